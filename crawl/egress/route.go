@@ -1,0 +1,222 @@
+package egress
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// idlePerHost matches the highest crawl concurrency, so that connections are reused.
+	idlePerHost = 64
+	idleTotal   = 256
+	idleTimeout = 60 * time.Second
+	// dialTimeout bounds one address's connect and one TLS handshake.
+	dialTimeout = 30 * time.Second
+	// nextAddressAfter is how long an address may stay silent before the next is tried beside it (RFC 8305).
+	nextAddressAfter = 250 * time.Millisecond
+	// maxRefused bounds the origins kept for TakeRefused; a page can name any number.
+	maxRefused = 50
+	// maxHeaderBytes bounds a reply's headers, at the size that Chromium accepts.
+	maxHeaderBytes = 256 << 10
+)
+
+// Route is one identity's way out, with its own connection pool.
+type Route struct {
+	guard     *Guard
+	grants    func() Grants
+	upstream  *url.URL
+	transport *http.Transport
+
+	mu      sync.Mutex
+	locals  map[string]bool // host:port that was dialled under a grant
+	refused []string
+}
+
+// Route makes a way out. grants is asked at each dial and request, so a change
+// applies at once; nil grants nothing. upstreamProxy is empty, or an http, https
+// or socks5 URL.
+func (g *Guard) Route(grants func() Grants, upstreamProxy string) (*Route, error) {
+	if grants == nil {
+		grants = func() Grants { return Grants{} }
+	}
+	r := &Route{guard: g, grants: grants, locals: map[string]bool{}}
+	r.transport = &http.Transport{
+		DialContext:            r.DialContext,
+		ForceAttemptHTTP2:      true,
+		DisableCompression:     true,
+		MaxIdleConns:           idleTotal,
+		MaxIdleConnsPerHost:    idlePerHost,
+		IdleConnTimeout:        idleTimeout,
+		TLSHandshakeTimeout:    dialTimeout,
+		MaxResponseHeaderBytes: maxHeaderBytes,
+	}
+	if upstreamProxy != "" {
+		upstream, err := ParseProxy(upstreamProxy)
+		if err != nil {
+			return nil, err
+		}
+		r.upstream = upstream
+		r.transport.Proxy = http.ProxyURL(upstream)
+		r.transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
+	}
+	return r, nil
+}
+
+type schemeKey struct{}
+
+// RoundTrip sends one request. It does not follow redirects or decompress.
+func (r *Route) RoundTrip(req *http.Request) (*http.Response, error) {
+	if err := r.checkRequest(req); err != nil {
+		if req.Body != nil {
+			req.Body.Close()
+		}
+		return nil, err
+	}
+	return r.transport.RoundTrip(req.WithContext(context.WithValue(req.Context(), schemeKey{}, req.URL.Scheme)))
+}
+
+// checkRequest covers the requests that DialContext does not see: those that go
+// to the upstream proxy, and those on a pooled connection whose grant is gone.
+func (r *Route) checkRequest(req *http.Request) error {
+	if r.upstream == nil && r.grants().AllLocal {
+		return nil
+	}
+	to, err := parseTarget(req.URL.Scheme + "://" + req.URL.Host)
+	if err != nil {
+		return err
+	}
+	if r.upstream != nil {
+		_, err := r.admit(req.Context(), to)
+		return err
+	}
+	r.mu.Lock()
+	isLocal := r.locals[to.hostPort()]
+	r.mu.Unlock()
+	if isLocal {
+		return r.needGrant(to)
+	}
+	return nil
+}
+
+// Check reports whether the route would refuse rawURL, without connecting.
+func (r *Route) Check(ctx context.Context, rawURL string) error {
+	to, err := parseTarget(rawURL)
+	if err != nil {
+		return err
+	}
+	_, err = r.admit(ctx, to)
+	if denied, ok := errors.AsType[*DeniedError](err); ok {
+		return denied
+	}
+	return nil
+}
+
+// DialContext opens a TCP connection to address, if the guard and the grants allow it.
+func (r *Route) DialContext(ctx context.Context, _, address string) (net.Conn, error) {
+	to, err := parseTarget("http://" + address)
+	if err != nil {
+		return nil, err
+	}
+	to.scheme, _ = ctx.Value(schemeKey{}).(string)
+	addrs, err := r.admit(ctx, to)
+	if err != nil {
+		return nil, err
+	}
+	if r.upstream != nil {
+		return tunnel(ctx, r.upstream, to.hostPort())
+	}
+	return dialFirst(ctx, addrs, to.port)
+}
+
+// admit resolves a target and returns the addresses that it judged.
+func (r *Route) admit(ctx context.Context, to target) ([]netip.Addr, error) {
+	addrs, err := resolve(ctx, to.host)
+	if err != nil && r.upstream == nil { // a proxy may know names that we do not
+		return nil, err
+	}
+	isLocal, err := r.guard.judge(to, addrs)
+	if err != nil || !isLocal {
+		return addrs, err
+	}
+	if err := r.needGrant(to); err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.locals[to.hostPort()] = true
+	return addrs, nil
+}
+
+func (r *Route) needGrant(to target) error {
+	if r.grants().cover(to) {
+		return nil
+	}
+	origin := to.origin()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.refused) < maxRefused && !slices.Contains(r.refused, origin) {
+		r.refused = append(r.refused, origin)
+	}
+	return &DeniedError{Origin: origin, Grantable: true,
+		Reason: "it is a loopback or private origin with no allow_local grant; name it in a call to ask the owner for one"}
+}
+
+// TakeRefused returns the origins that lacked a grant since the last call.
+func (r *Route) TakeRefused() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	refused := r.refused
+	r.refused = nil
+	return refused
+}
+
+// Close drops the pooled connections.
+func (r *Route) Close() { r.transport.CloseIdleConnections() }
+
+// dialFirst connects to whichever address answers first. net.Dialer would do
+// this given a name, but it would resolve the name again, after the judgement.
+func dialFirst(ctx context.Context, addrs []netip.Addr, port int) (net.Conn, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	conns, failures := make(chan net.Conn), make(chan error, len(addrs))
+	dial := func(addr netip.Addr) {
+		dialer := net.Dialer{Timeout: dialTimeout}
+		conn, err := dialer.DialContext(ctx, "tcp", netip.AddrPortFrom(addr.Unmap(), uint16(port)).String())
+		if err != nil {
+			failures <- err
+			return
+		}
+		select {
+		case conns <- conn:
+		case <-ctx.Done():
+			conn.Close()
+			failures <- ctx.Err()
+		}
+	}
+	var firstErr error
+	for started, failed := 0, 0; failed < len(addrs); {
+		var next <-chan time.Time
+		if started < len(addrs) {
+			go dial(addrs[started])
+			started++
+			next = time.After(nextAddressAfter)
+		}
+		select {
+		case conn := <-conns:
+			return conn, nil
+		case err := <-failures:
+			if failed++; firstErr == nil {
+				firstErr = err
+			}
+		case <-next:
+		}
+	}
+	return nil, firstErr
+}
