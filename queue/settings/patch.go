@@ -1,0 +1,175 @@
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+const (
+	// maxTextBytes bounds a key, an origin or a user agent.
+	maxTextBytes = 2048
+	// maxLocalOrigins bounds a list that is searched at every request.
+	maxLocalOrigins = 1000
+)
+
+// InvalidError names the setting that a patch got wrong.
+type InvalidError struct{ Setting, Problem string }
+
+func (e *InvalidError) Error() string { return e.Setting + ": " + e.Problem }
+
+// ErrorCode is the code that a caller sees.
+func (e *InvalidError) ErrorCode() string { return "invalid_arguments" }
+
+// merged returns s with a JSON merge patch (RFC 7396) applied. Null restores a
+// default. One bad member refuses the whole patch.
+func (s Settings) merged(patch json.RawMessage) (Settings, error) {
+	s.Gates = maps.Clone(s.Gates)
+	return s, eachMember("settings", patch, s.set)
+}
+
+func (s *Settings) set(name string, value json.RawMessage) error {
+	if n, ok := s.numbers()[name]; ok {
+		return n.set(name, value)
+	}
+	switch name {
+	case "gates":
+		if isNull(value) {
+			s.Gates = Defaults().Gates
+			return nil
+		}
+		return eachMember(name, value, s.setGate)
+	case "search":
+		if isNull(value) {
+			s.Search = Search{}
+			return nil
+		}
+		return eachMember(name, value, s.Search.set)
+	case "local_origins":
+		return s.setLocalOrigins(value)
+	case "replay":
+		return decode(name, value, &s.Replay, "true or false")
+	case "headed":
+		return decode(name, value, &s.Headed, "true or false")
+	case "user_agent":
+		return decodeLine(name, value, &s.UserAgent)
+	}
+	known := append(slices.Sorted(maps.Keys(s.numbers())), "gates", "local_origins", "search", "replay", "headed", "user_agent")
+	return &InvalidError{name, "no such setting; the settings are " + strings.Join(known, ", ")}
+}
+
+func (n number) set(name string, value json.RawMessage) error {
+	given := float64(n.standard)
+	if err := json.Unmarshal(value, &given); err != nil || given != math.Trunc(given) || given < 1 || given > float64(n.most) {
+		return &InvalidError{name, fmt.Sprintf("must be a whole number from 1 to %d", n.most)}
+	}
+	*n.value = int(given)
+	return nil
+}
+
+func (s *Settings) setGate(gate string, value json.RawMessage) error {
+	if _, ok := s.Gates[gate]; !ok {
+		return &InvalidError{"gates." + gate, "no such gate; the gates are " + strings.Join(slices.Sorted(maps.Keys(s.Gates)), ", ")}
+	}
+	text := string(Ask)
+	err := json.Unmarshal(value, &text)
+	mode := Mode(strings.ToLower(text))
+	if err != nil || mode != Ask && mode != Allow && mode != Deny {
+		return &InvalidError{"gates." + gate, "must be ask, allow or deny"}
+	}
+	s.Gates[gate] = mode
+	return nil
+}
+
+func (s *Settings) setLocalOrigins(value json.RawMessage) error {
+	const name = "local_origins"
+	var given []string
+	if err := decode(name, value, &given, `a list of origins, such as ["http://localhost:3000"]`); err != nil {
+		return err
+	}
+	if len(given) > maxLocalOrigins {
+		return &InvalidError{name, fmt.Sprintf("may hold at most %d origins", maxLocalOrigins)}
+	}
+	s.LocalOrigins = []string{}
+	for _, origin := range given {
+		origin = strings.TrimSpace(origin)
+		if !isWebURL(origin) {
+			return &InvalidError{name, fmt.Sprintf("%.100q is not an origin such as http://localhost:3000", origin)}
+		}
+		if !slices.Contains(s.LocalOrigins, origin) {
+			s.LocalOrigins = append(s.LocalOrigins, origin)
+		}
+	}
+	return nil
+}
+
+func (s *Search) set(member string, value json.RawMessage) error {
+	name := "search." + member
+	switch member {
+	case "key":
+		return decodeLine(name, value, &s.Key)
+	case "provider":
+		err := decodeLine(name, value, &s.Provider)
+		s.Provider = strings.ToLower(s.Provider)
+		if err != nil || !slices.Contains([]string{"", "brave", "tavily"}, s.Provider) {
+			return &InvalidError{name, "must be brave or tavily"}
+		}
+	case "base_url":
+		if err := decodeLine(name, value, &s.BaseURL); err != nil || s.BaseURL != "" && !isWebURL(s.BaseURL) {
+			return &InvalidError{name, "must be an http or https URL with no password in it"}
+		}
+	case "configured": // Derived, but public settings may be sent back as they came.
+	default:
+		return &InvalidError{name, "no such setting; search has provider, key and base_url"}
+	}
+	return nil
+}
+
+func eachMember(name string, object json.RawMessage, set func(string, json.RawMessage) error) error {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(object, &members); err != nil || members == nil {
+		return &InvalidError{name, "must be a JSON object"}
+	}
+	for _, member := range slices.Sorted(maps.Keys(members)) {
+		if err := set(member, members[member]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// decode stores value in into; null stores the zero value.
+func decode[T any](name string, value json.RawMessage, into *T, want string) error {
+	var given T
+	if err := json.Unmarshal(value, &given); err != nil {
+		return &InvalidError{name, "must be " + want}
+	}
+	*into = given
+	return nil
+}
+
+// decodeLine decodes text that is fit to travel in a request header.
+func decodeLine(name string, value json.RawMessage, into *string) error {
+	if err := decode(name, value, into, "text"); err != nil {
+		return err
+	}
+	*into = strings.TrimSpace(*into)
+	if len(*into) > maxTextBytes || !httpguts.ValidHeaderFieldValue(*into) {
+		return &InvalidError{name, fmt.Sprintf("must be one line of at most %d bytes", maxTextBytes)}
+	}
+	return nil
+}
+
+func isNull(value json.RawMessage) bool { return bytes.Equal(value, []byte("null")) }
+
+func isWebURL(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && len(text) <= maxTextBytes && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" && u.User == nil
+}

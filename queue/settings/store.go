@@ -1,0 +1,171 @@
+package settings
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/swarmtab/swarmtab/queue/notify"
+	"github.com/swarmtab/swarmtab/queue/seal"
+)
+
+const (
+	label   = "settings"
+	channel = "swarmtab_settings"
+)
+
+// ErrWrongKey means that the database was set up with another key.
+var ErrWrongKey = errors.New("the key does not open this database (or its settings were altered): use the seal.key from the data folder of the server that first used it")
+
+// Store keeps one process's copy of the settings up to date.
+type Store struct {
+	pool *pgxpool.Pool
+	key  *seal.Key
+	stop func()
+
+	mu         sync.RWMutex
+	current    Settings
+	revision   int64
+	allowLocal bool
+	changed    chan struct{}
+}
+
+// Open reads the settings, storing the defaults in a new database, and follows
+// changes until Close.
+func Open(ctx context.Context, pool *pgxpool.Pool, key *seal.Key) (*Store, error) {
+	s := &Store{pool: pool, key: key, changed: make(chan struct{})}
+	_, err := pool.Exec(ctx, `INSERT INTO settings (sealed) VALUES ($1) ON CONFLICT DO NOTHING`, key.Seal(label, []byte("{}")))
+	if err != nil {
+		return nil, fmt.Errorf("store the default settings: %w", err)
+	}
+	if err := s.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	s.stop, err = notify.Listen(ctx, pool, notify.Subscription{
+		Channel:   channel,
+		OnConnect: func(ctx context.Context, _ *pgx.Conn) error { return s.Refresh(ctx) },
+		// A database that fails here drops the listener too, which then catches up.
+		OnNotice: func(ctx context.Context, _ string) { _ = s.Refresh(ctx) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close stops following changes. Call it before closing the pool.
+func (s *Store) Close() { s.stop() }
+
+// Get returns the current settings without touching the database.
+func (s *Store) Get() Settings {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.current
+}
+
+// Changed returns a channel that is closed at the next change.
+func (s *Store) Changed() <-chan struct{} {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.changed
+}
+
+// AllowLocal opens the allow_local gate in this process without storing that,
+// until a patch sets the gate. It is what `serve --allow-local` does.
+func (s *Store) AllowLocal() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.allowLocal = true
+	s.publish(s.current)
+}
+
+// AllowsLocal reports whether AllowLocal is in force.
+func (s *Store) AllowsLocal() bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.allowLocal
+}
+
+// Patch applies and stores a JSON merge patch, and returns the new settings.
+func (s *Store) Patch(ctx context.Context, patch json.RawMessage) (Settings, error) {
+	var next Settings
+	var revision int64
+	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		stored, _, err := s.scan(tx.QueryRow(ctx, `SELECT sealed, revision FROM settings FOR UPDATE`))
+		if err != nil {
+			return err
+		}
+		if next, err = stored.merged(patch); err != nil {
+			return err
+		}
+		sealed, err := s.key.SealJSON(label, next)
+		if err != nil {
+			return err
+		}
+		return tx.QueryRow(ctx, `UPDATE settings SET sealed = $1, revision = revision + 1 RETURNING revision, pg_notify($2, '')`,
+			sealed, channel).Scan(&revision, nil)
+	})
+	if err != nil {
+		return Settings{}, err
+	}
+	s.adopt(next, revision, setsAllowLocal(patch))
+	return s.Get(), nil
+}
+
+// setsAllowLocal reports whether a valid patch gives that gate a mode.
+func setsAllowLocal(patch json.RawMessage) bool {
+	probe := Defaults()
+	probe.Gates[GateAllowLocal] = ""
+	probe, _ = probe.merged(patch)
+	return probe.Gates[GateAllowLocal] != ""
+}
+
+// Refresh reads the settings now, for a caller that must not miss a change
+// whose notice is still on its way.
+func (s *Store) Refresh(ctx context.Context) error {
+	stored, revision, err := s.scan(s.pool.QueryRow(ctx, `SELECT sealed, revision FROM settings`))
+	if err == nil {
+		s.adopt(stored, revision, false)
+	}
+	return err
+}
+
+func (s *Store) scan(row pgx.Row) (stored Settings, revision int64, err error) {
+	var sealed []byte
+	if err := row.Scan(&sealed, &revision); err != nil {
+		return stored, 0, fmt.Errorf("read the settings: %w", err)
+	}
+	stored = Defaults()
+	if err = s.key.OpenJSON(label, sealed, &stored); errors.Is(err, seal.ErrInvalid) {
+		err = ErrWrongKey
+	}
+	return stored, revision, err
+}
+
+func (s *Store) adopt(stored Settings, revision int64, endAllowLocal bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if endAllowLocal {
+		s.allowLocal = false
+	}
+	if revision > s.revision || revision == s.revision && endAllowLocal {
+		s.revision = revision
+		s.publish(stored)
+	}
+}
+
+func (s *Store) publish(next Settings) {
+	if s.allowLocal {
+		next.Gates = maps.Clone(next.Gates)
+		next.Gates[GateAllowLocal] = Allow
+	}
+	s.current = next
+	close(s.changed)
+	s.changed = make(chan struct{})
+}

@@ -1,0 +1,70 @@
+package space
+
+import (
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/swarmtab/swarmtab/crawl/identity"
+)
+
+const (
+	// maxListed bounds a space's headers, its extensions and one header's hosts.
+	maxListed = 100
+	// maxHeaderBytes is what common servers accept in one header line.
+	maxHeaderBytes = 8 << 10
+)
+
+// Config is what the owner chooses for a space.
+type Config struct {
+	Proxy      string            `json:"proxy,omitempty"`
+	Headers    []identity.Header `json:"headers,omitempty"`
+	Extensions []string          `json:"extensions,omitempty"`
+}
+
+func (c Config) check() error {
+	if c.Proxy != "" {
+		u, err := url.Parse(c.Proxy)
+		if err != nil || u.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) {
+			return invalid("proxy: must be an http, https or socks5 URL, such as http://proxy.example:3128")
+		}
+	}
+	if len(c.Headers) > maxListed || len(c.Extensions) > maxListed {
+		return invalid("a space may have at most %d headers and %[1]d extensions", maxListed)
+	}
+	for _, header := range c.Headers {
+		if err := checkHeader(header); err != nil {
+			return err
+		}
+	}
+	for _, folder := range c.Extensions {
+		// Chromium takes the folders as one comma-separated flag.
+		if !filepath.IsAbs(folder) || strings.Contains(folder, ",") {
+			return invalid("extensions: %.200q must be an absolute path with no comma in it", folder)
+		}
+	}
+	return nil
+}
+
+func checkHeader(h identity.Header) error {
+	framing := []string{"Host", "Content-Length", "Transfer-Encoding", "Connection", "Upgrade"}
+	switch {
+	case !httpguts.ValidHeaderFieldName(h.Name) || slices.Contains(framing, http.CanonicalHeaderKey(h.Name)):
+		return invalid("headers: %.100q is not a header that can be set", h.Name)
+	case !httpguts.ValidHeaderFieldValue(h.Value) || len(h.Name)+len(h.Value) > maxHeaderBytes:
+		return invalid("headers: %.100s must be one line of at most %d bytes", h.Name, maxHeaderBytes)
+	case len(h.Hosts) == 0 || len(h.Hosts) > maxListed:
+		return invalid("headers: name from 1 to %d hosts that may receive %s", maxListed, h.Name)
+	}
+	for _, host := range h.Hosts {
+		bare := strings.TrimPrefix(host, "*.")
+		if bare == "" || strings.ContainsAny(bare, "/*@ ") || strings.Count(bare, ":") == 1 {
+			return invalid("headers: %.100q is not a host name such as example.com or *.example.com (no scheme or port)", host)
+		}
+	}
+	return nil
+}

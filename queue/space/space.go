@@ -1,0 +1,148 @@
+// Package space stores named identities, sealed, where every worker can reach
+// them. Which agent holds a space is its session's business.
+package space
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/queue/seal"
+)
+
+const (
+	// maxSpaces stops an agent from filling the database with names.
+	maxSpaces = 10_000
+	// maxLoginBytes bounds a sealed login, which every call in the space reads.
+	maxLoginBytes = 32 << 20
+
+	foreignKeyViolation = "23503"
+)
+
+// Store reads and writes spaces. Its methods take normalised names.
+type Store struct {
+	pool *pgxpool.Pool
+	key  *seal.Key
+}
+
+// Info describes a space without opening it.
+type Info struct {
+	Name      string    `json:"name"`
+	CreatedAt time.Time `json:"created_at"`
+	// Login reports whether the space holds browser state.
+	Login bool `json:"login"`
+	// Bytes counts the rows that its jobs retain.
+	Bytes int64 `json:"bytes"`
+}
+
+// NewStore returns a Store on a migrated database.
+func NewStore(pool *pgxpool.Pool, key *seal.Key) *Store { return &Store{pool: pool, key: key} }
+
+const selectInfo = `SELECT name, created_at, login IS NOT NULL, saved_bytes FROM spaces`
+
+// Ensure normalises name, and creates that space unless it exists.
+func (s *Store) Ensure(ctx context.Context, name string) (Info, error) {
+	name, err := Normalize(name)
+	if err != nil {
+		return Info{}, err
+	}
+	_, err = s.pool.Exec(ctx, `INSERT INTO spaces (name) SELECT $1 WHERE (SELECT count(*) FROM spaces) < $2 ON CONFLICT DO NOTHING`, name, maxSpaces)
+	if err != nil {
+		return Info{}, fmt.Errorf("create the space: %w", err)
+	}
+	rows, _ := s.pool.Query(ctx, selectInfo+` WHERE name = $1`, name)
+	info, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Info])
+	if errors.Is(err, pgx.ErrNoRows) {
+		return Info{}, &Error{"too_large", fmt.Sprintf("there are already %d spaces: use one of them, or ask the owner to delete some", maxSpaces)}
+	}
+	return info, err
+}
+
+// List returns every space, by name.
+func (s *Store) List(ctx context.Context) ([]Info, error) {
+	rows, _ := s.pool.Query(ctx, selectInfo+` ORDER BY name`)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Info])
+}
+
+// Get returns a space's login together with the owner's choices for it.
+func (s *Store) Get(ctx context.Context, name string) (identity.Identity, error) {
+	var sealedLogin, sealedConfig []byte
+	err := s.pool.QueryRow(ctx, `SELECT login, config FROM spaces WHERE name = $1`, name).Scan(&sealedLogin, &sealedConfig)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return identity.Identity{}, notFound(name)
+	} else if err != nil {
+		return identity.Identity{}, fmt.Errorf("read the space: %w", err)
+	}
+	var login identity.Login
+	var config Config
+	if err := errors.Join(s.open(name, "login", sealedLogin, &login), s.open(name, "config", sealedConfig, &config)); err != nil {
+		return identity.Identity{}, err
+	}
+	return identity.Identity{Login: login, Proxy: config.Proxy, Headers: config.Headers, Extensions: config.Extensions}, nil
+}
+
+func (s *Store) open(name, part string, sealed []byte, into any) error {
+	if sealed != nil && s.key.OpenJSON(label(name, part), sealed, into) != nil {
+		return &Error{"checkpoint_invalid", fmt.Sprintf("the stored %s of space %q was altered and is refused: the owner can replace it, or delete the space", part, name)}
+	}
+	return nil
+}
+
+// SaveLogin replaces a space's login. An empty one signs the space out.
+func (s *Store) SaveLogin(ctx context.Context, name string, login identity.Login) (err error) {
+	var sealed []byte
+	if !login.Empty() {
+		if sealed, err = s.key.SealJSON(label(name, "login"), login); err != nil {
+			return err
+		}
+	}
+	if len(sealed) > maxLoginBytes {
+		return &Error{"too_large", fmt.Sprintf("the login is larger than %d MiB; the one saved before is kept", maxLoginBytes>>20)}
+	}
+	return s.change(ctx, name, `UPDATE spaces SET login = $2 WHERE name = $1`, sealed)
+}
+
+// Configure replaces the owner's choices for a space.
+func (s *Store) Configure(ctx context.Context, name string, config Config) error {
+	if err := config.check(); err != nil {
+		return err
+	}
+	sealed, err := s.key.SealJSON(label(name, "config"), config)
+	if err != nil {
+		return err
+	}
+	return s.change(ctx, name, `UPDATE spaces SET config = $2 WHERE name = $1`, sealed)
+}
+
+// Delete removes a space that has no jobs or monitors. Engine.DeleteSpace
+// removes those first.
+func (s *Store) Delete(ctx context.Context, name string) error {
+	err := s.change(ctx, name, `DELETE FROM spaces WHERE name = $1`)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == foreignKeyViolation {
+		return &Error{"space_busy", fmt.Sprintf("space %q still has jobs or monitors: delete them first", name)}
+	}
+	return err
+}
+
+func (s *Store) change(ctx context.Context, name, sql string, args ...any) error {
+	changed, err := s.pool.Exec(ctx, sql, append([]any{name}, args...)...)
+	if err != nil {
+		return fmt.Errorf("change the space: %w", err)
+	}
+	if changed.RowsAffected() == 0 {
+		return notFound(name)
+	}
+	return nil
+}
+
+func label(name, part string) string { return "space/" + part + "/" + name }
+
+func notFound(name string) error {
+	return &Error{"not_found", fmt.Sprintf("there is no space named %q", name)}
+}
