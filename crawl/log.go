@@ -1,0 +1,58 @@
+package crawl
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// Log is where a job's progress is kept. Run calls it from one goroutine at a time.
+type Log interface {
+	// Restore returns the last head (zero for a new job) and every URL segment, in order.
+	Restore(ctx context.Context) (Head, [][]byte, error)
+	// Append stores a checkpoint atomically. An error ends Run; the next Run does
+	// again whatever was not stored.
+	Append(ctx context.Context, checkpoint Checkpoint) error
+	// Room is how many more bytes of rows may be appended.
+	Room(ctx context.Context) (int64, error)
+}
+
+// Checkpoint is what a job has committed since the last one.
+type Checkpoint struct {
+	Head Head
+	// URLs is an opaque segment of the frontier. It may be empty.
+	URLs []byte
+	// Rows holds each Row as JSON, with no newline.
+	Rows [][]byte
+}
+
+// Head is a job's counts and its place in the frontier.
+type Head struct {
+	Visited  int `json:"visited"`
+	Pending  int `json:"pending"`
+	Rows     int `json:"rows"`
+	Complete int `json:"complete"`
+	Failed   int `json:"failed"`
+	// Skipped counts the distinct URLs that were found and not visited, by reason.
+	Skipped map[string]int `json:"skipped,omitempty"`
+	// Filled counts, for each field, the rows that have a value for it.
+	Filled map[string]int `json:"filled,omitempty"`
+	// Learnt reports what the examples taught.
+	Learnt json.RawMessage `json:"learnt,omitempty"`
+	// Note explains the job's last stop, when there is more to say than its reason.
+	Note string `json:"note,omitempty"`
+	// Refused lists origins that redirects, links or subresources led to and that had no grant.
+	Refused []string `json:"refused,omitempty"`
+	// Position is the number of the next URL to commit.
+	Position int `json:"position"`
+}
+
+// Stop is why Run ended.
+type Stop string
+
+// A job is over at StopExhausted and StopLimit. After the others it can be run again.
+const (
+	StopExhausted Stop = "exhausted"
+	StopLimit     Stop = "limit"
+	StopRetention Stop = "retention"
+	StopNetwork   Stop = "network"
+)

@@ -1,0 +1,44 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl/identity"
+)
+
+// Renderer loads a page in a browser. It is called from many goroutines. An
+// error is that page's failure, unless it is ErrBrowserLost.
+type Renderer interface {
+	Render(ctx context.Context, request RenderRequest) (Rendered, error)
+}
+
+// RenderRequest is one page to load.
+type RenderRequest struct {
+	URL        string
+	Actions    []Action
+	Screenshot bool
+	// Timeout starts once a tab is free.
+	Timeout time.Duration
+	// Cookies are the job's cookies for URL.
+	Cookies []identity.Cookie
+}
+
+// Rendered is a page as the browser holds it once it has settled.
+type Rendered struct {
+	FinalURL    string
+	Status      int
+	ContentType string
+	HTML        string
+	Screenshot  []byte
+	// Cookies are the browser's cookies for FinalURL.
+	Cookies []identity.Cookie
+}
+
+var (
+	// ErrNoBrowser means that Chromium is not installed.
+	ErrNoBrowser = errors.New("this page needs a browser and Chromium is not installed; `swarmtab doctor` says how to install it, or pass render: never")
+	// ErrBrowserLost means that the whole browser died, through no known fault of the page.
+	ErrBrowserLost = errors.New("the browser stopped while the page was loading")
+)

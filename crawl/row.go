@@ -1,0 +1,36 @@
+package crawl
+
+// Row is one page's result.
+type Row struct {
+	Index int `json:"index"`
+	// URL is the one that was asked for; FinalURL is set when redirects led elsewhere.
+	URL      string `json:"url"`
+	FinalURL string `json:"final_url,omitempty"`
+	// Status is the last reply's, or zero when there was none.
+	Status int    `json:"status"`
+	Depth  int    `json:"depth"`
+	Format string `json:"format"`
+	Title  string `json:"title,omitempty"`
+	// Text is the page in its format; for json, the envelope.
+	Text string `json:"text"`
+	// ContentType is set for anything but HTML.
+	ContentType string    `json:"content_type,omitempty"`
+	Rendered    bool      `json:"rendered,omitempty"`
+	Truncated   bool      `json:"truncated,omitempty"`
+	Error       *RowError `json:"error,omitempty"`
+	// Screenshot is a scrape's image, in that format.
+	Screenshot []byte `json:"screenshot,omitempty"`
+	// Refused lists, for a scrape, the origins that the page led to and that had no grant.
+	Refused []string `json:"refused,omitempty"`
+}
+
+// RowError is why a page gave no content.
+type RowError struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+func (e *RowError) Error() string { return e.Message }
+
+// ErrorCode gives the code that agents see.
+func (e *RowError) ErrorCode() string { return e.Code }

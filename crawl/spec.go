@@ -1,0 +1,72 @@
+package crawl
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// The kinds of job.
+const (
+	KindCrawl  = "crawl"
+	KindBatch  = "batch"
+	KindScrape = "scrape"
+	KindMap    = "map"
+)
+
+// Spec is a job as its caller described it. A zero field means the default.
+type Spec struct {
+	Kind string `json:"kind"`
+	// URLs holds the start URL, or a batch's list.
+	URLs []string    `json:"urls"`
+	Page PageOptions `json:"page,omitzero"`
+	// Limit is the number of pages to visit. For a map it is the number of URLs
+	// to discover, not the size of a reply; leave it zero for the usual cap.
+	Limit       int      `json:"limit,omitempty"`
+	Depth       *int     `json:"depth,omitempty"`
+	Scope       string   `json:"scope,omitempty"`
+	Include     []string `json:"include,omitempty"`
+	Exclude     []string `json:"exclude,omitempty"`
+	Keep        []string `json:"keep,omitempty"`
+	Sitemap     string   `json:"sitemap,omitempty"`
+	IgnoreQuery bool     `json:"ignore_query,omitempty"`
+	Concurrency int      `json:"concurrency,omitempty"`
+	DelayMS     int      `json:"delay_ms,omitempty"`
+}
+
+// PageOptions say how each page becomes a row. Besides the formats of
+// schema.Options, a scrape takes "screenshot".
+type PageOptions struct {
+	Examples []Example `json:"examples,omitempty"`
+	// MaxChars cuts a row's text, unless that is JSON. Zero leaves it whole.
+	MaxChars int    `json:"max_chars,omitempty"`
+	Render   string `json:"render,omitempty"`
+	// MaxAge is how many seconds old a cached page may be.
+	MaxAge  int      `json:"max_age,omitempty"`
+	Actions []Action `json:"actions,omitempty"`
+}
+
+// Example is a page of the site with its right values.
+type Example struct {
+	URL  string          `json:"url"`
+	Data json.RawMessage `json:"data"`
+}
+
+// Action is a step that the browser takes before a page is read. Type is wait
+// (MS), click (Selector), type (Selector, Text), press (Key) or scroll (To: top,
+// bottom, up or down).
+type Action struct {
+	Type     string `json:"type"`
+	MS       int    `json:"ms,omitempty"`
+	Selector string `json:"selector,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Key      string `json:"key,omitempty"`
+	To       string `json:"to,omitempty"`
+}
+
+// Limits are the owner's bounds on a job. A zero field means the default.
+type Limits struct {
+	MaxPages     int           `json:"max_pages,omitempty"`
+	MaxDepth     int           `json:"max_depth,omitempty"`
+	MaxBodyBytes int64         `json:"max_body_bytes,omitempty"`
+	PageTimeout  time.Duration `json:"page_timeout,omitempty"`
+}
