@@ -3,6 +3,7 @@ package egress
 import (
 	"fmt"
 	"net"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,9 @@ import (
 // Grants are the loopback and private origins that an identity may reach. The
 // zero value denies them all.
 type Grants struct {
-	AllLocal bool     `json:"all_local,omitempty"`
+	AllLocal bool `json:"all_local,omitempty"`
+	// Loopback grants every origin on this machine's loopback, and no private one.
+	Loopback bool     `json:"loopback,omitempty"`
 	Origins  []string `json:"origins,omitempty"`
 }
 
@@ -24,7 +27,7 @@ func (g Grants) Allows(rawURL string) bool {
 }
 
 func (g Grants) cover(to target) bool {
-	return g.AllLocal || slices.ContainsFunc(g.Origins, func(origin string) bool {
+	return g.AllLocal || g.Loopback && isLoopback(to.host) || slices.ContainsFunc(g.Origins, func(origin string) bool {
 		granted, err := parseTarget(origin)
 		return err == nil && granted.port == to.port && oneHost(granted.host) == oneHost(to.host) &&
 			(to.scheme == "" || to.scheme == granted.scheme)
@@ -77,6 +80,17 @@ func oneHost(host string) string {
 		return "127.0.0.1"
 	}
 	return host
+}
+
+// isLoopback goes by how the host is written. Another name that resolves to loopback needs its own grant.
+func isLoopback(host string) bool {
+	addr, err := netip.ParseAddr(host)
+	return err == nil && addr.Unmap().IsLoopback() || isLocalhost(host)
+}
+
+func isLocalhost(host string) bool {
+	host = strings.TrimSuffix(host, ".")
+	return host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
 func (t target) hostPort() string { return net.JoinHostPort(t.host, strconv.Itoa(t.port)) }

@@ -3,12 +3,15 @@ package egress
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/netip"
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -48,6 +51,7 @@ func (g *Guard) Route(grants func() Grants, upstreamProxy string) (*Route, error
 	}
 	r := &Route{guard: g, grants: grants, locals: map[string]bool{}}
 	r.transport = &http.Transport{
+		Proxy:                  r.beforeAttempt,
 		DialContext:            r.DialContext,
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
@@ -63,13 +67,31 @@ func (g *Guard) Route(grants func() Grants, upstreamProxy string) (*Route, error
 			return nil, err
 		}
 		r.upstream = upstream
-		r.transport.Proxy = http.ProxyURL(upstream)
 		r.transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
 	}
 	return r, nil
 }
 
-type schemeKey struct{}
+type (
+	schemeKey struct{}
+	sentKey   struct{}
+)
+
+// SendOnce marks a request that must reach the site at most once. Left alone,
+// net/http repeats a dropped GET on every connection in its pool.
+func SendOnce(ctx context.Context) context.Context {
+	sent := new(atomic.Bool)
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
+	return context.WithValue(ctx, sentKey{}, sent)
+}
+
+// beforeAttempt is the transport's Proxy function, the one hook that can stop a repeat.
+func (r *Route) beforeAttempt(req *http.Request) (*url.URL, error) {
+	if sent, ok := req.Context().Value(sentKey{}).(*atomic.Bool); ok && sent.Load() {
+		return nil, io.ErrUnexpectedEOF
+	}
+	return r.upstream, nil
+}
 
 // RoundTrip sends one request. It does not follow redirects or decompress.
 func (r *Route) RoundTrip(req *http.Request) (*http.Response, error) {

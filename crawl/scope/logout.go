@@ -1,0 +1,59 @@
+package scope
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// logoutPhrases are written as their letters alone, in lower case.
+var logoutPhrases = []string{
+	"logout", "logoff", "signout", "signoff", "logmeout", "signmeout", "endsession",
+	"abmelden", "ausloggen", "deconnexion", "déconnexion", "sedéconnecter", "cerrarsesion", "cerrarsesión",
+	"uitloggen", "afmelden", "disconnetti", "wyloguj", "loggaut", "выйти", "ログアウト", "退出登录", "로그아웃",
+}
+
+// maxLogoutWords is the longest name that still reads as a command, as in
+// "customer-logout-all", and not as a title, as in "how-to-log-out-safely".
+const maxLogoutWords = 3
+
+// LogsOut reports whether fetching u looks as if it would end a login.
+func LogsOut(u URL) bool {
+	pieces := strings.FieldsFunc(u.Target()+u.Route, func(r rune) bool { return strings.ContainsRune("/?&=;#", r) })
+	return slices.ContainsFunc(pieces, func(piece string) bool {
+		if plain, err := url.QueryUnescape(piece); err == nil {
+			piece = plain
+		}
+		return SaysLogOut(piece) || SaysLogOut(strings.TrimSuffix(piece, path.Ext(piece)))
+	})
+}
+
+// SaysLogOut reports whether a link's text, or a piece of its URL, is a command to log out.
+func SaysLogOut(text string) bool {
+	words := splitWords(text)
+	for from := range words {
+		for to := from + 1; to <= min(len(words), from+maxLogoutWords); to++ {
+			others := len(words) - (to - from)
+			if (others < maxLogoutWords || from == 0) && slices.Contains(logoutPhrases, strings.Join(words[from:to], "")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// splitWords also splits doLogout at its capital.
+func splitWords(text string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range text {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
