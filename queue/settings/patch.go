@@ -16,8 +16,8 @@ import (
 const (
 	// maxTextBytes bounds a key, an origin or a user agent.
 	maxTextBytes = 2048
-	// maxLocalOrigins bounds a list that is searched at every request.
-	maxLocalOrigins = 1000
+	// maxGrants bounds a list that is searched at every request.
+	maxGrants = 1000
 )
 
 // InvalidError names the setting that a patch got wrong.
@@ -31,8 +31,9 @@ func (e *InvalidError) ErrorCode() string { return "invalid_arguments" }
 // merged returns s with a JSON merge patch (RFC 7396) applied. Null restores a
 // default. One bad member refuses the whole patch.
 func (s Settings) merged(patch json.RawMessage) (Settings, error) {
-	s.Gates = maps.Clone(s.Gates)
-	return s, eachMember("settings", patch, s.set)
+	s.Gates, s.StandingGrants = maps.Clone(s.Gates), maps.Clone(s.StandingGrants)
+	err := eachMember("settings", patch, s.set)
+	return s, err
 }
 
 func (s *Settings) set(name string, value json.RawMessage) error {
@@ -46,6 +47,12 @@ func (s *Settings) set(name string, value json.RawMessage) error {
 			return nil
 		}
 		return eachMember(name, value, s.setGate)
+	case "standing_grants":
+		if isNull(value) {
+			clear(s.StandingGrants)
+			return nil
+		}
+		return eachMember(name, value, s.setStandingGrants)
 	case "search":
 		if isNull(value) {
 			s.Search = Search{}
@@ -61,7 +68,7 @@ func (s *Settings) set(name string, value json.RawMessage) error {
 	case "user_agent":
 		return decodeLine(name, value, &s.UserAgent)
 	}
-	known := append(slices.Sorted(maps.Keys(s.numbers())), "gates", "local_origins", "search", "replay", "headed", "user_agent")
+	known := append(slices.Sorted(maps.Keys(s.numbers())), "gates", "local_origins", "standing_grants", "search", "replay", "headed", "user_agent")
 	return &InvalidError{name, "no such setting; the settings are " + strings.Join(known, ", ")}
 }
 
@@ -88,14 +95,32 @@ func (s *Settings) setGate(gate string, value json.RawMessage) error {
 	return nil
 }
 
+func (s *Settings) setStandingGrants(gate string, value json.RawMessage) error {
+	name := "standing_grants." + gate
+	if _, ok := s.Gates[gate]; !ok || gate == GateAllowLocal {
+		return &InvalidError{name, "no such gate; for allow_local, set local_origins"}
+	}
+	var targets []string
+	if err := decode(name, value, &targets, "a list of targets"); err != nil {
+		return err
+	}
+	if len(targets) > maxGrants {
+		return &InvalidError{name, fmt.Sprintf("may hold at most %d targets", maxGrants)}
+	}
+	if s.StandingGrants[gate] = targets; len(targets) == 0 {
+		delete(s.StandingGrants, gate)
+	}
+	return nil
+}
+
 func (s *Settings) setLocalOrigins(value json.RawMessage) error {
 	const name = "local_origins"
 	var given []string
 	if err := decode(name, value, &given, `a list of origins, such as ["http://localhost:3000"]`); err != nil {
 		return err
 	}
-	if len(given) > maxLocalOrigins {
-		return &InvalidError{name, fmt.Sprintf("may hold at most %d origins", maxLocalOrigins)}
+	if len(given) > maxGrants {
+		return &InvalidError{name, fmt.Sprintf("may hold at most %d origins", maxGrants)}
 	}
 	s.LocalOrigins = []string{}
 	for _, origin := range given {

@@ -17,7 +17,7 @@ const (
 // GateAllowLocal guards loopback and private addresses.
 const GateAllowLocal = "allow_local"
 
-// Settings is a snapshot. Its map and slice are shared: do not change them.
+// Settings is a snapshot. Its maps and slices are shared: do not change them.
 type Settings struct {
 	MaxAgents         int `json:"max_agents"`
 	GraceSeconds      int `json:"grace_seconds"`
@@ -33,9 +33,11 @@ type Settings struct {
 	Gates map[string]Mode `json:"gates"`
 	// LocalOrigins are standing allow_local grants, as the owner wrote them.
 	LocalOrigins []string `json:"local_origins"`
-	Search       Search   `json:"search"`
-	Replay       bool     `json:"replay"`
-	Headed       bool     `json:"headed"`
+	// StandingGrants holds, for each other gate, the targets granted to every agent.
+	StandingGrants map[string][]string `json:"standing_grants"`
+	Search         Search              `json:"search"`
+	Replay         bool                `json:"replay"`
+	Headed         bool                `json:"headed"`
 	// UserAgent is empty for Swarmtab's own.
 	UserAgent string `json:"user_agent"`
 }
@@ -51,7 +53,7 @@ type Search struct {
 
 // Defaults returns the settings of a new installation.
 func Defaults() Settings {
-	s := Settings{Gates: map[string]Mode{}, LocalOrigins: []string{}}
+	s := Settings{Gates: map[string]Mode{}, LocalOrigins: []string{}, StandingGrants: map[string][]string{}}
 	for _, n := range s.numbers() {
 		*n.value = n.standard
 	}

@@ -76,17 +76,17 @@ func (s *Store) Changed() <-chan struct{} {
 	return s.changed
 }
 
-// AllowLocal opens the allow_local gate in this process without storing that,
+// AllowLocalForThisRun opens the allow_local gate without storing that,
 // until a patch sets the gate. It is what `serve --allow-local` does.
-func (s *Store) AllowLocal() {
+func (s *Store) AllowLocalForThisRun() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.allowLocal = true
 	s.publish(s.current)
 }
 
-// AllowsLocal reports whether AllowLocal is in force.
-func (s *Store) AllowsLocal() bool {
+// AllowsLocalForThisRun reports whether AllowLocalForThisRun is in force.
+func (s *Store) AllowsLocalForThisRun() bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return s.allowLocal
@@ -94,14 +94,36 @@ func (s *Store) AllowsLocal() bool {
 
 // Patch applies and stores a JSON merge patch, and returns the new settings.
 func (s *Store) Patch(ctx context.Context, patch json.RawMessage) (Settings, error) {
-	var next Settings
-	var revision int64
-	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		stored, _, err := s.scan(tx.QueryRow(ctx, `SELECT sealed, revision FROM settings FOR UPDATE`))
-		if err != nil {
+	next, revision, err := s.write(ctx, func(stored *Settings) (err error) {
+		*stored, err = stored.merged(patch)
+		return err
+	})
+	if err != nil {
+		return Settings{}, err
+	}
+	s.adopt(next, revision, setsAllowLocal(patch))
+	return s.Get(), nil
+}
+
+// Update stores what change makes of the stored settings, with no other write
+// in between. It is for the program's own changes: nothing is checked.
+func (s *Store) Update(ctx context.Context, change func(*Settings)) error {
+	next, revision, err := s.write(ctx, func(stored *Settings) error {
+		change(stored)
+		return nil
+	})
+	if err == nil {
+		s.adopt(next, revision, false)
+	}
+	return err
+}
+
+func (s *Store) write(ctx context.Context, change func(*Settings) error) (next Settings, revision int64, err error) {
+	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
+		if next, _, err = s.scan(tx.QueryRow(ctx, `SELECT sealed, revision FROM settings FOR UPDATE`)); err != nil {
 			return err
 		}
-		if next, err = stored.merged(patch); err != nil {
+		if err := change(&next); err != nil {
 			return err
 		}
 		sealed, err := s.key.SealJSON(label, next)
@@ -111,11 +133,7 @@ func (s *Store) Patch(ctx context.Context, patch json.RawMessage) (Settings, err
 		return tx.QueryRow(ctx, `UPDATE settings SET sealed = $1, revision = revision + 1 RETURNING revision, pg_notify($2, '')`,
 			sealed, channel).Scan(&revision, nil)
 	})
-	if err != nil {
-		return Settings{}, err
-	}
-	s.adopt(next, revision, setsAllowLocal(patch))
-	return s.Get(), nil
+	return next, revision, err
 }
 
 // setsAllowLocal reports whether a valid patch gives that gate a mode.
