@@ -8,6 +8,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// maxBaseBytes bounds a base element's URL, which every link repeats. Servers refuse longer ones.
+const maxBaseBytes = 8 << 10
+
 // base is what a page's links are relative to.
 type base struct {
 	url    *whatwg.Url // nil when the page's address is unknown
@@ -33,13 +36,23 @@ func (d *Document) Resolve(ref string) (string, bool) {
 	return u.Href(false), true
 }
 
+// IsAddress reports whether url names something, as opposed to holding a script or its own data.
+func IsAddress(url string) bool {
+	scheme, _, _ := strings.Cut(url, ":")
+	switch strings.ToLower(scheme) {
+	case "", "javascript", "vbscript", "data", "blob", "about":
+		return false
+	}
+	return true
+}
+
 func (d *Document) resolver() *base {
 	if d.base != nil {
 		return d.base
 	}
 	u, _ := whatwg.Parse(d.URL) // an unknown address leaves relative links unresolved
 	isBase := func(n *html.Node) bool { return n.DataAtom == atom.Base && HasAttr(n, "href") }
-	if n := FindFunc(d.Root, isBase); n != nil {
+	if n := FindFunc(d.Root, isBase); n != nil && len(Attr(n, "href")) <= maxBaseBytes {
 		if declared, err := parseRef(u, Attr(n, "href")); err == nil && declared.IsSpecialScheme() {
 			u = declared
 		}

@@ -1,0 +1,156 @@
+package markdown
+
+import "strings"
+
+// maxNesting bounds how many lists and quotes indent a line. Deeper ones are written at this depth,
+// since every line repeats its indentation.
+const maxNesting = 16
+
+const quoteMarker = "> "
+
+// separation is what must come between the text so far and the next.
+type separation int
+
+const (
+	none separation = iota
+	hardBreak
+	newLine
+	blankLine
+)
+
+// flow says what kind of place is being written. Only blocks may span lines.
+type flow int
+
+const (
+	blocks flow = iota
+	headingLine
+	tableCell
+)
+
+// container is an open list item or quote.
+type container struct {
+	marker string
+	begun  bool // its first line has been written
+}
+
+// page lays text out. Separators, markers and emphasis are all held back until there is something
+// to show, so that empty elements leave no trace.
+type page struct {
+	out   []byte
+	plain bool
+	flow  flow
+
+	due        separation
+	space      bool   // a space is due
+	lead       string // the marks of a heading that has no text yet
+	containers []container
+	lineStart  int // where the current line's own text starts in out
+
+	spans  []span
+	closed closedSpan
+}
+
+// gap asks for at least this much separation before the next text.
+func (p *page) gap(s separation) {
+	switch {
+	case p.flow == headingLine:
+		p.space = true
+	case p.due == none || !p.atFreshItem():
+		p.due = max(p.due, s)
+	}
+}
+
+func (p *page) lineBreak() {
+	if p.due == hardBreak {
+		p.gap(blankLine)
+	}
+	p.gap(hardBreak)
+}
+
+func (p *page) inItem() bool {
+	return len(p.containers) > 0 && p.containers[len(p.containers)-1].marker != quoteMarker
+}
+
+func (p *page) atFreshItem() bool { return p.inItem() && !p.containers[len(p.containers)-1].begun }
+
+// nest runs write inside a list item or quote.
+func (p *page) nest(marker string, write func()) {
+	if p.plain || p.flow != blocks || len(p.containers) == maxNesting {
+		write()
+		return
+	}
+	p.containers = append(p.containers, container{marker: marker})
+	write()
+	p.containers = p.containers[:len(p.containers)-1]
+}
+
+// begin writes all that is due before the next piece of inline content.
+func (p *page) begin() {
+	switch {
+	case p.due != none || len(p.out) == 0:
+		p.startLine()
+	case p.space:
+		p.out = append(p.out, ' ')
+	}
+	p.space = false
+	p.openSpans()
+}
+
+func (p *page) startLine() {
+	if p.due > hardBreak {
+		p.closeSpans(0)
+	}
+	switch {
+	case len(p.out) == 0:
+	case p.flow == tableCell && p.plain:
+		p.out = append(p.out, ' ')
+	case p.flow == tableCell:
+		p.out = append(p.out, "<br>"...)
+	case p.due == blankLine:
+		p.out = append(p.out, '\n')
+		p.emptyLine()
+	case p.due == hardBreak && !p.plain:
+		p.out = append(p.out, "  \n"...)
+	default:
+		p.out = append(p.out, '\n')
+	}
+	for i := range p.containers {
+		p.indent(&p.containers[i])
+	}
+	p.out = append(p.out, p.lead...)
+	p.due, p.space, p.lead, p.lineStart = none, false, "", len(p.out)
+}
+
+func (p *page) indent(c *container) {
+	if !c.begun || c.marker == quoteMarker {
+		p.out, c.begun = append(p.out, c.marker...), true
+		return
+	}
+	for range len(c.marker) {
+		p.out = append(p.out, ' ')
+	}
+}
+
+// emptyLine writes a line that holds only the marks of the quotes that it continues.
+func (p *page) emptyLine() {
+	end := len(p.out)
+	for i := range p.containers {
+		if c := &p.containers[i]; c.begun {
+			p.indent(c)
+			if c.marker == quoteMarker {
+				end = len(p.out) - 1
+			}
+		}
+	}
+	p.out = append(p.out[:end], '\n')
+}
+
+// verbatim writes finished lines of Markdown, indented to fit their containers.
+func (p *page) verbatim(lines string) {
+	for line := range strings.SplitSeq(lines, "\n") {
+		p.due = max(p.due, newLine)
+		p.startLine()
+		p.out = append(p.out, line...)
+	}
+	p.due = newLine
+}
