@@ -1,0 +1,132 @@
+package activity
+
+import (
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/swarmtab/swarmtab/render/chrome"
+)
+
+const (
+	// requestPatience is how long an unanswered request holds a page that
+	// already shows something. A long poll looks the same as a slow reply.
+	requestPatience = 5 * time.Second
+	// streamPatience is how long a new stream is given for its first message.
+	streamPatience = time.Second
+	// pollRepeats is how often a request may succeed before it counts as a poll.
+	// Two parts of a page often ask for the same thing.
+	pollRepeats = 2
+	// rememberedRequests bounds the memory of a tab that lives for hours.
+	rememberedRequests = 1000
+	// stampDigits is the length from which a number in a query is a time or a random cache buster.
+	stampDigits = 10
+)
+
+// request is one that may still bring content.
+type request struct {
+	from    *chrome.Session
+	key     string
+	started time.Time
+	// patience is how long after started the request holds the page.
+	patience time.Duration
+	stream   bool
+}
+
+// requests are a tab's unfinished requests, and how often each has succeeded before.
+type requests struct {
+	open      map[network.RequestID]*request
+	succeeded map[string]int
+}
+
+func newRequests() requests {
+	return requests{open: map[network.RequestID]*request{}, succeeded: map[string]int{}}
+}
+
+// begin reports whether the request is one to wait for.
+func (r requests) begin(from *chrome.Session, ev network.EventRequestWillBeSent) bool {
+	switch ev.Type {
+	case network.ResourceTypeMedia, network.ResourceTypePing, network.ResourceTypePrefetch, network.ResourceTypeManifest,
+		network.ResourceTypeCSPViolationReport, network.ResourceTypePreflight, network.ResourceTypeOther:
+		return false
+	case network.ResourceTypeEventSource:
+		return r.beginStream(from, ev.RequestID, ev.Request.URL)
+	}
+	return r.add(ev.RequestID, &request{from: from, key: requestKey(ev.Request), patience: requestPatience})
+}
+
+func (r requests) beginStream(from *chrome.Session, id network.RequestID, url string) bool {
+	return r.add(id, &request{from: from, key: url, patience: streamPatience, stream: true})
+}
+
+func (r requests) add(id network.RequestID, req *request) bool {
+	if r.succeeded[req.key] >= pollRepeats || len(r.open) >= rememberedRequests {
+		return false
+	}
+	req.started = time.Now()
+	r.open[id] = req
+	return true
+}
+
+func (r requests) answer(id network.RequestID, response *network.Response) {
+	req := r.open[id]
+	if req == nil {
+		return
+	}
+	if len(r.succeeded) >= rememberedRequests {
+		clear(r.succeeded)
+	}
+	if response.Status < 400 {
+		r.succeeded[req.key]++
+	}
+	if response.MimeType == "text/event-stream" || response.MimeType == "multipart/x-mixed-replace" {
+		req.stream, req.patience = true, time.Since(req.started)+streamPatience
+	}
+}
+
+// message ends the wait for a stream.
+func (r requests) message(id network.RequestID) {
+	if req := r.open[id]; req != nil && req.stream {
+		delete(r.open, id)
+	}
+}
+
+// heldUntil is when the last request that began at or after since stops holding the page.
+func (r requests) heldUntil(since time.Time) (until time.Time) {
+	for _, req := range r.open {
+		if end := req.started.Add(req.patience); !req.started.Before(since) && end.After(until) {
+			until = end
+		}
+	}
+	return until
+}
+
+// forgetFinished makes the next request new again, unless its like is under way.
+func (r requests) forgetFinished() {
+	underWay := map[string]bool{}
+	for _, req := range r.open {
+		underWay[req.key] = true
+	}
+	for key := range r.succeeded {
+		if !underWay[key] {
+			delete(r.succeeded, key)
+		}
+	}
+}
+
+// requestKey is the same for the requests of one poll.
+func requestKey(req *network.Request) string {
+	path, query, _ := strings.Cut(req.URL, "?")
+	key := []byte(req.Method + " " + path)
+	for param := range strings.SplitSeq(query, "&") {
+		value := param[strings.IndexByte(param, '=')+1:]
+		if len(value) < stampDigits || strings.Trim(value, "0123456789.") != "" {
+			key = append(append(key, '&'), param...)
+		}
+	}
+	for _, entry := range req.PostDataEntries {
+		key = append(key, entry.Bytes...)
+	}
+	return string(key)
+}

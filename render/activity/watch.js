@@ -1,0 +1,153 @@
+// Runs before a document's own scripts and notes the work that they leave
+// waiting: timers, animation frames, storage, workers and unread replies.
+(() => {
+  const LONGEST_TIMER_MS = 3000; // longer ones hide banners and end sessions; they do not load content
+  const LONGEST_INTERVAL_MS = 250; // a faster interval may be waiting for something; a slower one is a clock or a poll
+  const ANSWER_MS = 1000; // for work that may never answer
+  const FRAME_MS = 100; // a hidden page gets no animation frames
+  const PLACEHOLDER_CHARS = 200;
+  const REMEMBERED_TASKS = 1000;
+
+  const {setTimeout, clearTimeout, requestAnimationFrame, Promise} = window;
+  const {now} = Date;
+  const {apply} = Reflect;
+  const sourceOf = Function.prototype.toString;
+
+  // The document's growth is the most elements that it has gained at any time.
+  // A clock or a carousel changes the document but does not make it grow.
+  let gained = 0;
+  let peak = 0;
+  const weigh = nodes => {
+    let weight = 0;
+    for (const node of nodes) if (node.nodeType === Node.ELEMENT_NODE) weight++;
+    return weight;
+  };
+  const count = records => {
+    for (const record of records) gained += weigh(record.addedNodes) - weigh(record.removedNodes);
+    peak = Math.max(peak, gained);
+  };
+  const observer = new MutationObserver(count);
+  const observe = root => observer.observe(root, {childList: true, subtree: true});
+  const growth = () => (count(observer.takeRecords()), peak);
+  observe(document);
+
+  const holds = new Set();
+  let onRelease = () => {};
+  const hold = ms => {
+    const entry = {since: now(), until: now() + ms};
+    holds.add(entry);
+    return () => holds.delete(entry) && onRelease();
+  };
+
+  // A task is a callback and its delay. One that has run before, and has not
+  // made the document grow since, is a clock, a poll or an animation.
+  const tasks = new Map();
+  const taskFor = (callback, delay) => {
+    const source = apply(sourceOf, callback, []);
+    // Every promise's resolver has the same source, so its caller tells them apart.
+    const key = `${delay} ${source.includes('[native code]') ? new Error().stack : source}`;
+    if (tasks.size > REMEMBERED_TASKS) tasks.clear();
+    if (!tasks.has(key)) tasks.set(key, {waiting: 0, growthAtRun: -1});
+    return tasks.get(key);
+  };
+  // What a person's input starts is new, even if the same input started it before.
+  for (const type of ['pointerdown', 'keydown', 'input', 'wheel']) {
+    addEventListener(type, () => tasks.forEach((task, key) => task.waiting || tasks.delete(key)), {capture: true, passive: true});
+  }
+
+  const wrap = (owner, name, trap) => {
+    if (owner?.[name]) owner[name] = new Proxy(owner[name], {apply: trap});
+  };
+
+  const watchScheduler = (name, longestMs, scheduled) => wrap(window, name, (schedule, self, args) => {
+    const [callback, ...rest] = args;
+    const delay = Number(rest[0]) || 0;
+    if (typeof callback !== 'function' || delay > longestMs) return apply(schedule, self, args);
+    const task = taskFor(callback, delay);
+    const release = growth() > task.growthAtRun ? hold(delay + ANSWER_MS) : null;
+    const id = apply(schedule, self, [function (...given) {
+      if (scheduled.get(id)?.()) task.growthAtRun = growth();
+      return apply(callback, this, given);
+    }, ...rest]);
+    task.waiting++;
+    scheduled.set(id, () => {
+      task.waiting--;
+      release?.();
+      return scheduled.delete(id);
+    });
+    return id;
+  });
+  const watchCanceller = (name, scheduled) => wrap(window, name, (cancel, self, args) => {
+    scheduled.get(args[0])?.();
+    return apply(cancel, self, args);
+  });
+  const [timers, frames, idlers] = [new Map(), new Map(), new Map()];
+  watchScheduler('setTimeout', LONGEST_TIMER_MS, timers);
+  watchScheduler('setInterval', LONGEST_INTERVAL_MS, timers);
+  watchScheduler('requestAnimationFrame', 0, frames);
+  watchScheduler('requestIdleCallback', 0, idlers);
+  watchCanceller('clearTimeout', timers);
+  watchCanceller('clearInterval', timers);
+  watchCanceller('cancelAnimationFrame', frames);
+  watchCanceller('cancelIdleCallback', idlers);
+
+  const holdUntil = (target, ...types) => {
+    const release = hold(ANSWER_MS);
+    for (const type of types) target.addEventListener(type, release, {once: true});
+    return target;
+  };
+  wrap(window.IDBFactory?.prototype, 'open', (...call) => holdUntil(apply(...call), 'success', 'error'));
+  wrap(window.IDBDatabase?.prototype, 'transaction', (...call) => holdUntil(apply(...call), 'complete', 'abort'));
+  wrap(Worker.prototype, 'postMessage', (post, worker, args) => apply(post, holdUntil(worker, 'message', 'error'), args));
+  for (const name of ['json', 'text', 'arrayBuffer', 'blob']) {
+    wrap(Response.prototype, name, (...call) => apply(...call).finally(hold(ANSWER_MS)));
+  }
+  wrap(Element.prototype, 'attachShadow', (...call) => {
+    const root = apply(...call);
+    observe(root);
+    return root;
+  });
+
+  const heldUntil = since => {
+    let until = 0;
+    for (const entry of holds) {
+      if (entry.until < now()) holds.delete(entry);
+      else if (entry.since >= since) until = Math.max(until, entry.until);
+    }
+    return until;
+  };
+
+  const pause = (ms, wakeEarly) => new Promise(resolve => {
+    const timer = setTimeout(resolve, ms);
+    wakeEarly(() => {
+      clearTimeout(timer);
+      setTimeout(resolve, 0); // after the work that woke us
+    });
+  });
+
+  // A page that shows nothing yet, or only that it is loading, has more to come.
+  const isPlaceholder = () => {
+    if (!document.scripts.length || !document.body) return false;
+    if (document.querySelector('[aria-busy=true]')?.checkVisibility()) return true;
+    const text = document.body.innerText.trim();
+    if (text) return text.length < PLACEHOLDER_CHARS && /^(loading|please wait)\b/im.test(text);
+    return ![...document.body.querySelectorAll('*')].some(el => el.shadowRoot || el.matches('img, svg, canvas, video, iframe, input, button'));
+  };
+
+  // Resolves once a frame has passed with no growth and with none of the work
+  // that began at or after `since` left, or at `deadline`.
+  const quiet = async (since, deadline) => {
+    while (now() < deadline) {
+      const until = heldUntil(since);
+      if (until) {
+        await pause(Math.min(until, deadline) - now(), wake => { onRelease = wake; });
+        continue;
+      }
+      const before = growth();
+      await pause(FRAME_MS, requestAnimationFrame);
+      if (growth() === before && !heldUntil(since)) break;
+    }
+    return {placeholder: performance.timeOrigin >= since && isPlaceholder()};
+  };
+  Object.defineProperty(window, Symbol.for('swarmtab.quiet'), {value: quiet});
+})();

@@ -1,0 +1,64 @@
+package chrome
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// ErrNotInstalled is wrapped by the errors of Find and FindFull.
+var ErrNotInstalled = errors.New("no Chromium was found")
+
+// Find returns the browser to run without a window: preferred if it is not
+// empty, else the headless shell, which needs half the memory, else a full
+// Chromium or Chrome.
+func Find(preferred string) (string, error) {
+	if preferred == "" {
+		return firstInstalled(slices.Concat(shellNames(), fullNames()))
+	}
+	path, err := exec.LookPath(preferred)
+	if err != nil {
+		return "", fmt.Errorf("%w at the path given with --chromium: %w", ErrNotInstalled, err)
+	}
+	return path, nil
+}
+
+// FindFull is Find for a window or extensions, which the headless shell lacks.
+func FindFull(preferred string) (string, error) {
+	if preferred != "" && !slices.Contains(shellNames(), filepath.Base(preferred)) {
+		return Find(preferred)
+	}
+	path, err := firstInstalled(fullNames())
+	if err != nil {
+		return "", fmt.Errorf("headed mode and extensions need more than the headless shell, and %w", err)
+	}
+	return path, nil
+}
+
+func shellNames() []string {
+	return []string{"chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell"}
+}
+
+func fullNames() []string {
+	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"}
+	if runtime.GOOS != "darwin" {
+		return names
+	}
+	return append([]string{
+		"/Applications/Chromium.app/Contents/MacOS/Chromium",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	}, names...)
+}
+
+func firstInstalled(names []string) (string, error) {
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%w (looked for %s); install one, or give its path with --chromium", ErrNotInstalled, strings.Join(names, ", "))
+}

@@ -1,0 +1,141 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/render/chrome"
+)
+
+// closeTimeout bounds each step of closing, so that a stuck page cannot hold it up.
+const closeTimeout = 5 * time.Second
+
+// ContextOptions describe a Context. Only Route is required.
+//
+// OnTab and OnDownload are listeners in the sense of chrome.On: they must return
+// quickly, and may use chrome.Send and chrome.On but must not wait for a call.
+type ContextOptions struct {
+	Route    *egress.Route
+	Identity identity.Identity
+	// DownloadDir receives downloads, each named by its GUID. With none, downloads are refused.
+	DownloadDir string
+	// OnTab announces each tab, from NewTab or a popup, before it runs any script.
+	// Its listeners must answer the tab's dialogs.
+	OnTab func(*Tab)
+	// OnDownload reports a download's start, progress and end.
+	OnDownload func(Download)
+	// OnLogin receives the whole login soon after it changes, and at Close if it
+	// has changed since. Calls never overlap, and may block.
+	OnLogin func(identity.Login)
+}
+
+// Context is one isolated browser identity: its tabs, cookies and storage, all
+// held in memory. It is safe for concurrent use.
+type Context struct {
+	pool     *Pool
+	instance *instance
+	opts     ContextOptions
+	forJob   bool
+	id       cdp.BrowserContextID
+	proxy    *egress.Proxy
+	// undo holds what Close must do, to be run last first.
+	undo    []func()
+	closing sync.Once
+
+	mu   sync.Mutex
+	tabs []*Tab
+}
+
+// Open makes a context for an agent, starting Chromium if need be. ctx bounds
+// the opening only. The caller must Close the context, even after Done.
+func (p *Pool) Open(ctx context.Context, opts ContextOptions) (*Context, error) {
+	p.turns.noteAgent()
+	return p.open(ctx, opts, false)
+}
+
+func (p *Pool) open(ctx context.Context, opts ContextOptions, forJob bool) (*Context, error) {
+	in, err := p.acquire(ctx, opts, !forJob && p.config.Headed != nil && p.config.Headed())
+	if err != nil {
+		return nil, err
+	}
+	c := &Context{pool: p, instance: in, opts: opts, forJob: forJob}
+	c.atClose(func() { p.release(in) })
+	if err := c.create(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	c.atClose(func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(p.contexts, c)
+	})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.contexts[c] = struct{}{}
+	return c, nil
+}
+
+func (c *Context) create(ctx context.Context) (err error) {
+	if c.proxy, err = c.opts.Route.ListenProxy(); err != nil {
+		return err
+	}
+	c.atClose(c.proxy.Close)
+	// A cancelled call would leave behind a context whose ID nobody knows.
+	created, err := cdp.Call(context.WithoutCancel(ctx), c.Browser(), target.CreateBrowserContext,
+		target.CreateBrowserContextParams{ProxyServer: c.proxy.Addr(), ProxyBypassList: chrome.ProxyLoopback})
+	if err != nil {
+		return fmt.Errorf("open a browser context: %w", err)
+	}
+	c.id = created.BrowserContextID
+	c.atClose(c.dispose)
+	c.atClose(c.Browser().OnStart(c.adopt))
+
+	// EventsEnabled is one switch for the whole browser, so every context must leave it on.
+	downloads := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id, EventsEnabled: new(true)}
+	if c.opts.DownloadDir != "" {
+		downloads.Behavior, downloads.DownloadPath = browser.SetDownloadBehaviorBehaviorAllowAndName, c.opts.DownloadDir
+		c.followDownloads()
+	}
+	_, err = cdp.Call(ctx, c.Browser(), browser.SetDownloadBehavior, downloads)
+	return err
+}
+
+func (c *Context) atClose(step func()) { c.undo = append(c.undo, step) }
+
+func (c *Context) dispose() {
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	_, err := cdp.Call(ctx, c.Browser(), target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
+	if err != nil && c.Err() == nil {
+		c.pool.config.Logger.Warn("Chromium did not close a context", "error", err)
+	}
+}
+
+// Close saves the login, closes every tab and forgets everything stored.
+func (c *Context) Close() {
+	c.closing.Do(func() {
+		for i := len(c.undo) - 1; i >= 0; i-- {
+			c.undo[i]()
+		}
+	})
+}
+
+// ID is the context's name in browser-wide commands.
+func (c *Context) ID() cdp.BrowserContextID { return c.id }
+
+// Browser takes the browser-wide commands. Other contexts share it and its events.
+func (c *Context) Browser() *chrome.Session { return c.instance.browser.Session }
+
+// Done is closed when the browser under the context has gone. Open another.
+func (c *Context) Done() <-chan struct{} { return c.Browser().Done() }
+
+// Err is chrome.ErrBrowserLost after Done, and nil before.
+func (c *Context) Err() error { return c.Browser().Err() }

@@ -1,0 +1,120 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/render/activity"
+	"github.com/swarmtab/swarmtab/render/chrome"
+)
+
+// ErrDownload is Navigate's error for a URL that is a download. The tab keeps its page.
+var ErrDownload = errors.New("the address is a download, not a page")
+
+// NetworkError is a page that could not be loaded.
+type NetworkError struct {
+	URL    string
+	Reason string
+}
+
+func (e *NetworkError) Error() string { return fmt.Sprintf("could not load %s: %s", e.URL, e.Reason) }
+
+// ErrorCode gives the code that agents see.
+func (*NetworkError) ErrorCode() string { return "network" }
+
+// Tab is one page of a Context, and a cdp.Session. The Page and Network domains
+// are enabled in it and in its frames. It ends for good when it closes or crashes.
+type Tab struct {
+	*chrome.Session
+	*activity.Tracker
+	// Opener is the tab whose popup this is, or nil.
+	Opener *Tab
+
+	context *Context
+	opened  activity.Mark
+}
+
+// Call is the session's, and also asks jobs to make room for an agent.
+func (t *Tab) Call(ctx context.Context, method string, params, result any) error {
+	if !t.context.forJob {
+		t.context.pool.turns.noteAgent()
+	}
+	return t.Session.Call(ctx, method, params, result)
+}
+
+// Opened is the moment before the tab's first page, from which to Settle a popup.
+func (t *Tab) Opened() activity.Mark { return t.opened }
+
+// Frames returns the sessions of the out-of-process frames, each after its parent.
+func (t *Tab) Frames() []*chrome.Session {
+	sessions := []*chrome.Session{t.Session}
+	for i := 0; i < len(sessions); i++ {
+		for _, child := range sessions[i].Children() {
+			if child.HasDocument() {
+				sessions = append(sessions, child)
+			}
+		}
+	}
+	return sessions[1:]
+}
+
+// Navigate loads an http or https URL and waits for the page to settle. An
+// error status is no error: Document tells it, and the final URL.
+func (t *Tab) Navigate(ctx context.Context, url string) error {
+	if err := t.context.opts.Route.Check(ctx, url); err != nil {
+		return err
+	}
+	mark := t.Mark()
+	reply, err := cdp.Call(ctx, t, page.Navigate, page.NavigateParams{URL: url})
+	switch {
+	case err != nil:
+		if ctx.Err() != nil {
+			chrome.Send(t.Session, page.StopLoading, cdp.Empty{})
+		}
+		return err
+	case reply.IsDownload:
+		return ErrDownload
+	case reply.ErrorText == "net::ERR_ABORTED":
+		return &NetworkError{url, "it sent no page to show, or the navigation was cancelled"}
+	}
+	if err := t.Settle(ctx, mark); err != nil {
+		return err
+	}
+	return t.LoadError()
+}
+
+// LoadError tells why the tab shows Chromium's error page, and is nil if it does not.
+func (t *Tab) LoadError() error {
+	document := t.Document()
+	if document.Failure == "" || document.Status >= 400 {
+		return nil
+	}
+	cause := t.context.proxy.Failure(document.URL)
+	if _, denied := errors.AsType[*egress.DeniedError](cause); denied {
+		return cause
+	}
+	if cause != nil {
+		return &NetworkError{document.URL, cause.Error()}
+	}
+	return &NetworkError{document.URL, document.Failure}
+}
+
+// Close closes the tab, even if it is stuck or asks to stay, and waits until it has gone.
+func (t *Tab) Close() {
+	t.dismiss()
+	select {
+	case <-t.Done():
+	case <-time.After(closeTimeout):
+	}
+}
+
+func (t *Tab) dismiss() {
+	chrome.Send(t.Parent, target.CloseTarget, target.CloseTargetParams{TargetID: t.Info.TargetID})
+}
