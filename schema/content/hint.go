@@ -1,0 +1,167 @@
+package content
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+// hint is a set of things that an element's tag, role and names suggest it is. None is trusted
+// alone: themes put whole articles in elements called "sidebar".
+type hint uint16
+
+const (
+	landmark   hint = 1 << iota // the page's declared main content
+	story                       // an article's body
+	furniture                   // by its tag or role, a part of the site and not of this page
+	clutter                     // by its name: a sidebar, an advert, a share bar, a dialog
+	navigation                  // a menu, if it is made of links
+	masthead                    // a header: the site's, unless it holds the page's title
+	comments                    // readers' comments, which are content only in a discussion
+	metadata                    // a byline, date or caption: content, but not an article's body
+	control                     // a button, or text for screen readers alone
+)
+
+func hintOf(n *html.Node, inStory bool) hint {
+	h := tagHint(n, inStory)
+	class := ""
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "class":
+			class = a.Val
+		case "role":
+			h |= roleHint(a.Val)
+		case "itemprop":
+			h |= propertyHint(a.Val)
+		case "aria-modal":
+			h |= furniture
+		}
+	}
+	for name := range strings.FieldsSeq(class) {
+		h |= classHint(name)
+	}
+	if id := dom.Attr(n, "id"); id != "" && !isAnchor(n, id, class) {
+		h |= nameHint(id)
+	}
+	return h
+}
+
+func tagHint(n *html.Node, inStory bool) hint {
+	switch n.DataAtom {
+	case atom.Main:
+		return landmark
+	case atom.Nav, atom.Dialog, atom.Search:
+		return furniture
+	case atom.Aside:
+		if !isNote(n) {
+			return clutter
+		}
+	case atom.Footer:
+		if n.Parent.DataAtom == atom.Blockquote {
+			return 0
+		}
+		if inStory {
+			return clutter
+		}
+		return furniture
+	case atom.Header:
+		if inStory {
+			return metadata
+		}
+		return masthead
+	case atom.Figcaption, atom.Time, atom.Address:
+		return metadata
+	case atom.Button:
+		return control
+	}
+	return 0
+}
+
+// isNote reports whether an aside is a footnote, a warning or a quotation in the running text.
+func isNote(n *html.Node) bool {
+	names := dom.Attr(n, "class") + " " + dom.Attr(n, "role")
+	for _, word := range []string{"note", "admonition", "callout", "warning", "caution", "tip", "quote", "topic"} {
+		if strings.Contains(names, word) {
+			return true
+		}
+	}
+	return false
+}
+
+func roleHint(role string) hint {
+	switch role {
+	case "main":
+		return landmark
+	case "navigation", "contentinfo", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar", "tooltip":
+		return furniture
+	case "banner":
+		return masthead
+	case "complementary":
+		return clutter
+	}
+	return 0
+}
+
+func propertyHint(property string) hint {
+	switch property {
+	case "articleBody":
+		return story
+	case "author", "datePublished", "dateModified", "headline", "caption", "keywords", "publisher":
+		return metadata
+	}
+	return 0
+}
+
+// isAnchor reports whether an id is a link target named after the text, as in a manual's section
+// on "comments" or "menus", and so says nothing of the layout.
+func isAnchor(n *html.Node, id, class string) bool {
+	switch n.DataAtom {
+	case atom.Div, atom.Ul, atom.Ol, atom.Td, atom.Table, atom.Form, atom.Aside:
+		return strings.HasPrefix(class, "sect") || strings.ToUpper(id) == id || strings.ContainsAny(id, ".(:")
+	case atom.Section:
+		return class == "" || strings.ContainsAny(id, ".(:") || !strings.Contains(id, "-") && id != "comments"
+	}
+	return true
+}
+
+func classHint(class string) hint {
+	switch class {
+	case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "u-srOnly",
+		"show-for-sr", "offscreen", "mw-editsection", "headerlink":
+		return control
+	case "entry-content", "post-content", "article-content", "article-body", "story-body", "post-body", "article__body":
+		return story
+	}
+	if strings.ContainsAny(class, ":[") { // a utility class with a condition or a value
+		return 0
+	}
+	return nameHint(class)
+}
+
+// nameHint reads a class or id as words, whether joined by punctuation or by capitals.
+func nameHint(name string) hint {
+	var h hint
+	var buffer [16]byte
+	word, first := buffer[:0], true
+	for i := 0; i <= len(name); i++ {
+		var c byte
+		if i < len(name) {
+			c = name[i]
+		}
+		isUpper, isLower := 'A' <= c && c <= 'Z', 'a' <= c && c <= 'z'
+		if len(word) > 0 && !isLower && (!isUpper || name[i-1] >= 'a') {
+			if isQualifier(string(word), first) && i < len(name) {
+				return h
+			}
+			h |= wordHint(string(word))
+			word, first = word[:0], false
+		}
+		if (isUpper || isLower) && len(word) < len(buffer) {
+			word = append(word, c|0x20)
+		}
+	}
+	return h
+}
