@@ -1,0 +1,63 @@
+package control
+
+import (
+	"context"
+
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+// Select chooses options by value, or else by visible text. It works a native
+// select, and one built from ARIA roles by clicking it as a person would.
+func (p *Page) Select(ctx context.Context, ref Ref, wanted []string) (hit Hit, err error) {
+	el, err := p.withElement(ctx, ref, func(el *element, _ bool) error {
+		hit.Target = el.target
+		if el.Tag != "select" {
+			return el.call(ctx, nil, "requireOperable")
+		}
+		if _, err := el.aim(ctx, toFocus); err != nil {
+			return err
+		}
+		hit.Sent = true // the change event may open a dialog before the call returns
+		err := el.call(ctx, nil, "choose", append([]string{}, wanted...))
+		hit.Sent = err == nil || ctx.Err() != nil
+		return err
+	})
+	if err == nil && el.Tag != "select" {
+		err = p.selectByClicks(ctx, el, wanted, &hit)
+	}
+	if err == nil {
+		p.readBack(ctx, el, &hit)
+	}
+	return hit, err
+}
+
+func (p *Page) selectByClicks(ctx context.Context, list *element, wanted []string, hit *Hit) error {
+	if !list.Popup && list.Role != "combobox" && list.Role != "listbox" {
+		return Errorf("not_actionable", "%s is not a select, combobox or listbox; click it, then click the option that appears", list.target)
+	}
+	if len(wanted) == 0 {
+		return &schema.ArgError{Arg: "value", Problem: "name at least one option"}
+	}
+	for _, one := range wanted {
+		err := p.persist(ctx, func(last bool) error {
+			var open bool
+			if err := list.call(ctx, &open, "isOpenList"); err != nil || open {
+				return err
+			}
+			return p.click(ctx, list, SingleClick, last, hit)
+		})
+		if err == nil {
+			err = p.persist(ctx, func(last bool) error {
+				option, err := list.frame.identify(ctx, "customOption", list.Handle, one)
+				if err != nil {
+					return err
+				}
+				return p.click(ctx, option, SingleClick, last, hit)
+			})
+		}
+		if err != nil {
+			return p.explain(err, list.target.String())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package control
+
+import (
+	"context"
+
+	"github.com/swarmtab/swarmtab/render/input"
+)
+
+// DragTo drags one element onto another.
+func (p *Page) DragTo(ctx context.Context, from, to Ref) (Hit, error) {
+	// The destination must exist before anything is picked up. It may come into view only afterwards.
+	if _, err := p.withElement(ctx, to, func(*element, bool) error { return nil }); err != nil {
+		return Hit{}, err
+	}
+	return p.drag(ctx, from, func(input.Point) (input.Point, error) {
+		var at spot
+		_, err := p.withElement(ctx, to, func(el *element, _ bool) (err error) {
+			at, err = el.aim(ctx, toDrop)
+			return err
+		})
+		return at.Point, err
+	})
+}
+
+// DragBy drags an element by a distance in pixels.
+func (p *Page) DragBy(ctx context.Context, from Ref, dx, dy float64) (Hit, error) {
+	return p.drag(ctx, from, func(start input.Point) (input.Point, error) {
+		return input.Point{X: start.X + dx, Y: start.Y + dy}, nil
+	})
+}
+
+func (p *Page) drag(ctx context.Context, from Ref, destination func(start input.Point) (input.Point, error)) (hit Hit, err error) {
+	var start input.Point
+	var drag *input.Drag
+	el, err := p.withElement(ctx, from, func(el *element, last bool) (err error) {
+		hit.Target = el.target
+		if start, err = p.approach(ctx, el, last); err != nil {
+			return err
+		}
+		err = el.guarded(ctx, &hit, func() (err error) {
+			drag, err = p.mouse.Grab(ctx, start)
+			return err
+		})
+		if err != nil && drag != nil {
+			drag.Close(ctx)
+			drag = nil
+		}
+		return err
+	})
+	if err != nil {
+		return hit, err
+	}
+	defer drag.Close(ctx)
+	if err := drag.Lift(ctx, el.Draggable); err != nil {
+		return hit, err
+	}
+	end, err := destination(start)
+	if err != nil {
+		return hit, err
+	}
+	if err := drag.Drop(ctx, end); err != nil {
+		return hit, err
+	}
+	p.readBack(ctx, el, &hit)
+	return hit, nil
+}

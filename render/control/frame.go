@@ -1,0 +1,192 @@
+package control
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+)
+
+const (
+	worldName = "swarmtab-control"
+	// world is where script/main.js leaves its entry points.
+	world = `globalThis[Symbol.for("swarmtab")]`
+
+	// frameTimeout keeps one stuck frame from holding up a read of the page around it.
+	frameTimeout = 3 * time.Second
+	// maxFrameDepth stops at pages that embed themselves.
+	maxFrameDepth = 8
+)
+
+//go:embed script/*.js
+var scripts embed.FS
+
+// installer is the scripts as one function, each after those that it needs while it loads.
+var installer = sync.OnceValue(func() string {
+	var source strings.Builder
+	for _, name := range []string{"tree", "sight", "name", "secret", "handle", "outline", "aim", "edit", "scroll", "snapshot", "main"} {
+		script, err := scripts.ReadFile("script/" + name + ".js")
+		if err != nil {
+			panic(err)
+		}
+		source.Write(script)
+	}
+	return "function () {\n'use strict';\n" + source.String() + "}"
+})
+
+// frame is our isolated world in one document.
+type frame struct {
+	page     *Page
+	session  cdp.Session
+	context  runtime.ExecutionContextID
+	document string
+	// parent holds this frame's element under the handle owner. It is nil at the top.
+	parent *frame
+	owner  int
+	depth  int
+}
+
+func (f *frame) enter(ctx context.Context, id cdp.FrameID) error {
+	created, err := cdp.Call(ctx, f.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: id, WorldName: worldName})
+	if err != nil {
+		return f.failure(ctx, err)
+	}
+	f.context = created.ExecutionContextID
+	found, err := f.run(ctx, "() => "+world+"?.documentID")
+	if err == nil && len(found.Value) == 0 {
+		found, err = f.run(ctx, installer())
+	}
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(found.Value, &f.document)
+}
+
+// child enters the frame whose element has the given handle.
+func (f *frame) child(ctx context.Context, handle int) (*frame, error) {
+	if f.depth >= maxFrameDepth {
+		return nil, fmt.Errorf("frames are nested more than %d deep", maxFrameDepth)
+	}
+	object, err := f.object(ctx, handle)
+	if err != nil {
+		return nil, err
+	}
+	defer f.release(ctx)
+	described, err := cdp.Call(ctx, f.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: object})
+	if err != nil {
+		return nil, f.failure(ctx, err)
+	}
+	child := &frame{page: f.page, session: f.session, parent: f, owner: handle, depth: f.depth + 1}
+	if own := f.page.remote(described.Node.FrameID); own != nil {
+		child.session = own
+	}
+	return child, child.enter(ctx, described.Node.FrameID)
+}
+
+// each visits f and the frames on show inside it. A child frame that is stuck or goes away is skipped.
+func (f *frame) each(ctx context.Context, visit func(context.Context, *frame) error) error {
+	if err := visit(ctx, f); err != nil {
+		return err
+	}
+	var handles []int
+	if err := f.call(ctx, &handles, "frames"); err != nil {
+		return err
+	}
+	for _, handle := range handles {
+		_ = f.inChild(ctx, handle, func(ctx context.Context, child *frame) error { return child.each(ctx, visit) })
+	}
+	return ctx.Err()
+}
+
+// inChild runs visit in a child frame, for a bounded time.
+func (f *frame) inChild(ctx context.Context, handle int, visit func(context.Context, *frame) error) error {
+	ctx, cancel := context.WithTimeout(ctx, frameTimeout)
+	defer cancel()
+	child, err := f.child(ctx, handle)
+	if err != nil {
+		return err
+	}
+	return visit(ctx, child)
+}
+
+// call runs one of the operations of script/main.js. result may be nil.
+func (f *frame) call(ctx context.Context, result any, operation string, args ...any) error {
+	encoded, err := json.Marshal([]any{f.document, operation, append([]any{}, args...)})
+	if err != nil {
+		return err
+	}
+	returned, err := f.run(ctx, "(args) => "+world+"?.call(...args)", &runtime.CallArgument{Value: encoded})
+	if err != nil {
+		return err
+	}
+	if len(returned.Value) == 0 {
+		return &refusal{Reason: reasonGone} // a new process has given the context's ID to another document
+	}
+	// The reply travels as one string, which Chromium passes on many times faster than a tree of objects.
+	var text string
+	if err := json.Unmarshal(returned.Value, &text); err != nil {
+		return err
+	}
+	reply := struct {
+		Value   any
+		Refusal *refusal
+		Secrets []string
+	}{Value: result}
+	if err := json.Unmarshal([]byte(text), &reply); err != nil {
+		return err
+	}
+	f.page.Secrets.Seen(reply.Secrets...)
+	if reply.Refusal != nil {
+		return reply.Refusal
+	}
+	return nil
+}
+
+// object gives the protocol's reference to an element, which lasts until release.
+func (f *frame) object(ctx context.Context, handle int) (runtime.RemoteObjectID, error) {
+	found, err := f.run(ctx, fmt.Sprintf("() => %s.element(%d)", world, handle))
+	if err != nil {
+		return "", err
+	}
+	return found.ObjectID, nil
+}
+
+func (f *frame) release(ctx context.Context) {
+	// A failure means that the document has gone, and its objects with it.
+	_, _ = cdp.Call(ctx, f.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: worldName})
+}
+
+func (f *frame) run(ctx context.Context, function string, args ...*runtime.CallArgument) (*runtime.RemoteObject, error) {
+	reply, err := cdp.Call(ctx, f.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: function, Arguments: args, ExecutionContextID: f.context,
+		AwaitPromise: new(true), Silent: new(true), ObjectGroup: worldName,
+	})
+	if err != nil {
+		return nil, f.failure(ctx, err)
+	}
+	if thrown := reply.ExceptionDetails; thrown != nil {
+		if thrown.Exception != nil {
+			return nil, fmt.Errorf("page script: %s", thrown.Exception.Description)
+		}
+		return nil, fmt.Errorf("page script: %s", thrown.Text)
+	}
+	return reply.Result, nil
+}
+
+// failure reads a protocol error, or the end of a child frame's own session, as "the document has gone".
+func (f *frame) failure(ctx context.Context, err error) error {
+	if _, protocol := errors.AsType[*cdproto.Error](err); ctx.Err() == nil && (protocol || f.session != f.page.tab) {
+		return &refusal{Reason: reasonGone}
+	}
+	return err
+}

@@ -1,0 +1,87 @@
+package control
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// maxNewListeners bounds the round trips of one read; the next read takes up the rest.
+	maxNewListeners = 5000
+	// resolvesAtOnce keeps the pipe to the browser full.
+	resolvesAtOnce = 32
+)
+
+type listenerKey struct {
+	document string
+	node     cdp.BackendNodeID
+}
+
+func isPointerEvent(name string) bool {
+	switch name {
+	case "click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup", "mouseenter", "mouseover", "drop":
+		return true
+	}
+	return false
+}
+
+// noteListeners tells the page script which elements listen for the pointer.
+// No script can see that for itself, and a plain div with a click listener is a control.
+func (f *frame) noteListeners(ctx context.Context) error {
+	defer f.release(ctx)
+	nodes, err := f.newListeningNodes(ctx)
+	if err != nil || len(nodes) == 0 {
+		return err
+	}
+	elements := make([]*runtime.CallArgument, len(nodes))
+	var group errgroup.Group
+	group.SetLimit(resolvesAtOnce)
+	for i, node := range nodes {
+		group.Go(func() error {
+			params := dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: f.context, ObjectGroup: worldName}
+			// A node that has gone, or that belongs to a child frame, does not resolve.
+			if resolved, err := cdp.Call(ctx, f.session, dom.ResolveNode, params); err == nil && resolved.Object.ObjectID != "" {
+				elements[i] = &runtime.CallArgument{ObjectID: resolved.Object.ObjectID}
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	elements = slices.DeleteFunc(elements, func(element *runtime.CallArgument) bool { return element == nil })
+	if _, err := f.run(ctx, "(...elements) => "+world+".noteListeners(elements)", elements...); err != nil {
+		return err
+	}
+	for _, node := range nodes {
+		f.page.numbers.listeners[listenerKey{f.document, node}] = true
+	}
+	return nil
+}
+
+func (f *frame) newListeningNodes(ctx context.Context) ([]cdp.BackendNodeID, error) {
+	// Without an object group, Chromium does not describe each handler, which is most of the cost.
+	document, err := cdp.Call(ctx, f.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", ContextID: f.context})
+	if err != nil {
+		return nil, f.failure(ctx, err)
+	}
+	found, err := cdp.Call(ctx, f.session, domdebugger.GetEventListeners,
+		domdebugger.GetEventListenersParams{ObjectID: document.Result.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+	if err != nil {
+		return nil, f.failure(ctx, err)
+	}
+	var nodes []cdp.BackendNodeID
+	for _, listener := range found.Listeners {
+		if isPointerEvent(listener.Type) && !f.page.numbers.listeners[listenerKey{f.document, listener.BackendNodeID}] {
+			nodes = append(nodes, listener.BackendNodeID)
+		}
+	}
+	nodes = slices.Compact(nodes)
+	return nodes[:min(len(nodes), maxNewListeners)], nil
+}

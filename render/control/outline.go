@@ -1,0 +1,174 @@
+package control
+
+import (
+	"context"
+	"slices"
+)
+
+// Lengths in characters at which a read shortens what it shows, marking the cut with an ellipsis.
+const (
+	nameChars    = 200
+	valueChars   = 300
+	contextChars = 80
+	noticeChars  = 500
+)
+
+// Control is something on the page that can be clicked or filled.
+type Control struct {
+	Ref  int    `json:"ref"`
+	Role string `json:"role"`
+	Name string `json:"name"`
+	// Value is a string, or a list of them for a select of several.
+	Value    any   `json:"value,omitempty"`
+	Checked  *bool `json:"checked,omitempty"`
+	Expanded *bool `json:"expanded,omitempty"`
+	Selected bool  `json:"selected,omitempty"`
+	Disabled bool  `json:"disabled,omitempty"`
+	Required bool  `json:"required,omitempty"`
+	// Invalid is the browser's complaint about the value.
+	Invalid string `json:"invalid,omitempty"`
+	// Type is that of an input whose role does not tell how to fill it.
+	Type    string   `json:"type,omitempty"`
+	Options []string `json:"options,omitempty"`
+	Href    string   `json:"href,omitempty"`
+	// Context is the text beside a control whose name is empty or shared.
+	Context string `json:"context,omitempty"`
+	// Frame is the address of the frame that holds the control.
+	Frame string `json:"frame,omitempty"`
+}
+
+// Kind tells the items of an outline apart.
+type Kind string
+
+// The kinds of item. All but a control carry only a Name, and a notice its Role.
+const (
+	KindControl Kind = "control"
+	KindHeading Kind = "heading"
+	KindNotice  Kind = "notice"
+	KindDialog  Kind = "dialog"
+	KindFrame   Kind = "frame"
+)
+
+// Item is one line of an outline.
+type Item struct {
+	Kind Kind
+	Control
+	// Level is a heading's, from 1.
+	Level int
+	// InDialog marks what is inside an open dialog.
+	InDialog bool
+	// New marks a control or notice that the outline before this one did not have.
+	New bool
+
+	Handle int
+}
+
+// Outline is a page's controls under its headings, with its alerts and status
+// lines. Open dialogs come first, since they must be dealt with first.
+type Outline struct {
+	URL   string
+	Title string
+	Items []Item
+}
+
+// Outline numbers the controls of the page and its frames. A control keeps its
+// number for as long as it keeps its role and name.
+func (p *Page) Outline(ctx context.Context) (Outline, error) {
+	var outline Outline
+	err := p.inTop(ctx, func(top *frame) (err error) {
+		outline, err = top.outline(ctx)
+		return err
+	})
+	if err != nil {
+		return Outline{}, err
+	}
+	notices := map[string]bool{}
+	for i := range outline.Items {
+		item := &outline.Items[i]
+		p.tidyItem(item) // only now are the secrets of every frame known
+		if item.Kind == KindNotice {
+			item.New, notices[item.Name] = !p.numbers.notices[item.Name], true
+		}
+	}
+	p.numbers.notices = notices
+	slices.SortStableFunc(outline.Items, func(a, b Item) int { return a.rank() - b.rank() })
+	outline.URL, outline.Title = p.Secrets.Hide(outline.URL), p.tidy(outline.Title, nameChars)
+	return outline, nil
+}
+
+// Outlined reports whether the document last seen has had an outline.
+func (p *Page) Outlined() bool { return p.numbers != nil && p.numbers.notices != nil }
+
+func (i Item) rank() int {
+	switch {
+	case i.Kind == KindNotice:
+		return 0
+	case i.InDialog:
+		return 1
+	}
+	return 2
+}
+
+func (f *frame) outline(ctx context.Context) (Outline, error) {
+	var own Outline
+	if err := f.noteListeners(ctx); err != nil {
+		return own, err
+	}
+	if err := f.call(ctx, &own, "outline"); err != nil {
+		return own, err
+	}
+	items := make([]Item, 0, len(own.Items))
+	for _, item := range own.Items {
+		switch item.Kind {
+		case KindFrame:
+			items = append(items, f.frameItems(ctx, item)...)
+			continue
+		case KindControl:
+			numbers := f.page.numbers
+			known := len(numbers.controls)
+			item.Ref = numbers.assign(f, item.Handle, item.Role, f.page.tidy(item.Name, nameChars))
+			item.New = item.Ref >= known
+			if f.parent != nil {
+				item.Frame = own.URL
+			}
+		}
+		items = append(items, item)
+	}
+	own.Items = items
+	return own, ctx.Err()
+}
+
+// frameItems gives what is inside a frame, or one item which says that it could not be read.
+func (f *frame) frameItems(ctx context.Context, owner Item) []Item {
+	var inner Outline
+	err := f.inChild(ctx, owner.Handle, func(ctx context.Context, child *frame) (err error) {
+		inner, err = child.outline(ctx)
+		return err
+	})
+	if err != nil {
+		return []Item{owner}
+	}
+	for i := range inner.Items {
+		inner.Items[i].InDialog = inner.Items[i].InDialog || owner.InDialog
+	}
+	return inner.Items
+}
+
+func (p *Page) tidyItem(item *Item) {
+	chars := nameChars
+	if item.Kind == KindNotice {
+		chars = noticeChars
+	}
+	item.Name = p.tidy(item.Name, chars)
+	item.Context = p.tidy(item.Context, contextChars)
+	item.Invalid = p.tidy(item.Invalid, nameChars)
+	item.Href, item.Frame = p.Secrets.Hide(item.Href), p.Secrets.Hide(item.Frame)
+	if text, ok := item.Value.(string); ok {
+		item.Value = p.tidy(text, valueChars)
+	} else {
+		item.Value = p.Secrets.HideInValue(item.Value)
+	}
+	for i, option := range item.Options {
+		item.Options[i] = p.tidy(option, contextChars)
+	}
+}

@@ -1,0 +1,112 @@
+// Package control reads a live page and works its controls as a person would.
+// Its scripts run in an isolated world, out of the page's reach. Input is real,
+// is sent once, and is sent only to something that is visible, enabled and on top.
+// Nothing that it returns holds the value of a secret field.
+package control
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/swarmtab/swarmtab/render/input"
+	"github.com/swarmtab/swarmtab/render/secret"
+)
+
+const (
+	// defaultPatience outlasts a transition or a re-render, and still makes a refusal quick.
+	defaultPatience = 1500 * time.Millisecond
+	// retryPause is the time between looks at a target that is not ready.
+	retryPause = 50 * time.Millisecond
+)
+
+// Page is one tab, across its navigations. It serves one call at a time.
+type Page struct {
+	// Patience is how long an action waits for its target to be ready.
+	Patience time.Duration
+	// Secrets receives the values of secret fields, and masks what is returned.
+	Secrets *secret.Set
+	// Clipboard holds the text last copied by a key. Pages that share it can paste it.
+	Clipboard *string
+
+	tab      cdp.Session
+	remote   func(cdp.FrameID) cdp.Session
+	mouse    input.Mouse
+	keyboard input.Keyboard
+	topID    cdp.FrameID
+	numbers  *numbering
+}
+
+// NewPage wraps a tab. remote gives the session of an out-of-process frame, or
+// nil for any other frame; without it such frames cannot be entered.
+func NewPage(tab cdp.Session, remote func(cdp.FrameID) cdp.Session) *Page {
+	if remote == nil {
+		remote = func(cdp.FrameID) cdp.Session { return nil }
+	}
+	return &Page{
+		Patience: defaultPatience, Secrets: new(secret.Set), Clipboard: new(string),
+		tab: tab, remote: remote, mouse: input.Mouse{Tab: tab}, keyboard: input.Keyboard{Tab: tab},
+	}
+}
+
+// top enters the main document, and starts the numbers afresh if it is a new one.
+func (p *Page) top(ctx context.Context) (*frame, error) {
+	if p.topID == "" {
+		tree, err := cdp.Call(ctx, p.tab, page.GetFrameTree, cdp.Empty{})
+		if err != nil {
+			return nil, err
+		}
+		p.topID = tree.FrameTree.Frame.ID
+	}
+	f := &frame{page: p, session: p.tab}
+	if err := f.enter(ctx, p.topID); err != nil {
+		return nil, err
+	}
+	if p.numbers == nil || p.numbers.document != f.document {
+		p.numbers = newNumbering(f.document)
+	}
+	return f, nil
+}
+
+// inTop runs a read on the main document, again if a navigation takes it away meanwhile.
+func (p *Page) inTop(ctx context.Context, read func(*frame) error) error {
+	for {
+		top, err := p.top(ctx)
+		if err == nil {
+			err = read(top)
+		}
+		if !refusedFor(err, reasonGone) {
+			return err
+		}
+		if err := pause(ctx, retryPause); err != nil {
+			return err
+		}
+	}
+}
+
+// persist repeats attempt while it is refused for a reason that may pass. The
+// last attempt is told that it is the last.
+func (p *Page) persist(ctx context.Context, attempt func(last bool) error) error {
+	deadline := time.Now().Add(p.Patience)
+	for {
+		last := time.Now().After(deadline)
+		err := attempt(last)
+		if last || !mayPass(err) {
+			return err
+		}
+		if err := pause(ctx, retryPause); err != nil {
+			return err
+		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,194 @@
+package control
+
+import (
+	"context"
+
+	"github.com/swarmtab/swarmtab/render/input"
+)
+
+// Hit is what an action did. It is filled in as far as the action got, even when there is an error.
+type Hit struct {
+	Target Target
+	// Sent says that input has left for the page, so that it must not be sent again.
+	Sent bool
+	// Value is what the field holds afterwards: a string, a list of strings, a
+	// bool for a tick box, or nil.
+	Value any
+}
+
+// Gesture is something that a mouse does in one place.
+type Gesture struct {
+	button input.Button
+	count  int
+}
+
+// The gestures.
+var (
+	SingleClick = Gesture{input.Left, 1}
+	DoubleClick = Gesture{input.Left, 2}
+	RightClick  = Gesture{input.Right, 1}
+	Hover       = Gesture{}
+)
+
+// What an element is aimed at for; see aim in script/aim.js.
+const (
+	toPress = "press"
+	toHover = "hover"
+	toFocus = "focus"
+	toDrop  = "drop"
+)
+
+// spot is a place where an element can be hit.
+type spot struct {
+	input.Point
+	// Inner is the same place in the element's own frame.
+	Inner input.Point `json:"inner"`
+}
+
+// Click makes a gesture on an element.
+func (p *Page) Click(ctx context.Context, ref Ref, gesture Gesture) (hit Hit, err error) {
+	el, err := p.withElement(ctx, ref, func(el *element, last bool) error {
+		hit.Target = el.target
+		return p.click(ctx, el, gesture, last, &hit)
+	})
+	if err == nil && el.Checked != nil {
+		p.readBack(ctx, el, &hit)
+	}
+	return hit, err
+}
+
+// click is one attempt. If it is refused, the page has seen no press.
+func (p *Page) click(ctx context.Context, el *element, gesture Gesture, last bool, hit *Hit) error {
+	if gesture == Hover {
+		at, err := el.aim(ctx, toHover)
+		if err != nil {
+			return err
+		}
+		hit.Sent = true
+		return p.mouse.Move(ctx, at.Point, "")
+	}
+	at, err := p.approach(ctx, el, last)
+	if err != nil {
+		return err
+	}
+	return el.guarded(ctx, hit, func() error { return p.mouse.Click(ctx, at, gesture.button, gesture.count) })
+}
+
+// approach puts the pointer on an element and sees that it stays there. On the
+// last attempt it settles for one that never rests, such as a pulsing button.
+func (p *Page) approach(ctx context.Context, el *element, last bool) (input.Point, error) {
+	at, err := el.aim(ctx, toPress)
+	if err != nil {
+		return input.Point{}, err
+	}
+	if err := p.mouse.Move(ctx, at.Point, ""); err != nil {
+		return input.Point{}, err
+	}
+	return at.Point, el.call(ctx, nil, "steady", at.Inner, !last)
+}
+
+// aim finds a free point on the element: where it is now, or else at other
+// scroll positions, which is what gets it out from under a sticky bar.
+func (e *element) aim(ctx context.Context, purpose string) (spot, error) {
+	var refused error
+	for _, align := range []string{"", "center", "end", "start"} {
+		spots, err := e.spots(ctx, purpose, align)
+		if err == nil {
+			return spots[0], nil
+		}
+		if !refusedFor(err, reasonCovered, reasonOutside) {
+			return spot{}, err
+		}
+		if refused == nil || align == "center" || refusedFor(refused, reasonOutside) {
+			refused = err
+		}
+	}
+	return spot{}, refused
+}
+
+func (e *element) spots(ctx context.Context, purpose, align string) ([]spot, error) {
+	var spots []spot
+	if err := e.call(ctx, &spots, "aim", purpose, align); err != nil {
+		return nil, err
+	}
+	for f := e.frame; f.parent != nil; f = f.parent {
+		if align != "" {
+			// A scroll reaches a parent in another process a moment later.
+			if err := f.parent.call(ctx, nil, "nextFrame"); err != nil {
+				return nil, err
+			}
+		}
+		if err := f.parent.call(ctx, &spots, "lift", f.owner, spots); err != nil {
+			return nil, err
+		}
+	}
+	return spots, nil
+}
+
+// guarded runs press while the element's frame, and each frame around it, stops
+// a press that lands anywhere else.
+func (e *element) guarded(ctx context.Context, hit *Hit, press func() error) error {
+	for f, handle := e.frame, e.Handle; f != nil; f, handle = f.parent, f.owner {
+		if err := f.call(ctx, nil, "arm", handle); err != nil {
+			return err
+		}
+	}
+	hit.Sent = true
+	if err := press(); err != nil {
+		return err
+	}
+	var stopped error
+	for f := e.frame; f != nil; f = f.parent {
+		// A document that cannot answer was taken away by the press, which therefore landed.
+		var verdict *refusal
+		if f.call(ctx, &verdict, "verdict") == nil && verdict != nil {
+			stopped, hit.Sent = verdict, false
+		}
+	}
+	return stopped
+}
+
+// readBack notes what an element holds after input, unless the input took the page away.
+func (p *Page) readBack(ctx context.Context, el *element, hit *Hit) {
+	var state struct {
+		Value   any
+		Checked *bool
+	}
+	if el.call(ctx, &state, "stateOf") != nil {
+		return
+	}
+	if hit.Value = p.Secrets.HideInValue(state.Value); state.Checked != nil {
+		hit.Value = *state.Checked
+	}
+}
+
+// Check ticks or clears a checkbox, radio button or switch, by a click if it needs one.
+func (p *Page) Check(ctx context.Context, ref Ref, on bool) (hit Hit, err error) {
+	el, err := p.withElement(ctx, ref, func(el *element, last bool) error {
+		hit.Target = el.target
+		switch {
+		case el.Checked == nil:
+			return Errorf("not_actionable", "%s is not a checkbox, radio button or switch; use click", el.target)
+		case *el.Checked == on:
+			return el.call(ctx, nil, "requireOperable")
+		case !on && el.Role == "radio":
+			return Errorf("not_actionable", "%s cannot be turned off; check another radio button of its group", el.target)
+		}
+		return p.click(ctx, el, SingleClick, last, &hit)
+	})
+	if err != nil {
+		return hit, err
+	}
+	// A framework may take a moment to accept the change.
+	err = p.persist(ctx, func(last bool) error {
+		hit.Value = nil
+		if p.readBack(ctx, el, &hit); hit.Value != !on {
+			return nil
+		}
+		if !last {
+			return &refusal{Reason: reasonMoving}
+		}
+		return Errorf("not_actionable", "%s was clicked, but the page left it as it was; read the page to see why", el.target)
+	})
+	return hit, err
+}

@@ -1,0 +1,108 @@
+package control
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// Snapshot is a page's DOM as HTML.
+type Snapshot struct {
+	URL   string
+	Title string
+	HTML  string
+}
+
+// Snapshot gives the page as a reader sees it: shadow roots and frames are in
+// place, and text that cannot be seen is left out.
+func (p *Page) Snapshot(ctx context.Context) (snapshot Snapshot, err error) {
+	err = p.inTop(ctx, func(top *frame) (err error) {
+		snapshot, err = top.snapshot(ctx)
+		return err
+	})
+	return p.masked(snapshot), err
+}
+
+func (f *frame) snapshot(ctx context.Context) (Snapshot, error) {
+	var own struct {
+		Snapshot
+		Frames []int
+	}
+	if err := f.call(ctx, &own, "snapshot"); err != nil {
+		return Snapshot{}, err
+	}
+	var fillings []string
+	for i, handle := range own.Frames {
+		inner := Snapshot{HTML: "<p>[a frame that could not be read]</p>"}
+		_ = f.inChild(ctx, handle, func(ctx context.Context, child *frame) error {
+			read, err := child.snapshot(ctx)
+			if err == nil {
+				inner = read
+			}
+			return err
+		})
+		fillings = append(fillings, fmt.Sprintf("<!--frame %d-->", i), inner.HTML)
+	}
+	own.HTML = strings.NewReplacer(fillings...).Replace(own.HTML)
+	return own.Snapshot, ctx.Err()
+}
+
+// Markup gives the main document's live HTML, or that of a selector's matches.
+// Text that cannot be seen is marked [hidden].
+func (p *Page) Markup(ctx context.Context, selector string) (markup Snapshot, err error) {
+	err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &markup, "liveMarkup", selector) })
+	return p.masked(markup), p.explain(err, CSS(selector).String())
+}
+
+func (p *Page) masked(s Snapshot) Snapshot {
+	return Snapshot{URL: p.Secrets.Hide(s.URL), Title: p.tidy(s.Title, nameChars), HTML: p.Secrets.HideInHTML(s.HTML)}
+}
+
+// Place gives the page's address and title.
+func (p *Page) Place(ctx context.Context) (url, title string, err error) {
+	var place Snapshot
+	err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &place, "place") })
+	place = p.masked(place)
+	return place.URL, place.Title, err
+}
+
+// Text gives all the text that can be seen, frames included, with its spaces collapsed.
+func (p *Page) Text(ctx context.Context) (string, error) {
+	var texts []string
+	err := p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
+		texts = append(texts, "")
+		return f.call(ctx, &texts[len(texts)-1], "text")
+	})
+	return p.Secrets.Hide(strings.Join(texts, "\n")), err
+}
+
+// Count gives how many elements of the main document match a selector, and how many of them can be seen.
+func (p *Page) Count(ctx context.Context, selector string) (all, visible int, err error) {
+	var count struct{ All, Visible int }
+	err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &count, "count", selector) })
+	return count.All, count.Visible, p.explain(err, CSS(selector).String())
+}
+
+// Storage is the web storage of the page's origin.
+type Storage struct {
+	Local   map[string]string `json:"local"`
+	Session map[string]string `json:"session"`
+}
+
+// Storage gives local and session storage, with the values of sensitive names masked.
+func (p *Page) Storage(ctx context.Context) (storage Storage, err error) {
+	if err := p.NoteSecrets(ctx); err != nil {
+		return storage, err
+	}
+	err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &storage, "storage") })
+	return Storage{p.Secrets.HideInPairs(storage.Local), p.Secrets.HideInPairs(storage.Session)}, err
+}
+
+// NoteSecrets adds what the secret fields of every frame now hold to Secrets.
+func (p *Page) NoteSecrets(ctx context.Context) error {
+	return p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "noteSecretFields") })
+}
+
+func (p *Page) inEveryFrame(ctx context.Context, visit func(context.Context, *frame) error) error {
+	return p.inTop(ctx, func(top *frame) error { return top.each(ctx, visit) })
+}

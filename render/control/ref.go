@@ -1,0 +1,163 @@
+package control
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Ref names an element: by its control number, or by CSS in the main document.
+type Ref struct {
+	number   int
+	selector string
+	byNumber bool
+}
+
+// Number refers to a control by the number that a read gave it.
+func Number(n int) Ref { return Ref{number: n, byNumber: true} }
+
+// CSS refers to the only match of a selector.
+func CSS(selector string) Ref { return Ref{selector: selector} }
+
+// ParseRef reads digits as a control number and anything else as CSS.
+func ParseRef(s string) Ref {
+	s = strings.TrimSpace(s)
+	// Reads print a number as [12], which is no valid selector.
+	if n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(s, "["), "]")); err == nil {
+		return Number(n)
+	}
+	return CSS(s)
+}
+
+func (r Ref) String() string {
+	if r.byNumber {
+		return fmt.Sprintf("control %d", r.number)
+	}
+	return fmt.Sprintf("the selector %q", r.selector)
+}
+
+// Target says which element an action reached.
+type Target struct {
+	Ref  *int   `json:"ref,omitempty"`
+	Role string `json:"role"`
+	Name string `json:"name"`
+}
+
+func (t Target) String() string {
+	if t.Ref != nil {
+		return fmt.Sprintf("[%d] %s %q", *t.Ref, t.Role, t.Name)
+	}
+	return fmt.Sprintf("%s %q", t.Role, t.Name)
+}
+
+// numbering gives out the control numbers of one main document and its frames.
+type numbering struct {
+	document string
+	controls []numbered // by number
+	byHandle map[handleKey]int
+	// listeners holds the nodes that each document has been told have a pointer listener.
+	listeners map[listenerKey]bool
+	// notices are the texts of the alerts and status lines at the last read.
+	notices map[string]bool
+}
+
+type numbered struct {
+	frame  *frame
+	handle int
+	target Target
+}
+
+type handleKey struct {
+	document string
+	handle   int
+}
+
+func newNumbering(document string) *numbering {
+	return &numbering{document: document, byHandle: map[handleKey]int{}, listeners: map[listenerKey]bool{}}
+}
+
+func (n *numbering) assign(f *frame, handle int, role, name string) int {
+	key := handleKey{f.document, handle}
+	number, known := n.byHandle[key]
+	if !known {
+		number = len(n.controls)
+		n.byHandle[key] = number
+		n.controls = append(n.controls, numbered{f, handle, Target{&number, role, name}})
+	}
+	return number
+}
+
+// element is something on the page that has been found.
+type element struct {
+	frame  *frame
+	target Target
+
+	Handle     int
+	Role, Name string
+	Tag, Type  string
+	Checked    *bool
+	Multiple   bool
+	Secret     bool
+	Draggable  bool
+	Popup      bool
+}
+
+func (e *element) call(ctx context.Context, result any, operation string, args ...any) error {
+	return e.frame.call(ctx, result, operation, append([]any{e.Handle}, args...)...)
+}
+
+// identify runs an operation that answers with an element.
+func (f *frame) identify(ctx context.Context, operation string, args ...any) (*element, error) {
+	el := &element{frame: f}
+	if err := f.call(ctx, el, operation, args...); err != nil {
+		return nil, err
+	}
+	el.target = Target{Role: el.Role, Name: f.page.tidy(el.Name, nameChars)}
+	return el, nil
+}
+
+func (p *Page) find(ctx context.Context, ref Ref) (*element, error) {
+	top, err := p.top(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !ref.byNumber {
+		return top.identify(ctx, "find", ref.selector)
+	}
+	if ref.number < 0 || ref.number >= len(p.numbers.controls) {
+		return nil, &refusal{Reason: reasonUnknown}
+	}
+	control := p.numbers.controls[ref.number]
+	el, err := control.frame.identify(ctx, "identify", control.handle)
+	if err != nil {
+		return nil, err
+	}
+	el.target = control.target
+	return el, nil
+}
+
+// withElement finds ref and runs prepare on it until that succeeds or patience
+// runs out. A selector is matched anew each time, so it survives a re-render.
+// prepare must not be refused once it has changed the page.
+func (p *Page) withElement(ctx context.Context, ref Ref, prepare func(el *element, last bool) error) (*element, error) {
+	var el *element
+	err := p.persist(ctx, func(last bool) (err error) {
+		if el, err = p.find(ctx, ref); err == nil {
+			err = prepare(el, last)
+		}
+		if !ref.byNumber && refusedFor(err, reasonGone) {
+			return &refusal{Reason: reasonNoMatch}
+		}
+		return err
+	})
+	switch {
+	case el != nil:
+		err = p.explain(err, el.target.String())
+	case ref.byNumber && p.numbers != nil && ref.number >= 0 && ref.number < len(p.numbers.controls):
+		err = p.explain(err, p.numbers.controls[ref.number].target.String())
+	default:
+		err = p.explain(err, ref.String())
+	}
+	return el, err
+}

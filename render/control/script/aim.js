@@ -1,0 +1,199 @@
+// Finding a point at which a pointer reaches an element, and making sure that the event lands there.
+
+const GRID = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97]; // shares of a box's width and height, best first
+const POINTS_OFFERED = 12; // enough for the frames above to find one that they leave free
+const GUARD_LIFE = 3000; // milliseconds after which a forgotten guard stands down
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+
+function requireOperable(el) {
+  if (isDisabled(fieldOf(el))) throw new Refusal('disabled');
+  requireAwake(el);
+}
+
+function requireAwake(el) {
+  const modal = topModal();
+  if (modal && !within(el, modal)) throw new Refusal('covered', `the modal dialog ${sketch(modal)}`);
+  if (isInert(el)) throw new Refusal('inert');
+}
+
+// The elements that a pointer may hit to work el: itself, and for a tick box or file field its labels.
+function surfacesOf(el) {
+  const labels = isInput(el, 'checkbox', 'radio', 'file') ? labelsOf(el) : [];
+  const surfaces = [el, ...labels].filter(isLaidOut);
+  if (!surfaces.length) throw new Refusal('hidden');
+  return surfaces;
+}
+
+// 2 when a hit works el itself, 1 when it works a control inside el, 0 when it misses.
+function reach(hit, el) {
+  const surface = closest(hit, (at) => at === el || fieldOf(at) === el);
+  if (!surface) return hit === closest(el, isWidget) ? 2 : 0; // an icon that lets the pointer through to its button
+  const inner = closest(hit, (at) => at === surface || isWidget(at));
+  if (inner === surface || inner === fieldOf(surface)) return 2;
+  return surface instanceof HTMLLabelElement ? 0 : 1;
+}
+
+function areaBox(area) {
+  const image = imageOf(area).getBoundingClientRect();
+  const coords = area.coords.split(/[\s,]+/).map(Number);
+  if (coords.length < 3) return image;
+  const [x, y, radius] = coords;
+  const xs = coords.length === 3 ? [x - radius, x + radius] : coords.filter((_, i) => i % 2 === 0);
+  const ys = coords.length === 3 ? [y - radius, y + radius] : coords.filter((_, i) => i % 2 === 1);
+  return { left: image.left + Math.min(...xs), right: image.left + Math.max(...xs), top: image.top + Math.min(...ys), bottom: image.top + Math.max(...ys) };
+}
+
+function* pointsOn(el) {
+  for (const box of el.localName === 'area' ? [areaBox(el)] : boxesOf(el).slice(0, 4)) {
+    const left = Math.max(box.left, 0), width = Math.min(box.right, innerWidth) - left;
+    const top = Math.max(box.top, 0), height = Math.min(box.bottom, innerHeight) - top;
+    if (width <= 0 || height <= 0) continue;
+    for (const dy of GRID) for (const dx of GRID) yield { x: left + width * dx, y: top + height * dy };
+  }
+}
+
+function coveredBy(hit, el) {
+  if (!hit) return new Refusal('outside');
+  if (within(el, hit)) return new Refusal(sightOf(el).style?.pointerEvents === 'none' ? 'no_pointer' : 'covered', sketch(hit));
+  // The layer that floats above the page says more than whichever of its children was hit.
+  const layer = closest(hit, (at) => /fixed|sticky/.test(sightOf(at).style?.position) && !within(el, at));
+  return new Refusal('covered', sketch(layer ?? hit));
+}
+
+function bringIntoView(el, align) {
+  (el.localName === 'area' ? imageOf(el) : el).scrollIntoView({ block: align, inline: align, behavior: 'instant' });
+  forgetSights();
+}
+
+// Editors and styled fields draw their text or placeholder over the real field.
+function isOwnDecoration(hit, el) {
+  const wrapper = [parentOf(parentOf(el)), parentOf(el)].find((at) => at && at !== document.body && at !== document.documentElement);
+  if (!wrapper || !within(hit, wrapper) || closest(hit, (at) => sightOf(at).style?.position === 'fixed' && !within(el, at))) return false;
+  return hit.getBoundingClientRect().height <= 2 * el.getBoundingClientRect().height || !isVisible(el);
+}
+
+// Returns points in this frame's viewport at which el can be hit. purpose is
+// "press", "focus", "hover" (which a disabled element allows) or "drop" (where the load itself may be in the way).
+function aim(handle, purpose, align) {
+  const el = elementOf(handle);
+  const surfaces = surfacesOf(el);
+  if (purpose === 'hover' || purpose === 'drop') requireAwake(el);
+  else requireOperable(el);
+  const tolerated = { focus: isOwnDecoration, drop: (hit) => !within(el, hit) }[purpose];
+  let refusal;
+  for (const surface of surfaces) {
+    if (align) bringIntoView(surface, align);
+    const found = [[], [], []];
+    for (const point of pointsOn(surface)) {
+      const hit = elementAt(point);
+      const grade = hit ? reach(hit, el) || (tolerated?.(hit, el) ? 1 : 0) : 0;
+      if (!grade) refusal ??= coveredBy(hit, el);
+      if (found[grade].push(point) >= (window === top ? 1 : POINTS_OFFERED) && grade === 2) break;
+    }
+    const points = found[2].length ? found[2] : found[1];
+    if (points.length) return points.map((point) => ({ ...point, inner: point }));
+  }
+  throw refusal ?? new Refusal('outside');
+}
+
+// Maps a point in a child frame's viewport to this one's.
+function outOfFrame(frame, { x, y }) {
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  return {
+    x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + x) * (box.width / frame.offsetWidth),
+    y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + y) * (box.height / frame.offsetHeight),
+  };
+}
+
+// Carries points out of a child frame, keeping those at which nothing here covers it.
+function lift(frameHandle, points) {
+  const frame = elementOf(frameHandle);
+  if (!isLaidOut(frame)) throw new Refusal('hidden');
+  requireAwake(frame);
+  const lifted = points.map((point) => ({ ...point, ...outOfFrame(frame, point) }));
+  const free = lifted.filter((point) => elementAt(point) === frame);
+  if (!free.length) throw coveredBy(elementAt(lifted[0]), frame);
+  return free;
+}
+
+// With the pointer over el, checks that it is still what it was, has not moved, and is on top.
+async function steady(handle, point, mustRest) {
+  const place = () => JSON.stringify(elementOf(handle).getBoundingClientRect());
+  const before = place();
+  await nextFrame();
+  forgetSights();
+  const el = elementOf(handle);
+  if (mustRest && (place() !== before || isSliding(el))) throw new Refusal('moving');
+  const hit = elementAt(point);
+  if (!hit || !reach(hit, el)) throw coveredBy(hit, el);
+  // Just after a scroll, Chromium may still send the pointer to the frame that used to be there.
+  if (window !== top && !hit.matches(':hover')) throw new Refusal('moving');
+}
+
+function isSliding(el) {
+  const moves = (keyframe) => ['transform', 'translate', 'left', 'top', 'right', 'bottom'].some((property) => property in keyframe);
+  return document.getAnimations().some(({ playState, effect }) =>
+    playState === 'running' && effect.target !== el && within(el, effect.target) &&
+    Number.isFinite(effect.getComputedTiming().endTime) && effect.getKeyframes().some(moves));
+}
+
+let guard = null;
+
+// Judges the next press as it lands. If it is not on the element, or the element
+// has changed, the page sees none of it. A frame's element must get no press at all.
+function arm(handle) {
+  disarm();
+  const armed = (guard = { stop: new AbortController(), refusal: null });
+  const judge = (event) => {
+    if (!event.isTrusted) return;
+    armed.refusal ??= judgePress(handle, event);
+    if (!armed.refusal) return armed.stop.abort();
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of PRESS_EVENTS) addEventListener(type, judge, { capture: true, signal: armed.stop.signal });
+  setTimeout(() => armed.stop.abort(), GUARD_LIFE);
+}
+
+function judgePress(handle, event) {
+  forgetSights();
+  try {
+    const el = elementOf(handle);
+    const hit = event.composedPath().find((node) => node instanceof Element);
+    if (isFrame(el) && hit === el) return new Refusal('moving');
+    return reach(hit, el) || reach(elementAt(event), el) ? null : coveredBy(hit, el);
+  } catch (refusal) {
+    return refusal instanceof Refusal ? refusal : null;
+  }
+}
+
+// Ends the guard, and returns its reason if it had to stop the press.
+function verdict() {
+  const refusal = guard?.refusal;
+  disarm();
+  return refusal;
+}
+
+function disarm() {
+  guard?.stop.abort();
+  guard = null;
+}
+
+// The element's box in this frame's viewport, after scrolling to it.
+function reveal(handle) {
+  const el = elementOf(handle);
+  const [surface] = surfacesOf(el);
+  bringIntoView(surface, 'center');
+  return cornersOf(surface);
+}
+
+function cornersOf(el) {
+  const { left, top, right, bottom } = el.getBoundingClientRect();
+  return [{ x: left, y: top }, { x: right, y: bottom }];
+}
+
+function foreignFrames() {
+  const foreign = queryRoots('iframe, frame').filter((frame) => !frame.contentDocument && isLaidOut(frame));
+  return foreign.map((frame) => ({ handle: handleFor(frame), origin: URL.parse(frame.src)?.origin ?? 'null', box: cornersOf(frame) }));
+}

@@ -1,0 +1,71 @@
+// Handles are how the host refers to elements. A control's handle stands for
+// the element with the role and name that it had when it was listed.
+
+const handles = []; // handle -> { element: WeakRef, label }
+const handlesByElement = new WeakMap(); // element -> Map(label -> handle)
+
+const labelFor = (role, name) => `${role} "${name}"`;
+
+// A handle with no label follows its element whatever it comes to be called.
+function handleFor(el, label = '') {
+  let known = handlesByElement.get(el);
+  if (!known) handlesByElement.set(el, (known = new Map()));
+  if (!known.has(label)) known.set(label, handles.push({ element: new WeakRef(el), label }) - 1);
+  return known.get(label);
+}
+
+const peek = (handle) => handles[handle].element.deref();
+
+function elementOf(handle) {
+  const el = peek(handle);
+  if (!el?.isConnected || el.ownerDocument !== document) throw new Refusal('gone');
+  const { label } = handles[handle];
+  // A hidden element has no name to compare; it is refused later for being hidden.
+  if (label && (isLaidOut(el) || el instanceof HTMLInputElement)) {
+    const now = labelFor(roleOf(el), nameOf(el));
+    if (now !== label) throw new Refusal('changed', now);
+  }
+  return el;
+}
+
+function onlyMatch(selector) {
+  const found = queryAll(selector);
+  if (found.length === 0) throw new Refusal('no_match');
+  if (found.length > 1) throw new Refusal('ambiguous', `${found.length} elements, first ${found.slice(0, 2).map(sketch).join(' and ')}`);
+  return found[0];
+}
+
+// A label stands for its field.
+const fieldOf = (el) => (el instanceof HTMLLabelElement && el.control) || el;
+
+// What the host needs to know before it acts on an element.
+function identify(handle) {
+  const el = elementOf(handle);
+  const field = fieldOf(el);
+  noteSecretFields();
+  return {
+    handle,
+    role: roleOf(field),
+    name: nameOf(field),
+    tag: field.localName,
+    type: field instanceof HTMLInputElement ? field.type : '',
+    multiple: field.multiple === true,
+    checked: checkedState(field),
+    secret: isSecret(field),
+    popup: /listbox|menu|true/.test(field.getAttribute('aria-haspopup')),
+    draggable: closest(el, (at) => at.draggable === true) !== null,
+  };
+}
+
+// What an element holds after input, even if the input renamed it.
+function stateOf(handle) {
+  const el = peek(handle);
+  if (!el) throw new Refusal('gone');
+  return { value: valueOf(fieldOf(el)), checked: checkedState(fieldOf(el)) };
+}
+
+function focused() {
+  const el = focusedElement() ?? document.documentElement;
+  const found = identify(handleFor(el));
+  return el === document.body && !el.isContentEditable ? { ...found, role: 'document', name: document.title } : found;
+}

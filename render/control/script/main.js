@@ -1,0 +1,58 @@
+// The operations that the host may call. This is the last of the scripts, which share one scope.
+
+const WORLD = Symbol.for('swarmtab');
+
+// Tells this document from the next one in the same frame.
+const documentID = crypto.getRandomValues(new Uint32Array(2)).join('-');
+
+const storageOf = (name) => {
+  try {
+    const storage = window[name];
+    return Object.fromEntries(Array.from({ length: storage.length }, (_, i) => [storage.key(i), storage.getItem(storage.key(i))]));
+  } catch {
+    return {}; // a blank or sandboxed page has no storage
+  }
+};
+
+const operations = {
+  outline, snapshot, liveMarkup,
+  identify, focused, stateOf, aim, lift, steady, arm, verdict, reveal, foreignFrames,
+  beginTyping, pick, choose, isOpenList, customOption, selectedText, offerPaste,
+  scrollPane, scrollToControl, concealFocused, noteSecretFields, pose, unpose, nextFrame,
+  find: (selector) => identify(handleFor(onlyMatch(selector))),
+  fieldLength: (handle) => lengthOf(fieldOf(peek(handle))),
+  requireOperable: (handle) => requireOperable(elementOf(handle)),
+  outOfFrame: (handle, points) => points.map((point) => outOfFrame(elementOf(handle), point)),
+  frames: () => queryRoots('iframe, frame').filter(isLaidOut).map((frame) => handleFor(frame)),
+  text() {
+    noteSecretFields();
+    return document.documentElement ? visibleText(document.documentElement) : '';
+  },
+  storage: () => ({ local: storageOf('localStorage'), session: storageOf('sessionStorage') }),
+  place: () => ({ url: location.href, title: document.title }),
+  origin: () => origin,
+  count(selector) {
+    const matches = queryAll(selector);
+    return { all: matches.length, visible: matches.filter(isVisible).length };
+  },
+};
+
+globalThis[WORLD] ??= {
+  documentID,
+  // These two trade in elements, which JSON cannot carry.
+  element: (handle) => fieldOf(peek(handle)),
+  noteListeners: (elements) => elements.forEach((el) => listening.add(el)),
+
+  async call(expectedID, name, args) {
+    forgetSights();
+    try {
+      if (expectedID !== documentID) throw new Refusal('gone');
+      return JSON.stringify({ value: await operations[name](...args), secrets: secretValues() });
+    } catch (thrown) {
+      if (thrown instanceof Refusal) return JSON.stringify({ refusal: thrown });
+      throw thrown;
+    }
+  },
+};
+
+return globalThis[WORLD].documentID;

@@ -1,0 +1,135 @@
+// The outline of a document: its controls, headings, notices and frames, in reading order.
+
+const OPTIONS_LISTED = 25; // choices shown for a <select>; the rest can still be chosen
+const LAZY_FRAME_WAIT = 1000; // milliseconds
+
+// Elements with a pointer listener of their own. Only the host can see listeners, so it fills this in.
+const listening = new WeakSet();
+
+const isNativeControl = (el) => el.matches('a[href], area[href], button, input, select, textarea, summary');
+const isWidget = (el) => isNativeControl(el) || WIDGET_ROLES.has(roleOf(el));
+
+// Reports whether an element with no widget role still invites a click or a drag.
+function isInviting(el) {
+  if (el === document.body || el === document.documentElement || fieldOf(el) !== el) return false;
+  if (el.getAttribute('draggable') === 'true' || startsPointerCursor(el)) return true;
+  if (!listening.has(el) && !(el.hasAttribute('tabindex') && el.tabIndex >= 0)) return false;
+  // A listener around other controls is usually there to serve them.
+  return !el.shadowRoot?.querySelector('a[href], button, input') && !el.querySelector('a[href], button, input, select, textarea, [role]');
+}
+
+function startsPointerCursor(el) {
+  const cursor = getComputedStyle(el).cursor;
+  if (cursor !== 'pointer' && cursor !== 'grab' && cursor !== 'move') return false;
+  return getComputedStyle(parentOf(el)).cursor !== cursor;
+}
+
+// Styled forms hide the real field, or make it transparent, and draw something in its place.
+function isOffered(el) {
+  if (isInput(el, 'hidden')) return false;
+  if (isVisible(el)) return true;
+  if (!el.matches('input, select, textarea')) return false;
+  if (isInput(el, 'checkbox', 'radio', 'file') && labelsOf(el).some(isVisible)) return true;
+  const around = sightOf(parentOf(el));
+  if (around.gone || around.veiled) return false;
+  return isInput(el, 'file') || isLaidOut(el);
+}
+
+// A link or button whose words cannot be seen would carry hidden text into a read.
+function hasOnlyHiddenWords(el) {
+  return el.firstChild !== null && !el.firstElementChild && !el.hasAttribute('aria-label') && isText(el.firstChild) &&
+    el.firstChild.data.trim() !== '' && el.localName === 'a' && sightOf(el).style.backgroundImage === 'none' && !isLegible(el.firstChild);
+}
+
+function describeControl(el, role) {
+  const name = nameOf(el, role);
+  const control = { kind: 'control', handle: handleFor(el, labelFor(role, name)), role, name };
+  if (isDisabled(el)) control.disabled = true;
+  if (el.hasAttribute('aria-expanded')) control.expanded = el.getAttribute('aria-expanded') === 'true';
+  if (role === 'link') {
+    control.href = URL.parse(el.getAttribute('href') ?? el.getAttribute('xlink:href') ?? 'javascript:', el.baseURI)?.href;
+    if (/^(javascript|data):/.test(control.href)) delete control.href;
+    return control;
+  }
+  control.value = valueOf(el);
+  control.checked = checkedState(el);
+  if (el.localName === 'summary') control.expanded = el.parentElement?.open === true;
+  if (el.getAttribute('aria-selected') === 'true') control.selected = true;
+  if (el.required === true) control.required = true;
+  if (el.matches(':user-invalid')) control.invalid = el.validationMessage;
+  if (isInput(el, 'password', 'file', 'color', 'date', 'time', 'datetime-local', 'month', 'week')) control.type = el.type;
+  if (el instanceof HTMLSelectElement) {
+    control.options = [...el.options].slice(0, OPTIONS_LISTED).map((option) => option.label);
+    if (el.options.length > OPTIONS_LISTED) control.options.push(`(${el.options.length - OPTIONS_LISTED} more)`);
+  }
+  return control;
+}
+
+// Gives controls that have no name, or share one, the text beside them: which row's "Delete" this is.
+function addContext(items) {
+  const controls = items.filter((item) => item.kind === 'control' && !item.href);
+  const texts = new Map();
+  const textAround = (el) => texts.get(el) ?? texts.set(el, visibleText(el, 200)).get(el);
+  for (const group of Map.groupBy(controls, (control) => labelFor(control.role, control.name)).values()) {
+    for (const control of group.length > 1 || !group[0].name ? group : []) {
+      const el = peek(control.handle);
+      const row = closest(el, (at) => at.matches('tr, li, article, [role=row], [role=listitem]'));
+      const around = row ?? closest(parentOf(el), (at) => textAround(at).length > control.name.length);
+      const text = around && around !== document.body ? textAround(around) : '';
+      control.context = text.slice(0, NAME_LIMIT) || el.getAttribute('name') || el.getAttribute('id') || undefined;
+    }
+  }
+}
+
+function describeLandmark(el, role) {
+  if (role === 'heading') {
+    const level = Number(el.getAttribute('aria-level') ?? el.localName[1]) || 2;
+    return { kind: 'heading', level: Math.min(Math.max(Math.trunc(level), 1), 6), name: visibleText(el, NAME_LIMIT) };
+  }
+  if (role === 'alert' || role === 'status' || role === 'log' || /polite|assertive/.test(el.getAttribute('aria-live'))) {
+    return { kind: 'notice', role: role === 'alert' ? 'alert' : 'status', name: visibleText(el, NAME_LIMIT) };
+  }
+}
+
+// A lazy frame far below the fold has no document until something asks for it.
+async function wakeLazyFrames(roots) {
+  const asleep = queryRoots('iframe[loading=lazy i][src]', roots).filter((frame) => frame.contentDocument?.URL === 'about:blank' && isVisible(frame));
+  await Promise.all(asleep.map((frame) => new Promise((resolve) => {
+    frame.addEventListener('load', resolve, { once: true });
+    setTimeout(resolve, LAZY_FRAME_WAIT);
+    frame.loading = 'eager';
+  })));
+  forgetSights();
+}
+
+async function outline() {
+  const roots = allRoots();
+  await wakeLazyFrames(roots);
+  noteSecretFields(roots);
+  const items = [];
+  const modal = topModal(roots);
+  const visit = (el, inControl, inDialog) => {
+    if (el.hasAttribute('inert') || el.localName === 'head') return;
+    const role = roleOf(el);
+    const add = (item) => items.push(inDialog ? { ...item, inDialog } : item);
+    if (isFrame(el)) {
+      if (isVisible(el)) add({ kind: 'frame', handle: handleFor(el), name: el.getAttribute('title') ?? '' });
+      return;
+    }
+    if (DIALOG_ROLES.has(role) && isVisible(el)) {
+      inDialog = true;
+      add({ kind: 'dialog', name: nameOf(el, role) || visibleText(el, 200) });
+    }
+    const landmark = describeLandmark(el, role);
+    if (landmark?.name) add(landmark);
+    if (WIDGET_ROLES.has(role) || isNativeControl(el) || (!inControl && !DIALOG_ROLES.has(role) && isInviting(el))) {
+      if (isOffered(el) && !hasOnlyHiddenWords(el)) add(describeControl(el, role));
+      inControl = role !== 'generic' && role !== 'listbox';
+    }
+    if (el.localName === 'select' || el.localName === 'textarea') return;
+    for (const child of childrenOf(el)) if (isElement(child)) visit(child, inControl, inDialog);
+  };
+  if (document.documentElement) visit(modal ?? document.documentElement, false, false);
+  addContext(items);
+  return { url: location.href, title: document.title, items };
+}

@@ -1,0 +1,64 @@
+// Fields whose values must never leave the page. A field stays secret once it
+// has been so, which is what defeats a "show password" toggle.
+
+const SECRET = '[secret]';
+const SECRET_FIELDS = 'input[type=password i], input[autocomplete*=password i], input[autocomplete*=one-time-code i], input[autocomplete*=cc-csc i]';
+
+const secretFields = new Set();
+
+const isSecret = (el) => secretFields.has(el) || el.matches(SECRET_FIELDS);
+
+new MutationObserver((changes) => {
+  for (const { target, oldValue } of changes) if (oldValue?.toLowerCase() === 'password') secretFields.add(target);
+}).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
+
+function noteSecretFields(roots) {
+  for (const field of queryRoots(SECRET_FIELDS, roots)) secretFields.add(field);
+}
+
+// The values of the fields noted so far, for the host to mask wherever the page repeats them.
+function secretValues() {
+  const values = [];
+  for (const field of secretFields) {
+    values.push(field.isContentEditable ? field.innerText : field.value);
+    if (!field.isConnected) secretFields.delete(field);
+  }
+  return values.filter((value) => typeof value === 'string' && value);
+}
+
+function concealFocused() {
+  const el = focusedElement();
+  if (el && isTextField(el)) secretFields.add(el);
+}
+
+let undoPose = [];
+
+// Readies the page for a picture: secret fields show dots, and animations may be stopped.
+function pose(freeze) {
+  noteSecretFields();
+  for (const field of secretFields) {
+    if (field.type === 'password') continue;
+    const before = field.style.webkitTextSecurity;
+    field.style.webkitTextSecurity = 'disc';
+    undoPose.push(() => (field.style.webkitTextSecurity = before));
+  }
+  if (!freeze) return;
+  for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
+    if (animation.playState !== 'running') continue;
+    if (Number.isFinite(animation.effect.getComputedTiming().endTime)) {
+      animation.finish();
+    } else {
+      animation.cancel();
+      undoPose.push(() => animation.play());
+    }
+  }
+  const noCaret = new CSSStyleSheet();
+  noCaret.replaceSync('* { caret-color: transparent !important }');
+  document.adoptedStyleSheets.push(noCaret);
+  undoPose.push(() => (document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== noCaret)));
+}
+
+function unpose() {
+  for (const undo of undoPose) undo();
+  undoPose = [];
+}

@@ -1,0 +1,88 @@
+// The live DOM as HTML, with open shadow roots in place and fields showing what they hold now.
+
+const VOID_TAGS = words('area base br col embed hr img input link meta source track wbr');
+const UNDRAWN_TAGS = words('head title meta link base script style template');
+
+const escapeText = (text) => text.replace(/[&<>]/g, (c) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[c]);
+const escapeValue = (text) => escapeText(text).replaceAll('"', '&quot;');
+
+function attributesOf(el) {
+  const attributes = new Map(el.getAttributeNames().map((name) => [name, el.getAttribute(name)]));
+  const flag = (name, on) => (on ? attributes.set(name, '') : attributes.delete(name));
+  if (el instanceof HTMLOptionElement) flag('selected', el.selected);
+  if (isInput(el, 'checkbox', 'radio')) flag('checked', el.checked);
+  else if (el instanceof HTMLInputElement && (el.value || attributes.has('value'))) attributes.set('value', valueOf(el) ?? el.value);
+  return attributes;
+}
+
+function element(el, attributes, inner) {
+  let html = `<${el.localName}`;
+  for (const [name, value] of attributes) html += ` ${name}="${escapeValue(value)}"`;
+  return VOID_TAGS.has(el.localName) ? `${html}>` : `${html}>${inner()}</${el.localName}>`;
+}
+
+const holdsTypedText = (el) => el instanceof HTMLTextAreaElement || (secretFields.has(el) && el.isContentEditable);
+const typedText = (el) => (el.isContentEditable ? SECRET : escapeText(valueOf(el)));
+
+// The markup as it stands. Text that cannot be seen is marked, and hidden fields' values are masked.
+function markup(node) {
+  if (isText(node)) {
+    const unseen = node.data.trim() && !UNDRAWN_TAGS.has(parentOf(node).localName) && !isLegible(node);
+    return escapeText(unseen ? node.data.replace(/^(\s*)(?=\S)/gm, '$1[hidden] ') : node.data);
+  }
+  if (!isElement(node)) return '';
+  const attributes = attributesOf(node);
+  if (isInput(node, 'hidden') && node.value) attributes.set('value', SECRET);
+  return element(node, attributes, () => {
+    if (node.localName === 'script' || node.localName === 'style') return node.textContent;
+    return holdsTypedText(node) ? typedText(node) : childrenOf(node).map(markup).join('');
+  });
+}
+
+// The page for reading: text that cannot be seen is left out, while elements
+// keep their places and metadata stays. Each frame leaves a numbered comment for the host to fill.
+async function snapshot() {
+  const roots = allRoots();
+  await wakeLazyFrames(roots);
+  noteSecretFields(roots);
+  const frames = [];
+  const write = (node, isData) => {
+    if (isText(node)) return isData || !node.data.trim() || isLegible(node) ? escapeText(node.data) : '';
+    if (!isElement(node) || node.localName === 'style' || node.localName === 'noscript') return '';
+    if (isFrame(node)) return isVisible(node) ? `<!--frame ${frames.push(handleFor(node)) - 1}-->` : '';
+    const attributes = attributesOf(node);
+    if (node.localName === 'script') return /json/i.test(node.type) ? element(node, attributes, () => node.textContent) : '';
+    if (isInput(node, 'hidden')) attributes.delete('value');
+    if (!UNDRAWN_TAGS.has(node.localName) && isUnseen(node)) attributes.set('hidden', '');
+    if (window !== top) absolutise(node, attributes);
+    const holdsData = isData || node.localName === 'title' || (attributes.has('hidden') && attributes.has('itemprop') && !attributes.has('itemscope'));
+    const inner = () => (holdsTypedText(node) ? typedText(node) : childrenOf(node).map((child) => write(child, holdsData)).join(''));
+    if (node.localName === 'slot') return inner();
+    if (node.localName === 'frameset' || (node === document.body && window !== top)) return `<div>${inner()}</div>`;
+    return element(node, attributes, inner);
+  };
+  const root = window === top ? document.documentElement : document.body;
+  return { url: location.href, title: document.title, html: root ? write(root, false) : '', frames };
+}
+
+function isUnseen(el) {
+  const sight = sightOf(el);
+  if (el.localName === 'br' || el.localName === 'source' || el.localName === 'map') return false;
+  if (el.matches('a[href], area, img[alt]')) return !isVisible(el) || hasOnlyHiddenWords(el);
+  return sight.gone || sight.veiled;
+}
+
+// A frame's content is read as part of its parent, whose base address differs.
+function absolutise(el, attributes) {
+  for (const name of ['href', 'src']) {
+    const url = attributes.has(name) && URL.parse(attributes.get(name), el.baseURI);
+    if (url) attributes.set(name, url.href);
+  }
+}
+
+function liveMarkup(selector) {
+  noteSecretFields();
+  const matches = selector ? queryAll(selector) : [document.documentElement];
+  if (!matches.length) throw new Refusal('no_match');
+  return { url: location.href, title: document.title, html: matches.map(markup).join('\n') };
+}

@@ -1,0 +1,132 @@
+// The flat tree: the page as it is drawn, through open shadow roots and slots.
+// A form's fields shadow its properties ("children", "id", "name"), so these
+// scripts keep to attributes and sibling pointers on elements of unknown kind.
+
+// Thrown to decline an operation. The host turns the reason into a code and a sentence.
+class Refusal {
+  constructor(reason, detail = '') {
+    this.reason = reason;
+    this.detail = detail;
+  }
+}
+
+const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+const isText = (node) => node.nodeType === Node.TEXT_NODE;
+const isFrame = (el) => el.localName === 'iframe' || el.localName === 'frame';
+const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
+
+function parentOf(node) {
+  return node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+}
+
+function childrenOf(el) {
+  if (el instanceof HTMLSlotElement) {
+    const assigned = el.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const children = [];
+  for (let node = (el.shadowRoot ?? el).firstChild; node; node = node.nextSibling) children.push(node);
+  return children;
+}
+
+function closest(el, test) {
+  while (el && !test(el)) el = parentOf(el);
+  return el;
+}
+
+const within = (el, ancestor) => closest(el, (at) => at === ancestor) !== null;
+
+// The document and every open shadow root in it.
+function allRoots() {
+  const roots = [document];
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) if (walker.currentNode.shadowRoot) roots.push(walker.currentNode.shadowRoot);
+  }
+  return roots;
+}
+
+const queryRoots = (selector, roots = allRoots()) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+
+// Splits a selector at the given characters, outside brackets, strings and escapes.
+function splitSelector(selector, separators) {
+  const parts = [''];
+  let depth = 0;
+  for (const [token] of selector.matchAll(/\\[0-9a-f]{1,6} ?|\\.|"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|./gis)) {
+    if ('(['.includes(token)) depth++;
+    if (')]'.includes(token)) depth--;
+    if (depth === 0 && separators.includes(token)) parts.push(token, '');
+    else parts[parts.length - 1] += token;
+  }
+  return parts;
+}
+
+// Matches compound selectors from the right, letting combinators cross shadow boundaries.
+function matchesSteps(el, steps) {
+  if (!el.matches(steps.at(-1))) return false;
+  if (steps.length === 1) return true;
+  const combinator = steps.at(-2);
+  const sideways = '+~'.includes(combinator);
+  const next = (at) => (sideways ? at.previousElementSibling : (at.parentElement ?? at.parentNode?.host));
+  for (let at = next(el); at; at = next(at)) {
+    if (matchesSteps(at, steps.slice(0, -2))) return true;
+    if ('>+'.includes(combinator)) break;
+  }
+  return false;
+}
+
+function selectorSteps(selector) {
+  const steps = [];
+  let combinator = ' ';
+  splitSelector(selector.trim(), ' \t\n>+~').forEach((part, i) => {
+    if (i % 2) combinator = part.trim() || combinator;
+    else if (part) {
+      steps.push(combinator, part);
+      combinator = ' ';
+    }
+  });
+  return steps.slice(1);
+}
+
+// Every match of a selector, reaching through open shadow roots.
+function queryAll(selector) {
+  const roots = allRoots();
+  let found;
+  try {
+    found = new Set(queryRoots(selector, roots));
+  } catch {
+    throw new Refusal('bad_selector', selector);
+  }
+  for (const alternative of splitSelector(selector, ',').filter((part) => part !== ',')) {
+    const steps = selectorSteps(alternative);
+    for (const el of queryRoots(steps.at(-1), roots.slice(1))) if (matchesSteps(el, steps)) found.add(el);
+  }
+  return [...found];
+}
+
+function elementAt({ x, y }) {
+  let el = document.elementFromPoint(x, y);
+  while (el?.shadowRoot) {
+    const root = el.shadowRoot;
+    const top = root.elementFromPoint(x, y);
+    // Over slotted text the answer is the host itself; what is drawn there is the slot's parent.
+    const inner = top === el ? root.elementsFromPoint(x, y).find((at) => at.getRootNode() === root) : top;
+    if (!inner || inner === el) break;
+    el = inner;
+  }
+  return el;
+}
+
+function focusedElement() {
+  let el = document.activeElement;
+  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  return el;
+}
+
+// Resolves after the next frame is drawn. A frame that is off screen draws none.
+function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, 50);
+  });
+}

@@ -1,0 +1,174 @@
+package control
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/swarmtab/swarmtab/render/input"
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+// Typing is text for a field, and how to enter it.
+type Typing struct {
+	Text string
+	// Append keeps the old text; otherwise it is replaced.
+	Append bool
+	// Keys sends key after key, with Delay between them.
+	Keys  bool
+	Delay time.Duration
+	// Submit presses Enter afterwards.
+	Submit bool
+}
+
+// selection is what beginTyping in script/edit.js has selected.
+type selection struct {
+	Length int
+	// Rich is set for an editor, as against an input or textarea; Whole when all of the editor is meant.
+	Rich, Whole bool
+}
+
+// Type enters text through the browser's editing path, and reads back what the field kept.
+func (p *Page) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit, err error) {
+	var selected selection
+	el, err := p.withElement(ctx, ref, func(el *element, _ bool) error {
+		hit.Target = el.target
+		if typing.Keys && el.Tag == "input" && strings.ContainsAny(typing.Text, "\r\n") {
+			return &schema.ArgError{Arg: "text", Problem: "a line break would press Enter in this one-line field; leave it out and use submit"}
+		}
+		if _, err := el.aim(ctx, toFocus); err != nil {
+			return err
+		}
+		if el.isPicker() {
+			return el.call(ctx, nil, "pick", typing.Text)
+		}
+		return el.call(ctx, &selected, "beginTyping", typing.Text, typing.Append)
+	})
+	if err != nil {
+		return hit, err
+	}
+	if el.Secret {
+		p.Secrets.Typed(typing.Text)
+	}
+	hit.Sent = true
+	if !el.isPicker() {
+		if err := p.enter(ctx, el, selected, typing); err != nil {
+			return hit, err
+		}
+	}
+	// Masks and frameworks rewrite the value a moment after the edit.
+	_ = el.frame.call(ctx, nil, "nextFrame")
+	p.readBack(ctx, el, &hit)
+	if typing.Submit {
+		return hit, p.keyboard.Press(ctx, "Enter")
+	}
+	return hit, nil
+}
+
+func (e *element) isPicker() bool {
+	switch e.Type {
+	case "color", "date", "datetime-local", "month", "range", "time", "week":
+		return true
+	}
+	return false
+}
+
+func (p *Page) enter(ctx context.Context, el *element, old selection, typing Typing) error {
+	// A plain field takes the new text over its selection in one edit, and so is never seen empty.
+	if !typing.Append && old.Length > 0 && (old.Rich || typing.Keys || typing.Text == "") {
+		if err := p.erase(ctx, el, old); err != nil {
+			return err
+		}
+	}
+	switch {
+	case typing.Keys:
+		return p.keyboard.Type(ctx, typing.Text, typing.Delay)
+	case typing.Text != "":
+		return p.keyboard.Insert(ctx, typing.Text)
+	}
+	return nil
+}
+
+// erase deletes the selected text with keys, which is all that some editors
+// understand. One that ignores selections loses a character at a time.
+func (p *Page) erase(ctx context.Context, el *element, old selection) error {
+	if old.Rich && old.Whole {
+		if err := p.keyboard.Press(ctx, "Control+a"); err != nil {
+			return err
+		}
+	}
+	for left := old.Length; left > 0; {
+		if old.Rich {
+			// An editor learns of a selection from selectionchange, and redraws, on the next frame.
+			_ = el.frame.call(ctx, nil, "nextFrame")
+		}
+		if err := p.keyboard.Press(ctx, "Backspace"); err != nil {
+			return err
+		}
+		before := left
+		if el.call(ctx, &left, "fieldLength") != nil || left >= before {
+			break
+		}
+	}
+	return ctx.Err()
+}
+
+// Press sends a key or chord, such as "Enter" or "Control+a", to whatever has the focus.
+func (p *Page) Press(ctx context.Context, key string) (hit Hit, err error) {
+	chord, err := input.ParseChord(key)
+	if err != nil {
+		return hit, err
+	}
+	el, err := p.focused(ctx)
+	if err != nil {
+		return hit, err
+	}
+	hit.Target, hit.Sent = el.target, true
+	if err := p.strike(ctx, el, chord); err != nil {
+		return hit, err
+	}
+	p.readBack(ctx, el, &hit)
+	return hit, nil
+}
+
+// strike keeps pasting apart from the browser's clipboard, which every agent
+// shares: a paste gives what was last copied through this Page's Clipboard.
+func (p *Page) strike(ctx context.Context, el *element, chord input.Chord) error {
+	switch chord.Command() {
+	case "copy", "cut":
+		if err := el.frame.call(ctx, p.Clipboard, "selectedText"); err != nil {
+			return p.explain(err, el.target.String())
+		}
+	case "paste":
+		var wanted bool
+		if err := el.frame.call(ctx, &wanted, "offerPaste", *p.Clipboard); err != nil || !wanted || *p.Clipboard == "" {
+			return p.explain(err, el.target.String())
+		}
+		return p.keyboard.Insert(ctx, *p.Clipboard)
+	}
+	return p.keyboard.Strike(ctx, chord)
+}
+
+// focused follows the focus down through frames.
+func (p *Page) focused(ctx context.Context) (el *element, err error) {
+	err = p.inTop(ctx, func(f *frame) (err error) {
+		for {
+			if el, err = f.identify(ctx, "focused"); err != nil || el.Tag != "iframe" && el.Tag != "frame" {
+				return err
+			}
+			if f, err = f.child(ctx, el.Handle); err != nil {
+				return ctx.Err() // the frame's element is then the best that can be said
+			}
+		}
+	})
+	return el, err
+}
+
+// ConcealFocused makes the field that has the focus a secret one, as a password field is.
+func (p *Page) ConcealFocused(ctx context.Context) error {
+	el, err := p.focused(ctx)
+	if err != nil {
+		return err
+	}
+	return p.explain(el.frame.call(ctx, nil, "concealFocused"), "the focused field")
+}

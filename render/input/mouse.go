@@ -1,0 +1,92 @@
+// Package input sends real mouse and keyboard events to a tab. It knows
+// points and keys, and nothing of what is on the page.
+package input
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
+	cdpinput "github.com/chromedp/cdproto/input"
+)
+
+// Point is a place in the tab's viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Button is a mouse button. The zero value is none.
+type Button string
+
+// The mouse buttons.
+const (
+	Left   Button = "left"
+	Right  Button = "right"
+	Middle Button = "middle"
+)
+
+// mask gives the button's bit in MouseEvent.buttons.
+func (b Button) mask() int64 {
+	switch b {
+	case Left:
+		return 1
+	case Right:
+		return 2
+	case Middle:
+		return 4
+	}
+	return 0
+}
+
+// Mouse is a tab's mouse.
+type Mouse struct{ Tab cdp.Session }
+
+// Move moves the pointer to a point with the given button held, if any.
+func (m Mouse) Move(ctx context.Context, to Point, held Button) error {
+	return m.send(ctx, to, cdpinput.DispatchMouseEventParams{
+		Type: cdpinput.DispatchMouseEventTypeMouseMoved, Button: cdpinput.MouseButton(held), Buttons: held.mask(),
+	})
+}
+
+// Down presses a button. nth is 2 for the second press of a double click.
+func (m Mouse) Down(ctx context.Context, at Point, b Button, nth int) error {
+	return m.send(ctx, at, cdpinput.DispatchMouseEventParams{
+		Type: cdpinput.DispatchMouseEventTypeMousePressed, Button: cdpinput.MouseButton(b), Buttons: b.mask(), ClickCount: int64(nth),
+	})
+}
+
+// Up releases a button.
+func (m Mouse) Up(ctx context.Context, at Point, b Button, nth int) error {
+	return m.send(ctx, at, cdpinput.DispatchMouseEventParams{
+		Type: cdpinput.DispatchMouseEventTypeMouseReleased, Button: cdpinput.MouseButton(b), ClickCount: int64(nth),
+	})
+}
+
+// Click presses and releases a button count times.
+func (m Mouse) Click(ctx context.Context, at Point, b Button, count int) error {
+	for nth := 1; nth <= count; nth++ {
+		if err := m.Down(ctx, at, b, nth); err != nil {
+			return err
+		}
+		if err := m.Up(ctx, at, b, nth); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Wheel turns the wheel over a point.
+func (m Mouse) Wheel(ctx context.Context, at Point, dx, dy float64) error {
+	return m.send(ctx, at, cdpinput.DispatchMouseEventParams{
+		Type: cdpinput.DispatchMouseEventTypeMouseWheel, DeltaX: dx, DeltaY: dy,
+	})
+}
+
+func (m Mouse) send(ctx context.Context, at Point, event cdpinput.DispatchMouseEventParams) error {
+	event.X, event.Y = at.X, at.Y
+	if event.Buttons != 0 {
+		event.Force = 0.5 // the pressure that a real mouse reports while a button is down
+	}
+	_, err := cdp.Call(ctx, m.Tab, cdpinput.DispatchMouseEvent, event)
+	return err
+}
