@@ -1,0 +1,81 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"syscall"
+
+	"github.com/swarmtab/swarmtab/crawl/egress"
+)
+
+// Error is a failed request. Its message is the same each time that the same
+// thing goes wrong, with no port numbers or timings, since it ends up in rows.
+type Error struct {
+	Code    string // network, timeout or too_large
+	Message string
+	// Connection is true when the fault may lie with the network or the whole site.
+	Connection bool
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// ErrorCode gives the code that agents see.
+func (e *Error) ErrorCode() string { return e.Code }
+
+func tooLarge(maxBytes int64) *Error {
+	return &Error{Code: "too_large", Message: fmt.Sprintf(
+		"the body is larger than %.4g MiB; the owner can raise max_body_mib", float64(maxBytes)/(1<<20))}
+}
+
+// explain turns a transport's error into one for people. answered says that headers had arrived.
+func explain(err error, answered bool) error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	if denied, ok := errors.AsType[*egress.DeniedError](err); ok {
+		return denied
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		message := "the site did not answer in time"
+		if answered {
+			message = "the body did not end in time"
+		}
+		return &Error{Code: "timeout", Message: message + "; the owner can raise page_seconds", Connection: true}
+	}
+	if cause := connectionFault(err); cause != "" {
+		return &Error{Code: "network", Message: cause, Connection: true}
+	}
+	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return &Error{Code: "network", Message: "the site's certificate is not trusted: " + invalid.Err.Error()}
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	if answered {
+		return &Error{Code: "network", Message: fmt.Sprintf("the body could not be read: %.200s", err)}
+	}
+	return &Error{Code: "network", Message: fmt.Sprintf("the request failed: %.200s", err), Connection: true}
+}
+
+func connectionFault(err error) string {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return "the name " + lookup.Name + " could not be resolved"
+	}
+	op, isOp := errors.AsType[*net.OpError](err)
+	switch {
+	case isOp && op.Op == "proxyconnect":
+		return "the space's proxy could not be reached"
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return "the connection was refused"
+	case isOp && op.Op == "dial":
+		return "the site could not be reached"
+	case isOp && op.Op != "remote error", errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return "the connection was closed before the reply was complete"
+	}
+	return ""
+}

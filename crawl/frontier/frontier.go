@@ -1,0 +1,222 @@
+// Package frontier is a crawl's numbered list of URLs. Its state depends only on
+// the order of the calls made to it, and every change is journalled, so a
+// restored frontier goes on exactly as the first would have.
+package frontier
+
+import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	// spareEntries is how many URLs wait beyond twice the pages left to visit, to
+	// stand in for those that turn out to be duplicates or forbidden.
+	spareEntries = 1000
+	// maxSkipped bounds the URLs remembered only to be counted once: about 4 MB.
+	maxSkipped = 200_000
+	// maxReserve is the most pages, at the end of the limit, that a crowded family leaves to others.
+	maxReserve = 100
+	// minCrowd is the fewest pages that make a family crowded.
+	minCrowd = 5
+)
+
+// Key stands for a page's identity.
+type Key uint64
+
+// KeyOf hashes an identity. Keys are stored, so the hash can never change.
+func KeyOf(identity string) Key { return Key(xxhash.Sum64String(identity)) }
+
+// Link is a URL that a page offers.
+type Link struct {
+	URL string
+	Key Key
+	// Skip is why the link is not to be followed, or Unknown if it is.
+	Skip State
+}
+
+// Entry is a URL in the list.
+type Entry struct {
+	URL   string
+	Key   Key
+	Depth int
+}
+
+// Frontier is not safe for concurrent use.
+type Frontier struct {
+	limit, maxDepth int
+
+	position, visited int
+	queue             []Entry // the list from position on
+	deferred          []Entry
+	states            map[Key]State
+	counts            [stateCount]int
+	families          map[Key]int
+	preamble          []byte
+	journal           []byte
+}
+
+// New makes an empty frontier for a crawl of limit pages.
+func New(limit, maxDepth int) *Frontier {
+	return &Frontier{limit: limit, maxDepth: maxDepth, states: map[Key]State{}, families: map[Key]int{}}
+}
+
+// Position is the number of the next entry to commit.
+func (f *Frontier) Position() int { return f.position }
+
+// Visited counts the pages that were charged to the limit.
+func (f *Frontier) Visited() int { return f.visited }
+
+// Ahead lists the entries from Position on that could still fit in the limit.
+func (f *Frontier) Ahead() []Entry { return f.queue[:min(len(f.queue), f.limit-f.visited)] }
+
+// Pending counts the URLs that are expected to be visited.
+func (f *Frontier) Pending() int { return min(f.waiting(), f.limit-f.visited) }
+
+func (f *Frontier) waiting() int { return f.counts[queued] + f.counts[deferred] }
+
+// Seen reports whether the page has been committed, under any URL.
+func (f *Frontier) Seen(key Key) bool { return f.states[key].seen() }
+
+// Skipped counts the URLs that gave no row, by reason.
+func (f *Frontier) Skipped() map[string]int {
+	counts := f.counts
+	counts[OverLimit] += f.waiting() - f.Pending()
+	skipped := map[string]int{}
+	for state, count := range counts {
+		if reason := State(state).Reason(); reason != "" && count > 0 {
+			skipped[reason] = count
+		}
+	}
+	return skipped
+}
+
+// Add appends an entry unconditionally.
+func (f *Frontier) Add(entry Entry) { f.do(record{op: opQueue, entry: entry}) }
+
+// Offer appends a link that was found on the page at from, unless it is known
+// or out of bounds.
+func (f *Frontier) Offer(link *Link, depth int, from string) {
+	state := f.states[link.Key]
+	if !state.open() {
+		return
+	}
+	entry := Entry{URL: link.URL, Key: link.Key, Depth: depth}
+	capacity := 2*(f.limit-f.visited) + spareEntries
+	switch {
+	case link.Skip != Unknown:
+		f.skip(link.Key, link.Skip)
+	case depth > f.maxDepth:
+		f.skip(link.Key, TooDeep)
+	case len(f.queue) >= capacity:
+		f.skip(link.Key, OverLimit)
+	case !f.feedsItself(link.URL, from):
+		f.Add(entry)
+	case len(f.deferred) >= capacity:
+		f.skip(link.Key, OverLimit)
+	case state != deferred:
+		f.do(record{op: opDefer, entry: entry})
+	}
+}
+
+func (f *Frontier) skip(key Key, why State) {
+	if f.states[key] == Unknown && len(f.states)-f.position-f.waiting() < maxSkipped {
+		f.Mark(key, why)
+	}
+}
+
+// feedsItself is the guard against traps such as endless calendars. As the limit
+// nears, a family that has had many pages and keeps linking to more of its own
+// waits until nothing else is left. Nothing is lost when the limit is not reached.
+func (f *Frontier) feedsItself(url, from string) bool {
+	if f.visited+len(f.queue)+min(f.limit/2, maxReserve) < f.limit {
+		return false
+	}
+	name := family(url)
+	return name == family(from) && f.families[KeyOf(name)] >= max(f.limit/10, minCrowd)
+}
+
+// family is the part of a URL that a generator of pages leaves alone: what comes
+// before the query, the first digit or the first path segment that repeats.
+func family(url string) string {
+	_, url, _ = strings.Cut(url, "://")
+	root := max(0, strings.IndexByte(url, '/'))
+	if end := strings.IndexAny(url[root:], "?;0123456789"); end >= 0 {
+		url = url[:root+end]
+	}
+	end := root
+	for segment := range strings.SplitSeq(strings.TrimPrefix(url[root:], "/"), "/") {
+		if strings.Contains(url[root:end]+"/", "/"+segment+"/") {
+			break
+		}
+		end = min(len(url), end+1+len(segment))
+	}
+	return strings.TrimRight(url[:end], "/-_.")
+}
+
+// Mark sets a page's state, as when a redirect ended there.
+func (f *Frontier) Mark(key Key, state State) {
+	f.do(record{op: opMark, entry: Entry{Key: key}, state: state})
+}
+
+// Commit records what became of the entry at Position, and moves past it.
+func (f *Frontier) Commit(state State) { f.do(record{op: opCommit, state: state}) }
+
+// Refill lets the deferred links in once the list has run out.
+func (f *Frontier) Refill() {
+	if len(f.queue) == 0 && len(f.deferred) > 0 {
+		f.do(record{op: opRefill})
+	}
+}
+
+// Preamble returns what SetPreamble last stored.
+func (f *Frontier) Preamble() []byte { return f.preamble }
+
+// SetPreamble stores what the caller learnt once and needs again on a resume.
+func (f *Frontier) SetPreamble(data []byte) { f.do(record{op: opPreamble, data: data}) }
+
+func (f *Frontier) do(r record) {
+	f.journal = r.appendTo(f.journal)
+	f.apply(r)
+}
+
+func (f *Frontier) apply(r record) {
+	switch r.op {
+	case opQueue:
+		f.enqueue(r.entry)
+	case opDefer:
+		f.deferred = append(f.deferred, r.entry)
+		f.set(r.entry.Key, deferred)
+	case opRefill:
+		for _, entry := range f.deferred {
+			if f.states[entry.Key] == deferred {
+				f.enqueue(entry)
+			}
+		}
+		f.deferred = nil
+	case opMark:
+		f.set(r.entry.Key, r.state)
+	case opCommit:
+		f.set(f.queue[0].Key, r.state)
+		f.queue[0] = Entry{}
+		f.queue = f.queue[1:]
+		f.position++
+		if r.state.charged() {
+			f.visited++
+		}
+	case opPreamble:
+		f.preamble = r.data
+	}
+}
+
+func (f *Frontier) enqueue(entry Entry) {
+	f.queue = append(f.queue, entry)
+	f.set(entry.Key, queued)
+	f.families[KeyOf(family(entry.URL))]++
+}
+
+func (f *Frontier) set(key Key, state State) {
+	f.counts[f.states[key]]--
+	f.counts[state]++
+	f.states[key] = state
+}

@@ -1,0 +1,110 @@
+package frontier
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// ErrCorrupt reports a segment that this release did not write and cannot read.
+var ErrCorrupt = errors.New("the job's list of URLs cannot be read")
+
+// op is a record's first byte. The numbers are stored: add only at the end.
+type op uint8
+
+const (
+	opQueue    op = iota + 1 // key, depth, URL
+	opDefer                  // key, depth, URL
+	opRefill                 //
+	opMark                   // key, state
+	opCommit                 // state
+	opPreamble               // data
+)
+
+// record is one change. Numbers are uvarints, and text follows its length.
+type record struct {
+	op    op
+	entry Entry
+	state State
+	data  []byte
+}
+
+// TakeSegment returns the changes since the last call.
+func (f *Frontier) TakeSegment() []byte {
+	segment := f.journal
+	f.journal = nil
+	return segment
+}
+
+// Replay applies a segment. Segments must come in the order that they were taken.
+func (f *Frontier) Replay(segment []byte) error {
+	for in := (decoder{rest: segment}); len(in.rest) > 0; {
+		r := in.record()
+		if in.broken || r.op == opCommit && len(f.queue) == 0 {
+			return ErrCorrupt
+		}
+		f.apply(r)
+	}
+	return nil
+}
+
+func (r record) appendTo(out []byte) []byte {
+	out = append(out, byte(r.op))
+	switch r.op {
+	case opQueue, opDefer:
+		out = binary.AppendUvarint(out, uint64(r.entry.Key))
+		out = binary.AppendUvarint(out, uint64(r.entry.Depth))
+		out = append(binary.AppendUvarint(out, uint64(len(r.entry.URL))), r.entry.URL...)
+	case opMark:
+		out = append(binary.AppendUvarint(out, uint64(r.entry.Key)), byte(r.state))
+	case opCommit:
+		out = append(out, byte(r.state))
+	case opPreamble:
+		out = append(binary.AppendUvarint(out, uint64(len(r.data))), r.data...)
+	}
+	return out
+}
+
+type decoder struct {
+	rest   []byte
+	broken bool
+}
+
+func (d *decoder) record() record {
+	r := record{op: op(d.number())}
+	switch r.op {
+	case opQueue, opDefer:
+		r.entry = Entry{Key: Key(d.number()), Depth: int(d.number()), URL: d.text()}
+	case opMark:
+		r.entry.Key, r.state = Key(d.number()), State(d.number())
+	case opCommit:
+		r.state = State(d.number())
+	case opPreamble:
+		r.data = []byte(d.text())
+	case opRefill:
+	default:
+		d.broken = true
+	}
+	d.broken = d.broken || r.state >= stateCount
+	return r
+}
+
+func (d *decoder) number() uint64 {
+	value, size := binary.Uvarint(d.rest)
+	if size <= 0 {
+		d.broken = true
+		return 0
+	}
+	d.rest = d.rest[size:]
+	return value
+}
+
+func (d *decoder) text() string {
+	size := d.number()
+	if size > uint64(len(d.rest)) {
+		d.broken = true
+		return ""
+	}
+	text := string(d.rest[:size])
+	d.rest = d.rest[size:]
+	return text
+}

@@ -1,0 +1,224 @@
+// Package pace keeps a process polite to each host, across all its jobs: it
+// bounds the open requests, spaces them out, and lets a host rest when it asks to.
+package pace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// urgentLane is how many waited-for requests may be open on a host whose slots are all taken.
+	urgentLane = 2
+	// sweepAbove is the number of hosts past which idle ones are forgotten.
+	sweepAbove = 1024
+)
+
+// Want is one request's terms.
+type Want struct {
+	// Concurrency is the most requests, of any job, that may be open once this one is.
+	Concurrency int
+	// Delay is the least time since the last request that had a delay.
+	Delay time.Duration
+	// Patience marks a request that someone is waiting for. It goes ahead of the
+	// others, and fails at once if the host's rest would outlast it.
+	Patience time.Duration
+}
+
+func (w Want) urgent() bool { return w.Patience > 0 }
+
+// RestingError tells an impatient caller that the host has asked for a pause.
+type RestingError struct {
+	Host string
+	For  time.Duration
+}
+
+func (e *RestingError) Error() string {
+	return fmt.Sprintf("%s asked for a pause in requests; try again in %s", e.Host, e.For.Round(time.Second))
+}
+
+// ErrorCode gives the code that agents see.
+func (*RestingError) ErrorCode() string { return "network" }
+
+// Hosts hands out turns. A process has one.
+type Hosts struct {
+	peers   Peers
+	closed  chan struct{}
+	sharers sync.WaitGroup
+
+	mu    sync.Mutex
+	hosts map[string]*host
+}
+
+type host struct {
+	name             string
+	open, openUrgent int
+	waiting          []*waiter
+	restUntil        time.Time
+	lastDelayed      time.Time
+	forgetAfter      time.Time
+	timer            *time.Timer
+	share            *share // nil unless the host is being divided with other processes
+}
+
+type waiter struct {
+	Want
+	turn chan struct{}
+}
+
+// NewHosts takes nil peers when this is the only process.
+func NewHosts(peers Peers) *Hosts {
+	return &Hosts{peers: peers, closed: make(chan struct{}), hosts: map[string]*host{}}
+}
+
+// Close gives up this process's claims.
+func (hs *Hosts) Close() {
+	close(hs.closed)
+	hs.sharers.Wait()
+}
+
+// Acquire waits for a turn at the host. Turns go in order of arrival.
+func (hs *Hosts) Acquire(ctx context.Context, name string, want Want) (release func(), err error) {
+	w := &waiter{Want: want, turn: make(chan struct{})}
+	h, err := hs.enqueue(name, w)
+	if err != nil {
+		return nil, err
+	}
+	release = func() { hs.leave(h, w) }
+	select {
+	case <-w.turn:
+		return release, nil
+	case <-ctx.Done():
+		release()
+		return nil, ctx.Err()
+	}
+}
+
+// Rest keeps every new request from the host for a while.
+func (hs *Hosts) Rest(name string, rest time.Duration) {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	hs.host(name).rest(rest)
+}
+
+func (h *host) rest(rest time.Duration) {
+	if until := time.Now().Add(rest); until.After(h.restUntil) {
+		h.restUntil = until
+	}
+}
+
+func (hs *Hosts) enqueue(name string, w *waiter) (*host, error) {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	h := hs.host(name)
+	at := len(h.waiting)
+	if w.urgent() {
+		if rest := time.Until(h.restUntil); rest > w.Patience {
+			return nil, &RestingError{Host: name, For: rest}
+		}
+		for at > 0 && !h.waiting[at-1].urgent() {
+			at--
+		}
+	} else if hs.peers != nil {
+		hs.claim(h, w.Concurrency)
+	}
+	h.waiting = slices.Insert(h.waiting, at, w)
+	hs.admit(h)
+	return h, nil
+}
+
+func (hs *Hosts) leave(h *host, w *waiter) {
+	hs.mu.Lock()
+	defer hs.mu.Unlock()
+	select {
+	case <-w.turn:
+		h.open--
+		if w.urgent() {
+			h.openUrgent--
+		}
+	default:
+		h.waiting = slices.DeleteFunc(h.waiting, func(other *waiter) bool { return other == w })
+	}
+	hs.admit(h)
+}
+
+func (hs *Hosts) host(name string) *host {
+	if h := hs.hosts[name]; h != nil {
+		return h
+	}
+	if len(hs.hosts) >= sweepAbove {
+		now := time.Now()
+		for name, h := range hs.hosts {
+			if h.open == 0 && len(h.waiting) == 0 && h.share == nil && now.After(h.restUntil) && now.After(h.forgetAfter) {
+				delete(hs.hosts, name)
+			}
+		}
+	}
+	hs.hosts[name] = &host{name: name}
+	return hs.hosts[name]
+}
+
+// admit starts every waiter whose turn has come. One that lacks a slot holds
+// back those behind it, or a job with a low concurrency would never run; one
+// that is only waiting out its delay does not.
+func (hs *Hosts) admit(h *host) {
+	now := time.Now()
+	var soonest time.Duration
+	for i := 0; i < len(h.waiting); {
+		w := h.waiting[i]
+		if wait := h.readyAt(w).Sub(now); wait > 0 {
+			if soonest == 0 || wait < soonest {
+				soonest = wait
+			}
+			i++
+			continue
+		}
+		if !h.hasSlot(w) {
+			break
+		}
+		h.start(w, now)
+		h.waiting = slices.Delete(h.waiting, i, i+1)
+	}
+	if h.timer != nil {
+		h.timer.Stop()
+	}
+	if soonest > 0 {
+		h.timer = time.AfterFunc(soonest, func() {
+			hs.mu.Lock()
+			defer hs.mu.Unlock()
+			hs.admit(h)
+		})
+	}
+}
+
+func (h *host) readyAt(w *waiter) time.Time {
+	delay := w.Delay
+	if h.share != nil {
+		delay *= time.Duration(1 + h.share.others)
+	}
+	if next := h.lastDelayed.Add(delay); next.After(h.restUntil) {
+		return next
+	}
+	return h.restUntil
+}
+
+func (h *host) hasSlot(w *waiter) bool {
+	if w.urgent() {
+		return h.open < w.Concurrency || h.openUrgent < urgentLane
+	}
+	return h.open < w.Concurrency && (h.share == nil || h.open-h.openUrgent < h.share.slots)
+}
+
+func (h *host) start(w *waiter, now time.Time) {
+	h.open++
+	if w.urgent() {
+		h.openUrgent++
+	}
+	if w.Delay > 0 {
+		h.lastDelayed, h.forgetAfter = now, now.Add(w.Delay)
+	}
+	close(w.turn)
+}

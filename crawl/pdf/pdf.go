@@ -1,0 +1,157 @@
+// Package pdf takes the text out of PDF files. PDFium does the work inside a
+// WebAssembly sandbox that has no files, bounded memory and a deadline.
+package pdf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/klippa-app/go-pdfium"
+	pdferrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+const (
+	// memoryPages bounds the sandbox at 512 MiB, in WebAssembly's pages of 64 KiB.
+	memoryPages = 8192
+	// maxTextBytes ends the reading a little past what a row can hold.
+	maxTextBytes = 4 << 20
+)
+
+// Error is a file's own fault.
+type Error struct{ Code, Message string }
+
+func (e *Error) Error() string { return e.Message }
+
+// ErrorCode gives the code that agents see.
+func (e *Error) ErrorCode() string { return e.Code }
+
+// Document is a file's text, with a blank line between pages.
+type Document struct {
+	Title, Text string
+	Truncated   bool
+}
+
+// Reader reads one file at a time. It compiles PDFium when it first needs it.
+type Reader struct {
+	cacheDir string
+	turn     chan struct{}
+	pool     pdfium.Pool
+}
+
+// NewReader keeps the compiled code in cacheDir, which saves seconds on later starts. It may be empty.
+func NewReader(cacheDir string) *Reader {
+	return &Reader{cacheDir: cacheDir, turn: make(chan struct{}, 1)}
+}
+
+// Close waits for a file that is being read.
+func (r *Reader) Close() {
+	r.turn <- struct{}{}
+	defer func() { <-r.turn }()
+	if r.pool != nil {
+		r.pool.Close()
+		r.pool = nil
+	}
+}
+
+// Read starts the timeout once the reader is free and ready.
+func (r *Reader) Read(ctx context.Context, file []byte, timeout time.Duration) (Document, error) {
+	select {
+	case r.turn <- struct{}{}:
+		defer func() { <-r.turn }()
+	case <-ctx.Done():
+		return Document{}, ctx.Err()
+	}
+	instance, err := r.instance(ctx)
+	if err != nil {
+		return Document{}, fmt.Errorf("starting the PDF reader: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	killed := make(chan struct{})
+	spare := context.AfterFunc(ctx, func() {
+		_ = instance.Kill()
+		close(killed)
+	})
+	doc, err := readAll(instance, file)
+	if !spare() {
+		<-killed
+		return Document{}, &Error{Code: "timeout", Message: "the PDF took too long to read; the owner can raise page_seconds"}
+	}
+	instance.Close()
+	return doc, err
+}
+
+func (r *Reader) instance(ctx context.Context) (pdfium.Pdfium, error) {
+	if r.pool == nil {
+		config := wazero.NewRuntimeConfig().
+			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+			WithCloseOnContextDone(true).
+			WithMemoryLimitPages(memoryPages)
+		if r.cacheDir != "" {
+			cache, err := wazero.NewCompilationCacheWithDir(r.cacheDir)
+			if err != nil {
+				return nil, err
+			}
+			config = config.WithCompilationCache(cache)
+		}
+		pool, err := webassembly.Init(webassembly.Config{
+			MaxTotal: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
+			FSConfig: wazero.NewFSConfig(), // the default mounts the whole disk
+		})
+		if err != nil {
+			return nil, err
+		}
+		r.pool = pool
+	}
+	return r.pool.GetInstanceWithContext(ctx)
+}
+
+func readAll(instance pdfium.Pdfium, file []byte) (Document, error) {
+	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &file})
+	if err != nil {
+		return Document{}, unreadable(err)
+	}
+	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil {
+		return Document{}, unreadable(err)
+	}
+	var doc Document
+	if title, err := instance.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: opened.Document, Tag: "Title"}); err == nil {
+		doc.Title = title.Value
+	}
+	// PDFium marks a hyphen at the end of a line with U+0002 or U+FFFE.
+	tidy := strings.NewReplacer("\r\n", "\n", "\x02", "-", "\ufffe", "-")
+	var text strings.Builder
+	for index := range count.PageCount {
+		if doc.Truncated = text.Len() > maxTextBytes; doc.Truncated {
+			break
+		}
+		page, err := instance.GetPageText(&requests.GetPageText{
+			Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}},
+		})
+		if err != nil {
+			return Document{}, unreadable(err)
+		}
+		text.WriteString(tidy.Replace(page.Text) + "\n\n")
+	}
+	if doc.Text = strings.TrimSpace(text.String()); doc.Text == "" {
+		return Document{}, &Error{Code: "unreadable", Message: "the PDF holds no text; its pages may be scanned images"}
+	}
+	return doc, nil
+}
+
+func unreadable(err error) error {
+	if errors.Is(err, pdferrors.ErrPassword) {
+		return &Error{Code: "unreadable", Message: "the PDF is protected by a password"}
+	}
+	return &Error{Code: "unreadable", Message: "the PDF is damaged"}
+}
