@@ -1,0 +1,194 @@
+// Package ledger keeps a job's record: its state, its rows and what a resume
+// needs. Memory holds private jobs and Postgres holds saved ones, sealed.
+//
+// Both promise the same. A checkpoint is appended whole or not at all, only by
+// the run that holds the job's epoch, and only within the retention bounds.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+)
+
+// Ledger is the record of many jobs. It is safe for concurrent use.
+type Ledger interface {
+	Create(ctx context.Context, job Job, spec crawl.Spec) error
+	Get(ctx context.Context, id string) (Job, error)
+	Spec(ctx context.Context, id string) (crawl.Spec, error)
+	// List returns jobs newest first. A damaged job is listed as failed.
+	List(ctx context.Context, filter Filter) ([]Job, error)
+	// Count tells how many of an owner's jobs, or of all, are in each state.
+	Count(ctx context.Context, owner string) (map[State]int, error)
+	// Update stores what change makes of the job's Control, with no other write
+	// in between. If change fails, nothing is stored.
+	Update(ctx context.Context, id string, change func(*Job) error) (Job, error)
+	Delete(ctx context.Context, id string) error
+
+	// Append adds the checkpoint that follows job, and returns job with it. It
+	// may be repeated after an error that left the outcome unknown.
+	Append(ctx context.Context, job Job, checkpoint crawl.Checkpoint, bounds Bounds) (Job, error)
+	// Usage returns the bytes that count against each bound.
+	Usage(ctx context.Context, id string) (Bounds, error)
+	// Restore returns the job's URL segments, in order.
+	Restore(ctx context.Context, id string) ([][]byte, error)
+	// Verify reads all that is stored of a job, looking for damage.
+	Verify(ctx context.Context, id string) error
+
+	// Rows yields up to limit rows from offset, and returns the job as it was
+	// at that same moment. Yield must not change a row or call the ledger.
+	Rows(ctx context.Context, id string, offset, limit int, yield func(row []byte) bool) (Job, error)
+	// Release frees the rows before offset.
+	Release(ctx context.Context, id string, offset int) (Job, error)
+}
+
+// FirstRetained is the offset of the first row that has not been released.
+const FirstRetained = -1
+
+// State is where a job is in its life.
+type State string
+
+// The states of a job.
+const (
+	Queued    State = "queued"
+	Running   State = "running"
+	Paused    State = "paused"
+	Done      State = "done"
+	Cancelled State = "cancelled"
+	Failed    State = "failed"
+)
+
+// Active reports whether the job will go on by itself.
+func (s State) Active() bool { return s == Queued || s == Running }
+
+// Ended reports whether the job will never run again.
+func (s State) Ended() bool { return s == Done || s == Cancelled || s == Failed }
+
+// Job is a job's record without its spec, URLs and rows.
+type Job struct {
+	ID string
+	// Owner is a saved job's space, or a private job's agent.
+	Owner     string
+	Saved     bool
+	CreatedAt time.Time
+	Control
+	Progress
+}
+
+// Control is the part of a record that changes when someone steers the job.
+type Control struct {
+	Kind     string        `json:"kind"`
+	URL      string        `json:"url"`
+	Grants   egress.Grants `json:"grants"`
+	Detached bool          `json:"detached,omitempty"`
+
+	State  State  `json:"state"`
+	Reason string `json:"reason,omitempty"`
+	Note   string `json:"note,omitempty"`
+	// AtAgentBound marks a retention pause that another job's release can end.
+	AtAgentBound bool      `json:"at_agent_bound,omitempty"`
+	ChangedAt    time.Time `json:"changed_at"`
+
+	// Epoch numbers the job's runs. Raising it shuts out the run before.
+	Epoch int64 `json:"epoch"`
+	// Server is the process that started or resumed the job; Runner runs it.
+	Server string `json:"server,omitempty"`
+	Runner string `json:"runner,omitempty"`
+	// Crashes counts the runs that died with CrashedAt pages visited.
+	Crashes   int `json:"crashes,omitempty"`
+	CrashedAt int `json:"crashed_at,omitempty"`
+
+	FirstRow      int   `json:"first_row"`
+	ReleasedBytes int64 `json:"released_bytes"`
+}
+
+// Progress is the part of a record that each checkpoint rewrites.
+type Progress struct {
+	Head        crawl.Head `json:"head"`
+	Checkpoints int64      `json:"checkpoints"`
+	URLSegments int        `json:"url_segments"`
+	// Rows and RowBytes count released rows too.
+	Rows     int   `json:"rows"`
+	RowBytes int64 `json:"row_bytes"`
+}
+
+// Bytes is the size of the rows that the job retains.
+func (j Job) Bytes() int64 { return j.RowBytes - j.ReleasedBytes }
+
+func (p Progress) after(checkpoint crawl.Checkpoint) Progress {
+	p.Head = checkpoint.Head
+	p.Checkpoints++
+	if len(checkpoint.URLs) > 0 {
+		p.URLSegments++
+	}
+	p.Rows += len(checkpoint.Rows)
+	p.RowBytes += size(checkpoint.Rows)
+	return p
+}
+
+// span returns the indexes [from, to) that a read of the job's rows covers.
+func (j Job) span(offset, limit int) (from, to int, err error) {
+	if offset == FirstRetained {
+		offset = j.FirstRow
+	}
+	if offset < j.FirstRow {
+		return 0, 0, &ReleasedError{Offset: offset, First: j.FirstRow}
+	}
+	from = min(offset, j.Rows)
+	return from, from + min(limit, j.Rows-from), nil
+}
+
+func size(rows [][]byte) (bytes int64) {
+	for _, row := range rows {
+		bytes += int64(len(row))
+	}
+	return bytes
+}
+
+// Bounds are bytes of retained rows: of one job, and of its agent in all.
+type Bounds struct{ Job, Agent int64 }
+
+// Filter chooses jobs. Its zero value chooses all.
+type Filter struct {
+	Owner  string
+	States []State
+	Limit  int
+}
+
+var (
+	// ErrNotFound means that the ledger holds no such job.
+	ErrNotFound = errors.New("no such job")
+	// ErrFenced refuses a run whose job was paused, ended or given to another.
+	ErrFenced = errors.New("the job has passed to a later epoch")
+	// ErrFull refuses a checkpoint whose rows would pass a bound.
+	ErrFull = errors.New("the rows would pass a retention bound")
+	// ErrPastEnd refuses to release rows that do not exist yet.
+	ErrPastEnd = errors.New("the offset is past the last row")
+)
+
+// ReleasedError answers a read of rows that are gone.
+type ReleasedError struct{ Offset, First int }
+
+func (e *ReleasedError) Error() string {
+	return fmt.Sprintf("offset %d was released; first_offset is %d, so read from there", e.Offset, e.First)
+}
+
+// ErrorCode is the code that a caller sees.
+func (*ReleasedError) ErrorCode() string { return "not_found" }
+
+// ReasonDamaged is the reason, and the error code, of a job that is refused.
+const ReasonDamaged = "checkpoint_invalid"
+
+// DamagedError refuses a job of which some stored part is not as it was written.
+type DamagedError struct{ ID, Space, Part string }
+
+func (e *DamagedError) Error() string {
+	return fmt.Sprintf("the checkpoint of job %s is refused: its stored %s was altered or is missing. Delete the job (release with no offset) and start it again", e.ID, e.Part)
+}
+
+// ErrorCode is the code that a caller sees.
+func (*DamagedError) ErrorCode() string { return ReasonDamaged }

@@ -1,0 +1,291 @@
+package ledger
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/swarmtab/swarmtab/crawl"
+)
+
+// Memory is the ledger of private jobs. Of all that it holds, only one number
+// ever reaches the database: the bytes retained by an agent that holds a space.
+type Memory struct {
+	saved    *Postgres
+	onChange func(Change)
+
+	mu       sync.Mutex
+	accounts map[string]*account // by agent
+	byJob    map[string]*account
+}
+
+// account is one agent's jobs. Its lock covers them all, which makes the bound
+// on the agent exact.
+type account struct {
+	mu    sync.Mutex
+	jobs  map[string]*record
+	bytes int64
+	space string
+}
+
+type record struct {
+	Job
+	spec crawl.Spec
+	urls [][]byte
+	rows [][]byte // from FirstRow on
+}
+
+// NewMemory returns an empty ledger that shares agents' bounds with their
+// spaces in saved, and tells onChange of each Update and Delete.
+func NewMemory(saved *Postgres, onChange func(Change)) *Memory {
+	return &Memory{saved: saved, onChange: onChange, accounts: map[string]*account{}, byJob: map[string]*account{}}
+}
+
+func (m *Memory) account(agent string) *account {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.accounts[agent] == nil {
+		m.accounts[agent] = &account{jobs: map[string]*record{}}
+	}
+	return m.accounts[agent]
+}
+
+// with runs do on a job, under its account's lock, and returns the job after.
+func (m *Memory) with(id string, do func(*account, *record) error) (Job, error) {
+	m.mu.Lock()
+	a := m.byJob[id]
+	m.mu.Unlock()
+	if a == nil {
+		return Job{}, ErrNotFound
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r := a.jobs[id]
+	if r == nil {
+		return Job{}, ErrNotFound
+	}
+	err := do(a, r)
+	return r.Job, err
+}
+
+// Hold makes an agent's private rows and a space's rows count against one
+// bound. An empty space ends that.
+func (m *Memory) Hold(ctx context.Context, agent, space string) error {
+	a := m.account(agent)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if err := m.saved.chargeHolder(ctx, a.space, 0, unbounded); err != nil {
+		return err
+	}
+	a.space = space
+	return m.saved.chargeHolder(ctx, space, a.bytes, unbounded)
+}
+
+// Forget deletes all of an agent's jobs.
+func (m *Memory) Forget(agent string) {
+	a := m.account(agent)
+	a.mu.Lock()
+	ids := slices.Collect(maps.Keys(a.jobs))
+	clear(a.jobs)
+	a.mu.Unlock()
+
+	m.mu.Lock()
+	delete(m.accounts, agent)
+	for _, id := range ids {
+		delete(m.byJob, id)
+	}
+	m.mu.Unlock()
+	for _, id := range ids {
+		m.onChange(deletion(id))
+	}
+}
+
+// charge changes the bytes that an account retains, unless they would pass bound.
+func (m *Memory) charge(ctx context.Context, a *account, bytes, bound int64) error {
+	if bytes == 0 {
+		return nil
+	}
+	if a.bytes+bytes > bound {
+		return ErrFull
+	}
+	if err := m.saved.chargeHolder(ctx, a.space, a.bytes+bytes, bound); err != nil {
+		return err
+	}
+	a.bytes += bytes
+	return nil
+}
+
+func (m *Memory) Create(_ context.Context, job Job, spec crawl.Spec) error {
+	a := m.account(job.Owner)
+	m.mu.Lock()
+	m.byJob[job.ID] = a
+	m.mu.Unlock()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.jobs[job.ID] = &record{Job: job, spec: spec}
+	return nil
+}
+
+func (m *Memory) Get(_ context.Context, id string) (Job, error) {
+	return m.with(id, func(*account, *record) error { return nil })
+}
+
+func (m *Memory) Spec(_ context.Context, id string) (spec crawl.Spec, err error) {
+	_, err = m.with(id, func(_ *account, r *record) error {
+		spec = r.spec
+		return nil
+	})
+	return spec, err
+}
+
+func (m *Memory) List(_ context.Context, filter Filter) ([]Job, error) {
+	var accounts []*account
+	m.mu.Lock()
+	for agent, a := range m.accounts {
+		if filter.Owner == "" || filter.Owner == agent {
+			accounts = append(accounts, a)
+		}
+	}
+	m.mu.Unlock()
+
+	var jobs []Job
+	for _, a := range accounts {
+		a.mu.Lock()
+		for _, r := range a.jobs {
+			if filter.States == nil || slices.Contains(filter.States, r.State) {
+				jobs = append(jobs, r.Job)
+			}
+		}
+		a.mu.Unlock()
+	}
+	slices.SortFunc(jobs, NewestFirst)
+	if filter.Limit > 0 {
+		jobs = jobs[:min(filter.Limit, len(jobs))]
+	}
+	return jobs, nil
+}
+
+func (m *Memory) Count(ctx context.Context, owner string) (map[State]int, error) {
+	jobs, err := m.List(ctx, Filter{Owner: owner})
+	counts := map[State]int{}
+	for _, job := range jobs {
+		counts[job.State]++
+	}
+	return counts, err
+}
+
+func (m *Memory) Update(_ context.Context, id string, change func(*Job) error) (Job, error) {
+	job, err := m.with(id, func(_ *account, r *record) error {
+		draft := r.Job
+		if err := change(&draft); err != nil {
+			return err
+		}
+		if r.Control = draft.Control; r.State.Ended() {
+			r.spec, r.urls = crawl.Spec{}, nil
+		}
+		return nil
+	})
+	if err == nil {
+		m.onChange(job.change())
+	}
+	return job, err
+}
+
+func (m *Memory) Delete(ctx context.Context, id string) error {
+	_, err := m.with(id, func(a *account, r *record) error {
+		if err := m.charge(ctx, a, -r.Bytes(), unbounded); err != nil {
+			return err
+		}
+		delete(a.jobs, id)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	m.mu.Lock()
+	delete(m.byJob, id)
+	m.mu.Unlock()
+	m.onChange(deletion(id))
+	return nil
+}
+
+func (m *Memory) Append(ctx context.Context, job Job, checkpoint crawl.Checkpoint, bounds Bounds) (Job, error) {
+	next := job.after(checkpoint)
+	bytes := next.RowBytes - job.RowBytes
+	_, err := m.with(job.ID, func(a *account, r *record) error {
+		switch {
+		case r.Epoch == job.Epoch && r.Checkpoints == next.Checkpoints:
+			return nil
+		case r.Epoch != job.Epoch || r.Checkpoints != job.Checkpoints:
+			return ErrFenced
+		case bytes > 0 && r.Bytes()+bytes > bounds.Job:
+			return ErrFull
+		}
+		if err := m.charge(ctx, a, bytes, bounds.Agent); err != nil {
+			return err
+		}
+		if len(checkpoint.URLs) > 0 {
+			r.urls = append(r.urls, slices.Clone(checkpoint.URLs))
+		}
+		r.rows = append(r.rows, checkpoint.Rows...)
+		r.Progress = next
+		return nil
+	})
+	if err == nil {
+		job.Progress = next
+	}
+	return job, err
+}
+
+func (m *Memory) Usage(ctx context.Context, id string) (used Bounds, err error) {
+	_, err = m.with(id, func(a *account, r *record) error {
+		inSpace, err := m.saved.savedBytes(ctx, a.space)
+		used = Bounds{Job: r.Bytes(), Agent: a.bytes + inSpace}
+		return err
+	})
+	return used, err
+}
+
+func (m *Memory) Restore(_ context.Context, id string) (urls [][]byte, err error) {
+	_, err = m.with(id, func(_ *account, r *record) error {
+		urls = slices.Clone(r.urls)
+		return nil
+	})
+	return urls, err
+}
+
+func (m *Memory) Verify(ctx context.Context, id string) error {
+	_, err := m.Get(ctx, id)
+	return err
+}
+
+func (m *Memory) Rows(_ context.Context, id string, offset, limit int, yield func([]byte) bool) (Job, error) {
+	var rows [][]byte
+	job, err := m.with(id, func(_ *account, r *record) error {
+		from, to, err := r.span(offset, limit)
+		if err == nil {
+			rows = r.rows[from-r.FirstRow : to-r.FirstRow]
+		}
+		return err
+	})
+	slices.Values(rows)(yield) // outside the lock: rows, once appended, never change
+	return job, err
+}
+
+func (m *Memory) Release(ctx context.Context, id string, offset int) (Job, error) {
+	return m.with(id, func(a *account, r *record) error {
+		if offset > r.Rows {
+			return ErrPastEnd
+		}
+		count := max(offset-r.FirstRow, 0)
+		bytes := size(r.rows[:count])
+		if err := m.charge(ctx, a, -bytes, unbounded); err != nil {
+			return err
+		}
+		r.rows = slices.Clone(r.rows[count:])
+		r.FirstRow += count
+		r.ReleasedBytes += bytes
+		return nil
+	})
+}

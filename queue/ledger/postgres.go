@@ -1,0 +1,192 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/seal"
+)
+
+// unbounded is the bound of a charge that may not fail.
+const unbounded = math.MaxInt64
+
+// Postgres is the ledger of saved jobs. It keeps nothing in memory. Whatever
+// locks both a job and its space locks the job first.
+type Postgres struct {
+	pool *pgxpool.Pool
+	key  *seal.Key
+}
+
+// NewPostgres returns the ledger of a migrated database.
+func NewPostgres(pool *pgxpool.Pool, key *seal.Key) *Postgres { return &Postgres{pool: pool, key: key} }
+
+// Transact runs do in a transaction that the database ends if this process
+// freezes in the middle of it, so that its locks cannot hold up a takeover.
+func Transact(ctx context.Context, pool *pgxpool.Pool, do func(pgx.Tx) error) error {
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'`}, do)
+}
+
+const selectJob = `SELECT id, space, created_at, epoch, checkpoints, bytes, control, head FROM jobs `
+
+// scan opens a row of selectJob. With a DamagedError it returns what a list shows.
+func (p *Postgres) scan(row pgx.Row) (Job, error) {
+	plain := Job{Saved: true}
+	var bytes int64
+	var control, head []byte
+	err := row.Scan(&plain.ID, &plain.Owner, &plain.CreatedAt, &plain.Epoch, &plain.Checkpoints, &bytes, &control, &head)
+	if err != nil {
+		return Job{}, notFoundIfNoRows(err)
+	}
+	job := Job{ID: plain.ID, Owner: plain.Owner, Saved: true, CreatedAt: plain.CreatedAt}
+	err = errors.Join(p.key.OpenJSON(job.controlLabel(), control, &job.Control), p.key.OpenJSON(label(job.ID, "head"), head, &job.Progress))
+	if err != nil || job.Epoch != plain.Epoch || job.Checkpoints != plain.Checkpoints || job.Bytes() != bytes {
+		damage := plain.damaged("head")
+		plain.Kind, plain.URL = job.Kind, job.URL
+		plain.State, plain.Reason, plain.Note = Failed, ReasonDamaged, damage.Error()
+		return plain, damage
+	}
+	return job, nil
+}
+
+func label(id, part string) string { return "job/" + id + "/" + part }
+
+// controlLabel names the space, so that a job cannot be moved to another.
+func (j Job) controlLabel() string { return label(j.ID, "control/"+j.Owner) }
+
+func (j Job) damaged(part string) error { return &DamagedError{ID: j.ID, Space: j.Owner, Part: part} }
+
+func notFoundIfNoRows(err error) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return ErrNotFound
+	}
+	return err
+}
+
+func (p *Postgres) Create(ctx context.Context, job Job, spec crawl.Spec) error {
+	sealedSpec, specErr := p.key.SealJSON(label(job.ID, "spec"), spec)
+	control, controlErr := p.key.SealJSON(job.controlLabel(), job.Control)
+	head, headErr := p.key.SealJSON(label(job.ID, "head"), Progress{})
+	if err := errors.Join(specErr, controlErr, headErr); err != nil {
+		return err
+	}
+	_, err := p.pool.Exec(ctx, `INSERT INTO jobs (id, space, created_at, state, epoch, spec, control, head) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		job.ID, job.Owner, job.CreatedAt, job.State, job.Epoch, sealedSpec, control, head)
+	return err
+}
+
+func (p *Postgres) Get(ctx context.Context, id string) (Job, error) {
+	return p.scan(p.pool.QueryRow(ctx, selectJob+`WHERE id = $1`, id))
+}
+
+func (p *Postgres) Spec(ctx context.Context, id string) (spec crawl.Spec, err error) {
+	job := Job{ID: id}
+	var sealed []byte
+	if err := p.pool.QueryRow(ctx, `SELECT space, spec FROM jobs WHERE id = $1`, id).Scan(&job.Owner, &sealed); err != nil {
+		return spec, notFoundIfNoRows(err)
+	}
+	if p.key.OpenJSON(label(id, "spec"), sealed, &spec) != nil {
+		return spec, job.damaged("list of arguments")
+	}
+	return spec, nil
+}
+
+func (p *Postgres) List(ctx context.Context, filter Filter) ([]Job, error) {
+	// Planned afresh each time, so that the planner drops the absent conditions and uses an index.
+	rows, _ := p.pool.Query(ctx, selectJob+`
+		WHERE ($1 = '' OR space = $1) AND ($2::text[] IS NULL OR state = ANY ($2))
+		ORDER BY created_at DESC, id LIMIT nullif($3::bigint, 0)`, pgx.QueryExecModeCacheDescribe, filter.Owner, filter.States, filter.Limit)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Job, error) {
+		job, err := p.scan(row)
+		if _, damaged := errors.AsType[*DamagedError](err); damaged {
+			return job, nil
+		}
+		return job, err
+	})
+}
+
+func (p *Postgres) Count(ctx context.Context, owner string) (map[State]int, error) {
+	counts := map[State]int{}
+	var state State
+	var count int
+	rows, _ := p.pool.Query(ctx, `SELECT state, count(*) FROM jobs WHERE $1 = '' OR space = $1 GROUP BY state`, pgx.QueryExecModeCacheDescribe, owner)
+	_, err := pgx.ForEachRow(rows, []any{&state, &count}, func() error {
+		counts[state] = count
+		return nil
+	})
+	return counts, err
+}
+
+func (p *Postgres) Update(ctx context.Context, id string, change func(*Job) error) (Job, error) {
+	return p.rewrite(ctx, id, func(_ pgx.Tx, job *Job) error { return change(job) })
+}
+
+// rewrite locks a job, lets change alter its Control, and stores that.
+func (p *Postgres) rewrite(ctx context.Context, id string, change func(pgx.Tx, *Job) error) (job Job, err error) {
+	err = Transact(ctx, p.pool, func(tx pgx.Tx) (err error) {
+		if job, err = p.scan(tx.QueryRow(ctx, selectJob+`WHERE id = $1 FOR NO KEY UPDATE`, id)); err != nil {
+			return err
+		}
+		draft := job
+		if err := change(tx, &draft); err != nil {
+			return err
+		}
+		job.Control = draft.Control
+		control, err := p.key.SealJSON(job.controlLabel(), job.Control)
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, `UPDATE jobs SET state = $2, epoch = $3, bytes = $4, control = $5 WHERE id = $1 RETURNING pg_notify($6, $7)`,
+			id, job.State, job.Epoch, job.Bytes(), control, Channel, job.change().payload())
+		return err
+	})
+	return job, err
+}
+
+// Delete works on a damaged job too.
+func (p *Postgres) Delete(ctx context.Context, id string) error {
+	deleted, err := p.pool.Exec(ctx, `
+		WITH job AS (DELETE FROM jobs WHERE id = $1 RETURNING space, bytes)
+		UPDATE spaces SET saved_bytes = saved_bytes - job.bytes FROM job WHERE name = job.space RETURNING pg_notify($2, $3)`,
+		id, Channel, deletion(id).payload())
+	if err == nil && deleted.RowsAffected() == 0 {
+		return ErrNotFound
+	}
+	return err
+}
+
+func (p *Postgres) Usage(ctx context.Context, id string) (used Bounds, err error) {
+	err = p.pool.QueryRow(ctx, `SELECT bytes, saved_bytes + holder_bytes FROM jobs JOIN spaces ON name = space WHERE id = $1`, id).
+		Scan(&used.Job, &used.Agent)
+	return used, notFoundIfNoRows(err)
+}
+
+// chargeHolder records the private bytes of a space's holder, unless they and
+// the space's own would pass bound. With no space there is nothing to record.
+func (p *Postgres) chargeHolder(ctx context.Context, space string, bytes, bound int64) error {
+	if space == "" {
+		return nil
+	}
+	charged, err := p.pool.Exec(ctx, `UPDATE spaces SET holder_bytes = $2 WHERE name = $1 AND saved_bytes + $2 <= $3`, space, bytes, bound)
+	if err == nil && charged.RowsAffected() == 0 && bound != unbounded {
+		return ErrFull
+	}
+	return err
+}
+
+func (p *Postgres) savedBytes(ctx context.Context, space string) (bytes int64, err error) {
+	if space != "" {
+		err = p.pool.QueryRow(ctx, `SELECT coalesce(sum(saved_bytes), 0) FROM spaces WHERE name = $1`, space).Scan(&bytes)
+	}
+	return bytes, err
+}
+
+// ForgetHolders clears the charges of a server whose agents are gone.
+func (p *Postgres) ForgetHolders(ctx context.Context) error {
+	_, err := p.pool.Exec(ctx, `UPDATE spaces SET holder_bytes = 0 WHERE holder_bytes <> 0`)
+	return err
+}
