@@ -1,0 +1,134 @@
+package query
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Condition tests one field. An absent field passes only ne, and exists with
+// the value false.
+type Condition struct {
+	Field string `json:"field"`
+	// Op is eq, ne, lt, le, gt, ge, contains or exists.
+	Op    string          `json:"op"`
+	Value json.RawMessage `json:"value,omitempty"`
+}
+
+// problem says what is wrong with the condition, if anything.
+func (c Condition) problem() string {
+	want := gjson.ParseBytes(c.Value)
+	switch {
+	case c.Field == "":
+		return "needs a field"
+	case !slices.Contains([]string{"eq", "ne", "lt", "le", "gt", "ge", "contains", "exists"}, c.Op):
+		return "needs an op: eq, ne, lt, le, gt, ge, contains or exists"
+	case c.Op == "exists":
+		if want.Type != gjson.Null && !want.IsBool() {
+			return "exists takes true, false or no value"
+		}
+	case !want.Exists():
+		return c.Op + " needs a value"
+	case c.Op != "eq" && c.Op != "ne" && want.Type != gjson.Number && want.Type != gjson.String:
+		return c.Op + " needs a number or text as its value"
+	}
+	return ""
+}
+
+func (c Condition) holds(record Record) bool {
+	have, want := gjson.ParseBytes(record.Get(c.Field)), gjson.ParseBytes(c.Value)
+	switch c.Op {
+	case "exists":
+		present := slices.ContainsFunc(record, func(f Field) bool { return within(f.Name, c.Field) && string(f.Value) != "null" })
+		return present == (want.Type != gjson.False)
+	case "contains":
+		return contains(have, want)
+	case "eq":
+		return equal(have, want)
+	case "ne":
+		return !equal(have, want)
+	}
+	order, comparable := compare(have, want)
+	return comparable && (order < 0 && c.Op[0] == 'l' || order > 0 && c.Op[0] == 'g' || order == 0 && c.Op[1] == 'e')
+}
+
+// within reports whether name is field itself, or lies in the object of that name.
+func within(name, field string) bool {
+	rest, ok := strings.CutPrefix(name, field)
+	return ok && (rest == "" || rest[0] == '.')
+}
+
+func equal(a, b gjson.Result) bool {
+	if order, comparable := compare(a, b); comparable {
+		return order == 0
+	}
+	return a.Type == b.Type && (a.Type != gjson.JSON || a.Get("@ugly").Raw == b.Get("@ugly").Raw)
+}
+
+// contains looks for text in any letter case, in a value or in a list's items.
+func contains(have, want gjson.Result) bool {
+	return slices.ContainsFunc(have.Array(), func(item gjson.Result) bool {
+		if have.IsArray() && item.Type == gjson.Number {
+			return equal(item, want)
+		}
+		return strings.Contains(strings.ToLower(item.String()), strings.ToLower(want.String()))
+	})
+}
+
+// compare orders two texts or two numbers. Beside a number, text that spells
+// one counts as one, since CSS fields are always text.
+func compare(a, b gjson.Result) (order int, comparable bool) {
+	if a.Type == gjson.String && b.Type == gjson.String {
+		return strings.Compare(a.Str, b.Str), true
+	}
+	x, xOK := number(a)
+	y, yOK := number(b)
+	return cmp.Compare(x, y), xOK && yOK
+}
+
+func number(value gjson.Result) (float64, bool) {
+	if value.Type != gjson.String {
+		return value.Num, value.Type == gjson.Number
+	}
+	n, err := strconv.ParseFloat(strings.TrimSpace(value.Str), 64)
+	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
+}
+
+// sortKey orders any values: numbers (and text that spells one), then the rest as text.
+type sortKey struct {
+	absent, textual bool
+	number          float64
+	text            string
+}
+
+func newSortKey(raw json.RawMessage) sortKey {
+	value := gjson.ParseBytes(raw)
+	if n, ok := number(value); ok {
+		return sortKey{number: n}
+	}
+	return sortKey{absent: value.Type == gjson.Null, textual: true, text: strings.ToLower(value.String())}
+}
+
+// compare puts absent values last in either direction.
+func (k sortKey) compare(other sortKey, descending bool) int {
+	order := cmp.Or(falseFirst(k.textual, other.textual), cmp.Compare(k.number, other.number), strings.Compare(k.text, other.text))
+	if descending {
+		order = -order
+	}
+	return cmp.Or(falseFirst(k.absent, other.absent), order)
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}

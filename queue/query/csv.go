@@ -1,0 +1,90 @@
+package query
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+)
+
+// Columns returns the names in records in order of appearance, URLField last.
+func Columns(records []Record) []string {
+	var names columnSet
+	for _, record := range records {
+		names.add(record)
+	}
+	return names.list()
+}
+
+type columnSet struct {
+	names []string
+	seen  map[string]bool
+}
+
+func (c *columnSet) add(record Record) {
+	if c.seen == nil {
+		c.seen = map[string]bool{}
+	}
+	for _, field := range record {
+		if !c.seen[field.Name] && field.Name != URLField {
+			c.names = append(c.names, field.Name)
+		}
+		c.seen[field.Name] = true
+	}
+}
+
+func (c *columnSet) list() []string {
+	if c.seen[URLField] {
+		return append(c.names, URLField)
+	}
+	return c.names
+}
+
+// WriteCSV writes a header and a line a record. Text that a spreadsheet would
+// run as a formula gets a leading apostrophe; lists are written as JSON.
+func WriteCSV(w io.Writer, columns []string, records []Record) error {
+	if len(columns) == 0 {
+		return nil
+	}
+	out := csv.NewWriter(w)
+	cells := make([]string, len(columns))
+	for i, name := range columns {
+		cells[i] = asText(name)
+	}
+	if err := out.Write(cells); err != nil {
+		return err
+	}
+	for _, record := range records {
+		for i, name := range columns {
+			cells[i] = cell(record.Get(name))
+		}
+		if err := out.Write(cells); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func cell(raw json.RawMessage) string {
+	switch value := gjson.ParseBytes(raw); value.Type {
+	case gjson.Null:
+		return ""
+	case gjson.String:
+		return asText(value.Str)
+	default:
+		return value.Raw
+	}
+}
+
+func asText(text string) string {
+	// Spreadsheets skip leading blanks, and East Asian ones accept full-width signs.
+	visible := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
+	if strings.IndexAny(visible, "=+-@＝＋－＠") == 0 || strings.IndexAny(text, "\t\r") == 0 {
+		return "'" + text
+	}
+	return text
+}
