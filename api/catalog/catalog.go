@@ -1,0 +1,39 @@
+// Package catalog declares Swarmtab's tools, a file for each. REST, MCP and the
+// reference manual all read this one list.
+package catalog
+
+import (
+	"context"
+
+	"github.com/swarmtab/swarmtab/api/files"
+	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/queue/settings"
+	"github.com/swarmtab/swarmtab/queue/space"
+)
+
+// Catalog is what the handlers work with. The zero value can declare the tools,
+// though not run them.
+type Catalog struct {
+	Settings *settings.Store
+	Spaces   *space.Store
+	Sessions *session.Manager
+	Files    *files.Store
+	Guard    *egress.Guard
+}
+
+// Tools returns every tool, in the order in which a model should meet them.
+func (c *Catalog) Tools() []tool.Tool {
+	return c.browserTools()
+}
+
+// admit passes an http or https URL that the agent named through the allow_local gate.
+func (c *Catalog) admit(ctx context.Context, call *tool.Call, url string) error {
+	origin, local, err := c.Guard.Judge(ctx, url)
+	if err != nil || !local {
+		return err
+	}
+	return call.Gate(ctx, policy.AllowLocal, origin)
+}

@@ -1,0 +1,178 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+// maxNameBytes leaves room for a counter within file systems' 255 bytes.
+const maxNameBytes = 200
+
+// Folder is a directory that no name can lead out of, by dots or by links. It
+// is made when first needed.
+type Folder struct {
+	dir string
+	// label is how messages speak of the folder.
+	label string
+}
+
+// Entry is a file in a listing.
+type Entry struct {
+	Name  string `json:"name"`
+	Bytes int64  `json:"bytes"`
+}
+
+// Dir makes the directory if need be, and returns its absolute path.
+func (f Folder) Dir() (string, error) { return f.dir, os.MkdirAll(f.dir, 0o700) }
+
+// Path is the absolute path of a name that List, Save or Name gave.
+func (f Folder) Path(name string) string { return filepath.Join(f.dir, name) }
+
+// Name returns the name within the folder of a relative or absolute path, and
+// whether the path lies inside. It reads the path alone; Open checks links.
+func (f Folder) Name(path string) (name string, inside bool) {
+	if filepath.IsAbs(path) {
+		path, _ = filepath.Rel(f.dir, path) // empty on failure, which is not local
+	}
+	return filepath.Clean(path), filepath.IsLocal(path)
+}
+
+// List returns the folder's regular files, by name.
+func (f Folder) List() ([]Entry, error) {
+	found, err := os.ReadDir(f.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	entries := []Entry{}
+	for _, entry := range found {
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+			entries = append(entries, Entry{entry.Name(), info.Size()})
+		}
+	}
+	return entries, nil
+}
+
+// Open opens a regular file, given its name or its absolute path.
+func (f Folder) Open(path string) (*os.File, error) {
+	root, name, err := f.locate(path)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.Open(name)
+}
+
+// Remove deletes a regular file.
+func (f Folder) Remove(path string) error {
+	root, name, err := f.locate(path)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return root.Remove(name)
+}
+
+func (f Folder) locate(path string) (*os.Root, string, error) {
+	name, inside := f.Name(path)
+	if !inside {
+		return nil, "", &OutsideError{path, f.label}
+	}
+	root, err := f.root()
+	if err != nil {
+		return nil, "", err
+	}
+	info, err := root.Stat(name)
+	if err == nil && info.Mode().IsRegular() {
+		return root, name, nil
+	}
+	defer root.Close()
+	if link, linkErr := root.Lstat(name); linkErr == nil && link.Mode()&fs.ModeSymlink != 0 {
+		return nil, "", &OutsideError{path, f.label}
+	}
+	return nil, "", &MissingError{path, f.label}
+}
+
+func (f Folder) root() (*os.Root, error) {
+	if _, err := f.Dir(); err != nil {
+		return nil, err
+	}
+	return os.OpenRoot(f.dir)
+}
+
+// Save writes content under a safe form of the suggested name. It never
+// replaces a file: a name that is taken gains a counter.
+func (f Folder) Save(suggested string, content io.Reader) (Entry, error) {
+	root, err := f.root()
+	if err != nil {
+		return Entry{}, err
+	}
+	defer root.Close()
+	file, name, err := createUnique(root, safeName(suggested))
+	if err != nil {
+		return Entry{}, err
+	}
+	size, err := io.Copy(file, content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = root.Remove(name)
+		return Entry{}, err
+	}
+	return Entry{name, size}, nil
+}
+
+func createUnique(root *os.Root, wanted string) (*os.File, string, error) {
+	extension := filepath.Ext(wanted)
+	name := wanted
+	for count := 2; ; count++ {
+		file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, name, err
+		}
+		name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, extension), count, extension)
+	}
+}
+
+// safeName makes a name that a page chose into one visible path element.
+func safeName(suggested string) string {
+	name := strings.Map(func(char rune) rune {
+		if char == '/' || char == '\\' || !unicode.IsPrint(char) {
+			return '_'
+		}
+		return char
+	}, suggested)
+	if len(name) > maxNameBytes { // the end holds the extension
+		name = strings.ToValidUTF8(name[len(name)-maxNameBytes:], "")
+	}
+	if name = strings.TrimLeft(strings.TrimSpace(name), "."); name == "" {
+		return "file"
+	}
+	return name
+}
+
+// Discard deletes the folder and all in it.
+func (f Folder) Discard() error { return os.RemoveAll(f.dir) }
+
+// OutsideError is a path that leaves its folder.
+type OutsideError struct{ Path, Folder string }
+
+func (e *OutsideError) Error() string {
+	return fmt.Sprintf("%.200q leads outside %s. Use a name from a listing.", e.Path, e.Folder)
+}
+
+// ErrorCode is the code that an agent sees.
+func (*OutsideError) ErrorCode() string { return "denied" }
+
+// MissingError is a name that is not a file in its folder.
+type MissingError struct{ Path, Folder string }
+
+func (e *MissingError) Error() string {
+	return fmt.Sprintf("There is no file %.200q in %s. Use a name from a listing.", e.Path, e.Folder)
+}
+
+// ErrorCode is the code that an agent sees.
+func (*MissingError) ErrorCode() string { return "not_found" }

@@ -1,0 +1,178 @@
+package policy
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/swarmtab/swarmtab/queue/settings"
+)
+
+// maxApprovalsPerAgent keeps one agent from burying the owner's list. A call
+// may name a hundred local origins, but it asks for them one at a time.
+const maxApprovalsPerAgent = 32
+
+// Approval is a question for the owner.
+type Approval struct {
+	ID string `json:"id"`
+	Grant
+	Agent string `json:"agent"`
+	// Message is the agent's own text, for ask_human.
+	Message string    `json:"message,omitempty"`
+	Opened  time.Time `json:"opened_at"`
+
+	asker *Permits
+	// decision is set before decided closes. An approval that nobody was waiting
+	// on stays, hidden, until the agent's next call collects the decision.
+	decision *Decision
+	decided  chan struct{}
+}
+
+// Decision is the owner's reply to an Approval.
+type Decision struct {
+	Approve bool `json:"approve"`
+	// Always grants the target to every agent.
+	Always bool   `json:"always"`
+	Answer string `json:"answer"`
+}
+
+// Open lists the approvals that wait for the owner, oldest first.
+func (p *Policy) Open() []Approval {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	open := []Approval{}
+	for _, approval := range p.approvals {
+		if approval.decision == nil {
+			open = append(open, *approval)
+		}
+	}
+	return open
+}
+
+// Decide answers an open approval.
+func (p *Policy) Decide(ctx context.Context, id string, decision Decision) error {
+	open := p.Open()
+	at := slices.IndexFunc(open, func(a Approval) bool { return a.ID == id })
+	if at < 0 {
+		return &Refusal{"not_found", fmt.Sprintf("No approval %.40q is waiting. `swarmtab approvals` lists those that are.", id)}
+	}
+	grant := open[at].Grant
+	always := decision.Approve && decision.Always && grant.Gate != AskHuman
+	if always {
+		if err := p.grantAlways(ctx, grant); err != nil {
+			return err
+		}
+	}
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.approvals = slices.DeleteFunc(p.approvals, func(a *Approval) bool {
+		if a.decision != nil || a.ID != id && (!always || a.Grant != grant) {
+			return false
+		}
+		a.decision = &decision
+		close(a.decided)
+		granted := decision.Approve && a.Gate != AskHuman
+		if granted {
+			a.asker.approved = append(a.asker.approved, a.Grant)
+		}
+		return granted
+	})
+	return nil
+}
+
+// Ask hands the agent's browser to the owner with a message, and waits for the
+// answer. An agent has one such request at a time: asking again rejoins it.
+func (p *Permits) Ask(ctx context.Context, target, message string) (answer string, err error) {
+	return p.await(ctx, Grant{AskHuman, target}, message)
+}
+
+// AwaitsHuman reports whether the agent's request for help is still open.
+func (p *Permits) AwaitsHuman() bool {
+	p.policy.mu.Lock()
+	defer p.policy.mu.Unlock()
+	return slices.ContainsFunc(p.policy.approvals, func(a *Approval) bool {
+		return a.asker == p && a.Gate == AskHuman && a.decision == nil
+	})
+}
+
+// Withdraw drops the agent's approvals when its session ends.
+func (p *Permits) Withdraw() {
+	p.policy.drop(func(a *Approval) bool { return a.asker == p })
+}
+
+func (p *Policy) drop(matches func(*Approval) bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.approvals = slices.DeleteFunc(p.approvals, matches)
+}
+
+func (p *Permits) await(ctx context.Context, grant Grant, message string) (answer string, err error) {
+	approval, err := p.open(grant, message)
+	if err != nil {
+		return "", err
+	}
+	collect := func() { p.policy.drop(func(a *Approval) bool { return a == approval }) }
+	patience := time.After(p.policy.settings.Get().ApprovalWait())
+	for {
+		// The owner may also answer by changing the gate's mode or the standing grants.
+		changed := p.policy.settings.Changed()
+		if grant.Gate != AskHuman && (p.holds(grant) || p.policy.settings.Get().Gate(string(grant.Gate)) == settings.Deny) {
+			collect()
+			return "", p.Check(ctx, grant.Gate, grant.Target)
+		}
+		select {
+		case <-changed:
+		case <-approval.decided:
+			collect()
+			if !approval.decision.Approve {
+				return "", &Refusal{"denied", strings.TrimSpace(fmt.Sprintf("The owner refused %s (%s). Do without it. %s", grant.Gate, grant.Target, approval.decision.Answer))}
+			}
+			return approval.decision.Answer, nil
+		case <-patience:
+			return "", &Refusal{"approval_pending", fmt.Sprintf("The owner has not yet answered %s (%s). They can do so in the console, or with `swarmtab approvals approve %s`. Then repeat this call.", grant.Gate, grant.Target, approval.ID)}
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
+}
+
+// open returns the agent's approval for grant, making it if there is none.
+func (p *Permits) open(grant Grant, message string) (*Approval, error) {
+	p.policy.mu.Lock()
+	defer p.policy.mu.Unlock()
+	// A request for help in other words is a new question, unless the last is still open.
+	p.policy.approvals = slices.DeleteFunc(p.policy.approvals, func(a *Approval) bool {
+		return a.asker == p && a.Gate == AskHuman && grant.Gate == AskHuman && a.decision != nil && a.Message != message
+	})
+	waiting := 0
+	for _, approval := range p.policy.approvals {
+		if approval.asker != p {
+			continue
+		}
+		if approval.Gate == grant.Gate && (approval.Target == grant.Target || grant.Gate == AskHuman) {
+			approval.Message = message
+			return approval, nil
+		}
+		if approval.decision == nil {
+			waiting++
+		}
+	}
+	if waiting >= maxApprovalsPerAgent {
+		return nil, &Refusal{"denied", fmt.Sprintf("You already have %d approvals waiting. Wait for the owner to answer them.", waiting)}
+	}
+	approval := &Approval{
+		ID:      "ap_" + strings.ToLower(rand.Text()[:8]),
+		Grant:   grant,
+		Agent:   p.agent,
+		Message: message,
+		Opened:  time.Now(),
+		asker:   p,
+		decided: make(chan struct{}),
+	}
+	p.policy.approvals = append(p.policy.approvals, approval)
+	return approval, nil
+}

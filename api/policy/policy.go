@@ -1,0 +1,154 @@
+// Package policy decides what an agent may do that is sensitive. Each gate asks
+// the owner, allows or denies. Nothing here is reachable with an agent's token
+// except asking.
+package policy
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/queue/settings"
+)
+
+// Gate is a kind of sensitive action.
+type Gate string
+
+// The gates. The comment on each says what its target is.
+const (
+	AllowLocal Gate = settings.GateAllowLocal // a canonical origin
+	SavedLogin Gate = "saved_login"           // a space
+	Cookies    Gate = "cookies"               // the direction and the space
+	HAR        Gate = "har"                   // the page's origin
+	Outbox     Gate = "outbox"                // a file's name
+	Upload     Gate = "upload"                // a path, with its links resolved
+	Script     Gate = "script"                // the page's origin
+	Frames     Gate = "frames"                // the frame's origin
+	Resubmit   Gate = "resubmit"              // the form's address
+	// AskHuman is how a request for help appears among the approvals. It has no mode.
+	AskHuman Gate = "ask_human"
+)
+
+// Grant lets an agent through one gate to one target.
+type Grant struct {
+	Gate   Gate   `json:"gate"`
+	Target string `json:"target"`
+}
+
+// Policy holds the approvals of all agents.
+type Policy struct {
+	settings *settings.Store
+
+	mu        sync.Mutex
+	approvals []*Approval
+}
+
+// New returns a Policy that follows the owner's settings as they change.
+func New(store *settings.Store) *Policy { return &Policy{settings: store} }
+
+// Given is what the owner grants a session by starting it from the command
+// line. It holds whatever the gates' modes.
+type Given struct {
+	Grants []Grant `json:"grants,omitempty"`
+	// Loopback grants every loopback origin.
+	Loopback bool `json:"loopback,omitempty"`
+}
+
+// Permits is what one agent has been allowed.
+type Permits struct {
+	policy *Policy
+	agent  string
+	given  Given
+	// approved is guarded by policy.mu.
+	approved []Grant
+}
+
+// Enroll starts the permits of the agent with that public name.
+func (p *Policy) Enroll(agent string, given Given) *Permits {
+	return &Permits{policy: p, agent: agent, given: given}
+}
+
+// Check returns nil once the agent may pass gate to target. Where the gate
+// asks, it opens an approval and waits for the owner.
+func (p *Permits) Check(ctx context.Context, gate Gate, target string) error {
+	grant := Grant{gate, target}
+	if p.holds(grant) {
+		return nil
+	}
+	if p.policy.settings.Get().Gate(string(gate)) == settings.Deny {
+		return &Refusal{"denied", fmt.Sprintf("The owner's setting gates.%s denies this (%s). Do without it, or ask the owner to change that setting.", gate, target)}
+	}
+	_, err := p.await(ctx, grant, "")
+	return err
+}
+
+func (p *Permits) holds(grant Grant) bool {
+	if grant.Gate == AllowLocal {
+		return p.Network().Allows(grant.Target)
+	}
+	if slices.Contains(p.given.Grants, grant) {
+		return true
+	}
+	current := p.policy.settings.Get()
+	switch current.Gate(string(grant.Gate)) {
+	case settings.Allow:
+		return true
+	case settings.Ask:
+		return slices.Contains(current.StandingGrants[string(grant.Gate)], grant.Target) || slices.Contains(p.approvedGrants(), grant)
+	}
+	return false
+}
+
+func (p *Permits) approvedGrants() []Grant {
+	p.policy.mu.Lock()
+	defer p.policy.mu.Unlock()
+	return slices.Clip(p.approved)
+}
+
+// Network is every local origin that the agent may reach now.
+func (p *Permits) Network() egress.Grants {
+	current := p.policy.settings.Get()
+	mode := current.Gate(string(AllowLocal))
+	network := egress.Grants{AllLocal: mode == settings.Allow, Loopback: p.given.Loopback, Origins: slices.Clone(current.LocalOrigins)}
+	grants := p.given.Grants
+	if mode != settings.Deny {
+		grants = slices.Concat(grants, p.approvedGrants())
+	}
+	for _, grant := range grants {
+		if grant.Gate == AllowLocal {
+			network.Origins = append(network.Origins, grant.Target)
+		}
+	}
+	return network
+}
+
+// grantAlways stores a grant for every agent, now and after restarts.
+func (p *Policy) grantAlways(ctx context.Context, grant Grant) error {
+	with := func(targets []string) []string {
+		if slices.Contains(targets, grant.Target) {
+			return targets
+		}
+		return append(slices.Clip(targets), grant.Target)
+	}
+	return p.settings.Update(ctx, func(s *settings.Settings) {
+		if grant.Gate == AllowLocal {
+			s.LocalOrigins = with(s.LocalOrigins)
+			return
+		}
+		standing := map[string][]string{}
+		maps.Copy(standing, s.StandingGrants)
+		standing[string(grant.Gate)] = with(standing[string(grant.Gate)])
+		s.StandingGrants = standing
+	})
+}
+
+// Refusal is a gate that did not open, or an approval that does not exist.
+type Refusal struct{ Code, Message string }
+
+func (r *Refusal) Error() string { return r.Message }
+
+// ErrorCode is the code that a caller sees.
+func (r *Refusal) ErrorCode() string { return r.Code }

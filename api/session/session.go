@@ -1,0 +1,167 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/swarmtab/swarmtab/api/files"
+	"github.com/swarmtab/swarmtab/api/policy"
+)
+
+// Session is one agent and all that it owns. It is safe for concurrent use.
+type Session struct {
+	// ID is the agent's unguessable handle. Name is what the owner and the logs see.
+	ID, Name  string
+	Transport Transport
+	Started   time.Time
+	Permits   *policy.Permits
+	Files     files.Folder
+
+	manager   *Manager
+	ctx       context.Context
+	cancel    context.CancelFunc
+	working   sync.WaitGroup
+	closeOnce sync.Once
+
+	// switching is held for writing while the agent changes space or closes, and
+	// for reading by whatever must stay in one space.
+	switching sync.RWMutex
+	browser   browserSlot
+
+	mu          sync.Mutex
+	space       string
+	calls       int
+	connections int
+	lastUsed    time.Time
+	lastCall    Call
+	leaving     bool
+}
+
+// Call is a finished tool call, for the owner to see.
+type Call struct {
+	Tool    string    `json:"tool"`
+	Outcome string    `json:"outcome"`
+	At      time.Time `json:"at"`
+}
+
+// Context ends when the session begins to close.
+func (s *Session) Context() context.Context { return s.ctx }
+
+// Space is the space that the agent holds, or empty while it is private.
+func (s *Session) Space() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.space
+}
+
+// Enter admits a call, or returns a *CapError. Call leave before answering;
+// calling it again does nothing.
+func (s *Session) Enter() (leave func(), err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.calls >= maxPendingCalls {
+		return nil, &CapError{fmt.Sprintf("This session has %d calls pending, which is the limit. Wait for one to finish.", s.calls), time.Second}
+	}
+	return s.occupy(&s.calls), nil
+}
+
+// Connect keeps the session from going idle while a connection is open.
+func (s *Session) Connect() (disconnect func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.occupy(&s.connections)
+}
+
+// occupy counts a use of the session. The caller holds s.mu.
+func (s *Session) occupy(count *int) (release func()) {
+	*count++
+	return sync.OnceFunc(func() {
+		s.mu.Lock()
+		*count--
+		s.lastUsed = time.Now()
+		leaving := s.leaving
+		s.mu.Unlock()
+		if leaving {
+			s.Close()
+		}
+	})
+}
+
+// Bind returns a context that also ends with the session. Close waits for done,
+// so nothing is made in the agent's name after its things were cleared away.
+func (s *Session) Bind(ctx context.Context) (bound context.Context, done context.CancelFunc) {
+	bound, cancel := context.WithCancel(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx.Err() != nil {
+		cancel()
+		return bound, cancel
+	}
+	s.working.Add(1)
+	forget := context.AfterFunc(s.ctx, cancel)
+	return bound, sync.OnceFunc(func() {
+		forget()
+		cancel()
+		s.working.Done()
+	})
+}
+
+// Expires is when the session ends if nothing more happens.
+func (s *Session) Expires() time.Time {
+	current := s.manager.config.Settings.Get()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	idleSince := s.lastUsed
+	if s.calls > 0 || s.connections > 0 {
+		idleSince = time.Now()
+	}
+	idleEnd, lifeEnd := idleSince.Add(current.Grace()), s.Started.Add(current.MaxLife())
+	if idleEnd.Before(lifeEnd) {
+		return idleEnd
+	}
+	return lifeEnd
+}
+
+// NoteCall records how a call ended.
+func (s *Session) NoteCall(tool, outcome string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lastCall = Call{tool, outcome, time.Now()}
+}
+
+// LastCall is the latest finished call; it is zero before the first.
+func (s *Session) LastCall() Call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lastCall
+}
+
+// CloseAfterCall is Close for a tool's handler, which Close would wait for.
+func (s *Session) CloseAfterCall() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.leaving = true
+}
+
+// Close ends the session, and returns once its slot and its space are free.
+func (s *Session) Close() {
+	s.closeOnce.Do(func() {
+		s.mu.Lock()
+		s.cancel()
+		s.mu.Unlock()
+		s.working.Wait()
+
+		s.switching.Lock()
+		defer s.switching.Unlock()
+		log := s.manager.config.Log.With("agent", s.Name)
+		s.Permits.Withdraw()
+		s.closeBrowser()
+		if err := s.Files.Discard(); err != nil {
+			log.Warn("could not delete an agent's files", "error", err)
+		}
+		s.manager.forget(s)
+		log.Info("session ended")
+	})
+}

@@ -1,0 +1,59 @@
+package tool
+
+import "encoding/json"
+
+// MaxMessageBytes bounds a request, and a reply.
+const MaxMessageBytes = 4 << 20
+
+// envelopeBytes is left free for what a transport wraps around a reply.
+const envelopeBytes = 2 << 10
+
+// Reply is the answer to a call, in MCP's shape on every transport.
+type Reply struct {
+	Content           []Block         `json:"content"`
+	StructuredContent json.RawMessage `json:"structuredContent,omitempty"`
+	IsError           bool            `json:"isError,omitempty"`
+	// Sampling is set instead of the rest while the call waits for the client's model.
+	Sampling *Round `json:"sampling,omitempty"`
+}
+
+// Block is a text or an image.
+type Block struct {
+	Type     string `json:"type"`
+	Text     string `json:"text,omitempty"`
+	Data     []byte `json:"data,omitempty"`
+	MIMEType string `json:"mimeType,omitempty"`
+}
+
+// Note puts a sentence ahead of the reply's text.
+func (r *Reply) Note(sentence string) {
+	if len(r.Content) > 0 && r.Content[0].Type == "text" {
+		r.Content[0].Text = sentence + "\n" + r.Content[0].Text
+	}
+}
+
+// Failure is the reply to a call that failed.
+func Failure(err error) Reply {
+	described := Describe(err)
+	structured, _ := JSON(map[string]*Error{"error": described}) // two strings always encode
+	text := described.Code + ": " + described.Message
+	return Reply{Content: []Block{{Type: "text", Text: text}}, StructuredContent: structured, IsError: true}
+}
+
+func success(result Result) (Reply, error) {
+	reply := Reply{Content: []Block{{Type: "text", Text: result.Text}}}
+	if result.Image != nil {
+		reply.Content = append(reply.Content, Block{Type: "image", Data: result.Image.Bytes, MIMEType: result.Image.MIMEType})
+	}
+	content, err := JSON(reply.Content)
+	if err == nil && result.Data != nil {
+		reply.StructuredContent, err = JSON(map[string]any{"data": result.Data})
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+	if size := len(content) + len(reply.StructuredContent); size > MaxMessageBytes-envelopeBytes {
+		return Reply{}, Errorf(TooLarge, "The reply would hold %d bytes, and the limit is 4 MiB. Ask for less at once: a lower limit, max_chars or scale, or a selector.", size)
+	}
+	return reply, nil
+}

@@ -1,0 +1,72 @@
+package tool
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// DefaultMaxChars is how much text a read returns unless asked for more or less.
+const DefaultMaxChars = 12_000
+
+// maxWindowBytes keeps a window within the reply limit, although a reply holds
+// it twice and escaping may lengthen it.
+const maxWindowBytes = 1800 << 10
+
+var fenceTag = regexp.MustCompile(`(?i)<(\s*/?\s*untrusted)`)
+
+// Untrusted marks text as data from the web. The text cannot close the mark itself.
+func Untrusted(text string) string {
+	return "<untrusted-page-data>\n" + fenceTag.ReplaceAllString(text, "&lt;$1") + "\n</untrusted-page-data>"
+}
+
+// Window returns up to maxChars characters of text from offset on, and the
+// offset of the rest, which is nil at the end. A maxChars of 0 means DefaultMaxChars.
+func Window(text string, offset, maxChars int) (part string, next *int) {
+	if maxChars == 0 {
+		maxChars = DefaultMaxChars
+	}
+	start, seen, size := len(text), 0, 0
+	for at, char := range text {
+		if seen == offset {
+			start = at
+		}
+		if seen >= offset {
+			if size += encodedSize(char); seen-offset == maxChars || size > maxWindowBytes {
+				return text[start:at], &seen
+			}
+		}
+		seen++
+	}
+	return text[start:], nil
+}
+
+// encodedSize is the most bytes that char takes inside a JSON string.
+func encodedSize(char rune) int {
+	switch {
+	case char == '\n' || char == '"' || char == '\\':
+		return 2
+	case char < ' ' || strings.ContainsRune("<>&\u2028\u2029", char):
+		return 6
+	}
+	return len(string(char))
+}
+
+// More tells a model how to get the rest of a Window; it is empty at the end.
+func More(next *int) string {
+	if next == nil {
+		return ""
+	}
+	return fmt.Sprintf("\nThere is more: call again with offset %d.", *next)
+}
+
+// JSON writes value compactly, leaving <, > and & readable.
+func JSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
