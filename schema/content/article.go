@@ -10,8 +10,8 @@ import (
 // Article returns the body of the page's article as plain text, without its headline, byline and
 // captions, and the element that holds it. A page with no prose gives "" and nil.
 func Article(doc *dom.Document) (string, *html.Node) {
-	o := measure(doc, unseen)
-	title := o.dropClutter()
+	o := survey(doc, func(*html.Node) bool { return false })
+	title := o.dropClutter(false)
 	o.dropMetadata(title)
 	body := o.findBody(title)
 	if o.boxes[body].prose == 0 {

@@ -16,21 +16,43 @@ const (
 	furnitureOdds = 40
 )
 
+// shortReviews is the most prose, in bytes, that a product's reviews may have and still be read with it.
+const shortReviews = 600
+
 // unseen reports whether a reader cannot get to see n. A closed tab or accordion is one click away.
 func unseen(n *html.Node) bool {
 	if !dom.Hidden(n) {
 		return false
 	}
-	role := dom.Attr(n, "role")
-	return role != "tabpanel" && (role != "region" || !dom.HasAttr(n, "aria-labelledby"))
+	return !dom.IsBlock(n) || !isPanel(n)
+}
+
+func isPanel(n *html.Node) bool {
+	if role := dom.Attr(n, "role"); role == "tabpanel" || role == "region" && dom.HasAttr(n, "aria-labelledby") {
+		return true
+	}
+	class := strings.ToLower(dom.Attr(n, "class"))
+	return strings.Contains(class, "accordion") || strings.Contains(class, "faq") || strings.Contains(class, "tab-pane")
+}
+
+// proseBesideComments measures the page's prose outside its comments and clutter.
+func (o *outline) proseBesideComments() (prose int32) {
+	for i := 0; i < len(o.boxes); i++ {
+		if b := &o.boxes[i]; b.hint&(comments|furniture) != 0 || b.hint&clutter != 0 && b.prose*2 < o.boxes[0].prose {
+			i = b.end - 1
+		} else {
+			prose += b.own.prose
+		}
+	}
+	return prose
 }
 
 // dropClutter drops the parts that belong to the site and not to this page, and returns the box
 // of the page's title, or 0.
-func (o *outline) dropClutter() (title int) {
+func (o *outline) dropClutter(keepComments bool) (title int) {
 	title = o.findTitle()
-	suspects := furniture | clutter | comments
-	if o.isDiscussion() {
+	suspects := furniture | clutter | concealed | comments
+	if keepComments {
 		suspects &^= comments
 	}
 	heart := o.heaviestRegion(suspects)
@@ -40,6 +62,10 @@ func (o *outline) dropClutter() (title int) {
 		case title > 0 && o.holds(i, title) && b.hint&furniture == 0:
 		case b.hint&suspects != 0:
 			b.dropped = b.exhibits == 0 || b.hint&(furniture|comments) != 0 || b.mostlyLinks()
+		case b.hint&reviews != 0 && b.prose > shortReviews && !strings.Contains(o.doc.URL, "review"):
+			b.dropped = true
+		case b.hint&controls != 0 && b.prose*4 < b.text && b.exhibits+b.images == 0 && b.weight()*2 < o.boxes[0].weight():
+			b.dropped = true
 		case b.hint&navigation != 0 && b.mostlyLinks() && b.exhibits == 0:
 			b.dropped = b.weight()*2 < o.boxes[0].weight() && !isLoneLink(b)
 		case b.hint&masthead != 0 && b.links > 1 && b.mostlyLinks() && b.exhibits == 0:
@@ -58,7 +84,6 @@ func isLoneLink(b *box) bool { return b.links == 1 && !dom.IsBlock(b.node) }
 
 // isDisclosure reports whether a button is the title of a part that it opens, such as a question.
 func (o *outline) isDisclosure(b *box) bool {
-	const shortestTitle = 20 // bytes; "Add to basket" and "Show more" are shorter
 	return b.node.DataAtom == atom.Button && (b.text >= shortestTitle || b.headings > 0 || o.boxes[b.parent].own.headings > 0)
 }
 
@@ -78,6 +103,8 @@ func (o *outline) heaviestRegion(suspects hint) int {
 		switch {
 		case b.hint&(landmark|story) != 0 && odds > 1 && odds != commentOdds:
 			odds = 1
+		case b.hint&suspects != 0 && odds >= furnitureOdds:
+			odds = furnitureOdds * furnitureOdds
 		case b.hint&suspects&furniture != 0:
 			odds = furnitureOdds
 		case b.hint&suspects&comments != 0:
@@ -93,6 +120,10 @@ func (o *outline) heaviestRegion(suspects hint) int {
 	}
 	best := regions[0]
 	for _, r := range regions {
+		isAside := r.odds >= furnitureOdds || o.boxes[r.at].node.DataAtom == atom.Aside
+		if isAside && r.weight() < blankPage && regions[0].text > 0 {
+			continue
+		}
 		if int(r.weight())*best.odds > int(best.weight())*r.odds {
 			best = r
 		}
@@ -141,7 +172,7 @@ func (o *outline) isLogo(b *box) bool {
 // isDiscussion reports whether the page is a thread, whose replies are what it is for.
 func (o *outline) isDiscussion() bool {
 	url := strings.ToLower(o.doc.URL)
-	for _, word := range []string{"forum", "/thread", "/topic/", "viewtopic", "/discussion", "/questions/", "/comments/", "/issues/"} {
+	for _, word := range []string{"forum", "/thread", "/topic/", "viewtopic", "/discuss", "//community.", "/questions/", "/comments/", "/issues/"} {
 		if strings.Contains(url, word) {
 			return true
 		}

@@ -22,6 +22,9 @@ const (
 	masthead                    // a header: the site's, unless it holds the page's title
 	comments                    // readers' comments, which are content only in a discussion
 	metadata                    // a byline, date or caption: content, but not an article's body
+	reviews                     // customers' reviews, which are comments when there are many
+	controls                    // filters and sort orders, if it has no sentences
+	concealed                   // by a well-known class or for assistive technology: a copy for small screens, an overlay
 	control                     // a button, or text for screen readers alone
 )
 
@@ -36,6 +39,10 @@ func hintOf(n *html.Node, inStory bool) hint {
 			h |= roleHint(a.Val)
 		case "itemprop":
 			h |= propertyHint(a.Val)
+		case "aria-hidden":
+			if a.Val == "true" && dom.IsBlock(n) && !isPanel(n) && !isSlide(n) {
+				h |= concealed
+			}
 		case "aria-modal":
 			h |= furniture
 		}
@@ -43,8 +50,14 @@ func hintOf(n *html.Node, inStory bool) hint {
 	for name := range strings.FieldsSeq(class) {
 		h |= classHint(name)
 	}
+	if concealedBy(class) && !isPanel(n) {
+		h |= concealed
+	}
 	if id := dom.Attr(n, "id"); id != "" && !isAnchor(n, id, class) {
 		h |= nameHint(id)
+	}
+	if inStory {
+		h &^= masthead
 	}
 	return h
 }
@@ -91,6 +104,11 @@ func isNote(n *html.Node) bool {
 	return false
 }
 
+func isSlide(n *html.Node) bool {
+	class := strings.ToLower(dom.Attr(n, "class"))
+	return strings.Contains(class, "slide") || strings.Contains(class, "carousel")
+}
+
 func roleHint(role string) hint {
 	switch role {
 	case "main":
@@ -135,10 +153,32 @@ func classHint(class string) hint {
 	case "entry-content", "post-content", "article-content", "article-body", "story-body", "post-body", "article__body":
 		return story
 	}
+	if strings.HasSuffix(class, "sr-only") || strings.HasSuffix(class, "creenreader") || strings.HasSuffix(class, "isually-hidden") {
+		return control
+	}
 	if strings.ContainsAny(class, ":[") { // a utility class with a condition or a value
 		return 0
 	}
 	return nameHint(class)
+}
+
+// concealedBy reports whether the classes of the common CSS frameworks keep an element off a wide
+// screen, or float it above the page.
+func concealedBy(classes string) bool {
+	hidden := false
+	for class := range strings.FieldsSeq(classes) {
+		switch class {
+		case "hidden", "hide", "d-none", "is-hidden", "u-hidden":
+			hidden = true
+		case "sm:hidden", "md:hidden", "lg:hidden", "xl:hidden", "d-sm-none", "d-md-none", "d-lg-none", "d-xl-none",
+			"visible-xs", "hidden-lg", "hide-for-large", "show-for-small-only", "large-up-hide",
+			"mobile-only", "hide-desktop", "hide-on-desktop", "hidden-desktop", "desktop-hide", "fixed":
+			return true
+		}
+	}
+	return hidden && !strings.Contains(classes, ":block") && !strings.Contains(classes, ":flex") &&
+		!strings.Contains(classes, ":grid") && !strings.Contains(classes, ":inline") && !strings.Contains(classes, ":table") &&
+		!strings.Contains(classes, "d-sm-") && !strings.Contains(classes, "d-md-") && !strings.Contains(classes, "d-lg-") && !strings.Contains(classes, "d-xl-")
 }
 
 // nameHint reads a class or id as words, whether joined by punctuation or by capitals.

@@ -7,16 +7,24 @@ import (
 	"github.com/swarmtab/swarmtab/schema/markdown"
 )
 
+// shortestPost is the least prose, in bytes, that stands by itself. Less is taken for a question
+// or a link, and then the comments below it are the page's content.
+const shortestPost = 800
+
 // mainContent finds what a page is for, be it an article, a manual's page, a thread, a listing or
 // a product. It removes what it has a reason to remove, and keeps the rest.
-func mainContent(doc *dom.Document, unwanted func(*html.Node) bool) markdown.Source {
-	o := measure(doc, unwanted)
-	title := o.dropClutter()
+func mainContent(doc *dom.Document, excluded func(*html.Node) bool) markdown.Source {
+	o := survey(doc, excluded)
+	title := o.dropClutter(o.isDiscussion() || o.proseBesideComments() < shortestPost)
 	root := o.findLandmark()
 	if root == 0 {
 		root = o.narrow(root, title)
 	}
 	o.dropTeasers(root, title)
+	o.dropLeadingMenus(root, title)
+	if isSingleItem(doc) && !o.isDiscussion() {
+		o.dropTrailingCards(root)
+	}
 	source := o.source(root)
 	if title > 0 && title < root && !o.holds(title, root) {
 		source.Roots = []*html.Node{o.boxes[title].node, o.boxes[root].node}
@@ -35,12 +43,23 @@ func (o *outline) findLandmark() int {
 	return best
 }
 
+// dropLeadingMenus drops the rows of links that come before the page's title.
+func (o *outline) dropLeadingMenus(root, title int) {
+	const fewestLinks = 3
+	for _, b := range o.within(root) {
+		if b.end <= title && b.links >= fewestLinks && b.mostlyLinks() && b.prose+b.exhibits+b.headings == 0 && dom.IsBlock(b.node) &&
+			b.weight()*2 < o.boxes[root].weight() {
+			b.dropped = true
+		}
+	}
+}
+
 // narrow descends from root for as long as one child holds the title and nearly all there is to read.
 func (o *outline) narrow(root, title int) int {
 	for {
 		next, whole := root, &o.boxes[root]
 		for i, b := range o.children(root) {
-			if b.weight()*100 >= whole.weight()*80 && b.exhibits == whole.exhibits && b.own.prose*2 < b.prose && (!o.holds(root, title) || title == 0 || o.holds(i, title)) {
+			if b.weight()*100 >= whole.weight()*88 && b.exhibits == whole.exhibits && b.own.prose*2 < b.prose && (!o.holds(root, title) || title == 0 || o.holds(i, title)) {
 				next = i
 			}
 		}
@@ -48,23 +67,5 @@ func (o *outline) narrow(root, title int) int {
 			return root
 		}
 		root = next
-	}
-}
-
-// dropTeasers drops the sections that a heading introduces as other pages: "You may also like".
-func (o *outline) dropTeasers(root, title int) {
-	const longestHeading = 50 // bytes
-	whole := o.boxes[root].weight()
-	for i, b := range o.within(root) {
-		if b.own.headings == 0 || b.text > longestHeading || i == title || !announcesOtherPages(dom.Text(b.node)) {
-			continue
-		}
-		section := i
-		for section > root && o.boxes[section].text == b.text {
-			section = o.boxes[section].parent
-		}
-		if s := &o.boxes[section]; section > root && !o.holds(section, title) && s.weight()*2 < whole && s.exhibits == 0 && s.linked*5 > s.text {
-			s.dropped = true
-		}
 	}
 }

@@ -10,14 +10,19 @@ import (
 	"github.com/swarmtab/swarmtab/schema/markdown"
 )
 
-// shortestProse is the length, in bytes without spaces, from which a block reads as a sentence.
-const shortestProse = 50
+// Lengths, in bytes without spaces, from which text reads as a sentence, and as more than a command
+// such as "Add to basket".
+const (
+	shortestProse = 50
+	shortestTitle = 20
+)
 
 // tally measures what an element holds. Text is counted in bytes, without whitespace.
 type tally struct {
 	text     int32
 	linked   int32 // the part of text that is in links
 	prose    int32 // the part of text that is in sentences
+	titled   int32 // the part of linked that is long enough to name something, unlike a menu's word
 	links    int32
 	images   int32
 	headings int32
@@ -27,6 +32,7 @@ type tally struct {
 func (t *tally) add(u tally) {
 	t.text += u.text
 	t.linked += u.linked
+	t.titled += u.titled
 	t.prose += u.prose
 	t.links += u.links
 	t.images += u.images
@@ -35,7 +41,9 @@ func (t *tally) add(u tally) {
 }
 
 // weight says how much there is to read: sentences count in full, labels and links for less.
-func (t tally) weight() int32 { return t.prose + max(0, t.text-t.linked-t.prose)/2 + t.linked/8 }
+func (t tally) weight() int32 {
+	return t.prose + max(0, t.text-t.linked+t.titled-t.prose)/2 + t.linked/8
+}
 
 func (t tally) mostlyLinks() bool { return t.linked*2 > t.text }
 
@@ -68,13 +76,13 @@ type place struct {
 // run is the inline text of one block.
 type run struct{ text, linked int32 }
 
-func measure(doc *dom.Document, unwanted func(*html.Node) bool) *outline {
+func measure(doc *dom.Document, root *html.Node, unwanted func(*html.Node) bool) *outline {
 	elements := 1
-	for range dom.Elements(doc.Body()) {
+	for range dom.Elements(root) {
 		elements++
 	}
 	o := &outline{doc: doc, unwanted: unwanted, boxes: make([]box, 0, elements)}
-	o.visit(doc.Body(), place{parent: -1}, &run{})
+	o.visit(root, place{parent: -1}, &run{})
 	o.recount()
 	return o
 }
@@ -101,6 +109,9 @@ func (o *outline) visit(n *html.Node, at place, line *run) {
 			if at.inLink {
 				b.own.linked += size
 				line.linked += size
+				if size >= shortestTitle {
+					b.own.titled += size
+				}
 			}
 		case c.Type == html.ElementNode && !o.unwanted(c):
 			o.visit(c, at, line)

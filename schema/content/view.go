@@ -106,7 +106,7 @@ func (v *View) choose(doc *dom.Document, mainOnly bool) (markdown.Source, error)
 	case v.excluded.Match(doc.Body()):
 		return markdown.Source{Doc: doc, Omit: unwanted}, nil
 	case mainOnly:
-		return mainContent(doc, unwanted), nil
+		return mainContent(doc, v.excluded.Match), nil
 	}
 	return markdown.Source{Doc: doc, Roots: []*html.Node{doc.Body()}, Omit: unwanted}, nil
 }

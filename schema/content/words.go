@@ -26,17 +26,21 @@ func wordHint(word string) hint {
 		"related", "relatedposts", "recommended", "recommendations", "recommendation", "recirc", "trending", "popular", "upsell", "upsells", "similar",
 		"newsletter", "subscribe", "subscription", "signup", "login", "signin", "paywall",
 		"modal", "popup", "popover", "lightbox", "drawer", "offcanvas", "flyout", "minicart",
-		"pagination", "pager", "paging", "toolbar", "signature", "facet", "facets", "filters", "feedback", "noprint", "nocontent", "respond":
+		"pagination", "pager", "paging", "toolbar", "signature", "cloned", "duplicate", "disclaimer", "disclaimers", "legal", "reactions", "extras", "feedback", "noprint", "nocontent", "respond":
 		return clutter
 	case "nav", "navi", "navigation", "menu", "menus", "submenu", "subnav", "topnav", "sidenav", "megamenu", "topbar",
-		"dropdown", "tags", "widget", "actions", "tools", "filter", "toc", "rail":
+		"dropdown", "tags", "widget", "actions", "tools", "toc", "rail":
 		return navigation
+	case "filter", "filters", "facet", "facets", "refinements", "sort", "sorting":
+		return controls
+	case "reviews", "yotpo", "bazaarvoice", "jdgm", "okendo":
+		return reviews
 	case "header", "masthead":
 		return masthead
 	case "comment", "comments", "commentlist", "disqus":
 		return comments
 	case "byline", "author", "authors", "bio", "date", "dateline", "timestamp", "meta", "metadata", "caption", "credit",
-		"credits", "gallery", "slideshow", "headline", "cta", "disclaimer":
+		"credits", "gallery", "slideshow", "headline", "cta":
 		return metadata
 	}
 	return 0
@@ -47,8 +51,8 @@ func announcesOtherPages(heading string) bool {
 	heading = strings.ToLower(heading)
 	for _, phrase := range []string{
 		"related", "you may also", "you might also", "you may like", "you might like", "also bought", "also viewed",
-		"recently viewed", "recommended for", "similar", "more from", "more stories", "read next", "read more", "read also", "up next",
-		"most popular", "most read", "popular posts", "trending", "recent posts", "latest posts", "share this",
+		"also like", "recently viewed", "recommended for", "similar", "more from", "more stories", "more great", "read next", "read more", "read also", "up next",
+		"popular", "most read", "from the blog", "from our blog", "recent articles", "latest articles", "latest news", "bought together", "customers also", "trending", "recent posts", "latest posts", "share this",
 		"ähnliche", "auch interessieren", "mehr zum thema", "lire aussi", "similaires", "relacionad", "correlati",
 	} {
 		if strings.Contains(heading, phrase) {

@@ -14,11 +14,13 @@ func Hidden(n *html.Node) bool {
 		return n.Type == html.CommentNode || n.Type == html.DoctypeNode
 	}
 	switch n.DataAtom {
-	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Noembed,
+	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Noscript, atom.Noembed,
 		atom.Noframes, atom.Iframe, atom.Datalist, atom.Rp, atom.Desc:
 		return true
 	case atom.Html, atom.Body: // hidden only until a script has run
 		return false
+	case atom.Template:
+		return !HasAttr(n, "shadowrootmode")
 	case atom.Dialog:
 		return !HasAttr(n, "open")
 	}

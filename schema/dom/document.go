@@ -61,6 +61,9 @@ func ParseString(source, pageURL string) (*Document, error) {
 	if err != nil { // a string cannot fail to be read, which leaves the depth limit
 		return nil, &TooLargeError{fmt.Sprintf("is nested more than %d elements deep", MaxDepth)}
 	}
+	if strings.Contains(source, `<div hidden id="S:`) {
+		placeStreamed(root)
+	}
 	return &Document{Root: root, URL: pageURL}, nil
 }
 

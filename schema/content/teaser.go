@@ -1,0 +1,100 @@
+package content
+
+import "github.com/swarmtab/swarmtab/schema/dom"
+
+// dropTeasers drops what advertises other pages from within the content.
+func (o *outline) dropTeasers(root, title int) {
+	const longestHeading = 50 // bytes
+	whole := o.boxes[root].tally
+	for i, b := range o.within(root) {
+		if i == title || !isCaption(b) || b.text > longestHeading || !announcesOtherPages(dom.Text(b.node)) {
+			continue
+		}
+		first, last := o.sectionOf(i, root)
+		if first <= title && title < o.boxes[last].end {
+			continue
+		}
+		section := o.boxes[last].tally
+		isReference := whole.exhibits > 0 && section.images == 0 // a manual's "Related commands"
+		if !isReference && section.weight()*2 < whole.weight() && section.exhibits == 0 && section.links > 1 &&
+			(section.linked*5 > section.text || section.images > 1) {
+			o.boxes[first].dropped, o.boxes[last].dropped = true, true
+		}
+	}
+	o.recount()
+}
+
+// isCaption reports whether b is a heading, or a block of bare text that may serve as one.
+func isCaption(b *box) bool {
+	return b.own.headings > 0 || b.text > 0 && b.links == 0 && b.own.text == b.text && dom.IsBlock(b.node)
+}
+
+// sectionOf returns what a heading introduces: the box that it opens, twice, or else the heading
+// and the box after it.
+func (o *outline) sectionOf(heading, root int) (first, last int) {
+	const trimmings = 20 // bytes beside a heading, such as a "See all" link
+	first = heading
+	for p := o.boxes[first].parent; p > root && o.boxes[p].text <= o.boxes[heading].text+trimmings; p = o.boxes[p].parent {
+		first = p
+	}
+	parent := o.boxes[first].parent
+	if parent > root && first == parent+1 {
+		return parent, parent
+	}
+	const mostSpacers = 4
+	for next, skipped := o.boxes[first].end, 0; next < o.boxes[parent].end && skipped < mostSpacers; next, skipped = o.boxes[next].end, skipped+1 {
+		if b := &o.boxes[next]; b.text > 0 && !b.dropped {
+			return first, next
+		}
+	}
+	return first, first
+}
+
+// dropTrailingCards drops rows of picture links that come after an article or a product is over.
+// On any other page such cards may be the listing that the page is for.
+func (o *outline) dropTrailingCards(root int) {
+	whole := o.boxes[root].tally
+	if whole.prose < veiledPage/2 {
+		return
+	}
+	var read int32
+	for i, b := range o.within(root) {
+		read += b.own.prose
+		if read*2 > whole.prose && b.weight()*3 < whole.weight() && b.exhibits == 0 && o.isCardRow(i) {
+			b.dropped = true
+		}
+	}
+}
+
+func (o *outline) isCardRow(row int) bool {
+	const (
+		fewestCards = 2
+		longestCard = 400 // bytes
+	)
+	cards := 0
+	for _, b := range o.children(row) {
+		switch {
+		case b.text == 0:
+		case b.images == 0, b.linked == 0, b.text > longestCard:
+			return false
+		default:
+			cards++
+		}
+	}
+	return cards >= fewestCards
+}
+
+// isSingleItem reports whether the page declares that it is about one article or one product.
+func isSingleItem(doc *dom.Document) bool {
+	for n := range dom.Children(doc.Head()) {
+		switch dom.Attr(n, "property") {
+		case "article:published_time", "product:price:amount", "og:price:amount":
+			return true
+		case "og:type":
+			if dom.Attr(n, "content") == "product" {
+				return true
+			}
+		}
+	}
+	return false
+}
