@@ -55,17 +55,22 @@ func (o *outline) dropClutter(keepComments bool) (title int) {
 	if keepComments {
 		suspects &^= comments
 	}
+	if o.discussion {
+		suspects |= signature
+	}
 	heart := o.heaviestRegion(suspects)
 	for i, b := range o.within(0) {
 		switch {
 		case o.holds(i, heart), b.hint&landmark != 0:
-		case title > 0 && o.holds(i, title) && b.hint&furniture == 0:
+		case title > 0 && o.holds(i, title) && (b.hint&furniture == 0 || b.prose > 0 && !b.mostlyLinks()):
 		case b.hint&suspects != 0:
-			b.dropped = b.exhibits == 0 || b.hint&(furniture|comments) != 0 || b.mostlyLinks()
+			b.dropped = b.exhibits == 0 || b.hint&suspects&(furniture|comments|signature) != 0 || b.mostlyLinks()
 		case b.hint&reviews != 0 && b.prose > shortReviews && !strings.Contains(o.doc.URL, "review"):
 			b.dropped = true
 		case b.hint&controls != 0 && b.prose*4 < b.text && b.exhibits+b.images == 0 && b.weight()*2 < o.boxes[0].weight():
 			b.dropped = true
+		case b.hint&contents != 0 && b.mostlyLinks():
+			b.dropped = strings.HasPrefix(dom.Attr(dom.Find(b.node, atom.A), "href"), "#") // it repeats the headings
 		case b.hint&navigation != 0 && b.mostlyLinks() && b.exhibits == 0:
 			b.dropped = b.weight()*2 < o.boxes[0].weight() && !isLoneLink(b)
 		case b.hint&masthead != 0 && b.links > 1 && b.mostlyLinks() && b.exhibits == 0:
@@ -73,11 +78,18 @@ func (o *outline) dropClutter(keepComments bool) (title int) {
 		case b.hint&control != 0:
 			b.dropped = !o.isDisclosure(b)
 		case b.node.DataAtom == atom.Form:
-			b.dropped = b.weight()*10 < o.boxes[0].weight() && b.exhibits == 0
+			b.dropped = b.weight()*10 < o.boxes[0].weight() && b.exhibits == 0 && dom.FindFunc(b.node, asksReader) != nil
 		}
 	}
 	o.recount()
 	return title
+}
+
+// asksReader reports whether a field belongs to a sign-in, search or contact form. A product's
+// form has other fields, and may hold its price.
+func asksReader(n *html.Node) bool {
+	kind := dom.Attr(n, "type")
+	return n.DataAtom == atom.Textarea || kind == "email" || kind == "password" || kind == "search"
 }
 
 func isLoneLink(b *box) bool { return b.links == 1 && !dom.IsBlock(b.node) }
@@ -131,51 +143,10 @@ func (o *outline) heaviestRegion(suspects hint) int {
 	return best.at
 }
 
-// findTitle returns the heading that names the page, or 0: the longest that the title element
-// repeats, or else the first h1 that is not the site's logo.
-func (o *outline) findTitle() int {
-	const longest = 300 // bytes
-	pageTitle := o.doc.Title()
-	pageTitle = strings.ToLower(pageTitle[:min(len(pageTitle), longest)])
-	best, bestScore := 0, 0
-	for i, b := range o.within(0) {
-		if level := dom.HeadingLevel(b.node); level == 0 || level > 2 || b.text == 0 || b.text > longest {
-			continue
-		}
-		score := 0
-		if text := strings.ToLower(dom.Text(b.node)); strings.Contains(pageTitle, text) && len(text)*3 > len(pageTitle) {
-			score = len(text)
-		}
-		if b.node.DataAtom == atom.H1 && !o.isLogo(b) {
-			score += longest / 10
-		}
-		if score > bestScore {
-			best, bestScore = i, score
-		}
-	}
-	return best
-}
-
-// isLogo reports whether a heading is a link to the site's front page.
-func (o *outline) isLogo(b *box) bool {
-	if b.linked == 0 {
-		return false
-	}
-	link := dom.Find(b.node, atom.A)
-	if link == nil {
-		link = b.node.Parent
-	}
-	url, _ := o.doc.Resolve(dom.Attr(link, "href"))
-	return strings.Count(strings.TrimSuffix(url, "/"), "/") <= len("//")
-}
-
 // isDiscussion reports whether the page is a thread, whose replies are what it is for.
 func (o *outline) isDiscussion() bool {
-	url := strings.ToLower(o.doc.URL)
-	for _, word := range []string{"forum", "/thread", "/topic/", "viewtopic", "/discuss", "//community.", "/questions/", "/comments/", "/issues/"} {
-		if strings.Contains(url, word) {
-			return true
-		}
+	if namesDiscussion(o.doc.URL) {
+		return true
 	}
 	for _, b := range o.within(0) {
 		if kind := dom.Attr(b.node, "itemtype"); strings.HasSuffix(kind, "/DiscussionForumPosting") || strings.HasSuffix(kind, "/QAPage") {

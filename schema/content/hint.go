@@ -21,6 +21,9 @@ const (
 	navigation                  // a menu, if it is made of links
 	masthead                    // a header: the site's, unless it holds the page's title
 	comments                    // readers' comments, which are content only in a discussion
+	signature                   // in a discussion, what an author appends to every post; in a manual, a declaration
+	contents                    // a table of contents
+	note                        // an aside that belongs to the running text
 	metadata                    // a byline, date or caption: content, but not an article's body
 	reviews                     // customers' reviews, which are comments when there are many
 	controls                    // filters and sort orders, if it has no sentences
@@ -29,6 +32,9 @@ const (
 )
 
 func hintOf(n *html.Node, inStory bool) hint {
+	if n.DataAtom == atom.Aside && isNote(n) {
+		return note
+	}
 	h := tagHint(n, inStory)
 	class := ""
 	for _, a := range n.Attr {
@@ -69,9 +75,7 @@ func tagHint(n *html.Node, inStory bool) hint {
 	case atom.Nav, atom.Dialog, atom.Search:
 		return furniture
 	case atom.Aside:
-		if !isNote(n) {
-			return clutter
-		}
+		return clutter
 	case atom.Footer:
 		if n.Parent.DataAtom == atom.Blockquote {
 			return 0
@@ -101,7 +105,7 @@ func isNote(n *html.Node) bool {
 			return true
 		}
 	}
-	return false
+	return n.Parent.DataAtom == atom.Section && dom.HasAttr(n.Parent, "id") && dom.Attr(n, "class") == "sidebar" // docutils
 }
 
 func isSlide(n *html.Node) bool {
@@ -196,7 +200,7 @@ func nameHint(name string) hint {
 			if isQualifier(string(word), first) && i < len(name) {
 				return h
 			}
-			h |= wordHint(string(word))
+			h |= wordHint(string(word), first)
 			word, first = word[:0], false
 		}
 		if (isUpper || isLower) && len(word) < len(buffer) {

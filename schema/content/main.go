@@ -2,6 +2,7 @@ package content
 
 import (
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/markdown"
@@ -15,14 +16,14 @@ const shortestPost = 800
 // a product. It removes what it has a reason to remove, and keeps the rest.
 func mainContent(doc *dom.Document, excluded func(*html.Node) bool) markdown.Source {
 	o := survey(doc, excluded)
-	title := o.dropClutter(o.isDiscussion() || o.proseBesideComments() < shortestPost)
+	title := o.dropClutter(o.discussion || o.proseBesideComments() < shortestPost)
 	root := o.findLandmark()
 	if root == 0 {
-		root = o.narrow(root, title)
+		root = o.narrow(title)
 	}
 	o.dropTeasers(root, title)
 	o.dropLeadingMenus(root, title)
-	if isSingleItem(doc) && !o.isDiscussion() {
+	if isSingleItem(doc) && !o.discussion {
 		o.dropTrailingCards(root)
 	}
 	source := o.source(root)
@@ -54,18 +55,35 @@ func (o *outline) dropLeadingMenus(root, title int) {
 	}
 }
 
-// narrow descends from root for as long as one child holds the title and nearly all there is to read.
-func (o *outline) narrow(root, title int) int {
-	for {
-		next, whole := root, &o.boxes[root]
-		for i, b := range o.children(root) {
-			if b.weight()*100 >= whole.weight()*88 && b.exhibits == whole.exhibits && b.own.prose*2 < b.prose && (!o.holds(root, title) || title == 0 || o.holds(i, title)) {
-				next = i
+// narrow descends from the body for as long as one child holds the title and nearly all there is
+// to read. It stops on a plain container, never inside a list or a table of data.
+func (o *outline) narrow(title int) int {
+	root := 0
+	for at := o.dominantChild(0, title); at != 0; at = o.dominantChild(at, title) {
+		switch b := &o.boxes[at]; b.node.DataAtom {
+		case atom.Div, atom.Section, atom.Article, atom.Main, atom.Form, atom.Center:
+			root = at
+		case atom.Td:
+			if b.headings == 0 {
+				return root
 			}
-		}
-		if next == root {
+			root = at
+		case atom.Ul, atom.Ol, atom.Dl, atom.Blockquote, atom.A:
 			return root
 		}
-		root = next
 	}
+	return root
+}
+
+// dominantChild returns the child of parent that leaves nothing of note outside it, or 0.
+func (o *outline) dominantChild(parent, title int) int {
+	const share = 0.88
+	whole := &o.boxes[parent]
+	for i, b := range o.children(parent) {
+		if b.text > 0 && float64(b.weight()) >= share*float64(whole.weight()) && b.exhibits == whole.exhibits &&
+			b.own.prose*2 < b.prose && b.hint&comments == 0 && (title == 0 || o.holds(i, title)) {
+			return i
+		}
+	}
+	return 0
 }

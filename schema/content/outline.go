@@ -60,16 +60,17 @@ type box struct {
 // outline lists a page's visible elements in document order, the body first. Finding content is a
 // few linear passes over it, which mark boxes as dropped and leave the tree as it is.
 type outline struct {
-	doc      *dom.Document
-	unwanted func(*html.Node) bool
-	boxes    []box
+	doc        *dom.Document
+	unwanted   func(*html.Node) bool
+	boxes      []box
+	discussion bool // the page is a thread, whose replies are what it is for
 }
 
 // place is what an element inherits from those around it.
 type place struct {
 	parent  int
 	inLink  bool
-	literal bool // in code or a data table, where class names describe the data and not the page
+	literal bool // in code, a note or a data table, where class names describe the text and not the page
 	inStory bool // in an article or the main landmark, whose header and footer are not the site's
 }
 
@@ -145,6 +146,7 @@ func (b *box) note(at *place) {
 	case atom.Article, atom.Section:
 		at.inStory = true
 	}
+	at.literal = at.literal || b.hint&note != 0
 	at.inStory = at.inStory || b.hint&landmark != 0
 }
 

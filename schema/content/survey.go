@@ -25,6 +25,7 @@ func survey(doc *dom.Document, excluded func(*html.Node) bool) *outline {
 			o = veiled
 		}
 	}
+	o.discussion = o.isDiscussion()
 	return o
 }
 

@@ -1,13 +1,23 @@
 package content
 
-import "github.com/swarmtab/swarmtab/schema/dom"
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
 
 // dropTeasers drops what advertises other pages from within the content.
 func (o *outline) dropTeasers(root, title int) {
 	const longestHeading = 50 // bytes
 	whole := o.boxes[root].tally
 	for i, b := range o.within(root) {
-		if i == title || !isCaption(b) || b.text > longestHeading || !announcesOtherPages(dom.Text(b.node)) {
+		if i == title || !isCaption(b) || b.text > longestHeading {
+			continue
+		}
+		heading := strings.ToLower(dom.Text(b.node))
+		if !announcesOtherPages(heading, true) {
 			continue
 		}
 		first, last := o.sectionOf(i, root)
@@ -15,8 +25,7 @@ func (o *outline) dropTeasers(root, title int) {
 			continue
 		}
 		section := o.boxes[last].tally
-		isReference := whole.exhibits > 0 && section.images == 0 // a manual's "Related commands"
-		if !isReference && section.weight()*2 < whole.weight() && section.exhibits == 0 && section.links > 1 &&
+		if announcesOtherPages(heading, section.images > 1) && section.weight()*2 < whole.weight() && section.exhibits == 0 && section.links > 1 &&
 			(section.linked*5 > section.text || section.images > 1) {
 			o.boxes[first].dropped, o.boxes[last].dropped = true, true
 		}
@@ -26,7 +35,7 @@ func (o *outline) dropTeasers(root, title int) {
 
 // isCaption reports whether b is a heading, or a block of bare text that may serve as one.
 func isCaption(b *box) bool {
-	return b.own.headings > 0 || b.text > 0 && b.links == 0 && b.own.text == b.text && dom.IsBlock(b.node)
+	return b.own.headings > 0 || b.text > 0 && b.links == 0 && b.own.text == b.text && (b.node.DataAtom == atom.Div || b.node.DataAtom == atom.P)
 }
 
 // sectionOf returns what a heading introduces: the box that it opens, twice, or else the heading

@@ -1,6 +1,9 @@
 package content
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // isQualifier reports whether the words after this one describe the element's state or subject,
 // as in "has-sidebar" and "tag-social", and not what it is.
@@ -15,7 +18,7 @@ func isQualifier(word string, first bool) bool {
 }
 
 // wordHint says what a word in a class or id suggests.
-func wordHint(word string) hint {
+func wordHint(word string, first bool) hint {
 	switch word {
 	case "cookie", "cookies", "consent", "gdpr", "onetrust", "cookiebot", "breadcrumb", "breadcrumbs",
 		"navheader", "navfooter", "navbar", "skip", "skiplink":
@@ -26,10 +29,10 @@ func wordHint(word string) hint {
 		"related", "relatedposts", "recommended", "recommendations", "recommendation", "recirc", "trending", "popular", "upsell", "upsells", "similar",
 		"newsletter", "subscribe", "subscription", "signup", "login", "signin", "paywall",
 		"modal", "popup", "popover", "lightbox", "drawer", "offcanvas", "flyout", "minicart",
-		"pagination", "pager", "paging", "toolbar", "signature", "cloned", "duplicate", "disclaimer", "disclaimers", "legal", "reactions", "extras", "feedback", "noprint", "nocontent", "respond":
+		"pagination", "pager", "paging", "toolbar", "cloned", "duplicate", "disclaimer", "disclaimers", "legal", "reactions", "extras", "feedback", "noprint", "nocontent", "respond":
 		return clutter
 	case "nav", "navi", "navigation", "menu", "menus", "submenu", "subnav", "topnav", "sidenav", "megamenu", "topbar",
-		"dropdown", "tags", "widget", "actions", "tools", "toc", "rail":
+		"dropdown", "tags", "widget", "actions", "tools", "rail":
 		return navigation
 	case "filter", "filters", "facet", "facets", "refinements", "sort", "sorting":
 		return controls
@@ -37,7 +40,15 @@ func wordHint(word string) hint {
 		return reviews
 	case "header", "masthead":
 		return masthead
-	case "comment", "comments", "commentlist", "disqus":
+	case "signature":
+		return signature
+	case "toc":
+		return contents
+	case "comment":
+		if first { // not a "deprecation-comment"
+			return comments
+		}
+	case "comments", "commentlist", "disqus":
 		return comments
 	case "byline", "author", "authors", "bio", "date", "dateline", "timestamp", "meta", "metadata", "caption", "credit",
 		"credits", "gallery", "slideshow", "headline", "cta":
@@ -46,18 +57,26 @@ func wordHint(word string) hint {
 	return 0
 }
 
-// announcesOtherPages reports whether a heading introduces teasers for other pages.
-func announcesOtherPages(heading string) bool {
-	heading = strings.ToLower(heading)
-	for _, phrase := range []string{
-		"related", "you may also", "you might also", "you may like", "you might like", "also bought", "also viewed",
-		"also like", "recently viewed", "recommended for", "similar", "more from", "more stories", "more great", "read next", "read more", "read also", "up next",
-		"popular", "most read", "from the blog", "from our blog", "recent articles", "latest articles", "latest news", "bought together", "customers also", "trending", "recent posts", "latest posts", "share this",
+// announcesOtherPages reports whether a heading introduces teasers for other pages. A manual has
+// its "Related packages" too, so the vaguer words count only above pictures.
+func announcesOtherPages(heading string, abovePictures bool) bool {
+	return containsAny(heading,
+		"related post", "related article", "related stor", "related product", "related news", "related content",
+		"you may also", "you might also", "you may like", "you might like", "also like", "also bought", "also viewed",
+		"bought together", "recently viewed", "recommended for", "more stories", "read next", "read also",
+		"most popular", "most read", "popular posts", "recent posts", "latest posts", "from the blog", "from our blog", "share this",
 		"ähnliche", "auch interessieren", "mehr zum thema", "lire aussi", "similaires", "relacionad", "correlati",
-	} {
-		if strings.Contains(heading, phrase) {
-			return true
-		}
-	}
-	return false
+	) || abovePictures && containsAny(heading,
+		"related", "similar", "popular", "trending", "more from", "read more", "up next", "recent articles", "latest articles", "latest news",
+	)
+}
+
+// namesDiscussion reports whether an address is that of a forum or of a thread.
+func namesDiscussion(url string) bool {
+	return containsAny(strings.ToLower(url), "forum", "//community.", "//discuss", "/discussion", "/thread/", "/threads/",
+		"showthread", "viewtopic", "/topic/", "/questions/", "/comments/", "/issues/")
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
