@@ -8,11 +8,13 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/login"
 )
 
 // closeTimeout bounds each step of closing, so that a stuck page cannot hold it up.
@@ -37,15 +39,35 @@ type ContextOptions struct {
 	OnLogin func(identity.Login)
 }
 
+// use is what a context is for.
+type use int
+
+const (
+	forAgent use = iota
+	// forJobText is a job that only reads the document.
+	forJobText
+	// forJobView is a job that looks at the page or acts on it, so its layout matters.
+	forJobView
+)
+
+func (u use) blockedTypes() []network.ResourceType {
+	if u != forJobText {
+		return nil
+	}
+	return []network.ResourceType{network.ResourceTypeImage, network.ResourceTypeFont, network.ResourceTypeMedia}
+}
+
 // Context is one isolated browser identity: its tabs, cookies and storage, all
 // held in memory. It is safe for concurrent use.
 type Context struct {
 	pool     *Pool
 	instance *instance
 	opts     ContextOptions
-	forJob   bool
+	use      use
 	id       cdp.BrowserContextID
 	proxy    *egress.Proxy
+	storage  *login.Storage
+	keeper   *login.Keeper
 	// undo holds what Close must do, to be run last first.
 	undo    []func()
 	closing sync.Once
@@ -58,17 +80,20 @@ type Context struct {
 // the opening only. The caller must Close the context, even after Done.
 func (p *Pool) Open(ctx context.Context, opts ContextOptions) (*Context, error) {
 	p.turns.noteAgent()
-	return p.open(ctx, opts, false)
+	return p.open(ctx, opts, forAgent)
 }
 
-func (p *Pool) open(ctx context.Context, opts ContextOptions, forJob bool) (*Context, error) {
-	in, err := p.acquire(ctx, opts, !forJob && p.config.Headed != nil && p.config.Headed())
+func (p *Pool) open(ctx context.Context, opts ContextOptions, use use) (*Context, error) {
+	in, err := p.acquire(ctx, opts, use == forAgent && p.config.Headed != nil && p.config.Headed())
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{pool: p, instance: in, opts: opts, forJob: forJob}
+	c := &Context{pool: p, instance: in, opts: opts, use: use}
 	c.atClose(func() { p.release(in) })
-	if err := c.create(ctx); err != nil {
+	if err = c.create(ctx); err == nil {
+		err = c.restoreLogin(ctx)
+	}
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -96,6 +121,8 @@ func (c *Context) create(ctx context.Context) (err error) {
 	}
 	c.id = created.BrowserContextID
 	c.atClose(c.dispose)
+	c.storage = &login.Storage{Jar: login.Jar{Browser: c.Browser(), Context: c.id}}
+	c.keeper = login.NewKeeper(c.storage, c.opts.Identity.Login.Storage, c.pool.config.Logger)
 	c.atClose(c.Browser().OnStart(c.adopt))
 
 	// EventsEnabled is one switch for the whole browser, so every context must leave it on.

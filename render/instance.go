@@ -37,7 +37,7 @@ func (p *Pool) acquire(ctx context.Context, opts ContextOptions, headed bool) (*
 		k.extensions, k.route = strings.Join(folders, "\x00"), opts.Route
 	}
 	p.mu.Lock()
-	if p.life.Err() != nil {
+	if p.closing.Load() {
 		p.mu.Unlock()
 		return nil, ErrPoolClosed
 	}

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -56,7 +57,9 @@ type Pool struct {
 	cancel context.CancelFunc
 	// running counts the instances that have not finished stopping.
 	running sync.WaitGroup
+	closing atomic.Bool
 	turns   *turns
+	lanes   lanes
 
 	mu        sync.Mutex
 	instances map[kind]*instance
@@ -89,6 +92,7 @@ func (p *Pool) Stats() Stats {
 // Close closes the contexts that are still open, so that their logins are
 // saved, and returns once every browser has gone.
 func (p *Pool) Close() {
+	p.closing.Store(true)
 	var closing sync.WaitGroup
 	p.mu.Lock()
 	for c := range p.contexts {

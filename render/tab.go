@@ -43,7 +43,7 @@ type Tab struct {
 
 // Call is the session's, and also asks jobs to make room for an agent.
 func (t *Tab) Call(ctx context.Context, method string, params, result any) error {
-	if !t.context.forJob {
+	if t.context.use == forAgent {
 		t.context.pool.turns.noteAgent()
 	}
 	return t.Session.Call(ctx, method, params, result)

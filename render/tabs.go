@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -15,7 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
 
-// MaxTabs bounds one context's tabs. A popup beyond it is closed before it runs.
+// MaxTabs bounds one context's tabs. A popup beyond it is closed at once, as is any popup of a job.
 const MaxTabs = 32
 
 // A new tab's viewport, in CSS pixels.
@@ -49,14 +48,11 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	if len(c.Tabs()) >= MaxTabs {
 		return nil, &TabLimitError{}
 	}
-	// Only the front tab of a window gets animation frames, so each has its own.
-	created, err := cdp.Call(context.WithoutCancel(ctx), c.Browser(), target.CreateTarget,
-		target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id, NewWindow: new(true)})
+	session, err := c.Browser().OpenPage(ctx, c.id)
 	if err != nil {
-		return nil, fmt.Errorf("open a tab: %w", err)
+		return nil, err
 	}
-	// Chromium attaches a target before it answers the call that made it.
-	tab := c.tab(created.TargetID)
+	tab := c.tab(session.Info.TargetID)
 	if tab == nil {
 		return nil, chrome.ErrClosed
 	}
@@ -88,6 +84,7 @@ func (c *Context) adopt(s *chrome.Session) {
 	if !c.owns(s) {
 		return
 	}
+	c.intercept(s)
 	chrome.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(keptBodyBytes))})
 	if agent := c.opts.Identity.UserAgent; agent != "" {
 		chrome.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent})
@@ -102,9 +99,12 @@ func (c *Context) adopt(s *chrome.Session) {
 
 func (c *Context) addTab(s *chrome.Session) {
 	tab := &Tab{Session: s, Opener: c.tab(s.Info.OpenerID), context: c}
-	if len(c.Tabs()) >= MaxTabs {
+	if open := len(c.Tabs()); open >= MaxTabs || open > 0 && c.use != forAgent {
 		tab.dismiss()
 		return
+	}
+	if c.use == forAgent {
+		c.keeper.Watch(s)
 	}
 	tab.Tracker = activity.Track(s)
 	tab.opened = tab.Mark()

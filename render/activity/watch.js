@@ -4,6 +4,8 @@
   const LONGEST_TIMER_MS = 3000; // longer ones hide banners and end sessions; they do not load content
   const LONGEST_INTERVAL_MS = 250; // a faster interval may be waiting for something; a slower one is a clock or a poll
   const ANSWER_MS = 1000; // for work that may never answer
+  const BUILDING_MS = 4000; // a task that adds elements for longer is a live feed
+  const RETRYING_MS = 1000;
   const FRAME_MS = 100; // a hidden page gets no animation frames
   const PLACEHOLDER_CHARS = 200;
   const REMEMBERED_TASKS = 1000;
@@ -17,6 +19,7 @@
   // A clock or a carousel changes the document but does not make it grow.
   let gained = 0;
   let peak = 0;
+  let changes = 0;
   const weigh = nodes => {
     let weight = 0;
     for (const node of nodes) if (node.nodeType === Node.ELEMENT_NODE) weight++;
@@ -25,9 +28,10 @@
   const count = records => {
     for (const record of records) gained += weigh(record.addedNodes) - weigh(record.removedNodes);
     peak = Math.max(peak, gained);
+    changes += records.length;
   };
   const observer = new MutationObserver(count);
-  const observe = root => observer.observe(root, {childList: true, subtree: true});
+  const observe = root => observer.observe(root, {childList: true, characterData: true, subtree: true});
   const growth = () => (count(observer.takeRecords()), peak);
   observe(document);
 
@@ -39,15 +43,22 @@
     return () => holds.delete(entry) && onRelease();
   };
 
-  // A task is a callback and its delay. One that has run before, and has not
-  // made the document grow since, is a clock, a poll or an animation.
+  // A task is a callback and its delay. One that runs again and again is a
+  // clock, a poll or an animation, unless it is young and either builds the
+  // document or leaves it alone, as a retry does.
   const tasks = new Map();
+  const isUnfinished = ({born, lastRun}, delay) => {
+    if (!lastRun) return true;
+    const age = now() + delay - born;
+    if (growth() > lastRun.growth) return age < BUILDING_MS;
+    return delay > 0 && changes === lastRun.changes && age < RETRYING_MS;
+  };
   const taskFor = (callback, delay) => {
     const source = apply(sourceOf, callback, []);
     // Every promise's resolver has the same source, so its caller tells them apart.
     const key = `${delay} ${source.includes('[native code]') ? new Error().stack : source}`;
     if (tasks.size > REMEMBERED_TASKS) tasks.clear();
-    if (!tasks.has(key)) tasks.set(key, {waiting: 0, growthAtRun: -1});
+    if (!tasks.has(key)) tasks.set(key, {born: now(), waiting: 0});
     return tasks.get(key);
   };
   // What a person's input starts is new, even if the same input started it before.
@@ -59,22 +70,32 @@
     if (owner?.[name]) owner[name] = new Proxy(owner[name], {apply: trap});
   };
 
+  // scheduled maps the scheduler's IDs to what ends their wait.
   const watchScheduler = (name, longestMs, scheduled) => wrap(window, name, (schedule, self, args) => {
     const [callback, ...rest] = args;
     const delay = Number(rest[0]) || 0;
     if (typeof callback !== 'function' || delay > longestMs) return apply(schedule, self, args);
     const task = taskFor(callback, delay);
-    const release = growth() > task.growthAtRun ? hold(delay + ANSWER_MS) : null;
+    const wait = () => {
+      const release = isUnfinished(task, delay) ? hold(delay + ANSWER_MS) : null;
+      task.waiting++;
+      scheduled.set(id, () => {
+        task.waiting--;
+        release?.();
+        scheduled.delete(id);
+      });
+    };
     const id = apply(schedule, self, [function (...given) {
-      if (scheduled.get(id)?.()) task.growthAtRun = growth();
-      return apply(callback, this, given);
+      task.lastRun = {growth: growth(), changes};
+      try {
+        return apply(callback, this, given);
+      } finally {
+        const repeats = name === 'setInterval' && scheduled.has(id);
+        scheduled.get(id)?.();
+        if (repeats) wait();
+      }
     }, ...rest]);
-    task.waiting++;
-    scheduled.set(id, () => {
-      task.waiting--;
-      release?.();
-      return scheduled.delete(id);
-    });
+    wait();
     return id;
   });
   const watchCanceller = (name, scheduled) => wrap(window, name, (cancel, self, args) => {

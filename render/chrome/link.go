@@ -21,6 +21,7 @@ import (
 type link struct {
 	*chromedp.PipeConn
 	browser *chromedp.Browser
+	opener  opener
 	// sessions belongs to the goroutine that reads the pipe. The browser's own has the empty ID.
 	sessions map[target.SessionID]*Session
 }

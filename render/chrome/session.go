@@ -65,7 +65,9 @@ func (s *Session) start() {
 	s.Parent.mu.Lock()
 	s.Parent.children = append(s.Parent.children, s)
 	s.Parent.mu.Unlock()
-	s.dispatch(started, nil)
+	if !s.link.opener.claims(s) {
+		s.dispatch(started, nil)
+	}
 	if s.HasDocument() {
 		Send(s, target.SetAutoAttach, attachPaused("iframe", "worker"))
 	}

@@ -1,0 +1,51 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/render/control"
+)
+
+// perform takes a scrape's steps in order, each once the work of the one before is over.
+func perform(ctx context.Context, tab *Tab, actions []crawl.Action) error {
+	if len(actions) == 0 {
+		return nil
+	}
+	page := control.NewPage(tab, nil)
+	for i, action := range actions {
+		mark := tab.Mark()
+		err := act(ctx, page, action)
+		if err == nil {
+			err = tab.Settle(ctx, mark)
+		}
+		if err != nil {
+			return fmt.Errorf("actions[%d] (%s): %w", i, action.Type, err)
+		}
+	}
+	return nil
+}
+
+func act(ctx context.Context, page *control.Page, action crawl.Action) (err error) {
+	switch action.Type {
+	case "wait":
+		select {
+		case <-time.After(time.Duration(action.MS) * time.Millisecond):
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	case "click":
+		_, err = page.Click(ctx, control.CSS(action.Selector), control.SingleClick)
+	case "type":
+		_, err = page.Type(ctx, control.CSS(action.Selector), control.Typing{Text: action.Text})
+	case "press":
+		_, err = page.Press(ctx, action.Key)
+	case "scroll":
+		_, err = page.Scroll(ctx, control.Scrolling{To: action.To})
+	default:
+		err = control.Errorf("invalid_arguments", "the type must be wait, click, type, press or scroll")
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+package render
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/render/chrome"
+)
+
+// clearPixel stands in for every blocked image. A failed image would run the
+// page's error handlers, which often swap the real address for a placeholder.
+const clearPixel = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+
+// intercept pauses only those requests of s that get the identity's headers or are blocked.
+func (c *Context) intercept(s *chrome.Session) {
+	var patterns []*fetch.RequestPattern
+	for _, header := range c.opts.Identity.Headers {
+		for _, host := range header.Hosts {
+			patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*" + strings.ToLower(host) + "*"})
+		}
+	}
+	blocked := c.use.blockedTypes()
+	for _, kind := range blocked {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
+	}
+	if patterns == nil {
+		return
+	}
+	chrome.On(s, fetch.RequestPaused, func(ev fetch.EventRequestPaused) {
+		switch {
+		case !slices.Contains(blocked, ev.ResourceType):
+			// Chromium pauses each hop of a redirect and carries none of these headers over.
+			chrome.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: ev.RequestID, Headers: withHeaders(ev.Request, c.opts.Identity.Headers)})
+		case ev.ResourceType == network.ResourceTypeImage:
+			chrome.Send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{
+				RequestID: ev.RequestID, ResponseCode: 200, Body: []byte(clearPixel),
+				ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "image/gif"}, {Name: "Access-Control-Allow-Origin", Value: "*"}},
+			})
+		default:
+			chrome.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: ev.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
+		}
+	})
+	chrome.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns})
+}
+
+// withHeaders returns the request's headers with those meant for its host, or nil if none is.
+func withHeaders(request *network.Request, extra []identity.Header) []*fetch.HeaderEntry {
+	address, err := url.Parse(originOf(request.URL))
+	if err != nil {
+		return nil
+	}
+	var headers []*fetch.HeaderEntry
+	for _, header := range extra {
+		if header.GoesTo(address.Hostname()) {
+			headers = append(headers, &fetch.HeaderEntry{Name: header.Name, Value: header.Value})
+		}
+	}
+	if headers == nil {
+		return nil
+	}
+	for name, value := range request.Headers {
+		if !slices.ContainsFunc(headers, func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, name) }) {
+			headers = append(headers, &fetch.HeaderEntry{Name: name, Value: fmt.Sprint(value)})
+		}
+	}
+	return headers
+}
+
+// originOf cuts the path from a URL that Chromium wrote, since net/url refuses some paths that browsers send.
+func originOf(rawURL string) string {
+	scheme, rest, _ := strings.Cut(rawURL, "://")
+	authority, _, _ := strings.Cut(rest, "/")
+	return scheme + "://" + authority
+}

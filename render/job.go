@@ -1,0 +1,90 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/render/chrome"
+)
+
+// defaultPageTimeout applies to a request that names none.
+const defaultPageTimeout = 30 * time.Second
+
+// JobRenderer renders one job's pages. It is a crawl.Renderer. Each page starts
+// from the job's cookies and the identity's login, and from nothing that an
+// earlier page left behind.
+type JobRenderer struct {
+	pool     *Pool
+	route    *egress.Route
+	identity identity.Identity
+}
+
+// ForJob starts nothing before the first Render.
+func (p *Pool) ForJob(route *egress.Route, id identity.Identity) *JobRenderer {
+	return &JobRenderer{pool: p, route: route, identity: id}
+}
+
+// Close frees the job's tabs. Every Render must have returned.
+func (r *JobRenderer) Close() {
+	for _, l := range r.pool.lanes.removeIf(func(l *lane) bool { return l.job == r }) {
+		l.context.Close()
+	}
+}
+
+// Render waits for a tab, loads the page, performs the actions and reads the result.
+func (r *JobRenderer) Render(ctx context.Context, request crawl.RenderRequest) (crawl.Rendered, error) {
+	release, err := r.pool.turns.take(ctx)
+	if err != nil {
+		return crawl.Rendered{}, err
+	}
+	defer release()
+
+	use := forJobText
+	if request.Screenshot || len(request.Actions) > 0 {
+		use = forJobView
+	}
+	l, err := r.takeLane(ctx, use)
+	if err != nil {
+		return crawl.Rendered{}, inCrawlTerms(err)
+	}
+	timeout := cmp.Or(request.Timeout, defaultPageTimeout)
+	pageCtx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	rendered, err := l.render(pageCtx, request)
+	// After a failure the tab may be stuck, and a new one costs less than finding out.
+	r.returnLane(l, err == nil && l.reset(ctx) == nil)
+
+	switch {
+	case err == nil:
+		return rendered, nil
+	case ctx.Err() != nil:
+		return crawl.Rendered{}, ctx.Err()
+	case l.context.Err() != nil || r.pool.closing.Load():
+		return crawl.Rendered{}, crawl.ErrBrowserLost
+	case errors.Is(err, context.DeadlineExceeded):
+		err = &crawl.RowError{Code: "timeout", Message: fmt.Sprintf("the page did not finish in the browser within %s; it may be slow or stuck in a script", timeout)}
+	}
+	return crawl.Rendered{}, inCrawlTerms(err)
+}
+
+func inCrawlTerms(err error) error {
+	switch {
+	case errors.Is(err, chrome.ErrNotInstalled):
+		return crawl.ErrNoBrowser
+	case errors.Is(err, chrome.ErrBrowserLost), errors.Is(err, ErrPoolClosed):
+		return crawl.ErrBrowserLost
+	case errors.Is(err, chrome.ErrCrashed):
+		return &crawl.RowError{Code: "network", Message: "the page crashed its browser tab; try render: never"}
+	case errors.Is(err, chrome.ErrClosed):
+		return &crawl.RowError{Code: "network", Message: "the page closed its own browser tab; try render: never"}
+	case errors.Is(err, ErrDownload):
+		return &crawl.RowError{Code: "network", Message: "the browser was sent a download, not a page; try render: never"}
+	}
+	return err
+}

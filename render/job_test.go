@@ -1,0 +1,163 @@
+package render_test
+
+import (
+	"bytes"
+	"fmt"
+	"image/jpeg"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/sitetest"
+	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/rendertest"
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+func newJob(t testing.TB, pool *render.Pool, id identity.Identity) *render.JobRenderer {
+	job := pool.ForJob(rendertest.Route(t), id)
+	t.Cleanup(job.Close)
+	return job
+}
+
+func mustRender(t testing.TB, job *render.JobRenderer, request crawl.RenderRequest) crawl.Rendered {
+	t.Helper()
+	rendered, err := job.Render(rendertest.Deadline(t), request)
+	require.NoError(t, err)
+	return rendered
+}
+
+// renderText gives the visible text of the rendered page.
+func renderText(t testing.TB, job *render.JobRenderer, url string, actions ...crawl.Action) string {
+	t.Helper()
+	doc, err := dom.ParseString(mustRender(t, job, crawl.RenderRequest{URL: url, Actions: actions}).HTML, url)
+	require.NoError(t, err)
+	return dom.Text(doc.Root)
+}
+
+func TestNoPageLeavesStateForTheNext(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": `<body>page<script>
+		const scribble = () => { localStorage.a = sessionStorage.b = window.name = 'x'; document.cookie = 'c=x' };
+		const found = [localStorage.length, sessionStorage.length, window.name, document.cookie, window.left, history.length];
+		scribble(); window.left = 1; history.pushState(null, '');
+		for (const type of ['pagehide', 'beforeunload', 'visibilitychange']) addEventListener(type, scribble);
+		const request = indexedDB.open('db');
+		request.onupgradeneeded = () => found.push('new database');
+		request.onsuccess = () => document.body.append(location.hash + JSON.stringify(found));
+	</script>`})
+	site.Page("/hop", `<script>sessionStorage.b = localStorage.a = 'x'; location.replace('`+site.CrossSiteURL+`/')</script>`)
+	job := newJob(t, shared, identity.Identity{})
+	for _, route := range []string{"#/one", "#/two", "#/two", "", "#/one"} {
+		assert.Equal(t, `page`+route+`[0,0,"","",null,2,"new database"]`, renderText(t, job, site.URL+"/"+route))
+	}
+	renderText(t, job, site.URL+"/hop")
+	assert.Contains(t, renderText(t, job, site.URL), `[0,0,"","",`)
+}
+
+func TestJobCookiesGoInAndComeOut(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": `<body><script>document.write(document.cookie); document.cookie = 'fresh=2'</script>`})
+	rendered := mustRender(t, newJob(t, shared, identity.Identity{}), crawl.RenderRequest{URL: site.URL, Cookies: []identity.Cookie{
+		{Name: "given", Value: "1", Domain: "127.0.0.1"}, {Name: "__Host-invalid", Value: "1", Domain: "127.0.0.1"},
+	}})
+	assert.Contains(t, rendered.HTML, "</script>given=1</body>")
+	assert.Equal(t, []identity.Cookie{
+		{Name: "fresh", Value: "2", Domain: "127.0.0.1", Path: "/", Expires: -1},
+		{Name: "given", Value: "1", Domain: "127.0.0.1", Path: "/", Expires: -1},
+	}, rendered.Cookies)
+}
+
+func TestImagesLoadOnlyForScreenshots(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": `<style>@font-face {font-family: f; src: url(/heavy/font)} body {font-family: f; background: red}</style>
+		text<img src="/heavy/image" onerror="this.remove()"><video src="/heavy/video" autoplay muted></video>`})
+	var heavy atomic.Int32
+	site.HandleFunc("/heavy/", func(http.ResponseWriter, *http.Request) { heavy.Add(1) })
+	job := newJob(t, shared, identity.Identity{})
+	assert.Contains(t, mustRender(t, job, crawl.RenderRequest{URL: site.URL}).HTML, `<img src="/heavy/image"`)
+	assert.Zero(t, heavy.Load())
+
+	picture, err := jpeg.Decode(bytes.NewReader(mustRender(t, job, crawl.RenderRequest{URL: site.URL, Screenshot: true}).Screenshot))
+	require.NoError(t, err)
+	red, green, _, _ := picture.At(600, 600).RGBA()
+	assert.Equal(t, render.ViewportWidth, picture.Bounds().Dx())
+	assert.Greater(t, red, green+0xe000)
+	assert.GreaterOrEqual(t, heavy.Load(), int32(2))
+}
+
+func TestDialogsAndPopupsDoNotHoldAJob(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/popup": `<script>alert('popup')</script>`, "/frame": `<script>alert('frame')</script>`})
+	site.Page("/", `<body><iframe src="`+site.CrossSiteURL+`/frame"></iframe><script>
+		alert('hello'); open('/popup'); open('/popup', '_blank', 'noopener');
+		onbeforeunload = event => event.preventDefault();
+		document.write('confirmed: ' + confirm('sure?'))</script>`)
+	pool := rendertest.Pool(t)
+	job := newJob(t, pool, identity.Identity{})
+	for range 3 {
+		assert.Equal(t, "confirmed: false", renderText(t, job, site.URL))
+	}
+	assert.Equal(t, render.Stats{Browsers: 1, Contexts: 1, Tabs: 1, Launches: 1}, pool.Stats())
+}
+
+func TestOpenShadowRootsAreInTheHTML(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": `<x-card><b slot="name">Lamp</b><i slot="unused">unseen</i></x-card><script>
+		customElements.define('x-card', class extends HTMLElement { connectedCallback() {
+			this.attachShadow({mode: 'open'}).innerHTML = '<h1><slot name="name">unnamed</slot></h1><slot name="note">No note</slot><p></p>';
+			this.shadowRoot.querySelector('p').attachShadow({mode: 'open'}).innerHTML = '41.50';
+		}})</script>`})
+	assert.Equal(t, "Lamp No note 41.50", renderText(t, newJob(t, shared, identity.Identity{}), site.URL))
+}
+
+func TestActionsWorkThePage(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{
+		"/":     `<button onclick="setTimeout(() => f.hidden = false, 300)">Search</button><form id="f" action="/list" hidden><input name="q"></form>`,
+		"/more": "and more",
+		"/list": `<body><div style="height: 5000px"></div><p id="end"></p><script>
+			end.append(location.search);
+			new IntersectionObserver(async ([seen]) => seen.isIntersecting && end.insertAdjacentHTML('afterend', await (await fetch('/more')).text())).observe(end)</script>`,
+	})
+	job := newJob(t, shared, identity.Identity{})
+	assert.Equal(t, "?q=lamp and more", renderText(t, job, site.URL,
+		crawl.Action{Type: "click", Selector: "button"}, crawl.Action{Type: "type", Selector: "input", Text: "lamp"},
+		crawl.Action{Type: "press", Key: "Enter"}, crawl.Action{Type: "wait", MS: 1}, crawl.Action{Type: "scroll", To: "bottom"}))
+
+	_, err := job.Render(rendertest.Deadline(t), crawl.RenderRequest{URL: site.URL, Actions: []crawl.Action{{Type: "click", Selector: "#absent"}}})
+	require.ErrorContains(t, err, "actions[0] (click)")
+	assert.ErrorContains(t, err, "#absent")
+}
+
+func TestWithoutChromiumTheRenderSaysSo(t *testing.T) {
+	pool := render.NewPool(render.Config{ExecPath: t.TempDir() + "/absent"})
+	defer pool.Close()
+	_, err := newJob(t, pool, identity.Identity{}).Render(t.Context(), crawl.RenderRequest{URL: rendertest.Serve(t, nil).URL})
+	assert.ErrorIs(t, err, crawl.ErrNoBrowser)
+}
+
+func BenchmarkScriptShop(b *testing.B) {
+	shop := &sitetest.Shop{Pages: 200, Style: sitetest.Script}
+	server := httptest.NewServer(shop)
+	defer server.Close()
+	for b.Loop() {
+		pool := rendertest.Pool(b)
+		job := newJob(b, pool, identity.Identity{})
+		var pages errgroup.Group
+		for _, path := range shop.Paths() {
+			pages.Go(func() error {
+				rendered, err := job.Render(b.Context(), crawl.RenderRequest{URL: server.URL + path})
+				if product, ok := shop.ProductAt(path); ok && err == nil && !bytes.Contains([]byte(rendered.HTML), []byte(product.SKU)) {
+					return fmt.Errorf("%s lacks its SKU", path)
+				}
+				return err
+			})
+		}
+		require.NoError(b, pages.Wait())
+		pool.Close()
+	}
+	b.ReportMetric(float64(b.Elapsed()/time.Millisecond)/float64(b.N*shop.Pages), "ms/page")
+}

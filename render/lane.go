@@ -1,0 +1,125 @@
+package render
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/login"
+)
+
+//go:embed leave.js
+var leaveScript string
+
+// lane is a job's tab in a context of its own. Tabs that shared one would see
+// each other's cookies and storage, and rows would depend on timing.
+type lane struct {
+	job     *JobRenderer
+	context *Context
+	tab     *Tab
+	expiry  *time.Timer
+
+	mu sync.Mutex
+	// origins are those of the present page, its frames and the pages that led to it.
+	origins []string
+	// crossedOrigins is set when the top frame has left sessionStorage behind at another origin.
+	crossedOrigins bool
+}
+
+func openLane(ctx context.Context, job *JobRenderer, use use) (*lane, error) {
+	c, err := job.pool.open(ctx, ContextOptions{Route: job.route, Identity: job.identity}, use)
+	if err != nil {
+		return nil, err
+	}
+	tab, err := c.NewTab(ctx)
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	l := &lane{job: job, context: c, tab: tab}
+	chrome.Send(tab.Session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	chrome.On(tab.Session, page.JavascriptDialogOpening, func(ev page.EventJavascriptDialogOpening) {
+		chrome.Send(tab.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: ev.Type == page.DialogTypeBeforeunload})
+	})
+	chrome.On(tab.Session, page.FrameNavigated, l.noteOrigin)
+	return l, nil
+}
+
+func (l *lane) noteOrigin(ev page.EventFrameNavigated) {
+	origin := ev.Frame.SecurityOrigin
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if ev.Frame.ParentID == "" && len(l.origins) > 0 && origin != l.origins[0] {
+		l.crossedOrigins = true
+	}
+	if login.IsWebOrigin(origin) && !slices.Contains(l.origins, origin) {
+		l.origins = append(l.origins, origin)
+	}
+}
+
+func (l *lane) render(ctx context.Context, request crawl.RenderRequest) (crawl.Rendered, error) {
+	// The job's cookies are newer than the login's. A site may have sent some that no browser accepts.
+	err := l.context.SetCookies(ctx, slices.Concat(l.job.identity.Login.Cookies, request.Cookies))
+	if _, refused := errors.AsType[*login.CookieError](err); err != nil && !refused {
+		return crawl.Rendered{}, err
+	}
+	if err := l.tab.Navigate(ctx, request.URL); err != nil {
+		return crawl.Rendered{}, err
+	}
+	if err := perform(ctx, l.tab, request.Actions); err != nil {
+		return crawl.Rendered{}, err
+	}
+	return capture(ctx, l.tab, request.Screenshot)
+}
+
+// reset makes the lane as it was when new, but for its HTTP cache.
+func (l *lane) reset(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
+	defer cancel()
+	l.mu.Lock()
+	origins, crossed := l.origins, l.crossedOrigins
+	l.origins = nil
+	l.mu.Unlock()
+	if crossed {
+		return errors.New("only a new tab forgets another origin's sessionStorage")
+	}
+	// Leaving first stops the page's scripts, and makes a hash route load afresh.
+	if _, err := chrome.Eval[any](ctx, l.tab.Session, leaveScript); err != nil {
+		return err
+	}
+	if _, err := cdp.Call(ctx, l.tab, page.Navigate, page.NavigateParams{URL: "about:blank"}); err != nil {
+		return err
+	}
+	// This is answered only once the old page has run its last handler.
+	if _, err := chrome.Eval[any](ctx, l.tab.Session, `() => { name = '' }`); err != nil {
+		return err
+	}
+	chrome.Send(l.tab.Session, page.ResetNavigationHistory, cdp.Empty{})
+	for _, origin := range origins {
+		if err := l.resetStorage(ctx, origin); err != nil {
+			return fmt.Errorf("reset %s: %w", origin, err)
+		}
+	}
+	return l.context.storage.Clear(ctx)
+}
+
+func (l *lane) resetStorage(ctx context.Context, origin string) error {
+	_, err := cdp.Call(ctx, l.tab, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{
+		Origin: origin, StorageTypes: "local_storage,indexeddb,cache_storage,service_workers,file_systems",
+	})
+	if saved, ok := l.job.identity.Login.Storage[origin]; ok && err == nil {
+		return l.context.storage.Write(ctx, origin, saved)
+	}
+	return err
+}

@@ -1,0 +1,21 @@
+// Returns the document as HTML, or null if that is longer than maxChars. Open
+// shadow roots are written in place of their hosts' children, as they are shown.
+maxChars => {
+  // Copies made in a document with no window run no scripts and load nothing.
+  const inert = document.implementation.createHTMLDocument();
+  const shown = node => {
+    const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+    return assigned.length ? assigned : (node.shadowRoot ?? node).childNodes;
+  };
+  const flatten = node => {
+    const copy = node instanceof HTMLSlotElement ? inert.createDocumentFragment() : inert.importNode(node, false);
+    for (const child of shown(node)) copy.appendChild(flatten(child));
+    return copy;
+  };
+
+  let root = document.documentElement;
+  if (!root) return '';
+  if (Array.prototype.some.call(document.querySelectorAll('*'), el => el.shadowRoot)) root = flatten(root);
+  const html = (document.doctype ? new XMLSerializer().serializeToString(document.doctype) : '') + root.outerHTML;
+  return html.length > maxChars ? null : html;
+}
