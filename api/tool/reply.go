@@ -25,10 +25,10 @@ type Block struct {
 	MIMEType string `json:"mimeType,omitempty"`
 }
 
-// Note puts a sentence ahead of the reply's text.
-func (r *Reply) Note(sentence string) {
+// Append adds a last line to the reply's text.
+func (r *Reply) Append(sentence string) {
 	if len(r.Content) > 0 && r.Content[0].Type == "text" {
-		r.Content[0].Text = sentence + "\n" + r.Content[0].Text
+		r.Content[0].Text += "\n" + sentence
 	}
 }
 

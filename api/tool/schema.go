@@ -20,6 +20,8 @@ type Schema struct {
 	Items       *Schema           `json:"items,omitempty"`
 	Properties  map[string]Schema `json:"properties,omitempty"`
 	Required    []string          `json:"required,omitempty"`
+	// Help describes the argument to a person. Models are spared its bytes.
+	Help string `json:"-"`
 }
 
 // Described is an argument type that decodes itself and so gives its own schema.
@@ -67,6 +69,7 @@ func parametersOf(args reflect.Type) parameters {
 			schema:   schemaOf(field.Type),
 		}
 		param.schema.Description = field.Tag.Get("doc")
+		param.schema.Help = cmp.Or(field.Tag.Get("help"), param.schema.Description)
 		if enum := field.Tag.Get("enum"); enum != "" {
 			param.schema.Enum = strings.Split(enum, ",")
 		}

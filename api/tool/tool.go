@@ -5,6 +5,7 @@
 // An argument is a struct field with a json tag, and optionally:
 //
 //	doc:"..."          what a model needs to know
+//	help:"..."         what a person needs to know, in the manual and on the command line
 //	required:"true"    it must be given, and not be null
 //	enum:"a,b"         the strings allowed
 //	min:"1" max:"20"   the range of a number, or of a list's length
@@ -24,7 +25,9 @@ type Tool struct {
 	Description string      `json:"description"`
 	InputSchema Schema      `json:"inputSchema"`
 	Annotations Annotations `json:"annotations"`
-	run         runner
+	// Actions is set for a tool made by WithActions.
+	Actions []Action `json:"-"`
+	run     runner
 }
 
 // Annotations are MCP's hints about a tool's effects. An absent hint has the
@@ -61,15 +64,18 @@ type runner func(context.Context, *Call, arguments) (Result, error)
 // New declares a tool.
 func New[Args any](name, description string, effect Effect, handle Handler[Args]) Tool {
 	only := On(name, handle)
-	return Tool{name, description, only.params.schema(), effect.annotations(), only.run}
+	return Tool{name, description, only.params.schema(), effect.annotations(), nil, only.run}
 }
 
 // Action is one value of a tool's `action` argument, with its own arguments.
 type Action struct {
-	name   string
+	Name   string
 	params parameters
 	run    runner
 }
+
+// Arguments describes the action's own arguments.
+func (a Action) Arguments() Schema { return a.params.schema() }
 
 // On declares an action for WithActions.
 func On[Args any](name string, handle Handler[Args]) Action {
@@ -90,7 +96,7 @@ func WithActions(name, description string, effect Effect, actions ...Action) Too
 	var names []string
 	schema := Schema{Type: "object", Properties: map[string]Schema{}, Required: []string{"action"}}
 	for _, action := range actions {
-		names = append(names, action.name)
+		names = append(names, action.Name)
 		for _, param := range action.params {
 			if earlier, shared := schema.Properties[param.name]; shared {
 				param.schema = earlier.union(param.schema)
@@ -104,14 +110,14 @@ func WithActions(name, description string, effect Effect, actions ...Action) Too
 		var chosen string
 		_ = json.Unmarshal(given["action"], &chosen) // anything but a known name is refused below
 		for _, action := range actions {
-			if action.name == chosen {
+			if action.Name == chosen {
 				delete(given, "action")
 				return action.run(ctx, call, given)
 			}
 		}
 		return Result{}, Invalid("action", "must be one of %s", strings.Join(names, ", "))
 	}
-	return Tool{name, description, schema, effect.annotations(), run}
+	return Tool{name, description, schema, effect.annotations(), actions, run}
 }
 
 // Result is what a handler answers.

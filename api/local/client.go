@@ -1,0 +1,137 @@
+package local
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/api/token"
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/deploy/datadir"
+)
+
+const healthTimeout = 5 * time.Second
+
+// Client calls the owner's routes of one running server.
+type Client struct {
+	Server datadir.Server
+	dir    datadir.Dir
+	http   *http.Client
+}
+
+// Connect returns a client of the folder's server, if that is ready.
+func Connect(ctx context.Context, dir datadir.Dir) (*Client, error) {
+	server, _ := dir.Running()
+	if server.URL == "" {
+		return nil, fmt.Errorf("no server is ready on the data folder %s: start one with `swarmtab serve`", dir)
+	}
+	// Its own transport, because no proxy may see the window token.
+	client := &Client{server, dir, &http.Client{Transport: &http.Transport{}}}
+	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
+	defer cancel()
+	if err := client.Do(ctx, http.MethodGet, "/healthz", nil, nil); err != nil {
+		return nil, fmt.Errorf("the server at %s is not ready: %w", server.URL, err)
+	}
+	return client, nil
+}
+
+// Tokens reads the tokens afresh, since the owner may rotate them at any time.
+func (c *Client) Tokens() (token.Pair, error) { return token.Read(c.dir.Tokens()) }
+
+// Do sends body as JSON and decodes the reply into result. Either may be nil.
+func (c *Client) Do(ctx context.Context, method, path string, body, result any) error {
+	return c.doAs(ctx, "", method, path, body, result)
+}
+
+func (c *Client) doAs(ctx context.Context, sessionID, method, path string, body, result any) error {
+	response, err := c.send(ctx, sessionID, method, path, body)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if result == nil {
+		result = new(json.RawMessage)
+	}
+	return json.NewDecoder(response.Body).Decode(result)
+}
+
+// Refusal is an HTTP error from the server.
+type Refusal struct {
+	Status int
+	Cause  tool.Error `json:"error"`
+}
+
+func (r *Refusal) Error() string { return r.Cause.Message }
+
+// ErrorCode is the server's code for the refusal.
+func (r *Refusal) ErrorCode() string { return r.Cause.Code }
+
+func (c *Client) send(ctx context.Context, sessionID, method, path string, body any) (*http.Response, error) {
+	tokens, err := c.Tokens()
+	if err != nil {
+		return nil, err
+	}
+	var content []byte
+	if body != nil {
+		if content, err = tool.JSON(body); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, c.Server.URL+path, bytes.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+tokens.Window)
+	request.Header.Set(session.Header, sessionID)
+	response, err := c.http.Do(request)
+	if err != nil || response.StatusCode == http.StatusOK {
+		return response, err
+	}
+	defer response.Body.Close()
+	refusal := &Refusal{response.StatusCode, tool.Error{Code: tool.Internal, Message: response.Status}}
+	_ = json.NewDecoder(response.Body).Decode(refusal) // otherwise the status says it
+	return nil, refusal
+}
+
+// Hold is a session that lasts until Release, or until this process ends.
+type Hold struct {
+	ID     string
+	Client *Client
+	// Release lets go without waiting for the server to close the session.
+	Release context.CancelFunc
+	ended   chan struct{}
+}
+
+// Hold starts a session with the owner's grants. ctx bounds only its start.
+func (c *Client) Hold(ctx context.Context, given policy.Given) (*Hold, error) {
+	life, release := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, release)()
+	response, err := c.send(life, "", http.MethodPost, "/owner/local/session", given)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	hold := &Hold{response.Header.Get(session.Header), c, release, make(chan struct{})}
+	go func() {
+		defer close(hold.ended)
+		defer response.Body.Close()
+		_, _ = io.Copy(io.Discard, response.Body)
+	}()
+	return hold, nil
+}
+
+// Ended reports whether the session is known to be over.
+func (h *Hold) Ended() bool {
+	select {
+	case <-h.ended:
+		return true
+	default:
+		return false
+	}
+}

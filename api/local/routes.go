@@ -1,0 +1,82 @@
+// Package local joins the owner's commands to the data folder's server: the
+// routes that they use, and their client. They act with the window token, so a
+// session that they start can carry the owner's grants.
+package local
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/api/wire"
+)
+
+// Routes is the server's side.
+type Routes struct {
+	Tools        *tool.Dispatcher
+	Sessions     *session.Manager
+	ReadArtifact func(ctx context.Context, s *session.Session, uri string) (string, error)
+}
+
+// Mount adds the routes, which need the window token.
+func (r Routes) Mount(owner gin.IRouter) {
+	owner.POST("/owner/local/session", r.hold)
+	owner.POST("/owner/local/call", r.asSession(r.call))
+	owner.GET("/owner/local/artifact", r.asSession(func(c *gin.Context, s *session.Session) (any, error) {
+		return r.ReadArtifact(c.Request.Context(), s, c.Query("uri"))
+	}))
+}
+
+// hold starts a session that lasts as long as the request, so that a command
+// which is killed frees its slot and its space at once.
+func (r Routes) hold(c *gin.Context) {
+	var given policy.Given
+	if !wire.Decode(c, &given) {
+		return
+	}
+	s, err := r.Sessions.Start(session.Local, given)
+	if err != nil {
+		wire.Fail(c, err)
+		return
+	}
+	defer s.Close()
+	defer s.Connect()()
+	c.Header(session.Header, s.ID)
+	c.Status(http.StatusOK)
+	c.Writer.Flush()
+	select {
+	case <-c.Request.Context().Done():
+	case <-s.Context().Done():
+	}
+}
+
+func (r Routes) asSession(handle func(*gin.Context, *session.Session) (any, error)) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		s, err := r.Sessions.Find(c.GetHeader(session.Header))
+		if err != nil {
+			wire.Refuse(c, http.StatusGone, tool.NotFound, err.Error())
+			return
+		}
+		if value, err := handle(c, s); !c.IsAborted() {
+			wire.Answer(c, value, err)
+		}
+	}
+}
+
+// call differs from REST in carrying sampling.
+func (r Routes) call(c *gin.Context, s *session.Session) (any, error) {
+	var request tool.Request
+	if !wire.Decode(c, &request) {
+		return nil, nil
+	}
+	leave, err := s.Enter()
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	return r.Tools.Dispatch(c.Request.Context(), s, request), nil
+}

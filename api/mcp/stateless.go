@@ -1,0 +1,111 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/api/tool"
+)
+
+// sessionArgument names a call's session where the protocol has none.
+const sessionArgument = "session"
+
+// serveStateless joins a call to the session that it names, or starts one.
+func (f *Front) serveStateless(c *gin.Context, m message) error {
+	_, unknownTool := f.Tools.Find(m.Params.Name)
+	isCall := m.Method == mcp.MethodToolsCall && unknownTool == nil
+	header := c.GetHeader(session.Header)
+	named := cmp.Or(header, m.Params.Arguments.Session)
+	fromTicket, _, _ := strings.Cut(m.Params.State, ".")
+	call := &statelessCall{announce: named == ""}
+
+	switch id := cmp.Or(named, fromTicket); {
+	case id != "":
+		s, err := f.Sessions.Find(id)
+		if err == nil {
+			return f.serveAs(c, m, &caller{front: f, session: s, stateless: call})
+		}
+		if header != "" {
+			return err
+		}
+		// The model chose this ID, and an HTTP error might never reach the model.
+		c.Request = c.Request.WithContext(withAgent(c.Request.Context(), lostAgent{err}))
+	case isCall:
+		s, err := f.Sessions.Start(session.MCP, policy.Given{})
+		if err != nil {
+			return err
+		}
+		err = f.serveAs(c, m, &caller{front: f, session: s, stateless: call})
+		if !call.answered {
+			s.Close() // mcp-go refused the message, so nobody knows the ID
+		}
+		return err
+	}
+	f.protocol.ServeHTTP(c.Writer, c.Request)
+	return nil
+}
+
+// statelessCall carries the session in the argument, the text and the sampling
+// ticket of a call.
+type statelessCall struct {
+	// announce is set when the call named no session, and so must learn its ID.
+	announce bool
+	answered bool
+}
+
+func (*statelessCall) unwrap(request tool.Request) tool.Request {
+	if _, ticket, found := strings.Cut(request.Ticket, "."); found {
+		request.Ticket = ticket
+	}
+	var arguments map[string]json.RawMessage
+	if json.Unmarshal(request.Arguments, &arguments) == nil && arguments[sessionArgument] != nil {
+		delete(arguments, sessionArgument)
+		request.Arguments, _ = tool.JSON(arguments) // it was JSON a moment ago
+	}
+	return request
+}
+
+func (call *statelessCall) wrap(reply *tool.Reply, s *session.Session) {
+	call.answered = true
+	switch {
+	case reply.Sampling != nil:
+		reply.Sampling.Ticket = s.ID + "." + reply.Sampling.Ticket
+	case call.announce && s.Context().Err() == nil:
+		reply.Append(fmt.Sprintf("New session %s: pass it as the `session` argument of every later call, or you lose its tabs and jobs. `settings` with close ends it.", s.ID))
+	}
+}
+
+// offerSessionArgument declares the argument only to the clients that need it.
+func offerSessionArgument(ctx context.Context, tools []mcp.Tool) []mcp.Tool {
+	if !server.IsModernRequest(ctx) {
+		return tools
+	}
+	offered := make([]mcp.Tool, len(tools))
+	for i, t := range tools {
+		var schema tool.Schema
+		_ = json.Unmarshal(t.RawInputSchema, &schema) // declare wrote it
+		if schema.Properties == nil {
+			schema.Properties = map[string]tool.Schema{}
+		}
+		schema.Properties[sessionArgument] = tool.Schema{Type: "string"}
+		t.RawInputSchema, _ = json.Marshal(schema)
+		offered[i] = t
+	}
+	return offered
+}
+
+// lostAgent answers for a session that has ended.
+type lostAgent struct{ err error }
+
+func (l lostAgent) Call(context.Context, tool.Request) tool.Reply { return tool.Failure(l.err) }
+
+func (l lostAgent) ReadArtifact(context.Context, string) (string, error) { return "", l.err }

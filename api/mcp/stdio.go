@@ -1,0 +1,21 @@
+package mcp
+
+import (
+	"context"
+	"io"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/swarmtab/swarmtab/api/tool"
+)
+
+// stdioWorkers exceeds a session's cap on pending calls, so that the cap answers
+// and no call waits unseen.
+const stdioWorkers = 16
+
+// ServeStdio serves one client, as one agent, until in ends.
+func ServeStdio(ctx context.Context, tools []tool.Tool, version string, agent Agent, in io.Reader, out io.Writer) error {
+	stdio := server.NewStdioServer(newServer(tools, version))
+	server.WithWorkerPoolSize(stdioWorkers)(stdio)
+	return stdio.Listen(withAgent(ctx, agent), in, out)
+}

@@ -1,0 +1,63 @@
+// Package api is the HTTP face of Swarmtab. It decides who may reach which
+// routes; its sub-packages serve them.
+package api
+
+import (
+	"io"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/swarmtab/swarmtab/api/token"
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/api/wire"
+)
+
+// areas are the router's parts, by the token that opens them.
+type areas struct{ public, agent, owner gin.IRouter }
+
+func newRouter(hosts Hosts, tokens *token.Store, log *slog.Logger) (*gin.Engine, areas) {
+	gin.SetMode(gin.ReleaseMode)
+	router := gin.New()
+	router.HandleMethodNotAllowed = true
+	router.RedirectTrailingSlash = false
+	router.Use(gin.CustomRecoveryWithWriter(io.Discard, func(c *gin.Context, _ any) {
+		log.Error("route panicked", "route", c.FullPath(), "stack", string(debug.Stack()))
+		wire.Refuse(c, http.StatusInternalServerError, tool.Internal, "Swarmtab failed on this request. The server's log has the details.")
+	}))
+	router.Use(func(c *gin.Context) {
+		c.Header("X-Content-Type-Options", "nosniff")
+		c.Header("Cache-Control", "no-store")
+		// Health checks come from load balancers and containers, under any name.
+		if c.Request.URL.Path == "/healthz" {
+			return
+		}
+		if err := hosts.check(c.Request.Host, c.GetHeader("Origin")); err != nil {
+			wire.Fail(c, err)
+		}
+	})
+	router.NoRoute(func(c *gin.Context) {
+		wire.Refuse(c, http.StatusNotFound, tool.NotFound, "There is no such route. Tools are at POST /v1/<tool>, and GET /v1/tools lists them.")
+	})
+	router.NoMethod(func(c *gin.Context) {
+		wire.Refuse(c, http.StatusMethodNotAllowed, tool.InvalidArguments, "This route takes "+c.Writer.Header().Get("Allow")+".")
+	})
+	return router, areas{
+		public: router,
+		agent:  router.Group("", requireToken(tokens, token.Agent, "swarmtab connect")),
+		owner:  router.Group("", requireToken(tokens, token.Window, "swarmtab console --json")),
+	}
+}
+
+func requireToken(tokens *token.Store, kind token.Kind, command string) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		scheme, presented, _ := strings.Cut(c.GetHeader("Authorization"), " ")
+		if !strings.EqualFold(scheme, "Bearer") || !tokens.Matches(kind, strings.TrimSpace(presented)) {
+			c.Header("WWW-Authenticate", "Bearer")
+			wire.Refuse(c, http.StatusUnauthorized, "unauthorized", "Send the "+string(kind)+" token as `Authorization: Bearer <token>`. The owner gets it from `"+command+"`.")
+		}
+	}
+}

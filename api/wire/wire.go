@@ -1,0 +1,130 @@
+// Package wire reads request bodies and writes replies in the one way that
+// every HTTP route shares.
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/api/tool"
+)
+
+// bodyTimeout frees a connection whose client never finishes its body.
+const bodyTimeout = time.Minute
+
+// Reply answers with value as JSON.
+func Reply(c *gin.Context, status int, value any) {
+	body, err := tool.JSON(value)
+	if err != nil {
+		Fail(c, err)
+		return
+	}
+	c.Data(status, "application/json; charset=utf-8", append(body, '\n'))
+}
+
+// Answer replies with value, or with err if there is one.
+func Answer(c *gin.Context, value any, err error) {
+	if err != nil {
+		Fail(c, err)
+		return
+	}
+	Reply(c, http.StatusOK, value)
+}
+
+// Refuse ends the request with an HTTP error.
+func Refuse(c *gin.Context, status int, code, message string) {
+	Reply(c, status, map[string]tool.Error{"error": {Code: code, Message: message}})
+	c.Abort()
+}
+
+// Fail ends the request with the HTTP error that fits err.
+func Fail(c *gin.Context, err error) {
+	described := tool.Describe(err)
+	status := http.StatusConflict
+	switch described.Code {
+	case tool.InvalidArguments:
+		status = http.StatusBadRequest
+	case tool.Denied:
+		status = http.StatusForbidden
+	case tool.NotFound:
+		status = http.StatusNotFound
+	case tool.TooLarge:
+		status = http.StatusRequestEntityTooLarge
+	case tool.Internal:
+		status = http.StatusInternalServerError
+	}
+	if full, ok := errors.AsType[*session.CapError](err); ok {
+		status = http.StatusTooManyRequests
+		c.Header("Retry-After", strconv.Itoa(max(1, int(math.Ceil(full.RetryAfter.Seconds())))))
+	}
+	Refuse(c, status, described.Code, described.Message)
+}
+
+// Body reads a request's body within the limit, less any byte-order mark.
+func Body(c *gin.Context) ([]byte, error) {
+	tooLarge := tool.Errorf(tool.TooLarge, "The request is larger than the limit of 4 MiB.")
+	if c.Request.ContentLength > tool.MaxMessageBytes {
+		return nil, tooLarge
+	}
+	connection := http.NewResponseController(c.Writer)
+	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout))
+	body, err := io.ReadAll(io.LimitReader(c.Request.Body, tool.MaxMessageBytes+1))
+	if err != nil {
+		return nil, tool.Errorf(tool.InvalidArguments, "The request's body could not be read: %v.", err)
+	}
+	_ = connection.SetReadDeadline(time.Time{})
+	if len(body) > tool.MaxMessageBytes {
+		return nil, tooLarge
+	}
+	return bytes.TrimPrefix(body, []byte("\ufeff")), nil
+}
+
+// Object reads a body that is a JSON object, whatever its Content-Type says.
+// No body at all is an empty object.
+func Object(c *gin.Context) (json.RawMessage, error) {
+	body, err := Body(c)
+	if err != nil {
+		return nil, err
+	}
+	if body = bytes.TrimSpace(body); len(body) == 0 {
+		return json.RawMessage("{}"), nil
+	}
+	if err := json.Unmarshal(body, new(json.RawMessage)); err != nil {
+		return nil, badJSON(err)
+	}
+	if body[0] != '{' {
+		return nil, badJSON(errors.New("it is another kind of value"))
+	}
+	return body, nil
+}
+
+// Decode reads a JSON body into target, refusing fields that target lacks. On
+// failure it answers the request and returns false.
+func Decode(c *gin.Context, target any) bool {
+	body, err := Object(c)
+	if err == nil {
+		decoder := json.NewDecoder(bytes.NewReader(body))
+		decoder.DisallowUnknownFields()
+		if err = decoder.Decode(target); err != nil {
+			err = tool.Errorf(tool.InvalidArguments, "The body does not fit this route: %v.", err)
+		}
+	}
+	if err != nil {
+		Fail(c, err)
+	}
+	return err == nil
+}
+
+func badJSON(cause error) error {
+	return &tool.Error{Code: tool.InvalidArguments, Message: fmt.Sprintf("The body must be a JSON object: %v.", cause)}
+}

@@ -1,0 +1,193 @@
+package swarmtab
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+)
+
+const (
+	// rowsPerCall is the most that the server gives at once.
+	rowsPerCall = 1000
+	// longWaitSeconds is the longest that the server waits for a job to stop.
+	longWaitSeconds = 50
+)
+
+// Status is a job's progress, with rows if they were asked for.
+type Status struct {
+	Job       string    `json:"job"`
+	Kind      string    `json:"kind"`
+	URL       string    `json:"url"`
+	Space     string    `json:"space"`
+	CreatedAt time.Time `json:"created_at"`
+	// State is queued, running, paused, done, cancelled or failed.
+	State string `json:"state"`
+	// Reason says why the job stopped, and Note what to do about it.
+	Reason      string          `json:"reason"`
+	Note        string          `json:"note"`
+	Detached    bool            `json:"detached"`
+	Visited     int             `json:"visited"`
+	Pending     int             `json:"pending"`
+	RowCount    int             `json:"row_count"`
+	Complete    int             `json:"complete"`
+	Failed      int             `json:"failed"`
+	Bytes       int64           `json:"bytes"`
+	Skipped     map[string]int  `json:"skipped"`
+	Filled      map[string]int  `json:"filled"`
+	Learnt      json.RawMessage `json:"learnt"`
+	FirstOffset int             `json:"first_offset"`
+	Artifact    *Artifact       `json:"artifact"`
+	Rows        []Row           `json:"rows"`
+	// NextOffset is nil once the job has ended and no row is left.
+	NextOffset *int `json:"next_offset"`
+}
+
+// Active reports whether the job is queued or running.
+func (s *Status) Active() bool { return s.State == "queued" || s.State == "running" }
+
+// Artifact is the file that an ended job of a saved space publishes.
+type Artifact struct {
+	URI         string `json:"uri"`
+	Path        string `json:"path"`
+	Bytes       int64  `json:"bytes"`
+	FirstOffset int    `json:"first_offset"`
+}
+
+// Row is one page's result.
+type Row struct {
+	Index       int    `json:"index"`
+	URL         string `json:"url"`
+	FinalURL    string `json:"final_url,omitempty"`
+	Status      int    `json:"status"`
+	Depth       int    `json:"depth"`
+	Format      string `json:"format"`
+	Title       string `json:"title,omitempty"`
+	ContentType string `json:"content_type,omitempty"`
+	// Text is the page in its format. For json, see Envelope.
+	Text      string `json:"text,omitempty"`
+	Rendered  bool   `json:"rendered,omitempty"`
+	Truncated bool   `json:"truncated,omitempty"`
+	Error     *Error `json:"error,omitempty"`
+}
+
+// Envelope unpacks a row whose format is json.
+func (r Row) Envelope() (Envelope, error) {
+	var envelope Envelope
+	if r.Error != nil {
+		return envelope, r.Error
+	}
+	err := json.Unmarshal([]byte(r.Text), &envelope)
+	return envelope, err
+}
+
+// StoppedError is a job that paused or failed before its last row.
+type StoppedError struct{ Status *Status }
+
+func (e *StoppedError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("job %s is %s (%s). %s", e.Status.Job, e.Status.State, e.Status.Reason, e.Status.Note))
+}
+
+// StartJob submits a "crawl" or a "batch" and returns the job's ID.
+func (c *Client) StartJob(ctx context.Context, action string, args Args) (string, error) {
+	status, err := c.siteStatus(ctx, action, args)
+	if err != nil {
+		return "", err
+	}
+	return status.Job, nil
+}
+
+// WaitJob returns once the job is neither queued nor running. Only ctx sets a deadline.
+func (c *Client) WaitJob(ctx context.Context, job string) (*Status, error) {
+	for {
+		status, err := c.siteStatus(ctx, "status", Args{"job": job, "wait": c.waitSeconds(longWaitSeconds)})
+		if err != nil || !status.Active() {
+			return status, err
+		}
+	}
+}
+
+// waitSeconds keeps a wait on the server inside the request's timeout.
+func (c *Client) waitSeconds(wanted int) int {
+	return max(1, min(wanted, int(c.http.Timeout.Seconds()/2)))
+}
+
+// JobResults returns the job's status with up to limit rows from offset on.
+func (c *Client) JobResults(ctx context.Context, job string, offset, limit int) (*Status, error) {
+	return c.siteStatus(ctx, "status", Args{"job": job, "offset": offset, "limit": limit})
+}
+
+// IterOptions steer IterResults.
+type IterOptions struct {
+	// Offset is the first row wanted. Nil means the first that is still retained.
+	Offset *int
+	// Release frees the rows already yielded when the job pauses for retention.
+	Release bool
+	// BeforeRelease is the last moment to make those rows safe. Its error stops the release.
+	BeforeRelease func() error
+	// OnStatus sees each status, after its rows were yielded.
+	OnStatus func(*Status)
+}
+
+// IterResults yields every row of a job, waiting while it runs. A pause that it
+// cannot lift, or the job's failure, ends it with a *StoppedError.
+func (c *Client) IterResults(ctx context.Context, job string, options IterOptions) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		args := Args{"job": job, "limit": rowsPerCall, "offset": options.Offset}
+		for {
+			status, err := c.siteStatus(ctx, "status", args)
+			if err != nil {
+				yield(Row{}, err)
+				return
+			}
+			for _, row := range status.Rows {
+				if !yield(row, nil) {
+					return
+				}
+			}
+			if options.OnStatus != nil {
+				options.OnStatus(status)
+			}
+			if status.NextOffset == nil {
+				if status.State == "failed" {
+					yield(Row{}, &StoppedError{status})
+				}
+				return
+			}
+			args["offset"], args["wait"] = *status.NextOffset, nil
+			if *status.NextOffset < status.RowCount {
+				continue
+			}
+			if status.Active() {
+				args["wait"] = 1
+			} else if err := c.liftPause(ctx, status, options); err != nil {
+				yield(Row{}, err)
+				return
+			}
+		}
+	}
+}
+
+func (c *Client) liftPause(ctx context.Context, status *Status, options IterOptions) error {
+	if !options.Release || status.Reason != "retention" || *status.NextOffset <= status.FirstOffset {
+		return &StoppedError{status}
+	}
+	if options.BeforeRelease != nil {
+		if err := options.BeforeRelease(); err != nil {
+			return err
+		}
+	}
+	_, err := c.Site(ctx, "release", Args{"job": status.Job, "offset": *status.NextOffset})
+	return err
+}
+
+func (c *Client) siteStatus(ctx context.Context, action string, args Args) (*Status, error) {
+	result, err := c.Site(ctx, action, args)
+	if err != nil {
+		return nil, err
+	}
+	status := new(Status)
+	return status, result.Decode(status)
+}
