@@ -1,0 +1,132 @@
+package evidence
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+// readJSONLD returns the top-level things of every sound block, with @id references resolved.
+func readJSONLD(scripts []*html.Node) []*Thing {
+	r := jsonReader{syntax: "json-ld"}
+	top := &Thing{}
+	for _, script := range scripts {
+		if !strings.Contains(strings.ToLower(dom.Attr(script, "type")), "ld+json") {
+			continue
+		}
+		if source, ok := soundJSON(dom.RawText(script)); ok {
+			r.add(top, "", gjson.Parse(source), 0)
+		}
+	}
+	r.link()
+	var things []*Thing
+	for _, p := range top.props {
+		if p.thing == nil {
+			continue
+		}
+		things = append(things, p.thing)
+		for _, member := range p.thing.get("@graph") {
+			if member.thing != nil {
+				things = append(things, member.thing)
+			}
+		}
+	}
+	return things
+}
+
+type jsonReader struct {
+	syntax string
+	all    []*Thing
+}
+
+// add gives parent a property for v, or one for each member of an array.
+func (r *jsonReader) add(parent *Thing, name string, v gjson.Result, depth int) {
+	switch {
+	case v.Type == gjson.Null || depth > maxThingDepth:
+	case v.IsArray():
+		v.ForEach(func(_, member gjson.Result) bool {
+			r.add(parent, name, member, depth+1)
+			return true
+		})
+	case v.IsObject():
+		t := &Thing{syntax: r.syntax}
+		r.all = append(r.all, t)
+		v.ForEach(func(key, member gjson.Result) bool {
+			r.add(t, localName(key.Str), member, depth+1)
+			return true
+		})
+		if literal := t.get("@value"); len(literal) > 0 {
+			parent.props = append(parent.props, prop{name: name, text: literal[0].text})
+		} else {
+			parent.props = append(parent.props, prop{name: name, thing: t})
+		}
+	case name == "@type":
+		parent.types = append(parent.types, localName(v.Str))
+	case name == "@id":
+		parent.id = v.Str
+	case name != "@context":
+		parent.props = append(parent.props, prop{name: name, text: v.String()})
+	}
+}
+
+// link points each reference at the fullest description of its @id.
+func (r *jsonReader) link() {
+	byID := map[string]*Thing{}
+	for _, t := range r.all {
+		if known := byID[t.id]; t.id != "" && (known == nil || len(t.props) > len(known.props)) {
+			byID[t.id] = t
+		}
+	}
+	for _, t := range r.all {
+		for i, p := range t.props {
+			if p.thing != nil && p.thing.id != "" && len(p.thing.props) == 0 {
+				t.props[i].thing = byID[p.thing.id]
+			}
+		}
+	}
+}
+
+// soundJSON mends the faults of templated JSON that leave no doubt about the
+// meaning: wrappers, raw line breaks in strings and trailing commas.
+func soundJSON(source string) (string, bool) {
+	if json.Valid([]byte(source)) {
+		return source, true
+	}
+	if start := strings.Index(source, "CDATA["); start >= 0 {
+		source, _, _ = strings.Cut(source[start+len("CDATA["):], "]]>")
+	}
+	start, end := strings.IndexAny(source, "{["), strings.LastIndexAny(source, "}]")
+	if start < 0 || end < start {
+		return "", false
+	}
+	out := make([]byte, 0, len(source))
+	inString := false
+	for i := start; i <= end; i++ {
+		switch c := source[i]; {
+		case inString && c == '\\' && i < end:
+			if i++; strings.IndexByte(`"\/bfnrtu`, source[i]) >= 0 {
+				out = append(out, c)
+			}
+			out = append(out, source[i])
+		case inString && c == '\n':
+			out = append(out, `\n`...)
+		case c < ' ':
+			out = append(out, ' ')
+		case !inString && c == ',' && strings.IndexAny(firstByte(source[i+1:]), "}]") == 0:
+		default:
+			inString = inString != (c == '"')
+			out = append(out, c)
+		}
+	}
+	return string(out), json.Valid(out)
+}
+
+// firstByte returns the first byte of s that is not white space, or "".
+func firstByte(s string) string {
+	s = strings.TrimLeft(s, " \t\r\n")
+	return s[:min(1, len(s))]
+}

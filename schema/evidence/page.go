@@ -1,0 +1,61 @@
+// Package evidence finds the values of fields on one page. Each source of
+// evidence, in a file of its own, offers candidates with a score; agreement
+// between sources raises it; a field with no convincing candidate has no value.
+// Evidence is gathered only when a field needs it.
+package evidence
+
+import (
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
+)
+
+// Source says where a value came from.
+type Source struct {
+	Kind string `json:"kind"` // json-ld, microdata, rdfa, meta, label, heading, ...
+	At   string `json:"at"`   // a property path, a meta tag's name or a CSS path
+}
+
+// An Answer is a JSON-shaped value with its source.
+type Answer struct {
+	Value  any
+	Source Source
+}
+
+// A Page holds what has been gathered from one document. It serves one goroutine.
+type Page struct {
+	doc    *dom.Document
+	values value.Reader
+	wanted []*shape.Field
+
+	scripts, metaTags, h1s []*html.Node
+
+	linkedData func() graph
+	markedUp   func() graph
+	meta       func() map[string][]string
+}
+
+// NewPage prepares to read doc. The wanted fields tell which of several
+// entities on the page is the subject: the recipe, or the article about it.
+func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
+	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted}
+	for n := range dom.Elements(doc.Root) {
+		switch n.DataAtom {
+		case atom.Script:
+			p.scripts = append(p.scripts, n)
+		case atom.Meta, atom.Link:
+			p.metaTags = append(p.metaTags, n)
+		case atom.H1:
+			p.h1s = append(p.h1s, n)
+		}
+	}
+	p.linkedData = sync.OnceValue(func() graph { return p.graphOf(readJSONLD(p.scripts)) })
+	p.markedUp = sync.OnceValue(func() graph { return p.graphOf(readMarkup(doc.Root)) })
+	p.meta = sync.OnceValue(p.readMeta)
+	return p
+}

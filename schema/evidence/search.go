@@ -1,0 +1,113 @@
+package evidence
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// Scores run from 0 to about 1.
+const (
+	certain    = 0.94 // no further source is asked
+	convincing = 0.5  // anything weaker is left out
+	agreement  = 0.12 // added for each other kind of source that gives the same value
+)
+
+// maxOptions bounds the candidates that one source may offer for one field.
+const maxOptions = 64
+
+// sources are asked in this order: the cheap and reliable ones first.
+func sources() []func(*search) {
+	return []func(*search){fromJSONLD, fromMarkup, fromMeta}
+}
+
+// A candidate is text that a source believes to be a field's value.
+type candidate struct {
+	texts   []string // several for a list, or for the lines of one value
+	score   float64
+	kind    string
+	at      string // or else node
+	node    *html.Node
+	machine bool // written for programs, so free of the page's locale
+}
+
+// An option is a candidate that has been read as a value of the field.
+type option struct {
+	candidate
+	value any
+}
+
+// A search is the quest for one field's value.
+type search struct {
+	*Page
+	field   *shape.Field
+	term    *vocab.Term
+	options []option
+	room    int // options that the current source may still offer
+}
+
+// Find returns the page's value for f, a scalar or an array of scalars.
+func (p *Page) Find(f *shape.Field) (Answer, bool) {
+	s := &search{Page: p, field: f, term: f.PageTerm}
+	for _, source := range sources() {
+		s.room = maxOptions
+		source(s)
+		if slices.ContainsFunc(s.options, func(o option) bool { return o.score >= certain }) {
+			break
+		}
+	}
+	return s.answer()
+}
+
+// offer keeps c if its text can be read as a value of the field.
+func (s *search) offer(c candidate) bool {
+	if c.score <= 0 || s.room == 0 {
+		return false
+	}
+	v, ok := s.read(c)
+	if ok {
+		s.options = append(s.options, option{c, v})
+		s.room--
+	}
+	return ok
+}
+
+func (s *search) answer() (Answer, bool) {
+	keys := make([]string, len(s.options))
+	if len(s.options) > 1 {
+		for i, o := range s.options {
+			keys[i] = s.sameness(o.value)
+		}
+	}
+	var best *option
+	bestScore := convincing - 1e-9
+	for i := range s.options {
+		kinds := []string{s.options[i].kind}
+		for j, other := range s.options {
+			if keys[j] == keys[i] && !slices.Contains(kinds, other.kind) {
+				kinds = append(kinds, other.kind)
+			}
+		}
+		if score := s.options[i].score + agreement*float64(len(kinds)-1); score > bestScore {
+			best, bestScore = &s.options[i], score
+		}
+	}
+	if best == nil {
+		return Answer{}, false
+	}
+	if best.at == "" {
+		best.at = dom.Path(best.node)
+	}
+	return Answer{best.value, Source{best.kind, best.at}}, true
+}
+
+// sameness gives equal keys to values that differ only in their spelling.
+func (s *search) sameness(v any) string {
+	return strings.ReplaceAll(vocab.Key(fmt.Sprint(v)), " ", "")
+}

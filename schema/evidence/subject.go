@@ -1,0 +1,164 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// A graph is the structured data of one syntax.
+type graph struct {
+	things   []*Thing
+	subjects []subject // what the page is about, likeliest first
+}
+
+// A subject is a thing that the page may be about.
+type subject struct {
+	*Thing
+	role
+	trust float64
+	fit   int // how many of the wanted fields it has
+}
+
+// role is what a type of thing usually is to the page that describes it.
+type role int
+
+const (
+	furniture role = iota // menus, images, lists of other things
+	owner                 // the organisation or person behind the site
+	wrapper               // the web page itself
+	content
+)
+
+// maxSubjects bounds the things that are weighed. A page with more is a listing.
+const maxSubjects = 200
+
+func roleOf(t *Thing) role {
+	switch name := t.typeName(); {
+	case len(t.types) == 0:
+		return furniture
+	case t.is("WebSite", "Website", "BreadcrumbList", "Breadcrumb", "ItemList", "ListItem", "SiteNavigationElement", "WPHeader", "WPFooter", "WPSideBar",
+		"ImageObject", "Image", "ImageGallery", "SearchAction", "Comment", "UserComments", "Rating", "AggregateRating", "Brand", "OfferCatalog"):
+		return furniture
+	case strings.HasSuffix(name, "Page") || name == "Blog" || name == "VideoObject" || name == "CreativeWork":
+		return wrapper
+	case strings.HasSuffix(name, "Organization") || strings.HasSuffix(name, "Store") || t.is("Person", "Corporation", "LocalBusiness", "PostalAddress", "ContactPoint"):
+		return owner
+	}
+	return content
+}
+
+// graphOf tells the page's subjects from its related items and its site's furniture.
+func (p *Page) graphOf(things []*Thing) graph {
+	g := graph{things: things}
+	var all []*Thing
+	for _, t := range things[:min(len(things), maxSubjects)] {
+		all = append(all, t)
+		for _, inner := range t.props {
+			// Templates often put the whole body inside a WebPage scope, under any property.
+			nested := inner.name == "mainEntity" || inner.name == "itemReviewed" || inner.name == "mainEntityOfPage" || inner.name == "blogPost" || inner.name == "mainContentOfPage"
+			if nested && inner.thing != nil && len(all) < maxSubjects && !slices.Contains(all, inner.thing) && !slices.Contains(things, inner.thing) {
+				all = append(all, inner.thing)
+			}
+		}
+	}
+	for _, t := range all {
+		s := subject{Thing: t, role: roleOf(t)}
+		if s.role == furniture {
+			continue
+		}
+		if s.trust = p.trustIn(&s, all); s.trust > 0 {
+			g.subjects = append(g.subjects, s)
+		}
+	}
+	if len(g.subjects) > 1 {
+		for i := range g.subjects {
+			g.subjects[i].fit = p.fitOf(g.subjects[i].Thing)
+		}
+	}
+	slices.SortStableFunc(g.subjects, func(a, b subject) int {
+		return cmp.Or(cmp.Compare(b.trust, a.trust), cmp.Compare(b.fit, a.fit))
+	})
+	return g
+}
+
+func (p *Page) trustIn(s *subject, all []*Thing) float64 {
+	name := s.name()
+	switch {
+	case s.role == wrapper:
+		return 0.8
+	case s.role == owner && p.isHeadline(name):
+		s.role = content
+		return 0.9
+	case s.role == owner:
+		return 0.6
+	}
+	rivals := slices.DeleteFunc(slices.Clone(all), func(t *Thing) bool { return t == s.Thing || !t.is(s.types...) || t.name() == name })
+	likeness := p.likeness(name)
+	switch {
+	case slices.ContainsFunc(rivals, func(t *Thing) bool { return p.likeness(t.name()) > max(likeness, 0.6) }) && name != "":
+		return 0
+	case likeness > 0.6:
+		return 1
+	case len(rivals) > 1 || len(rivals) == 1 && name != "" && rivals[0].name() != "":
+		return 0 // one card among several
+	}
+	return 0.8
+}
+
+func (p *Page) fitOf(t *Thing) (fit int) {
+	for _, f := range p.wanted {
+		if slices.ContainsFunc(f.Term.Concept.Props, func(path []string) bool { return len(t.get(path...)) > 0 }) {
+			fit++
+		}
+	}
+	return fit
+}
+
+// maxHeadlines bounds the h1 elements that are compared with a name.
+const maxHeadlines = 4
+
+func (p *Page) isHeadline(name string) bool {
+	return name != "" && len(p.h1s) > 0 && vocab.Key(dom.Text(p.h1s[len(p.h1s)-1])) == vocab.Key(name)
+}
+
+// likeness says how far name is what the page calls itself: 2 for the very
+// same text, or else the share of its words that the title or a headline has.
+func (p *Page) likeness(name string) float64 {
+	title := p.doc.Title()
+	if name == title && name != "" {
+		return 2
+	}
+	best := 0.0
+	if len(p.h1s) <= maxHeadlines {
+		for _, h1 := range p.h1s {
+			text := dom.Text(h1)
+			if text == name && name != "" {
+				return 2
+			}
+			best = max(best, overlap(name, text))
+		}
+	}
+	return max(best, overlap(name, title))
+}
+
+// maxNameBytes bounds the texts whose words are compared.
+const maxNameBytes = 400
+
+// overlap returns the share of a's words that are in b.
+func overlap(a, b string) float64 {
+	if len(a) > maxNameBytes || len(b) > maxNameBytes {
+		return 0
+	}
+	words, others := strings.Fields(vocab.Key(a)), strings.Fields(vocab.Key(b))
+	shared := 0
+	for _, word := range words {
+		if slices.Contains(others, word) {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(words), 1))
+}

@@ -1,0 +1,159 @@
+package schema
+
+import (
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/evidence"
+	"github.com/swarmtab/swarmtab/schema/shape"
+)
+
+func (r *Reader) extract(doc *dom.Document, contextChars int) (Envelope, error) {
+	x := &extraction{doc: doc, sources: map[string]Source{}}
+	var data any
+	if r.css != nil {
+		data = r.css.read(doc, x.sources)
+	} else {
+		x.page = evidence.NewPage(doc, r.root.Fields)
+		data = x.root(r.root)
+	}
+	envelope, err := r.wrap(data, x.sources, x.truncated)
+	if err != nil || envelope.Complete || contextChars <= 0 {
+		return envelope, err
+	}
+	text, err := r.view.Text(doc)
+	envelope.Context = excerpt(text, contextChars)
+	return envelope, err
+}
+
+// excerpt returns the start of text on one line. It is bounded in bytes as
+// well, so that rows in wide scripts fit the same retention as English ones.
+func excerpt(text string, chars int) string {
+	maxBytes := chars * 3 / 2
+	text = dom.Collapse(strings.ToValidUTF8(text[:min(len(text), 2*maxBytes)], ""))
+	for i := range text {
+		if chars--; chars < 0 || i > maxBytes {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// An extraction fills one schema from one page.
+type extraction struct {
+	doc       *dom.Document
+	page      *evidence.Page
+	sources   map[string]Source
+	truncated bool
+}
+
+// root fills the whole schema. The result is an object or an array, however empty.
+func (x *extraction) root(f *shape.Field) any {
+	if v, ok := x.fill(f, ""); ok {
+		return v
+	}
+	if f.Type == shape.Array {
+		return []any{}
+	}
+	return map[string]any{}
+}
+
+// fill finds the page's value for the field at a JSON pointer, and notes its source.
+func (x *extraction) fill(f *shape.Field, at string) (any, bool) {
+	var answer evidence.Answer
+	var ok bool
+	switch {
+	case f.Type == shape.Never:
+	case f.Type == shape.Object:
+		return x.object(f, at)
+	case f.IsRecords():
+		answer, ok = x.records(f)
+	default:
+		answer, ok = x.page.Find(f)
+	}
+	if !ok {
+		return nil, false
+	}
+	return x.keep(f, at, answer), true
+}
+
+func (x *extraction) keep(f *shape.Field, at string, answer evidence.Answer) any {
+	x.sources[at] = answer.Source
+	if items, ok := answer.Value.([]any); ok && f.MaxItems > 0 && len(items) > f.MaxItems {
+		x.truncated = true
+		return items[:f.MaxItems]
+	}
+	return answer.Value
+}
+
+// object fills each field from the entity that structured data has for the
+// object, or else from the page at large.
+func (x *extraction) object(f *shape.Field, at string) (any, bool) {
+	var entities []evidence.Entity
+	if at != "" {
+		entities = x.page.Entities(f)
+	}
+	object := map[string]any{}
+	for _, child := range f.Fields {
+		pointer := shape.Pointer(at, child.Name)
+		if len(entities) > 0 {
+			if answer, ok := x.within(entities[0], child); ok {
+				object[child.Name] = x.keep(child, pointer, answer)
+				continue
+			}
+		}
+		if v, ok := x.fill(child, pointer); ok {
+			object[child.Name] = v
+		}
+	}
+	return object, len(object) > 0
+}
+
+// records fills an array of objects.
+func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
+	if answer, ok := x.recordsOf(x.page.Entities(f), f); ok {
+		return answer, true
+	}
+	return x.recordsOf(x.page.Listed(), f)
+}
+
+func (x *extraction) recordsOf(entities []evidence.Entity, f *shape.Field) (evidence.Answer, bool) {
+	var records []any
+	for _, e := range entities {
+		if record := x.record(e, f.Item); len(record) > 0 {
+			records = append(records, record)
+		}
+	}
+	if len(records) == 0 {
+		return evidence.Answer{}, false
+	}
+	return evidence.Answer{Value: records, Source: entities[0].Source}, true
+}
+
+func (x *extraction) record(e evidence.Entity, f *shape.Field) map[string]any {
+	record := map[string]any{}
+	for _, child := range f.Fields {
+		if answer, ok := x.within(e, child); ok {
+			record[child.Name] = answer.Value
+		}
+	}
+	return record
+}
+
+// within finds a field's value in one entity alone.
+func (x *extraction) within(e evidence.Entity, f *shape.Field) (evidence.Answer, bool) {
+	switch {
+	case f.Type == shape.Never:
+		return evidence.Answer{}, false
+	case f.IsRecords():
+		return x.recordsOf(e.Entities(f), f)
+	case f.Type == shape.Object:
+		inner := e.Entities(f)
+		if len(inner) == 0 {
+			return evidence.Answer{}, false
+		}
+		record := x.record(inner[0], f)
+		return evidence.Answer{Value: record, Source: inner[0].Source}, len(record) > 0
+	}
+	return x.page.FindIn(e, f)
+}

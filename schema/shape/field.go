@@ -1,0 +1,79 @@
+// Package shape compiles a JSON Schema into the tree of fields that extraction
+// fills. It reads no file and no URL, and refuses schemas that are too large.
+package shape
+
+import (
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// Type is the JSON type that a field is filled with.
+type Type int
+
+// A field that allows several types takes the first that its schema names.
+const (
+	Any Type = iota // the schema names no type; filled as a string
+	String
+	Number
+	Integer
+	Boolean
+	Object
+	Array
+	Never // cannot be filled: null alone, false, or a recursive reference
+)
+
+// A Field is one place in the data, with references and unions resolved.
+// It is read-only and safe for concurrent use.
+//
+// Values are JSON-shaped: string, json.Number, bool, []any and map[string]any.
+type Field struct {
+	Name     string // an array's Item has the array's name
+	Type     Type
+	OrString bool // a number or boolean that may also be given as text
+	Format   string
+	Enum     []any
+	Required bool
+	MaxItems int      // 0 means no bound
+	Fields   []*Field // of an Object, in the schema's order
+	Item     *Field   // of an Array; of an Object without Fields, its values
+
+	// Term is the field's meaning within its own object.
+	Term *vocab.Term
+	// PageTerm is its meaning on the page at large: "name" under "author" is the author.
+	PageTerm *vocab.Term
+
+	schema *jsonschema.Schema // nil when the schema says nothing
+}
+
+// Accepts reports whether v passes the field's part of the schema.
+func (f *Field) Accepts(v any) bool { return f.schema == nil || f.schema.Validate(v) == nil }
+
+// Record returns the shape of an object with the named fields, or of an array
+// of such objects. It has no schema, and so accepts any value.
+func Record(names []string, repeated bool) *Field {
+	record := &Field{Type: Object}
+	for _, name := range names {
+		record.Fields = append(record.Fields, &Field{Name: name})
+	}
+	if repeated {
+		return &Field{Type: Array, Item: record}
+	}
+	return record
+}
+
+// IsRecords reports whether the field is an array of objects.
+func (f *Field) IsRecords() bool { return f.Type == Array && f.Item.Type == Object }
+
+// IsScalar reports whether the field holds a single string, number or boolean.
+func (f *Field) IsScalar() bool { return f.Type <= Boolean }
+
+// Pointer appends a property name to a JSON pointer.
+func Pointer(parent, name string) string {
+	if strings.ContainsAny(name, "~/") {
+		name = strings.ReplaceAll(strings.ReplaceAll(name, "~", "~0"), "/", "~1")
+	}
+	return parent + "/" + name
+}

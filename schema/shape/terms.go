@@ -1,0 +1,71 @@
+package shape
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// settleTerms adjusts each field's meaning to its siblings and its parent.
+func settleTerms(f, parent *Field) {
+	f.PageTerm = pageTerm(f, parent)
+	if f.Item != nil {
+		settleTerms(f.Item, parent)
+	}
+	settleTitle(f.Fields)
+	for _, child := range f.Fields {
+		settleTerms(child, f)
+	}
+}
+
+// pageTerm qualifies a generic name by its parent, unless the parent merely
+// wraps the page's subject, as "product" does.
+func pageTerm(f, parent *Field) *vocab.Term {
+	if parent == nil || !vocab.Words("generic")[f.Term.Key] {
+		return f.Term
+	}
+	if key := parent.Term.Key; key == "" || parent.Term.Kind == vocab.Title || vocab.Words("neutral").Covers(key) {
+		return f.Term
+	}
+	return vocab.NewTerm(parent.Name + " " + f.Name)
+}
+
+// settleTitle gives the subject's name to at most one of an object's fields.
+func settleTitle(fields []*Field) {
+	var titles []*Field
+	for _, f := range fields {
+		if f.Term.Kind == vocab.Title && f.IsScalar() {
+			titles = append(titles, f)
+		}
+	}
+	if len(titles) == 0 {
+		// A leading "<anything>_name" names the subject, whatever that is.
+		if len(fields) > 0 && fields[0].Term.Concept.ID == "" && namesSubject(fields[0].Term) {
+			fields[0].Term = fields[0].Term.As("title")
+		}
+		return
+	}
+	best := slices.MaxFunc(titles, func(a, b *Field) int { return titleRank(a.Term.Key) - titleRank(b.Term.Key) })
+	for _, f := range titles {
+		switch key := f.Term.Key; {
+		case f == best:
+		case strings.HasSuffix(best.Term.Key, "name") && slices.Contains([]string{"title", "job title", "position", "role"}, key):
+			f.Term = f.Term.As("job-title")
+		case key != "headline" && key != "heading" && key != "h 1" && key != "page title":
+			f.Term = f.Term.As("")
+		}
+	}
+}
+
+func namesSubject(t *vocab.Term) bool {
+	if vocab.Words("part-of-name").In(t.Key) {
+		return false
+	}
+	return strings.HasSuffix(t.Key, " name") || strings.HasSuffix(t.Key, " title") ||
+		strings.HasPrefix(t.Hint, "name ") || strings.HasPrefix(t.Hint, "title ")
+}
+
+func titleRank(key string) int {
+	return slices.Index([]string{"headline", "job title", "title", "product name", "full name", "name"}, key)
+}

@@ -1,0 +1,114 @@
+package value
+
+import (
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// text reads a string: in the schema's format if it has one, or else the part
+// of the text that is of the term's kind, as written.
+func (r Reader) text(format string, t *vocab.Term, text string) (string, bool) {
+	switch format {
+	case "date", "date-time":
+		return r.date(format, text)
+	case "duration":
+		d, ok := ParseDuration(text, r.Locale)
+		return formatDuration(d), ok
+	case "uri", "url", "uri-reference", "iri", "iri-reference":
+		return r.link(text)
+	case "email", "idn-email":
+		return FindEmail(text)
+	}
+	switch t.Kind {
+	case vocab.Link, vocab.Image:
+		return r.link(text)
+	case vocab.Email:
+		return FindEmail(text)
+	case vocab.Money, vocab.Currency, vocab.Date, vocab.Phone, vocab.ISBN, vocab.Code, vocab.Quantity, vocab.Duration, vocab.Availability:
+		if len(text) > maxTypedBytes {
+			return "", false
+		}
+		return r.typedText(t, text)
+	}
+	return withoutVocabulary(text), !isBlank(text)
+}
+
+func (r Reader) typedText(t *vocab.Term, text string) (string, bool) {
+	switch t.Kind {
+	case vocab.Money:
+		p, ok := r.price(text)
+		return text[p.Start:p.End], ok
+	case vocab.Currency:
+		return CurrencyIn(text, r.Locale)
+	case vocab.Date:
+		if d, ok := FindDate(text, r.Locale); ok {
+			if vocab.Words("iso-date").In(t.Hint) && !t.Verbatim {
+				return d.Day(), !d.Ambiguous
+			}
+			return text[d.Start:d.End], true
+		}
+		return text, len(text) <= maxLooseDateBytes && (HasDigit(text) || vocab.Words("relative-day").In(vocab.Key(text)))
+	case vocab.Phone:
+		return FindPhone(text)
+	case vocab.ISBN:
+		digits := 0
+		if strings.Contains(t.Key+t.Hint, "13") {
+			digits = 13
+		} else if strings.Contains(t.Key+t.Hint, "10") {
+			digits = 10
+		}
+		return FindISBN(text, digits)
+	case vocab.Quantity, vocab.Duration:
+		return text, HasDigit(text)
+	}
+	return withoutVocabulary(text), !isBlank(text)
+}
+
+// maxLooseDateBytes bounds a date that is not a full one, such as "March 2026" or "3 days ago".
+const maxLooseDateBytes = 32
+
+func (r Reader) date(format, text string) (string, bool) {
+	if len(text) > maxTypedBytes {
+		return "", false
+	}
+	if len(text) == len("20060102") && skipDigits(text, 0) == len(text) {
+		text = text[:4] + "-" + text[4:6] + "-" + text[6:]
+	}
+	d, ok := FindDate(text, r.Locale)
+	switch {
+	case !ok || d.Ambiguous:
+		return "", false
+	case format == "date":
+		return d.Day(), true
+	}
+	return d.Time.Format(time.RFC3339), true
+}
+
+// link makes a web address absolute. Text is not one merely because it would resolve.
+func (r Reader) link(text string) (string, bool) {
+	if strings.HasPrefix(strings.ToLower(text), "www.") {
+		text = "http://" + text
+	}
+	if !strings.ContainsAny(text, "/.?") || strings.HasPrefix(text, "#") || strings.Contains(text, " ") && !strings.Contains(text, "/") {
+		return "", false
+	}
+	link, ok := r.doc.Resolve(text)
+	if !ok || !strings.HasPrefix(link, "http") {
+		return "", false
+	}
+	return link, true
+}
+
+// isBlank recognises what pages write in place of a value.
+func isBlank(text string) bool {
+	if strings.Contains(text, "{{") && strings.Contains(text, "}}") && len(text) < maxTypedBytes {
+		return true
+	}
+	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		return true
+	}
+	return strings.EqualFold(text, "n/a") || len(text) <= len("not applicable") && vocab.Words("blank")[vocab.Key(text)]
+}
