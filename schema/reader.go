@@ -7,6 +7,7 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -109,15 +110,11 @@ func formatOf(o Options) (string, error) {
 }
 
 func compileView(o Options) (*content.View, error) {
-	for _, arg := range [][2]string{{"selector", o.Selector}, {"exclude_selector", o.ExcludeSelector}} {
-		if arg[1] == "" {
-			continue
-		}
-		if _, err := compileSelector(arg[0], arg[1]); err != nil {
-			return nil, err
-		}
+	view, err := content.Compile(content.Options{MainOnly: o.MainOnly == nil || *o.MainOnly, Selector: o.Selector, ExcludeSelector: o.ExcludeSelector})
+	if bad, ok := errors.AsType[*content.SelectorError](err); ok {
+		return nil, &ArgError{bad.Arg, bad.Problem}
 	}
-	return content.Compile(content.Options{MainOnly: o.MainOnly == nil || *o.MainOnly, Selector: o.Selector, ExcludeSelector: o.ExcludeSelector})
+	return view, err
 }
 
 // Format returns the format in which pages are read, never "".
@@ -143,7 +140,7 @@ func (r *Reader) Read(doc *dom.Document, contextChars int) (Output, error) {
 	case FormatLinks:
 		var links []content.Link
 		if links, err = r.view.Links(doc); err == nil {
-			text, err = marshal(append([]content.Link{}, links...))
+			text, err = marshal(links)
 		}
 	case FormatSEO:
 		text, err = marshal(content.SEO(doc))
