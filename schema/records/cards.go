@@ -1,0 +1,275 @@
+package records
+
+import (
+	"slices"
+	"strconv"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+// minOverlap is how much of the usual outline a record must share to belong to its list.
+const minOverlap = 0.3
+
+// findCards returns the lists below a family: boxes of one kind whose parents are
+// a family too. Cousins thus count as siblings do, which joins a list that is
+// split over sections or over the rows of a grid.
+func findCards(family []*box) []*List {
+	var lists []*List
+	for _, kin := range families(family) {
+		if repeats(kin) && canBeCard(kin[0]) {
+			lists = appendCards(lists, alone(kin))
+			lists = appendCards(lists, withFollowers(kin))
+		}
+		lists = append(lists, findCards(kin)...)
+	}
+	return lists
+}
+
+func canBeCard(b *box) bool {
+	switch b.node.DataAtom {
+	case atom.Tr, atom.Thead, atom.Th, atom.Source:
+		return false
+	case atom.Td: // unless the table only lays cards out
+		return b.texts+b.images > 2
+	}
+	return true
+}
+
+// families sorts the children of parents by tag and by their most widely shared class.
+func families(parents []*box) [][]*box {
+	type kind struct {
+		tag, class string
+		prominence float64
+	}
+	var kids []*box
+	shared := map[kind]int{}
+	for _, parent := range parents {
+		for _, b := range parent.kids {
+			if b.isText() || b.empty() {
+				continue
+			}
+			kids = append(kids, b)
+			for _, class := range b.classes {
+				shared[kind{b.node.Data, class, b.prominence}]++
+			}
+		}
+	}
+	var sorted [][]*box
+	places := map[kind]int{}
+	for _, b := range kids {
+		best, most := kind{b.node.Data, "", b.prominence}, 0
+		for _, class := range b.classes {
+			if k := (kind{b.node.Data, class, b.prominence}); shared[k] > most && !b.is(atom.Li) {
+				best, most = k, shared[k]
+			}
+		}
+		if _, ok := places[best]; !ok {
+			places[best] = len(sorted)
+			sorted = append(sorted, nil)
+		}
+		sorted[places[best]] = append(sorted[places[best]], b)
+	}
+	return sorted
+}
+
+// repeats reports whether any two of the boxes are siblings.
+func repeats(kin []*box) bool {
+	for i := 1; i < len(kin); i++ {
+		if kin[i].parent == kin[i-1].parent {
+			return true
+		}
+	}
+	return false
+}
+
+func alone(kin []*box) []Record {
+	records := make([]Record, len(kin))
+	for i, b := range kin {
+		records[i] = Record{Sections: b.section, pieces: []piece{{box: b}}}
+	}
+	return records
+}
+
+// maxFollowers bounds the siblings that one record takes in after its first.
+const maxFollowers = 24
+
+// withFollowers makes a record of each box and the siblings up to the next, as a
+// heading leads its paragraphs. It returns nil unless most boxes have such followers.
+func withFollowers(kin []*box) []Record {
+	records := alone(kin)
+	followed := 0
+	for i, lead := range kin {
+		siblings := lead.parent.kids[lead.index+1:]
+		if i+1 < len(kin) && kin[i+1].parent == lead.parent {
+			siblings = siblings[:kin[i+1].index-lead.index-1]
+		}
+		seen := map[string]int{}
+		for _, b := range siblings[:min(len(siblings), maxFollowers)] {
+			if level := dom.HeadingLevel(b.node); level > 0 && (dom.HeadingLevel(lead.node) == 0 || level <= dom.HeadingLevel(lead.node)) {
+				break
+			}
+			if !b.empty() {
+				records[i].pieces = append(records[i].pieces, piece{box: b, slot: "+" + step(b, seen)})
+			}
+		}
+		if len(records[i].pieces) > 1 {
+			followed++
+		}
+	}
+	if 4*followed < 3*len(kin) || followed < 2 {
+		return nil
+	}
+	return records
+}
+
+// step names b among its siblings; seen counts the names given so far.
+func step(b *box, seen map[string]int) string {
+	name := b.node.Data
+	switch {
+	case b.isText():
+		name = "text"
+	case dom.HasAttr(b.node, "itemprop"):
+		name += "." + dom.Attr(b.node, "itemprop")
+	case len(b.classes) > 0:
+		name += "." + b.classes[0]
+		if len(b.classes) > 1 && dom.IsBlock(b.node) {
+			name += "." + b.classes[1]
+		}
+	}
+	seen[name]++
+	if n := seen[name]; n > 1 {
+		name += ":" + strconv.Itoa(n)
+	}
+	return name
+}
+
+// appendCards adds the list of those records that resemble one another, if there is one.
+func appendCards(lists []*List, records []Record) []*List {
+	if len(records) < 2 {
+		return lists
+	}
+	records, headed := takeHeaderCard(records)
+	outlines := make([]outline, len(records))
+	for i, r := range records {
+		var sum contents
+		for _, p := range r.pieces {
+			sum.add(p.contents)
+		}
+		outlines[i] = sum.outline
+	}
+	usual := usualOutline(outlines)
+	var alike []Record
+	likeness := 0.0
+	for i, r := range records {
+		if overlap := usual.overlap(outlines[i]); overlap >= minOverlap && !(r.pieces[0].subject && len(records) < 4) {
+			alike = append(alike, r)
+			likeness += overlap
+		}
+	}
+	if len(alike) < 2 {
+		return lists
+	}
+	l := newList(Cards, alike, likeness/float64(len(alike))*variety(alike))
+	l.Headed = headed
+	return append(lists, l)
+}
+
+// variety is low when short records begin with the same few words: those are
+// the labelled fields of some larger records.
+func variety(records []Record) float64 {
+	openings := map[string]bool{}
+	distinct := 0
+	for _, r := range records {
+		b := r.pieces[0].box
+		if b.texts > 2 || b.texts == 0 || b.links > 0 {
+			distinct++
+			continue
+		}
+		for !b.isText() {
+			b = b.kids[slices.IndexFunc(b.kids, func(kid *box) bool { return kid.texts > 0 })]
+		}
+		if !openings[b.node.Data] {
+			openings[b.node.Data] = true
+			distinct++
+		}
+	}
+	return float64(distinct) / float64(len(records))
+}
+
+// takeHeaderCard reads cards as the rows of a table when the first of them, or
+// the element before it, is a row of column headers.
+func takeHeaderCard(records []Record) ([]Record, bool) {
+	first, last := records[0].pieces[0].box, records[len(records)-1]
+	width := len(cellsOf(last.pieces[0].box))
+	if len(last.pieces) > 1 || width < 2 || first.is(atom.Table) || first.is(atom.Tbody) {
+		return records, false
+	}
+	header, rows := first, records[1:]
+	if !isHeaderCard(header, width) {
+		if header, rows = before(first), records; header == nil || !isHeaderCard(header, width) {
+			return records, false
+		}
+	}
+	var names []string
+	for _, cell := range cellsOf(header) {
+		names = append(names, dom.Text(cell.node))
+	}
+	for i, r := range rows {
+		if cells := cellsOf(r.pieces[0].box); len(cells) == width {
+			rows[i].pieces = nil
+			for column, cell := range cells {
+				rows[i].pieces = append(rows[i].pieces, piece{cell, strconv.Itoa(column), names[column]})
+			}
+		}
+	}
+	return rows, true
+}
+
+// before returns the box that precedes b or, if b is first, its parent.
+func before(b *box) *box {
+	for range 2 {
+		if b.parent == nil {
+			break
+		}
+		if b.index > 0 {
+			return b.parent.kids[b.index-1]
+		}
+		b = b.parent
+	}
+	return nil
+}
+
+func cellsOf(row *box) []*box {
+	for len(row.kids) == 1 {
+		row = row.kids[0]
+	}
+	return row.kids
+}
+
+func isHeaderCard(b *box, width int) bool {
+	cells := cellsOf(b)
+	if len(cells) != width || slices.ContainsFunc(cells, func(cell *box) bool { return cell.isText() || cell.bytes > maxLabelBytes }) {
+		return false
+	}
+	return dom.Attr(cells[0].node, "role") == "columnheader" || namedHeader(b) ||
+		!slices.ContainsFunc(cells, func(cell *box) bool { return !namedHeader(cell) })
+}
+
+// holdsList reports whether b is mostly a series of entries, as a section or a grid's row is.
+func (b *box) holdsList() bool {
+	bytes := map[outline]int{}
+	for _, kid := range b.kids {
+		if 4*kid.bytes > 3*b.bytes {
+			return kid.holdsList()
+		}
+		if kid.links > 0 || kid.texts > 1 && dom.HeadingLevel(kid.kids[0].node) > 0 {
+			if bytes[kid.outline] > 0 && 2*(bytes[kid.outline]+kid.bytes) > b.bytes {
+				return true
+			}
+			bytes[kid.outline] += kid.bytes
+		}
+	}
+	return false
+}

@@ -1,0 +1,120 @@
+// Package records finds the lists of a page, whether tables or repeated cards,
+// and splits their records into columns. It knows nothing of schemas.
+package records
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"golang.org/x/net/html"
+)
+
+// Form is the way in which a page lays a list out.
+type Form string
+
+// The forms of a list.
+const (
+	Table Form = "table"
+	Cards Form = "cards"
+)
+
+// A List is a series of like records. Like its page, it serves one goroutine at a time.
+type List struct {
+	Form    Form
+	Records []Record
+	// Prominence is 1 in the page's content, and falls toward 0 in side bars, menus and footers.
+	Prominence float64
+	// Likeness says how alike the records are, from 0 to 1.
+	Likeness float64
+	// Headed is true when the page names the list's columns.
+	Headed bool
+
+	weight  float64
+	columns []*Column // split on first use
+}
+
+// A Record is one entry of a list.
+type Record struct {
+	// Sections are the headings that the record stands under, the nearest first.
+	Sections *Section
+	// Substance grows with what the record holds, but slowly: two records outweigh one of twice the size.
+	Substance float64
+
+	pieces []piece
+}
+
+// A piece is a part of the page that belongs to a record: a card, or one cell of a row.
+type piece struct {
+	*box
+	slot   string // the same for the corresponding piece of every record
+	header string
+}
+
+// A Section is a heading, a caption, or a row that divides a table.
+type Section struct {
+	Node  *html.Node
+	Outer *Section
+
+	level int
+}
+
+// Node returns the record's first element.
+func (r Record) Node() *html.Node { return r.pieces[0].node }
+
+// Nodes returns the elements and texts that make up the record.
+func (r Record) Nodes() []*html.Node {
+	nodes := make([]*html.Node, len(r.pieces))
+	for i, p := range r.pieces {
+		nodes[i] = p.node
+	}
+	return nodes
+}
+
+// Find returns the lists at or below root, the likeliest to be the main one first.
+// They may overlap, as a list of sections does with the entries in those sections.
+func Find(root *html.Node) []*List {
+	top := measure(root)
+	return byWeight(slices.Concat(findTables(top), findCards([]*box{top})))
+}
+
+func byWeight(lists []*List) []*List {
+	slices.SortStableFunc(lists, func(a, b *List) int { return cmp.Compare(b.weight, a.weight) })
+	return lists
+}
+
+func newList(form Form, records []Record, likeness float64) *List {
+	l := &List{Form: form, Records: records, Likeness: likeness}
+	for i := range records {
+		r := &records[i]
+		r.Substance = substance(r.pieces)
+		l.weight += r.Substance
+		l.Prominence += r.pieces[0].prominence / float64(len(records))
+	}
+	l.weight *= l.Prominence * likeness
+	return l
+}
+
+// fullRecordBytes is the text beyond which a record is no more of a record.
+const fullRecordBytes = 300
+
+func substance(pieces []piece) float64 {
+	var sum contents
+	for _, p := range pieces {
+		sum.add(p.contents)
+	}
+	s := math.Sqrt(float64(min(sum.bytes, fullRecordBytes) + 1))
+	switch sum.texts + min(sum.images, 1) {
+	case 0, 1:
+		s *= 0.3
+	case 2:
+		s *= 0.7
+	}
+	if sum.links == 0 {
+		s *= 0.6
+	}
+	if slices.ContainsFunc(pieces, func(p piece) bool { return 2*p.bytes > sum.bytes && p.holdsList() }) {
+		s *= 0.4
+	}
+	return s
+}
