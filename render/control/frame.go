@@ -34,7 +34,7 @@ var scripts embed.FS
 // installer is the scripts as one function, each after those that it needs while it loads.
 var installer = sync.OnceValue(func() string {
 	var source strings.Builder
-	for _, name := range []string{"tree", "sight", "name", "secret", "handle", "outline", "aim", "edit", "scroll", "snapshot", "main"} {
+	for _, name := range []string{"tree", "sight", "name", "secret", "handle", "signs", "outline", "aim", "edit", "scroll", "snapshot", "main"} {
 		script, err := scripts.ReadFile("script/" + name + ".js")
 		if err != nil {
 			panic(err)
@@ -141,11 +141,14 @@ func (f *frame) call(ctx context.Context, result any, operation string, args ...
 		Value   any
 		Refusal *refusal
 		Secrets []string
+		Signs
 	}{Value: result}
 	if err := json.Unmarshal([]byte(text), &reply); err != nil {
 		return err
 	}
 	f.page.Secrets.Seen(reply.Secrets...)
+	f.page.signs.Changed = f.page.signs.Changed || reply.Changed
+	f.page.signs.Downloads += reply.Downloads
 	if reply.Refusal != nil {
 		return reply.Refusal
 	}

@@ -96,9 +96,6 @@ func (p *Page) Outline(ctx context.Context) (Outline, error) {
 	return outline, nil
 }
 
-// Outlined reports whether the document last seen has had an outline.
-func (p *Page) Outlined() bool { return p.numbers != nil && p.numbers.notices != nil }
-
 func (i Item) rank() int {
 	switch {
 	case i.Kind == KindNotice:

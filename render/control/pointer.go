@@ -18,16 +18,19 @@ type Hit struct {
 
 // Gesture is something that a mouse does in one place.
 type Gesture struct {
+	name   string
 	button input.Button
 	count  int
 }
 
+func (g Gesture) String() string { return g.name }
+
 // The gestures.
 var (
-	SingleClick = Gesture{input.Left, 1}
-	DoubleClick = Gesture{input.Left, 2}
-	RightClick  = Gesture{input.Right, 1}
-	Hover       = Gesture{}
+	SingleClick = Gesture{"click", input.Left, 1}
+	DoubleClick = Gesture{"double-click", input.Left, 2}
+	RightClick  = Gesture{"right-click", input.Right, 1}
+	Hover       = Gesture{name: "hover over"}
 )
 
 // What an element is aimed at for; see aim in script/aim.js.

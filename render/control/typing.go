@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/render/input"
+	"github.com/swarmtab/swarmtab/render/secret"
 	"github.com/swarmtab/swarmtab/schema"
 )
 
@@ -166,6 +167,9 @@ func (p *Page) focused(ctx context.Context) (el *element, err error) {
 
 // ConcealFocused makes the field that has the focus a secret one, as a password field is.
 func (p *Page) ConcealFocused(ctx context.Context) error {
+	// The field is half typed: noting its value now would make a secret of each beginning.
+	defer func(kept *secret.Set) { p.Secrets = kept }(p.Secrets)
+	p.Secrets = new(secret.Set)
 	el, err := p.focused(ctx)
 	if err != nil {
 		return err

@@ -22,6 +22,8 @@ const (
 	// shortSecret is the length in characters below which a secret is masked
 	// only as a whole word: masking every "a" would leave nothing to read.
 	shortSecret = 4
+	// shortestSeen spares the boxes of a one-time code, which hold a digit each.
+	shortestSeen = 3
 	// longSecret is the length in bytes of the pieces in which a longer secret is matched.
 	longSecret = 256
 	// maxSecrets bounds the cost of masking on a page that keeps rewriting a
@@ -51,21 +53,18 @@ func (s *Set) Seen(values ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range values {
-		s.seen = s.with(s.seen, value)
+		if utf8.RuneCountInString(value) >= shortestSeen {
+			s.seen = s.with(s.seen, value)
+		}
 	}
 	s.seen = s.seen[max(0, len(s.seen)-maxSecrets):]
 }
 
-// with adds value to list, in place of the first keystrokes that led up to it.
 func (s *Set) with(list []string, value string) []string {
 	if strings.TrimSpace(value) == "" || value == Mask || slices.Contains(list, value) {
 		return list
 	}
 	s.whole, s.partial = nil, nil
-	if last := len(list) - 1; last >= 0 && strings.HasPrefix(value, list[last]) &&
-		utf8.RuneCountInString(value[len(list[last]):]) == 1 {
-		list = list[:last]
-	}
 	return append(list, value)
 }
 

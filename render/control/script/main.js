@@ -47,7 +47,7 @@ globalThis[WORLD] ??= {
     forgetSights();
     try {
       if (expectedID !== documentID) throw new Refusal('gone');
-      return JSON.stringify({ value: await operations[name](...args), secrets: secretValues() });
+      return JSON.stringify({ value: await operations[name](...args), secrets: secretValues(), ...takeSigns() });
     } catch (thrown) {
       if (thrown instanceof Refusal) return JSON.stringify({ refusal: thrown });
       throw thrown;

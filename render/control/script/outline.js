@@ -106,6 +106,7 @@ async function outline() {
   const roots = allRoots();
   await wakeLazyFrames(roots);
   noteSecretFields(roots);
+  watchForChange(roots);
   const items = [];
   const modal = topModal(roots);
   const visit = (el, inControl, inDialog) => {

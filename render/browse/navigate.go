@@ -1,0 +1,168 @@
+package browse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/render/secret"
+)
+
+// stuckAfter is how long a page may ignore a trivial question before it is taken to be in an endless loop.
+const stuckAfter = 3 * time.Second
+
+// Open loads an http or https URL in the active tab. A download, or a dialog
+// that holds up the load, is told in the receipt.
+func (s *Session) Open(ctx context.Context, url string) (Receipt, error) {
+	if err := s.replaceIfStuck(ctx); err != nil {
+		return Receipt{}, err
+	}
+	receipt, err := s.act(ctx, action{verb: "open " + url, arrives: true, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
+		s.mu.Lock()
+		route := s.route
+		s.mu.Unlock()
+		if err := route.Check(ctx, url); err != nil {
+			return hit, err
+		}
+		// Tab.Navigate would abandon the load when a leave-page dialog interrupts it.
+		hit.Sent = true
+		reply, err := cdp.Call(ctx, t, page.Navigate, page.NavigateParams{URL: url})
+		if err == nil && reply.ErrorText == "net::ERR_ABORTED" && !reply.IsDownload {
+			err = &render.NetworkError{URL: url, Reason: "it sent no page to show"}
+		}
+		return hit, err
+	}})
+	if err == nil {
+		err = receipt.LoadError
+	}
+	return receipt, err
+}
+
+// replaceIfStuck gives the active tab's ID to a fresh tab if its page no longer
+// answers, since such a page cannot even be left.
+func (s *Session) replaceIfStuck(ctx context.Context) error {
+	var stuck *tab
+	err := s.useFor(ctx, stuckAfter+time.Second, func(ctx context.Context, t *tab) error {
+		chrome.Send(t.Session, page.StopLoading, cdp.Empty{})
+		probe, cancel := context.WithTimeout(ctx, stuckAfter)
+		defer cancel()
+		if _, err := cdp.Call(probe, t, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}); errors.Is(err, context.DeadlineExceeded) {
+			stuck = t
+		}
+		return nil
+	})
+	if stuck == nil {
+		return err
+	}
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	fresh, err := s.addTab(ctx)
+	if err != nil {
+		return err
+	}
+	stuck.Close()
+	s.update(func() {
+		s.forget(stuck)
+		fresh.id = stuck.id
+		s.report(event{note: fmt.Sprintf("The page in tab %s had stopped answering, so the tab was replaced and its history is gone.", stuck.id)})
+	})
+	return nil
+}
+
+// Granted reports whether the owner lets the agent through a gate to target.
+// A nil Granted lets everything through.
+type Granted func(target string) bool
+
+// UngrantedError stops an operation before it does something that is gated.
+// Once Target has been granted, the operation can be tried again.
+type UngrantedError struct{ Target string }
+
+func (e *UngrantedError) Error() string { return "the owner has not granted " + e.Target }
+
+// ErrorCode gives the code that agents see.
+func (*UngrantedError) ErrorCode() string { return "denied" }
+
+func (g Granted) require(target string) error {
+	if g != nil && !g(target) {
+		return &UngrantedError{target}
+	}
+	return nil
+}
+
+// Step is a move through a tab's history.
+type Step int
+
+// The steps.
+const (
+	Back Step = iota - 1
+	Reload
+	Forward
+)
+
+func (s Step) String() string { return [...]string{"go back", "reload", "go forward"}[s-Back] }
+
+// Go moves through the active tab's history. If that would post a form again,
+// resubmit must grant the form's address.
+func (s *Session) Go(ctx context.Context, step Step, resubmit Granted) (Receipt, error) {
+	receipt, err := s.act(ctx, action{verb: step.String(), arrives: true, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
+		entry, posts, err := t.history.plan(ctx, t, step)
+		if err != nil {
+			return hit, err
+		}
+		if address, _, _ := strings.Cut(entry.URL, "#"); posts {
+			if err := resubmit.require(secret.Scrub(s.secrets.Hide(address))); err != nil {
+				return hit, err
+			}
+		}
+		hit.Sent = true
+		if step != Reload {
+			err = t.travel(ctx, func() error {
+				_, err := cdp.Call(ctx, t, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID})
+				return err
+			})
+		}
+		// By itself Chromium shows a posted page only from its cache.
+		if err == nil && (step == Reload || posts && t.Document().Failure == "net::ERR_CACHE_MISS") {
+			err = t.travel(ctx, func() error {
+				_, err := cdp.Call(ctx, t, page.Reload, page.ReloadParams{})
+				return err
+			})
+		}
+		return hit, err
+	}})
+	if err == nil {
+		err = receipt.LoadError
+	}
+	return receipt, err
+}
+
+// travel runs a history command, which returns before anything has moved, and waits until the tab has.
+func (t *tab) travel(ctx context.Context, command func() error) error {
+	moved := make(chan struct{}, 1)
+	signal := func(frame cdp.FrameID) {
+		if frame == cdp.FrameID(t.Info.TargetID) && len(moved) == 0 {
+			moved <- struct{}{}
+		}
+	}
+	defer chrome.On(t.Session, page.FrameNavigated, func(ev page.EventFrameNavigated) { signal(ev.Frame.ID) })()
+	defer chrome.On(t.Session, page.NavigatedWithinDocument, func(ev page.EventNavigatedWithinDocument) { signal(ev.FrameID) })()
+	defer chrome.On(t.Session, page.FrameStoppedLoading, func(ev page.EventFrameStoppedLoading) { signal(ev.FrameID) })()
+	if err := command(); err != nil {
+		return err
+	}
+	select {
+	case <-moved:
+	case <-time.After(stuckAfter): // a step within a frame moves nothing at the top, and Settle follows a slow one
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,226 @@
+package browse
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/swarmtab/swarmtab/render/activity"
+	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/control"
+)
+
+const (
+	// popupPatience is how long a tab that a page asked for may take to appear, and then to load.
+	popupPatience = 3 * time.Second
+	// downloadStartPatience is how long a download link may take to be answered.
+	downloadStartPatience = 10 * time.Second
+	// downloadShare is the part of an operation's remaining time that is spent waiting for a download.
+	downloadShare = 0.7
+)
+
+// Receipt tells what an action hit and what followed.
+type Receipt struct {
+	Target *control.Target `json:"target,omitempty"`
+	// Value is what the field kept.
+	Value     any    `json:"value,omitempty"`
+	URL       string `json:"url"`
+	Navigated bool   `json:"navigated,omitempty"`
+	// Status is the HTTP status of a page that was navigated to.
+	Status int `json:"status,omitempty"`
+	// Tab is the ID of a tab that the action opened. It does not become the active one.
+	Tab      string            `json:"tab,omitempty"`
+	Dialog   *Dialog           `json:"dialog,omitempty"`
+	Download *Download         `json:"download,omitempty"`
+	Scroll   *control.Position `json:"scroll,omitempty"`
+
+	// ActiveTab is the ID of the tab that was acted on.
+	ActiveTab string `json:"-"`
+	// TabURL is where Tab is, or empty if it has closed again.
+	TabURL string `json:"-"`
+	// Outline is the page afterwards, if the action navigated or changed it.
+	Outline *control.Outline `json:"-"`
+	// LoadError says why the page that was navigated to did not load.
+	LoadError error `json:"-"`
+}
+
+// action is one input to the active tab.
+type action struct {
+	// verb describes it for a replay, with the target after it.
+	verb string
+	send func(context.Context, *tab) (control.Hit, error)
+	// arrives says that it ends on a page to be read, even at the same address.
+	arrives bool
+	// reveals says that it may show things without changing the DOM, as a hover does.
+	reveals bool
+	// began is set if part of the action has already happened.
+	began *outset
+}
+
+// outset is how things stood before an action.
+type outset struct {
+	at       time.Time
+	mark     activity.Mark
+	document activity.Document
+}
+
+func (s *Session) begin(t *tab) outset {
+	s.update(func() { s.expected = tally{} })
+	return outset{time.Now(), t.Mark(), t.Document()}
+}
+
+// act sends an action once, waits for what it started, and reports that.
+func (s *Session) act(ctx context.Context, a action) (Receipt, error) {
+	var receipt Receipt
+	hit := control.Hit{Sent: a.began != nil}
+	var acted *tab
+	err := s.use(ctx, func(ctx context.Context, t *tab) (err error) {
+		acted = t
+		if a.began == nil {
+			a.began = new(s.begin(t))
+		} else if t.interrupted != nil {
+			a.began.mark = *t.interrupted
+		}
+		t.interrupted = &a.began.mark
+		t.page.TakeSigns()
+		if hit, err = a.send(ctx, t); err != nil {
+			return err
+		}
+		hit.Sent = true
+		if err := s.observe(ctx, t, a, &receipt); err != nil {
+			return err
+		}
+		t.interrupted = nil
+		return nil
+	})
+	if hit.Target.Role != "" {
+		receipt.Target, receipt.Value = &hit.Target, hit.Value
+	}
+	if !hit.Sent {
+		return receipt, err
+	}
+	s.announce(strings.TrimSpace(a.verb + " " + describeTarget(receipt.Target)))
+	// Once the input is out, a dialog or the tab's closing is its outcome and no failure.
+	if dialog, ok := errors.AsType[*DialogError](err); ok {
+		receipt.Dialog, err = &dialog.Dialog, nil
+	} else if acted != nil && errors.Is(acted.Err(), chrome.ErrClosed) {
+		err = nil
+	}
+	if err == nil {
+		s.complete(&receipt, acted, *a.began)
+	}
+	return receipt, err
+}
+
+func describeTarget(target *control.Target) string {
+	if target == nil {
+		return ""
+	}
+	return target.String()
+}
+
+// observe waits for what an action started, and reads the page if there is something new on it.
+func (s *Session) observe(ctx context.Context, t *tab, a action, receipt *Receipt) error {
+	if err := t.Settle(ctx, a.began.mark); err != nil {
+		return err
+	}
+	if s.awaitPopup(ctx, a.began.at) {
+		// It may have sent its opener a message.
+		if err := t.Settle(ctx, a.began.mark); err != nil {
+			return err
+		}
+	}
+	if _, _, err := t.page.Place(ctx); err != nil {
+		return err
+	}
+	signs := t.page.TakeSigns()
+	s.awaitDownload(ctx, a.began.at, signs.Downloads)
+
+	now := t.Document()
+	moved := now.LoaderID != a.began.document.LoaderID || now.URL != a.began.document.URL
+	if moved {
+		receipt.LoadError = t.LoadError()
+		_, _ = t.history.note(ctx, t) // plan copes with an entry that was missed
+	}
+	if receipt.LoadError != nil || !moved && !a.arrives && !a.reveals && !signs.Changed {
+		return nil
+	}
+	outline, err := t.page.Outline(ctx)
+	if err == nil {
+		receipt.Outline = &outline
+	}
+	return err
+}
+
+func (s *Session) awaitPopup(ctx context.Context, since time.Time) (opened bool) {
+	var popup *tab
+	s.await(ctx, popupPatience, func() bool {
+		for _, ev := range s.news {
+			if ev.tab != nil && !ev.at.Before(since) {
+				popup = ev.tab
+			}
+		}
+		return popup != nil || s.expected.tabs == 0
+	})
+	if popup == nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, popupPatience)
+	defer cancel()
+	_ = popup.Settle(ctx, popup.Opened()) // one that is slow, or has closed, is reported as it stands
+	return true
+}
+
+func (s *Session) awaitDownload(ctx context.Context, since time.Time, linksFollowed int) {
+	deadline, _ := ctx.Deadline()
+	patience := time.Duration(downloadShare * float64(time.Until(deadline)))
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	var download *Download
+	s.await(ctx, downloadStartPatience, func() bool {
+		if i := slices.IndexFunc(s.news, func(ev event) bool { return ev.startsDownload() && !ev.at.Before(since) }); i >= 0 {
+			download = s.news[i].download
+		}
+		return download != nil || s.expected.downloads+linksFollowed <= 0
+	})
+	if download != nil {
+		s.await(ctx, patience, func() bool { return download.State != InProgress })
+	}
+}
+
+func (ev event) startsDownload() bool { return ev.download != nil && !ev.late }
+
+// complete fills in what needs no answer from the page, which may be behind a dialog or gone.
+func (s *Session) complete(receipt *Receipt, t *tab, began outset) {
+	popup, _ := s.claim(began.at, func(ev event) bool { return ev.tab != nil })
+	download, _ := s.claim(began.at, event.startsDownload)
+	if receipt.Dialog == nil {
+		if alert, found := s.claim(began.at, func(ev event) bool { return ev.alert != nil }); found {
+			receipt.Dialog = s.masked(*alert.alert)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if popup.tab != nil {
+		receipt.Tab = popup.tab.id
+		if popup.tab.Err() == nil {
+			receipt.TabURL = s.secrets.Hide(popup.tab.Document().URL)
+		}
+	}
+	if download.download != nil {
+		receipt.Download = new(*download.download)
+	}
+	if t == nil {
+		t = s.active
+	}
+	if t == nil {
+		return
+	}
+	now := t.Document()
+	receipt.ActiveTab, receipt.URL = t.id, s.secrets.Hide(now.URL)
+	if receipt.Navigated = now.LoaderID != began.document.LoaderID || now.URL != began.document.URL; receipt.Navigated {
+		receipt.Status = now.Status
+	}
+}

@@ -1,0 +1,93 @@
+package browse
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/control"
+)
+
+const scriptObjects = "swarmtab-script"
+
+//go:embed result.js
+var resultScript string
+
+// Script evaluates an expression among the page's own scripts and gives its
+// value as JSON, with secrets masked. granted is asked about the page's origin.
+func (s *Session) Script(ctx context.Context, expression string, granted Granted) (value json.RawMessage, err error) {
+	err = s.use(ctx, func(ctx context.Context, t *tab) error {
+		if err := t.page.NoteSecrets(ctx); err != nil {
+			return err
+		}
+		if err := granted.require(originOf(t.Document().URL)); err != nil {
+			return err
+		}
+		s.announce("run a script")
+		defer chrome.Send(t.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: scriptObjects})
+		value, err = s.evaluate(ctx, t, expression)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.secrets.HideInJSON(value)
+}
+
+func (s *Session) evaluate(ctx context.Context, t *tab, expression string) (json.RawMessage, error) {
+	if trimmed := strings.TrimSpace(expression); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") && !strings.Contains(trimmed, ";") {
+		expression = "(" + trimmed + ")" // an object, as a console takes it, and not a block
+	}
+	deadline, _ := ctx.Deadline()
+	evaluated, err := cdp.Call(ctx, t, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: expression, ObjectGroup: scriptObjects, ReplMode: new(true), AwaitPromise: new(true), Silent: new(true),
+		// Chromium then stops an endless loop itself, which leaves the tab usable.
+		Timeout: runtime.TimeDelta(time.Until(deadline).Milliseconds() + 1),
+	})
+	if err := s.scriptFailure(err, evaluated.ExceptionDetails); err != nil {
+		return nil, err
+	}
+	switch result := evaluated.Result; {
+	case result.UnserializableValue != "":
+		return json.Marshal(result.UnserializableValue)
+	case result.ObjectID == "" && len(result.Value) == 0:
+		return json.RawMessage("null"), nil
+	case result.ObjectID == "":
+		return json.RawMessage(result.Value), nil
+	}
+	written, err := cdp.Call(ctx, t, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: resultScript, ObjectID: evaluated.Result.ObjectID, AwaitPromise: new(true), Silent: new(true), ObjectGroup: scriptObjects,
+	})
+	if err := s.scriptFailure(err, written.ExceptionDetails); err != nil {
+		return nil, err
+	}
+	var text string
+	if json.Unmarshal(written.Result.Value, &text) != nil || !json.Valid([]byte(text)) {
+		return nil, control.Errorf("invalid_arguments", "expression: its value cannot be written as JSON on this page; return a string")
+	}
+	return json.RawMessage(text), nil
+}
+
+func (s *Session) scriptFailure(err error, thrown *runtime.ExceptionDetails) error {
+	if refused, ok := errors.AsType[*cdproto.Error](err); ok {
+		return control.Errorf("timeout", "the script did not finish (%s), so its outcome is unknown; read the page before repeating it", refused.Message)
+	}
+	if err != nil || thrown == nil {
+		return err
+	}
+	message := thrown.Text
+	if thrown.Exception != nil {
+		message = cmp.Or(thrown.Exception.Description, string(thrown.Exception.Value), message)
+	}
+	message, _, _ = strings.Cut(s.secrets.Hide(message), "\n    at ")
+	return control.Errorf("invalid_arguments", "expression: it threw %.500s", message)
+}

@@ -1,0 +1,98 @@
+package browse
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/swarmtab/swarmtab/render/control"
+)
+
+const (
+	// pollPause is the time between looks at a page that is being waited for.
+	pollPause = 100 * time.Millisecond
+	// lastLook is the time that a busy page gets to answer once the wait is over.
+	lastLook = 5 * time.Second
+)
+
+// Condition is a state of the page. Every part that is set must hold.
+type Condition struct {
+	// Text must be on show, in any letter case.
+	Text string
+	// Selector must match something, or exactly Count elements, seen or not.
+	Selector string
+	Count    *int
+	// Visible asks that a match can be seen. If false, it asks that no match, and no Text, can.
+	Visible *bool
+	// URL must be part of the address. With a * in it, it is a pattern that the address must end with.
+	URL string
+}
+
+// Wait returns the page's address once the condition holds. If it does not in
+// time, the error says how things stood.
+func (s *Session) Wait(ctx context.Context, c Condition, timeout time.Duration) (url string, err error) {
+	deadline := time.Now().Add(timeout)
+	// Each look takes its own turn, so a call that would bring the condition about is not held up.
+	for {
+		var unmet string
+		err := s.useFor(ctx, max(0, time.Until(deadline))+lastLook, func(ctx context.Context, t *tab) (err error) {
+			unmet, err = c.unmet(ctx, t.page)
+			url = s.secrets.Hide(t.Document().URL)
+			if err == nil && c.URL != "" && !matchesURL(url, c.URL) {
+				unmet = fmt.Sprintf("the address is %.300s", url)
+			}
+			return err
+		})
+		if err != nil || unmet == "" {
+			return url, err
+		}
+		if time.Now().After(deadline) {
+			return url, control.Errorf("timeout", "after %s %s; read the page to see its state, or wait longer", timeout, unmet)
+		}
+		select {
+		case <-time.After(pollPause):
+		case <-ctx.Done():
+			return url, ctx.Err()
+		}
+	}
+}
+
+// unmet says which part of the condition the page's content fails, if any.
+func (c Condition) unmet(ctx context.Context, page *control.Page) (string, error) {
+	wantHidden := c.Visible != nil && !*c.Visible
+	if c.Text != "" {
+		text, err := page.Text(ctx)
+		if err != nil {
+			return "", err
+		}
+		wanted := strings.ToLower(strings.Join(strings.Fields(c.Text), " "))
+		switch shown := strings.Contains(strings.ToLower(text), wanted); {
+		case shown && wantHidden:
+			return fmt.Sprintf("the text %q is still on show", c.Text), nil
+		case !shown && !wantHidden:
+			return fmt.Sprintf("the text %q is not on show", c.Text), nil
+		}
+	}
+	if c.Selector == "" {
+		return "", nil
+	}
+	all, visible, err := page.Count(ctx, c.Selector)
+	if err != nil {
+		return "", err
+	}
+	countHolds := c.Count == nil && (all > 0 || wantHidden) || c.Count != nil && all == *c.Count
+	if countHolds && (c.Visible == nil || *c.Visible == (visible > 0)) {
+		return "", nil
+	}
+	return fmt.Sprintf("%q matches %d elements, %d of them visible", c.Selector, all, visible), nil
+}
+
+func matchesURL(url, pattern string) bool {
+	if !strings.Contains(pattern, "*") {
+		return strings.Contains(url, pattern)
+	}
+	matched, _ := regexp.MatchString(strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")+"$", url) // a quoted pattern compiles
+	return matched
+}
