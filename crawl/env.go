@@ -3,7 +3,6 @@ package crawl
 import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
-	"github.com/swarmtab/swarmtab/crawl/pace"
 )
 
 // Env is what a job runs with.
@@ -28,20 +27,3 @@ type Memory interface {
 	Recall(url string) ([]byte, bool)
 	Remember(url string, visit []byte)
 }
-
-// SharedConfig sets up a Shared.
-type SharedConfig struct {
-	// CacheDir keeps the compiled PDF reader between starts. It may be empty.
-	CacheDir string
-	// Peers may be nil when no other process crawls.
-	Peers pace.Peers
-}
-
-// Shared is what all the jobs of a process have in common.
-type Shared struct{}
-
-// NewShared starts nothing until a job needs it.
-func NewShared(SharedConfig) *Shared { return &Shared{} }
-
-// Close frees what the jobs shared. They must have ended.
-func (s *Shared) Close() {}

@@ -20,6 +20,8 @@ type Row struct {
 	Error       *RowError `json:"error,omitempty"`
 	// Screenshot is a scrape's image, in that format.
 	Screenshot []byte `json:"screenshot,omitempty"`
+	// Cached says that a scrape was answered from the page cache.
+	Cached bool `json:"cached,omitempty"`
 	// Refused lists, for a scrape, the origins that the page led to and that had no grant.
 	Refused []string `json:"refused,omitempty"`
 }

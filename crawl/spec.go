@@ -3,6 +3,8 @@ package crawl
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 // The kinds of job.
@@ -36,6 +38,7 @@ type Spec struct {
 // PageOptions say how each page becomes a row. Besides the formats of
 // schema.Options, a scrape takes "screenshot".
 type PageOptions struct {
+	schema.Options
 	Examples []Example `json:"examples,omitempty"`
 	// MaxChars cuts a row's text, unless that is JSON. Zero leaves it whole.
 	MaxChars int    `json:"max_chars,omitempty"`

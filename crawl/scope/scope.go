@@ -46,6 +46,9 @@ func isFileName(segment string) bool {
 	return dot >= 0 && strings.Trim(segment[dot+1:], "0123456789") != ""
 }
 
+// Folder is the path that a Path area lies under.
+func (a Area) Folder() string { return a.folder }
+
 // Contains reports whether u lies in the area. Another port is another site.
 func (a Area) Contains(u URL) bool {
 	if a.width == Domain {

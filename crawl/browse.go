@@ -1,0 +1,87 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/scope"
+)
+
+// soloTries is how often a page is rendered alone after the browser died under
+// it, before the page itself is taken for the cause.
+const soloTries = 4
+
+// browse replaces p with what the browser makes of it. On an error, p stays as it was.
+func (j *job) browse(ctx context.Context, p *page, t trip) error {
+	if j.env.Renderer == nil {
+		return ErrNoBrowser
+	}
+	result, err := j.renderThroughCrashes(ctx, p.url, t.address)
+	if pause, worthIt := j.retryAfter(fetch.Response{Status: result.Status}, nil); worthIt && len(j.spec.Page.Actions) == 0 {
+		if err = sleep(ctx, pause); err == nil {
+			result, err = j.renderThroughCrashes(ctx, p.url, t.address)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if int64(len(result.HTML)) > j.limits.MaxBodyBytes {
+		return &RowError{Code: "too_large", Message: fmt.Sprintf(
+			"the rendered page is larger than %d MiB; the owner can raise max_body_mib", j.limits.MaxBodyBytes>>20)}
+	}
+	final, ok := scope.Split(result.FinalURL)
+	if !ok {
+		final = p.url
+	}
+	if final.Document() != p.url.Document() {
+		if err := t.check(ctx, final); err != nil {
+			return err
+		}
+	}
+	j.client.Jar.Import(result.Cookies)
+	*p = page{url: final, rendered: true, screenshot: result.Screenshot, Response: fetch.Response{
+		Status:      cmp.Or(result.Status, http.StatusOK),
+		Kind:        fetch.KindOf(cmp.Or(result.ContentType, "text/html")),
+		ContentType: "text/html; charset=utf-8",
+		Body:        []byte(result.HTML),
+	}}
+	return nil
+}
+
+// renderThroughCrashes keeps a browser's death out of the rows. Actions are never repeated.
+func (j *job) renderThroughCrashes(ctx context.Context, u scope.URL, address string) (Rendered, error) {
+	result, err := func() (Rendered, error) {
+		j.browser.RLock()
+		defer j.browser.RUnlock()
+		return j.render(ctx, u, address)
+	}()
+	if !errors.Is(err, ErrBrowserLost) || len(j.spec.Page.Actions) > 0 {
+		return result, err
+	}
+	j.browser.Lock()
+	defer j.browser.Unlock()
+	for try := 0; try < soloTries && errors.Is(err, ErrBrowserLost); try++ {
+		if err = sleep(ctx, retryPause<<try); err == nil {
+			result, err = j.render(ctx, u, address)
+		}
+	}
+	return result, err
+}
+
+func (j *job) render(ctx context.Context, u scope.URL, address string) (Rendered, error) {
+	release, err := j.turn(ctx, u)
+	if err != nil {
+		return Rendered{}, err
+	}
+	defer release()
+	result, err := j.env.Renderer.Render(ctx, RenderRequest{
+		URL: address, Actions: j.spec.Page.Actions, Screenshot: j.format == formatScreenshot,
+		Timeout: j.limits.PageTimeout, Cookies: j.client.Jar.Export(address),
+	})
+	j.heed(u, fetch.Response{Status: result.Status})
+	return result, err
+}

@@ -1,0 +1,130 @@
+package crawl
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+)
+
+const (
+	checkpointEvery = 200 * time.Millisecond
+	// appendTimeout bounds one Append. It does not end with the job's context,
+	// since an interrupted job still saves what it has.
+	appendTimeout = 30 * time.Second
+	// A job with no room for its next row looks this often, for this long, for a release.
+	releasePoll, releaseWait = 25 * time.Millisecond, 500 * time.Millisecond
+	// maxRefused bounds Head.Refused.
+	maxRefused = 20
+)
+
+// checkpoints is the part of a loop that writes the log. One Append at a time
+// runs beside the loop, so that a slow disk does not hold up the requests.
+type checkpoints struct {
+	rows         [][]byte // committed, and not yet handed to Append
+	unsavedBytes int      // of rows and of those being appended
+	saved        int      // the position that the log has
+	room         int64    // bytes of rows that may still be committed
+	appending    chan appended
+	logErr       error
+}
+
+type appended struct {
+	position, bytes int
+	room            int64
+	err             error
+}
+
+// checkpointDue reports that waiting for the next tick would stall the window.
+func (l *loop) checkpointDue() bool {
+	return l.frontier.Position()-l.saved > l.window/4 || l.unsavedBytes > windowBytes/8 || l.busy == 0
+}
+
+func (l *loop) startCheckpoint(ctx context.Context) {
+	if l.appending != nil || l.frontier.Position() == l.saved {
+		return
+	}
+	done := make(chan appended, 1)
+	l.appending = done
+	checkpoint, bytes := l.takeCheckpoint(), l.unsavedBytes
+	go func() {
+		result := appended{position: checkpoint.Head.Position, bytes: bytes}
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), appendTimeout)
+		defer cancel()
+		if result.err = l.log.Append(ctx, checkpoint); result.err == nil {
+			result.room, result.err = l.log.Room(ctx)
+		}
+		done <- result
+	}()
+}
+
+func (l *loop) finishCheckpoint(result appended) error {
+	l.appending, l.logErr = nil, result.err
+	l.saved = result.position
+	l.unsavedBytes -= result.bytes
+	l.room = result.room - int64(l.unsavedBytes)
+	return l.logErr
+}
+
+// checkpointNow saves everything that is committed. After a failed Append it
+// writes nothing, as the log would have a gap.
+func (l *loop) checkpointNow(ctx context.Context) error {
+	if l.appending != nil {
+		_ = l.finishCheckpoint(<-l.appending)
+	}
+	if l.logErr != nil {
+		return l.logErr
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), appendTimeout)
+	defer cancel()
+	l.logErr = l.log.Append(ctx, l.takeCheckpoint())
+	l.saved, l.unsavedBytes = l.frontier.Position(), 0
+	return l.logErr
+}
+
+func (l *loop) takeCheckpoint() Checkpoint {
+	h := &l.head
+	h.Position, h.Visited, h.Pending, h.Skipped = l.frontier.Position(), l.frontier.Visited(), l.frontier.Pending(), l.frontier.Skipped()
+	h.Refused = append(h.Refused, l.job.env.Route.TakeRefused()...)
+	slices.Sort(h.Refused)
+	h.Refused = slices.Compact(h.Refused)
+	h.Refused = h.Refused[:min(len(h.Refused), maxRefused)]
+	checkpoint := Checkpoint{Head: h.clone(), URLs: l.frontier.TakeSegment(), Rows: l.rows}
+	l.rows = nil
+	return checkpoint
+}
+
+// awaitRoom reports whether a row fits, now or after a prompt release.
+func (l *loop) awaitRoom(ctx context.Context, size int) (fits bool, err error) {
+	if int64(size) <= l.room {
+		return true, nil
+	}
+	if err := l.checkpointNow(ctx); err != nil {
+		return false, err
+	}
+	for deadline := time.Now().Add(releaseWait); ; {
+		if l.room, err = l.log.Room(ctx); err != nil || int64(size) <= l.room || time.Now().After(deadline) {
+			return int64(size) <= l.room, err
+		}
+		if err := sleep(ctx, releasePoll); err != nil {
+			return false, err
+		}
+	}
+}
+
+// clone shares nothing that the loop changes. Its Filled is never nil.
+func (h Head) clone() Head {
+	filled := map[string]int{}
+	maps.Copy(filled, h.Filled)
+	h.Filled, h.Refused = filled, slices.Clone(h.Refused)
+	return h
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

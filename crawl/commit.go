@@ -1,0 +1,87 @@
+package crawl
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/swarmtab/swarmtab/crawl/frontier"
+)
+
+// commitReady commits outcomes for as long as the next in order is there. Every
+// decision that involves more than one page is made here.
+func (l *loop) commitReady(ctx context.Context) (Stop, error) {
+	for {
+		out := l.waiting[l.frontier.Position()]
+		if out == nil {
+			return "", nil
+		}
+		state := l.verdict(out)
+		if out.halt != nil && state != frontier.Duplicate {
+			return "", out.halt
+		}
+		if state == frontier.Visited {
+			row := out.row.numbered(l.head.Rows)
+			if fits, err := l.awaitRoom(ctx, len(row)); err != nil {
+				return "", err
+			} else if !fits {
+				l.head.Note = fmt.Sprintf("The next row needs %d bytes and %d are free.", len(row), max(0, l.room))
+				return StopRetention, nil
+			}
+			l.addRow(row, out.row)
+		}
+		if err := l.commit(out, state); err != nil {
+			return "", err
+		}
+	}
+}
+
+func (l *loop) verdict(out *outcome) frontier.State {
+	switch {
+	case l.frontier.Seen(out.Key), out.moved() && l.frontier.Seen(out.finalKey):
+		return frontier.Duplicate
+	case out.skip != frontier.Unknown:
+		return out.skip
+	}
+	return frontier.Visited
+}
+
+func (l *loop) addRow(row []byte, about encodedRow) {
+	l.rows = append(l.rows, row)
+	l.unsavedBytes += len(row)
+	l.room -= int64(len(row))
+	l.head.Rows++
+	if about.failed {
+		l.head.Failed++
+	}
+	if about.complete {
+		l.head.Complete++
+	}
+	for _, field := range about.filled {
+		l.head.Filled[field]++
+	}
+}
+
+func (l *loop) commit(out *outcome, state frontier.State) error {
+	l.drop(out)
+	l.halted = l.halted && out.halt == nil
+	l.frontier.Commit(state)
+	defer l.frontier.Refill()
+	if state == frontier.Duplicate {
+		return nil
+	}
+	if out.moved() {
+		l.frontier.Mark(out.finalKey, frontier.Visited)
+	}
+	for _, link := range out.next {
+		l.frontier.Offer(link, out.Depth, out.URL)
+	}
+	for _, link := range out.links {
+		l.frontier.Offer(link, out.Depth+1, out.URL)
+	}
+	l.cutShort = l.cutShort || out.cutShort
+	if out.position > 0 || !l.job.explores() {
+		return nil
+	}
+	l.head.Note, l.preamble.Home = out.note, l.job.home.String()
+	return l.logPreamble()
+}

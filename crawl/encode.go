@@ -1,0 +1,148 @@
+package crawl
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/scope"
+)
+
+const (
+	// MaxRowBytes bounds a row's JSON, so that any row fits in one reply.
+	MaxRowBytes = 3 << 20
+	// indexBytes is the room left for a row's index, which is known only at commit.
+	indexBytes = 16
+	// An incomplete envelope quotes this many characters of its page, in a job's row and in a scrape.
+	rowContextChars, scrapeContextChars = 1000, 4000
+	// unnumbered is how an encoded Row starts until it commits.
+	unnumbered = `{"index":0`
+)
+
+// encodedRow is a row's JSON and what it adds to the job's counts.
+type encodedRow struct {
+	json             []byte
+	complete, failed bool
+	filled           []string
+}
+
+// numbered gives the JSON with its index. A map's rows have none.
+func (r encodedRow) numbered(index int) []byte {
+	rest, ok := bytes.CutPrefix(r.json, []byte(unnumbered))
+	if !ok {
+		return r.json
+	}
+	row := append(make([]byte, 0, len(r.json)+indexBytes), unnumbered[:len(unnumbered)-1]...)
+	return append(strconv.AppendInt(row, int64(index), 10), rest...)
+}
+
+func (j *job) rowOf(out *outcome, p *page, asked scope.URL) encodedRow {
+	row := Row{URL: out.URL, Status: p.Status, Depth: out.Depth, Format: j.format, Rendered: p.rendered, Screenshot: p.screenshot}
+	if !j.explores() {
+		row.URL = j.asked[out.position]
+	}
+	if p.url != asked {
+		row.FinalURL = p.url.String()
+	}
+	if p.Kind != fetch.HTML {
+		row.ContentType = fetch.MediaType(p.ContentType)
+	}
+	if j.spec.Kind == KindScrape {
+		row.Cached, row.Refused = p.cached, j.env.Route.TakeRefused()
+	}
+	if out.failure != nil {
+		return encodeRow(row, out.failure)
+	}
+	row.Title = p.title
+	return j.encodeContent(row, p)
+}
+
+func (j *job) encodeContent(row Row, p *page) encodedRow {
+	if j.reader == nil {
+		return encodeRow(row, nil)
+	}
+	contextChars := rowContextChars
+	if j.spec.Kind == KindScrape {
+		contextChars = scrapeContextChars
+	}
+	output, err := p.read(j.reader, contextChars)
+	if err != nil {
+		return encodeRow(row, err)
+	}
+	row.Text, row.Truncated = output.Text, p.truncated
+	if limit := j.spec.Page.MaxChars; limit > 0 && !isJSON(row.Format) {
+		var cut bool
+		row.Text, cut = cutChars(row.Text, limit)
+		row.Truncated = row.Truncated || cut
+	}
+	encoded := encodeRow(row, nil)
+	if output.Envelope != nil && !encoded.failed {
+		encoded.complete, encoded.filled = output.Envelope.Complete, output.Envelope.Filled()
+	}
+	return encoded
+}
+
+// encodeRow holds a row to MaxRowBytes: text is cut and marked, and JSON, which cannot be, fails.
+func encodeRow(row Row, failure error) encodedRow {
+	if failure != nil {
+		row.Text, row.Screenshot, row.Error = "", nil, rowError(failure)
+	}
+	const most = MaxRowBytes - indexBytes
+	for {
+		data := marshal(row)
+		switch {
+		case len(data) <= most || failure != nil:
+			return encodedRow{json: data, failed: failure != nil, complete: failure == nil && !row.Truncated}
+		case isJSON(row.Format) || row.Text == "":
+			return encodeRow(row, &RowError{Code: "too_large", Message: fmt.Sprintf(
+				"the result is larger than %d MiB and cannot be cut; narrow it with selector or a smaller schema", MaxRowBytes>>20)})
+		}
+		row.Text, row.Truncated = cutBytes(row.Text, int(int64(len(row.Text))*most/int64(len(data)))-indexBytes), true
+	}
+}
+
+func isJSON(format string) bool { return format == formatJSON || format == "links" || format == "seo" }
+
+// marshal does not escape HTML, which would cost retention and protect nothing.
+func marshal(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // strings and numbers always encode
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
+
+func rowError(err error) *RowError {
+	var coded interface{ ErrorCode() string }
+	code := "internal"
+	switch {
+	case errors.As(err, &coded):
+		code = coded.ErrorCode()
+	case errors.Is(err, ErrNoBrowser):
+		code = "not_configured"
+	case errors.Is(err, context.DeadlineExceeded):
+		code = "timeout"
+	}
+	return &RowError{Code: code, Message: err.Error()}
+}
+
+func cutChars(text string, limit int) (kept string, cut bool) {
+	for at := range text {
+		if limit--; limit < 0 {
+			return text[:at], true
+		}
+	}
+	return text, false
+}
+
+func cutBytes(text string, limit int) string {
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:max(0, limit)]
+}

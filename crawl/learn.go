@@ -1,0 +1,49 @@
+package crawl
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+// learn reads the example pages, once, before the job's first page.
+func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err error) {
+	if len(j.spec.Page.Examples) == 0 {
+		return nil, nil, nil
+	}
+	var examples []schema.Example
+	for i, example := range j.spec.Page.Examples {
+		loaded, err := j.loadExample(ctx, example)
+		if ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
+		if err != nil {
+			return nil, nil, &RowError{Code: rowError(err).Code, Message: fmt.Sprintf("examples[%d].url could not be read: %v", i, err)}
+		}
+		examples = append(examples, loaded)
+	}
+	lesson, err := j.reader.Learn(examples)
+	return lesson.Rules, lesson.Report, err
+}
+
+// loadExample keeps the tree but not its parser, or the examples could wait for each other.
+func (j *job) loadExample(ctx context.Context, example Example) (schema.Example, error) {
+	p := &page{}
+	p.url, _ = scope.Split(example.URL)
+	defer p.release()
+	if err := j.load(ctx, p, trip{address: example.URL, wants: textBody}); err != nil {
+		return schema.Example{}, err
+	}
+	doc, err := p.document()
+	return schema.Example{Doc: doc, Data: example.Data}, err
+}
+
+func (j *job) applyRules(rules json.RawMessage) (err error) {
+	if len(rules) > 0 {
+		j.reader, err = j.reader.Taught(rules)
+	}
+	return err
+}

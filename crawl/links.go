@@ -1,0 +1,146 @@
+package crawl
+
+import (
+	"iter"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/crawl/survey"
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+const (
+	// linkCacheBytes bounds a job's cache of judged links: about 50,000 ordinary ones.
+	linkCacheBytes = 12 << 20
+	// cachedLinkOverhead is what an entry costs beyond its text.
+	cachedLinkOverhead = 160
+	// logoutTextBytes is the longest link text that is read for a command to log out.
+	logoutTextBytes = 40
+)
+
+// linkCache remembers how references were judged. A site's pages repeat most of
+// their links, and judging one costs far more than looking it up.
+type linkCache struct {
+	mu    sync.RWMutex
+	links map[reference]*frontier.Link
+	bytes int
+}
+
+// reference is a link's text with as much of its base URL as it depends on.
+type reference struct{ base, ref string }
+
+func (c *linkCache) get(r reference) (*frontier.Link, bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	link, ok := c.links[r]
+	return link, ok
+}
+
+func (c *linkCache) put(r reference, link *frontier.Link) {
+	r = reference{strings.Clone(r.base), strings.Clone(r.ref)} // both may be slices of a whole page
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.links == nil || c.bytes > linkCacheBytes {
+		c.links, c.bytes = map[reference]*frontier.Link{}, 0
+	}
+	c.links[r] = link
+	c.bytes += cachedLinkOverhead + 2*(len(r.base)+len(r.ref))
+}
+
+// linksOf gives a page's distinct links in order, those with rel=next apart.
+func (j *job) linksOf(p *page) (next, others []*frontier.Link) {
+	base, _ := scope.Split(p.doc.Base())
+	bases := newBases(base)
+	found := map[frontier.Key]bool{}
+	for _, source := range []iter.Seq[survey.Link]{survey.HeaderLinks(p.Header), survey.Links(p.doc)} {
+		for written := range source {
+			link := j.resolve(p.doc, bases.of(written.Ref))
+			switch {
+			case link == nil:
+			case j.loggedIn() && saysLogOut(written):
+				next = append(next, &frontier.Link{Key: link.Key, Skip: frontier.LogsOut}) // ahead of an icon with the same URL
+			case written.Next:
+				next = append(next, link)
+			case !found[link.Key]:
+				found[link.Key] = true
+				others = append(others, link)
+			}
+		}
+	}
+	return next, others
+}
+
+func saysLogOut(link survey.Link) bool {
+	if link.Element == nil {
+		return false
+	}
+	text, short := dom.ShortText(link.Element, logoutTextBytes)
+	return short && scope.SaysLogOut(text) || scope.SaysLogOut(dom.Attr(link.Element, "aria-label"))
+}
+
+// bases holds the parts of a page's base URL that references can depend on.
+type bases struct{ origin, folder, whole string }
+
+func newBases(base scope.URL) bases {
+	origin := base.Origin()
+	return bases{origin, origin + base.Path[:strings.LastIndexByte(base.Path, '/')+1], base.Document().String()}
+}
+
+func (b bases) of(ref string) reference {
+	ref = strings.TrimSpace(ref)
+	if hash := strings.IndexByte(ref, '#'); hash >= 0 && !scope.IsRoute(ref[hash:]) {
+		ref = ref[:hash]
+	}
+	switch {
+	case strings.HasPrefix(ref, "/"), strings.HasPrefix(ref, "http://"), strings.HasPrefix(ref, "https://"):
+		return reference{b.origin, ref}
+	case ref == "" || ref[0] < '.' || ref[0] == '?' || strings.Contains(ref, ":"):
+		return reference{b.whole, ref}
+	}
+	return reference{b.folder, ref}
+}
+
+// resolve is nil for a reference that leads to no web page.
+func (j *job) resolve(doc *dom.Document, r reference) *frontier.Link {
+	link, known := j.links.get(r)
+	if known {
+		return link
+	}
+	if absolute, ok := doc.Resolve(r.ref); ok && len(absolute) <= scope.MaxURLBytes {
+		if u, ok := scope.Split(absolute); ok {
+			link = j.judge(u)
+		}
+	}
+	// How other characters are escaped depends on the page's encoding.
+	if len(r.ref) <= scope.MaxURLBytes && utf8.RuneCountInString(r.ref) == len(r.ref) {
+		j.links.put(r, link)
+	}
+	return link
+}
+
+// judge applies every rule that needs nothing but the URL.
+func (j *job) judge(u scope.URL) *frontier.Link {
+	if u = u.Untracked(); j.spec.Page.Render == renderNever {
+		u = u.Document()
+	}
+	link := &frontier.Link{Key: j.keyOf(u)}
+	switch {
+	case !j.area.Contains(u):
+		link.Skip = frontier.OutOfScope
+	case j.exclude.Match(u) || len(j.include) > 0 && !j.include.Match(u):
+		link.Skip = frontier.Filtered
+	case j.loggedIn() && scope.LogsOut(u):
+		link.Skip = frontier.LogsOut
+	case j.homeForbids(u):
+		link.Skip = frontier.Forbidden
+	default:
+		link.URL = u.String()
+	}
+	if link.Skip != frontier.Unknown && j.spec.IgnoreQuery {
+		link.Key = frontier.KeyOf(u.Identity()) // one refused query must not close the path
+	}
+	return link
+}

@@ -1,0 +1,167 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl/frontier"
+)
+
+const (
+	// defaultWindow is how many pages a job may be ahead of its last checkpoint.
+	// It lets the others go on at full speed while one page takes seconds.
+	defaultWindow = 1024
+	// windowBytes bounds the rows and links that wait for their turn or their checkpoint.
+	windowBytes = 12 << 20
+	// spareVisitors is how many visits, beyond the concurrency, may be parsing
+	// while the others keep every request slot busy.
+	spareVisitors = 4
+)
+
+// loop owns a job's frontier and head. All its methods run on one goroutine.
+type loop struct {
+	job      *job
+	log      Log
+	frontier *frontier.Frontier
+	head     Head
+	preamble preamble
+
+	tasks    chan task
+	outcomes chan *outcome
+	visitors sync.WaitGroup
+	hired    int // visitors started
+	busy     int // visitors with a task
+
+	window   int
+	next     int              // position of the next entry to hand out
+	waiting  map[int]*outcome // finished, by position, and not yet committed
+	held     int              // bytes in waiting
+	heldRows int              // the part of held that is rows
+	halted   bool             // an outcome in waiting will end the run
+	cutShort bool             // a map ran out of time
+	checkpoints
+}
+
+// task is an entry and its position.
+type task struct {
+	frontier.Entry
+	position int
+}
+
+func newLoop(j *job, log Log) *loop {
+	visitors := j.spec.Concurrency + spareVisitors
+	if !j.explores() {
+		visitors = len(j.spec.URLs) // each may be on a host of its own
+	}
+	return &loop{
+		job: j, log: log, frontier: frontier.New(j.spec.Limit, j.depth),
+		tasks: make(chan task, visitors), outcomes: make(chan *outcome, visitors),
+		window: cmp.Or(j.env.Window, defaultWindow), waiting: map[int]*outcome{},
+	}
+}
+
+func (l *loop) run(ctx context.Context) (Stop, error) {
+	if l.job.explores() && l.next > 0 && len(l.frontier.Ahead()) > 0 {
+		if err := l.job.rereadRobots(ctx); err != nil {
+			return "", err
+		}
+	}
+	visitCtx, stopVisits := context.WithCancel(ctx)
+	defer l.visitors.Wait()
+	defer close(l.tasks)
+	defer stopVisits()
+	tick := time.NewTicker(checkpointEvery)
+	defer tick.Stop()
+	for {
+		if stop, err := l.commitReady(ctx); stop != "" || err != nil {
+			return stop, err
+		}
+		if len(l.frontier.Ahead()) == 0 {
+			return l.finalStop(), nil
+		}
+		l.dispatch(visitCtx)
+		if l.checkpointDue() {
+			l.startCheckpoint(ctx)
+		}
+		if l.waiting[l.frontier.Position()] != nil {
+			continue
+		}
+		select {
+		case out := <-l.outcomes:
+			l.busy--
+			l.hold(out)
+		case result := <-l.appending:
+			if err := l.finishCheckpoint(result); err != nil {
+				return "", err
+			}
+		case <-tick.C:
+			l.startCheckpoint(ctx)
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
+}
+
+func (l *loop) finalStop() Stop {
+	skipped := l.frontier.Skipped()
+	capped := l.job.spec.Kind == KindMap && (l.cutShort || skipped[frontier.TooDeep.Reason()] > 0)
+	if capped || skipped[frontier.OverLimit.Reason()] > 0 {
+		return StopLimit
+	}
+	return StopExhausted
+}
+
+// dispatch hands out entries until the visitors are busy or the window is full.
+func (l *loop) dispatch(ctx context.Context) {
+	for _, entry := range l.frontier.Ahead()[l.next-l.frontier.Position():] {
+		if l.busy == cap(l.tasks) || !l.hasRoom() {
+			return
+		}
+		t := task{Entry: entry, position: l.next}
+		l.next++
+		if l.frontier.Seen(entry.Key) { // a redirect got there first
+			l.hold(&outcome{task: t, skip: frontier.Duplicate})
+			continue
+		}
+		if l.busy++; l.busy > l.hired {
+			l.hired++
+			l.visitors.Go(func() { l.work(ctx) })
+		}
+		l.tasks <- t
+	}
+}
+
+func (l *loop) hasRoom() bool {
+	if l.next-l.saved >= l.window {
+		return false
+	}
+	if l.next == l.frontier.Position() && l.unsavedBytes == 0 {
+		return true // whatever it weighs, one page must be tried
+	}
+	return !l.halted && l.held+l.unsavedBytes < windowBytes && int64(l.heldRows) <= l.room
+}
+
+func (l *loop) work(ctx context.Context) {
+	for t := range l.tasks {
+		out := l.job.visit(ctx, t)
+		if ctx.Err() != nil {
+			return // being interrupted is not the page's failure
+		}
+		l.outcomes <- out
+	}
+}
+
+func (l *loop) hold(out *outcome) {
+	l.waiting[out.position] = out
+	l.held += out.weight()
+	l.heldRows += len(out.row.json)
+	l.halted = l.halted || out.halt != nil
+}
+
+func (l *loop) drop(out *outcome) {
+	delete(l.waiting, out.position)
+	l.held -= out.weight()
+	l.heldRows -= len(out.row.json)
+}

@@ -1,0 +1,122 @@
+package crawl
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+const (
+	maxExamples = 5
+	maxActions  = 50
+)
+
+const (
+	renderAuto   = "auto"
+	renderNever  = "never"
+	renderAlways = "always"
+
+	formatJSON       = "json"
+	formatScreenshot = "screenshot"
+)
+
+func (p *Plan) compilePage() error {
+	page := &p.spec.Page
+	page.Render = cmp.Or(page.Render, renderAuto)
+	if err := cmp.Or(
+		oneOf("render", page.Render, renderAuto, renderNever, renderAlways),
+		inRange("max_chars", page.MaxChars, 0, math.MaxInt32),
+		inRange("max_age", page.MaxAge, 0, math.MaxInt32),
+		p.compileFormat(),
+		p.checkActions(),
+	); err != nil {
+		return err
+	}
+	if p.interacts() {
+		if page.Render == renderNever {
+			return badArg("render", "cannot be never with actions or a screenshot, which need the browser")
+		}
+		page.Render = renderAlways
+	}
+	return p.compileExamples()
+}
+
+// interacts reports whether the result is more than the page as it loads.
+func (p *Plan) interacts() bool { return len(p.spec.Page.Actions) > 0 || p.format == formatScreenshot }
+
+func (p *Plan) compileFormat() (err error) {
+	options := p.spec.Page.Options
+	switch {
+	case options.Format != formatScreenshot:
+		if p.reader, err = schema.Compile(options); err == nil {
+			p.format = p.reader.Format()
+		}
+		return err
+	case p.spec.Kind != KindScrape:
+		return badArg("format", "screenshot is for scrape only")
+	case len(options.Schema) > 0 || len(options.Fields) > 0:
+		return badArg("format", "must be json, or left out, when schema or fields is given")
+	}
+	p.format = formatScreenshot
+	return nil
+}
+
+func (p *Plan) checkActions() error {
+	actions := p.spec.Page.Actions
+	if len(actions) > 0 && p.spec.Kind != KindScrape {
+		return badArg("actions", "are for scrape only")
+	}
+	if len(actions) > maxActions {
+		return badArg("actions", "may hold at most %d steps, not %d", maxActions, len(actions))
+	}
+	for i, action := range actions {
+		if err := p.checkAction(fmt.Sprintf("actions[%d]", i), action); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) checkAction(arg string, action Action) error {
+	switch action.Type {
+	case "wait":
+		return inRange(arg+".ms", action.MS, 0, int(p.limits.PageTimeout.Milliseconds()))
+	case "click", "type":
+		if action.Selector == "" {
+			return badArg(arg+".selector", "is required for %s", action.Type)
+		}
+	case "press":
+		if action.Key == "" {
+			return badArg(arg+".key", "is required for press, such as Enter")
+		}
+	case "scroll":
+		return oneOf(arg+".to", action.To, "top", "bottom", "up", "down")
+	}
+	return oneOf(arg+".type", action.Type, "wait", "click", "type", "press", "scroll")
+}
+
+func (p *Plan) compileExamples() (err error) {
+	page := &p.spec.Page
+	if len(page.Examples) > maxExamples {
+		return badArg("examples", "may hold at most %d pages, not %d", maxExamples, len(page.Examples))
+	}
+	if len(page.Examples) > 0 && len(page.Schema) == 0 {
+		return badArg("examples", "need a schema, which names and types their values")
+	}
+	page.Examples = slices.Clone(page.Examples)
+	for i := range page.Examples {
+		example, arg := &page.Examples[i], fmt.Sprintf("examples[%d]", i)
+		if example.URL, err = NormalizeURL(arg+".url", example.URL); err != nil {
+			return err
+		}
+		if data := bytes.TrimSpace(example.Data); !json.Valid(data) || data[0] != '{' && data[0] != '[' {
+			return badArg(arg+".data", "must hold that page's values, shaped as the schema describes")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+// Package crawl runs crawls, batches, scrapes and maps as one ordered log.
+//
+// The frontier is a numbered list of URLs. A window of them is visited at once,
+// but outcomes are committed in list order, and a page's links join the list
+// only when it commits. A visit knows nothing of other visits. So the same site
+// gives the same rows whatever the concurrency, the timing or the crashes.
+package crawl
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+// job is what the visits of one Run have in common.
+type job struct {
+	*Plan
+	env     Env
+	client  *fetch.Client
+	reader  *schema.Reader // the plan's, with what the examples taught
+	robots  robotsFiles
+	links   linkCache
+	outage  outageWatch
+	browser sync.RWMutex // held alone by a page that the browser has died under
+	started time.Time
+	// fingerprint stands for the identity in the page cache.
+	fingerprint func() [sha256.Size]byte
+
+	// home is where the start URL led, and area is the crawl's scope around it.
+	// Only the start page's visit sets them, and no other runs beside it.
+	home scope.URL
+	area scope.Area
+}
+
+// preamble is what a job learns once and logs for its later runs.
+type preamble struct {
+	Home  string          `json:"home,omitempty"`
+	Rules json.RawMessage `json:"rules,omitempty"`
+}
+
+// pauseError ends a run with StopNetwork. It is a sentence for Head.Note.
+type pauseError string
+
+func (e pauseError) Error() string { return string(e) }
+
+// ErrorCode gives the code that agents see.
+func (pauseError) ErrorCode() string { return "network" }
+
+// Run does the job, or the rest of it. When ctx ends, it checkpoints what is
+// committed and returns ctx's error. Any other error means that the log failed,
+// or that the job could not begin: an example page or robots.txt gave no answer.
+func Run(ctx context.Context, plan *Plan, env Env, log Log) (Stop, error) {
+	l := newLoop(newJob(plan, env), log)
+	if err := l.restore(ctx); err != nil {
+		return "", err
+	}
+	stop, err := l.run(ctx)
+	if pause, ok := errors.AsType[pauseError](err); ok {
+		stop, err, l.head.Note = StopNetwork, nil, string(pause)
+	}
+	if logErr := l.checkpointNow(ctx); logErr != nil {
+		return "", logErr
+	}
+	return stop, err
+}
+
+func newJob(plan *Plan, env Env) *job {
+	j := &job{Plan: plan, env: env, reader: plan.reader, client: fetch.NewClient(env.Route, env.Identity), started: time.Now()}
+	j.fingerprint = sync.OnceValue(func() [sha256.Size]byte { return fingerprintOf(env) })
+	j.settle(plan.spec.URLs[0])
+	return j
+}
+
+// settle centres the crawl on a URL.
+func (j *job) settle(home string) {
+	j.home, _ = scope.Split(home)
+	j.area = scope.Around(j.home, j.spec.Scope)
+}
+
+// restore reads the log back, or begins it.
+func (l *loop) restore(ctx context.Context) error {
+	head, segments, err := l.log.Restore(ctx)
+	if err != nil {
+		return err
+	}
+	for _, segment := range segments {
+		if err := l.frontier.Replay(segment); err != nil {
+			return err
+		}
+	}
+	if l.frontier.Position() != head.Position {
+		return frontier.ErrCorrupt
+	}
+	l.head, l.next, l.saved = head.clone(), head.Position, head.Position
+	l.head.Note = ""
+	if l.frontier.Preamble() == nil {
+		err = l.begin(ctx)
+	} else {
+		err = json.Unmarshal(l.frontier.Preamble(), &l.preamble)
+	}
+	if err != nil {
+		return err
+	}
+	l.job.settle(l.preamble.Home)
+	if err := l.job.applyRules(l.preamble.Rules); err != nil {
+		return err
+	}
+	l.room, err = l.log.Room(ctx)
+	return err
+}
+
+func (l *loop) begin(ctx context.Context) (err error) {
+	l.preamble.Home = l.job.spec.URLs[0]
+	if l.preamble.Rules, l.head.Learnt, err = l.job.learn(ctx); err != nil {
+		return err
+	}
+	for i, url := range l.job.spec.URLs {
+		key := frontier.Key(i) // a batch gives a row for each URL, repeated or not
+		if l.job.explores() {
+			key = l.job.keyOf(l.job.home)
+		}
+		l.frontier.Add(frontier.Entry{URL: url, Key: key})
+	}
+	return l.logPreamble()
+}
+
+func (l *loop) logPreamble() error {
+	data, err := json.Marshal(l.preamble)
+	l.frontier.SetPreamble(data)
+	return err
+}
