@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
 // Fetched is the reply to one GET.
@@ -73,7 +74,7 @@ func (f *Fetched) add(p *page, format string) error {
 
 // addSource gives the body as the site sent it. JSON often comes labelled as HTML.
 func (f *Fetched) addSource(p *page, format string) error {
-	source, err := p.source()
+	source, err := dom.DecodeText(p.Body, p.ContentType)
 	switch {
 	case err != nil:
 		return err

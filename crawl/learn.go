@@ -25,8 +25,7 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 		}
 		examples = append(examples, loaded)
 	}
-	lesson, err := j.reader.Learn(examples)
-	return lesson.Rules, lesson.Report, err
+	return nil, nil, badArg("examples", "%d pages were read, but this build cannot learn from them", len(examples))
 }
 
 // loadExample keeps the tree but not its parser, or the examples could wait for each other.
@@ -43,7 +42,7 @@ func (j *job) loadExample(ctx context.Context, example Example) (schema.Example,
 
 func (j *job) applyRules(rules json.RawMessage) (err error) {
 	if len(rules) > 0 {
-		j.reader, err = j.reader.Taught(rules)
+		err = badArg("examples", "this build cannot apply learnt rules")
 	}
 	return err
 }
