@@ -8,13 +8,15 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom/regular"
 )
 
 const (
 	// MaxBytes bounds a page's source. It is far above any body limit that an owner would set.
 	MaxBytes = 256 << 20
-	// MaxTags bounds the tree's memory: a tag and its text cost about 300 bytes. The one-page HTML
-	// standard, among the largest real documents, has about 600,000.
+	// MaxTags bounds the tree's memory: a tag and its text cost about 300 bytes. It is what
+	// 32 MiB of dense markup holds.
 	MaxTags = 2_000_000
 	// MaxDepth is the nesting, in elements, that the HTML parser accepts. Browsers stop there too.
 	MaxDepth = 512
@@ -57,9 +59,12 @@ func ParseString(source, pageURL string) (*Document, error) {
 	if strings.Count(source, "<") > MaxTags {
 		return nil, &TooLargeError{fmt.Sprintf("has more than %d tags", MaxTags)}
 	}
-	root, err := html.Parse(strings.NewReader(source))
-	if err != nil { // a string cannot fail to be read, which leaves the depth limit
-		return nil, &TooLargeError{fmt.Sprintf("is nested more than %d elements deep", MaxDepth)}
+	root, ok := regular.Parse(source)
+	if !ok {
+		var err error
+		if root, err = repair(source); err != nil {
+			return nil, err
+		}
 	}
 	if strings.Contains(source, `<div hidden id="S:`) {
 		placeStreamed(root)
