@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/live"
 )
 
 // ErrDownload is Navigate's error for a URL that is a download. The tab keeps its page.
@@ -36,6 +37,8 @@ type Tab struct {
 	*activity.Tracker
 	// Opener is the tab whose popup this is, or nil.
 	Opener *Tab
+	// Screen shows the tab to the owner, and takes the owner's input.
+	Screen *live.Screen
 
 	context *Context
 	opened  activity.Mark

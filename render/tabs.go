@@ -12,6 +12,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/live"
 )
 
 // MaxTabs bounds one context's tabs. A popup beyond it is closed at once, as is any popup of a job.
@@ -98,7 +99,7 @@ func (c *Context) adopt(s *chrome.Session) {
 }
 
 func (c *Context) addTab(s *chrome.Session) {
-	tab := &Tab{Session: s, Opener: c.tab(s.Info.OpenerID), context: c}
+	tab := &Tab{Session: s, Opener: c.tab(s.Info.OpenerID), Screen: live.NewScreen(s), context: c}
 	if open := len(c.Tabs()); open >= MaxTabs || open > 0 && c.use != forAgent {
 		tab.dismiss()
 		return

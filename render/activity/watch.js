@@ -10,7 +10,7 @@
   const PLACEHOLDER_CHARS = 200;
   const REMEMBERED_TASKS = 1000;
 
-  const {setTimeout, clearTimeout, requestAnimationFrame, Promise} = window;
+  const {setTimeout, clearTimeout, IntersectionObserver, Promise} = window;
   const {now} = Date;
   const {apply} = Reflect;
   const sourceOf = Function.prototype.toString;
@@ -146,6 +146,15 @@
     });
   });
 
+  // Intersection observers run last of all that a frame sets off.
+  const afterFrame = callback => {
+    const watcher = new IntersectionObserver(() => {
+      watcher.disconnect();
+      callback();
+    });
+    if (document.documentElement) watcher.observe(document.documentElement);
+  };
+
   // A page that shows nothing yet, or only that it is loading, has more to come.
   const isPlaceholder = () => {
     if (!document.scripts.length || !document.body) return false;
@@ -165,7 +174,7 @@
         continue;
       }
       const before = growth();
-      await pause(FRAME_MS, requestAnimationFrame);
+      await pause(FRAME_MS, afterFrame);
       if (growth() === before && !heldUntil(since)) break;
     }
     return {placeholder: performance.timeOrigin >= since && isPlaceholder()};

@@ -78,7 +78,7 @@ func (b *Browser) prepare(ctx context.Context, folders []string) error {
 			return ctx.Err()
 		}
 		b.Close()
-		return b.process.startFailure(err)
+		return b.process.startFailure()
 	}
 	for _, folder := range folders {
 		if _, err := cdp.Call(starting, b, extensions.LoadUnpacked, extensions.LoadUnpackedParams{Path: folder, EnableInIncognito: new(true)}); err != nil {

@@ -71,14 +71,17 @@ func (p *process) stop() {
 }
 
 // startFailure explains why a process, now stopped, never answered.
-func (p *process) startFailure(cause error) error {
+func (p *process) startFailure() error {
 	output := strings.TrimSpace(string(p.output))
 	if strings.Contains(strings.ToLower(output), "sandbox") {
 		return fmt.Errorf("%s could not start its sandbox; allow unprivileged user namespaces, install the chromium-sandbox package, "+
 			"or accept the risk with --no-sandbox. It printed: %s", p.cmd.Path, output)
 	}
+	if strings.Contains(output, "Missing X server") {
+		return fmt.Errorf("%s has no display to open a window on; start Swarmtab from a desktop, or turn the headed setting off", p.cmd.Path)
+	}
 	if output == "" {
-		return fmt.Errorf("%s did not start (%s): %v", p.cmd.Path, p.cmd.ProcessState, cause) //nolint:errorlint // cause wraps a cancellation that is not the caller's
+		return fmt.Errorf("%s did not start (%s) and printed nothing; check that it is Chromium or Chrome", p.cmd.Path, p.cmd.ProcessState)
 	}
 	return fmt.Errorf("%s did not start (%s). It printed: %s", p.cmd.Path, p.cmd.ProcessState, output)
 }

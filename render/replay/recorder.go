@@ -1,0 +1,127 @@
+// Package replay keeps a bounded record of what a session's browser showed and
+// did, in memory, and exports it for the owner.
+package replay
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/swarmtab/swarmtab/render/live"
+)
+
+const (
+	// maxBytes bounds a recording, at a few hundred frames. The oldest steps make room.
+	maxBytes = 24 << 20
+	// stepOverheadBytes is charged for each step, so that tiny ones are bounded too.
+	stepOverheadBytes = 256
+	// maxActionBytes is enough to recognise an action.
+	maxActionBytes = 2000
+	// frameGap is the time within which a frame replaces the one before, unless an action lies between.
+	frameGap = time.Second
+)
+
+// step is a picture or an action.
+type step struct {
+	at     time.Time
+	jpeg   []byte
+	action string
+}
+
+func (s step) size() int { return stepOverheadBytes + len(s.jpeg) + len(s.action) }
+
+// Recorder is one session's recording. The zero value is ready, and safe for concurrent use.
+type Recorder struct {
+	mu      sync.Mutex
+	steps   []step
+	bytes   int
+	dropped int
+	pauses  int
+	resumed time.Time
+}
+
+// Record keeps frames until they end. Give it Screen.Frames of the tab on show.
+func (r *Recorder) Record(frames iter.Seq[live.Frame]) {
+	for frame := range frames {
+		r.addFrame(frame)
+	}
+}
+
+func (r *Recorder) addFrame(frame live.Frame) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// A frame taken during a pause can arrive after it.
+	if r.pauses > 0 || frame.At.Before(r.resumed) {
+		return
+	}
+	if n := len(r.steps); n > 0 && r.steps[n-1].jpeg != nil {
+		last := &r.steps[n-1]
+		if bytes.Equal(last.jpeg, frame.JPEG) {
+			return
+		}
+		if frame.At.Sub(last.at) < frameGap {
+			r.bytes += len(frame.JPEG) - len(last.jpeg)
+			last.jpeg = frame.JPEG
+			r.makeRoom()
+			return
+		}
+	}
+	r.add(step{at: frame.At, jpeg: frame.JPEG})
+}
+
+// Note keeps a line that says what was done. The caller leaves secrets out of it.
+func (r *Recorder) Note(action string) {
+	if len(action) > maxActionBytes {
+		action = strings.ToValidUTF8(action[:maxActionBytes], "") + "…"
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.pauses == 0 {
+		r.add(step{at: time.Now(), action: action})
+	}
+}
+
+// Pause notes the reason, then keeps nothing until resume is called. Pauses may overlap.
+func (r *Recorder) Pause(reason string) (resume func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.add(step{at: time.Now(), action: "Recording paused: " + reason})
+	r.pauses++
+	return sync.OnceFunc(func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.pauses--
+		r.resumed = time.Now()
+	})
+}
+
+// Len counts the steps that an export would hold.
+func (r *Recorder) Len() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.steps)
+}
+
+func (r *Recorder) add(s step) {
+	r.steps = append(r.steps, s)
+	r.bytes += s.size()
+	r.makeRoom()
+}
+
+func (r *Recorder) makeRoom() {
+	for r.bytes > maxBytes {
+		r.bytes -= r.steps[0].size()
+		r.steps[0] = step{}
+		r.steps = r.steps[1:]
+		r.dropped++
+	}
+}
+
+func (r *Recorder) snapshot() (steps []step, dropped int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.steps), r.dropped
+}
