@@ -2,55 +2,62 @@ package session
 
 import (
 	"context"
-	"sync"
+	"io"
+	"time"
 
-	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/browse"
 )
 
-// browserSlot holds the agent's browser, which opens on first need.
-type browserSlot struct {
-	mu      sync.Mutex
-	context *render.Context
-	route   *egress.Route
+// stagingFolder holds downloads in flight. Listings show no folders, and no saved file's name begins with a dot.
+const stagingFolder = ".arriving"
+
+func (s *Session) newBrowser() *browse.Session {
+	config := s.manager.config
+	return browse.New(browse.Config{
+		Pool:        config.Browsers,
+		Context:     s.steadyContextOptions,
+		PageTimeout: func() time.Duration { return config.Settings.Get().PageTimeout() },
+		StagingDir:  s.Files.Path(stagingFolder),
+		Keep: func(suggested string, content io.Reader) (string, error) {
+			saved, err := s.Files.Save(suggested, content)
+			return saved.Name, err
+		},
+	})
+}
+
+// steadyContextOptions refuses while the identity is changing. Waiting instead
+// would deadlock with closeBrowser, which waits for the opening to end.
+func (s *Session) steadyContextOptions(ctx context.Context) (render.ContextOptions, error) {
+	if err := s.ctx.Err(); err != nil {
+		return render.ContextOptions{}, err
+	}
+	if !s.switching.TryRLock() {
+		return render.ContextOptions{}, &policy.Refusal{Code: "space_busy", Message: "This session is changing its space. Call again when that is done."}
+	}
+	defer s.switching.RUnlock()
+	return s.contextOptions(ctx)
 }
 
 // BrowserContext returns the agent's browser context, opening it if need be.
 func (s *Session) BrowserContext(ctx context.Context) (*render.Context, error) {
-	s.switching.RLock()
-	defer s.switching.RUnlock()
-	s.browser.mu.Lock()
-	defer s.browser.mu.Unlock()
-	if s.browser.context != nil {
-		return s.browser.context, nil
-	}
-	options, err := s.contextOptions(ctx)
-	if err != nil {
-		return nil, err
-	}
-	opened, err := s.manager.config.Browsers.Open(ctx, options)
-	if err != nil {
-		options.Route.Close()
-		return nil, err
-	}
-	s.browser.context, s.browser.route = opened, options.Route
-	return opened, nil
+	return s.Browser.EnsureContext(ctx)
 }
 
 // openContext returns the browser context if one is open, and otherwise nil.
-func (s *Session) openContext() *render.Context {
-	s.browser.mu.Lock()
-	defer s.browser.mu.Unlock()
-	return s.browser.context
-}
+func (s *Session) openContext() *render.Context { return s.Browser.Context() }
 
 // closeBrowser saves the login and closes the tabs. The caller holds s.switching for writing.
-func (s *Session) closeBrowser() {
-	s.browser.mu.Lock()
-	defer s.browser.mu.Unlock()
-	if s.browser.context != nil {
-		s.browser.context.Close()
-		s.browser.route.Close()
-		s.browser.context, s.browser.route = nil, nil
+func (s *Session) closeBrowser() { s.Browser.Close() }
+
+// HoldsOwnersSecrets reports whether the agent's pages may show what is the
+// owner's: it holds a saved login, or the owner has typed into its browser.
+func (s *Session) HoldsOwnersSecrets(ctx context.Context) (bool, error) {
+	space := s.Space()
+	if typed := s.Browser.OwnerTyped(); typed || space == "" {
+		return typed, nil
 	}
+	info, err := s.manager.config.Spaces.Ensure(ctx, space)
+	return info.Login, err
 }

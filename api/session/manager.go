@@ -103,6 +103,7 @@ func (m *Manager) Start(transport Transport, given policy.Given) (*Session, erro
 		cancel:    cancel,
 		lastUsed:  now,
 	}
+	s.Browser = s.newBrowser()
 	m.sessions[s.ID] = s
 	m.config.Log.Info("session started", "agent", name, "transport", transport)
 	return s, nil

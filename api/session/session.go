@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/render/browse"
 )
 
 // Session is one agent and all that it owns. It is safe for concurrent use.
@@ -18,6 +19,7 @@ type Session struct {
 	Started   time.Time
 	Permits   *policy.Permits
 	Files     files.Folder
+	Browser   *browse.Session
 
 	manager   *Manager
 	ctx       context.Context
@@ -28,7 +30,6 @@ type Session struct {
 	// switching is held for writing while the agent changes space or closes, and
 	// for reading by whatever must stay in one space.
 	switching sync.RWMutex
-	browser   browserSlot
 
 	mu          sync.Mutex
 	space       string

@@ -27,10 +27,7 @@ func (s *Session) Open(ctx context.Context, url string) (Receipt, error) {
 		return Receipt{}, err
 	}
 	receipt, err := s.act(ctx, action{verb: "open " + url, arrives: true, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
-		s.mu.Lock()
-		route := s.route
-		s.mu.Unlock()
-		if err := route.Check(ctx, url); err != nil {
+		if err := s.currentRoute().Check(ctx, url); err != nil {
 			return hit, err
 		}
 		// Tab.Navigate would abandon the load when a leave-page dialog interrupts it.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/render"
-	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/journal"
 	"github.com/swarmtab/swarmtab/render/secret"
 )
@@ -18,7 +17,8 @@ import (
 // Config connects a Session to its agent. Every field is required.
 type Config struct {
 	Pool *render.Pool
-	// Context gives the route and identity, each time that a browser context is opened.
+	// Context gives the route and identity, each time that a browser context is
+	// opened. The Session closes the route with that context.
 	Context func(context.Context) (render.ContextOptions, error)
 	// PageTimeout bounds one operation on a page.
 	PageTimeout func() time.Duration
@@ -36,7 +36,6 @@ type Session struct {
 	journal *journal.Journal
 	// opening is held while the context or its first tab is opened or closed.
 	opening sync.Mutex
-	closed  bool // guarded by opening
 	saving  sync.WaitGroup
 
 	mu sync.Mutex
@@ -86,9 +85,6 @@ func (s *Session) ensureContext(ctx context.Context) (*render.Context, error) {
 	if live := s.Context(); live != nil {
 		return live, nil
 	}
-	if s.closed {
-		return nil, control.Errorf("not_found", "the session has closed")
-	}
 	s.dropContext()
 	opts, err := s.config.Context(ctx)
 	if err != nil {
@@ -97,6 +93,7 @@ func (s *Session) ensureContext(ctx context.Context) (*render.Context, error) {
 	opts.DownloadDir, opts.OnTab, opts.OnDownload = s.config.StagingDir, s.adopt, s.followDownload
 	opened, err := s.config.Pool.Open(ctx, opts)
 	if err != nil {
+		opts.Route.Close()
 		return nil, err
 	}
 	s.update(func() { s.context, s.route = opened, opts.Route })
@@ -108,13 +105,14 @@ func (s *Session) dropContext() {
 	s.update(func() { old, s.context, s.tabs, s.active = s.context, nil, nil, nil })
 	if old != nil {
 		old.Close()
+		s.route.Close()
 	}
 	s.abandonDownloads()
 }
 
-// Reset closes the context with its tabs and logs. The next call opens another,
-// with whatever identity Config then gives. Secrets stay masked.
-func (s *Session) Reset() {
+// Close frees the context with its tabs, logs and unfinished downloads. A later
+// call opens another, if Config still gives one. Secrets stay masked.
+func (s *Session) Close() {
 	s.opening.Lock()
 	defer s.opening.Unlock()
 	s.dropContext()
@@ -122,16 +120,22 @@ func (s *Session) Reset() {
 	s.update(func() { s.news, s.lastTab, s.clipboard = nil, 0, "" })
 }
 
-// Close frees the context and the downloads in flight. Later calls fail.
-func (s *Session) Close() {
-	s.opening.Lock()
-	defer s.opening.Unlock()
-	s.closed = true
-	s.dropContext()
-}
-
 // Hide masks the session's secrets in text that came from a page by another way, such as a download.
 func (s *Session) Hide(text string) string { return s.secrets.Hide(text) }
+
+// TakeRefused returns the origins that pages asked for, since it was last called, and that lack a grant.
+func (s *Session) TakeRefused() []string {
+	if route := s.currentRoute(); route != nil {
+		return route.TakeRefused()
+	}
+	return nil
+}
+
+func (s *Session) currentRoute() *egress.Route {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.route
+}
 
 // OnAction has each later action described to listen, in a few words that hold no secret.
 func (s *Session) OnAction(listen func(description string)) {

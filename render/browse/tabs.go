@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/control"
 )
@@ -141,6 +143,13 @@ func (v Viewport) apply(t *tab) {
 		chrome.Send(t.Session, emulation.SetDeviceMetricsOverride,
 			emulation.SetDeviceMetricsOverrideParams{Width: int64(v.Width), Height: int64(v.Height), DeviceScaleFactor: 1})
 	}
+}
+
+// Viewport returns the size of the session's pages.
+func (s *Session) Viewport() Viewport {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return cmp.Or(s.viewport, Viewport{render.ViewportWidth, render.ViewportHeight})
 }
 
 // SetViewport resizes every tab, present and future.

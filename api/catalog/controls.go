@@ -1,0 +1,210 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/render/control"
+)
+
+const (
+	// maxListingChars keeps a listing, as text and as data, inside the reply limit.
+	maxListingChars = 400_000
+	// framingChars is the part of a listing's budget that goes to the lines around it.
+	framingChars = 160
+	// hrefChars is the length at which a link's address is cut in the text. The data has all of it.
+	hrefChars = 120
+)
+
+// controlsPage is the data of a control read.
+type controlsPage struct {
+	URL      string            `json:"url"`
+	Title    string            `json:"title"`
+	Tab      string            `json:"tab"`
+	Controls []control.Control `json:"controls"`
+	// Total counts the controls at all offsets.
+	Total      int  `json:"total"`
+	NextOffset *int `json:"next_offset"`
+}
+
+// controlQuery chooses a part of an outline. offset counts the controls that find lets through.
+type controlQuery struct {
+	find             string
+	offset, maxChars int
+}
+
+// listControls writes a page's controls under their headings, as many as fit.
+func listControls(outline control.Outline, tab string, q controlQuery) (controlsPage, string) {
+	page := controlsPage{URL: outline.URL, Title: outline.Title, Tab: tab, Controls: []control.Control{}}
+	lines := []string{heading(outline.Title, outline.URL)}
+	room := min(cmp.Or(q.maxChars, tool.DefaultMaxChars), maxListingChars) - framingChars - utf8.RuneCountInString(lines[0])
+	writer := newItemWriter(outline.URL)
+	// above holds the headings and notices that wait for the next control to be shown.
+	var above []string
+	for _, item := range outline.Items {
+		line := writer.line(item)
+		if item.Kind != control.KindControl {
+			// Away from the top of a full read, the nearest heading is enough to give a control its place.
+			if q.find != "" || page.Total < q.offset {
+				above = above[:0]
+			}
+			above = append(above, line)
+			continue
+		}
+		if !matchesFind(item.Control, q.find) {
+			continue
+		}
+		if page.Total++; page.Total <= q.offset || page.NextOffset != nil {
+			continue
+		}
+		if len(page.Controls) == 0 {
+			above = fitLines(above, room-size(line)) // one control always fits, so that paging ends
+		} else if size(above...)+size(line) > room {
+			page.NextOffset = new(page.Total - 1)
+			continue
+		}
+		room -= size(above...) + size(line)
+		lines, above = append(append(lines, above...), line), nil
+		page.Controls = append(page.Controls, item.Control)
+	}
+	if page.NextOffset == nil && q.find == "" && q.offset <= page.Total {
+		lines = append(lines, fitLines(above, room)...)
+	}
+	return page, tool.Untrusted(strings.Join(lines, "\n")) + page.footer(q)
+}
+
+func (p controlsPage) footer(q controlQuery) string {
+	switch {
+	case p.NextOffset != nil:
+		return fmt.Sprintf("\nTab %s: %d of %d controls. For more, read with offset %d, or with find.", p.Tab, len(p.Controls), p.Total, *p.NextOffset)
+	case p.Total == 0 && q.find != "":
+		return fmt.Sprintf("\nTab %s: no control matches. Try fewer words, or read without find.", p.Tab)
+	}
+	return fmt.Sprintf("\nTab %s: %d controls. For the page's words, read with format markdown.", p.Tab, p.Total)
+}
+
+func size(lines ...string) (chars int) {
+	for _, line := range lines {
+		chars += utf8.RuneCountInString(line) + 1
+	}
+	return chars
+}
+
+func fitLines(lines []string, room int) []string {
+	for i, line := range lines {
+		if room -= size(line); room < 0 {
+			return lines[:i]
+		}
+	}
+	return lines
+}
+
+// matchesFind wants each word of find somewhere in what is said of the control.
+func matchesFind(c control.Control, find string) bool {
+	if find == "" {
+		return true
+	}
+	value, _ := c.Value.(string)
+	return hasWords(strings.Join([]string{c.Role, c.Name, c.Type, value, c.Context, pathOf(c.Href)}, " "), find)
+}
+
+func hasWords(text, words string) bool {
+	text = strings.ToLower(text)
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(words)), func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// heading is the first line of a read.
+func heading(title, url string) string {
+	return fmt.Sprintf("%.200s — %.500s", cmp.Or(title, "(no title)"), url)
+}
+
+func pathOf(address string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	_, path, _ := strings.Cut(rest, "/")
+	return "/" + path
+}
+
+// itemWriter writes the lines of one page's outline.
+type itemWriter struct{ origin, document string }
+
+func newItemWriter(pageURL string) itemWriter {
+	var w itemWriter
+	w.document, _, _ = strings.Cut(pageURL, "#")
+	if parsed, err := url.Parse(pageURL); err == nil {
+		w.origin = parsed.Scheme + "://" + parsed.Host
+	}
+	return w
+}
+
+func (w itemWriter) line(item control.Item) string {
+	switch item.Kind {
+	case control.KindHeading:
+		return strings.Repeat("#", item.Level) + " " + item.Name
+	case control.KindNotice:
+		return item.Role + ": " + item.Name
+	case control.KindDialog:
+		return "open dialog: " + item.Name
+	case control.KindFrame:
+		return fmt.Sprintf("frame %q did not answer, so its controls are missing", item.Name)
+	}
+	parts := []string{fmt.Sprintf("[%d] %s %q", item.Ref, item.Role, item.Name)}
+	add := func(when bool, part string) {
+		if when {
+			parts = append(parts, part)
+		}
+	}
+	if item.Href != "" {
+		return strings.Join(append(parts, w.href(item.Href)), " ") + stateWords(item)
+	}
+	add(item.Type != "", "type="+item.Type)
+	add(item.Value != nil && item.Value != "", "= "+quoted(item.Value))
+	add(len(item.Options) > 0, "options: "+strings.Join(item.Options, " | "))
+	add(item.Context != "", fmt.Sprintf("near %q", item.Context))
+	return strings.Join(parts, " ") + stateWords(item)
+}
+
+func stateWords(item control.Item) string {
+	var words []string
+	add := func(when bool, word string) {
+		if when {
+			words = append(words, word)
+		}
+	}
+	add(item.Checked != nil && *item.Checked, "checked")
+	add(item.Checked != nil && !*item.Checked, "unchecked")
+	add(item.Expanded != nil && *item.Expanded, "expanded")
+	add(item.Expanded != nil && !*item.Expanded, "collapsed")
+	add(item.Selected, "selected")
+	add(item.Disabled, "disabled")
+	add(item.Required, "required")
+	add(item.Invalid != "", "invalid: "+item.Invalid)
+	add(item.InDialog, "in dialog")
+	add(item.Frame != "", "in frame")
+	if len(words) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(words, ", ") + ")"
+}
+
+// href leaves out what an address shares with the page's.
+func (w itemWriter) href(address string) string {
+	if fragment, ok := strings.CutPrefix(address, w.document+"#"); ok {
+		address = "#" + fragment
+	} else if path, ok := strings.CutPrefix(address, w.origin+"/"); ok {
+		address = "/" + path
+	}
+	if short, next := tool.Window(address, 0, hrefChars); next != nil {
+		return short + "…"
+	}
+	return address
+}
+
+func quoted(value any) string {
+	encoded, _ := tool.JSON(value) // it was decoded from JSON
+	return string(encoded)
+}

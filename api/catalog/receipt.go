@@ -1,0 +1,165 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/render/browse"
+	"github.com/swarmtab/swarmtab/render/control"
+)
+
+// Characters that a receipt's text gives to a field's value, and to what appeared on the same page.
+const (
+	keptValueChars = 500
+	appearedChars  = 2500
+)
+
+// receipted makes the reply to an input. done says what was done, as in "Clicked".
+func receipted(done string) func(browse.Receipt, error) (tool.Result, error) {
+	return func(receipt browse.Receipt, err error) (tool.Result, error) {
+		if err != nil {
+			return tool.Result{}, err
+		}
+		facts := append([]string{describeHit(done, receipt)}, consequences(receipt)...)
+		var more struct {
+			Title      string            `json:"title,omitempty"`
+			Controls   []control.Control `json:"controls,omitzero"`
+			NextOffset *int              `json:"next_offset,omitempty"`
+			// Appeared holds the controls that are new on the same page.
+			Appeared []control.Control `json:"appeared,omitempty"`
+		}
+		var listing string
+		switch {
+		case receipt.Outline != nil && receipt.Navigated:
+			var page controlsPage
+			page, listing = listControls(*receipt.Outline, receipt.ActiveTab, controlQuery{})
+			more.Title, more.Controls, more.NextOffset = page.Title, page.Controls, page.NextOffset
+			listing = "\nNavigated" + statusNote(receipt.Status) + " to:\n" + listing
+		case receipt.Outline != nil:
+			var lines []string
+			more.Appeared, lines = appeared(*receipt.Outline)
+			facts = append(facts, lines...)
+		case receipt.Navigated:
+			facts = append(facts, "Navigated to "+receipt.URL)
+		}
+		return tool.Result{Text: tool.Untrusted(strings.Join(facts, "\n")) + listing + advice(receipt), Data: extended{receipt, more}}, nil
+	}
+}
+
+// arrived makes the reply to a navigation: the control read of the page that it ends on.
+func arrived(receipt browse.Receipt, maxChars int) tool.Result {
+	var outline control.Outline
+	if receipt.Outline != nil {
+		outline = *receipt.Outline
+	}
+	outline.URL = cmp.Or(outline.URL, receipt.URL)
+	page, text := listControls(outline, receipt.ActiveTab, controlQuery{maxChars: maxChars})
+	if receipt.Outline == nil {
+		text = "Tab " + receipt.ActiveTab + " could not be read yet."
+	}
+	if note := statusNote(receipt.Status); note != "" {
+		text = "Loaded" + note + ":\n" + text
+	}
+	if facts := consequences(receipt); len(facts) > 0 {
+		text = tool.Untrusted(strings.Join(facts, "\n")) + "\n" + text
+	}
+	more := struct {
+		Navigated bool             `json:"navigated"`
+		Status    int              `json:"status,omitempty"`
+		Popup     string           `json:"popup,omitempty"`
+		Dialog    *browse.Dialog   `json:"dialog,omitempty"`
+		Download  *browse.Download `json:"download,omitempty"`
+	}{receipt.Navigated, receipt.Status, receipt.Tab, receipt.Dialog, receipt.Download}
+	return tool.Result{Text: text + advice(receipt), Data: extended{page, more}}
+}
+
+func statusNote(status int) string {
+	if status < 400 {
+		return ""
+	}
+	return fmt.Sprintf(" with HTTP status %d", status)
+}
+
+func describeHit(done string, receipt browse.Receipt) string {
+	text := done
+	if receipt.Target != nil {
+		text += " " + receipt.Target.String()
+	}
+	switch value := receipt.Value.(type) {
+	case nil:
+	case bool:
+		text += map[bool]string{true: "; it is checked", false: "; it is unchecked"}[value]
+	default:
+		kept, rest := tool.Window(quoted(value), 0, keptValueChars)
+		if rest != nil {
+			kept += "…"
+		}
+		text += "; it holds " + kept
+	}
+	if at := receipt.Scroll; at != nil {
+		text += fmt.Sprintf("; now at %d of %d pixels", at.Top, at.Max)
+	}
+	return text + "."
+}
+
+// consequences tells what followed an action, beside any navigation.
+func consequences(receipt browse.Receipt) (facts []string) {
+	switch {
+	case receipt.TabURL != "":
+		facts = append(facts, fmt.Sprintf("Opened the new tab %s: %.300s", receipt.Tab, receipt.TabURL))
+	case receipt.Tab != "":
+		facts = append(facts, fmt.Sprintf("Opened the new tab %s, which has closed again.", receipt.Tab))
+	}
+	switch dialog := receipt.Dialog; {
+	case dialog != nil && dialog.Open:
+		facts = append(facts, fmt.Sprintf("The page is waiting on %s.", dialog))
+	case dialog != nil:
+		facts = append(facts, fmt.Sprintf("Dismissed %s.", dialog))
+	}
+	if receipt.Download != nil {
+		facts = append(facts, receipt.Download.String())
+	}
+	if receipt.LoadError != nil {
+		facts = append(facts, "The page did not load: "+receipt.LoadError.Error())
+	}
+	return facts
+}
+
+// advice is our own word on what to do next, kept outside the page's.
+func advice(receipt browse.Receipt) string {
+	switch {
+	case receipt.Dialog != nil && receipt.Dialog.Open:
+		return "\nAnswer it with the dialog tool; the tab does nothing until then."
+	case receipt.TabURL != "":
+		return fmt.Sprintf("\nThe active tab is still %s; tabs switch goes to %s.", receipt.ActiveTab, receipt.Tab)
+	}
+	return ""
+}
+
+// appeared gives the controls and notices that an action brought onto the page.
+func appeared(outline control.Outline) (controls []control.Control, lines []string) {
+	writer := newItemWriter(outline.URL)
+	room, left := appearedChars, 0
+	for _, item := range outline.Items {
+		if !item.New {
+			continue
+		}
+		line := writer.line(item)
+		if room -= size(line); room < 0 {
+			left++
+			continue
+		}
+		if lines = append(lines, line); item.Kind == control.KindControl {
+			controls = append(controls, item.Control)
+		}
+	}
+	if left > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more, which read lists", left))
+	}
+	if len(lines) > 0 {
+		lines = append([]string{"New on the page:"}, lines...)
+	}
+	return controls, lines
+}
