@@ -259,6 +259,9 @@ func isHeaderCard(b *box, width int) bool {
 
 // holdsList reports whether b is mostly a series of entries, as a section or a grid's row is.
 func (b *box) holdsList() bool {
+	if b.is(atom.Table) && slices.ContainsFunc(gridOf(b), func(r row) bool { return r.filled() > 1 && isMarkedHeader(r) }) {
+		return true
+	}
 	bytes := map[outline]int{}
 	for _, kid := range b.kids {
 		if 4*kid.bytes > 3*b.bytes {
