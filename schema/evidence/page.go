@@ -38,12 +38,18 @@ type Page struct {
 	linkedData func() graph
 	markedUp   func() graph
 	meta       func() map[string][]string
+	state      func() []*Thing
+	outline    func() *outline
+	headline   func() headline
+	labels     func() []label
+	prices     func() []shownPrice
+	classes    map[string]classNames // by attribute value
 }
 
 // NewPage prepares to read doc. The wanted fields tell which of several
 // entities on the page is the subject: the recipe, or the article about it.
 func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
-	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted}
+	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted, classes: map[string]classNames{}}
 	for n := range dom.Elements(doc.Root) {
 		switch n.DataAtom {
 		case atom.Script:
@@ -57,5 +63,10 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p.linkedData = sync.OnceValue(func() graph { return p.graphOf(readJSONLD(p.scripts)) })
 	p.markedUp = sync.OnceValue(func() graph { return p.graphOf(readMarkup(doc.Root)) })
 	p.meta = sync.OnceValue(p.readMeta)
+	p.state = sync.OnceValue(p.readState)
+	p.outline = sync.OnceValue(func() *outline { return outlineOf(doc.Body()) })
+	p.headline = sync.OnceValue(p.findHeadline)
+	p.labels = sync.OnceValue(p.readLabels)
+	p.prices = sync.OnceValue(p.readPrices)
 	return p
 }

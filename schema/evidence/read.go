@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -14,7 +15,7 @@ func (s *search) read(c candidate) (any, bool) {
 	if c.machine {
 		values = values.Machine()
 	}
-	texts := s.tidy(c.texts)
+	texts := s.tidy(c)
 	if s.field.Type == shape.Array {
 		var items []any
 		for _, text := range s.split(texts) {
@@ -52,20 +53,52 @@ func (s *search) glue() string {
 }
 
 // tidy cleans texts as their kind demands, and drops repeats among short values.
-func (s *search) tidy(texts []string) []string {
-	kind := s.term.Kind
+func (s *search) tidy(c candidate) []string {
+	kind, texts := s.term.Kind, c.texts
 	if kind == vocab.Prose || kind == vocab.Body || kind == vocab.List && s.term.Concept.ID != "tags" {
 		return texts
+	}
+	if kind == vocab.Address && !c.machine {
+		texts = postalLines(texts)
 	}
 	var out []string
 	seen := map[string]bool{}
 	for _, text := range texts {
+		switch {
+		case kind == vocab.Person:
+			text = personName(text, c.machine)
+		case kind == vocab.Title && c.kind != "heading" && strings.ContainsAny(text, "|-–—:·•»"):
+			text = s.withoutSiteName(text)
+		case kind == vocab.Code:
+			text = s.codeIn(text, c.machine)
+		}
 		if text = strings.Trim(text, " ,;|·•"); text != "" && !seen[text] {
 			seen[text] = true
 			out = append(out, text)
 		}
 	}
 	return out
+}
+
+// codeIn returns the identifier in text, without a label before it or words after it.
+func (s *search) codeIn(text string, machine bool) string {
+	if at := strings.IndexAny(text, ":#"); at >= 0 && (at == 0 || s.term.Match(vocab.Key(text[:at+1])) > 0) {
+		text = strings.TrimLeft(text[at+1:], " :#")
+	}
+	words := strings.Fields(text)
+	if machine || len(words) == 0 {
+		return text
+	}
+	for len(words) > 1 && s.term.Is(vocab.Key(words[0])) > 0 {
+		words = words[1:]
+	}
+	isWord := func(w string) bool { return !value.HasDigit(w) && (w != strings.ToUpper(w) || squash(w) == "") }
+	if end := slices.IndexFunc(words, isWord); end > 0 {
+		words = words[:end]
+	} else if end == 0 && (len(words) > 1 || !strings.ContainsAny(words[0], "-_")) {
+		return ""
+	}
+	return strings.TrimRight(strings.Join(words, " "), ".)")
 }
 
 // maxInlineItemBytes bounds an item of a list that is written on one line.

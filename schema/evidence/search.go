@@ -24,7 +24,10 @@ const maxOptions = 64
 
 // sources are asked in this order: the cheap and reliable ones first.
 func sources() []func(*search) {
-	return []func(*search){fromJSONLD, fromMarkup, fromMeta}
+	return []func(*search){
+		fromArticle, fromJSONLD, fromMarkup, fromHeadline, fromLabels, fromMeta, fromURL,
+		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromClasses, fromState,
+	}
 }
 
 // A candidate is text that a source believes to be a field's value.
@@ -67,7 +70,7 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 
 // offer keeps c if its text can be read as a value of the field.
 func (s *search) offer(c candidate) bool {
-	if c.score <= 0 || s.room == 0 {
+	if c.score < convincing-agreement || s.room == 0 {
 		return false
 	}
 	v, ok := s.read(c)

@@ -37,11 +37,31 @@ func (s *search) offerThing(t *Thing, at string, trust float64) bool {
 	for path, props := range t.fitting(s.term) {
 		c := candidate{texts: textsOf(props, s.term.Kind), score: 0.96 * trust, kind: t.syntax, at: at + "." + path}
 		c.machine = props[0].node == nil || props[0].text != ""
+		c.score *= s.doubtOf(t, path, c.texts)
 		if s.offer(c) {
 			return true
 		}
 	}
 	return false
+}
+
+// doubtOf is the share of a property's score that is left where publishers
+// often fill it with something other than what the page shows.
+func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
+	switch {
+	case s.term.Verbatim:
+		return 0.62
+	case s.term.Kind == vocab.Title && len(texts) > 0 && t.isWriting() && !s.isHeadline(texts[0]):
+		return 0.8
+	case path == "productID":
+		return 0.7
+	}
+	return 1
+}
+
+func (t *Thing) isWriting() bool {
+	name := t.typeName()
+	return strings.HasSuffix(name, "Article") || name == "BlogPosting" || roleOf(t) == wrapper
 }
 
 // fitting yields the properties of t that may mean term, best first, each with its path.
@@ -126,7 +146,7 @@ func (p *Page) Listed() []Entity {
 			if members := membersOf(t); len(members) > 1 {
 				return members
 			}
-			if roleOf(t) == content {
+			if roleOf(t) == topic {
 				name := t.typeName()
 				if byType[name] = append(byType[name], Entity{thing: t, Source: Source{t.syntax, name}}); len(byType[name]) > len(most) {
 					most = byType[name]

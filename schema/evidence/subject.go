@@ -30,7 +30,7 @@ const (
 	furniture role = iota // menus, images, lists of other things
 	owner                 // the organisation or person behind the site
 	wrapper               // the web page itself
-	content
+	topic
 )
 
 // maxSubjects bounds the things that are weighed. A page with more is a listing.
@@ -48,7 +48,7 @@ func roleOf(t *Thing) role {
 	case strings.HasSuffix(name, "Organization") || strings.HasSuffix(name, "Store") || t.is("Person", "Corporation", "LocalBusiness", "PostalAddress", "ContactPoint"):
 		return owner
 	}
-	return content
+	return topic
 }
 
 // graphOf tells the page's subjects from its related items and its site's furniture.
@@ -91,7 +91,7 @@ func (p *Page) trustIn(s *subject, all []*Thing) float64 {
 	case s.role == wrapper:
 		return 0.8
 	case s.role == owner && p.isHeadline(name):
-		s.role = content
+		s.role = topic
 		return 0.9
 	case s.role == owner:
 		return 0.6

@@ -30,7 +30,9 @@ func (b *builder) field(name string, s *jsonschema.Schema) (*Field, error) {
 	if f.Type != Object && f.Type != Array {
 		return f, nil
 	}
-	parts = slices.DeleteFunc(parts, func(p *jsonschema.Schema) bool { return len(p.Properties) == 0 && itemsOf(p) == nil && valuesOf(p) == nil })
+	parts = slices.DeleteFunc(parts, func(p *jsonschema.Schema) bool {
+		return len(p.Properties) == 0 && itemsOf(p) == nil && valuesOf(p) == nil
+	})
 	if slices.ContainsFunc(parts, func(p *jsonschema.Schema) bool { return b.open[p] }) {
 		f.Type = Never
 		return f, nil

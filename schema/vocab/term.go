@@ -127,6 +127,28 @@ func (t *Term) Match(key string) float64 {
 	return best
 }
 
+// MatchClass is Match for a class name or id, where any words may come first,
+// as in "pdp-sku", and words about layout may follow, as in "sku-wrapper".
+func (t *Term) MatchClass(key string) float64 {
+	best := 0.0
+	for s := range spans(key) {
+		weight := t.phrases[s.text]
+		if weight == 0 || len(s.text) < 3 || Words("not-class")[s.text] {
+			continue
+		}
+		if t.Concept.Avoid.In(s.before) {
+			return 0
+		}
+		if s.before != "" || s.after != "" {
+			weight *= qualified
+		}
+		if Words("layout").Covers(s.after) {
+			best = max(best, weight)
+		}
+	}
+	return best
+}
+
 // Known reports whether key is the name of any concept, and so likely a label.
 func Known(key string) bool { return load().byName[key] != nil }
 

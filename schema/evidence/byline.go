@@ -1,0 +1,132 @@
+package evidence
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// Bounds on a byline or dateline: its length, and its distance from the headline in runs.
+const maxBylineBytes, maxBylineDistance = 140, 30
+
+// fromByline offers "By Ann Lee" and links to an author's page.
+func fromByline(s *search) {
+	if s.term.Concept.ID != "author" {
+		return
+	}
+	o := s.outline()
+	for i, r := range o.runs {
+		if len(r.text) > maxBylineBytes {
+			continue
+		}
+		score := 0.56
+		if distance := i - s.headline().at; distance > -maxBylineDistance/3 && distance < maxBylineDistance {
+			score = 0.76
+		}
+		if link := r.box.within(2, atom.A); link != nil && link.from == i && isProfileLink(dom.Attr(link.node, "href")) {
+			s.offerAt(i, "link", score-0.04, r.text)
+		}
+		rest, ok := afterBy(r.text)
+		if !ok || o.size(o.lineStart(i), o.lineEnd(i)) > 2*maxBylineBytes {
+			continue
+		}
+		if rest == "" && i+1 < len(o.runs) {
+			s.offerAt(i+1, "byline", score, o.text(i+1, s.namesEnd(i+1)))
+		} else if score > 0.6 || len(r.text)-len(rest) > len("von ") || hasAnyPrefix(r.text, "By", "Von") {
+			s.offerAt(i, "byline", score, rest)
+		}
+	}
+}
+
+// namesEnd returns the end of the linked names "A, B and C" that begin at a run.
+func (s *search) namesEnd(i int) int {
+	o := s.outline()
+	end := i + 1
+	for end+1 < o.lineEnd(i) && isConjunction(o.runs[end].text) && o.runs[end+1].box.tag() == o.runs[i].box.tag() {
+		end += 2
+	}
+	return end
+}
+
+func isConjunction(word string) bool {
+	switch word {
+	case ",", "&", "and", ", and", "und", "et", "y", "e":
+		return true
+	}
+	return false
+}
+
+func isProfileLink(href string) bool {
+	for segment := range strings.SplitSeq(strings.ToLower(href), "/") {
+		if name, query, _ := strings.Cut(segment, "?"); len(name) < 16 && vocab.Words("profile")[name] && (query != "" || !strings.HasSuffix(strings.TrimSuffix(href, "/"), name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// afterBy returns what follows "by" in a byline, which may begin with a date.
+func afterBy(text string) (string, bool) {
+	words := strings.Fields(text)
+	for start := range words {
+		if start > 0 && !value.HasDigit(words[start-1]) && !strings.ContainsAny(words[start-1], "|·•–-") && words[start-1] != "Uhr" {
+			continue
+		}
+		for end := min(len(words), start+3); end > start; end-- {
+			if vocab.Words("byline")[vocab.Key(strings.Join(words[start:end], " "))] && vocab.Key(words[end-1]) != "" {
+				return strings.Join(words[end:], " "), true
+			}
+		}
+	}
+	return "", false
+}
+
+var afterName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\s[|·•–—/-]\s|\s?[|·•(@]|\s(?i:on|am|le|vom|at|in|for|für|updated|published|posted)(?:\s|:|$)|[\s,]+\d`)
+})
+
+// maxNameWords bounds one person's or desk's name.
+const maxNameWords = 5
+
+// personName trims a byline to its names. Text that is not names gives "".
+func personName(text string, machine bool) string {
+	if rest, ok := afterBy(text); ok && rest != "" {
+		text = rest
+	}
+	if strings.Contains(text, "://") || strings.HasPrefix(text, "/") || len(text) > maxBylineBytes {
+		return ""
+	}
+	if machine {
+		return text
+	}
+	if d, ok := value.FindDate(text, value.Locale{}); ok {
+		text = text[:d.Start]
+	}
+	if at := afterName().FindStringIndex(text); at != nil && at[0] > 0 {
+		text = text[:at[0]]
+	}
+	text = strings.Trim(text, " ,:;|–-")
+	words, lower := 0, 0
+	for word := range strings.FieldsSeq(text) {
+		if words++; isConjunction(word) || strings.HasSuffix(word, ",") {
+			words = 0
+		} else if unicode.IsLower([]rune(word)[0]) {
+			lower++
+		}
+		if words > maxNameWords || lower > 2 {
+			return ""
+		}
+	}
+	key := vocab.Key(text)
+	if len(text) < 2 || !strings.ContainsFunc(text, unicode.IsLetter) || value.HasDigit(text[:1]) && words > 1 || vocab.Words("byline")[key] || vocab.Words("not-name").In(key) {
+		return ""
+	}
+	return text
+}

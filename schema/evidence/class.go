@@ -1,0 +1,109 @@
+package evidence
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// fromClasses offers elements whose class, id or ARIA label names the field, and data attributes that do.
+func fromClasses(s *search) {
+	if kind := s.term.Kind; kind == vocab.Title || kind == vocab.Body || s.term.Concept.ID == "price" || s.term.Concept.ID == "url" {
+		return // each has a source that weighs class names with more
+	}
+	o := s.outline()
+	fits := map[string]float64{}
+	for _, b := range o.boxes {
+		if s.room == 0 {
+			return
+		}
+		if len(b.node.Attr) == 0 || b.parent == nil || b.from == len(o.runs) {
+			continue
+		}
+		s.offerAttributes(b)
+		fit := 0.0
+		for _, key := range s.namesOf(b).keys {
+			known, ok := fits[key]
+			if !ok {
+				known = s.term.MatchClass(key)
+				fits[key] = known
+			}
+			fit = max(fit, known)
+		}
+		if name := dom.Attr(b.node, "aria-label"); name != "" && len(name) <= maxLabelBytes && b.within(0, atom.A, atom.Button) == nil {
+			fit = max(fit, s.term.Is(vocab.Key(name)))
+		}
+		if fit > 0 {
+			s.offerNamed(b, fit)
+		}
+	}
+}
+
+func (s *search) offerAttributes(b *box) {
+	for _, a := range b.node.Attr {
+		name, ok := strings.CutPrefix(a.Key, "data-")
+		if !ok || a.Val == "" || len(a.Val) > maxLabelBytes || s.term.Kind == vocab.Text || s.wantsPassage() {
+			continue
+		}
+		// Numeric ids in attributes are a database's own, not what the page shows.
+		if key := vocab.Key(name); s.term.Match(key) > 0.8 && !strings.HasSuffix(key, "id") && a.Val != "true" && a.Val != "false" {
+			s.offer(candidate{texts: []string{a.Val}, score: 0.6 * s.weight(b.from), kind: "attribute", node: b.node, machine: true})
+		}
+	}
+}
+
+func (s *search) offerNamed(b *box, fit float64) {
+	o := s.outline()
+	score := 0.76 * fit
+	switch {
+	case s.term.Kind == vocab.Image || s.term.Kind == vocab.Link:
+		if address := addressOf(b.node, s.term.Kind); b.to-b.from < 3 && address != dom.Text(b.node) {
+			s.offer(candidate{texts: []string{address}, score: score * s.weight(b.from), kind: "class", node: b.node})
+		}
+	case b.empty() || b.holds(s.headline().at):
+	case statedValue(b.node) != "" && !s.term.Verbatim:
+		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
+	case s.wantsPassage():
+		from, to := s.afterOwnLabel(b), b.to
+		for next := b.next; next != nil && next.tag() == b.tag() && dom.Attr(next.node, "class") == dom.Attr(b.node, "class") && to-from < maxPassageRuns; next = next.next {
+			to = next.to
+		}
+		if from < to {
+			s.offerPassage(from, from, to, score)
+		}
+	case o.size(b.from, b.to) <= maxValueBytes/2:
+		from := s.afterOwnLabel(b)
+		if from == b.to {
+			return
+		}
+		texts := s.valueTexts(from, s.untilLabel(label{from: from, to: from, rest: "-"}, from+1, b.to))
+		if len(texts) == 0 {
+			return
+		}
+		if at := labelColon(texts[0]); at >= 0 && at <= maxLabelBytes {
+			if s.term.Match(vocab.Key(texts[0][:at])) == 0 {
+				return // it is labelled as something else
+			}
+			texts[0] = texts[0][at+1:]
+		}
+		// Of nested boxes with fitting names, the innermost holds the value alone.
+		s.offerAt(from, "class", score-0.02*float64(min(b.to-from-1, 6)), texts...)
+	}
+}
+
+// afterOwnLabel returns the first run of b that is not a label for the field.
+func (s *search) afterOwnLabel(b *box) int {
+	o := s.outline()
+	from := b.from
+	for from < b.to && len(o.runs[from].text) <= maxLabelBytes {
+		text := o.runs[from].text
+		if text != ":" && s.term.Is(vocab.Key(text)) == 0 && (!strings.HasSuffix(text, ":") || s.term.Match(vocab.Key(text)) == 0) {
+			break
+		}
+		from++
+	}
+	return from
+}

@@ -1,0 +1,123 @@
+package evidence
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// fromContacts offers what is plainly a phone number, an e-mail address or a postal one, with no label.
+func fromContacts(s *search) {
+	switch s.term.Concept.ID {
+	case "phone":
+		s.offerContactLinks("tel:")
+		s.offerPhones()
+	case "email":
+		s.offerContactLinks("mailto:")
+	case "address":
+		s.offerAddresses()
+	}
+}
+
+func (s *search) offerContactLinks(scheme string) {
+	o := s.outline()
+	for _, b := range o.boxes {
+		if b.tag() != atom.A || b.empty() {
+			continue
+		}
+		if target, ok := strings.CutPrefix(dom.Attr(b.node, "href"), scheme); ok && !s.isFax(b.from) {
+			target, _, _ = strings.Cut(target, "?")
+			target, _ = url.PathUnescape(target)
+			s.offerAt(b.from, "link", 0.74, o.text(b.from, b.to), target)
+		}
+	}
+}
+
+var (
+	// A number counts with no label only when it is written as phone numbers are.
+	barePhone = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:\(\d{3}\) ?|\b\d{3}[-. ])\d{3}[-. ]\d{4}\b|\+\d{1,3}[ (][\d ()/-]{7,}\d`)
+	})
+	// The end of an address: a postcode with its town, as written in North America, Britain, Australia or continental Europe.
+	addressTail = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:\b[A-Z]{2}\.?|, ?\p{Lu}\pL+(?: \p{Lu}\pL+)?),? \d{5}(?:-\d{4})?\b(?:,? (?:USA?|United States)\b)?|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|` +
+			`\b(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT) \d{4}\b|(?:^|, )(?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})? \p{Lu}[\pL-]+(?: \pL[\pL-]+){0,2}$`)
+	})
+	streetLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:\d+[a-z]?(?:-\d+)?,? [\pL\d]+.*\pL|p\.? ?o\.? box|\pL[\pL .'-]+,? \d{1,4} ?[a-z]?(?:,|$))`)
+	})
+)
+
+func (s *search) offerPhones() {
+	for i, r := range s.outline().runs {
+		if len(r.text) > maxBylineBytes || len(r.text) < len("555 555 5555") || !value.HasDigit(r.text) {
+			continue
+		}
+		if at := barePhone().FindStringIndex(r.text); at != nil && !s.isFax(i) {
+			s.offerAt(i, "text", 0.7, r.text[at[0]:at[1]])
+		}
+	}
+}
+
+// isFax reports whether the first number in a run is marked as a fax's.
+func (s *search) isFax(i int) bool {
+	runs := s.outline().runs
+	before := runs[i].text[:max(0, strings.IndexAny(runs[i].text, "0123456789"))]
+	if i > 0 && len(before) < 2 && len(runs[i-1].text) <= maxLabelBytes && !value.HasDigit(runs[i-1].text) {
+		before = runs[i-1].text
+	}
+	return strings.Contains(strings.ToLower(before), "fax") || strings.HasSuffix(strings.ToLower(runs[i].text), "fax)") || vocab.Key(before) == "f"
+}
+
+// Bounds on a postal address.
+const maxAddressLines, maxAddressBytes = 4, 160
+
+// addressEnd returns the end of the address that begins at a run, or 0 if no postcode ends one there.
+func (s *search) addressEnd(from int) int {
+	o := s.outline()
+	for i, lines := from, 0; i < len(o.runs) && lines < maxAddressLines; lines++ {
+		end := o.lineEnd(i)
+		if o.size(from, end) > maxAddressBytes {
+			break
+		}
+		if line := o.text(i, end); addressTail().MatchString(line) || lines > 0 && addressTail().MatchString(o.text(from, end)) {
+			return end
+		}
+		i = end
+	}
+	return 0
+}
+
+// offerAddresses offers lines that begin as a street does and end with a postcode.
+func (s *search) offerAddresses() {
+	o := s.outline()
+	for i := 0; i < len(o.runs) && s.room > 0; i++ {
+		r := o.runs[i]
+		if len(r.text) > maxAddressBytes || !value.HasDigit(r.text) || !streetLine().MatchString(r.text) {
+			continue
+		}
+		if end := s.addressEnd(i); end > 0 {
+			s.offerAt(i, "text", 0.78, o.lines(i, end)...)
+			i = end - 1
+		}
+	}
+}
+
+// postalLines trims the lines of an address to end with its postcode, if it has one.
+func postalLines(lines []string) []string {
+	for i, line := range lines {
+		if at := addressTail().FindStringIndex(line); at != nil && value.HasDigit(line[at[1]:]) {
+			return append(lines[:i:i], line[:at[1]])
+		} else if at != nil {
+			return lines[:i+1]
+		}
+	}
+	return lines
+}

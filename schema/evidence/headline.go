@@ -1,0 +1,198 @@
+package evidence
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// A headline is the visible text that names the page's subject. Everything
+// else is weighed by its distance from it.
+type headline struct {
+	box   *box
+	at    int // its first run; -1 when the page has none
+	text  string
+	score float64
+}
+
+// maxHeadlineBytes bounds a headline.
+const maxHeadlineBytes = 300
+
+// findHeadline picks the heading that best agrees with the page's title.
+func (p *Page) findHeadline() headline {
+	o := p.outline()
+	best := headline{at: -1, score: 0.42}
+	titles := p.statedTitles()
+	consider := func(b *box, rank float64) {
+		if b.empty() || o.size(b.from, b.to) > maxHeadlineBytes || rank+0.6 <= best.score {
+			return
+		}
+		for _, text := range p.headingTexts(b) {
+			score := rank + 0.6*agreementWith(text, titles)
+			if score > best.score {
+				if score -= p.doubtAbout(b, text); score > best.score {
+					best = headline{b, b.from, text, score}
+				}
+			}
+		}
+	}
+	for _, b := range o.boxes {
+		if level := dom.HeadingLevel(b.node); level > 0 {
+			consider(b, []float64{0.5, 0.28, 0.2, 0.15, 0.1, 0.1}[level-1])
+		}
+	}
+	for _, b := range o.boxes {
+		if best.score < 0.75 && !b.empty() && o.lineEnd(b.from) >= b.to && dom.HeadingLevel(b.node) == 0 {
+			rank := 0.0
+			if p.namesOf(b).has(vocab.Words("headline")) {
+				rank = 0.18
+			} else if b.within(0, atom.B, atom.Strong, atom.Font) != nil {
+				rank = 0.04
+			}
+			consider(b, rank)
+		}
+	}
+	return best
+}
+
+// headingTexts returns a heading whole and, where it has parts such as a kicker or a badge, each part.
+func (p *Page) headingTexts(b *box) []string {
+	o := p.outline()
+	texts := []string{strings.TrimRight(o.text(b.from, b.to), " ¶#§")}
+	if b.to-b.from > 1 && b.to-b.from <= 4 && dom.HeadingLevel(b.node) > 0 {
+		for _, r := range o.runs[b.from:b.to] {
+			if len(r.text) > len(texts[0])/3 && (r.box == b || r.box.within(0, atom.Span, atom.Div, atom.A) != nil) && r.box.within(2, atom.Code) == nil {
+				texts = append(texts, r.text)
+			}
+		}
+	}
+	return texts
+}
+
+// doubtAbout is what speaks against a box as the headline.
+func (p *Page) doubtAbout(b *box, text string) (doubt float64) {
+	if p.isSiteName(text) {
+		doubt += 0.5
+	}
+	if b.hidden {
+		doubt += 0.15
+	}
+	if link := p.outline().runs[b.from].box.within(3, atom.A); link != nil {
+		if u, err := url.Parse(dom.Attr(link.node, "href")); err == nil && (u.Path == "/" || u.Path == "" && u.Host != "") && u.RawQuery == "" {
+			doubt += 0.4
+		}
+		doubt += 0.02
+	}
+	for at, level := b, 0; at != nil && at.parent != nil && level < 5; at, level = at.parent, level+1 {
+		if p.ownZones(at)&(chrome|related) != 0 && at.tag() != atom.Header || level < 2 && p.namesOf(at).has(vocab.Words("logo")) {
+			return doubt + 0.2
+		}
+	}
+	return doubt
+}
+
+// statedTitles returns the words of each title that the page's head gives, and of their parts.
+func (p *Page) statedTitles() [][]string {
+	var titles [][]string
+	for _, title := range []string{p.firstMeta("og:title"), p.doc.Title()} {
+		if title == "" || len(title) > maxNameBytes {
+			continue
+		}
+		title = p.withoutSiteName(title)
+		titles = append(titles, strings.Fields(vocab.Key(title)))
+		if parts := titleParts(title); len(parts) > 1 {
+			longest := slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
+			titles = append(titles, strings.Fields(vocab.Key(parts[0])), strings.Fields(vocab.Key(longest)))
+		}
+	}
+	return titles
+}
+
+// agreementWith returns the best F1 between the words of text and of a title.
+func agreementWith(text string, titles [][]string) (best float64) {
+	words := strings.Fields(vocab.Key(text))
+	for _, title := range titles {
+		shared := 0
+		for _, word := range words {
+			if slices.Contains(title, word) {
+				shared++
+			}
+		}
+		best = max(best, 2*float64(min(shared, len(title)))/float64(max(1, len(words)+len(title))))
+	}
+	return best
+}
+
+func titleSeparators() []string {
+	return []string{" | ", " – ", " — ", " - ", " :: ", " · ", " • ", " » ", " « ", " › ", " > ", " / ", " // ", " : ", "｜"}
+}
+
+func titleParts(title string) []string {
+	for _, separator := range titleSeparators() {
+		title = strings.ReplaceAll(title, separator, "\n")
+	}
+	return strings.Split(title, "\n")
+}
+
+// withoutSiteName trims the site's name from either end of a title.
+func (p *Page) withoutSiteName(title string) string {
+	for _, separator := range append(titleSeparators(), ": ") {
+		if i := strings.LastIndex(title, separator); i > 0 && p.isSiteName(title[i+len(separator):]) {
+			title = title[:i]
+		}
+		if first, rest, ok := strings.Cut(title, separator); ok && p.isSiteName(first) {
+			title = rest
+		}
+	}
+	return title
+}
+
+// isSiteName reports whether text is the name that the site gives itself, or spells its domain.
+func (p *Page) isSiteName(text string) bool {
+	if len(text) > maxClassBytes {
+		return false
+	}
+	name := squash(text)
+	if name == "" {
+		return false
+	}
+	if name == squash(p.firstMeta("og:site_name")) {
+		return true
+	}
+	u, err := url.Parse(p.doc.URL)
+	if err != nil {
+		return false
+	}
+	host := strings.TrimPrefix(u.Hostname(), "www.")
+	labels := strings.Split(host, ".")
+	return name == squash(host) || len(labels) > 1 && (name == squash(labels[0]) || name == squash(labels[len(labels)-2]))
+}
+
+// squash keeps only the letters and digits of text, in lower case.
+func squash(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < 0x80 && (r < 'a' || r > 'z') && (r < '0' || r > '9') {
+			return -1
+		}
+		return r
+	}, strings.ToLower(text))
+}
+
+func fromHeadline(s *search) {
+	if s.term.Kind != vocab.Title {
+		return
+	}
+	if h := s.headline(); h.box != nil {
+		s.offer(candidate{texts: []string{h.text}, score: min(0.93, 0.3+0.7*h.score), kind: "heading", node: h.box.node})
+	}
+	title := s.withoutSiteName(s.doc.Title())
+	if first, _, ok := strings.Cut(title, " | "); ok {
+		title = first
+	}
+	s.offer(candidate{texts: []string{title}, score: 0.55, kind: "title", at: "title"})
+}

@@ -1,0 +1,260 @@
+package evidence
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// maxValueBytes bounds a labelled value that is not prose or a list.
+const maxValueBytes = 400
+
+// offerLabelled offers the value that belongs to l.
+func (s *search) offerLabelled(l label, score float64) {
+	o := s.outline()
+	if score == 0 {
+		return
+	}
+	if l.rest != "" {
+		lines := []string{l.rest}
+		if !l.closed {
+			lines = o.continued(l.rest, l.to, s.inlineEnd(l))
+		}
+		s.offerAt(l.from, "label", score, lines...)
+		return
+	}
+	from, to := s.valueRuns(l)
+	if s.term.Concept.ID == "price" {
+		for from < to && s.zonesOf(o.runs[from].box)&former != 0 {
+			from++
+		}
+	}
+	if from >= to || s.isLabel(from) && !s.wantsPassage() {
+		return
+	}
+	if s.wantsPassage() {
+		s.offerPassage(l.from, from, to, score)
+	} else if o.size(from, to) <= maxValueBytes {
+		s.offerAt(from, "label", score, s.valueTexts(from, to)...)
+	}
+}
+
+// wantsPassage reports whether the field takes all that stands under a heading.
+func (s *search) wantsPassage() bool {
+	kind := s.term.Kind
+	return kind == vocab.Prose || kind == vocab.List || kind == vocab.Body || s.field.Type == shape.Array && s.term.Concept.ID == ""
+}
+
+// continued joins the start of a value to the runs that follow it on its line.
+func (o *outline) continued(start string, from, to int) []string {
+	if from >= to {
+		return []string{start}
+	}
+	if o.runs[from].spaced {
+		start += " "
+	}
+	return []string{start + o.text(from, to)}
+}
+
+// valueTexts returns the lines of a value, or its addresses for a field that wants them.
+func (s *search) valueTexts(from, to int) []string {
+	o := s.outline()
+	if s.term.Kind == vocab.Link || strings.HasPrefix(s.field.Format, "ur") {
+		text := o.text(from, to)
+		if link := o.runs[from].box.within(2, atom.A); link != nil && (s.field.Format != "" || !looksLikeAddress(text)) {
+			return []string{dom.Attr(link.node, "href")}
+		}
+		if !looksLikeAddress(text) {
+			return nil
+		}
+	}
+	if s.term.Kind == vocab.Money {
+		return []string{s.priceText(from, to)}
+	}
+	for to > from+1 && s.isAction(to-1) {
+		to--
+	}
+	if s.isAction(from) {
+		return nil
+	}
+	return o.lines(from, to)
+}
+
+func looksLikeAddress(text string) bool {
+	return hasAnyPrefix(text, "http://", "https://", "www.") && !strings.Contains(text, " ") && !strings.HasSuffix(text, "...")
+}
+
+// isAction reports whether a run is a control such as "see more", which is no part of a value.
+func (p *Page) isAction(i int) bool {
+	r := p.outline().runs[i]
+	return r.box.within(2, atom.A, atom.Button) != nil && len(r.text) < maxLabelBytes && vocab.Words("action")[vocab.Key(r.text)]
+}
+
+// isLabel reports whether a run is plainly a label itself.
+func (p *Page) isLabel(i int) bool {
+	o := p.outline()
+	text := o.runs[i].text
+	if at := labelColon(text); at >= 0 && at <= maxLabelBytes {
+		return at == len(text)-1 || vocab.Known(vocab.Key(text[:at]))
+	}
+	return i+1 < len(o.runs) && o.runs[i+1].text[0] == ':' && len(text) <= maxLabelBytes
+}
+
+// valueRuns finds the value of a label that stands by itself: in the next or the
+// lower cell, in the definitions, on the rest of the line, or in the next block.
+func (s *search) valueRuns(l label) (from, to int) {
+	o := s.outline()
+	if l.to >= len(o.runs) {
+		return 0, 0
+	}
+	holder := o.holder(l.from, l.to)
+	for b := o.runs[l.from].box; holder != nil && b != holder.parent; b = b.parent {
+		switch b.tag() {
+		case atom.Td, atom.Th:
+			if cell := s.valueCell(b); cell != nil {
+				return cell.from, cell.to
+			} else if !s.wantsPassage() {
+				return 0, 0
+			}
+		case atom.Dt:
+			to = l.to
+			for dd := b.next; dd != nil && dd.tag() == atom.Dd; dd = dd.next {
+				to = dd.to
+			}
+			return l.to, to
+		}
+	}
+	if s.wantsPassage() && o.runs[o.lineStart(l.from)].newLine && (o.runs[l.to].newLine || l.form == bare) {
+		return o.lineEnd(l.from), s.sectionEnd(l)
+	}
+	if !o.runs[l.to].newLine {
+		return l.to, s.extended(l, s.inlineEnd(l))
+	}
+	parent := o.runs[l.from].box
+	if holder != nil {
+		parent = holder.parent
+	}
+	if parent == nil || !parent.holds(l.to) || s.isLookalike(l, l.to) && (l.form == colon || parent.to-parent.from > 2) {
+		return 0, 0
+	}
+	if holder != nil {
+		if next := holder.nextFilled(); next != nil && next.from == l.to && o.size(next.from, next.to) <= maxValueBytes && dom.IsBlock(next.node) {
+			return next.from, s.extended(l, s.untilLabel(l, next.from+1, next.to))
+		}
+	}
+	return l.to, s.extended(l, s.untilLabel(l, l.to+1, min(parent.to, o.lineEnd(l.to))))
+}
+
+// extended lets an address go on over the lines that follow.
+func (s *search) extended(l label, end int) int {
+	if s.term.Kind == vocab.Address {
+		return max(end, s.addressEnd(l.to))
+	}
+	return end
+}
+
+// inlineEnd returns where the value that follows l on its line ends.
+func (s *search) inlineEnd(l label) int {
+	o := s.outline()
+	end := o.lineEnd(l.to - 1)
+	// The smallest box that holds both the label and the start of its value holds all of it.
+	first := l.to
+	if l.rest != "" {
+		first = l.to - 1
+	}
+	for b := o.runs[l.from].box; b != nil; b = b.parent {
+		if b.holds(first) {
+			end = min(end, b.to)
+			break
+		}
+	}
+	return s.untilLabel(l, first+1, end)
+}
+
+// untilLabel returns the first of runs[from:to] that begins another pair, or else to.
+func (s *search) untilLabel(l label, from, to int) int {
+	o := s.outline()
+	for i := from; i < to; i++ {
+		if text := o.runs[i].text; s.isLabel(i) || text[0] == '|' || l.rest == "" && s.isLookalike(l, i) && !s.isLookalike(l, l.to) {
+			return i
+		}
+	}
+	return to
+}
+
+// isLookalike reports whether a run is dressed as l is, and so is likely the next label or menu entry.
+func (s *search) isLookalike(l label, i int) bool {
+	a, b := s.outline().runs[l.from].box, s.outline().runs[i].box
+	class := dom.Attr(a.node, "class")
+	return a != b && a.tag() == b.tag() && class == dom.Attr(b.node, "class") && (class != "" || a.within(0, atom.Div, atom.Span, atom.P) == nil)
+}
+
+// valueCell returns the cell that a label's cell heads: below it in a row of
+// headers, and otherwise beside it.
+func (s *search) valueCell(cell *box) *box {
+	row, o := cell.parent, s.outline()
+	beside := cell.next
+	for beside != nil && (beside.empty() && beside.next != nil && cell.tag() == beside.tag() || beside.to == beside.from+1 && o.runs[beside.from].text == ":") {
+		beside = beside.next
+	}
+	if !s.isHeaderRow(row) {
+		return beside
+	}
+	var rows []*box
+	for next := rowAfter(row); next != nil && len(rows) < 2; next = rowAfter(next) {
+		if !next.empty() {
+			rows = append(rows, next)
+		}
+	}
+	if len(rows) == 0 || len(rows) > 1 && !s.isHeaderRow(rows[1]) && row.child.next != nil {
+		return nil // a table of many records has no one value
+	}
+	column := 0
+	for c := row.child; c != cell; c = c.next {
+		column += spanOf(c)
+	}
+	for c := rows[0].child; c != nil; c = c.next {
+		if column -= spanOf(c); column < 0 {
+			return c
+		}
+	}
+	return nil
+}
+
+// maxHeaderCells bounds the cells that are looked at to tell a row of headers.
+const maxHeaderCells = 16
+
+func (s *search) isHeaderRow(row *box) bool {
+	o := s.outline()
+	seen := 0
+	for c := row.child; c != nil && seen < maxHeaderCells; c, seen = c.next, seen+1 {
+		if c.empty() {
+			if c.tag() == atom.Td && seen > 0 {
+				return false
+			}
+			continue
+		}
+		first := o.runs[c.from]
+		if c.tag() != atom.Th && (c.to-c.from > 1 || !strings.HasSuffix(first.text, ":") && first.box.within(1, atom.B, atom.Strong) == nil && !vocab.Known(vocab.Key(first.text)) || seen == 1 && c.next == nil) {
+			return false
+		}
+	}
+	return true
+}
+
+func rowAfter(row *box) *box {
+	if row.next == nil && row.parent.next != nil {
+		return row.parent.next.child
+	}
+	return row.next
+}
+
+func spanOf(cell *box) int {
+	span, _ := strconv.Atoi(dom.Attr(cell.node, "colspan"))
+	return max(span, 1)
+}

@@ -1,0 +1,243 @@
+package evidence
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// A zone is a part of the page that is not about its subject. Zones are bits.
+type zone uint8
+
+const (
+	chrome    zone = 1 << iota // menus, footers, dialogs, adverts
+	related                    // other products or stories
+	sidebar                    // beside the content, and sometimes about it
+	comments                   // what others wrote
+	card                       // one of several like items that each link elsewhere
+	firstCard                  // the first of those
+	former                     // a struck-out or earlier price
+	zoned                      // the other bits have been worked out
+)
+
+// zonesOf returns the zones in which b lies. A box that holds the headline is
+// in none, whatever it is called.
+func (p *Page) zonesOf(b *box) zone {
+	if b == nil || b.parent == nil || b.holds(p.headline().at) {
+		return zoned
+	}
+	if b.zones == 0 {
+		b.zones = p.zonesOf(b.parent) | p.ownZones(b)
+		if p.isCard(b) {
+			b.zones |= card
+			if b.from == b.parent.from {
+				b.zones |= firstCard
+			}
+		}
+	}
+	return b.zones
+}
+
+func (p *Page) ownZones(b *box) (z zone) {
+	switch b.tag() {
+	case atom.Nav, atom.Dialog:
+		z = chrome
+	case atom.Header, atom.Footer:
+		if b.within(dom.MaxDepth, atom.Article, atom.Main, atom.Section) == nil {
+			z = chrome
+		}
+	case atom.Aside:
+		z = sidebar
+	case atom.Del, atom.S, atom.Strike:
+		z = former
+	}
+	if strings.Contains(dom.Attr(b.node, "style"), "line-through") {
+		z |= former
+	}
+	o := p.outline()
+	names := p.namesOf(b)
+	if o.size(b.from, b.to) > o.size(0, len(o.runs))*2/3 {
+		return z &^ former // a wrapper of the whole page, such as "has-menu"
+	}
+	if o.size(b.from, b.to) > maxPriceBytes {
+		return z | names.zones&^former
+	}
+	return z | names.zones
+}
+
+// classNames is what an element's class, id and like attributes say.
+type classNames struct {
+	keys  []string // one for each name
+	zones zone
+}
+
+func (c classNames) has(words vocab.Set) bool {
+	for _, key := range c.keys {
+		if words.In(key) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Page) namesOf(b *box) classNames {
+	var all classNames
+	for _, a := range b.node.Attr {
+		switch a.Key {
+		case "class", "id", "role", "rel", "itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-automation-id", "data-field":
+			names := p.classNames(a.Val)
+			if all.zones |= names.zones; all.keys == nil {
+				all.keys = names.keys
+			} else {
+				all.keys = append(all.keys[:len(all.keys):len(all.keys)], names.keys...)
+			}
+		}
+	}
+	return all
+}
+
+// maxClassBytes bounds one class name. Longer ones are generated.
+const maxClassBytes = 80
+
+func (p *Page) classNames(attribute string) classNames {
+	names, ok := p.classes[attribute]
+	if ok {
+		return names
+	}
+	for name := range strings.FieldsSeq(attribute) {
+		// Utility classes such as "has-sidebar" and "md:flex" say nothing about the element itself.
+		if len(name) > maxClassBytes || strings.ContainsAny(name, ":[") || hasAnyPrefix(name, "has-", "no-", "with-", "tag-", "category-", "fa-", "icon-") {
+			continue
+		}
+		key := vocab.Key(name)
+		names.keys = append(names.keys, key)
+		names.zones |= zonesNamed(key)
+	}
+	p.classes[attribute] = names
+	return names
+}
+
+func zonesNamed(key string) (z zone) {
+	for _, set := range []struct {
+		name string
+		zone
+	}{{"chrome", chrome}, {"aside", related}, {"sidebar", sidebar}, {"comments", comments}, {"former", former}} {
+		if vocab.Words(set.name).In(key) {
+			z |= set.zone
+		}
+	}
+	return z
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// grid records whether a box's children are cards.
+type grid uint8
+
+const (
+	unexamined grid = iota
+	plain
+	cards
+)
+
+// minCards is how many like items make a list of other things.
+const minCards = 3
+
+// isCard reports whether b is one of several siblings that each present another page.
+func (p *Page) isCard(b *box) bool {
+	parent := b.parent
+	if parent.grid == unexamined {
+		parent.grid = plain
+		alike := map[string]int{}
+		for sibling := parent.child; sibling != nil && parent.grid == plain; sibling = sibling.next {
+			if !p.isTeaser(sibling) {
+				continue
+			}
+			class, _, _ := strings.Cut(dom.Attr(sibling.node, "class"), " ")
+			key := sibling.node.Data + "." + strings.TrimRight(class, "0123456789")
+			if alike[key]++; alike[key] == minCards {
+				parent.grid = cards
+			}
+		}
+	}
+	return parent.grid == cards && p.isTeaser(b)
+}
+
+// Bounds on a teaser: its text, and the link that names what it presents.
+const maxTeaserBytes, minTeaserLinkBytes = 700, 4
+
+// isTeaser reports whether b leads with a link to another page, or links a heading.
+func (p *Page) isTeaser(b *box) bool {
+	o := p.outline()
+	if b.to-b.from < 2 || o.size(b.from, b.to) > maxTeaserBytes || b.tag() == atom.P {
+		return false
+	}
+	for i := b.from; i < min(b.to, b.from+4); i++ {
+		r := o.runs[i]
+		link := r.box.within(4, atom.A)
+		if link == nil || len(r.text) < minTeaserLinkBytes || hasAnyPrefix(dom.Attr(link.node, "href"), "#", "javascript", "tel", "mailto") {
+			continue
+		}
+		return i == b.from || r.box.within(3, atom.H2, atom.H3, atom.H4, atom.H5) != nil ||
+			r.newLine && b.tag() != atom.Tr && dom.Find(b.node, atom.Img) != nil
+	}
+	return false
+}
+
+// weight says how likely the text at a run is to be about the page's subject.
+func (s *search) weight(i int) float64 {
+	b := s.outline().runs[i].box
+	z := s.zonesOf(b)
+	w := 1.0
+	switch {
+	case z&former != 0 && s.term.Concept.ID == "price":
+		return 0
+	case z&related != 0:
+		w = 0.4
+	case z&chrome != 0 && describesOwner(s.term):
+		w = 0.72
+	case z&chrome != 0:
+		w = 0.45
+	case z&firstCard != 0 && describesPost(s.term) && i > s.headline().at:
+		w = 0.9
+	case z&(card|comments) != 0:
+		w = 0.45
+	case z&sidebar != 0:
+		w = 0.88
+	}
+	if b.hidden {
+		w *= 0.85
+	}
+	return w * s.nearness(i)
+}
+
+// describesPost reports whether a thread's first post answers for the page.
+func describesPost(t *vocab.Term) bool {
+	return t.Concept.ID == "author" || t.Concept.ID == "published" || t.Kind == vocab.Body
+}
+
+// nearness falls slowly after the headline and quickly before it. Of two equal
+// candidates, the nearer wins.
+func (p *Page) nearness(i int) float64 {
+	at := p.headline().at
+	if distance := float64(at - i); distance > 0 {
+		return 0.98 - 0.3*distance/(distance+40)
+	}
+	distance := float64(i - max(at, 0))
+	return 1 - 0.2*distance/(distance+300)
+}
+
+// offerAt offers text that stands at a run, weighed by its place.
+func (s *search) offerAt(i int, kind string, score float64, texts ...string) bool {
+	return s.offer(candidate{texts: texts, score: score * s.weight(i), kind: kind, node: s.outline().runs[i].box.node})
+}

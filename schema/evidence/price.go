@@ -1,0 +1,162 @@
+package evidence
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// maxPriceBytes bounds the text in which a price is shown. In a longer one it is only mentioned.
+const maxPriceBytes = 80
+
+// A shownPrice is an amount of money on the page.
+type shownPrice struct {
+	at     int // its run
+	text   string
+	around string // the key of the words beside it
+}
+
+func (p *Page) readPrices() []shownPrice {
+	o := p.outline()
+	var shown []shownPrice
+	for i := 0; i < len(o.runs); i++ {
+		if r := o.runs[i]; len(r.text) > maxPriceBytes || !value.HasDigit(r.text) {
+			continue
+		}
+		from, to := p.priceRuns(i)
+		text := p.priceText(from, to)
+		end := 0
+		prices := value.Prices(text, p.values.Locale)
+		for n, price := range prices {
+			before, after := text[end:price.Start], ""
+			if n == 0 && before == "" && from > 0 && len(o.runs[from-1].text) <= maxLabelBytes && !value.HasDigit(o.runs[from-1].text) &&
+				(!o.runs[from].newLine || strings.HasSuffix(o.runs[from-1].text, ":")) {
+				before = o.runs[from-1].text
+			}
+			if end = price.End; n == len(prices)-1 {
+				after = text[end:]
+			}
+			if price.Amount != "0" {
+				shown = append(shown, shownPrice{i, text[price.Start:price.End], vocab.Key(before + " " + after)})
+			}
+		}
+		i = to - 1
+	}
+	return shown
+}
+
+// priceRuns widens a run to take in a currency mark and cents that are set apart.
+func (p *Page) priceRuns(i int) (from, to int) {
+	o := p.outline()
+	const maxPieceBytes = 5
+	from, to = i, i+1
+	near := o.runs[i].box
+	for level := 0; level < 2 && near.parent != nil; level++ {
+		near = near.parent
+	}
+	if near.holds(i-1) && len(o.runs[i-1].text) <= maxPieceBytes && !value.HasDigit(o.runs[i-1].text) && len(value.Prices(o.runs[i].text, p.values.Locale)) == 0 {
+		from--
+	}
+	for to < i+4 && near.holds(to) && len(o.runs[to].text) <= maxPieceBytes && !o.runs[to].newLine {
+		if value.HasDigit(o.runs[to].text) && !isCents(o.runs[to].text) || len(value.Prices(p.priceText(from, to), p.values.Locale)) > 0 && !isCents(o.runs[to].text) && !strings.ContainsAny(o.runs[to].text, ".,") {
+			break
+		}
+		to++
+	}
+	return from, to
+}
+
+func isCents(text string) bool {
+	text = strings.TrimRight(strings.TrimLeft(text, ".,"), " €*")
+	return len(text) == 2 && strings.Trim(text, "0123456789") == ""
+}
+
+// priceText joins runs so that a raised "99" after "$19" reads as cents.
+func (p *Page) priceText(from, to int) string {
+	var text strings.Builder
+	for i, r := range p.outline().runs[from:to] {
+		before := text.String()
+		switch {
+		case i == 0:
+		case isCents(r.text) && value.HasDigit(r.text[:1]) && value.HasDigit(before[len(before)-1:]):
+			text.WriteByte('.')
+		case isCents(r.text) || r.text == "." || r.text == ",":
+		default:
+			text.WriteByte(' ')
+		}
+		text.WriteString(r.text)
+	}
+	return text.String()
+}
+
+// fromPrices offers the amounts that are shown near the headline, for a price, its currency or the price before a sale.
+func fromPrices(s *search) {
+	concept := s.term.Concept.ID
+	if concept != "price" && concept != "currency" && concept != "list-price" {
+		return
+	}
+	for _, price := range s.prices() {
+		b := s.outline().runs[price.at].box
+		earlier := s.zonesOf(b)&former != 0 || vocab.Words("former").In(price.around)
+		if vocab.Words("not-price").In(price.around) || earlier != (concept == "list-price") {
+			continue
+		}
+		score := 0.6 + s.priceMarks(b) - 0.03*float64(min(strings.Count(price.around, " "), 6))
+		if distance := float64(price.at - s.headline().at); distance > 0 {
+			score -= 0.15 * distance / (distance + 40)
+		}
+		s.offerAt(price.at, "price", score, price.text)
+	}
+}
+
+// priceMarks is what the markup around an amount says for or against its being the price.
+func (s *search) priceMarks(b *box) (marks float64) {
+	named, current := false, false
+	for level := 0; level < 4 && b != nil && !b.holds(s.headline().at); level, b = level+1, b.parent {
+		names := s.namesOf(b)
+		if names.has(vocab.Words("not-price")) && level < 2 {
+			return -0.3
+		}
+		named = named || names.has(vocab.Words("price"))
+		current = current || level < 3 && (b.tag() == atom.Ins || names.has(vocab.Words("current")))
+	}
+	if named {
+		marks += 0.17
+	}
+	if current {
+		marks += 0.07
+	}
+	return marks
+}
+
+// IsListing reports whether the page shows several priced items as cards, and none as its own.
+func (p *Page) IsListing() bool {
+	inCards := 0
+	for _, price := range p.prices() {
+		if z := p.zonesOf(p.outline().runs[price.at].box); z&card != 0 && z&(related|chrome) == 0 {
+			inCards++
+		}
+	}
+	return inCards >= minCards
+}
+
+// fromStockNotice offers "In stock", "Sold out" or a button to buy.
+func fromStockNotice(s *search) {
+	if s.term.Kind != vocab.Availability {
+		return
+	}
+	for i, r := range s.outline().runs {
+		if len(r.text) > maxLabelBytes || r.box.hidden || s.isLabel(i) {
+			continue
+		}
+		if key := vocab.Key(r.text); vocab.Words("stock-notice")[key] || strings.EqualFold(r.text, "in stock") {
+			s.offerAt(i, "text", 0.7, r.text)
+		} else if vocab.Words("buy").In(key) && (len(s.field.Enum) > 0 || s.field.Type == shape.Boolean) {
+			s.offerAt(i, "text", 0.62, r.text)
+		}
+	}
+}
