@@ -20,9 +20,11 @@ type Change struct {
 
 func (j Job) change() Change { return Change{ID: j.ID, State: j.State, Epoch: j.Epoch} }
 
-func deletion(id string) Change { return Change{ID: id, State: "deleted", Epoch: math.MaxInt64} }
+// Deletion is the change that stops every run of the work with that ID.
+func Deletion(id string) Change { return Change{ID: id, State: "deleted", Epoch: math.MaxInt64} }
 
-func (c Change) payload() string { return fmt.Sprintf("%s %s %d", c.ID, c.State, c.Epoch) }
+// Payload is the change as a notice on Channel.
+func (c Change) Payload() string { return fmt.Sprintf("%s %s %d", c.ID, c.State, c.Epoch) }
 
 // ParseChange reads a notice from Channel.
 func ParseChange(payload string) (c Change, err error) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/crawl/identity"
 )
 
 // Ledger is the record of many jobs. It is safe for concurrent use.
@@ -75,6 +76,9 @@ type Job struct {
 	Owner     string
 	Saved     bool
 	CreatedAt time.Time
+	// Login is what a private job's agent had when it submitted the job. It is
+	// never stored: a saved job uses its space's.
+	Login identity.Login
 	Control
 	Progress
 }
@@ -85,6 +89,8 @@ type Control struct {
 	URL      string        `json:"url"`
 	Grants   egress.Grants `json:"grants"`
 	Detached bool          `json:"detached,omitempty"`
+	// Limits are the owner's when the job was submitted.
+	Limits crawl.Limits `json:"limits"`
 
 	State  State  `json:"state"`
 	Reason string `json:"reason,omitempty"`

@@ -97,7 +97,7 @@ func (m *Memory) Forget(agent string) {
 	}
 	m.mu.Unlock()
 	for _, id := range ids {
-		m.onChange(deletion(id))
+		m.onChange(Deletion(id))
 	}
 }
 
@@ -206,7 +206,7 @@ func (m *Memory) Delete(ctx context.Context, id string) error {
 	m.mu.Lock()
 	delete(m.byJob, id)
 	m.mu.Unlock()
-	m.onChange(deletion(id))
+	m.onChange(Deletion(id))
 	return nil
 }
 

@@ -141,7 +141,7 @@ func (p *Postgres) rewrite(ctx context.Context, id string, change func(pgx.Tx, *
 			return err
 		}
 		_, err = tx.Exec(ctx, `UPDATE jobs SET state = $2, epoch = $3, bytes = $4, control = $5 WHERE id = $1 RETURNING pg_notify($6, $7)`,
-			id, job.State, job.Epoch, job.Bytes(), control, Channel, job.change().payload())
+			id, job.State, job.Epoch, job.Bytes(), control, Channel, job.change().Payload())
 		return err
 	})
 	return job, err
@@ -152,7 +152,7 @@ func (p *Postgres) Delete(ctx context.Context, id string) error {
 	deleted, err := p.pool.Exec(ctx, `
 		WITH job AS (DELETE FROM jobs WHERE id = $1 RETURNING space, bytes)
 		UPDATE spaces SET saved_bytes = saved_bytes - job.bytes FROM job WHERE name = job.space RETURNING pg_notify($2, $3)`,
-		id, Channel, deletion(id).payload())
+		id, Channel, Deletion(id).Payload())
 	if err == nil && deleted.RowsAffected() == 0 {
 		return ErrNotFound
 	}

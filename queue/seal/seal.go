@@ -6,6 +6,9 @@ package seal
 import (
 	"crypto/aes"
 	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/hmac"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,9 +30,10 @@ var ErrInvalid = errors.New("the stored value was altered, or sealed with anothe
 
 // Key seals and opens values. It is safe for concurrent use.
 type Key struct {
-	aead   cipher.AEAD
-	packer *zstd.Encoder
-	reader *zstd.Decoder
+	aead      cipher.AEAD
+	digestKey []byte
+	packer    *zstd.Encoder
+	reader    *zstd.Decoder
 }
 
 // NewKey makes a Key from its secret.
@@ -51,7 +55,18 @@ func NewKey(secret [32]byte) (*Key, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Key{aead: aead, packer: packer, reader: reader}, nil
+	digestKey, err := hkdf.Expand(sha256.New, secret[:], "digest", sha256.Size)
+	if err != nil {
+		return nil, err
+	}
+	return &Key{aead: aead, digestKey: digestKey, packer: packer, reader: reader}, nil
+}
+
+// Digest returns a stand-in for text that can be compared but not read.
+func (k *Key) Digest(text string) []byte {
+	mac := hmac.New(sha256.New, k.digestKey)
+	mac.Write([]byte(text))
+	return mac.Sum(nil)
 }
 
 // Seal returns plain in a form that only Open, with the same label, can read.

@@ -1,0 +1,152 @@
+package queue
+
+import (
+	"context"
+	"errors"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/ledger"
+)
+
+// find returns a job that the agent may see. With a ledger.DamagedError it
+// still says which job that is.
+func (e *Engine) find(ctx context.Context, a Agent, id string) (ledger.Job, error) {
+	job, err := e.private.Get(ctx, id)
+	if err != nil && (a.owner || a.Space != "") && ledger.WellFormed(id) {
+		job, err = patiently(ctx, func() (ledger.Job, error) { return e.saved.Get(ctx, id) })
+	}
+	if job.ID != "" && !a.sees(job) {
+		return ledger.Job{}, noSuchJob(id)
+	}
+	return job, explain(id, err)
+}
+
+func (e *Engine) steer(ctx context.Context, a Agent, id string, next transition) (Status, error) {
+	job, err := e.find(ctx, a, id)
+	if err != nil {
+		return Status{}, err
+	}
+	if job, err = e.update(ctx, job, next); err != nil {
+		return Status{}, explain(id, err)
+	}
+	return e.status(ctx, job), nil
+}
+
+// Pause stops a job at its last checkpoint. No row is added after it returns.
+func (e *Engine) Pause(ctx context.Context, a Agent, id string) (Status, error) {
+	return e.steer(ctx, a, id, func(job *ledger.Job) error {
+		if job.State.Ended() {
+			return errNoChange
+		}
+		move(job, ledger.Paused, reasonRequested, "") // also one paused for retention, which a release must not wake now
+		return nil
+	})
+}
+
+// Cancel ends a job for good. Its rows stay readable.
+func (e *Engine) Cancel(ctx context.Context, a Agent, id string) (Status, error) {
+	return e.steer(ctx, a, id, ending(ledger.Cancelled, reasonRequested, ""))
+}
+
+// Resume lets a paused job go on, once all that is stored of it proves intact.
+// The job gains the agent's grants.
+func (e *Engine) Resume(ctx context.Context, a Agent, id string) (Status, error) {
+	unlock, err := e.seats.lock(a)
+	if err != nil {
+		return Status{}, err
+	}
+	defer unlock()
+	job, err := e.find(ctx, a, id)
+	if err == nil && !job.State.Active() {
+		err = explain(id, e.ledgerOf(job).Verify(ctx, id))
+	}
+	if err == nil && job.State == ledger.Paused {
+		err = e.admit(ctx, job, 0)
+	}
+	if err != nil {
+		return Status{}, err
+	}
+	return e.steer(ctx, a, id, func(job *ledger.Job) error {
+		if job.State == ledger.Cancelled || job.State == ledger.Failed {
+			return refuse("invalid_arguments", "job: %s is %s, which is final; its rows stay readable, and a new job can do the rest", id, job.State)
+		}
+		if job.State != ledger.Paused {
+			return errNoChange
+		}
+		job.Grants, job.Server = mergeGrants(job.Grants, e.lastingGrants(a)), e.member.ID
+		return queueing(job)
+	})
+}
+
+// Release frees the rows before offset. Jobs that were paused for want of that
+// room go on.
+func (e *Engine) Release(ctx context.Context, a Agent, id string, offset int) (Status, error) {
+	if offset < 0 {
+		return Status{}, refuse("invalid_arguments", "offset: may not be negative")
+	}
+	job, err := e.find(ctx, a, id)
+	if err != nil {
+		return Status{}, err
+	}
+	if job.Saved && job.State.Ended() {
+		e.publish(ctx, id)
+	}
+	job, err = e.ledgerOf(job).Release(ctx, id, offset)
+	if errors.Is(err, ledger.ErrPastEnd) {
+		return Status{}, refuse("invalid_arguments", "offset: the job has %d rows so far, and only rows that exist can be released", job.Rows)
+	}
+	if err == nil {
+		err = e.wake(ctx, a, job)
+	}
+	if err != nil {
+		return Status{}, explain(id, err)
+	}
+	return e.Status(ctx, a, id)
+}
+
+// Delete removes a job in any state, damaged or not. Its artifact stays.
+func (e *Engine) Delete(ctx context.Context, a Agent, id string) error {
+	job, err := e.find(ctx, a, id)
+	if job.ID == "" {
+		return err
+	}
+	if err == nil && job.Saved && job.State.Ended() {
+		e.publish(ctx, id)
+	}
+	if err := e.ledgerOf(job).Delete(ctx, id); err != nil {
+		return explain(id, err)
+	}
+	return explain(id, e.wake(ctx, a, job))
+}
+
+// wake queues the jobs that a release from freed may have made room for.
+func (e *Engine) wake(ctx context.Context, a Agent, freed ledger.Job) error {
+	unlock, err := e.seats.lock(a)
+	if err != nil {
+		return nil // with the agent gone, its jobs stay paused
+	}
+	defer unlock()
+	shelves := e.shelves(a)
+	if a.owner {
+		shelves = []shelf{{e.ledgerOf(freed), freed.Owner}}
+	}
+	for _, s := range shelves {
+		paused, err := s.list(ctx, ledger.Paused)
+		if err != nil {
+			return err
+		}
+		for _, job := range paused {
+			if job.Reason != string(crawl.StopRetention) || job.ID != freed.ID && !job.AtAgentBound {
+				continue
+			}
+			_, err := e.update(ctx, job, ifStill(job, func(job *ledger.Job) error {
+				job.Server = e.member.ID
+				return queueing(job)
+			}))
+			if ignoreGone(err) != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+// Package dispatch hands work to processes through River. A River job is only
+// a ticket: an ID and an epoch. The work's record lives elsewhere, so a lost
+// ticket can be issued again and a stale one does nothing.
+package dispatch
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+)
+
+const (
+	// cooldown is River's least. River wakes a queue at most once in this time,
+	// and leaves a ticket inserted sooner to the next poll; Issue never does that.
+	cooldown = time.Millisecond
+	// pollInterval matters only when a notification was lost.
+	pollInterval = 2 * time.Second
+	// keepFinished is how long River keeps the rows of finished tickets.
+	keepFinished = 10 * time.Minute
+	// connections is the size of River's own pool.
+	connections = 4
+
+	// Ranks is how many priorities River has. Rank 0 is worked first.
+	Ranks = 4
+)
+
+// Ticket names one run of a piece of work.
+type Ticket struct {
+	ID    string `json:"id"`
+	Epoch int64  `json:"epoch"`
+}
+
+// Kind implements river.JobArgs.
+func (Ticket) Kind() string { return "swarmtab" }
+
+// Lane is a River queue.
+type Lane struct {
+	Name string
+	// Local tickets are worked only by the process that issued them.
+	Local bool
+	// Slots is how many tickets this process works at once. It may be zero.
+	Slots int
+	// Work runs a ticket. It is never retried.
+	Work func(context.Context, Ticket)
+
+	queue      string
+	mu         sync.Mutex
+	lastIssued time.Time
+}
+
+// Dispatcher is one process's River client.
+type Dispatcher struct {
+	pool    *pgxpool.Pool
+	client  *river.Client[pgx.Tx]
+	lanes   map[string]*Lane // by queue
+	working sync.Map         // of River's job IDs
+}
+
+// New prepares the lanes for the process of that ID. Tickets may be issued at
+// once; none is worked before Start.
+func New(ctx context.Context, database *pgxpool.Pool, process string, logger *slog.Logger, lanes ...*Lane) (*Dispatcher, error) {
+	pool, err := ownPool(ctx, database)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dispatcher{pool: pool, lanes: map[string]*Lane{}}
+	queues := map[string]river.QueueConfig{}
+	for _, lane := range lanes {
+		if lane.queue = lane.Name; lane.Local {
+			lane.queue += "-" + process
+		}
+		d.lanes[lane.queue] = lane
+		if lane.Slots > 0 {
+			queues[lane.queue] = river.QueueConfig{MaxWorkers: lane.Slots}
+		}
+	}
+	workers := river.NewWorkers()
+	river.AddWorker(workers, river.WorkFunc(d.work))
+	d.client, err = river.NewClient(riverpgxv5.New(pool), &river.Config{
+		ID: process, Logger: slog.New(warningsOnly{logger.Handler()}), Queues: queues, Workers: workers,
+		FetchCooldown: cooldown, FetchPollInterval: pollInterval, JobTimeout: -1, MaxAttempts: 1,
+		CompletedJobRetentionPeriod: keepFinished, CancelledJobRetentionPeriod: keepFinished, DiscardedJobRetentionPeriod: keepFinished,
+	})
+	if err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("set up River: %w", err)
+	}
+	return d, nil
+}
+
+// ownPool keeps tickets from waiting behind checkpoints for a connection, or
+// for the disk: a ticket that a crash loses is issued again.
+func ownPool(ctx context.Context, database *pgxpool.Pool) (*pgxpool.Pool, error) {
+	config := database.Config()
+	config.MaxConns, config.MinConns = connections, 0
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, `SET synchronous_commit = off; SET idle_in_transaction_session_timeout = '5s'`)
+		return err
+	}
+	return pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
+}
+
+// warningsOnly drops River's routine reports.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}
+
+func (d *Dispatcher) work(ctx context.Context, job *river.Job[Ticket]) error {
+	d.working.Store(job.ID, nil)
+	defer d.working.Delete(job.ID)
+	d.lanes[job.Queue].Work(ctx, job.Args)
+	return nil
+}
+
+// Start begins to work tickets.
+func (d *Dispatcher) Start(ctx context.Context) error {
+	return d.client.Start(context.WithoutCancel(ctx))
+}
+
+// Stop cancels the context of all work, and waits for it.
+func (d *Dispatcher) Stop(ctx context.Context) error { return d.client.StopAndCancel(ctx) }
+
+// Close frees the connections.
+func (d *Dispatcher) Close() { d.pool.Close() }
+
+// Issue puts a ticket in a lane, behind those of its rank.
+func (d *Dispatcher) Issue(ctx context.Context, lane *Lane, ticket Ticket, rank int) error {
+	return d.insert(ctx, lane, ticket, river.InsertOpts{Priority: 1 + min(rank, Ranks-1)})
+}
+
+// Schedule puts a ticket in a lane at a later time.
+func (d *Dispatcher) Schedule(ctx context.Context, lane *Lane, ticket Ticket, at time.Time) error {
+	return d.insert(ctx, lane, ticket, river.InsertOpts{ScheduledAt: at})
+}
+
+func (d *Dispatcher) insert(ctx context.Context, lane *Lane, ticket Ticket, opts river.InsertOpts) error {
+	lane.mu.Lock()
+	defer lane.mu.Unlock()
+	time.Sleep(time.Until(lane.lastIssued.Add(cooldown)))
+	opts.Queue = lane.queue
+	_, err := d.client.Insert(ctx, ticket, &opts)
+	lane.lastIssued = time.Now()
+	return err
+}

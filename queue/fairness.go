@@ -1,0 +1,46 @@
+package queue
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/swarmtab/swarmtab/queue/dispatch"
+	"github.com/swarmtab/swarmtab/queue/ledger"
+)
+
+// ranks gives each active job, listed newest first, the number of older ones
+// that its owner has. Every owner's first job thus goes before anyone's second.
+func ranks(active []ledger.Job) map[string]int {
+	rank, older := map[string]int{}, map[string]int{}
+	for _, job := range slices.Backward(active) {
+		rank[job.ID] = min(older[job.Owner], dispatch.Ranks-1)
+		older[job.Owner]++
+	}
+	return rank
+}
+
+// takeTurns sends runs to the back of a full lane, one for each job that waits
+// with a better rank, or with the same once the run has had a turn. A run keeps
+// its slot until it has made progress, since it loses the pages under way.
+func (e *Engine) takeTurns(lane *dispatch.Lane, active []ledger.Job, tickets map[dispatch.Ticket]dispatch.Standing) {
+	rank, turn := ranks(active), e.config.Lease
+	running := slices.DeleteFunc(e.runs.list(), func(r *run) bool { _, inLane := rank[r.ID]; return !inLane })
+	if len(running) < lane.Slots {
+		return
+	}
+	var waiting []int
+	for _, job := range active {
+		if tickets[ticketOf(job)].Waiting > e.sweepInterval()/2 {
+			waiting = append(waiting, rank[job.ID])
+		}
+	}
+	slices.Sort(waiting)
+	running = slices.DeleteFunc(running, func(r *run) bool { return !r.progressed.Load() })
+	slices.SortFunc(running, func(a, b *run) int { return cmp.Or(rank[b.ID]-rank[a.ID], a.began.Compare(b.began)) })
+	for i, r := range running[:min(len(running), len(waiting))] {
+		if waiting[i] < rank[r.ID] || waiting[i] == rank[r.ID] && time.Since(r.began) > turn {
+			r.interrupt()
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package queue
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/ledger"
+)
+
+// jobLog is a ledger as one run sees it: a crawl.Log that holds the run's epoch
+// and waits for a database that is restarting.
+type jobLog struct {
+	engine *Engine
+	jobs   ledger.Ledger
+	job    ledger.Job // as of the last checkpoint
+	run    *run
+	// narrowed is set while the run looks for a page that kills the process.
+	narrowed bool
+
+	// room is what the run last learnt that it had, and used what made it so.
+	room int64
+	used ledger.Bounds
+}
+
+func (l *jobLog) Restore(ctx context.Context) (crawl.Head, [][]byte, error) {
+	urls, err := persist(ctx, transient, func() ([][]byte, error) { return l.jobs.Restore(ctx, l.job.ID) })
+	return l.job.Head, urls, err
+}
+
+func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
+	before := l.job
+	// Once sent, a checkpoint is seen through even if the run is being stopped.
+	job, err := persist(l.run.ctx, transient, func() (ledger.Job, error) {
+		return l.jobs.Append(l.engine.life, before, checkpoint, l.engine.bounds())
+	})
+	if err != nil {
+		return err
+	}
+	l.job = job
+	l.room -= job.RowBytes - before.RowBytes
+	l.engine.totals.count(before.Progress, job.Progress)
+	if job.Head.Visited > before.Head.Visited {
+		l.run.progressed.Store(true)
+	}
+	if l.narrowed && windowAfterCrashes(job) == 0 {
+		return errWiden
+	}
+	return nil
+}
+
+func (l *jobLog) Room(context.Context) (int64, error) {
+	used, err := persist(l.run.ctx, transient, func() (ledger.Bounds, error) { return l.jobs.Usage(l.engine.life, l.job.ID) })
+	if err != nil {
+		return 0, err
+	}
+	bounds := l.engine.bounds()
+	l.used, l.room = used, max(min(bounds.Job-used.Job, bounds.Agent-used.Agent), 0)
+	return l.room, nil
+}
+
+// pausingForRetention says which bound was met, and what to release.
+func (l *jobLog) pausingForRetention() transition {
+	bounds := l.engine.bounds()
+	atAgentBound := bounds.Agent-l.used.Agent < bounds.Job-l.used.Job
+	return func(job *ledger.Job) error {
+		cause := fmt.Sprintf("The next row would take this job past the %d MiB that one job may retain (job_retention_mib).", bounds.Job>>20)
+		if atAgentBound {
+			cause = fmt.Sprintf("The next row would take your jobs past the %d MiB that they may retain in all (agent_retention_mib).", bounds.Agent>>20)
+		}
+		remedy := fmt.Sprintf("Read rows %d to %d, then release with offset %d, and the job goes on.", job.FirstRow, job.Rows-1, job.Rows)
+		switch {
+		case job.Bytes() > 0 && atAgentBound:
+			remedy += " Releasing or deleting another job makes room too."
+		case job.Bytes() == 0 && l.used.Agent > 0 && atAgentBound:
+			remedy = "Release the rows of another job, or delete it (`jobs` gives their bytes), and this one goes on."
+		case job.Bytes() == 0:
+			remedy = "There is nothing to release: ask the owner to raise that setting and then resume, or start again with max_chars."
+		}
+		move(job, ledger.Paused, string(crawl.StopRetention), cause+" "+remedy)
+		job.AtAgentBound = atAgentBound
+		return nil
+	}
+}

@@ -1,0 +1,129 @@
+package monitor
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl"
+)
+
+// batchURLs is the most that one batch takes.
+const batchURLs = 100
+
+// Collect runs a spec to its end, with memory if that is not nil.
+type Collect func(ctx context.Context, spec crawl.Spec, memory crawl.Memory) (Collection, error)
+
+// Collection is the outcome of a Collect.
+type Collection struct {
+	Rows []json.RawMessage
+	Head crawl.Head
+	Stop crawl.Stop
+}
+
+func (c Collection) decode() ([]crawl.Row, error) {
+	rows := make([]crawl.Row, len(c.Rows))
+	for i, row := range c.Rows {
+		if err := json.Unmarshal(row, &rows[i]); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+// Outcome is what one check found.
+type Outcome struct {
+	Snapshot Snapshot
+	Changes  []Change
+	// Note says what kept the check from seeing everything.
+	Note string
+}
+
+// Check visits a monitor's pages and compares them with the snapshot before.
+func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collect) (Outcome, error) {
+	memory := &visits{before: before.Visits, after: map[string][]byte{}}
+	found, err := collect(ctx, spec, memory)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if found.Stop == crawl.StopNetwork {
+		return Outcome{Snapshot: before, Note: "The site could not be reached at the last check."}, nil
+	}
+	rows, err := found.decode()
+	if err != nil {
+		return Outcome{}, err
+	}
+	dropped := before.Unseen(rows)
+	if !sawWholeSite(spec, found, rows) {
+		if dropped, err = goneAmong(ctx, spec, dropped, collect); err != nil {
+			return Outcome{}, err
+		}
+	}
+	outcome := Outcome{Snapshot: Snapshot{Visits: memory.after}, Note: shortfall(found, rows)}
+	outcome.Snapshot.Pages, outcome.Changes = Compare(before.Pages, rows, dropped, time.Now().UTC())
+	return outcome, nil
+}
+
+// sawWholeSite reports whether a page that the check did not reach is surely no
+// longer linked. Any failure may have hidden links, and keep may hide failures.
+func sawWholeSite(spec crawl.Spec, found Collection, rows []crawl.Row) bool {
+	return found.Stop == crawl.StopExhausted && len(spec.Keep) == 0 && found.Head.Note == "" && len(rows) > 0 &&
+		!slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error != nil && (!Gone(row) || row.Depth == 0) })
+}
+
+// goneAmong asks for each URL and returns those that the site says are gone.
+func goneAmong(ctx context.Context, spec crawl.Spec, urls []string, collect Collect) (gone []string, err error) {
+	for batch := range slices.Chunk(urls, batchURLs) {
+		probe := crawl.Spec{Kind: crawl.KindBatch, URLs: batch, Concurrency: spec.Concurrency, DelayMS: spec.DelayMS}
+		probe.Page.Format, probe.Page.Render, probe.Page.MaxChars = "text", "never", 1
+		found, err := collect(ctx, probe, nil)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := found.decode()
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			if Gone(row) {
+				gone = append(gone, batch[row.Index])
+			}
+		}
+	}
+	return gone, nil
+}
+
+func shortfall(found Collection, rows []crawl.Row) string {
+	if found.Stop == crawl.StopRetention {
+		return fmt.Sprintf("Only the first %d pages fit in job_retention_mib and were compared.", len(rows))
+	}
+	failed := slices.DeleteFunc(slices.Clone(rows), func(row crawl.Row) bool { return row.Error == nil || Gone(row) })
+	if len(failed) > 0 {
+		return fmt.Sprintf("%d of %d pages could not be read at the last check, first %.200s: %s", len(failed), len(rows), failed[0].URL, failed[0].Error.Message)
+	}
+	return found.Head.Note
+}
+
+// visits is a crawl.Memory that carries over only what the check used, so that
+// it does not grow as pages come and go.
+type visits struct {
+	mu            sync.Mutex
+	before, after map[string][]byte
+}
+
+func (v *visits) Recall(url string) ([]byte, bool) {
+	visit, ok := v.before[url]
+	if ok {
+		v.Remember(url, visit)
+	}
+	return visit, ok
+}
+
+func (v *visits) Remember(url string, visit []byte) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.after[url] = visit
+}

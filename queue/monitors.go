@@ -1,0 +1,157 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/monitor"
+)
+
+const (
+	// A monitor's period, in seconds, is from a minute to a year.
+	minEvery, maxEvery = 60, 365 * 24 * 3600
+
+	defaultMonitorsLimit = 50
+	// maxChangesBytes leaves room for a reply that holds the changes twice.
+	maxChangesBytes = 1 << 20
+)
+
+// MonitorStatus is a monitor as its agent sees it.
+type MonitorStatus struct {
+	Monitor   string    `json:"monitor"`
+	URL       string    `json:"url"`
+	Space     string    `json:"space"`
+	CreatedAt time.Time `json:"created_at"`
+	Every     int       `json:"every"`
+	// State is active, cancelled or failed.
+	State  string     `json:"state"`
+	NextAt *time.Time `json:"next_at"`
+
+	Checks      int        `json:"checks"`
+	CheckedAt   *time.Time `json:"checked_at"`
+	Pages       int        `json:"pages"`
+	ChangeCount int        `json:"change_count"`
+	// FirstOffset is that of the oldest change that is still kept.
+	FirstOffset int    `json:"first_offset"`
+	Note        string `json:"note,omitempty"`
+}
+
+func monitorStatus(m monitor.Monitor) MonitorStatus {
+	s := MonitorStatus{
+		Monitor: m.ID, Space: m.Space, CreatedAt: m.CreatedAt.UTC(), Every: m.EverySeconds, State: "active", NextAt: m.DueAt,
+		Checks: m.Checks, CheckedAt: m.CheckedAt, Pages: m.Pages, ChangeCount: m.Changes, FirstOffset: m.FirstChange(), Note: m.Note,
+	}
+	if m.Damage != nil {
+		s.State, s.Note = "failed", m.Damage.Error()
+	} else {
+		s.URL = m.Spec.URLs[0]
+	}
+	if m.DueAt == nil {
+		s.State = "cancelled"
+	}
+	return s
+}
+
+// Monitor checks spec as a crawl (of one page, unless it has a limit) now and
+// then every so many seconds. The first check sets the baseline.
+func (e *Engine) Monitor(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int) (MonitorStatus, error) {
+	if a.Space == "" {
+		return MonitorStatus{}, refuse("invalid_arguments", "a monitor outlasts its session, so it needs a saved space: call `space use` first")
+	}
+	if everySeconds < minEvery || everySeconds > maxEvery {
+		return MonitorStatus{}, refuse("invalid_arguments", "every: must be from %d to %d seconds", minEvery, maxEvery)
+	}
+	spec.Kind, spec.Limit = crawl.KindCrawl, cmp.Or(spec.Limit, 1)
+	if _, err := crawl.Compile(spec, e.Limits()); err != nil {
+		return MonitorStatus{}, err
+	}
+	unlock, err := e.seats.lock(a)
+	if err != nil {
+		return MonitorStatus{}, err
+	}
+	defer unlock()
+	m, err := e.monitors.Create(ctx, a.Space, monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: e.lastingGrants(a), Limits: e.Limits()})
+	if errors.Is(err, monitor.ErrTooMany) {
+		return MonitorStatus{}, refuse("too_large", "this space already has %d monitors: cancel one first", monitor.MaxActive)
+	} else if err != nil {
+		return MonitorStatus{}, fmt.Errorf("store the monitor: %w", err)
+	}
+	e.schedule(context.WithoutCancel(ctx), m)
+	return monitorStatus(m), nil
+}
+
+func (e *Engine) findMonitor(ctx context.Context, a Agent, id string) (monitor.Monitor, error) {
+	m, err := patiently(ctx, func() (monitor.Monitor, error) { return e.monitors.Get(ctx, id) })
+	if errors.Is(err, monitor.ErrNotFound) || err == nil && !a.holds(m.Space) {
+		return m, refuse("not_found", "monitor %.60q is not in this session's space; `monitors` lists those, after `space use`", id)
+	}
+	return m, err
+}
+
+// CancelMonitor stops a monitor for good. Its changes stay readable.
+func (e *Engine) CancelMonitor(ctx context.Context, a Agent, id string) (MonitorStatus, error) {
+	m, err := e.findMonitor(ctx, a, id)
+	if err == nil {
+		err = e.monitors.Cancel(ctx, id)
+	}
+	if err != nil {
+		return MonitorStatus{}, err
+	}
+	m.DueAt = nil
+	return monitorStatus(m), nil
+}
+
+// MonitorList is a page of monitors, newest first.
+type MonitorList struct {
+	Monitors   []MonitorStatus `json:"monitors"`
+	NextOffset *int            `json:"next_offset"`
+}
+
+// Monitors lists those of the agent's space. A limit of zero is 50.
+func (e *Engine) Monitors(ctx context.Context, a Agent, offset, limit int) (MonitorList, error) {
+	list := MonitorList{Monitors: []MonitorStatus{}}
+	if err := checkPaging(offset, limit); err != nil || !a.owner && a.Space == "" {
+		return list, err
+	}
+	limit = cmp.Or(limit, defaultMonitorsLimit)
+	found, err := e.monitors.List(ctx, a.Space, offset, limit+1)
+	for _, m := range found[:min(limit, len(found))] {
+		list.Monitors = append(list.Monitors, monitorStatus(m))
+	}
+	if next := offset + limit; len(found) > limit {
+		list.NextOffset = &next
+	}
+	return list, err
+}
+
+// ChangePage is a monitor's status with some of its changes, oldest first.
+type ChangePage struct {
+	MonitorStatus
+	Changes []monitor.Change `json:"changes"`
+	// NextOffset is nil when no later change is known yet; ChangeCount is then
+	// the offset at which to look next time.
+	NextOffset *int `json:"next_offset"`
+}
+
+// Changes returns up to limit changes (zero is 50) from offset, or from
+// FirstOffset if that is later. A change's offset never moves.
+func (e *Engine) Changes(ctx context.Context, a Agent, id string, offset, limit int) (ChangePage, error) {
+	if err := checkPaging(offset, limit); err != nil {
+		return ChangePage{}, err
+	}
+	m, err := e.findMonitor(ctx, a, id)
+	if err := cmp.Or(err, m.Damage); err != nil {
+		return ChangePage{}, err
+	}
+	from := max(offset, m.FirstChange())
+	changes, err := e.monitors.Changes(ctx, m, from, min(from+cmp.Or(limit, defaultMonitorsLimit), m.Changes), maxChangesBytes)
+	page := ChangePage{MonitorStatus: monitorStatus(m), Changes: changes}
+	if next := from + len(changes); next < m.Changes {
+		page.NextOffset = &next
+	}
+	return page, err
+}

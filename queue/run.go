@@ -1,0 +1,131 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/dispatch"
+	"github.com/swarmtab/swarmtab/queue/ledger"
+)
+
+const noteDiskFull = "The database's disk is full. No row is lost: free some space, then resume the job."
+
+// jobWorker returns the work of a lane whose jobs are in that ledger.
+func (e *Engine) jobWorker(jobs ledger.Ledger) func(context.Context, dispatch.Ticket) {
+	return func(ctx context.Context, ticket dispatch.Ticket) {
+		// Listed before it claims the job, so that no later change can miss it.
+		ctx, run := e.runs.begin(ctx, ticket)
+		defer e.runs.end(run)
+		job, err := persist(ctx, transient, func() (ledger.Job, error) { return jobs.Update(e.life, ticket.ID, e.claiming(ticket)) })
+		if err != nil {
+			return // the ticket is stale, or else a sweep issues another
+		}
+		log := &jobLog{engine: e, jobs: jobs, job: job, run: run}
+		stop, err := e.crawl(ctx, log)
+		e.settle(log, stop, err, ctx.Err() != nil)
+	}
+}
+
+func (e *Engine) claiming(ticket dispatch.Ticket) transition {
+	return func(job *ledger.Job) error {
+		// The job is running already if the reply to an earlier attempt was lost.
+		if job.Epoch != ticket.Epoch || job.State != ledger.Queued && job.Runner != e.member.ID {
+			return errNoChange
+		}
+		job.State, job.Runner, job.ChangedAt = ledger.Running, e.member.ID, time.Now().UTC()
+		return nil
+	}
+}
+
+// crawl runs a claimed job until it stops.
+func (e *Engine) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
+	job := log.job
+	if err := e.catchUp(ctx); err != nil {
+		return "", err
+	}
+	spec, err := persist(ctx, transient, func() (crawl.Spec, error) { return log.jobs.Spec(ctx, job.ID) })
+	if err != nil {
+		return "", err
+	}
+	plan, err := crawl.Compile(spec, e.limitsSince(job.Limits))
+	if err != nil {
+		return "", err
+	}
+	v := e.privateVisitor(job.Owner, job.Login)
+	if job.Saved {
+		if v, err = e.spaceVisitor(ctx, job.Owner); err != nil {
+			return "", err
+		}
+	}
+	env, closeEnv, err := e.jobEnv(v, job.Grants)
+	if err != nil {
+		return "", err
+	}
+	defer closeEnv()
+	env.Window = windowAfterCrashes(job)
+	log.narrowed = env.Window > 0
+	for {
+		// When another job takes the room that this one counted on, the next Run asks again.
+		if stop, err := e.safeRun(ctx, plan, env, log); !errors.Is(err, ledger.ErrFull) {
+			return stop, err
+		}
+	}
+}
+
+// safeRun turns a panic into an error, so that the work is not left without a verdict.
+func (e *Engine) safeRun(ctx context.Context, plan *crawl.Plan, env crawl.Env, log crawl.Log) (stop crawl.Stop, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			e.log.Error("crawl panicked", "stack", string(debug.Stack()))
+			err = fmt.Errorf("a fault in Swarmtab: %v", cause)
+		}
+	}()
+	return crawl.Run(ctx, plan, env, log)
+}
+
+// settle records how a run ended. It does not give up while the process lives:
+// nothing else would end a job whose runner is alive.
+func (e *Engine) settle(log *jobLog, stop crawl.Stop, runErr error, interrupted bool) {
+	if errors.Is(runErr, ledger.ErrFenced) {
+		return
+	}
+	next := verdict(log, stop, runErr, interrupted)
+	job, err := persist(e.life, func(err error) bool { return ignoreGone(err) != nil }, func() (ledger.Job, error) {
+		return e.update(e.life, log.job, ifStill(log.job, next))
+	})
+	if err != nil || stop != crawl.StopRetention || job.Epoch != log.job.Epoch+1 || job.Reason != string(stop) {
+		return
+	}
+	// A release between the run's last look and its pause found nothing to wake.
+	lastSeen := log.room
+	if room, err := log.Room(e.life); err == nil && room > lastSeen {
+		_, _ = e.update(e.life, job, ifStill(job, queueing)) // failing that, it stays paused and says why
+	}
+}
+
+func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transition {
+	_, damaged := errors.AsType[*ledger.DamagedError](err)
+	_, coded := errors.AsType[codedError](err)
+	switch {
+	case err == nil && stop == crawl.StopRetention:
+		return log.pausingForRetention()
+	case err == nil && stop == crawl.StopNetwork:
+		return pausing(string(stop), log.job.Head.Note)
+	case err == nil:
+		return ending(ledger.Done, string(stop), log.job.Head.Note)
+	case damaged:
+		return ending(ledger.Failed, ledger.ReasonDamaged, err.Error())
+	case diskFull(err):
+		log.run.outOfDisk.Store(true) // for status, in case not even the pause can be written
+		return pausing(reasonDiskFull, noteDiskFull)
+	case interrupted || transient(err) || errors.Is(err, errWiden):
+		return queueing
+	case coded && log.job.Head.Visited == 0: // the site or an example page would not let it begin
+		return ending(ledger.Failed, err.Error(), "")
+	}
+	return pausing(reasonError, fmt.Sprintf("The job was stopped by an error: %v. No row is lost; resume it once that is mended.", err))
+}
