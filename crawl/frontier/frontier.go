@@ -3,11 +3,7 @@
 // restored frontier goes on exactly as the first would have.
 package frontier
 
-import (
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
-)
+import "github.com/cespare/xxhash/v2"
 
 const (
 	// spareEntries is how many URLs wait beyond twice the pages left to visit, to
@@ -15,10 +11,6 @@ const (
 	spareEntries = 1000
 	// maxSkipped bounds the URLs remembered only to be counted once: about 4 MB.
 	maxSkipped = 200_000
-	// maxReserve is the most pages, at the end of the limit, that a crowded family leaves to others.
-	maxReserve = 100
-	// minCrowd is the fewest pages that make a family crowded.
-	minCrowd = 5
 )
 
 // Key stands for a page's identity.
@@ -110,7 +102,7 @@ func (f *Frontier) Offer(link *Link, depth int, from string) {
 		f.skip(link.Key, TooDeep)
 	case len(f.queue) >= capacity:
 		f.skip(link.Key, OverLimit)
-	case !f.feedsItself(link.URL, from):
+	case !f.looksEndless(link.URL, from):
 		f.Add(entry)
 	case len(f.deferred) >= capacity:
 		f.skip(link.Key, OverLimit)
@@ -123,35 +115,6 @@ func (f *Frontier) skip(key Key, why State) {
 	if f.states[key] == Unknown && len(f.states)-f.position-f.waiting() < maxSkipped {
 		f.Mark(key, why)
 	}
-}
-
-// feedsItself is the guard against traps such as endless calendars. As the limit
-// nears, a family that has had many pages and keeps linking to more of its own
-// waits until nothing else is left. Nothing is lost when the limit is not reached.
-func (f *Frontier) feedsItself(url, from string) bool {
-	if f.visited+len(f.queue)+min(f.limit/2, maxReserve) < f.limit {
-		return false
-	}
-	name := family(url)
-	return name == family(from) && f.families[KeyOf(name)] >= max(f.limit/10, minCrowd)
-}
-
-// family is the part of a URL that a generator of pages leaves alone: what comes
-// before the query, the first digit or the first path segment that repeats.
-func family(url string) string {
-	_, url, _ = strings.Cut(url, "://")
-	root := max(0, strings.IndexByte(url, '/'))
-	if end := strings.IndexAny(url[root:], "?;0123456789"); end >= 0 {
-		url = url[:root+end]
-	}
-	end := root
-	for segment := range strings.SplitSeq(strings.TrimPrefix(url[root:], "/"), "/") {
-		if strings.Contains(url[root:end]+"/", "/"+segment+"/") {
-			break
-		}
-		end = min(len(url), end+1+len(segment))
-	}
-	return strings.TrimRight(url[:end], "/-_.")
 }
 
 // Mark sets a page's state, as when a redirect ended there.

@@ -1,0 +1,205 @@
+package crawl_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+)
+
+func TestTenTroublesomeLinks(t *testing.T) {
+	t.Parallel()
+	s := serve(t, pages{
+		"/":  links("/1", "/2", "/3", "/500", "/reset", "/silent", "/endless", "/left", "/right", "/loop"),
+		"/1": "one", "/2": "two", "/3": links("/shared"), "/shared": "shared",
+		"/500":    reply(http.StatusInternalServerError, "oops"),
+		"/reset":  hangUp,
+		"/silent": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"/endless": func(w http.ResponseWriter, _ *http.Request) {
+			for err := error(nil); err == nil; {
+				_, err = io.WriteString(w, strings.Repeat("<p>more", 1000))
+			}
+		},
+		"/left": redirect("/shared"), "/right": redirect("/shared"), "/loop": redirect("/loop"),
+	})
+	r := newRig(t)
+	r.limits = crawl.Limits{PageTimeout: 3 * time.Second, MaxBodyBytes: 1 << 20}
+	res := r.run(crawlOf(s.URL))
+
+	assert.Equal(t, []string{"/", "/1", "/2", "/3", "/500", "/reset", "/silent", "/endless", "/left", "/loop"}, res.paths())
+	for path, want := range map[string]string{"/500": "http_status", "/reset": "network", "/silent": "timeout", "/endless": "too_large", "/loop": "network"} {
+		assert.Equal(t, want, code(res.row(t, path)), path)
+		assert.Empty(t, res.row(t, path).Text)
+	}
+	assert.Equal(t, []int{10, 10, 5, 5, 0}, []int{res.Visited, res.Rows, res.Complete, res.Failed, res.Pending})
+	assert.Equal(t, map[string]int{"duplicate": 2}, res.Skipped)
+	assert.Equal(t, []int{2, 2, 1}, []int{s.count("/500"), s.count("/reset"), s.count("/silent")}, "at most one retry")
+}
+
+func TestAFailedRequestIsRetriedOnce(t *testing.T) {
+	t.Parallel()
+	for _, fail := range []http.HandlerFunc{hangUp, reply(http.StatusBadGateway, ""), reply(http.StatusServiceUnavailable, "")} {
+		var tried atomic.Bool
+		s := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if tried.Swap(true) {
+				writeHTML(w, "fine")
+			} else {
+				fail(w, r)
+			}
+		}))
+		assert.Contains(t, newRig(t).scrape(s.URL, crawl.PageOptions{}).Text, "fine")
+	}
+}
+
+func TestARedirectThatEndsBadlyIsAFailure(t *testing.T) {
+	t.Parallel()
+	s := serve(t, pages{
+		"/to-429": redirect("/429"), "/429": reply(http.StatusTooManyRequests, "slow down", "Retry-After", "0"),
+		"/to-404": redirect("/404"), "/to-file": redirect("file:///nowhere"),
+		"/to-wall": redirect("/wall"), "/wall": "<title>Just a moment...</title><p>One more step",
+		"/to-403": redirect("/403"), "/403": reply(http.StatusForbidden, "", "cf-mitigated", "challenge"),
+	})
+	for path, want := range map[string]struct {
+		status int
+		code   string
+	}{"/to-429": {429, "http_status"}, "/to-404": {404, "not_found"}, "/to-wall": {200, "blocked"}, "/to-403": {403, "blocked"}, "/to-file": {302, "denied"}} {
+		row := newRig(t).scrape(s.URL+path, crawl.PageOptions{})
+		assert.Equal(t, []any{want.status, want.code, ""}, []any{row.Status, code(row), row.Text}, path)
+	}
+}
+
+func TestAnOriginWithoutAGrantSeesNoRequest(t *testing.T) {
+	t.Parallel()
+	b := serve(t, pages{"/": "secret"})
+	a := serve(t, pages{
+		"/robots.txt": file("text/plain", "Sitemap: "+b.URL+"/sitemap.xml"),
+		"/":           links("/go", b.URL) + `<iframe src="` + b.URL + `"></iframe>`, "/go": redirect(b.URL),
+	})
+	r := newRig(t)
+	r.grants = egress.Grants{Origins: []string{a.URL}}
+
+	res := r.run(crawlOf(a.URL))
+	assert.Equal(t, "denied", code(res.row(t, "/go")))
+	assert.Equal(t, []string{b.URL}, res.Refused)
+
+	row := r.scrape(a.URL+"/go", crawl.PageOptions{})
+	assert.Contains(t, row.Error.Message, b.URL)
+	assert.Equal(t, []string{b.URL}, row.Refused)
+
+	_, err := crawl.Fetch(t.Context(), r.env, r.limits, a.URL+"/go", nil)
+	assert.ErrorContains(t, err, b.URL)
+	assert.Empty(t, b.hits)
+}
+
+// failing serves a list of pages, and hangs up on everything for a while once a chosen one is asked for.
+type failing struct {
+	site    pages
+	from    string
+	outage  time.Duration
+	downFor atomic.Pointer[time.Time]
+}
+
+func newFailing(count int, from string, outage time.Duration) *failing {
+	f := &failing{site: pages{"/": links(numbered("/p", count)...)}, from: from, outage: outage}
+	for _, path := range numbered("/p", count) {
+		f.site[path] = path
+	}
+	return f
+}
+
+func (f *failing) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path == f.from {
+		f.downFor.CompareAndSwap(nil, new(time.Now().Add(f.outage)))
+	}
+	if until := f.downFor.Load(); until != nil && time.Now().Before(*until) {
+		hangUp(w, r)
+	}
+	f.site.ServeHTTP(w, r)
+}
+
+func TestAnOutagePausesAndSpoilsNoRow(t *testing.T) {
+	t.Parallel()
+	for name, from := range map[string]string{"many pages left": "/p10", "three pages left": "/p57"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := newFailing(60, from, time.Hour)
+			r, spec, log := newRig(t), crawlOf(serve(t, site).URL), &memoryLog{}
+			for range 2 {
+				res := r.resume(spec, log)
+				assert.Equal(t, crawl.StopNetwork, res.stop)
+				assert.Zero(t, res.Failed)
+				assert.Contains(t, res.Note, "esume")
+			}
+			site.downFor.Store(new(time.Now()))
+			res := r.resume(spec, log)
+			assert.Equal(t, []any{crawl.StopExhausted, 61, ""}, []any{res.stop, res.Complete, res.Note})
+		})
+	}
+}
+
+func TestABriefOutageIsRiddenOut(t *testing.T) {
+	t.Parallel()
+	res := newRig(t).run(crawlOf(serve(t, newFailing(60, "/p10", 600*time.Millisecond)).URL))
+	assert.Equal(t, []any{crawl.StopExhausted, 61}, []any{res.stop, res.Complete})
+}
+
+func TestManyBrokenPagesOnALiveSiteAreRows(t *testing.T) {
+	t.Parallel()
+	site := pages{"/": links(numbered("/p", 30)...)}
+	for _, path := range numbered("/p", 30) {
+		site[path] = hangUp
+	}
+	res := newRig(t).run(crawlOf(serve(t, site).URL))
+	assert.Equal(t, []any{crawl.StopExhausted, 30}, []any{res.stop, res.Failed})
+}
+
+func TestRobotsRulesApplyToCrawlsAndNotToNamedURLs(t *testing.T) {
+	t.Parallel()
+	s := serve(t, pages{
+		"/robots.txt": file("text/plain", "User-agent: *\nDisallow: /\n\nUser-agent: swarmtab\nDisallow: /private\nAllow: /private/open"),
+		"/":           links("/private/a", "/private/open", "/private/a"), "/private/a": "a", "/private/open": "open",
+	})
+	r := newRig(t)
+	res := r.run(crawlOf(s.URL))
+	assert.Equal(t, []string{"/", "/private/open"}, res.paths())
+	assert.Equal(t, map[string]int{"robots": 1}, res.Skipped)
+
+	res = r.run(crawlOf(s.URL + "/private/a"))
+	assert.Empty(t, res.rows)
+	assert.Contains(t, res.Note, "robots.txt")
+	assert.Zero(t, s.count("/private/a"))
+
+	assert.Nil(t, r.scrape(s.URL+"/private/a", crawl.PageOptions{}).Error)
+}
+
+func TestRobotsThatCannotBeRead(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		robots http.HandlerFunc
+		allows bool
+	}{
+		"403": {reply(http.StatusForbidden, "User-agent: *\nDisallow: /"), true}, "loop": {redirect("/robots.txt"), true},
+		"500": {reply(http.StatusInternalServerError, ""), false}, "429": {reply(http.StatusTooManyRequests, ""), false}, "reset": {hangUp, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := serve(t, pages{"/robots.txt": c.robots, "/": "home"})
+			_, err := newRig(t).try(context.Background(), crawlOf(s.URL), &memoryLog{})
+			if c.allows {
+				require.NoError(t, err)
+			} else {
+				assert.ErrorContains(t, err, "robots.txt")
+			}
+			assert.Equal(t, c.allows, s.count("/") == 1)
+		})
+	}
+}
