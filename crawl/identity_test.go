@@ -22,9 +22,9 @@ func loginFor(host, value string) identity.Login {
 
 func TestCookiesStayWithTheirJob(t *testing.T) {
 	t.Parallel()
-	s := serve(t, pages{"/": reply(http.StatusFound, "", "Location", "/home", "Set-Cookie", "seen=yes"), "/home": links("/echo"), "/echo": echoHeader("Cookie")})
+	s := serve(t, pages{"/": reply(http.StatusFound, "", "Location", "/home", "Set-Cookie", `seen={"é":1}`), "/home": links("/echo"), "/echo": echoHeader("Cookie")})
 	r := newRig(t)
-	assert.Equal(t, "seen=yes", r.run(crawlOf(s.URL)).row(t, "/echo").Text)
+	assert.Equal(t, `seen={"é":1}`, r.run(crawlOf(s.URL)).row(t, "/echo").Text)
 	assert.Empty(t, r.scrape(s.URL+"/echo", crawl.PageOptions{}).Text)
 }
 

@@ -38,7 +38,7 @@ func NewClient(route http.RoundTripper, id identity.Identity) *Client {
 	c.base.AllowURLRevisit = true
 	c.base.ParseHTTPErrorResponse = true
 	c.base.MaxBodySize = 0 // colly would cut silently; boundedBody fails instead
-	c.base.SetClient(&http.Client{Transport: transport{c}, Jar: c.Jar})
+	c.base.SetClient(&http.Client{Transport: transport{c}})
 	return c
 }
 
@@ -118,17 +118,18 @@ type transport struct{ client *Client }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	call := req.Context().Value(exchangeKey{}).(*exchange)
+	t.client.Jar.send(req)
 	resp, err := t.client.route.RoundTrip(req)
 	if err != nil {
 		return nil, err
 	}
+	t.client.Jar.receive(req.URL, resp.Header)
 	call.Status, call.Response.Header = resp.StatusCode, resp.Header
 	if err := call.openBody(resp); err != nil {
 		resp.Body.Close()
 		return nil, err
 	}
-	resp.Header = http.Header{"Set-Cookie": resp.Header["Set-Cookie"]}
-	resp.Uncompressed = true
+	resp.Header, resp.Uncompressed = http.Header{}, true
 	return resp, nil
 }
 

@@ -12,13 +12,14 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/swarmtab/swarmtab/crawl/identity"
 )
 
-// maxCookies is the number that a browser keeps in all (RFC 6265, 6.1).
-const maxCookies = 3000
+// What a browser keeps (RFC 6265, 6.1).
+const maxCookies, maxCookieBytes = 3000, 4096
 
 // Jar holds a job's cookies. The standard jar decides what is sent where, but
 // gives back only names and values, so the attributes that a browser needs are kept beside it.
@@ -37,20 +38,40 @@ func NewJar(login []identity.Cookie) *Jar {
 	return j
 }
 
-// Cookies implements http.CookieJar.
-func (j *Jar) Cookies(u *url.URL) []*http.Cookie { return j.jar.Cookies(u) }
+// send and receive pass names and values as they are, as a browser does.
+// net/http would strip the quotes from the JSON that many sites keep in cookies.
+func (j *Jar) send(req *http.Request) {
+	pairs := req.Header["Cookie"]
+	for _, cookie := range j.jar.Cookies(req.URL) {
+		pairs = append(pairs, cookie.Name+"="+cookie.Value)
+	}
+	if len(pairs) > 0 {
+		req.Header.Set("Cookie", strings.Join(pairs, "; "))
+	}
+}
 
-// SetCookies implements http.CookieJar.
-func (j *Jar) SetCookies(u *url.URL, cookies []*http.Cookie) {
+func (j *Jar) receive(u *url.URL, header http.Header) {
+	for _, line := range header["Set-Cookie"] {
+		pair, attributes, _ := strings.Cut(line, ";")
+		name, value, named := strings.Cut(pair, "=")
+		if cookie, err := http.ParseSetCookie("name=value;" + attributes); err == nil && named {
+			cookie.Name, cookie.Value = strings.TrimSpace(name), strings.TrimSpace(value)
+			j.set(u, cookie)
+		}
+	}
+}
+
+func (j *Jar) set(u *url.URL, cookie *http.Cookie) {
+	if pair := cookie.Name + cookie.Value; len(pair) > maxCookieBytes || !httpguts.ValidHeaderFieldValue(pair) {
+		return
+	}
+	whole := describe(u, cookie)
+	key := strings.TrimPrefix(whole.Domain, ".") + ";" + whole.Path + ";" + whole.Name
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for _, cookie := range cookies {
-		whole := describe(u, cookie)
-		key := strings.TrimPrefix(whole.Domain, ".") + ";" + whole.Path + ";" + whole.Name
-		if _, known := j.whole[key]; known || len(j.whole) < maxCookies {
-			j.whole[key] = whole
-			j.jar.SetCookies(u, []*http.Cookie{cookie})
-		}
+	if _, known := j.whole[key]; known || len(j.whole) < maxCookies {
+		j.whole[key] = whole
+		j.jar.SetCookies(u, []*http.Cookie{cookie})
 	}
 }
 
@@ -65,7 +86,7 @@ func (j *Jar) Import(cookies []identity.Cookie) {
 		if from.Expires > 0 {
 			cookie.Expires = time.Unix(int64(from.Expires), 0)
 		}
-		j.SetCookies(&url.URL{Scheme: "https", Host: host}, []*http.Cookie{cookie})
+		j.set(&url.URL{Scheme: "https", Host: host}, cookie)
 	}
 }
 
