@@ -64,6 +64,8 @@ func (x *extraction) fill(f *shape.Field, at string) (any, bool) {
 	var ok bool
 	switch {
 	case f.Type == shape.Never:
+	case f.Type == shape.Object && len(f.Fields) == 0:
+		answer, ok = x.page.Pairs(f)
 	case f.Type == shape.Object:
 		return x.object(f, at)
 	case f.IsRecords():

@@ -31,7 +31,7 @@ func fromByline(s *search) {
 			score = 0.76
 		}
 		if link := r.box.within(2, atom.A); link != nil && link.from == i && isProfileLink(dom.Attr(link.node, "href")) {
-			s.offerAt(i, "link", score-0.04, r.text)
+			s.offerAt(i, "link", score-0.04, o.text(i, s.namesEnd(i)))
 		}
 		rest, ok := afterBy(r.text)
 		if !ok || o.size(o.lineStart(i), o.lineEnd(i)) > 2*maxBylineBytes {
@@ -113,6 +113,7 @@ func personName(text string, machine bool) string {
 		text = text[:at[0]]
 	}
 	text = strings.Trim(text, " ,:;|–-")
+	text = withoutRole(text)
 	words, lower := 0, 0
 	for word := range strings.FieldsSeq(text) {
 		if words++; isConjunction(word) || strings.HasSuffix(word, ",") {
@@ -127,6 +128,17 @@ func personName(text string, machine bool) string {
 	key := vocab.Key(text)
 	if len(text) < 2 || !strings.ContainsFunc(text, unicode.IsLetter) || value.HasDigit(text[:1]) && words > 1 || vocab.Words("byline")[key] || vocab.Words("not-name").In(key) {
 		return ""
+	}
+	return text
+}
+
+// withoutRole cuts "Ann Lee, head of sales" after the last part that is a name.
+func withoutRole(text string) string {
+	parts := strings.Split(text, ", ")
+	for i := 1; i < len(parts) && strings.Contains(parts[0], " "); i++ {
+		if !strings.Contains(parts[i], " ") || unicode.IsLower([]rune(parts[i])[0]) && !strings.HasPrefix(parts[i], "and ") || vocab.Words("role").In(vocab.Key(parts[i])) {
+			return strings.Join(parts[:i], ", ")
+		}
 	}
 	return text
 }

@@ -58,12 +58,21 @@ func (s *search) offerAttributes(b *box) {
 func (s *search) offerNamed(b *box, fit float64) {
 	o := s.outline()
 	score := 0.76 * fit
+	if distance := b.from - s.headline().at; distance > 0 && distance < maxCaptionRuns/2 {
+		score *= 1.08
+	}
 	switch {
 	case s.term.Kind == vocab.Image || s.term.Kind == vocab.Link:
 		if address := addressOf(b.node, s.term.Kind); b.to-b.from < 3 && address != dom.Text(b.node) {
 			s.offer(candidate{texts: []string{address}, score: score * s.weight(b.from), kind: "class", node: b.node})
 		}
-	case b.empty() || b.holds(s.headline().at):
+	case b.empty():
+		// An icon stands for a label.
+		if beside := b.parent; beside.holds(b.from) && beside.to-b.from <= 2 && o.size(beside.from, beside.to) <= 2*maxLabelBytes && !s.isLabel(b.from) &&
+			s.afterOwnLabel(beside) == beside.from && b.tag() != atom.Input && b.tag() != atom.Meta && !s.wantsPassage() && s.term.Kind != vocab.Person {
+			s.offerAt(b.from, "class", score*0.95, s.valueTexts(b.from, beside.to)...)
+		}
+	case b.holds(s.headline().at):
 	case statedValue(b.node) != "" && !s.term.Verbatim:
 		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
 	case s.wantsPassage():

@@ -48,7 +48,7 @@ var (
 	// The end of an address: a postcode with its town, as written in North America, Britain, Australia or continental Europe.
 	addressTail = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\b[A-Z]{2}\.?|, ?\p{Lu}\pL+(?: \p{Lu}\pL+)?),? \d{5}(?:-\d{4})?\b(?:,? (?:USA?|United States)\b)?|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|` +
-			`\b(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT) \d{4}\b|(?:^|, )(?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})? \p{Lu}[\pL-]+(?: \pL[\pL-]+){0,2}$`)
+			`\b(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT) \d{4}\b|\d ?[a-z]?,? (?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})? \p{Lu}[\pL-]+(?: \pL[\pL-]+){0,2}$`)
 	})
 	streetLine = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^(?:\d+[a-z]?(?:-\d+)?,? [\pL\d]+.*\pL|p\.? ?o\.? box|\pL[\pL .'-]+,? \d{1,4} ?[a-z]?(?:,|$))`)
@@ -87,7 +87,7 @@ func (s *search) addressEnd(from int) int {
 		if o.size(from, end) > maxAddressBytes {
 			break
 		}
-		if line := o.text(i, end); addressTail().MatchString(line) || lines > 0 && addressTail().MatchString(o.text(from, end)) {
+		if addressTail().MatchString(o.text(from, end)) {
 			return end
 		}
 		i = end
@@ -112,12 +112,16 @@ func (s *search) offerAddresses() {
 
 // postalLines trims the lines of an address to end with its postcode, if it has one.
 func postalLines(lines []string) []string {
-	for i, line := range lines {
-		if at := addressTail().FindStringIndex(line); at != nil && value.HasDigit(line[at[1]:]) {
-			return append(lines[:i:i], line[:at[1]])
-		} else if at != nil {
-			return lines[:i+1]
+	for i := range lines[:min(len(lines), 2*maxAddressLines)] {
+		text := strings.Join(lines[:i+1], " ")
+		at := addressTail().FindStringIndex(text)
+		if at == nil {
+			continue
 		}
+		if rest := text[at[1]:]; value.HasDigit(rest) { // a phone number
+			return append(lines[:i:i], strings.TrimSuffix(lines[i], rest))
+		}
+		return lines[:i+1]
 	}
 	return lines
 }

@@ -63,7 +63,11 @@ func (p *Page) findHeadline() headline {
 // headingTexts returns a heading whole and, where it has parts such as a kicker or a badge, each part.
 func (p *Page) headingTexts(b *box) []string {
 	o := p.outline()
-	texts := []string{strings.TrimRight(o.text(b.from, b.to), " ¶#§")}
+	from := b.from
+	for from < b.to-1 && o.runs[from].box != b && p.namesOf(o.runs[from].box).has(vocab.Words("kicker")) {
+		from++
+	}
+	texts := []string{strings.TrimLeft(strings.TrimRight(o.text(from, b.to), " ¶#§"), ": ")}
 	if b.to-b.from > 1 && b.to-b.from <= 4 && dom.HeadingLevel(b.node) > 0 {
 		for _, r := range o.runs[b.from:b.to] {
 			if len(r.text) > len(texts[0])/3 && (r.box == b || r.box.within(0, atom.Span, atom.Div, atom.A) != nil) && r.box.within(2, atom.Code) == nil {
@@ -188,7 +192,7 @@ func fromHeadline(s *search) {
 		return
 	}
 	if h := s.headline(); h.box != nil {
-		s.offer(candidate{texts: []string{h.text}, score: min(0.93, 0.3+0.7*h.score), kind: "heading", node: h.box.node})
+		s.offer(candidate{texts: []string{h.text}, score: min(0.93, 0.25+1.1*h.score), kind: "heading", node: h.box.node})
 	}
 	title := s.withoutSiteName(s.doc.Title())
 	if first, _, ok := strings.Cut(title, " | "); ok {

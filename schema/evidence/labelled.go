@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -64,7 +66,7 @@ func (o *outline) continued(start string, from, to int) []string {
 // valueTexts returns the lines of a value, or its addresses for a field that wants them.
 func (s *search) valueTexts(from, to int) []string {
 	o := s.outline()
-	if s.term.Kind == vocab.Link || strings.HasPrefix(s.field.Format, "ur") {
+	if s.wantsLink() {
 		text := o.text(from, to)
 		if link := o.runs[from].box.within(2, atom.A); link != nil && (s.field.Format != "" || !looksLikeAddress(text)) {
 			return []string{dom.Attr(link.node, "href")}
@@ -82,7 +84,12 @@ func (s *search) valueTexts(from, to int) []string {
 	if s.isAction(from) {
 		return nil
 	}
-	return o.lines(from, to)
+	lines := o.lines(from, to)
+	// Several long lines are a value followed by other facts; short ones are a list of values.
+	if s.term.Kind != vocab.Address && s.field.Type != shape.Array && len(lines) > 2 && o.size(from, to) > 2*maxLabelBytes {
+		return lines[:1]
+	}
+	return lines
 }
 
 func looksLikeAddress(text string) bool {
@@ -231,6 +238,9 @@ const maxHeaderCells = 16
 
 func (s *search) isHeaderRow(row *box) bool {
 	o := s.outline()
+	if s.headsColumns(row) {
+		return true
+	}
 	seen := 0
 	for c := row.child; c != nil && seen < maxHeaderCells; c, seen = c.next, seen+1 {
 		if c.empty() {
@@ -245,6 +255,21 @@ func (s *search) isHeaderRow(row *box) bool {
 		}
 	}
 	return true
+}
+
+// headsColumns recognises a header row of plain cells: three or more words in
+// a row, the first of its table, with no figure and no colon among them.
+func (s *search) headsColumns(row *box) bool {
+	o := s.outline()
+	if row.to-row.from < 3 || row.to-row.from > 4*maxHeaderCells || row.from != row.parent.from || row.child.nextFilled() == nil || row.child.nextFilled().nextFilled() == nil {
+		return false
+	}
+	if row.child.tag() != row.child.nextFilled().tag() {
+		return false
+	}
+	return !slices.ContainsFunc(o.runs[row.from:row.to], func(r run) bool {
+		return len(r.text) > maxLabelBytes/2 || strings.HasSuffix(r.text, ":") || value.HasDigit(r.text) && len(r.text) > 4
+	})
 }
 
 func rowAfter(row *box) *box {

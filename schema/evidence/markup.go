@@ -91,3 +91,14 @@ func addressOf(n *html.Node, kind vocab.Kind) string {
 	}
 	return cmp.Or(dom.Attr(n, "href"), dom.Attr(n, "src"), dom.Text(n))
 }
+
+// wholeItem returns the list item in which n is the only property, since the
+// quantity of an ingredient often stands outside the marked-up name. Otherwise it returns n.
+func wholeItem(n *html.Node) *html.Node {
+	for item, level := n.Parent, 0; item != nil && level < 2; item, level = item.Parent, level+1 {
+		if item.DataAtom == atom.Li && dom.FindFunc(item, func(other *html.Node) bool { return other != n && dom.HasAttr(other, "itemprop") }) == nil {
+			return item
+		}
+	}
+	return n
+}

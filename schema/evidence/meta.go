@@ -48,12 +48,18 @@ func (p *Page) firstMeta(name string) string {
 func fromMeta(s *search) {
 	meta := s.meta()
 	for _, name := range s.term.Concept.Meta {
-		if s.offer(candidate{texts: meta[name], score: 0.75, kind: "meta", at: name, machine: true}) {
+		score := 0.75
+		if s.term.Kind == vocab.Person { // often the site's owner or its maker, on every page
+			if score = 0.64; s.isSiteName(s.firstMeta(name)) {
+				score = convincing
+			}
+		}
+		if s.offer(candidate{texts: meta[name], score: score, kind: "meta", at: name, machine: true}) {
 			return
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(meta)) {
-		if fit := s.term.Match(vocab.Key(localName(name))); fit > vocab.Near && strings.Count(name, ":") < 2 && name != "og:type" {
+		if fit := s.term.Match(vocab.Key(localName(name))); fit > vocab.Near && strings.Count(name, ":") < 2 && name != "og:type" && name != "twitter:creator" && name != "twitter:site" {
 			s.offer(candidate{texts: meta[name], score: 0.66 * fit, kind: "meta", at: name, machine: true})
 		}
 	}

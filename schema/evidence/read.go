@@ -69,6 +69,10 @@ func (s *search) tidy(c candidate) []string {
 			text = personName(text, c.machine)
 		case kind == vocab.Title && c.kind != "heading" && strings.ContainsAny(text, "|-–—:·•»"):
 			text = s.withoutSiteName(text)
+		case kind == vocab.Organization && c.kind == "class":
+			text = titleParts(text)[0]
+		case kind == vocab.Place && len(text) > maxBylineBytes:
+			text = ""
 		case kind == vocab.Code:
 			text = s.codeIn(text, c.machine)
 		}

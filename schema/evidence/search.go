@@ -26,7 +26,8 @@ const maxOptions = 64
 func sources() []func(*search) {
 	return []func(*search){
 		fromArticle, fromJSONLD, fromMarkup, fromHeadline, fromLabels, fromMeta, fromURL,
-		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromClasses, fromState,
+		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
+		fromClasses, fromKnownValues, fromState, fromTimeParts,
 	}
 }
 
@@ -74,6 +75,9 @@ func (s *search) offer(c candidate) bool {
 		return false
 	}
 	v, ok := s.read(c)
+	if address, isText := v.(string); isText && s.term.Concept.ID == "website" {
+		c.score *= s.homeliness(address)
+	}
 	if ok {
 		s.options = append(s.options, option{c, v})
 		s.room--
@@ -93,7 +97,8 @@ func (s *search) answer() (Answer, bool) {
 	for i := range s.options {
 		kinds := []string{s.options[i].kind}
 		for j, other := range s.options {
-			if keys[j] == keys[i] && !slices.Contains(kinds, other.kind) {
+			// A page's titles are copies of each other, so their agreement shows nothing.
+			if keys[j] == keys[i] && s.term.Kind != vocab.Title && !slices.Contains(kinds, other.kind) {
 				kinds = append(kinds, other.kind)
 			}
 		}
@@ -113,4 +118,12 @@ func (s *search) answer() (Answer, bool) {
 // sameness gives equal keys to values that differ only in their spelling.
 func (s *search) sameness(v any) string {
 	return strings.ReplaceAll(vocab.Key(fmt.Sprint(v)), " ", "")
+}
+
+// scalar returns the field, or the item of a field that is an array.
+func (s *search) scalar() *shape.Field {
+	if s.field.Type == shape.Array {
+		return s.field.Item
+	}
+	return s.field
 }

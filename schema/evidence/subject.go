@@ -45,6 +45,8 @@ func roleOf(t *Thing) role {
 		return furniture
 	case strings.HasSuffix(name, "Page") || name == "Blog" || name == "VideoObject" || name == "CreativeWork":
 		return wrapper
+	case t.first("telephone") != "" || len(t.get("address")) > 0 && len(t.get("offers")) == 0:
+		return owner
 	case strings.HasSuffix(name, "Organization") || strings.HasSuffix(name, "Store") || t.is("Person", "Corporation", "LocalBusiness", "PostalAddress", "ContactPoint"):
 		return owner
 	}
@@ -90,9 +92,11 @@ func (p *Page) trustIn(s *subject, all []*Thing) float64 {
 	switch {
 	case s.role == wrapper:
 		return 0.8
-	case s.role == owner && p.isHeadline(name):
+	case s.role == owner && p.namesPage(name):
 		s.role = topic
-		return 0.9
+		return 0.99
+	case s.role == owner && slices.ContainsFunc(all, func(t *Thing) bool { return t.is(s.types...) && p.namesPage(t.name()) }):
+		return 0
 	case s.role == owner:
 		return 0.6
 	}
@@ -123,6 +127,19 @@ const maxHeadlines = 4
 
 func (p *Page) isHeadline(name string) bool {
 	return name != "" && len(p.h1s) > 0 && vocab.Key(dom.Text(p.h1s[len(p.h1s)-1])) == vocab.Key(name)
+}
+
+// namesPage reports whether an organisation or person is what the page is
+// about, and not just part of its headline or title, as a site's owner often is.
+func (p *Page) namesPage(name string) bool {
+	if name == "" {
+		return false
+	}
+	heading := titleParts(p.doc.Title())[0]
+	if len(p.h1s) > 0 {
+		heading = dom.Text(p.h1s[len(p.h1s)-1])
+	}
+	return min(overlap(name, heading), overlap(heading, name)) > 0.6
 }
 
 // likeness says how far name is what the page calls itself: 2 for the very

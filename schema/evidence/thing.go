@@ -111,6 +111,8 @@ func textsOf(props []prop, kind vocab.Kind) []string {
 			texts = append(texts, p.thing.texts(kind)...)
 		case p.node != nil && (kind == vocab.Link || kind == vocab.Image) && p.text == "":
 			texts = append(texts, addressOf(p.node, kind))
+		case kind == vocab.List && len(props) > 1 && p.text == "" && p.node != nil:
+			texts = append(texts, dom.Text(wholeItem(p.node)))
 		case kind == vocab.Prose || kind == vocab.Body || kind == vocab.List && len(props) == 1:
 			texts = append(texts, p.lines()...)
 		default:

@@ -77,3 +77,9 @@ func Pointer(parent, name string) string {
 	}
 	return parent + "/" + name
 }
+
+// Measure returns a numeric field that stands for a concept of package vocab.
+func Measure(conceptID string) *Field {
+	term := vocab.NewTerm("").As(conceptID)
+	return &Field{Type: Number, Term: term, PageTerm: term}
+}

@@ -41,7 +41,7 @@ func settleTitle(fields []*Field) {
 	}
 	if len(titles) == 0 {
 		// A leading "<anything>_name" names the subject, whatever that is.
-		if len(fields) > 0 && fields[0].Term.Concept.ID == "" && namesSubject(fields[0].Term) {
+		if len(fields) > 0 && namesSubject(fields[0].Term) {
 			fields[0].Term = fields[0].Term.As("title")
 		}
 		return
@@ -59,8 +59,8 @@ func settleTitle(fields []*Field) {
 }
 
 func namesSubject(t *vocab.Term) bool {
-	if vocab.Words("part-of-name").In(t.Key) {
-		return false
+	if t.Concept.ID != "" || vocab.Words("part-of-name").In(t.Key) {
+		return t.Key == "model"
 	}
 	return strings.HasSuffix(t.Key, " name") || strings.HasSuffix(t.Key, " title") ||
 		strings.HasPrefix(t.Hint, "name ") || strings.HasPrefix(t.Hint, "title ")

@@ -37,14 +37,15 @@ const (
 
 // A Concept is one thing that pages state, with the ways in which they name it.
 type Concept struct {
-	ID    string
-	Kind  Kind
-	Props [][]string // schema.org property paths from the main entity, best first
-	Meta  []string   // meta tag names in lower case, best first
-	Avoid Set        // words that turn a label into something else
-	names []string   // keys that mean the concept, as a field's name and as a label
-	asks  []string   // keys that mean it only as a field's name
-	near  []string   // labels that may mean it
+	ID     string
+	Kind   Kind
+	Props  [][]string // schema.org property paths from the main entity, best first
+	Meta   []string   // meta tag names in lower case, best first
+	Avoid  Set        // words that turn a label into something else
+	Values Set        // well-known values, which need no label
+	names  []string   // keys that mean the concept, as a field's name and as a label
+	asks   []string   // keys that mean it only as a field's name
+	near   []string   // labels that may mean it
 }
 
 var (
@@ -65,7 +66,7 @@ var load = sync.OnceValue(func() *tables {
 	for head, lists := range entries(conceptsFile) {
 		id, kind, _ := strings.Cut(head, " ")
 		c := &Concept{
-			ID: id, Kind: Kind(kind), Meta: lists["meta"], Avoid: setOf(lists["avoid"]),
+			ID: id, Kind: Kind(kind), Meta: lists["meta"], Avoid: setOf(lists["avoid"]), Values: setOf(lists["values"]),
 			names: keys(lists["names"]), asks: keys(lists["asks"]), near: keys(lists["near"]),
 		}
 		for _, path := range lists["props"] {

@@ -152,6 +152,14 @@ func (t *Term) MatchClass(key string) float64 {
 // Known reports whether key is the name of any concept, and so likely a label.
 func Known(key string) bool { return load().byName[key] != nil }
 
+// KindNamed returns the kind of the concept that key names, or "".
+func KindNamed(key string) Kind {
+	if c := load().byName[key]; c != nil {
+		return c.Kind
+	}
+	return ""
+}
+
 // conceptOf finds the concept that key names once harmless words are set aside.
 // The longest phrase wins, and a telling word beats a harmless one.
 func conceptOf(key string) *Concept {
@@ -200,7 +208,7 @@ func kindOf(key string) Kind {
 	return Text
 }
 
-// clauses splits a description into the keys of its phrases, leaving out examples.
+// clauses gives the keys of a description's first sentence and of its phrases, leaving out examples.
 func clauses(hint string) []string {
 	hint = strings.ToLower(hint)
 	for _, mark := range []string{"such as", "e.g", "for example", " like ", " not ", "without", "excluding"} {
@@ -209,5 +217,6 @@ func clauses(hint string) []string {
 	for _, mark := range []string{" or ", " as ", " if ", " that ", " with "} {
 		hint = strings.ReplaceAll(hint, mark, ",")
 	}
-	return keys(strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) }))
+	sentence, _, _ := strings.Cut(hint, ".")
+	return keys(append([]string{sentence}, strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) })...))
 }

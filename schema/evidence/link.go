@@ -1,0 +1,72 @@
+package evidence
+
+import (
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+func (s *search) wantsLink() bool {
+	return s.term.Kind == vocab.Link || s.term.Kind != vocab.Image && strings.HasPrefix(s.scalar().Format, "ur")
+}
+
+// fromLinks offers the address of a link whose own words name the field: "Download", "Visit website".
+func fromLinks(s *search) {
+	if !s.wantsLink() || s.term.Concept.ID == "url" {
+		return
+	}
+	o := s.outline()
+	subject := strings.TrimSuffix(strings.TrimSuffix(s.term.Key, " url"), " link")
+	for _, b := range o.boxes {
+		if b.tag() != atom.A || b.empty() || o.size(b.from, b.to) > maxLabelBytes {
+			continue
+		}
+		text := o.text(b.from, b.to)
+		key := vocab.Key(text)
+		fit := s.term.Match(strings.TrimPrefix(key, "visit "))
+		if strings.Contains(" "+key+" ", " "+subject+" ") && s.term.Concept.ID == "" {
+			fit = max(fit, vocab.Hinted)
+		}
+		if s.term.Concept.ID == "website" && looksLikeAddress(text) {
+			fit = vocab.Hinted
+		}
+		if fit > 0 {
+			s.offerAt(b.from, "link", 0.8*fit, dom.Attr(b.node, "href"))
+		}
+	}
+}
+
+// homeliness is the share of its score that an address keeps as someone's
+// website, which is the top of a site other than the one that tells of it.
+func (s *search) homeliness(address string) float64 {
+	u, err := url.Parse(address)
+	page, pageErr := url.Parse(s.doc.URL)
+	switch {
+	case err != nil || pageErr != nil:
+		return 1
+	case u.Host == page.Host && len(u.Path) > 1:
+		return 0.6
+	case len(u.Path) > 1:
+		return 0.85
+	case strings.Count(strings.TrimPrefix(u.Host, "www."), ".") > 1:
+		return 0.9
+	}
+	return 1
+}
+
+// fromPicture offers the image that is described as the headline is.
+func fromPicture(s *search) {
+	if s.term.Concept.ID != "image" || s.headline().box == nil {
+		return
+	}
+	o := s.outline()
+	for _, b := range o.boxes {
+		if b.tag() == atom.Img && s.zonesOf(b)&^zoned == 0 && overlap(s.headline().text, dom.Attr(b.node, "alt")) > 0.6 {
+			s.offer(candidate{texts: []string{dom.ImageRef(b.node)}, score: 0.7 * s.nearness(b.from), kind: "image", node: b.node})
+		}
+	}
+}
