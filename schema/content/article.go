@@ -22,59 +22,79 @@ func Article(doc *dom.Document) (string, *html.Node) {
 	return o.source(body).Text(), o.boxes[body].node
 }
 
+// dropMetadata drops the headline, bylines, captions and figures. A date or a name within a sentence stays.
 func (o *outline) dropMetadata(title int) {
 	whole := o.boxes[0].prose
 	for i, b := range o.within(0) {
-		isFigure := b.node.DataAtom == atom.Figure && b.exhibits == 0 && dom.Find(b.node, atom.Blockquote) == nil
-		if i == title || (b.hint&metadata != 0 || isFigure) && b.prose*3 < whole && (dom.IsBlock(b.node) || o.boxes[b.parent].own.text < shortestProse/2) {
+		standsAlone := dom.IsBlock(b.node) || o.boxes[b.parent].own.text < shortestTitle
+		if i == title || b.prose*3 < whole && standsAlone && (b.hint&metadata != 0 || isIllustration(b)) {
 			b.dropped = true
 		}
 	}
 	o.recount()
 }
 
-// findBody returns the box whose own paragraphs hold the most prose, widened to take in the
-// other parts of an article that is split among several containers.
+func isIllustration(b *box) bool {
+	return b.node.DataAtom == atom.Figure && b.exhibits == 0 && dom.Child(b.node, atom.Blockquote) == nil
+}
+
+// findBody returns the box that holds the most prose closest to itself, favouring one that follows
+// the title, and one that calls itself the article's body.
 func (o *outline) findBody(title int) int {
-	scores := make([]float64, len(o.boxes))
+	const (
+		storyBonus    = 1.5
+		halvingOffset = 2000 // bytes of prose between the title and a box, which halve its score
+	)
+	scores := o.scoreContainers()
+	best, bestScore := 0, scores[0]*o.boxes[0].unlinkedShare()
+	var offset float64
 	for i, b := range o.within(0) {
-		if b.own.prose == 0 {
-			continue
-		}
-		at, share := i, 1.0
-		if b.node.DataAtom != atom.Div && b.node.DataAtom != atom.Td || b.own.prose < 600 {
-			at = b.parent
-		}
-		for ; at >= 0 && share > 0.1; at = o.boxes[at].parent {
-			scores[at] += float64(b.own.prose) * share
-			if p := o.boxes[at].parent; p >= 0 && o.boxes[p].text > o.boxes[at].text && o.boxes[at].text > b.text {
-				share *= 0.5
-			}
-		}
-	}
-	best, bestScore := 0, scores[0]
-	before := int32(0) // prose between the title and this box
-	for i, b := range o.within(0) {
-		score := scores[i] * (1 - float64(b.linked)/float64(b.text+1))
+		score := scores[i] * b.unlinkedShare() / (1 + offset/halvingOffset)
 		if b.hint&story != 0 {
-			score *= 1.5
+			score *= storyBonus
 		}
 		if b.end <= title {
-			score *= 0.5
+			score /= 2
 		}
-		score /= 1 + float64(before)/2000
 		if title > 0 && i > title {
-			before += b.own.prose
+			offset += float64(b.own.prose)
 		}
-		if score > bestScore {
+		if score > 0 && score >= bestScore { // of boxes that hold the same, the innermost
 			best, bestScore = i, score
 		}
 	}
 	return o.widen(best)
 }
 
+// scoreContainers credits each paragraph to the boxes around it, halving the credit at every level
+// that adds other text. Bare wrappers cost nothing.
+func (o *outline) scoreContainers() []float64 {
+	const (
+		longestParagraph = 600 // bytes; a div or cell with more text of its own is itself a container
+		leastShare       = 0.1
+	)
+	scores := make([]float64, len(o.boxes))
+	for i, b := range o.within(0) {
+		if b.own.prose == 0 {
+			continue
+		}
+		at := b.parent
+		if b.own.prose >= longestParagraph && (b.node.DataAtom == atom.Div || b.node.DataAtom == atom.Td) {
+			at = i
+		}
+		for share := 1.0; at >= 0 && share > leastShare; at = o.boxes[at].parent {
+			scores[at] += float64(b.own.prose) * share
+			if p := o.boxes[at].parent; p >= 0 && o.boxes[p].text > o.boxes[at].text && o.boxes[at].text > b.text {
+				share /= 2
+			}
+		}
+	}
+	return scores
+}
+
 // widen climbs from a part of an article to the box that holds its other parts, which look alike.
 func (o *outline) widen(part int) int {
+	const farthest = 3 // levels
 	body := part
 	class := dom.Attr(o.boxes[part].node, "class")
 	if class == "" {
@@ -85,7 +105,7 @@ func (o *outline) widen(part int) int {
 			continue
 		}
 		common := body
-		for steps := 0; steps < 3 && !o.holds(common, i); steps++ {
+		for steps := 0; steps < farthest && !o.holds(common, i); steps++ {
 			common = o.boxes[common].parent
 		}
 		if o.holds(common, i) && o.boxes[common].linked*3 < o.boxes[common].text {
@@ -97,8 +117,10 @@ func (o *outline) widen(part int) int {
 
 // dropInserts drops what is set among an article's paragraphs but leads away from it.
 func (o *outline) dropInserts(body int) {
+	const leastUnlinked = 0.3
 	for _, b := range o.within(body) {
-		if dom.IsBlock(b.node) && b.prose == 0 && b.exhibits == 0 && b.linked*10 > b.text*7 && b.node.DataAtom != atom.Td && b.node.DataAtom != atom.Li {
+		isEntry := b.node.DataAtom == atom.Td || b.node.DataAtom == atom.Li // judged with its table or list
+		if dom.IsBlock(b.node) && !isEntry && b.prose+b.exhibits == 0 && b.unlinkedShare() < leastUnlinked {
 			b.dropped = true
 		}
 	}

@@ -42,12 +42,23 @@ func (v *View) HTML(doc *dom.Document) (string, error) {
 
 func clone(n *html.Node, omit func(*html.Node) bool) *html.Node {
 	twin := &html.Node{Type: n.Type, DataAtom: n.DataAtom, Data: n.Data, Namespace: n.Namespace, Attr: slices.Clone(n.Attr)}
+	if n.Namespace != "" && n.FirstChild != nil && isVoid(n.DataAtom) {
+		twin.Data = strings.ToUpper(n.Data) // in a drawing it may have content, which Render refuses by name
+	}
 	for c := range n.ChildNodes() {
 		if c.Type != html.ElementNode || !omit(c) {
 			twin.AppendChild(clone(c, omit))
 		}
 	}
 	return twin
+}
+
+func isVoid(tag atom.Atom) bool {
+	switch tag {
+	case atom.Area, atom.Base, atom.Col, atom.Input, atom.Keygen, atom.Link, atom.Param, atom.Source, atom.Track, atom.Wbr:
+		return true
+	}
+	return false
 }
 
 // makeAbsolute rewrites the links and images in part, a clone, which has lost the page's base element.

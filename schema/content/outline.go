@@ -47,6 +47,8 @@ func (t tally) weight() int32 {
 
 func (t tally) mostlyLinks() bool { return t.linked*2 > t.text }
 
+func (t tally) unlinkedShare() float64 { return 1 - float64(t.linked)/float64(t.text+1) }
+
 // box is a visible element. Its descendants are the boxes after it, up to end.
 type box struct {
 	node        *html.Node
@@ -141,6 +143,10 @@ func (b *box) note(at *place) {
 		at.literal = true
 	case atom.Table:
 		if hasHeaderCell(n) {
+			b.own.exhibits, at.literal = 1, true
+		}
+	case atom.Div:
+		if markdown.IsStyledTable(n) {
 			b.own.exhibits, at.literal = 1, true
 		}
 	case atom.Article, atom.Section:

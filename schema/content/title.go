@@ -57,8 +57,11 @@ func (o *outline) isLogo(b *box) bool {
 		return false
 	}
 	link := dom.Find(b.node, atom.A)
-	if link == nil {
+	if link == nil && b.node.PrevSibling == nil {
 		link = b.node.Parent
+	}
+	if !dom.HasAttr(link, "href") {
+		return false
 	}
 	url, _ := o.doc.Resolve(dom.Attr(link, "href"))
 	return strings.Count(strings.TrimSuffix(url, "/"), "/") <= len("//")

@@ -15,7 +15,7 @@ import (
 
 // DecodeText decodes a body that is not HTML, by its byte-order mark or its header's charset.
 func DecodeText(body []byte, contentType string) (string, error) {
-	enc, name, certain := charset.DetermineEncoding(body, contentType)
+	enc, name, certain := charset.DetermineEncoding(body, wellFormed(contentType))
 	if name == "utf-8" || !certain && utf8.Valid(body) {
 		enc = unicode.UTF8
 	}
@@ -25,11 +25,13 @@ func DecodeText(body []byte, contentType string) (string, error) {
 // htmlEncoding follows the HTML standard's sniffing. The library looks at the first 1,024 bytes
 // alone; when those say nothing, a browser goes on to consider the rest of the page.
 func htmlEncoding(body []byte, contentType string) encoding.Encoding {
-	enc, name, _ := charset.DetermineEncoding(body, contentType)
+	const escape = 0x1b // ISO-2022-JP, which is also valid UTF-8, shifts with it
+	enc, name, _ := charset.DetermineEncoding(body, wellFormed(contentType))
+	undeclared := enc == charmap.Windows1252 // a declared one comes wrapped
 	switch {
-	case name == "utf-8", enc == charmap.Windows1252 && utf8.Valid(body):
+	case name == "utf-8", undeclared && utf8.Valid(body) && bytes.IndexByte(body, escape) < 0:
 		return unicode.UTF8
-	case enc == charmap.Windows1252: // the library's default, as opposed to a declared encoding
+	case undeclared:
 		return lateEncoding(body)
 	}
 	return enc
@@ -45,7 +47,21 @@ func lateEncoding(body []byte) encoding.Encoding {
 			}
 		}
 	}
+	if utf8.Valid(body) {
+		return unicode.UTF8
+	}
 	return charmap.Windows1252
+}
+
+// wellFormed keeps a Content-Type's charset alone. A browser overlooks faults elsewhere in the
+// header, for which the library would ignore all of it.
+func wellFormed(contentType string) string {
+	for parameter := range strings.SplitSeq(strings.ToLower(contentType), ";") {
+		if strings.HasPrefix(strings.TrimSpace(parameter), "charset=") {
+			return "text/plain;" + parameter
+		}
+	}
+	return ""
 }
 
 func decode(body []byte, enc encoding.Encoding) (string, error) {

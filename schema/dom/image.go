@@ -26,12 +26,29 @@ func ImageRef(img *html.Node) string {
 		return ref
 	}
 	if img.Parent == nil || img.Parent.DataAtom != atom.Picture {
-		return ""
+		return noscriptRef(img)
 	}
 	for s := img.PrevSibling; s != nil && s.DataAtom != atom.Img; s = s.PrevSibling {
 		if ref := largestCandidate(s, "data-srcset", "srcset"); ref != "" {
 			return ref
 		}
+	}
+	return ""
+}
+
+// noscriptRef reads the plain img element that a lazy one is often followed by.
+func noscriptRef(img *html.Node) string {
+	next := img.NextSibling
+	if next != nil && next.Type == html.TextNode {
+		next = next.NextSibling
+	}
+	if next == nil || next.DataAtom != atom.Noscript {
+		return ""
+	}
+	tokens := html.NewTokenizer(strings.NewReader(strings.TrimSpace(RawText(next))))
+	tokens.Next()
+	if tag := tokens.Token(); tag.DataAtom == atom.Img {
+		return ImageRef(&html.Node{Attr: tag.Attr})
 	}
 	return ""
 }

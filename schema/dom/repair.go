@@ -14,9 +14,11 @@ const (
 	// maxReopened bounds the elements that the parser may have to add. It reopens every unclosed
 	// formatting element in each later block, so a small page can ask for a vast tree.
 	maxReopened = MaxTags
+	// maxAttributes bounds the cost of looking one up. A stray quote can turn a paragraph's words into attributes.
+	maxAttributes = 5000
 	// The parser reads some 30 MB a second, but a few repairs cost time with the square of the
 	// input. It is stopped once it falls behind this pace, which no busy machine explains.
-	repairGrace   = 5 * time.Second
+	repairGrace   = 3 * time.Second
 	repairPerByte = time.Microsecond
 )
 
@@ -28,10 +30,15 @@ func repair(source string) (*html.Node, error) {
 		return nil, errTangled
 	}
 	root, err := html.Parse(&pacedReader{source: strings.NewReader(source), due: time.Now().Add(repairGrace)})
-	if err != nil && !errors.Is(err, errTangled) { // the parser's only error of its own
+	switch {
+	case errors.Is(err, errTangled):
+		return nil, err
+	case err != nil: // the parser's only error of its own
 		return nil, &TooLargeError{fmt.Sprintf("is nested more than %d elements deep", MaxDepth)}
+	case FindFunc(root, func(n *html.Node) bool { return len(n.Attr) > maxAttributes }) != nil:
+		return nil, &TooLargeError{fmt.Sprintf("has an element with more than %d attributes", maxAttributes)}
 	}
-	return root, err
+	return root, nil
 }
 
 // pacedReader fails when its consumer comes back for more too late.

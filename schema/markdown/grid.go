@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -140,63 +139,6 @@ func isPageStructure(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Table, atom.H1, atom.H2, atom.H3, atom.Pre, atom.Blockquote, atom.Article:
 		return true
-	}
-	return false
-}
-
-// styledTable writes n if it is a table made of other elements, and reports whether it is.
-func (w *writer) styledTable(n *html.Node) bool {
-	var g grid
-	switch role := dom.Attr(n, "role"); {
-	case w.flow != blocks:
-		return false
-	case role == "table" || role == "grid":
-		if !w.readARIARows(n, &g) {
-			return false
-		}
-		g.countHeaders()
-	case strings.Contains(dom.Attr(n, "class"), "table"):
-		g = w.readFlatGrid(n)
-	}
-	return len(g.rows) > 1 && w.writeGrid(g)
-}
-
-// readARIARows gathers rows by their role. It fails if n has content outside them.
-func (w *writer) readARIARows(n *html.Node, g *grid) bool {
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch {
-		case c.Type == html.TextNode && strings.TrimSpace(c.Data) != "":
-			return false
-		case !w.shows(c):
-		case dom.Attr(c, "role") == "row":
-			if hasOwnText(c) {
-				return false
-			}
-			if cells := w.shownChildren(c); len(cells) > 0 {
-				g.rows = append(g.rows, cells)
-			}
-		case !w.readARIARows(c, g):
-			return false
-		}
-	}
-	return true
-}
-
-// readFlatGrid reads a CSS grid whose cells are all siblings: its leading header cells give its width.
-func (w *writer) readFlatGrid(n *html.Node) grid {
-	cells := w.shownChildren(n)
-	width := slices.IndexFunc(cells, func(c *html.Node) bool { return !strings.Contains(dom.Attr(c, "class"), "header") })
-	if width < 2 || len(cells)%width != 0 || hasOwnText(n) {
-		return grid{}
-	}
-	return grid{rows: slices.Collect(slices.Chunk(cells, width)), headers: 1}
-}
-
-func hasOwnText(n *html.Node) bool {
-	for c := range n.ChildNodes() {
-		if c.Type == html.TextNode && strings.TrimSpace(c.Data) != "" {
-			return true
-		}
 	}
 	return false
 }

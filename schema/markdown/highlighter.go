@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -12,13 +13,17 @@ import (
 // wrapperDepth is how far above a pre element highlighters put the name of its language.
 const wrapperDepth = 7
 
+// longestLanguage is the length, in bytes, beyond which a name is not a language's.
+const longestLanguage = 24
+
 // language returns the language that a highlighter's markup names for the code in n, or "".
 func language(n *html.Node) string {
 	if inner := dom.Find(n, atom.Code); inner != nil {
 		n = inner
 	}
 	for i := 0; i <= wrapperDepth && n != nil && n.DataAtom != atom.Body; i, n = i+1, n.Parent {
-		name := strings.ToLower(declaredLanguage(n))
+		name := declaredLanguage(n)
+		name = strings.ToLower(name[:min(len(name), longestLanguage+1)])
 		switch {
 		case name == "none", name == "default", name == "plain", name == "plaintext", name == "undefined":
 			return ""
@@ -38,9 +43,9 @@ func isCodeWrapper(n *html.Node) bool {
 	case atom.Pre, atom.Td, atom.Tr, atom.Tbody, atom.Table:
 		return true
 	case atom.Div, atom.Figure:
-		const mostParts = 4 // such as a title, a copy button and a label beside the code
+		const mostParts = 10 // a title, a copy button, a label, the code and the spaces between them
 		parts := 0
-		for c := range dom.Children(n) {
+		for c := range n.ChildNodes() {
 			if parts++; parts > mostParts || c.DataAtom == atom.P || dom.HeadingLevel(c) > 0 {
 				return false
 			}
@@ -56,7 +61,9 @@ func declaredLanguage(n *html.Node) string {
 			return value
 		}
 	}
-	classes := strings.Fields(dom.Attr(n, "class"))
+	const longestClass = 500 // bytes; every code block inside a wrapper asks about it
+	all := dom.Attr(n, "class")
+	classes := strings.Fields(all[:min(len(all), longestClass)])
 	for _, class := range classes {
 		for _, prefix := range []string{"language-", "lang-", "highlight-source-", "highlight-", "brush:"} {
 			if name, ok := strings.CutPrefix(class, prefix); ok && name != "" && !isCodePart(name) {
@@ -86,12 +93,14 @@ func isCodePart(name string) bool {
 }
 
 func isLanguageName(s string) bool {
-	const longest = 24
-	return s != "" && len(s) <= longest && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789+#-_.") == ""
+	return s != "" && len(s) <= longestLanguage && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789+#-_.") == ""
 }
 
 // isGutter reports whether n holds line numbers: it says so, and has no other text.
 func isGutter(n *html.Node) bool {
+	if n.DataAtom == atom.Code || dom.HasToken(n, "class", "line-numbers") && dom.Child(n, atom.Code) != nil {
+		return false // these ask for numbers
+	}
 	for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
 		if namesGutter(strings.ToLower(class)) {
 			return holdsOnlyNumbers(n)
@@ -101,6 +110,11 @@ func isGutter(n *html.Node) bool {
 		strings.Contains(dom.Attr(n, "style"), "user-select:") && holdsOnlyNumbers(n) && n.FirstChild != nil
 }
 
+// isGutterBlock reports whether a pre element holds the line numbers of the one after it.
+func isGutterBlock(pre *html.Node) bool {
+	return pre.NextSibling != nil && isGutter(pre) || pre.PrevSibling == nil && pre.Parent.NextSibling != nil && isGutter(pre.Parent)
+}
+
 func namesGutter(class string) bool {
 	switch class {
 	case "ln", "lnt", "lno", "gl":
@@ -108,7 +122,7 @@ func namesGutter(class string) bool {
 	}
 	for _, word := range []string{"lineno", "line-no", "linenum", "line-num", "line_num", "ln-num", "blob-num", "gutter"} {
 		if strings.Contains(class, word) {
-			return true
+			return !strings.Contains(class, "gutters") // a page's grid
 		}
 	}
 	return false
@@ -116,11 +130,15 @@ func namesGutter(class string) bool {
 
 func holdsOnlyNumbers(n *html.Node) bool {
 	for c := n; c != nil; c = dom.Next(c, n) {
-		if c.Type == html.TextNode && strings.TrimLeft(c.Data, "0123456789.:|\u00a0"+whitespace) != "" {
+		if c.Type == html.TextNode && strings.ContainsFunc(c.Data, isCode) {
 			return false
 		}
 	}
 	return true
+}
+
+func isCode(r rune) bool {
+	return !unicode.IsDigit(r) && !unicode.IsSpace(r) && r != '.' && r != ':' && r != '|'
 }
 
 // codeTable writes a table that only sets line numbers beside code, and reports whether g is one.

@@ -71,7 +71,9 @@ func (w *writer) element(n *html.Node) {
 	case atom.Blockquote:
 		w.quote(n)
 	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext:
-		w.codeBlock(n, w.codeText(n))
+		if !isGutterBlock(n) {
+			w.codeBlock(n, w.codeText(n))
+		}
 	case atom.Table:
 		w.table(n)
 	case atom.Hr:
