@@ -26,7 +26,7 @@ const (
 	note                        // an aside that belongs to the running text
 	metadata                    // a byline, date or caption: content, but not an article's body
 	reviews                     // customers' reviews, which are comments when there are many
-	controls                    // filters and sort orders, if it has no sentences
+	filters                     // filters and sort orders, if it has no sentences
 	concealed                   // by a well-known class or for assistive technology: a copy for small screens, an overlay
 	control                     // a button, or text for screen readers alone
 )
@@ -45,10 +45,6 @@ func hintOf(n *html.Node, inStory bool) hint {
 			h |= roleHint(a.Val)
 		case "itemprop":
 			h |= propertyHint(a.Val)
-		case "aria-hidden":
-			if a.Val == "true" && dom.IsBlock(n) && !isPanel(n) && !isSlide(n) {
-				h |= concealed
-			}
 		case "aria-modal":
 			h |= furniture
 		}
@@ -56,7 +52,7 @@ func hintOf(n *html.Node, inStory bool) hint {
 	for name := range strings.FieldsSeq(class) {
 		h |= classHint(name)
 	}
-	if concealedBy(class) && !isPanel(n) {
+	if isConcealed(n, class) {
 		h |= concealed
 	}
 	if id := dom.Attr(n, "id"); id != "" && !isAnchor(n, id, class) {
@@ -99,18 +95,10 @@ func tagHint(n *html.Node, inStory bool) hint {
 
 // isNote reports whether an aside is a footnote, a warning or a quotation in the running text.
 func isNote(n *html.Node) bool {
-	names := dom.Attr(n, "class") + " " + dom.Attr(n, "role")
-	for _, word := range []string{"note", "admonition", "callout", "warning", "caution", "tip", "quote", "topic"} {
-		if strings.Contains(names, word) {
-			return true
-		}
+	if containsAny(dom.Attr(n, "class")+" "+dom.Attr(n, "role"), "note", "admonition", "callout", "warning", "caution", "tip", "quote", "topic") {
+		return true
 	}
 	return n.Parent.DataAtom == atom.Section && dom.HasAttr(n.Parent, "id") && dom.Attr(n, "class") == "sidebar" // docutils
-}
-
-func isSlide(n *html.Node) bool {
-	class := strings.ToLower(dom.Attr(n, "class"))
-	return strings.Contains(class, "slide") || strings.Contains(class, "carousel")
 }
 
 func roleHint(role string) hint {
@@ -147,65 +135,4 @@ func isAnchor(n *html.Node, id, class string) bool {
 		return class == "" || strings.ContainsAny(id, ".(:") || !strings.Contains(id, "-") && id != "comments"
 	}
 	return true
-}
-
-func classHint(class string) hint {
-	switch class {
-	case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "u-srOnly",
-		"show-for-sr", "offscreen", "mw-editsection", "headerlink":
-		return control
-	case "entry-content", "post-content", "article-content", "article-body", "story-body", "post-body", "article__body":
-		return story
-	}
-	if strings.HasSuffix(class, "sr-only") || strings.HasSuffix(class, "creenreader") || strings.HasSuffix(class, "isually-hidden") {
-		return control
-	}
-	if strings.ContainsAny(class, ":[") { // a utility class with a condition or a value
-		return 0
-	}
-	return nameHint(class)
-}
-
-// concealedBy reports whether the classes of the common CSS frameworks keep an element off a wide
-// screen, or float it above the page.
-func concealedBy(classes string) bool {
-	hidden := false
-	for class := range strings.FieldsSeq(classes) {
-		switch class {
-		case "hidden", "hide", "d-none", "is-hidden", "u-hidden":
-			hidden = true
-		case "sm:hidden", "md:hidden", "lg:hidden", "xl:hidden", "d-sm-none", "d-md-none", "d-lg-none", "d-xl-none",
-			"visible-xs", "hidden-lg", "hide-for-large", "show-for-small-only", "large-up-hide",
-			"mobile-only", "hide-desktop", "hide-on-desktop", "hidden-desktop", "desktop-hide", "fixed":
-			return true
-		}
-	}
-	return hidden && !strings.Contains(classes, ":block") && !strings.Contains(classes, ":flex") &&
-		!strings.Contains(classes, ":grid") && !strings.Contains(classes, ":inline") && !strings.Contains(classes, ":table") &&
-		!strings.Contains(classes, "d-sm-") && !strings.Contains(classes, "d-md-") && !strings.Contains(classes, "d-lg-") && !strings.Contains(classes, "d-xl-")
-}
-
-// nameHint reads a class or id as words, whether joined by punctuation or by capitals.
-func nameHint(name string) hint {
-	var h hint
-	var buffer [16]byte
-	word, first := buffer[:0], true
-	for i := 0; i <= len(name); i++ {
-		var c byte
-		if i < len(name) {
-			c = name[i]
-		}
-		isUpper, isLower := 'A' <= c && c <= 'Z', 'a' <= c && c <= 'z'
-		if len(word) > 0 && !isLower && (!isUpper || name[i-1] >= 'a') {
-			if isQualifier(string(word), first) && i < len(name) {
-				return h
-			}
-			h |= wordHint(string(word), first)
-			word, first = word[:0], false
-		}
-		if (isUpper || isLower) && len(word) < len(buffer) {
-			word = append(word, c|0x20)
-		}
-	}
-	return h
 }

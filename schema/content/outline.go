@@ -54,6 +54,7 @@ type box struct {
 	node        *html.Node
 	parent, end int
 	hint        hint
+	inMain      bool // in the main landmark
 	dropped     bool
 	own         tally // its own text, and the prose of the block that it is
 	tally             // own, and that of every descendant that is not dropped
@@ -97,6 +98,7 @@ func (o *outline) visit(n *html.Node, at place, line *run) {
 	if !at.literal && i > 0 {
 		b.hint = hintOf(n, at.inStory)
 	}
+	b.inMain = b.hint&landmark != 0 || i > 0 && o.boxes[at.parent].inMain
 	at.parent = i
 	b.note(&at)
 	isBlock := dom.IsBlock(n)

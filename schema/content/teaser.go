@@ -62,8 +62,9 @@ func (o *outline) sectionOf(heading, root int) (first, last int) {
 // dropTrailingCards drops rows of picture links that come after an article or a product is over.
 // On any other page such cards may be the listing that the page is for.
 func (o *outline) dropTrailingCards(root int) {
+	const shortestItem = 500 // bytes of prose
 	whole := o.boxes[root].tally
-	if whole.prose < veiledPage/2 {
+	if whole.prose < shortestItem {
 		return
 	}
 	var read int32

@@ -5,6 +5,48 @@ import (
 	"strings"
 )
 
+func classHint(class string) hint {
+	switch class {
+	case "visuallyhidden", "screen-reader-text", "screen-reader-only",
+		"show-for-sr", "offscreen", "mw-editsection", "headerlink":
+		return control
+	case "entry-content", "post-content", "article-content", "article-body", "story-body", "post-body", "article__body":
+		return story
+	}
+	if strings.HasSuffix(class, "sr-only") || strings.HasSuffix(class, "screenreader") || strings.HasSuffix(class, "visually-hidden") {
+		return control
+	}
+	if strings.ContainsAny(class, ":[") { // a utility class with a condition or a value
+		return 0
+	}
+	return nameHint(class)
+}
+
+// nameHint reads a class or id as words, whether joined by punctuation or by capitals.
+func nameHint(name string) hint {
+	var h hint
+	var buffer [16]byte
+	word, first := buffer[:0], true
+	for i := 0; i <= len(name); i++ {
+		var c byte
+		if i < len(name) {
+			c = name[i]
+		}
+		isUpper, isLower := 'A' <= c && c <= 'Z', 'a' <= c && c <= 'z'
+		if len(word) > 0 && !isLower && (!isUpper || name[i-1] >= 'a') {
+			if isQualifier(string(word), first) && i < len(name) {
+				return h
+			}
+			h |= wordHint(string(word), first)
+			word, first = word[:0], false
+		}
+		if (isUpper || isLower) && len(word) < len(buffer) {
+			word = append(word, c|0x20)
+		}
+	}
+	return h
+}
+
 // isQualifier reports whether the words after this one describe the element's state or subject,
 // as in "has-sidebar" and "tag-social", and not what it is.
 func isQualifier(word string, first bool) bool {
@@ -21,21 +63,23 @@ func isQualifier(word string, first bool) bool {
 func wordHint(word string, first bool) hint {
 	switch word {
 	case "cookie", "cookies", "consent", "gdpr", "onetrust", "cookiebot", "breadcrumb", "breadcrumbs",
-		"navheader", "navfooter", "navbar", "skip", "skiplink":
+		"navheader", "navfooter", "skip", "skiplink":
 		return furniture
 	case "sidebar", "footer", "colophon", "copyright", "ad", "ads", "adv", "advert", "advertisement", "advertising",
-		"adsense", "sponsor", "sponsored", "promo", "outbrain", "taboola",
+		"adsense", "sponsor", "sponsored", "outbrain", "taboola",
 		"share", "shares", "sharing", "sharedaddy", "sharebar", "addthis", "social", "socials",
-		"related", "relatedposts", "recommended", "recommendations", "recommendation", "recirc", "trending", "popular", "upsell", "upsells", "similar",
+		"related", "relatedposts", "recommended", "recommendations", "recommendation", "recirc", "upsell", "upsells", "similar",
 		"newsletter", "subscribe", "subscription", "signup", "login", "signin", "paywall",
 		"modal", "popup", "popover", "lightbox", "drawer", "offcanvas", "flyout", "minicart",
 		"pagination", "pager", "paging", "toolbar", "cloned", "duplicate", "disclaimer", "disclaimers", "legal", "reactions", "extras", "feedback", "noprint", "nocontent", "respond":
 		return clutter
-	case "nav", "navi", "navigation", "menu", "menus", "submenu", "subnav", "topnav", "sidenav", "megamenu", "topbar",
+	case "promo", "popular", "trending":
+		return navigation | metadata
+	case "nav", "navbar", "navi", "navigation", "menu", "menus", "submenu", "subnav", "topnav", "sidenav", "megamenu", "topbar",
 		"dropdown", "tags", "widget", "actions", "tools", "rail":
 		return navigation
 	case "filter", "filters", "facet", "facets", "refinements", "sort", "sorting":
-		return controls
+		return filters
 	case "reviews", "yotpo", "bazaarvoice", "jdgm", "okendo":
 		return reviews
 	case "header", "masthead":
@@ -64,7 +108,7 @@ func announcesOtherPages(heading string, abovePictures bool) bool {
 		"related post", "related article", "related stor", "related product", "related news", "related content",
 		"you may also", "you might also", "you may like", "you might like", "also like", "also bought", "also viewed",
 		"bought together", "recently viewed", "recommended for", "more stories", "read next", "read also",
-		"most popular", "most read", "popular posts", "recent posts", "latest posts", "from the blog", "from our blog", "share this",
+		"trending topics", "trending now", "more great", "most popular", "most read", "popular posts", "recent posts", "latest posts", "from the blog", "from our blog", "share this",
 		"ähnliche", "auch interessieren", "mehr zum thema", "lire aussi", "similaires", "relacionad", "correlati",
 	) || abovePictures && containsAny(heading,
 		"related", "similar", "popular", "trending", "more from", "read more", "up next", "recent articles", "latest articles", "latest news",

@@ -67,9 +67,8 @@ func startsNewWord(n *html.Node) bool {
 	}
 	last, size := utf8.DecodeLastRuneInString(before.Data)
 	first, _ := utf8.DecodeRuneInString(n.Data)
-	opens := unicode.IsUpper(first) || unicode.Is(unicode.Sc, first)
-	return size < len(before.Data) &&
-		(unicode.IsLower(last) && (opens || unicode.IsDigit(first)) || (unicode.IsDigit(last) || last == ':') && opens)
+	ends := size < len(before.Data) && (unicode.IsLower(last) || unicode.IsDigit(last) || last == ':')
+	return ends && (unicode.IsUpper(first) || unicode.Is(unicode.Sc, first) || unicode.IsDigit(first) && last != ':')
 }
 
 // linked runs write inside the link n. A link that leads nowhere leaves only its text.

@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"strconv"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -76,6 +77,8 @@ func (w *writer) element(n *html.Node) {
 		}
 	case atom.Table:
 		w.table(n)
+	case atom.Dt:
+		w.term(n)
 	case atom.Hr:
 		w.rule()
 	case atom.Br:
@@ -92,6 +95,17 @@ func (w *writer) element(n *html.Node) {
 func (w *writer) block(n *html.Node) {
 	w.gap(blankLine)
 	w.children(n)
+	w.gap(blankLine)
+}
+
+// term writes a defined term. Sphinx sets a declaration as one, in italics that would obscure it.
+func (w *writer) term(n *html.Node) {
+	if !dom.HasToken(n, "class", "sig") {
+		w.block(n)
+		return
+	}
+	w.gap(blankLine)
+	w.codeSpan(strings.TrimSuffix(w.codeText(n), "¶"))
 	w.gap(blankLine)
 }
 

@@ -72,6 +72,9 @@ func (p *parser) startSVG() bool {
 }
 
 func restoreCase(name string, spellings []string) string {
+	if len(name) < len("refX") {
+		return name
+	}
 	for _, spelling := range spellings {
 		if len(spelling) == len(name) && strings.EqualFold(spelling, name) {
 			return spelling
