@@ -2,21 +2,16 @@ package render_test
 
 import (
 	"bytes"
-	"fmt"
 	"image/jpeg"
 	"net/http"
-	"net/http/httptest"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/identity"
-	"github.com/swarmtab/swarmtab/crawl/sitetest"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/rendertest"
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -137,27 +132,4 @@ func TestWithoutChromiumTheRenderSaysSo(t *testing.T) {
 	defer pool.Close()
 	_, err := newJob(t, pool, identity.Identity{}).Render(t.Context(), crawl.RenderRequest{URL: rendertest.Serve(t, nil).URL})
 	assert.ErrorIs(t, err, crawl.ErrNoBrowser)
-}
-
-func BenchmarkScriptShop(b *testing.B) {
-	shop := &sitetest.Shop{Pages: 200, Style: sitetest.Script}
-	server := httptest.NewServer(shop)
-	defer server.Close()
-	for b.Loop() {
-		pool := rendertest.Pool(b)
-		job := newJob(b, pool, identity.Identity{})
-		var pages errgroup.Group
-		for _, path := range shop.Paths() {
-			pages.Go(func() error {
-				rendered, err := job.Render(b.Context(), crawl.RenderRequest{URL: server.URL + path})
-				if product, ok := shop.ProductAt(path); ok && err == nil && !bytes.Contains([]byte(rendered.HTML), []byte(product.SKU)) {
-					return fmt.Errorf("%s lacks its SKU", path)
-				}
-				return err
-			})
-		}
-		require.NoError(b, pages.Wait())
-		pool.Close()
-	}
-	b.ReportMetric(float64(b.Elapsed()/time.Millisecond)/float64(b.N*shop.Pages), "ms/page")
 }

@@ -1,0 +1,171 @@
+package render_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/sitetest"
+	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/rendertest"
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+// rowLog is a crawl.Log for a job that runs once.
+type rowLog struct{ rows []crawl.Row }
+
+func (*rowLog) Restore(context.Context) (crawl.Head, [][]byte, error) { return crawl.Head{}, nil, nil }
+
+func (*rowLog) Room(context.Context) (int64, error) { return 1 << 30, nil }
+
+func (l *rowLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
+	for _, encoded := range checkpoint.Rows {
+		var row crawl.Row
+		if err := json.Unmarshal(encoded, &row); err != nil {
+			return err
+		}
+		l.rows = append(l.rows, row)
+	}
+	return nil
+}
+
+func runJob(t testing.TB, pool *render.Pool, spec crawl.Spec, limits crawl.Limits) []crawl.Row {
+	t.Helper()
+	plan, err := crawl.Compile(spec, limits)
+	require.NoError(t, err)
+	env := crawl.Env{Route: rendertest.Route(t), Shared: crawl.NewShared(crawl.SharedConfig{})}
+	defer env.Shared.Close()
+	job := pool.ForJob(env.Route, identity.Identity{})
+	defer job.Close()
+	env.Renderer = job
+	var log rowLog
+	_, err = crawl.Run(t.Context(), plan, env, &log)
+	require.NoError(t, err)
+	return log.rows
+}
+
+func asText(kind, renderMode string, urls ...string) crawl.Spec {
+	return crawl.Spec{Kind: kind, URLs: urls, Page: crawl.PageOptions{Options: schema.Options{Format: "text"}, Render: renderMode}}
+}
+
+// crawlShop crawls a 200-page shop and checks every product's values.
+func crawlShop(t testing.TB, pool *render.Pool, style sitetest.Style) (products []sitetest.Product) {
+	shop := &sitetest.Shop{Pages: 200, Style: style}
+	server := httptest.NewServer(shop)
+	defer server.Close()
+	for _, row := range runJob(t, pool, crawl.Spec{
+		Kind: crawl.KindCrawl, URLs: []string{server.URL}, Limit: shop.Pages, Keep: []string{sitetest.ProductPattern},
+		Page: crawl.PageOptions{Options: schema.Options{Schema: json.RawMessage(sitetest.Schema)}},
+	}, crawl.Limits{}) {
+		require.Nil(t, row.Error)
+		want, _ := shop.ProductAt(row.URL)
+		got := struct{ Data sitetest.Product }{sitetest.Product{Path: want.Path}}
+		require.NoError(t, json.Unmarshal([]byte(row.Text), &got))
+		require.Equal(t, want, got.Data)
+		products = append(products, got.Data)
+	}
+	require.Len(t, products, shop.Products())
+	return products
+}
+
+func TestScriptBuiltShopMatchesTheServerRenderedOne(t *testing.T) {
+	pool := rendertest.Pool(t)
+	served := crawlShop(t, pool, sitetest.Labels)
+	require.Zero(t, pool.Stats().Launches, "a server-rendered site started Chromium")
+	assert.Equal(t, served, crawlShop(t, pool, sitetest.Script))
+}
+
+// BenchmarkScriptShop includes Chromium's start and stop.
+func BenchmarkScriptShop(b *testing.B) {
+	for b.Loop() {
+		pool := rendertest.Pool(b)
+		crawlShop(b, pool, sitetest.Script)
+		pool.Close()
+	}
+}
+
+func TestHashRoutesAreEachRenderedAndKept(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": `<div id="app"></div><script>
+		app.innerHTML = location.hash ? '<p>Route ' + location.hash.slice(2) : '<a href="#/one">One</a> <a href="#/two">Two</a>'</script>`})
+	rows := runJob(t, shared, asText(crawl.KindCrawl, "", site.URL), crawl.Limits{})
+	require.Len(t, rows, 3)
+	assert.Equal(t, []string{site.URL + "/#/one", "Route one", site.URL + "/#/two", "Route two"}, []string{rows[1].URL, rows[1].Text, rows[2].URL, rows[2].Text})
+}
+
+func TestContentFetchedAfterLoadIsInTheRow(t *testing.T) {
+	t.Parallel()
+	site := busySite(t, "", `onload = () => setTimeout(async () => out.innerHTML = await get('/after/0s'), 1500)`)
+	row := runJob(t, shared, asText(crawl.KindScrape, "", site.URL), crawl.Limits{})[0]
+	assert.Equal(t, "arrived", row.Text)
+	assert.True(t, row.Rendered)
+}
+
+func TestAnEndlessScriptFailsOnePageOfTen(t *testing.T) {
+	t.Parallel()
+	site := rendertest.Serve(t, map[string]string{"/3": `<script>for (;;);</script>`, "/{n}": `<body><script>document.write(location.pathname)</script>`})
+	var urls []string
+	for n := range 10 {
+		urls = append(urls, fmt.Sprint(site.URL, "/", n))
+	}
+	rows := runJob(t, shared, asText(crawl.KindBatch, "always", urls...), crawl.Limits{PageTimeout: 8 * time.Second})
+	require.Len(t, rows, 10)
+	for n, row := range rows {
+		if n == 3 {
+			require.NotNil(t, row.Error)
+			assert.Equal(t, "timeout", row.Error.Code)
+		} else {
+			assert.Equal(t, fmt.Sprint("/", n), row.Text, row.Error)
+		}
+	}
+}
+
+func TestABrowserCrashNeverBecomesARow(t *testing.T) {
+	pool, dir := ownPool(t, render.Config{})
+	site := rendertest.Serve(t, map[string]string{"/{n}": `<body><script src="/app/js"></script>`})
+	var once sync.Once
+	site.HandleFunc("/app/js", func(w http.ResponseWriter, _ *http.Request) {
+		once.Do(func() { kill(t, dir, "--remote-debugging-pipe") })
+		fmt.Fprint(w, `document.write(location.pathname)`)
+	})
+	rows := runJob(t, pool, asText(crawl.KindBatch, "always", site.URL+"/0", site.URL+"/1", site.URL+"/2"), crawl.Limits{})
+	require.Len(t, rows, 3)
+	for n, row := range rows {
+		assert.Equal(t, fmt.Sprint("/", n), row.Text, row.Error)
+	}
+	assert.Equal(t, 2, pool.Stats().Launches)
+}
+
+func TestAScriptRedirectThatEndsIn404IsAFailure(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": `<body><script>location = '/gone'</script>`})
+	row := runJob(t, shared, asText(crawl.KindScrape, "always", site.URL), crawl.Limits{})[0]
+	assert.Equal(t, http.StatusNotFound, row.Status)
+	assert.Equal(t, site.URL+"/gone", row.FinalURL)
+	assert.NotNil(t, row.Error)
+}
+
+func TestEncodingsReadTheSameByHTTPAndInTheBrowser(t *testing.T) {
+	site := rendertest.Serve(t, nil)
+	for name, page := range map[string]struct{ contentType, body, want string }{
+		"meta":   {"text/html", "<meta charset=Shift_JIS><p>\x93\xfa\x96\x7b", "日本"},
+		"header": {"text/html; charset=GBK", "<p>\xd6\xd0\xce\xc4", "中文"},
+		"bom":    {"text/html; charset=iso-8859-1", "\xef\xbb\xbf<p>naïve", "naïve"},
+	} {
+		site.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", page.contentType)
+			fmt.Fprint(w, page.body)
+		})
+		for _, mode := range []string{"never", "always"} {
+			assert.Equal(t, page.want, runJob(t, shared, asText(crawl.KindScrape, mode, site.URL+"/"+name), crawl.Limits{})[0].Text, name, mode)
+		}
+	}
+}
