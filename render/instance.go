@@ -5,9 +5,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
+
+// pingInterval spaces the checks that a browser still answers.
+const pingInterval = 2 * time.Second
 
 // kind says which contexts may share a browser.
 type kind struct {
@@ -117,12 +123,29 @@ func (p *Pool) run(life context.Context, in *instance, extensions []string) {
 	if in.err != nil {
 		return
 	}
-	select {
-	case <-life.Done():
-	case <-in.browser.Done():
-		p.config.Logger.Warn("Chromium stopped unexpectedly; it will start again when needed")
+	defer in.browser.Close()
+	if err := p.watch(life, in.browser); life.Err() == nil {
+		p.config.Logger.Warn("Chromium died or froze; it will start again when needed", "error", err)
 	}
-	in.browser.Close()
+}
+
+// watch returns when life ends, or when the browser dies or stops answering.
+func (p *Pool) watch(life context.Context, b *chrome.Browser) error {
+	for {
+		select {
+		case <-life.Done():
+			return nil
+		case <-b.Done():
+			return b.Err()
+		case <-time.After(pingInterval):
+		}
+		ctx, cancel := context.WithTimeout(life, p.config.HangTimeout)
+		_, err := cdp.Call(ctx, b, browser.GetVersion, cdp.Empty{})
+		cancel()
+		if err != nil {
+			return err
+		}
+	}
 }
 
 func (p *Pool) launch(life context.Context, k kind, extensions []string) (*chrome.Browser, error) {

@@ -57,13 +57,14 @@ func TestLoginSurvivesIntoSessionsAndJobs(t *testing.T) {
 			put('auth', {id: 1, name: 'ada', at: new Date(5), key: new Uint8Array([1, 2]), roles: new Map([['a', new Set([7n])]]), file: new Blob(['hi'])})</script>`,
 		"/me": databaseHelpers + `<body><script>(async () => {
 			const user = await answer((await store('auth')).index('byName').get('ada'));
-			document.body.append([await (await fetch('/cookies')).text(), localStorage.token, localStorage.packed.charCodeAt(0), sessionStorage.length,
+			document.body.append([(await (await fetch('/cookies')).text()).split('; ').sort().join('; '), localStorage.token, localStorage.packed.charCodeAt(0), sessionStorage.length,
 				user.at.getTime(), user.key[1], user.roles.get('a').has(7n), await user.file.text()].join(' '));
 			localStorage.token = 'spoilt';
 		})()</script>`,
 	})
 	site.HandleFunc("/cookies", func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "sid", Value: "1", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		http.SetCookie(w, &http.Cookie{Name: "__Host-id", Value: "2", Path: "/", Secure: true, MaxAge: 999})
 		_, _ = w.Write([]byte(r.Header.Get("Cookie")))
 	})
 	var v vault
@@ -74,7 +75,7 @@ func TestLoginSurvivesIntoSessionsAndJobs(t *testing.T) {
 	assert.Len(t, first.Tabs(), 1)
 	first.Close()
 
-	const want = "sid=1 tök 55296 0 5 2 true hi"
+	const want = "__Host-id=2; sid=1 tök 55296 0 5 2 true hi"
 	second := rendertest.Context(t, shared, render.ContextOptions{Identity: v.identity(t)})
 	assert.Equal(t, want, rendertest.Eval[string](t, rendertest.Tab(t, second, site.URL+"/me"), "document.body.innerText"))
 	job := newJob(t, shared, v.identity(t))

@@ -17,8 +17,12 @@ import (
 	"time"
 )
 
-// defaultIdleTimeout keeps Chromium between the calls of a working agent.
-const defaultIdleTimeout = time.Minute
+const (
+	// defaultIdleTimeout keeps Chromium between the calls of a working agent.
+	defaultIdleTimeout = time.Minute
+	// defaultHangTimeout is below a page's, so that a frozen browser is not taken for slow pages.
+	defaultHangTimeout = 20 * time.Second
+)
 
 // ErrPoolClosed is the error of any use of a pool after Close.
 var ErrPoolClosed = errors.New("the browser pool has shut down")
@@ -36,6 +40,8 @@ type Config struct {
 	NoSandbox bool
 	// IdleTimeout is how long a browser with no context lives on. The default is a minute.
 	IdleTimeout time.Duration
+	// HangTimeout is how long a browser may stay silent before it is killed. The default is 20 seconds.
+	HangTimeout time.Duration
 	// JobTabs bounds the tabs of all jobs together. The default is three a core, from 4 to 16.
 	JobTabs int
 	Logger  *slog.Logger
@@ -71,6 +77,7 @@ type Pool struct {
 func NewPool(config Config) *Pool {
 	config.ProfileDir = cmp.Or(config.ProfileDir, filepath.Join(os.TempDir(), "swarmtab-chromium-"+strconv.Itoa(os.Getuid())))
 	config.IdleTimeout = cmp.Or(config.IdleTimeout, defaultIdleTimeout)
+	config.HangTimeout = cmp.Or(config.HangTimeout, defaultHangTimeout)
 	config.JobTabs = cmp.Or(config.JobTabs, min(max(3*runtime.GOMAXPROCS(0), 4), 16))
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	p := &Pool{config: config, turns: newTurns(config.JobTabs), instances: map[kind]*instance{}, contexts: map[*Context]struct{}{}}

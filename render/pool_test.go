@@ -147,6 +147,22 @@ func TestAKilledBrowserIsNoPagesFault(t *testing.T) {
 	assert.Equal(t, 2, pool.Stats().Launches)
 }
 
+func TestAFrozenBrowserIsReplaced(t *testing.T) {
+	t.Parallel()
+	site := rendertest.Serve(t, map[string]string{"/": "home"})
+	pool, dir := ownPool(t, render.Config{HangTimeout: 4 * time.Second})
+	job := newJob(t, pool, identity.Identity{})
+	renderText(t, job, site.URL)
+	for _, p := range processes(t, dir) {
+		_ = syscall.Kill(p.pid, syscall.SIGSTOP)
+	}
+	_, err := job.Render(t.Context(), crawl.RenderRequest{URL: site.URL})
+	require.ErrorIs(t, err, crawl.ErrBrowserLost)
+	assert.Equal(t, "home", renderText(t, job, site.URL))
+	pool.Close()
+	eventually(t, func(t *assert.CollectT) { assert.Empty(t, processes(t, dir)) })
+}
+
 func TestAKilledRendererFailsOnlyItsPage(t *testing.T) {
 	site := rendertest.Serve(t, map[string]string{"/": "home", "/busy": `<script src="/hang"></script>`})
 	asked := hang(site, "/hang")
@@ -239,23 +255,23 @@ func TestPopupsStopAtTheTabLimit(t *testing.T) {
 	assert.ErrorAs(t, err, &limit)
 }
 
-// TestHoldABrowser is the process that TestKillLeavesNoOrphan kills. By itself it only opens a page.
-func TestHoldABrowser(t *testing.T) {
-	dir := os.Getenv("SWARMTAB_TEST_PROFILE_DIR")
-	pool := render.NewPool(render.Config{ProfileDir: dir})
-	t.Cleanup(pool.Close)
+// holdABrowser is the process that TestKillLeavesNoOrphan kills.
+func holdABrowser(t *testing.T, profileDir string) {
+	pool := render.NewPool(render.Config{ProfileDir: profileDir})
 	site := rendertest.Serve(t, map[string]string{"/": "home"})
 	tab := rendertest.Tab(t, rendertest.Context(t, pool, render.ContextOptions{}), site.URL)
-	rendertest.Eval[any](t, tab, `setTimeout(() => { for (;;); })`)
-	if dir != "" {
-		fmt.Println("ready")
-		time.Sleep(time.Minute)
-	}
+	rendertest.Eval[any](t, tab, `setTimeout(() => { for (;;); }, 20)`)
+	fmt.Println("ready")
+	time.Sleep(time.Minute)
 }
 
 func TestKillLeavesNoOrphan(t *testing.T) {
+	if dir := os.Getenv("SWARMTAB_TEST_PROFILE_DIR"); dir != "" {
+		holdABrowser(t, dir)
+		return
+	}
 	pool, dir := ownPool(t, render.Config{})
-	holder := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestHoldABrowser$")
+	holder := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestKillLeavesNoOrphan$")
 	holder.Env = append(os.Environ(), "SWARMTAB_TEST_PROFILE_DIR="+dir)
 	output, err := holder.StdoutPipe()
 	require.NoError(t, err)

@@ -66,6 +66,7 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 		"a worker": `const w = new Worker(URL.createObjectURL(new Blob(['onmessage = async e => postMessage(await (await fetch(e.data)).text())'])));
 			w.onmessage = event => show(event.data); w.postMessage(origin + '/after/300ms')`,
 		"a slow interval behind a placeholder":   `show('Loading…'); setInterval(() => show('arrived'), 700)`,
+		"a long timer behind a placeholder":      `show('Loading…'); setTimeout(() => show('arrived'), 4000)`,
 		"a very slow reply behind a placeholder": `show('Loading…'); show(await get('/after/6s'))`,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -130,3 +130,24 @@ func TestDownloadsReachOnlyTheirContext(t *testing.T) {
 	assert.Equal(t, "report.csv", download.Name)
 	assert.Equal(t, "a,b", string(saved))
 }
+
+func TestNavigationsThatLoadNoNewPageDoNotHang(t *testing.T) {
+	eachBrowser(t, func(t *testing.T, pool *render.Pool) {
+		site := rendertest.Serve(t, map[string]string{"/": "home"})
+		site.HandleFunc("/nothing", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+		site.HandleFunc("/locked", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("WWW-Authenticate", `Basic realm="members"`)
+			http.Error(w, "sign in", http.StatusUnauthorized)
+		})
+		tab := rendertest.Tab(t, rendertest.Context(t, pool, render.ContextOptions{}), site.URL)
+		require.NoError(t, tab.Navigate(rendertest.Deadline(t), site.URL+"/#part"))
+		for _, script := range []string{`location = '/nothing'`, `location = 'file:///no/such/file'`, `location = 'chrome://version'`, `location = 'javascript:void 0'`} {
+			mark := tab.Mark()
+			rendertest.Eval[any](t, tab, `(() => { try { `+script+` } catch {} })()`)
+			require.NoError(t, tab.Settle(rendertest.Deadline(t), mark), script)
+			assert.Equal(t, site.URL+"/#part", tab.Document().URL, script)
+		}
+		require.NoError(t, tab.Navigate(rendertest.Deadline(t), site.URL+"/locked"))
+		assert.Equal(t, http.StatusUnauthorized, tab.Document().Status)
+	})
+}

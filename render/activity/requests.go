@@ -32,12 +32,16 @@ type request struct {
 	// patience is how long after started the request holds the page.
 	patience time.Duration
 	stream   bool
+	// fetchesData tells what a script may be waiting for from an image or a frame.
+	fetchesData bool
 }
 
 // requests are a tab's unfinished requests, and how often each has succeeded before.
 type requests struct {
 	open      map[network.RequestID]*request
 	succeeded map[string]int
+	// streamed is set once the document has opened a stream.
+	streamed bool
 }
 
 func newRequests() requests {
@@ -45,7 +49,7 @@ func newRequests() requests {
 }
 
 // begin reports whether the request is one to wait for.
-func (r requests) begin(from *chrome.Session, ev network.EventRequestWillBeSent) bool {
+func (r *requests) begin(from *chrome.Session, ev network.EventRequestWillBeSent) bool {
 	switch ev.Type {
 	case network.ResourceTypeMedia, network.ResourceTypePing, network.ResourceTypePrefetch, network.ResourceTypeManifest,
 		network.ResourceTypeCSPViolationReport, network.ResourceTypePreflight, network.ResourceTypeOther:
@@ -53,14 +57,16 @@ func (r requests) begin(from *chrome.Session, ev network.EventRequestWillBeSent)
 	case network.ResourceTypeEventSource:
 		return r.beginStream(from, ev.RequestID, ev.Request.URL)
 	}
-	return r.add(ev.RequestID, &request{from: from, key: requestKey(ev.Request), patience: requestPatience})
+	data := ev.Type == network.ResourceTypeFetch || ev.Type == network.ResourceTypeXHR || ev.Type == network.ResourceTypeScript
+	return r.add(ev.RequestID, &request{from: from, key: requestKey(ev.Request), patience: requestPatience, fetchesData: data})
 }
 
-func (r requests) beginStream(from *chrome.Session, id network.RequestID, url string) bool {
+func (r *requests) beginStream(from *chrome.Session, id network.RequestID, url string) bool {
+	r.streamed = true
 	return r.add(id, &request{from: from, key: url, patience: streamPatience, stream: true})
 }
 
-func (r requests) add(id network.RequestID, req *request) bool {
+func (r *requests) add(id network.RequestID, req *request) bool {
 	if r.succeeded[req.key] >= pollRepeats || len(r.open) >= rememberedRequests {
 		return false
 	}
@@ -69,7 +75,7 @@ func (r requests) add(id network.RequestID, req *request) bool {
 	return true
 }
 
-func (r requests) answer(id network.RequestID, response *network.Response) {
+func (r *requests) answer(id network.RequestID, response *network.Response) {
 	req := r.open[id]
 	if req == nil {
 		return
@@ -81,19 +87,19 @@ func (r requests) answer(id network.RequestID, response *network.Response) {
 		r.succeeded[req.key]++
 	}
 	if response.MimeType == "text/event-stream" || response.MimeType == "multipart/x-mixed-replace" {
-		req.stream, req.patience = true, time.Since(req.started)+streamPatience
+		r.streamed, req.stream, req.patience = true, true, time.Since(req.started)+streamPatience
 	}
 }
 
 // message ends the wait for a stream.
-func (r requests) message(id network.RequestID) {
+func (r *requests) message(id network.RequestID) {
 	if req := r.open[id]; req != nil && req.stream {
 		delete(r.open, id)
 	}
 }
 
 // heldUntil is when the last request that began at or after since stops holding the page.
-func (r requests) heldUntil(since time.Time) (until time.Time) {
+func (r *requests) heldUntil(since time.Time) (until time.Time) {
 	for _, req := range r.open {
 		if end := req.started.Add(req.patience); !req.started.Before(since) && end.After(until) {
 			until = end
@@ -103,7 +109,7 @@ func (r requests) heldUntil(since time.Time) (until time.Time) {
 }
 
 // forgetFinished makes the next request new again, unless its like is under way.
-func (r requests) forgetFinished() {
+func (r *requests) forgetFinished() {
 	underWay := map[string]bool{}
 	for _, req := range r.open {
 		underWay[req.key] = true

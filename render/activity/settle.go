@@ -13,9 +13,12 @@ import (
 const (
 	// settleLimit ends the wait for a page that never stops starting new work.
 	settleLimit = 10 * time.Second
-	// placeholderPatience is how long a page that only says "loading" is given
-	// for work that we cannot see, such as a slow interval.
-	placeholderPatience = 3 * time.Second
+	// bareLimit is how long a page that shows nothing yet is given while it has a
+	// slow timer or a stream, and bareGrace while it has no work that we can see.
+	bareLimit = 6 * time.Second
+	bareGrace = 300 * time.Millisecond
+	// defaultLimit stands in for a context's missing deadline.
+	defaultLimit = 30 * time.Second
 	// recheckPause spaces the looks at a page that gives no sign to wait for.
 	recheckPause = 50 * time.Millisecond
 	// readReserve is the part of the caller's time that is left for reading a page that is still busy.
@@ -36,37 +39,37 @@ func (t *Tracker) Mark() Mark {
 	return Mark{time.Now()}
 }
 
-// Settle waits until the work that began after since is over: for a navigation
-// as long as ctx allows, and for anything else at most 10 seconds, or 80% of the
-// time that ctx has left. A page that is still busy then is no error. A page
-// that does not answer, being stuck or behind a dialog, holds Settle until ctx ends.
+// Settle waits until the work that began after since is over. A navigation may
+// take as long as ctx allows; a reply that a new page says it is loading, 80% of
+// that; anything else, 10 seconds. A page that is still busy then is no error. A
+// page that does not answer, being stuck or behind a dialog, holds Settle until ctx ends.
 func (t *Tracker) Settle(ctx context.Context, since Mark) error {
 	if err := t.await(ctx, since, time.Time{}); err != nil {
 		return err
 	}
-	began := time.Now()
-	deadline := began.Add(settleLimit)
+	began, limit := time.Now(), defaultLimit
 	if end, ok := ctx.Deadline(); ok {
-		deadline = began.Add(min(settleLimit, time.Duration(float64(end.Sub(began))*(1-readReserve))))
+		limit = time.Duration(float64(end.Sub(began)) * (1 - readReserve))
 	}
+	deadline := began.Add(min(settleLimit, limit))
 	for {
 		if err := t.await(ctx, since, deadline); err != nil {
 			return err
 		}
-		before, _ := t.progress()
-		state, err := chrome.Eval[struct{ Placeholder bool }](ctx, t.tab, quietScript, since.at.UnixMilli(), deadline.UnixMilli())
+		before := t.progress()
+		page, err := chrome.Eval[signs](ctx, t.tab, quietScript, since.at.UnixMilli(), deadline.UnixMilli())
 		// Chromium refuses the call when the document is replaced under it.
 		_, replaced := errors.AsType[*cdproto.Error](err)
 		if err != nil && !replaced {
 			return err
 		}
-		after, unanswered := t.progress()
+		after, waited := t.progress(), time.Since(began)
 		switch {
-		case time.Now().After(deadline):
+		case waited >= limit:
 			return nil
-		case after != before:
+		case after.begun != before.begun && time.Now().Before(deadline):
 			continue
-		case replaced, state.Placeholder && (unanswered || time.Since(began) < placeholderPatience):
+		case replaced, page.promiseMore(before, waited):
 			time.Sleep(recheckPause)
 		default:
 			return nil
@@ -74,10 +77,37 @@ func (t *Tracker) Settle(ctx context.Context, since Mark) error {
 	}
 }
 
-func (t *Tracker) progress() (begun int, unanswered bool) {
+// signs are what watch.js sees in a new page that has gone quiet.
+type signs struct {
+	// Bare is a page that shows nothing, or little but that it is loading.
+	Bare        bool
+	SaysLoading bool
+	HasTimers   bool
+}
+
+func (s signs) promiseMore(network progress, waited time.Duration) bool {
+	switch {
+	case network.unanswered && (s.Bare || s.SaysLoading):
+		return true
+	case s.HasTimers || network.streamed:
+		return s.Bare && waited < bareLimit
+	}
+	return s.Bare && waited < bareGrace
+}
+
+type progress struct {
+	begun                int
+	unanswered, streamed bool
+}
+
+func (t *Tracker) progress() progress {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.begun, len(t.requests.open) > 0
+	p := progress{begun: t.begun, streamed: t.requests.streamed}
+	for _, req := range t.requests.open {
+		p.unanswered = p.unanswered || req.fetchesData && !req.stream
+	}
+	return p
 }
 
 // await waits for the navigation under way, and until deadline for the requests that began after since.

@@ -16,6 +16,13 @@ import (
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
 
+// A page asks for a navigation a little before the browser starts it, if it
+// ever does. Meanwhile the wish is held like a request.
+const (
+	wantedNavigation network.RequestID = "wanted navigation"
+	wantedPatience                     = time.Second
+)
+
 //go:embed watch.js
 var watchScript string
 
@@ -85,13 +92,18 @@ func (t *Tracker) isTop(frame cdp.FrameID) bool { return frame == cdp.FrameID(t.
 
 func (t *Tracker) followNavigation() {
 	follow(t, page.FrameRequestedNavigation, func(_ *chrome.Session, ev page.EventFrameRequestedNavigation) {
-		if t.isTop(ev.FrameID) {
+		if t.isTop(ev.FrameID) && ev.Disposition == page.ClientNavigationDispositionCurrentTab {
+			t.requests.add(wantedNavigation, &request{patience: wantedPatience})
 			t.begun++
 		}
 	})
 	follow(t, page.FrameStartedNavigating, func(_ *chrome.Session, ev page.EventFrameStartedNavigating) {
+		if !t.isTop(ev.FrameID) {
+			return
+		}
+		delete(t.requests.open, wantedNavigation)
 		sameDocument := ev.NavigationType == "sameDocument" || ev.NavigationType == "historySameDocument"
-		if t.isTop(ev.FrameID) && !sameDocument {
+		if !sameDocument {
 			t.navigating, t.navigationBegan, t.incoming = true, time.Now(), Document{LoaderID: ev.LoaderID}
 			t.begun++
 		}
@@ -104,6 +116,7 @@ func (t *Tracker) followNavigation() {
 	follow(t, page.NavigatedWithinDocument, func(_ *chrome.Session, ev page.EventNavigatedWithinDocument) {
 		if t.isTop(ev.FrameID) {
 			t.document.URL = ev.URL
+			delete(t.requests.open, wantedNavigation)
 		}
 	})
 	follow(t, page.DomContentEventFired, func(from *chrome.Session, _ page.EventDomContentEventFired) {

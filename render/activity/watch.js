@@ -70,11 +70,16 @@
     if (owner?.[name]) owner[name] = new Proxy(owner[name], {apply: trap});
   };
 
+  let hadLongTimer = false;
+
   // scheduled maps the scheduler's IDs to what ends their wait.
   const watchScheduler = (name, longestMs, scheduled) => wrap(window, name, (schedule, self, args) => {
     const [callback, ...rest] = args;
     const delay = Number(rest[0]) || 0;
-    if (typeof callback !== 'function' || delay > longestMs) return apply(schedule, self, args);
+    if (typeof callback !== 'function' || delay > longestMs) {
+      hadLongTimer = true;
+      return apply(schedule, self, args);
+    }
     const task = taskFor(callback, delay);
     const wait = () => {
       const release = isUnfinished(task, delay) ? hold(delay + ANSWER_MS) : null;
@@ -155,13 +160,14 @@
     if (document.documentElement) watcher.observe(document.documentElement);
   };
 
-  // A page that shows nothing yet, or only that it is loading, has more to come.
-  const isPlaceholder = () => {
-    if (!document.scripts.length || !document.body) return false;
-    if (document.querySelector('[aria-busy=true]')?.checkVisibility()) return true;
+  // What suggests that a page has more to come.
+  const signs = () => {
+    if (!document.scripts.length || !document.body) return {};
     const text = document.body.innerText.trim();
-    if (text) return text.length < PLACEHOLDER_CHARS && /^(loading|please wait)\b/im.test(text);
-    return ![...document.body.querySelectorAll('*')].some(el => el.shadowRoot || el.matches('img, svg, canvas, video, iframe, input, button'));
+    const saysLoading = /^(loading|please wait)\b.{0,30}$/im.test(text) || !!document.querySelector('[aria-busy=true]')?.checkVisibility();
+    const showsSomething = el => el.shadowRoot || el.matches('img, svg, canvas, video, iframe, input, button');
+    const empty = !text && ![...document.body.querySelectorAll('*')].some(showsSomething);
+    return {saysLoading, bare: empty || saysLoading && text.length < PLACEHOLDER_CHARS, hasTimers: hadLongTimer || timers.size > 0};
   };
 
   // Resolves once a frame has passed with no growth and with none of the work
@@ -177,7 +183,7 @@
       await pause(FRAME_MS, afterFrame);
       if (growth() === before && !heldUntil(since)) break;
     }
-    return {placeholder: performance.timeOrigin >= since && isPlaceholder()};
+    return performance.timeOrigin >= since ? signs() : {};
   };
   Object.defineProperty(window, Symbol.for('swarmtab.quiet'), {value: quiet});
 })();

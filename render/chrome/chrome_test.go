@@ -1,9 +1,12 @@
 package chrome_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
@@ -73,4 +76,20 @@ func TestEventsArriveInOrderUntilThePageEnds(t *testing.T) {
 	assert.Equal(t, "123", logged)
 	_, err = chrome.Eval[any](t.Context(), page, `() => 1`)
 	assert.ErrorIs(t, err, chrome.ErrBrowserLost)
+}
+
+func TestTheFullBrowserMakesNoRequestsOfItsOwn(t *testing.T) {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		t.Errorf("unasked request: %s %s", r.Method, r.RequestURI)
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	defer proxy.Close()
+	path, err := chrome.FindFull("")
+	require.NoError(t, err)
+	browser, err := chrome.Launch(t.Context(), chrome.Options{ExecPath: path, ProfileDir: t.TempDir(), Proxy: proxy.Listener.Addr().String()})
+	require.NoError(t, err)
+	defer browser.Close()
+	_, err = browser.OpenPage(t.Context(), "")
+	require.NoError(t, err)
+	time.Sleep(4 * time.Second) // its services start within this time
 }

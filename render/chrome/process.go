@@ -73,12 +73,12 @@ func (p *process) stop() {
 // startFailure explains why a process, now stopped, never answered.
 func (p *process) startFailure() error {
 	output := strings.TrimSpace(string(p.output))
+	if strings.Contains(output, "Missing X server") {
+		return fmt.Errorf("%s has no display to open a window on; start Swarmtab from a desktop, or turn the headed setting off", p.cmd.Path)
+	}
 	if strings.Contains(strings.ToLower(output), "sandbox") {
 		return fmt.Errorf("%s could not start its sandbox; allow unprivileged user namespaces, install the chromium-sandbox package, "+
 			"or accept the risk with --no-sandbox. It printed: %s", p.cmd.Path, output)
-	}
-	if strings.Contains(output, "Missing X server") {
-		return fmt.Errorf("%s has no display to open a window on; start Swarmtab from a desktop, or turn the headed setting off", p.cmd.Path)
 	}
 	if output == "" {
 		return fmt.Errorf("%s did not start (%s) and printed nothing; check that it is Chromium or Chrome", p.cmd.Path, p.cmd.ProcessState)

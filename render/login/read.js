@@ -1,6 +1,7 @@
 // Reads this origin's localStorage and as many of its IndexedDB databases as
 // fit in maxChars, smallest first. write.js is the inverse.
-async maxChars => {
+async (origin, maxChars) => {
+  if (location.origin !== origin) return {}; // HSTS led to https, whose storage is not this origin's
   const answer = request => new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);

@@ -70,7 +70,7 @@ func (s *Storage) Read(ctx context.Context, origin string) (stored identity.Stor
 		Local   [][2]string
 		Dump    string
 		Skipped []string
-	}](ctx, s, origin, readScript, maxDatabaseChars)
+	}](ctx, s, origin, readScript, origin, maxDatabaseChars)
 	if len(read.Local) > 0 {
 		stored.Local = make(map[string]string, len(read.Local))
 	}
