@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// deadEnd is a proxy whose name never resolves.
+// deadEnd is a name that never resolves, with a port that Chromium refuses to request.
 const deadEnd = "no-network.invalid:1"
 
 // ProxyLoopback is the bypass list that sends loopback through a proxy too.
@@ -40,6 +40,10 @@ func (o Options) flags(profile string) []string {
 		"--disable-field-trial-config",
 		"--disable-sync",
 		"--metrics-recording-only",
+		// These services of the full browser have no switch to turn them off.
+		"--component-updater=url-source=https://" + deadEnd,
+		"--gaia-url=https://" + deadEnd,
+		"--gcm-checkin-url=https://" + deadEnd,
 
 		// Every tab runs at full speed, whether or not anybody sees it.
 		"--disable-background-timer-throttling",
