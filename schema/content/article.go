@@ -8,14 +8,16 @@ import (
 )
 
 // Article returns the body of the page's article as plain text, without its headline, byline and
-// captions, and the element that holds it. A page with no prose gives "" and nil.
+// captions, and the element that holds it. A page with no article gives "" and nil.
 func Article(doc *dom.Document) (string, *html.Node) {
 	o := survey(doc, func(*html.Node) bool { return false })
 	title := o.dropClutter(false)
 	o.dropMetadata(title)
 	body := o.findBody(title)
 	if o.boxes[body].prose == 0 {
-		return "", nil
+		if body = o.findBriefBody(); body == 0 {
+			return "", nil
+		}
 	}
 	o.dropTeasers(body, title)
 	o.dropInserts(body)
@@ -64,6 +66,20 @@ func (o *outline) findBody(title int) int {
 		}
 	}
 	return o.widen(best)
+}
+
+// findBriefBody serves a page without a full sentence: it returns the only article that the page marks, or 0.
+func (o *outline) findBriefBody() (body int) {
+	for i, b := range o.within(0) {
+		if b.text == 0 || b.mostlyLinks() || b.hint&story == 0 && b.node.DataAtom != atom.Article {
+			continue
+		}
+		if !o.holds(body, i) {
+			return 0
+		}
+		body = i
+	}
+	return body
 }
 
 // scoreContainers credits each paragraph to the boxes around it, halving the credit at every level

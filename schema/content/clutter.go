@@ -41,7 +41,7 @@ func (o *outline) dropClutter(keepComments bool) (title int) {
 		switch {
 		case holdsTitle, o.holds(i, heart), b.hint&landmark != 0:
 		case b.hint&suspects != 0: // code or a table outweighs a mere name
-			b.dropped = b.exhibits == 0 || b.mostlyLinks() && !b.inMain || b.hint&suspects&^(clutter|concealed) != 0
+			b.dropped = b.exhibits == 0 || b.mostlyLinks() && (!b.inMain || o.discussion) || b.hint&suspects&^(clutter|concealed) != 0
 		default:
 			b.dropped = o.confirmsHint(b, i < title)
 		}

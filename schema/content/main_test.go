@@ -105,6 +105,9 @@ func TestArticleIsTheBodyAlone(t *testing.T) {
 	assert.Equal(t, sentence+sentence+one+"\n\nCare\n\n"+one, text)
 	assert.Equal(t, "#body", dom.Path(at))
 
+	text, _ = content.Article(parse(t, siteTop+`<article><h1>Notice</h1><p>Closed today.</article>`, ""))
+	assert.Equal(t, "Closed today.", text)
+
 	text, at = content.Article(parse(t, siteTop+cards(9, "Lamp"), ""))
 	assert.Empty(t, text)
 	assert.Nil(t, at)
