@@ -9,12 +9,16 @@ import (
 )
 
 func (r *Reader) extract(doc *dom.Document, contextChars int) (Envelope, error) {
-	x := &extraction{doc: doc, sources: map[string]Source{}}
+	scoped, err := r.scope.of(doc)
+	if err != nil {
+		return Envelope{}, err
+	}
+	x := &extraction{doc: scoped, sources: map[string]Source{}}
 	var data any
 	if r.css != nil {
-		data = r.css.read(doc, x.sources)
+		data = r.css.read(scoped, x.sources)
 	} else {
-		x.page = evidence.NewPage(doc, r.root.Fields)
+		x.page = evidence.NewPage(scoped, r.root.Fields)
 		data = x.root(r.root)
 	}
 	envelope, err := r.wrap(data, x.sources, x.truncated)

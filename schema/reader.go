@@ -42,6 +42,7 @@ type Options struct {
 type Reader struct {
 	format string
 	view   *content.View
+	scope  scope
 	root   *shape.Field // the shape of the data, for the json format
 	css    *cssFields   // set when fields were given in place of a schema
 }
@@ -61,6 +62,9 @@ func Compile(o Options) (*Reader, error) {
 	}
 	r := &Reader{format: format}
 	if r.view, err = compileView(o); err != nil {
+		return nil, err
+	}
+	if r.scope, err = compileScope(o); err != nil {
 		return nil, err
 	}
 	switch {

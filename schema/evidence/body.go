@@ -50,3 +50,24 @@ func (s *search) isThread() bool {
 	}
 	return false
 }
+
+// minLeadBytes is the least that reads as a description.
+const minLeadBytes = 60
+
+// fromLead offers the first paragraph under the headline as the description.
+func fromLead(s *search) {
+	o, h := s.outline(), s.headline()
+	if s.term.Concept.ID != "description" || h.box == nil {
+		return
+	}
+	for i := h.box.to; i < min(len(o.runs), h.box.to+4*maxCaptionRuns); i = o.lineEnd(i) {
+		if headingLevelAt(o.runs[i].box) > 0 {
+			return
+		}
+		if end := o.lineEnd(i); o.size(i, end) >= minLeadBytes && !s.isLabel(i) {
+			if text := o.text(i, end); strings.ContainsAny(text[len(text)-1:], ".!") && s.offerAt(i, "text", 0.58, text) {
+				return
+			}
+		}
+	}
+}

@@ -39,6 +39,8 @@ func fromByline(s *search) {
 		}
 		if rest == "" && i+1 < len(o.runs) {
 			s.offerAt(i+1, "byline", score, o.text(i+1, s.namesEnd(i+1)))
+		} else if rest == "" || unicode.IsLower([]rune(rest)[0]) && strings.Contains(rest, " ") {
+			continue
 		} else if score > 0.6 || len(r.text)-len(rest) > len("von ") || hasAnyPrefix(r.text, "By", "Von") {
 			s.offerAt(i, "byline", score, rest)
 		}

@@ -1,11 +1,14 @@
 package evidence
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -15,8 +18,8 @@ func fromClasses(s *search) {
 		return // each has a source that weighs class names with more
 	}
 	o := s.outline()
-	fits := map[string]float64{}
-	for _, b := range o.boxes {
+	fits, grouped := map[string]float64{}, map[string]bool{}
+	for i, b := range o.boxes {
 		if s.room == 0 {
 			return
 		}
@@ -36,9 +39,37 @@ func fromClasses(s *search) {
 		if name := dom.Attr(b.node, "aria-label"); name != "" && len(name) <= maxLabelBytes && b.within(0, atom.A, atom.Button) == nil {
 			fit = max(fit, s.term.Is(vocab.Key(name)))
 		}
-		if fit > 0 {
-			s.offerNamed(b, fit)
+		if fit == 0 {
+			continue
 		}
+		s.offerNamed(b, fit)
+		if class := dressName(b); s.field.Type == shape.Array && class != "" && !grouped[class] && len(grouped) < maxOptions {
+			grouped[class] = true
+			s.offerGroup(o.boxes[i:], fit)
+		}
+	}
+}
+
+func dressName(b *box) string {
+	return cmp.Or(dom.Attr(b.node, "class"), dom.Attr(b.node, "rel"), dom.Attr(b.node, "itemprop"))
+}
+
+// offerGroup offers, as the items of an array, all that is dressed as the first of the boxes is.
+func (s *search) offerGroup(boxes []*box, fit float64) {
+	o, first := s.outline(), boxes[0]
+	var items []string
+	for _, b := range boxes {
+		if b.tag() != first.tag() || dressName(b) != dressName(first) || b.hidden != first.hidden || s.zonesOf(b)&^firstCard != s.zonesOf(first)&^firstCard {
+			continue
+		}
+		if s.term.Kind == vocab.Image || s.wantsLink() {
+			items = append(items, addressOf(b.node, s.term.Kind))
+		} else if !b.empty() && o.size(b.from, b.to) < maxTeaserBytes {
+			items = append(items, s.itemsIn(b.from, b.to)...)
+		}
+	}
+	if len(items) > 1 {
+		s.offer(candidate{texts: items, score: 0.84 * fit * s.weight(first.from), kind: "class", node: first.node})
 	}
 }
 
@@ -66,6 +97,10 @@ func (s *search) offerNamed(b *box, fit float64) {
 		if address := addressOf(b.node, s.term.Kind); b.to-b.from < 3 && address != dom.Text(b.node) {
 			s.offer(candidate{texts: []string{address}, score: score * s.weight(b.from), kind: "class", node: b.node})
 		}
+	case b.empty() && statedValue(b.node) != "" && b.tag() == atom.Meta:
+		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
+	case s.term.Kind == vocab.Quantity && value.HasDigit(spokenName(b)):
+		s.offer(candidate{texts: []string{spokenName(b)}, score: score * s.weight(b.from), kind: "class", node: b.node})
 	case b.empty():
 		// An icon stands for a label.
 		if beside := b.parent; beside.holds(b.from) && beside.to-b.from <= 2 && o.size(beside.from, beside.to) <= 2*maxLabelBytes && !s.isLabel(b.from) &&
@@ -77,7 +112,7 @@ func (s *search) offerNamed(b *box, fit float64) {
 		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
 	case s.wantsPassage():
 		from, to := s.afterOwnLabel(b), b.to
-		for next := b.next; next != nil && next.tag() == b.tag() && dom.Attr(next.node, "class") == dom.Attr(b.node, "class") && to-from < maxPassageRuns; next = next.next {
+		for next := b.next; next != nil && dom.IsBlock(b.node) && next.tag() == b.tag() && dom.Attr(next.node, "class") == dom.Attr(b.node, "class") && to-from < maxPassageRuns; next = next.next {
 			to = next.to
 		}
 		if from < to {
@@ -115,4 +150,9 @@ func (s *search) afterOwnLabel(b *box) int {
 		from++
 	}
 	return from
+}
+
+// spokenName returns what a picture of stars tells a screen reader.
+func spokenName(b *box) string {
+	return cmp.Or(dom.Attr(b.node, "aria-label"), dom.Attr(b.node, "title"))
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -13,10 +15,10 @@ const maxCaptionRuns = 24
 
 // fromKnownValues offers text beside the headline that needs no label, since
 // it is a member of the field's enum, a well-known value such as "Full-time",
-// or a place such as "Lyon, France".
+// a place such as "Lyon, France" or a rating such as "4.5 out of 5".
 func fromKnownValues(s *search) {
-	known := s.knownValues()
-	if len(known) == 0 && s.term.Kind != vocab.Place || s.headline().box == nil {
+	known, rating := s.knownValues(), s.term.Concept.ID == "rating"
+	if len(known) == 0 && s.term.Kind != vocab.Place && !rating || s.headline().box == nil {
 		return
 	}
 	o, h := s.outline(), s.headline()
@@ -25,7 +27,7 @@ func fromKnownValues(s *search) {
 			continue
 		}
 		for _, part := range titleParts(strings.Trim(o.runs[i].text, "|•·–—- ")) {
-			if s.term.Kind == vocab.Place && isPlace(part) || isAmong(part, known) {
+			if s.term.Kind == vocab.Place && isPlace(part) || rating && ratingPattern().MatchString(part) || isAmong(part, known) {
 				s.offerAt(i, "text", 0.62, part)
 			}
 		}
@@ -56,6 +58,10 @@ func isAmong(text string, known vocab.Set) bool {
 	return len(items) > 0
 }
 
+var ratingPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:Rated )?\d(?:[.,]\d+)? ?(?:/|out of|von|sur) ?(?:5|10)(?:$| )`)
+})
+
 var placePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\p{Lu}[\pL.'-]+(?: \pL[\pL.'-]+){0,3}, ?){1,3}(\p{Lu}[\pL. ]+?)(?: \d{5})?(?: \(\pL+\))?$`)
 })
@@ -64,4 +70,37 @@ var placePattern = sync.OnceValue(func() *regexp.Regexp {
 func isPlace(text string) bool {
 	m := placePattern().FindStringSubmatch(text)
 	return m != nil && vocab.Words("region")[vocab.Key(m[1])] || m != nil && m[1] == "IN" || vocab.Key(text) == "remote"
+}
+
+// fromUnits offers a short text in which the field's name is the unit of a figure: "27 mpg city / 36 mpg hwy".
+func fromUnits(s *search) {
+	if s.term.Kind != vocab.Text || s.field.Type > shape.String {
+		return
+	}
+	for i, r := range s.outline().runs {
+		if len(r.text) > maxLabelBytes || !value.HasDigit(r.text) {
+			continue
+		}
+		_, rest, _ := strings.Cut(r.text[strings.IndexAny(r.text, "0123456789"):], " ")
+		if unit, _, _ := strings.Cut(rest, " "); s.term.Is(vocab.Key(unit)) >= vocab.Hinted {
+			s.offerAt(i, "text", 0.62, r.text)
+		}
+	}
+}
+
+// fromStockNotice offers "In stock", "Sold out" or a button to buy.
+func fromStockNotice(s *search) {
+	if s.term.Kind != vocab.Availability {
+		return
+	}
+	for i, r := range s.outline().runs {
+		if len(r.text) > maxLabelBytes || r.box.hidden || s.isLabel(i) {
+			continue
+		}
+		if key := vocab.Key(r.text); vocab.Words("stock-notice")[key] || strings.HasPrefix(strings.ToLower(r.text), "in stock") {
+			s.offerAt(i, "text", 0.7, r.text)
+		} else if vocab.Words("buy").In(key) && (len(s.field.Enum) > 0 || s.field.Type == shape.Boolean) {
+			s.offerAt(i, "text", 0.62, r.text)
+		}
+	}
 }

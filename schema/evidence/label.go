@@ -124,10 +124,13 @@ func appendNumberLabels(labels []label, i int, text string) []label {
 		return labels
 	}
 	if start := strings.LastIndexAny(text[:digit], " #") + 1; start > 1 {
-		return append(labels, label{key: vocab.Key(text[:start]), from: i, to: i + 1, rest: text[start:], form: prefixed})
+		labels = append(labels, label{key: vocab.Key(text[:start]), from: i, to: i + 1, rest: text[start:], form: prefixed})
 	}
 	if end := strings.LastIndexFunc(text, unicode.IsDigit) + 1; end < len(text) && text[end] == ' ' {
-		return append(labels, label{key: vocab.Key(text[end:]), from: i, to: i + 1, rest: text[:end], closed: true, form: suffixed})
+		if open := strings.LastIndexByte(text[:end], '('); open > digit { // "4.5 (12 reviews)"
+			digit = open + 1
+		}
+		return append(labels, label{key: vocab.Key(text[end:]), from: i, to: i + 1, rest: text[digit:end], closed: true, form: suffixed})
 	}
 	return labels
 }
@@ -155,7 +158,7 @@ func (s *search) strength(l label) float64 {
 	switch {
 	case l.form == colon:
 		return 1
-	case l.form == suffixed && s.term.Kind != vocab.Quantity:
+	case l.form == suffixed && s.term.Kind != vocab.Quantity && s.scalar().Type != shape.Integer && s.scalar().Type != shape.Number, l.form == prefixed && s.wantsPassage():
 		return 0
 	case l.form == prefixed && (s.term.Kind == vocab.Text || s.term.Kind == vocab.Title || s.term.Kind == vocab.Organization) && s.field.Type <= shape.String:
 		return 0.6
@@ -177,6 +180,9 @@ func (s *search) strength(l label) float64 {
 		if class := dom.Attr(b.node, "class"); strings.Contains(class, "abel") || strings.Contains(class, "itle") || strings.Contains(class, "key") {
 			return 0.92
 		}
+	}
+	if holder != nil && holder.parent != nil && holder.parent.from == l.from && holder.parent.to == l.to+1 || holder == nil && b.from == l.from && b.to == l.to+1 {
+		return 0.9 // a box that holds just this and one value
 	}
 	if !o.runs[l.from].newLine && o.size(o.lineStart(l.from), o.lineEnd(l.from)) > 3*maxLabelBytes {
 		return 0 // a word in a sentence

@@ -257,14 +257,14 @@ func (s *search) isHeaderRow(row *box) bool {
 	return true
 }
 
-// headsColumns recognises a header row of plain cells: three or more words in
-// a row, the first of its table, with no figure and no colon among them.
+// headsColumns recognises a header row of plain cells: short words, dressed
+// alike, with no figure and no colon among them.
 func (s *search) headsColumns(row *box) bool {
 	o := s.outline()
-	if row.to-row.from < 3 || row.to-row.from > 4*maxHeaderCells || row.from != row.parent.from || row.child.nextFilled() == nil || row.child.nextFilled().nextFilled() == nil {
+	if words := row.to - row.from; words < 3 || words > 4*maxHeaderCells || words < 5 && row.from != row.parent.from || row.child.nextFilled() == nil || row.child.nextFilled().nextFilled() == nil {
 		return false
 	}
-	if row.child.tag() != row.child.nextFilled().tag() {
+	if a, b := o.runs[row.from].box, o.runs[row.from+1].box; a.tag() != b.tag() || dom.Attr(a.node, "class") != dom.Attr(b.node, "class") {
 		return false
 	}
 	return !slices.ContainsFunc(o.runs[row.from:row.to], func(r run) bool {

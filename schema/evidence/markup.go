@@ -82,11 +82,11 @@ func statedValue(n *html.Node) string {
 // addressOf returns the URL of the link or image at or below n, or else its text.
 func addressOf(n *html.Node, kind vocab.Kind) string {
 	for at := n; at != nil; at = dom.Next(at, n) {
-		if at.DataAtom == atom.A && kind == vocab.Link {
+		if at.DataAtom == atom.A && kind != vocab.Image {
 			return dom.Attr(at, "href")
 		}
 		if at.DataAtom == atom.Img && kind == vocab.Image {
-			return cmp.Or(dom.Attr(at, "data-src"), dom.Attr(at, "src"))
+			return dom.ImageRef(at)
 		}
 	}
 	return cmp.Or(dom.Attr(n, "href"), dom.Attr(n, "src"), dom.Text(n))

@@ -35,21 +35,23 @@ type Page struct {
 
 	scripts, metaTags, h1s []*html.Node
 
-	linkedData func() graph
-	markedUp   func() graph
-	meta       func() map[string][]string
-	state      func() []*Thing
-	outline    func() *outline
-	headline   func() headline
-	labels     func() []label
-	prices     func() []shownPrice
-	classes    map[string]classNames // by attribute value
+	linkedData    func() graph
+	markedUp      func() graph
+	meta          func() map[string][]string
+	state         func() []*Thing
+	outline       func() *outline
+	headline      func() headline
+	labels        func() []label
+	prices        func() []shownPrice
+	relatedBlocks func() [][2]int
+	classes       map[string]classNames // by attribute value
+	found         map[*shape.Field]Answer
 }
 
 // NewPage prepares to read doc. The wanted fields tell which of several
 // entities on the page is the subject: the recipe, or the article about it.
 func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
-	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted, classes: map[string]classNames{}}
+	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted, classes: map[string]classNames{}, found: map[*shape.Field]Answer{}}
 	for n := range dom.Elements(doc.Root) {
 		switch n.DataAtom {
 		case atom.Script:
@@ -68,5 +70,6 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p.headline = sync.OnceValue(p.findHeadline)
 	p.labels = sync.OnceValue(p.readLabels)
 	p.prices = sync.OnceValue(p.readPrices)
+	p.relatedBlocks = sync.OnceValue(p.findRelatedBlocks)
 	return p
 }

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -31,6 +32,9 @@ func (p *Page) zonesOf(b *box) zone {
 	}
 	if b.zones == 0 {
 		b.zones = p.zonesOf(b.parent) | p.ownZones(b)
+		if p.followsRelatedHeading(b) {
+			b.zones |= related
+		}
 		if p.isCard(b) {
 			b.zones |= card
 			if b.from == b.parent.from {
@@ -39,6 +43,33 @@ func (p *Page) zonesOf(b *box) zone {
 		}
 	}
 	return b.zones
+}
+
+// findRelatedBlocks returns the runs of the like blocks that follow a heading
+// such as "You may also like".
+func (p *Page) findRelatedBlocks() [][2]int {
+	o := p.outline()
+	var blocks [][2]int
+	for _, b := range o.boxes {
+		if dom.HeadingLevel(b.node) < 2 || b.empty() || b.from <= p.headline().at || o.size(b.from, b.to) > maxPriceBytes || len(blocks) == maxOptions ||
+			!vocab.Words("aside").In(vocab.Key(o.text(b.from, b.to))) {
+			continue
+		}
+		heading := o.holder(b.from, b.to)
+		if heading == nil || heading.nextFilled() == nil {
+			continue
+		}
+		first, end := heading.nextFilled(), heading.to
+		for next := first; next != nil && next.tag() == first.tag() && dom.Attr(next.node, "class") == dom.Attr(first.node, "class"); next = next.nextFilled() {
+			end = next.to
+		}
+		blocks = append(blocks, [2]int{heading.to, end})
+	}
+	return blocks
+}
+
+func (p *Page) followsRelatedHeading(b *box) bool {
+	return slices.ContainsFunc(p.relatedBlocks(), func(block [2]int) bool { return block[0] <= b.from && b.from < block[1] && b.to <= block[1] })
 }
 
 func (p *Page) ownZones(b *box) (z zone) {
@@ -141,59 +172,6 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 	return false
 }
 
-// grid records whether a box's children are cards.
-type grid uint8
-
-const (
-	unexamined grid = iota
-	plain
-	cards
-)
-
-// minCards is how many like items make a list of other things.
-const minCards = 3
-
-// isCard reports whether b is one of several siblings that each present another page.
-func (p *Page) isCard(b *box) bool {
-	parent := b.parent
-	if parent.grid == unexamined {
-		parent.grid = plain
-		alike := map[string]int{}
-		for sibling := parent.child; sibling != nil && parent.grid == plain; sibling = sibling.next {
-			if !p.isTeaser(sibling) {
-				continue
-			}
-			class, _, _ := strings.Cut(dom.Attr(sibling.node, "class"), " ")
-			key := sibling.node.Data + "." + strings.TrimRight(class, "0123456789")
-			if alike[key]++; alike[key] == minCards {
-				parent.grid = cards
-			}
-		}
-	}
-	return parent.grid == cards && p.isTeaser(b)
-}
-
-// Bounds on a teaser: its text, and the link that names what it presents.
-const maxTeaserBytes, minTeaserLinkBytes = 700, 4
-
-// isTeaser reports whether b leads with a link to another page, or links a heading.
-func (p *Page) isTeaser(b *box) bool {
-	o := p.outline()
-	if b.to-b.from < 2 || o.size(b.from, b.to) > maxTeaserBytes || b.tag() == atom.P {
-		return false
-	}
-	for i := b.from; i < min(b.to, b.from+4); i++ {
-		r := o.runs[i]
-		link := r.box.within(4, atom.A)
-		if link == nil || len(r.text) < minTeaserLinkBytes || hasAnyPrefix(dom.Attr(link.node, "href"), "#", "javascript", "tel", "mailto") {
-			continue
-		}
-		return i == b.from || r.box.within(3, atom.H2, atom.H3, atom.H4, atom.H5) != nil ||
-			r.newLine && b.tag() != atom.Tr && dom.Find(b.node, atom.Img) != nil
-	}
-	return false
-}
-
 // weight says how likely the text at a run is to be about the page's subject.
 func (s *search) weight(i int) float64 {
 	b := s.outline().runs[i].box
@@ -204,8 +182,8 @@ func (s *search) weight(i int) float64 {
 		return 0
 	case z&related != 0:
 		w = 0.4
-	case z&chrome != 0 && describesOwner(s.term):
-		w = 0.72
+	case z&chrome != 0 && (describesOwner(s.term) || s.headline().box != nil && i > s.headline().at && i < s.headline().at+2*maxCaptionRuns):
+		w = 0.74 // a "footer" or "nav" just under the headline is the subject's own
 	case z&chrome != 0:
 		w = 0.45
 	case z&firstCard != 0 && describesPost(s.term) && i > s.headline().at:

@@ -1,11 +1,12 @@
 package evidence
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -31,6 +32,9 @@ func (p *Page) readPrices() []shownPrice {
 		text := p.priceText(from, to)
 		end := 0
 		prices := value.Prices(text, p.values.Locale)
+		if len(prices) == 0 && strings.Trim(text, "0123456789.,") == "" && p.namesOf(o.runs[i].box).has(vocab.Words("price")) && strings.Trim(text, "0.,") != "" {
+			shown = append(shown, shownPrice{at: i, text: text})
+		}
 		for n, price := range prices {
 			before, after := text[end:price.Start], ""
 			if n == 0 && before == "" && from > 0 && len(o.runs[from-1].text) <= maxLabelBytes && !value.HasDigit(o.runs[from-1].text) &&
@@ -99,6 +103,7 @@ func fromPrices(s *search) {
 	if concept != "price" && concept != "currency" && concept != "list-price" {
 		return
 	}
+	serial := s.serialPrices()
 	for _, price := range s.prices() {
 		b := s.outline().runs[price.at].box
 		earlier := s.zonesOf(b)&former != 0 || vocab.Words("former").In(price.around)
@@ -107,7 +112,10 @@ func fromPrices(s *search) {
 		}
 		score := 0.6 + s.priceMarks(b) - 0.03*float64(min(strings.Count(price.around, " "), 6))
 		if distance := float64(price.at - s.headline().at); distance > 0 {
-			score -= 0.15 * distance / (distance + 40)
+			score -= 0.22 * distance / (distance + 70)
+		}
+		if serial[price.at] && concept != "currency" {
+			score -= 0.32
 		}
 		s.offerAt(price.at, "price", score, price.text)
 	}
@@ -133,30 +141,60 @@ func (s *search) priceMarks(b *box) (marks float64) {
 	return marks
 }
 
-// IsListing reports whether the page shows several priced items as cards, and none as its own.
-func (p *Page) IsListing() bool {
-	inCards := 0
-	for _, price := range p.prices() {
-		if z := p.zonesOf(p.outline().runs[price.at].box); z&card != 0 && z&(related|chrome) == 0 {
-			inCards++
-		}
+// dressOf describes how a price is marked up and where, so that those of a list come out equal.
+func (p *Page) dressOf(price shownPrice) string {
+	b := p.outline().runs[price.at].box
+	dress := []byte{byte(p.zonesOf(b) &^ firstCard)}
+	for level := 0; level < 3 && b != nil; level, b = level+1, b.parent {
+		dress = append(append(dress, b.node.Data...), dom.Attr(b.node, "class")...)
 	}
-	return inCards >= minCards
+	return string(dress)
 }
 
-// fromStockNotice offers "In stock", "Sold out" or a button to buy.
-func fromStockNotice(s *search) {
-	if s.term.Kind != vocab.Availability {
-		return
-	}
-	for i, r := range s.outline().runs {
-		if len(r.text) > maxLabelBytes || r.box.hidden || s.isLabel(i) {
-			continue
-		}
-		if key := vocab.Key(r.text); vocab.Words("stock-notice")[key] || strings.EqualFold(r.text, "in stock") {
-			s.offerAt(i, "text", 0.7, r.text)
-		} else if vocab.Words("buy").In(key) && (len(s.field.Enum) > 0 || s.field.Type == shape.Boolean) {
-			s.offerAt(i, "text", 0.62, r.text)
+// serialPrices returns the runs of the prices that are one of several different ones, dressed alike.
+func (p *Page) serialPrices() map[int]bool {
+	byDress := map[string][]shownPrice{}
+	for _, price := range p.prices() {
+		if price.isCurrent() {
+			dress := p.dressOf(price)
+			byDress[dress] = append(byDress[dress], price)
 		}
 	}
+	serial := map[int]bool{}
+	for _, prices := range byDress {
+		if len(prices) >= minCards && slices.ContainsFunc(prices, func(other shownPrice) bool { return other.text != prices[0].text }) {
+			for _, price := range prices {
+				serial[price.at] = true
+			}
+		}
+	}
+	return serial
+}
+
+func (p shownPrice) isCurrent() bool {
+	return !vocab.Words("not-price").In(p.around) && !vocab.Words("former").In(p.around)
+}
+
+// listsWantedProducts reports whether one product is wanted from a page that
+// shows the prices of several, and nothing that marks one as its own.
+func (p *Page) listsWantedProducts() bool {
+	priced := false
+	for _, f := range p.wanted {
+		if id := f.PageTerm.Concept.ID; f.IsScalar() && (id == "price" || id == "sku") {
+			if _, found := p.Find(f); found {
+				return false
+			}
+			priced = priced || id == "price"
+		}
+	}
+	if !priced {
+		return false
+	}
+	serial, listed := p.serialPrices(), 0
+	for _, price := range p.prices() {
+		if z := p.zonesOf(p.outline().runs[price.at].box); (z&card != 0 || serial[price.at]) && z&(related|chrome|sidebar) == 0 {
+			listed++
+		}
+	}
+	return listed > 1
 }

@@ -16,7 +16,7 @@ import (
 const (
 	certain    = 0.94 // no further source is asked
 	convincing = 0.5  // anything weaker is left out
-	agreement  = 0.12 // added for each other kind of source that gives the same value
+	agreement  = 0.18 // share of another source's score that is added when it gives the same value
 )
 
 // maxOptions bounds the candidates that one source may offer for one field.
@@ -27,7 +27,7 @@ func sources() []func(*search) {
 	return []func(*search){
 		fromArticle, fromJSONLD, fromMarkup, fromHeadline, fromLabels, fromMeta, fromURL,
 		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
-		fromClasses, fromKnownValues, fromState, fromTimeParts,
+		fromClasses, fromTrail, fromKnownValues, fromLead, fromUnits, fromState, fromTimeParts,
 	}
 }
 
@@ -58,15 +58,31 @@ type search struct {
 
 // Find returns the page's value for f, a scalar or an array of scalars.
 func (p *Page) Find(f *shape.Field) (Answer, bool) {
+	if known, ok := p.found[f]; ok {
+		return known, known.Value != nil
+	}
 	s := &search{Page: p, field: f, term: f.PageTerm}
+	s.gather()
+	answer, ok := s.answer()
+	// A listing's heading names no product.
+	if ok && s.term.Kind == vocab.Title && !s.isCertain() && p.listsWantedProducts() {
+		answer, ok = Answer{}, false
+	}
+	p.found[f] = answer
+	return answer, ok
+}
+
+func (s *search) gather() {
 	for _, source := range sources() {
 		s.room = maxOptions
-		source(s)
-		if slices.ContainsFunc(s.options, func(o option) bool { return o.score >= certain }) {
-			break
+		if source(s); s.isCertain() {
+			return
 		}
 	}
-	return s.answer()
+}
+
+func (s *search) isCertain() bool {
+	return slices.ContainsFunc(s.options, func(o option) bool { return o.score >= certain })
 }
 
 // offer keeps c if its text can be read as a value of the field.
@@ -94,15 +110,15 @@ func (s *search) answer() (Answer, bool) {
 	}
 	var best *option
 	bestScore := convincing - 1e-9
-	for i := range s.options {
-		kinds := []string{s.options[i].kind}
+	for i, o := range s.options {
+		support := 0.0
 		for j, other := range s.options {
 			// A page's titles are copies of each other, so their agreement shows nothing.
-			if keys[j] == keys[i] && s.term.Kind != vocab.Title && !slices.Contains(kinds, other.kind) {
-				kinds = append(kinds, other.kind)
+			if keys[j] == keys[i] && other.kind != o.kind && s.term.Kind != vocab.Title {
+				support = max(support, other.score)
 			}
 		}
-		if score := s.options[i].score + agreement*float64(len(kinds)-1); score > bestScore {
+		if score := o.score + agreement*support; score > bestScore {
 			best, bestScore = &s.options[i], score
 		}
 	}
@@ -126,4 +142,9 @@ func (s *search) scalar() *shape.Field {
 		return s.field.Item
 	}
 	return s.field
+}
+
+// hasAnswer reports whether a candidate is better than barely convincing.
+func (s *search) hasAnswer() bool {
+	return slices.ContainsFunc(s.options, func(o option) bool { return o.score > convincing+0.06 })
 }

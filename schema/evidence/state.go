@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,7 +16,8 @@ import (
 const maxStateBytes, maxAssignments = 4 << 20, 40
 
 // readState returns the objects, in the JSON that scripts hold, that bear the
-// headline as their name. The rest of an application's state is about other things.
+// headline as their name or, on a page with no headline, the only one under a key
+// such as "product". The rest of an application's state is about other things.
 func (p *Page) readState() []*Thing {
 	name := squash(p.headline().text)
 	if name == "" {
@@ -30,18 +32,26 @@ func (p *Page) readState() []*Thing {
 			}
 		}
 	}
-	var named []*Thing
+	var named, keyed []*Thing
 	for _, t := range r.all {
+		if name != "" && len(named) < maxOptions && slices.ContainsFunc(t.props, func(p prop) bool { return p.isName() && squash(html.UnescapeString(p.text)) == name }) {
+			named = append(named, t)
+		}
 		for _, prop := range t.props {
-			key := strings.ToLower(prop.name)
-			if (strings.HasSuffix(key, "name") || strings.HasSuffix(key, "title") || key == "headline") && len(prop.text) <= maxHeadlineBytes &&
-				name != "" && squash(html.UnescapeString(prop.text)) == name && len(named) < maxOptions {
-				named = append(named, t)
-				break
+			if prop.thing != nil && len(keyed) < 2 && p.headline().box == nil && vocab.Words("subject")[vocab.Key(prop.name)] && prop.thing.name() != "" {
+				keyed = append(keyed, prop.thing)
 			}
 		}
 	}
+	if len(keyed) == 1 {
+		return append(keyed, named...)
+	}
 	return named
+}
+
+func (p prop) isName() bool {
+	key := strings.ToLower(p.name)
+	return len(p.text) <= maxHeadlineBytes && (strings.HasSuffix(key, "name") || strings.HasSuffix(key, "title") || key == "headline")
 }
 
 // jsonIn returns a JSON script's content, or the JSON objects that a program assigns or passes.
@@ -79,16 +89,14 @@ func objectStart(source string) int {
 	}
 }
 
+// fromState is asked last, and only when the page's own text has no answer: state
+// is costly to read, and its numbers may be in cents.
 func fromState(s *search) {
-	if s.term.Kind == vocab.Title || s.term.Kind == vocab.Body {
+	if s.hasAnswer() {
 		return
 	}
 	for _, t := range s.state() {
-		trust := 0.68
-		if s.term.Kind == vocab.Money && !strings.Contains(t.first("price"), ".") {
-			trust = 0.55 // a whole number may be in cents, so the page's own text goes first
-		}
-		if s.offerThing(t, "script", trust) {
+		if s.offerThing(t, "script", 0.68) {
 			return
 		}
 	}

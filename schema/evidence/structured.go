@@ -60,7 +60,7 @@ func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
 	case path == "productID":
 		return 0.7
 	case len(texts) == 0:
-	case s.term.Concept.ID == "price" && t.is("Product") && strings.Trim(texts[0], "0.,") == "":
+	case s.term.Concept.ID == "price" && (t.is("Product") || t.syntax == "state") && strings.Trim(texts[0], "0.,") == "":
 		return 0.45 // a template's default more often than a gift
 	case s.term.Concept.ID == "author" && (!strings.Contains(texts[0], " ") || s.isSiteName(texts[0])):
 		return 0.7 // an account's name, where the byline may have the person's

@@ -185,7 +185,7 @@ func (t *Thing) amount() string {
 	if inner := t.get("value"); len(inner) > 0 && inner[0].thing != nil {
 		t = inner[0].thing
 	}
-	amount := t.first("value")
+	amount := t.first("value", "amount", "current")
 	if amount == "" {
 		amount = joinSome(" - ", t.first("minValue"), t.first("maxValue"))
 	}

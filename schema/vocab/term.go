@@ -43,7 +43,9 @@ func NewTerm(name string, hints ...string) *Term {
 	open := concept == nil || Words("vague")[t.Key]
 	for _, clause := range clauses(hint) {
 		described := conceptOf(clause)
-		if open && described != nil && !described.Avoid.In(t.Key) {
+		// "List price" narrows a field named price.
+		narrows := described != nil && concept != nil && described.Kind == concept.Kind && strings.Contains(clause, t.Key)
+		if (open || narrows) && described != nil && !described.Avoid.In(t.Key) {
 			if concept != nil && concept != described {
 				t.add(t.Key, -Near)
 			}

@@ -1,0 +1,56 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// maxTrailRuns bounds a breadcrumb trail, separators included.
+const maxTrailRuns = 24
+
+// fromTrail offers the breadcrumb trail, or its last step above the page as the category.
+func fromTrail(s *search) {
+	concept := s.term.Concept.ID
+	if concept != "breadcrumbs" && concept != "category" {
+		return
+	}
+	c := s.trail()
+	if concept == "category" {
+		name := s.headline().text
+		above := slices.DeleteFunc(slices.Clone(c.texts), func(step string) bool {
+			return overlap(step, name) > 0.6 && overlap(name, step) > 0.6 || vocab.Words("home")[vocab.Key(step)] || s.isSiteName(step)
+		})
+		c.texts, c.score = above[max(0, len(above)-1):], 0.6
+	}
+	s.offer(c)
+}
+
+func (s *search) trail() candidate {
+	for _, t := range s.linkedData().things {
+		if !t.is("BreadcrumbList") {
+			continue
+		}
+		if steps := slices.DeleteFunc(t.texts(vocab.List), func(step string) bool { return step == "" }); len(steps) > 0 {
+			return candidate{texts: steps, score: certain, kind: t.syntax, at: "BreadcrumbList"}
+		}
+	}
+	o := s.outline()
+	for _, b := range o.boxes {
+		if b.to-b.from < 2 || b.to-b.from > maxTrailRuns {
+			continue
+		}
+		if s.namesOf(b).has(vocab.Words("trail")) || vocab.Words("trail").In(vocab.Key(dom.Attr(b.node, "aria-label"))) {
+			var steps []string
+			for _, r := range o.runs[b.from:b.to] {
+				if step := strings.Trim(r.text, " /|>›»→·\\"); step != "" && !strings.HasSuffix(step, ":") {
+					steps = append(steps, step)
+				}
+			}
+			return candidate{texts: steps, score: certain, kind: "class", node: b.node}
+		}
+	}
+	return candidate{}
+}

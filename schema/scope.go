@@ -1,0 +1,60 @@
+package schema
+
+import (
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/content"
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+// A scope confines extraction to what the selector and exclude_selector options leave of a page.
+type scope struct {
+	selector         string
+	include, exclude cascadia.Matcher // either may be nil
+}
+
+func compileScope(o Options) (s scope, err error) {
+	if s.selector = o.Selector; o.Selector != "" {
+		if s.include, err = compileSelector("selector", o.Selector); err != nil {
+			return s, err
+		}
+	}
+	if o.ExcludeSelector != "" {
+		s.exclude, err = compileSelector("exclude_selector", o.ExcludeSelector)
+	}
+	return s, err
+}
+
+// of returns a copy of doc with only the chosen elements and their ancestors.
+func (s scope) of(doc *dom.Document) (*dom.Document, error) {
+	if s.include == nil && s.exclude == nil {
+		return doc, nil
+	}
+	if s.include != nil && cascadia.Query(doc.Root, s.include) == nil {
+		return nil, &content.NoMatchError{Selector: s.selector}
+	}
+	return &dom.Document{Root: s.copy(doc.Root, s.include == nil), URL: doc.URL}, nil
+}
+
+// copy returns what is in scope of n, or nil. The page's skeleton always is.
+func (s scope) copy(n *html.Node, chosen bool) *html.Node {
+	element := n.Type == html.ElementNode
+	skeleton := n.Type == html.DocumentNode || n.DataAtom == atom.Html || n.DataAtom == atom.Head || n.DataAtom == atom.Body || n.DataAtom == atom.Base
+	clone := &html.Node{Type: n.Type, DataAtom: n.DataAtom, Data: n.Data, Namespace: n.Namespace, Attr: n.Attr}
+	if element && s.exclude != nil && s.exclude.Match(n) {
+		chosen = false
+	} else {
+		chosen = chosen || element && s.include.Match(n)
+		for child := range n.ChildNodes() {
+			if kept := s.copy(child, chosen); kept != nil {
+				clone.AppendChild(kept)
+			}
+		}
+	}
+	if chosen || skeleton || clone.FirstChild != nil {
+		return clone
+	}
+	return nil
+}
