@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/crawl"
 )
 
 type openArgs struct {
@@ -16,11 +17,21 @@ func (c *Catalog) openTool() tool.Tool {
 	return tool.New("open",
 		"Load an http(s) URL in the browser and list its numbered controls. To only get a page's content, fetch or site scrape is quicker.",
 		tool.Adds, inBrowser(func(ctx context.Context, call *tool.Call, args openArgs) (tool.Result, error) {
-			url := strings.TrimSpace(args.URL)
-			if err := c.admit(ctx, call, url); err != nil {
+			url, err := c.admitTyped(ctx, call, args.URL)
+			if err != nil {
 				return tool.Result{}, err
 			}
 			receipt, err := call.Session.Browser.Open(ctx, url)
 			return arrived(receipt, args.MaxChars), err
 		}))
+}
+
+// admitTyped is admit for an address as a person types it, perhaps with no
+// scheme. One that has a scheme is loaded exactly as given.
+func (c *Catalog) admitTyped(ctx context.Context, call *tool.Call, typed string) (string, error) {
+	url := strings.TrimSpace(typed)
+	if completed, err := crawl.NormalizeURL("url", url); err == nil && !strings.Contains(url, "://") {
+		url = completed
+	}
+	return url, c.admit(ctx, call, url)
 }

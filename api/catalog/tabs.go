@@ -40,10 +40,10 @@ func (c *Catalog) tabsTool() tool.Tool {
 		})))
 }
 
-func (c *Catalog) newTab(ctx context.Context, call *tool.Call, args newTabArgs) (tool.Result, error) {
-	url := strings.TrimSpace(args.URL)
-	if url != "" {
-		if err := c.admit(ctx, call, url); err != nil {
+func (c *Catalog) newTab(ctx context.Context, call *tool.Call, args newTabArgs) (_ tool.Result, err error) {
+	var url string
+	if args.URL != "" {
+		if url, err = c.admitTyped(ctx, call, args.URL); err != nil {
 			return tool.Result{}, err
 		}
 	}

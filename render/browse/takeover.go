@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/render/control"
-	"github.com/swarmtab/swarmtab/render/input"
+	"github.com/swarmtab/swarmtab/render/live"
 )
 
 // concealPatience bounds the look at a field before the owner's key goes to it.
@@ -87,56 +87,20 @@ func (o *Takeover) Release(ctx context.Context) {
 	})
 }
 
-// Type enters text, as pasted or composed, where the focus is.
-func (o *Takeover) Type(ctx context.Context, text string) error {
+// Send passes one of the owner's mouse, key or paste events to the active tab.
+// Send them one at a time; one that opens a dialog returns when that is answered.
+func (o *Takeover) Send(ctx context.Context, in live.Input) error {
 	return o.on(ctx, func(t *tab) error {
-		o.addToEntry(ctx, t, text)
-		return input.Keyboard{Tab: t}.Insert(ctx, text)
-	})
-}
-
-// Press presses a key or chord, such as "a", "Enter" or "Control+a".
-func (o *Takeover) Press(ctx context.Context, key string) error {
-	chord, err := input.ParseChord(key)
-	if err != nil {
-		return err
-	}
-	return o.on(ctx, func(t *tab) error {
-		switch {
-		case chord.Command() == "paste":
-			return nil // the browser's clipboard is not the owner's, whose pastes come by Type
-		case chord.Text() != "":
-			o.addToEntry(ctx, t, chord.Text())
-		case key == "Backspace":
+		switch key := in.Type == "keydown"; {
+		case in.Typed() != "":
+			o.addToEntry(ctx, t, in.Typed())
+		case key && in.Key == "Backspace":
 			o.entry = o.entry[:max(0, len(o.entry)-1)]
-		case !chord.IsModifier():
+		case key && (in.Key == "Enter" || in.Key == "Tab"), in.Type == "mousedown":
 			o.endEntry(ctx, t)
 		}
-		return input.Keyboard{Tab: t}.Strike(ctx, chord)
+		return t.Screen.Send(ctx, in)
 	})
-}
-
-// Move moves the pointer, with a button held or none.
-func (o *Takeover) Move(ctx context.Context, to input.Point, held input.Button) error {
-	return o.on(ctx, func(t *tab) error { return input.Mouse{Tab: t}.Move(ctx, to, held) })
-}
-
-// Down presses a mouse button; nth is 2 for the second press of a double click.
-func (o *Takeover) Down(ctx context.Context, at input.Point, button input.Button, nth int) error {
-	return o.on(ctx, func(t *tab) error {
-		o.endEntry(ctx, t)
-		return input.Mouse{Tab: t}.Down(ctx, at, button, nth)
-	})
-}
-
-// Up releases a mouse button.
-func (o *Takeover) Up(ctx context.Context, at input.Point, button input.Button, nth int) error {
-	return o.on(ctx, func(t *tab) error { return input.Mouse{Tab: t}.Up(ctx, at, button, nth) })
-}
-
-// Wheel turns the mouse wheel.
-func (o *Takeover) Wheel(ctx context.Context, at input.Point, dx, dy float64) error {
-	return o.on(ctx, func(t *tab) error { return input.Mouse{Tab: t}.Wheel(ctx, at, dx, dy) })
 }
 
 // Tabs lists the session's tabs.

@@ -77,9 +77,6 @@ func (c Chord) Text() string {
 	return c.key.text
 }
 
-// IsModifier reports whether the chord's own key is Shift, Control, Alt or Meta.
-func (c Chord) IsModifier() bool { return c.key.modifier != 0 }
-
 // Command names the editing command for which the chord is the shortcut:
 // selectAll, copy, cut, paste, undo, redo, or "" for none.
 func (c Chord) Command() string {

@@ -22,7 +22,6 @@ type Button string
 const (
 	Left   Button = "left"
 	Right  Button = "right"
-	Middle Button = "middle"
 )
 
 // mask gives the button's bit in MouseEvent.buttons.
@@ -32,8 +31,6 @@ func (b Button) mask() int64 {
 		return 1
 	case Right:
 		return 2
-	case Middle:
-		return 4
 	}
 	return 0
 }
@@ -73,13 +70,6 @@ func (m Mouse) Click(ctx context.Context, at Point, b Button, count int) error {
 		}
 	}
 	return nil
-}
-
-// Wheel turns the wheel over a point.
-func (m Mouse) Wheel(ctx context.Context, at Point, dx, dy float64) error {
-	return m.send(ctx, at, cdpinput.DispatchMouseEventParams{
-		Type: cdpinput.DispatchMouseEventTypeMouseWheel, DeltaX: dx, DeltaY: dy,
-	})
 }
 
 func (m Mouse) send(ctx context.Context, at Point, event cdpinput.DispatchMouseEventParams) error {

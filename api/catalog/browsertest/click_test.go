@@ -1,0 +1,223 @@
+package browsertest
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestButtonUnderAFullOverlayIsRefusedNamingTheCover(t *testing.T) {
+	a := visit(t, `<button onclick="note('buy')">Buy</button>
+		<div id=consent style="position:fixed;inset:0;background:#0008" onclick="note('overlay')"><p>We use cookies</p></div>`)
+	message := a.refused("not_actionable", "click", args{"ref": a.ref("Buy")})
+	assert.Contains(t, message, "#consent")
+	assert.Contains(t, message, "We use cookies")
+	a.saw()
+}
+
+func TestPartlyCoveredButtonIsClickedAtAFreePoint(t *testing.T) {
+	a := visit(t, `<button style="position:absolute;left:0;top:0;width:200px;height:80px" onclick="note('buy')">Buy</button>
+		<div style="position:absolute;left:30px;top:15px;width:140px;height:50px" onclick="note('badge')"></div>`)
+	a.click(a.ref("Buy"))
+	a.saw("buy")
+}
+
+func TestButtonUnderAStickyBarIsScrolledClear(t *testing.T) {
+	a := visit(t, `<header style="position:fixed;top:0;left:0;right:0;height:500px;background:#eee" onclick="note('header')"></header>
+		<div style="height:2000px"></div><button onclick="note('buy')">Buy</button><div style="height:2000px"></div>
+		<script>scrollTo(0, 1980)</script>`)
+	a.click("button")
+	a.saw("buy")
+}
+
+func TestDisabledButtonIsRefusedSayingSo(t *testing.T) {
+	a := visit(t, `<body onclick="note('click')"><button disabled>A</button><fieldset disabled><button>B</button></fieldset>
+		<div role=button aria-disabled=true>C</div>`)
+	for _, name := range []string{"A", "B", "C"} {
+		button := a.control(name)
+		assert.True(t, button.Disabled)
+		assert.Contains(t, a.refused("not_actionable", "click", args{"ref": button.Ref}), "disabled")
+	}
+	a.saw()
+}
+
+func TestClickWaitsForItsTargetToBeReady(t *testing.T) {
+	a := visit(t, `<button id=b disabled style="position:absolute;left:0;transition:left .3s" onclick="note(this.offsetLeft)">Go</button>`)
+	a.ask(`setTimeout(() => { b.disabled = false; b.style.left = '400px' }, 200)`)
+	a.click("#b")
+	a.saw("400")
+}
+
+func TestRelabelledControlIsStale(t *testing.T) {
+	a := visit(t, `<body onclick="note(event.target.textContent)"><button id=save>Save</button>
+		<ul><li><a href=#>One</a><li><a href=#>Two</a></ul><button id=gone>Gone</button><span id=r role=button>Role</span>`)
+	refs := []int{a.ref("Save"), a.ref("One"), a.ref("Gone"), a.ref("Role"), 999}
+	a.ask(`(save.textContent = 'Delete all', document.links[0].text = 'Two', document.links[1].text = 'One', gone.remove(), r.role = 'link')`)
+	for _, ref := range refs {
+		a.refused("stale_ref", "click", args{"ref": ref})
+	}
+	assert.Contains(t, a.refused("stale_ref", "click", args{"ref": refs[0]}), "Delete all")
+	assert.NotContains(t, refs, a.ref("Delete all"), "numbers are never reused")
+	a.refused("stale_ref", "click", args{"ref": refs[0]})
+	a.saw()
+}
+
+func TestControlThatChangesAsThePointerArrivesIsNotClicked(t *testing.T) {
+	a := visit(t, `<button onmouseover="this.textContent='Delete all'" onclick="note('delete')">Save</button>
+		<button onmouseover="trap.hidden=false" onclick="note('next')">Next</button>
+		<div id=trap hidden style="position:fixed;inset:0" onclick="note('trap')"></div>`)
+	a.refused("stale_ref", "click", args{"ref": a.ref("Save")})
+	assert.Contains(t, a.refused("not_actionable", "click", args{"ref": a.ref("Next")}), "#trap")
+	a.saw()
+}
+
+func TestOldNumbersSurviveAnInsertion(t *testing.T) {
+	a := visit(t, `<body onclick="note(event.target.textContent)"><button>A</button><button>B</button>`)
+	assert.Equal(t, 0, a.ref("A"))
+	a.ask(`document.body.insertAdjacentHTML('afterbegin', '<button>New</button>')`)
+	assert.Equal(t, 2, a.ref("New"))
+	a.click(0)
+	a.click("1")
+	a.saw("A", "B")
+	assert.Equal(t, 0, a.open("/next", `<button>Other</button>`).Controls[0].Ref, "numbers start again on each document")
+}
+
+func TestSelectorMustMatchOnceAndBeVisible(t *testing.T) {
+	a := visit(t, `<body onclick="note('click')"><button class=b>A</button><button class=b id=h hidden>B</button>`)
+	a.refused("ambiguous", "click", args{"ref": ".b"})
+	a.refused("no_match", "click", args{"ref": ".none"})
+	a.refused("invalid_arguments", "click", args{"ref": "button:has-text('A')"})
+	assert.Contains(t, a.refused("not_actionable", "click", args{"ref": "#h"}), "hidden")
+	a.saw()
+}
+
+func TestFramesShadowRootsAndListenersAreNumberedAndClickable(t *testing.T) {
+	a := newAgent(t)
+	tell := `<button style="margin-top:400px" onclick="top.postMessage(this.textContent, '*')">%s</button>`
+	a.serve("/inner", fmt.Sprintf(tell, "Nested"))
+	a.serve("/outer", fmt.Sprintf(tell, "Foreign")+`<br><iframe src="`+a.URL+`/inner" style="border:9px solid;padding:7px"></iframe>`)
+	a.serve("/lazy", fmt.Sprintf(tell, "Lazy"))
+	a.open("/", `<div id=plain>Plain</div><div id=host></div><x-button id=slotted>Slotted</x-button>
+		<iframe srcdoc="<button onclick=&quot;top.note('Inline')&quot;>Inline</button>" style="transform:scale(.5)"></iframe>
+		<div style="height:3000px"></div><iframe src="`+a.CrossSiteURL+`/outer"></iframe>
+		<div style="height:9000px"></div><iframe loading=lazy src="`+a.CrossSiteURL+`/lazy"></iframe>
+		<script>
+		onmessage = e => note(e.data)
+		plain.addEventListener('click', () => note('Plain'))
+		const middle = host.attachShadow({mode: 'open'}).appendChild(document.createElement('section'))
+		middle.attachShadow({mode: 'open'}).innerHTML = '<button class=deep onclick="note(\'Deep\')">Deep</button>'
+		slotted.attachShadow({mode: 'open'}).innerHTML = '<button onclick="note(\'Slotted\')"><slot></slot></button>'
+		</script>`)
+	all := []string{"Plain", "Deep", "Slotted", "Inline", "Foreign", "Nested", "Lazy"}
+	for i, name := range all {
+		a.click(a.ref(name))
+		require.Eventually(t, func() bool { return a.ask("seen.length") == float64(i+1) }, 10*time.Second, 20*time.Millisecond, name)
+	}
+	assert.Equal(t, a.CrossSiteURL+"/outer", a.control("Foreign").Frame)
+	a.click("#host section > .deep")
+	a.saw(append(all, "Deep")...)
+}
+
+func TestOverlayAboveAFrameCoversItsControls(t *testing.T) {
+	a := newAgent(t)
+	a.serve("/pay", `<button onclick="top.postMessage('pay', '*')">Pay</button>`)
+	a.open("/", `<script>onmessage = e => note(e.data)</script><iframe src="`+a.CrossSiteURL+`/pay"></iframe>
+		<div id=veil style="position:fixed;inset:0" onmousedown="note('veil')"></div>`)
+	assert.Contains(t, a.refused("not_actionable", "click", args{"ref": a.ref("Pay")}), "#veil")
+	a.saw()
+}
+
+func TestGesturesAreRealEvents(t *testing.T) {
+	a := visit(t, `<button id=b>B</button><script>
+		for (const type of ['click', 'dblclick', 'contextmenu', 'mouseenter']) b.addEventListener(type, e => e.isTrusted && note(type))</script>`)
+	for _, action := range []string{"hover", "double_click", "right_click", "click"} {
+		assert.Equal(t, "B", a.do("click", args{"ref": 0, "action": action}).Target.Name)
+	}
+	a.saw("mouseenter", "click", "click", "dblclick", "contextmenu", "click")
+}
+
+func TestHoverMenuOpensAndItsItemIsClickable(t *testing.T) {
+	a := visit(t, `<style>li ul{display:none} li:hover ul{display:block}</style>
+		<ul><li><a href=#>Products</a><ul><li><button onclick="note('lamps')">Lamps</button></ul></ul>`)
+	receipt := a.do("click", args{"ref": a.ref("Products"), "action": "hover"})
+	require.Equal(t, []string{"Lamps"}, names(receipt.Appeared))
+	a.click(receipt.Appeared[0].Ref)
+	a.saw("lamps")
+}
+
+func TestModalDialogAndInertHideWhatIsBehind(t *testing.T) {
+	a := visit(t, `<button onclick="d.showModal()">Edit</button><div inert><button id=asleep onclick="note('asleep')">Asleep</button></div>
+		<dialog id=d aria-label=Editor><button onclick="note('done'); d.close()">Done</button></dialog>`)
+	assert.Contains(t, a.refused("not_actionable", "click", args{"ref": "#asleep"}), "inert")
+	assert.Contains(t, a.click(0).Said, `button "Done"`)
+	assert.Equal(t, []string{"Done"}, names(a.do("read", nil).Controls))
+	assert.Contains(t, a.refused("not_actionable", "click", args{"ref": 0}), "Editor")
+	a.click(a.ref("Done"))
+	a.saw("done")
+}
+
+func TestClickAvoidsControlsInsideItsTarget(t *testing.T) {
+	a := visit(t, `<div id=card style="cursor:pointer;width:300px;padding:30px;text-align:center" onclick="note(event.target.id)"><button id=remove>Remove</button></div>
+		<button onclick="note('icon')"><i id=icon style="pointer-events:none">x</i></button>
+		<img src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>" width=200 height=100 usemap=#m>
+		<map name=m><area shape=rect coords="150,50,190,90" href=#north alt=North onclick="note('north')"></map>`)
+	a.click("#card")
+	a.click("#icon")
+	a.click(a.ref("North"))
+	a.saw("card", "icon", "north")
+}
+
+func TestHTML5Drag(t *testing.T) {
+	a := visit(t, `<div draggable=true ondragstart="event.dataTransfer.setData('text', 'card 7')" ondragend="note('end')">Card</div>
+		<div style="height:2000px"></div>
+		<div id=bin style="height:60px" ondragover="event.preventDefault()" ondrop="note(event.dataTransfer.getData('text'))">Bin</div>
+		<button onclick="note('click')">After</button>`)
+	a.do("click", args{"ref": a.ref("Card"), "action": "drag", "to": a.ref("Bin")})
+	a.click("button")
+	a.saw("card 7", "end", "click")
+}
+
+func TestPointerDrag(t *testing.T) {
+	a := visit(t, `<div id=knob style="position:absolute;left:50px;top:50px;width:40px;height:40px">K</div>
+		<div id=zone style="position:absolute;left:400px;top:300px;width:100px;height:100px"></div>
+		<input type=range id=r style="width:200px" aria-label=Volume>
+		<script>let from, moves
+		knob.onpointerdown = e => { from = e; moves = 0; knob.setPointerCapture(e.pointerId) }
+		knob.onpointermove = e => e.buttons && moves++
+		knob.onpointerup = e => note([e.x - from.x, e.y - from.y, moves > 1])</script>`)
+	a.do("click", args{"ref": "#knob", "action": "drag", "dx": 120, "dy": -30})
+	a.do("click", args{"ref": "#knob", "action": "drag", "to": "#zone"})
+	a.saw("120,-30,true", "380,280,true")
+	assert.Equal(t, "100", a.do("click", args{"ref": "#r", "action": "drag", "dx": 150}).Value)
+	a.refused("invalid_arguments", "click", args{"ref": "#knob", "action": "drag"})
+	a.refused("no_match", "click", args{"ref": "#knob", "action": "drag", "to": "#nowhere"})
+	assert.Len(t, a.ask("seen"), 2)
+}
+
+func TestClickWaitsForTheRequestItStarts(t *testing.T) {
+	a := newAgent(t)
+	a.slow("/save", 1200*time.Millisecond, "Saved")
+	a.open("/", `<button onclick="fetch('/save').then(r => r.text()).then(text => out.textContent = text)">Save</button><p role=status id=out>`)
+	assert.Contains(t, a.click(0).Said, "status: Saved")
+}
+
+func TestClickDoesNotWaitForAClockOrAnEarlierRequest(t *testing.T) {
+	a := newAgent(t)
+	a.slow("/poll", time.Hour, "")
+	a.open("/", `<button onclick="note('click')">Go</button><p id=clock><script>setInterval(() => clock.textContent = Date.now(), 50)</script>`)
+	a.ask(`void fetch('/poll')`)
+	began := time.Now()
+	a.click(0)
+	assert.Less(t, time.Since(began), 4*time.Second, "waiting for either would take 5 seconds or more")
+	a.saw("click")
+}
+
+func TestInputIsNotRepeatedAfterATimeout(t *testing.T) {
+	a := visit(t, `<button onclick="note('pay'); for (const end = Date.now() + 5000; Date.now() < end;);">Pay</button>`)
+	a.set(`{"page_seconds": 3}`)
+	assert.Contains(t, a.refused("timeout", "click", args{"ref": 0}), "unknown")
+	a.saw("pay")
+}
