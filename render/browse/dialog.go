@@ -36,6 +36,8 @@ func (d Dialog) String() string {
 type DialogError struct {
 	Dialog Dialog
 	Tab    string
+
+	holder *tab
 }
 
 func (e *DialogError) Error() string {
@@ -46,7 +48,7 @@ func (e *DialogError) Error() string {
 func (*DialogError) ErrorCode() string { return "dialog_open" }
 
 func (s *Session) dialogError(holder *tab) *DialogError {
-	return &DialogError{*s.masked(*holder.dialog), holder.id}
+	return &DialogError{*s.masked(*holder.dialog), holder.id, holder}
 }
 
 func (s *Session) masked(d Dialog) *Dialog {
@@ -64,7 +66,7 @@ func (s *Session) followDialogs(t *tab) {
 			return
 		}
 		s.update(func() {
-			t.dialog = dialog
+			t.dialog, t.interrupted = dialog, nil
 			for _, other := range s.tabs {
 				if other.interrupt != nil && s.dialogHolding(other) == t {
 					other.interrupt(s.dialogError(t))
@@ -110,6 +112,11 @@ func (s *Session) AnswerDialog(ctx context.Context, accept bool, text *string) (
 	}
 	// The answer comes first, since the tab admits no call while its dialog is open.
 	began := s.begin(t)
+	s.update(func() {
+		if holder := s.dialogHolding(t); holder != nil && holder.interrupted != nil && holder.interrupted.tab == t {
+			began.mark, began.document = holder.interrupted.mark, holder.interrupted.document
+		}
+	})
 	answered, err := s.answer(ctx, accept, text)
 	if err != nil {
 		return Receipt{}, err

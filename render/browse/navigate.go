@@ -121,18 +121,13 @@ func (s *Session) Go(ctx context.Context, step Step, resubmit Granted) (Receipt,
 			}
 		}
 		hit.Sent = true
-		if step != Reload {
-			err = t.travel(ctx, func() error {
-				_, err := cdp.Call(ctx, t, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID})
-				return err
-			})
+		reload := func() error { return t.travel(ctx, page.Reload.Method, page.ReloadParams{}) }
+		if step == Reload {
+			return hit, reload()
 		}
-		// By itself Chromium shows a posted page only from its cache.
-		if err == nil && (step == Reload || posts && t.Document().Failure == "net::ERR_CACHE_MISS") {
-			err = t.travel(ctx, func() error {
-				_, err := cdp.Call(ctx, t, page.Reload, page.ReloadParams{})
-				return err
-			})
+		err = t.travel(ctx, page.NavigateToHistoryEntry.Method, page.NavigateToHistoryEntryParams{EntryID: entry.ID})
+		if err == nil && posts && t.Document().Failure == "net::ERR_CACHE_MISS" {
+			err = reload() // by itself Chromium shows a posted page only from its cache
 		}
 		return hit, err
 	}})
@@ -143,7 +138,8 @@ func (s *Session) Go(ctx context.Context, step Step, resubmit Granted) (Receipt,
 }
 
 // travel runs a history command, which returns before anything has moved, and waits until the tab has.
-func (t *tab) travel(ctx context.Context, command func() error) error {
+func (t *tab) travel(ctx context.Context, method string, params any) error {
+	mark := t.Mark()
 	moved := make(chan struct{}, 1)
 	signal := func(frame cdp.FrameID) {
 		if frame == cdp.FrameID(t.Info.TargetID) && len(moved) == 0 {
@@ -153,7 +149,7 @@ func (t *tab) travel(ctx context.Context, command func() error) error {
 	defer chrome.On(t.Session, page.FrameNavigated, func(ev page.EventFrameNavigated) { signal(ev.Frame.ID) })()
 	defer chrome.On(t.Session, page.NavigatedWithinDocument, func(ev page.EventNavigatedWithinDocument) { signal(ev.FrameID) })()
 	defer chrome.On(t.Session, page.FrameStoppedLoading, func(ev page.EventFrameStoppedLoading) { signal(ev.FrameID) })()
-	if err := command(); err != nil {
+	if err := t.Call(ctx, method, params, nil); err != nil {
 		return err
 	}
 	select {
@@ -161,5 +157,5 @@ func (t *tab) travel(ctx context.Context, command func() error) error {
 	case <-time.After(stuckAfter): // a step within a frame moves nothing at the top, and Settle follows a slow one
 	case <-ctx.Done():
 	}
-	return ctx.Err()
+	return t.Settle(ctx, mark)
 }

@@ -61,6 +61,7 @@ type action struct {
 
 // outset is how things stood before an action.
 type outset struct {
+	tab      *tab
 	at       time.Time
 	mark     activity.Mark
 	document activity.Document
@@ -68,32 +69,25 @@ type outset struct {
 
 func (s *Session) begin(t *tab) outset {
 	s.update(func() { s.expected = tally{} })
-	return outset{time.Now(), t.Mark(), t.Document()}
+	return outset{t, time.Now(), t.Mark(), t.Document()}
 }
 
 // act sends an action once, waits for what it started, and reports that.
 func (s *Session) act(ctx context.Context, a action) (Receipt, error) {
 	var receipt Receipt
 	hit := control.Hit{Sent: a.began != nil}
-	var acted *tab
 	err := s.use(ctx, func(ctx context.Context, t *tab) (err error) {
-		acted = t
 		if a.began == nil {
 			a.began = new(s.begin(t))
-		} else if t.interrupted != nil {
-			a.began.mark = *t.interrupted
+		} else if a.began.tab != t {
+			return nil // the first part closed its tab
 		}
-		t.interrupted = &a.began.mark
-		t.page.TakeSigns()
+		t.page.ForgetSigns()
 		if hit, err = a.send(ctx, t); err != nil {
 			return err
 		}
 		hit.Sent = true
-		if err := s.observe(ctx, t, a, &receipt); err != nil {
-			return err
-		}
-		t.interrupted = nil
-		return nil
+		return s.observe(ctx, t, a, &receipt)
 	})
 	if hit.Target.Role != "" {
 		receipt.Target, receipt.Value = &hit.Target, hit.Value
@@ -105,11 +99,12 @@ func (s *Session) act(ctx context.Context, a action) (Receipt, error) {
 	// Once the input is out, a dialog or the tab's closing is its outcome and no failure.
 	if dialog, ok := errors.AsType[*DialogError](err); ok {
 		receipt.Dialog, err = &dialog.Dialog, nil
-	} else if acted != nil && errors.Is(acted.Err(), chrome.ErrClosed) {
+		s.update(func() { dialog.holder.interrupted = a.began })
+	} else if errors.Is(a.began.tab.Err(), chrome.ErrClosed) {
 		err = nil
 	}
 	if err == nil {
-		s.complete(&receipt, acted, *a.began)
+		s.complete(&receipt, *a.began)
 	}
 	return receipt, err
 }
@@ -123,6 +118,7 @@ func describeTarget(target *control.Target) string {
 
 // observe waits for what an action started, and reads the page if there is something new on it.
 func (s *Session) observe(ctx context.Context, t *tab, a action, receipt *Receipt) error {
+	t.page.Drain(ctx)
 	if err := t.Settle(ctx, a.began.mark); err != nil {
 		return err
 	}
@@ -132,10 +128,14 @@ func (s *Session) observe(ctx context.Context, t *tab, a action, receipt *Receip
 			return err
 		}
 	}
-	if _, _, err := t.page.Place(ctx); err != nil {
+	signs, err := t.page.Signs(ctx)
+	if err != nil {
 		return err
 	}
-	signs := t.page.TakeSigns()
+	if signs.Closing {
+		s.await(ctx, popupPatience, func() bool { return !slices.Contains(s.tabs, t) })
+		return t.Err()
+	}
 	s.awaitDownload(ctx, a.began.at, signs.Downloads)
 
 	now := t.Document()
@@ -193,7 +193,7 @@ func (s *Session) awaitDownload(ctx context.Context, since time.Time, linksFollo
 func (ev event) startsDownload() bool { return ev.download != nil && !ev.late }
 
 // complete fills in what needs no answer from the page, which may be behind a dialog or gone.
-func (s *Session) complete(receipt *Receipt, t *tab, began outset) {
+func (s *Session) complete(receipt *Receipt, began outset) {
 	popup, _ := s.claim(began.at, func(ev event) bool { return ev.tab != nil })
 	download, _ := s.claim(began.at, event.startsDownload)
 	if receipt.Dialog == nil {
@@ -212,14 +212,8 @@ func (s *Session) complete(receipt *Receipt, t *tab, began outset) {
 	if download.download != nil {
 		receipt.Download = new(*download.download)
 	}
-	if t == nil {
-		t = s.active
-	}
-	if t == nil {
-		return
-	}
-	now := t.Document()
-	receipt.ActiveTab, receipt.URL = t.id, s.secrets.Hide(now.URL)
+	now := began.tab.Document()
+	receipt.ActiveTab, receipt.URL = began.tab.id, s.secrets.Hide(now.URL)
 	if receipt.Navigated = now.LoaderID != began.document.LoaderID || now.URL != began.document.URL; receipt.Navigated {
 		receipt.Status = now.Status
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/swarmtab/swarmtab/render"
-	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/control"
 )
@@ -19,16 +18,16 @@ import (
 // tab is a render.Tab with what the session knows of it.
 type tab struct {
 	*render.Tab
-	// turn is held by the one call that is using the fields down to history.
-	turn chan struct{}
-	page *control.Page
-	// interrupted is the start of the action that a dialog cut short.
-	interrupted *activity.Mark
-	history     history
+	// turn is held by the one call that is using page.
+	turn    chan struct{}
+	page    *control.Page
+	history history
 
 	// The rest is guarded by Session.mu.
 	id     string
 	dialog *Dialog
+	// interrupted is the start of the action that the dialog cut short, if it did.
+	interrupted *outset
 	// interrupt ends the call that holds turn.
 	interrupt context.CancelCauseFunc
 }

@@ -2,11 +2,13 @@ package browse
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 	"time"
 
+	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/control"
 )
 
@@ -45,6 +47,9 @@ func (s *Session) Wait(ctx context.Context, c Condition, timeout time.Duration) 
 			}
 			return err
 		})
+		if errors.Is(err, chrome.ErrClosed) {
+			unmet, err = "the tab had closed", nil // the next look is at the tab that takes its place
+		}
 		if err != nil || unmet == "" {
 			return url, err
 		}

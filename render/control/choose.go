@@ -17,10 +17,7 @@ func (p *Page) Select(ctx context.Context, ref Ref, wanted []string) (hit Hit, e
 		if _, err := el.aim(ctx, toFocus); err != nil {
 			return err
 		}
-		hit.Sent = true // the change event may open a dialog before the call returns
-		err := el.call(ctx, nil, "choose", append([]string{}, wanted...))
-		hit.Sent = err == nil || ctx.Err() != nil
-		return err
+		return el.set(ctx, &hit, "choose", append([]string{}, wanted...))
 	})
 	if err == nil && el.Tag != "select" {
 		err = p.selectByClicks(ctx, el, wanted, &hit)
@@ -29,6 +26,14 @@ func (p *Page) Select(ctx context.Context, ref Ref, wanted []string) (hit Hit, e
 		p.readBack(ctx, el, &hit)
 	}
 	return hit, err
+}
+
+// set runs an operation that gives a field its value. If it is cut short, as by
+// a dialog that the change event opens, the value has been set.
+func (e *element) set(ctx context.Context, hit *Hit, operation string, value any) error {
+	err := e.call(ctx, nil, operation, value)
+	hit.Sent = err == nil || ctx.Err() != nil
+	return err
 }
 
 func (p *Page) selectByClicks(ctx context.Context, list *element, wanted []string, hit *Hit) error {

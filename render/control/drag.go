@@ -37,6 +37,10 @@ func (p *Page) drag(ctx context.Context, from Ref, destination func(start input.
 		if start, err = p.approach(ctx, el, last); err != nil {
 			return err
 		}
+		// A press on selected text would drag the text instead.
+		if err := el.frame.call(ctx, nil, "deselect"); err != nil {
+			return err
+		}
 		err = el.guarded(ctx, &hit, func() (err error) {
 			drag, err = p.mouse.Grab(ctx, start)
 			return err

@@ -38,21 +38,8 @@ type Page struct {
 	topID    cdp.FrameID
 	numbers  *numbering
 	signs    Signs
-}
-
-// Signs are what the page's scripts noticed between calls.
-type Signs struct {
-	// Changed says that the document is no longer as it was last outlined.
-	Changed bool
-	// Downloads counts the download links that were followed. The browser
-	// reports one only when the server answers, which may be much later.
-	Downloads int
-}
-
-// TakeSigns returns what has been noticed since it was last called.
-func (p *Page) TakeSigns() (signs Signs) {
-	signs, p.signs = p.signs, Signs{}
-	return signs
+	// touched is the frame of the element last found.
+	touched *frame
 }
 
 // NewPage wraps a tab. remote gives the session of an out-of-process frame, or

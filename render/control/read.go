@@ -58,14 +58,6 @@ func (p *Page) masked(s Snapshot) Snapshot {
 	return Snapshot{URL: p.Secrets.Hide(s.URL), Title: p.tidy(s.Title, nameChars), HTML: p.Secrets.HideInHTML(s.HTML)}
 }
 
-// Place gives the page's address and title.
-func (p *Page) Place(ctx context.Context) (url, title string, err error) {
-	var place Snapshot
-	err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &place, "place") })
-	place = p.masked(place)
-	return place.URL, place.Title, err
-}
-
 // Text gives all the text that can be seen, frames included, with its spaces collapsed.
 func (p *Page) Text(ctx context.Context) (string, error) {
 	var texts []string

@@ -113,6 +113,7 @@ func (f *frame) identify(ctx context.Context, operation string, args ...any) (*e
 	if err := f.call(ctx, el, operation, args...); err != nil {
 		return nil, err
 	}
+	f.page.touched = f
 	el.target = Target{Role: el.Role, Name: f.page.tidy(el.Name, nameChars)}
 	return el, nil
 }

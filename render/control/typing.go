@@ -41,7 +41,7 @@ func (p *Page) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit, err e
 			return err
 		}
 		if el.isPicker() {
-			return el.call(ctx, nil, "pick", typing.Text)
+			return el.set(ctx, &hit, "pick", typing.Text)
 		}
 		return el.call(ctx, &selected, "beginTyping", typing.Text, typing.Append)
 	})

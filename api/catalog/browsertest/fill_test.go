@@ -153,7 +153,7 @@ func TestCheckTellsTheTruth(t *testing.T) {
 
 func TestPress(t *testing.T) {
 	a := visit(t, `<form onsubmit="note('submit ' + f.value); return false"><input id=f aria-label=F></form><input id=g>
-		<script>onkeydown = e => /Escape|F2|ArrowDown/.test(e.key) && note((e.shiftKey ? 'Shift+' : '') + e.key + e.keyCode)</script>`)
+		<script>onkeydown = e => { if (/Escape|F2|ArrowDown/.test(e.key)) note((e.shiftKey ? 'Shift+' : '') + e.key + e.keyCode) }</script>`)
 	a.do("type", args{"ref": "#f", "text": "old"})
 	for _, key := range []string{"Control+a", "Shift+n", "Space", "+", "Control+A", "Control+c", "enter", "esc", "Shift+ArrowDown", "F2", "Tab"} {
 		a.do("press", args{"key": key})

@@ -29,8 +29,9 @@ const operations = {
     return document.documentElement ? visibleText(document.documentElement) : '';
   },
   storage: () => ({ local: storageOf('localStorage'), session: storageOf('sessionStorage') }),
-  place: () => ({ url: location.href, title: document.title }),
+  closing: () => closed,
   origin: () => origin,
+  deselect: () => getSelection().removeAllRanges(),
   count(selector) {
     const matches = queryAll(selector);
     return { all: matches.length, visible: matches.filter(isVisible).length };
