@@ -68,6 +68,8 @@ type Context struct {
 	proxy    *egress.Proxy
 	storage  *login.Storage
 	keeper   *login.Keeper
+	// flushLogin is nil unless there is an OnLogin.
+	flushLogin func(context.Context)
 	// undo holds what Close must do, to be run last first.
 	undo    []func()
 	closing sync.Once

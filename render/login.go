@@ -20,11 +20,19 @@ func (c *Context) restoreLogin(ctx context.Context) error {
 	if c.opts.OnLogin == nil {
 		return nil
 	}
-	stop, err := c.keeper.SaveChanges(ctx, c.opts.OnLogin)
+	flush, stop, err := c.keeper.SaveChanges(ctx, c.opts.OnLogin)
 	if err == nil {
+		c.flushLogin = flush
 		c.atClose(stop)
 	}
 	return err
+}
+
+// FlushLogin returns once OnLogin has had any change that is still on its way.
+func (c *Context) FlushLogin(ctx context.Context) {
+	if c.flushLogin != nil {
+		c.flushLogin(ctx)
+	}
 }
 
 // Login returns the context's cookies and the storage of the origins that it has visited.

@@ -4,12 +4,14 @@ package catalog
 
 import (
 	"context"
+	"slices"
 
 	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
 )
@@ -22,11 +24,12 @@ type Catalog struct {
 	Sessions *session.Manager
 	Files    *files.Store
 	Guard    *egress.Guard
+	Jobs     *queue.Engine
 }
 
 // Tools returns every tool, in the order in which a model should meet them.
 func (c *Catalog) Tools() []tool.Tool {
-	return c.browserTools()
+	return slices.Concat([]tool.Tool{c.siteTool(), c.fetchTool()}, c.browserTools(), []tool.Tool{c.spaceTool(), c.askHumanTool()})
 }
 
 // admit passes an http or https URL that the agent named through the allow_local gate.

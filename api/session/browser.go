@@ -28,7 +28,7 @@ func (s *Session) newBrowser() *browse.Session {
 }
 
 // steadyContextOptions refuses while the identity is changing. Waiting instead
-// would deadlock with closeBrowser, which waits for the opening to end.
+// would deadlock with a change of space, which waits for the opening to end.
 func (s *Session) steadyContextOptions(ctx context.Context) (render.ContextOptions, error) {
 	if err := s.ctx.Err(); err != nil {
 		return render.ContextOptions{}, err
@@ -39,17 +39,6 @@ func (s *Session) steadyContextOptions(ctx context.Context) (render.ContextOptio
 	defer s.switching.RUnlock()
 	return s.contextOptions(ctx)
 }
-
-// BrowserContext returns the agent's browser context, opening it if need be.
-func (s *Session) BrowserContext(ctx context.Context) (*render.Context, error) {
-	return s.Browser.EnsureContext(ctx)
-}
-
-// openContext returns the browser context if one is open, and otherwise nil.
-func (s *Session) openContext() *render.Context { return s.Browser.Context() }
-
-// closeBrowser saves the login and closes the tabs. The caller holds s.switching for writing.
-func (s *Session) closeBrowser() { s.Browser.Close() }
 
 // HoldsOwnersSecrets reports whether the agent's pages may show what is the
 // owner's: it holds a saved login, or the owner has typed into its browser.

@@ -17,6 +17,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/render"
@@ -56,6 +57,7 @@ type Config struct {
 	Files    *files.Store
 	Guard    *egress.Guard
 	Browsers *render.Pool
+	Jobs     *queue.Engine
 	Log      *slog.Logger
 }
 

@@ -30,6 +30,8 @@ type Session struct {
 	// switching is held for writing while the agent changes space or closes, and
 	// for reading by whatever must stay in one space.
 	switching sync.RWMutex
+	// choosing makes the calls that change space take turns, approval included.
+	choosing sync.Mutex
 
 	mu          sync.Mutex
 	space       string
@@ -38,6 +40,9 @@ type Session struct {
 	lastUsed    time.Time
 	lastCall    Call
 	leaving     bool
+	siteMap     *Map
+	mapExpiry   *time.Timer
+	concealed   []string
 }
 
 // Call is a finished tool call, for the owner to see.
@@ -158,7 +163,12 @@ func (s *Session) Close() {
 		defer s.switching.Unlock()
 		log := s.manager.config.Log.With("agent", s.Name)
 		s.Permits.Withdraw()
-		s.closeBrowser()
+		s.Browser.Close()
+		ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
+		defer cancel()
+		if err := s.manager.config.Jobs.CloseAgent(ctx, s.Holder()); err != nil {
+			log.Warn("could not pause an agent's saved jobs", "error", err)
+		}
 		if err := s.Files.Discard(); err != nil {
 			log.Warn("could not delete an agent's files", "error", err)
 		}

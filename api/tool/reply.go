@@ -5,8 +5,8 @@ import "encoding/json"
 // MaxMessageBytes bounds a request, and a reply.
 const MaxMessageBytes = 4 << 20
 
-// envelopeBytes is left free for what a transport wraps around a reply.
-const envelopeBytes = 2 << 10
+// MaxReplyBytes leaves room for what a transport wraps around a reply.
+const MaxReplyBytes = MaxMessageBytes - 2<<10
 
 // Reply is the answer to a call, in MCP's shape on every transport.
 type Reply struct {
@@ -52,7 +52,7 @@ func success(result Result) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	if size := len(content) + len(reply.StructuredContent); size > MaxMessageBytes-envelopeBytes {
+	if size := len(content) + len(reply.StructuredContent); size > MaxReplyBytes {
 		return Reply{}, Errorf(TooLarge, "The reply would hold %d bytes, and the limit is 4 MiB. Ask for less at once: a lower limit, max_chars or scale, or a selector.", size)
 	}
 	return reply, nil

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"strings"
+	"unicode/utf8"
 )
 
 // DefaultMaxChars is how much text a read returns unless asked for more or less.
@@ -48,10 +48,18 @@ func encodedSize(char rune) int {
 	switch {
 	case char == '\n' || char == '"' || char == '\\':
 		return 2
-	case char < ' ' || strings.ContainsRune("<>&\u2028\u2029", char):
+	case char < ' ' || char == '<' || char == '>' || char == '&' || char == '\u2028' || char == '\u2029':
 		return 6
 	}
-	return len(string(char))
+	return utf8.RuneLen(char)
+}
+
+// EscapedSize is the most bytes that text takes inside a JSON string.
+func EscapedSize(text []byte) (size int) {
+	for _, char := range string(text) {
+		size += encodedSize(char)
+	}
+	return size
 }
 
 // More tells a model how to get the rest of a Window; it is empty at the end.

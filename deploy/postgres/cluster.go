@@ -21,6 +21,7 @@ import (
 
 const (
 	role       = "swarmtab"
+	dataFolder = "data"
 	socketName = ".s.PGSQL.5432"
 	// startTimeout leaves room for crash recovery on a slow disk.
 	startTimeout = 2 * time.Minute
@@ -54,7 +55,14 @@ func Start(ctx context.Context, dir string, options Options) (*Cluster, error) {
 		return nil, err
 	}
 	c := &Cluster{dir: dir, options: options, stopped: make(chan struct{})}
-	if c.run, err = prepare(c.dataDir(), options); err != nil {
+	installed, err := Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	if c.run, err = newLauncher(installed.Dir); err != nil {
+		return nil, err
+	}
+	if err := ensureCreated(c.run, c.dataDir(), options); err != nil {
 		return nil, err
 	}
 	c.retirePredecessor()
@@ -103,7 +111,7 @@ func (c *Cluster) PID() int {
 	return max(pid, 0)
 }
 
-func (c *Cluster) dataDir() string    { return filepath.Join(c.dir, "data") }
+func (c *Cluster) dataDir() string    { return filepath.Join(c.dir, dataFolder) }
 func (c *Cluster) logPath() string    { return filepath.Join(c.dir, "postgres.log") }
 func (c *Cluster) socketLink() string { return filepath.Join(c.dir, "socket") }
 

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // oldestMajor is the oldest Postgres that River supports.
@@ -21,8 +23,13 @@ type Installation struct {
 	Major int
 }
 
-// Find returns the newest usable installation.
-func Find() (Installation, error) {
+// Find returns the installation that Start would use for dir: the version that
+// made the cluster there, or else the newest.
+func Find(dir string) (Installation, error) {
+	version, err := os.ReadFile(filepath.Join(dir, dataFolder, "PG_VERSION"))
+	if err == nil {
+		return findMajor(strings.TrimSpace(string(version)))
+	}
 	found := installations()
 	if len(found) == 0 {
 		return Installation{}, fmt.Errorf("no Postgres %d or newer is installed: run `%s`, or pass --database-url", oldestMajor, installCommand(""))

@@ -9,49 +9,27 @@ import (
 	"strings"
 )
 
-// prepare returns the launcher for the cluster in dataDir, creating the
-// cluster if there is none.
-func prepare(dataDir string, options Options) (launcher, error) {
-	version, err := os.ReadFile(filepath.Join(dataDir, "PG_VERSION"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return create(dataDir, options)
-	}
-	if err != nil {
-		return launcher{}, err
-	}
-	installed, err := findMajor(strings.TrimSpace(string(version)))
-	if err != nil {
-		return launcher{}, err
-	}
-	return newLauncher(installed.Dir)
-}
-
-// create runs initdb beside dataDir and then moves the result into place, so
-// that an interrupted first start leaves no half-made cluster.
-func create(dataDir string, options Options) (launcher, error) {
-	installed, err := Find()
-	if err != nil {
-		return launcher{}, err
-	}
-	run, err := newLauncher(installed.Dir)
-	if err != nil {
-		return launcher{}, err
+// ensureCreated makes the cluster unless it exists. initdb runs in a draft
+// folder, so that an interrupted first start leaves no half-made cluster.
+func ensureCreated(run launcher, dataDir string, options Options) error {
+	if _, err := os.Stat(dataDir); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	drafts := filepath.Join(filepath.Dir(dataDir), "drafts")
 	defer os.RemoveAll(drafts)
 	if err := os.MkdirAll(drafts, 0o755); err != nil {
-		return launcher{}, err
+		return err
 	}
 	draft, err := os.MkdirTemp(drafts, "")
 	if err != nil {
-		return launcher{}, err
+		return err
 	}
 	if err := run.own(draft); err != nil {
-		return launcher{}, err
+		return err
 	}
 	dir, err := os.Open(draft)
 	if err != nil {
-		return launcher{}, err
+		return err
 	}
 	defer dir.Close()
 
@@ -60,9 +38,9 @@ func create(dataDir string, options Options) (launcher, error) {
 		args = append(args, "--no-sync")
 	}
 	if out, err := run.command("initdb", dir, args...).CombinedOutput(); err != nil {
-		return launcher{}, fmt.Errorf("initdb: %w: %s", err, lastLines(out))
+		return fmt.Errorf("initdb: %w: %s", err, lastLines(out))
 	}
-	return run, os.Rename(draft, dataDir)
+	return os.Rename(draft, dataDir)
 }
 
 // lastLines is the end of a program's output, where it says why it failed.

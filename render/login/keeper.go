@@ -163,15 +163,18 @@ func size(all ...identity.Storage) (bytes int) {
 }
 
 // SaveChanges calls save whenever the login differs from the one before, which
-// at first is the present one. stop looks once more, and returns after the last
+// at first is the present one. flush looks now. stop looks once more, and returns after the last
 // save. A login that could not be read is never saved.
-func (k *Keeper) SaveChanges(ctx context.Context, save func(identity.Login)) (stop func(), err error) {
+func (k *Keeper) SaveChanges(ctx context.Context, save func(identity.Login)) (flush func(context.Context), stop func(), err error) {
 	last, err := k.Login(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	look := func() {
-		ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
+	var looking sync.Mutex
+	look := func(ctx context.Context) {
+		looking.Lock()
+		defer looking.Unlock()
+		ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 		defer cancel()
 		if now, err := k.Login(ctx); err == nil && !reflect.DeepEqual(now, last) {
 			last = now
@@ -184,14 +187,14 @@ func (k *Keeper) SaveChanges(ctx context.Context, save func(identity.Login)) (st
 		for {
 			select {
 			case <-time.After(saveInterval):
-				look()
+				look(context.Background())
 			case <-stopping:
-				look()
+				look(context.Background())
 				return
 			}
 		}
 	})
-	return func() {
+	return look, func() {
 		close(stopping)
 		running.Wait()
 	}, nil

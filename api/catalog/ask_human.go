@@ -1,0 +1,38 @@
+package catalog
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/swarmtab/swarmtab/api/tool"
+)
+
+// maxMessageChars is more than a person will read in an approval.
+const maxMessageChars = 4000
+
+func (c *Catalog) askHumanTool() tool.Tool {
+	return tool.New("ask_human",
+		"Hand your tab to the owner for a login, 2FA, a CAPTCHA or a question, and wait for the answer. Never ask for a password: they type it themselves.",
+		tool.Adds, c.askHuman)
+}
+
+type askHumanArgs struct {
+	Message string `json:"message" required:"true" help:"what the owner should do or answer"`
+}
+
+func (c *Catalog) askHuman(ctx context.Context, call *tool.Call, args askHumanArgs) (tool.Result, error) {
+	if strings.TrimSpace(args.Message) == "" || utf8.RuneCountInString(args.Message) > maxMessageChars {
+		return tool.Result{}, tool.Invalid("message", "must hold from 1 to %d characters", maxMessageChars)
+	}
+	answer, err := call.Session.Permits.Ask(ctx, whoseBrowser(call), args.Message)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	call.Session.SaveLogin(ctx)
+	text := "The owner is done, and the browser is yours again. Read the page to see where it stands."
+	if answer != "" {
+		text += "\nTheir answer: " + answer
+	}
+	return tool.Result{Text: text, Data: map[string]string{"answer": answer}}, nil
+}

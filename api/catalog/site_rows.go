@@ -1,0 +1,96 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/queue/query"
+)
+
+type rowsArgs struct {
+	jobArgs
+	Select     []string        `json:"select" help:"the fields wanted; all unless set"`
+	Where      []conditionArgs `json:"where" help:"conditions that must all hold"`
+	Sort       []string        `json:"sort" doc:"Fields; -name descends"`
+	Each       string          `json:"each" help:"the list whose items are the records, where a page's data has several"`
+	Incomplete bool            `json:"incomplete" help:"also take records from incomplete pages"`
+	Offset     int             `json:"offset" min:"0" help:"records to skip"`
+	Limit      int             `json:"limit" min:"1" max:"10000" help:"records wanted; 20 unless set"`
+	Format     string          `json:"format" enum:"json,csv" help:"json unless set"`
+}
+
+type conditionArgs struct {
+	Field string          `json:"field" required:"true"`
+	Op    string          `json:"op" required:"true" enum:"eq,ne,lt,le,gt,ge,contains,exists"`
+	Value json.RawMessage `json:"value"`
+}
+
+// csvRows is a query's result with csv in place of rows.
+type csvRows struct {
+	query.Result
+	Rows *struct{} `json:"rows,omitempty"`
+	CSV  string    `json:"csv"`
+}
+
+func (c *Catalog) rows(ctx context.Context, call *tool.Call, args rowsArgs) (tool.Result, error) {
+	q := query.Query{
+		Select: args.Select, Sort: args.Sort, Each: args.Each, Incomplete: args.Incomplete,
+		Offset: args.Offset, Limit: args.Limit, MaxBytes: replyRowBytes * 3 / 4, // the text escapes them again
+	}
+	for _, condition := range args.Where {
+		q.Where = append(q.Where, query.Condition(condition))
+	}
+	found, status, err := c.Jobs.Query(ctx, call.Session.Holder(), args.Job, q)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	var data any = found
+	var records string
+	if args.Format == "csv" {
+		var table strings.Builder
+		err = query.WriteCSV(&table, found.Columns, found.Rows)
+		data, records = csvRows{Result: found, CSV: table.String()}, table.String()
+	} else {
+		records, err = jsonLines(found.Rows)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	text := describeState(status) + "\n" + describeMatches(found, status.FirstOffset)
+	if len(found.Rows) > 0 {
+		text += "\n" + tool.Untrusted(strings.TrimSpace(records))
+	}
+	return tool.Result{Text: text + tool.More(found.NextOffset), Data: data}, nil
+}
+
+func describeMatches(found query.Result, released int) string {
+	text := fmt.Sprintf("%d records match; %d are shown.", found.Total, len(found.Rows))
+	if found.Incomplete > 0 {
+		text += fmt.Sprintf(" %d incomplete pages are left out; incomplete: true takes them in.", found.Incomplete)
+	}
+	if found.Failed > 0 {
+		text += fmt.Sprintf(" %d pages failed.", found.Failed)
+	}
+	if released > 0 {
+		text += fmt.Sprintf(" The first %d rows were released, and are not searched.", released)
+	}
+	if len(found.Unknown) > 0 {
+		text += " No record has the field " + strings.Join(found.Unknown, ", ") + "."
+	}
+	return text
+}
+
+func jsonLines[T any](items []T) (string, error) {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		line, err := tool.JSON(item)
+		if err != nil {
+			return "", err
+		}
+		lines[i] = string(line)
+	}
+	return strings.Join(lines, "\n"), nil
+}

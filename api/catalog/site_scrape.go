@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+type scrapeArgs struct {
+	URL string `json:"url" required:"true" help:"the page"`
+	pageArgs
+	Offset  int          `json:"offset" min:"0" help:"characters of text to skip"`
+	Actions []actionArgs `json:"actions" doc:"Browser steps before a scrape"`
+}
+
+type actionArgs struct {
+	Type     string `json:"type" required:"true" enum:"wait,click,type,press,scroll"`
+	MS       int    `json:"ms"`
+	Selector string `json:"selector"`
+	Text     string `json:"text"`
+	Key      string `json:"key"`
+	To       string `json:"to"`
+}
+
+// scrapedRow is a row cut to a window.
+type scrapedRow struct {
+	crawl.Row
+	NextOffset *int `json:"next_offset"`
+}
+
+// scrapedEnvelope is the envelope with what its row knew of the page.
+type scrapedEnvelope struct {
+	schema.Envelope
+	URL      string          `json:"url"`
+	FinalURL string          `json:"final_url,omitempty"`
+	Status   int             `json:"status"`
+	Rendered bool            `json:"rendered,omitempty"`
+	Error    *crawl.RowError `json:"error,omitempty"`
+	Refused  []string        `json:"refused,omitempty"`
+}
+
+func (c *Catalog) scrape(ctx context.Context, call *tool.Call, args scrapeArgs) (tool.Result, error) {
+	spec := crawl.Spec{Kind: crawl.KindScrape, URLs: []string{args.URL}, Page: args.options()}
+	for _, action := range args.Actions {
+		spec.Page.Actions = append(spec.Page.Actions, crawl.Action(action))
+	}
+	task, err := newSampling(call, spec.Page.Options, args.TokenBudget, args.MaxChars)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if task != nil {
+		spec.Page = task.source(spec.Page)
+	}
+	spec.Page.MaxChars = 0 // the reply is a window on the whole text
+	if err := c.prepare(ctx, call, spec); err != nil {
+		return tool.Result{}, err
+	}
+	row, err := c.Jobs.Scrape(ctx, call.Session.Agent(ctx), spec)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if task != nil && row.Error == nil {
+		row.Text, _ = tool.Window(row.Text, args.Offset, len(row.Text)+1)
+		if row, err = task.one(ctx, row); err != nil {
+			return tool.Result{}, err
+		}
+		args.Offset, args.MaxChars = 0, len(row.Text)
+	}
+	return scrapeResult(row, args.Offset, args.MaxChars)
+}
+
+func scrapeResult(row crawl.Row, offset, maxChars int) (tool.Result, error) {
+	if row.Screenshot != nil {
+		image := &tool.Image{MIMEType: http.DetectContentType(row.Screenshot), Bytes: row.Screenshot}
+		row.Screenshot = nil
+		return tool.Result{Text: describePage(row), Data: scrapedRow{Row: row}, Image: image}, nil
+	}
+	switch row.Format {
+	case schema.FormatJSON:
+		data := scrapedEnvelope{URL: row.URL, FinalURL: row.FinalURL, Status: row.Status, Rendered: row.Rendered, Error: row.Error, Refused: row.Refused}
+		data.Missing, data.Sources = []string{}, map[string]schema.Source{}
+		if row.Text != "" {
+			if err := json.Unmarshal([]byte(row.Text), &data.Envelope); err != nil {
+				return tool.Result{}, err
+			}
+		}
+		return tool.Result{Text: describePage(row), Data: data}, nil
+	case schema.FormatLinks, schema.FormatSEO: // JSON, which is never cut
+		return tool.Result{Text: describePage(row), Data: scrapedRow{Row: row}}, nil
+	}
+	var next *int
+	row.Text, next = tool.Window(row.Text, offset, maxChars)
+	row.Truncated = row.Truncated || next != nil
+	return tool.Result{Text: describePage(row) + tool.More(next), Data: scrapedRow{row, next}}, nil
+}
+
+func describePage(row crawl.Row) string {
+	heading := "No reply"
+	if row.Status != 0 {
+		heading = fmt.Sprintf("HTTP %d", row.Status)
+	}
+	return heading + refusedNote(row.Refused) + "\n" + tool.Untrusted(rowText(row))
+}
+
+// rowText is a row for a model to read. A site chose all of it, the final URL too.
+func rowText(row crawl.Row) string {
+	text := row.URL
+	if row.FinalURL != "" {
+		text += " -> " + row.FinalURL
+	}
+	if row.Error != nil {
+		text += fmt.Sprintf("\nFailed, %s: %s", row.Error.Code, row.Error.Message)
+	}
+	return strings.TrimRight(text+"\n"+row.Text, "\n")
+}
+
+func refusedNote(origins []string) string {
+	if len(origins) == 0 {
+		return ""
+	}
+	return "\nRefused for lack of an allow_local grant: " + strings.Join(origins, ", ") + ". Name such an origin in a call to ask the owner for it."
+}

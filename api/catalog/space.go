@@ -1,0 +1,97 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/api/tool"
+)
+
+func (c *Catalog) spaceTool() tool.Tool {
+	return tool.WithActions("space",
+		"A space is a saved identity: its login and jobs outlive your session. use(name) enters or creates one, and closes your tabs. "+
+			"Cookies go out and in through a file (path), with the owner's approval.",
+		tool.Adds,
+		tool.On("use", c.useSpace),
+		tool.On("list", c.listSpaces),
+		tool.On("leave", c.leaveSpace),
+		tool.On("export_cookies", c.exportCookies),
+		tool.On("import_cookies", c.importCookies),
+	)
+}
+
+type useSpaceArgs struct {
+	Name string `json:"name" required:"true" help:"case and spacing do not matter"`
+}
+
+func (c *Catalog) useSpace(ctx context.Context, call *tool.Call, args useSpaceArgs) (tool.Result, error) {
+	info, err := c.Spaces.Ensure(ctx, args.Name)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	err = call.Session.UseSpace(ctx, info.Name, func(ctx context.Context) error {
+		// The last holder may have logged in since we looked.
+		if info, err = c.Spaces.Ensure(ctx, info.Name); err != nil || !info.Login {
+			return err
+		}
+		return call.Gate(ctx, policy.SavedLogin, info.Name)
+	})
+	if err != nil {
+		return tool.Result{}, err
+	}
+	paused, err := c.Jobs.PausedJobs(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	text := fmt.Sprintf("You hold the space %q. Your logins and new jobs are saved there.", info.Name)
+	if info.Login {
+		text += " It has a saved login."
+	}
+	if count := paused[info.Name]; count > 0 {
+		text += fmt.Sprintf(" It has %d paused jobs: list them with `site jobs`, and continue with `site resume`.", count)
+	}
+	return tool.Result{Text: text, Data: map[string]any{"name": info.Name, "space": info.Name, "login": info.Login, "paused_jobs": paused[info.Name]}}, nil
+}
+
+type spaceEntry struct {
+	Name       string `json:"name"`
+	Busy       bool   `json:"busy"`
+	Login      bool   `json:"login"`
+	PausedJobs int    `json:"paused_jobs"`
+}
+
+func (c *Catalog) listSpaces(ctx context.Context, call *tool.Call, _ struct{}) (tool.Result, error) {
+	stored, err := c.Spaces.List(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	paused, err := c.Jobs.PausedJobs(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	spaces := []spaceEntry{}
+	text := fmt.Sprintf("%d spaces.", len(stored))
+	for _, info := range stored {
+		holder := c.Sessions.Holder(info.Name)
+		spaces = append(spaces, spaceEntry{info.Name, holder != nil, info.Login, paused[info.Name]})
+		state := "busy"
+		switch holder {
+		case nil:
+			state = "free"
+		case call.Session:
+			state = "yours"
+		}
+		text += fmt.Sprintf("\n%q: %s, saved login %t, %d paused jobs", info.Name, state, info.Login, paused[info.Name])
+	}
+	return tool.Result{Text: text, Data: map[string]any{"spaces": spaces}}, nil
+}
+
+func (c *Catalog) leaveSpace(ctx context.Context, call *tool.Call, _ struct{}) (tool.Result, error) {
+	left, err := call.Session.LeaveSpace(ctx)
+	data := map[string]any{"space": nil}
+	if left == "" {
+		return tool.Textf(data, "You hold no space."), err
+	}
+	return tool.Textf(data, "You left %q and are private again. Its tabs are closed, and its running jobs are paused unless detached.", left), err
+}

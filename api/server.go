@@ -1,0 +1,101 @@
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/gin-gonic/gin"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/swarmtab/swarmtab/api/catalog"
+	"github.com/swarmtab/swarmtab/api/console"
+	"github.com/swarmtab/swarmtab/api/files"
+	"github.com/swarmtab/swarmtab/api/local"
+	"github.com/swarmtab/swarmtab/api/mcp"
+	"github.com/swarmtab/swarmtab/api/metrics"
+	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/api/rest"
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/api/token"
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/deploy/datadir"
+	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/settings"
+	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/render"
+)
+
+const healthTimeout = 3 * time.Second
+
+// Config is the running parts that a Server puts a face on.
+type Config struct {
+	Dir datadir.Dir
+	// URL is the address that the owner gives to agents.
+	URL     string
+	Hosts   Hosts
+	Version string
+
+	Pool     *pgxpool.Pool
+	Settings *settings.Store
+	Spaces   *space.Store
+	Guard    *egress.Guard
+	Browsers *render.Pool
+	Jobs     *queue.Engine
+	Log      *slog.Logger
+}
+
+// Server handles every route.
+type Server struct {
+	http.Handler
+	Sessions *session.Manager
+}
+
+// New puts the routes together.
+func New(config Config) (*Server, error) {
+	tokens, err := token.Open(config.Dir.Tokens())
+	if err != nil {
+		return nil, err
+	}
+	folders, err := files.Open(string(config.Dir))
+	if err != nil {
+		return nil, err
+	}
+	gates := policy.New(config.Settings)
+	sessions := session.NewManager(session.Config{
+		Settings: config.Settings, Spaces: config.Spaces, Policy: gates, Files: folders,
+		Guard: config.Guard, Browsers: config.Browsers, Jobs: config.Jobs, Log: config.Log,
+	})
+	handlers := &catalog.Catalog{
+		Settings: config.Settings, Spaces: config.Spaces, Sessions: sessions, Files: folders, Guard: config.Guard, Jobs: config.Jobs,
+	}
+	figures := metrics.New(metrics.Sources{Sessions: sessions, Policy: gates, Jobs: config.Jobs, Browsers: config.Browsers})
+	tools := tool.NewDispatcher(handlers.Tools(), config.Log, figures.RecordCall)
+
+	router, area := newRouter(config.Hosts, tokens, config.Log)
+	area.public.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(config.Pool))
+	rest.Front{Tools: tools, Sessions: sessions, Version: config.Version}.Mount(area.agent)
+	(&mcp.Front{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact, Version: config.Version}).Mount(area.agent)
+	local.Routes{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact}.Mount(area.owner)
+	area.owner.GET("/metrics", gin.WrapH(figures))
+	(&console.Console{Settings: config.Settings, Policy: gates, Jobs: config.Jobs}).Mount(area.owner)
+	return &Server{router, sessions}, nil
+}
+
+// Close ends every session, and with them their calls and streams.
+func (s *Server) Close() { s.Sessions.Close() }
+
+func health(pool *pgxpool.Pool) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		ctx, cancel := context.WithTimeout(c.Request.Context(), healthTimeout)
+		defer cancel()
+		if pool.Ping(ctx) != nil {
+			wire.Refuse(c, http.StatusServiceUnavailable, "unavailable", "The database does not answer.")
+			return
+		}
+		wire.Reply(c, http.StatusOK, gin.H{"status": "ok"})
+	}
+}

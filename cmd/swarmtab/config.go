@@ -1,0 +1,79 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
+)
+
+func newConfigCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "config [KEY [VALUE]]",
+		Short: "Show or change the owner's settings",
+		Long:  "Shows all settings or one, or changes one. A change is stored, and applies at once.\nA dot reaches into a group; a list is JSON or has commas; null restores the default.",
+		Example: "  swarmtab config max_agents 20\n  swarmtab config gates.upload deny\n" +
+			"  swarmtab config local_origins http://localhost:3000,http://localhost:8080",
+		Args: cobra.MaximumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			client, err := anyServer(cmd.Context(), cmd)
+			if err != nil {
+				return err
+			}
+			var current json.RawMessage
+			if err := client.Do(cmd.Context(), http.MethodGet, "/owner/settings", nil, &current); err != nil {
+				return err
+			}
+			if len(args) == 0 {
+				return printJSON(cmd.OutOrStdout(), current)
+			}
+			key := strings.ReplaceAll(strings.ToLower(args[0]), "-", "_")
+			if len(args) == 2 {
+				patch := patchFor(key, settingValue(key, args[1], gjson.GetBytes(current, key)))
+				if err := client.Do(cmd.Context(), http.MethodPatch, "/owner/settings", patch, &current); err != nil {
+					return err
+				}
+			}
+			if key == searchKey {
+				key = "search" // which says whether a key is set
+			}
+			value := gjson.GetBytes(current, key)
+			if !value.Exists() {
+				return fmt.Errorf("there is no setting %q: `swarmtab config` lists them", args[0])
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), value.String())
+			return err
+		},
+	}
+}
+
+// searchKey is the one setting that is never read back.
+const searchKey = "search.key"
+
+// settingValue reads what was typed as the kind of value that the setting holds.
+func settingValue(key, typed string, present gjson.Result) any {
+	isText := present.Type == gjson.String || key == searchKey
+	switch {
+	case typed == "null":
+		return nil
+	case present.IsArray() && !strings.HasPrefix(typed, "["):
+		return append([]string{}, strings.FieldsFunc(typed, func(char rune) bool { return char == ',' || char == ' ' })...)
+	case present.IsBool():
+		typed = strings.ToLower(typed)
+	}
+	if !isText && json.Valid([]byte(typed)) {
+		return json.RawMessage(typed)
+	}
+	return typed
+}
+
+func patchFor(key string, value any) any {
+	for _, name := range slices.Backward(strings.Split(key, ".")) {
+		value = map[string]any{name: value}
+	}
+	return value
+}

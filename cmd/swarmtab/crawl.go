@@ -1,0 +1,59 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
+)
+
+const rowsHelp = "Prints one JSON record a line, or a table if -o names a .csv file. Progress goes to standard error.\n" +
+	"With --space the job survives Ctrl-C and crashes, and `swarmtab resume` continues it."
+
+func newCrawlCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "crawl URL",
+		Short:   "Crawl a site into rows",
+		Long:    "Crawls a site.\n" + rowsHelp,
+		Example: "  swarmtab crawl https://shop.example --schema product.json --keep '^/product/' --limit 5000 --space shop -o products.csv",
+		Args:    cobra.ExactArgs(1),
+	}
+	flags := addSiteFlags(cmd, "crawl", "url")
+	cmd.RunE = func(cmd *cobra.Command, urls []string) error {
+		return collect(cmd, flags, urls, swarmtab.Args{"url": urls[0]})
+	}
+	return cmd
+}
+
+func newBatchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "batch URL...",
+		Short: "Read up to 100 pages into rows, in the order given",
+		Long:  "Reads up to 100 pages.\n" + rowsHelp,
+		Args:  cobra.MinimumNArgs(1),
+	}
+	flags := addSiteFlags(cmd, "batch", "urls")
+	cmd.RunE = func(cmd *cobra.Command, urls []string) error {
+		return collect(cmd, flags, urls, swarmtab.Args{"urls": urls})
+	}
+	return cmd
+}
+
+// collect starts the job that cmd is named after, and writes its rows.
+func collect(cmd *cobra.Command, flags *siteFlags, urls []string, positional swarmtab.Args) error {
+	return flags.run(cmd, urls, positional, func(a *agent, args swarmtab.Args) error {
+		out, err := openRowFile(cmd, flags.output)
+		if err != nil {
+			return err
+		}
+		defer out.close()
+		var job swarmtab.Status
+		if _, err := a.site(cmd, cmd.Name(), args, &job); err != nil {
+			return err
+		}
+		// Only now, so that a mistyped flag does not cost the last run's file.
+		if err := out.keep(0); err != nil {
+			return err
+		}
+		return follow(cmd, a, &job, out, 0)
+	})
+}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
+)
+
+// follow writes a job's rows from offset on until the job stops, and says how it went.
+func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, offset int) error {
+	if job.Space != "" {
+		cmd.PrintErrf("Job %s, saved in the space %q.\n", job.Job, job.Space)
+	}
+	started, written := time.Now(), 0
+	bar := newProgressBar(cmd.ErrOrStderr(), out)
+	var err error
+	options := swarmtab.IterOptions{
+		Offset: &offset, Release: true, BeforeRelease: out.sync,
+		OnStatus: func(status *swarmtab.Status) {
+			job = status
+			_ = out.flush() // the writer keeps its error for the next row
+			bar.ChangeMax(max(1, job.Visited+job.Pending))
+			_ = bar.Set(job.Visited)
+		},
+	}
+	for row, rowErr := range a.IterResults(cmd.Context(), job.Job, options) {
+		if err = rowErr; err == nil {
+			err = out.write(row)
+		}
+		if err != nil {
+			break
+		}
+		written++
+	}
+	_ = bar.Clear()
+	resumable := err != nil && job.Space != "" && job.State != "failed"
+	if err = errors.Join(err, out.finish(resumable)); err == nil {
+		cmd.PrintErrln(summary(job, written, time.Since(started)))
+		return nil
+	}
+	return explainStop(cmd, a, job, out, written, err, resumable)
+}
+
+func explainStop(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, written int, cause error, resumable bool) error {
+	status := 1
+	if cmd.Context().Err() != nil {
+		status, cause = exitInterrupted, errors.New("interrupted")
+		if resumable && !job.Detached {
+			// Closing the session would pause it too, but under another reason.
+			_, _ = a.Site(context.Background(), "pause", swarmtab.Args{"job": job.Job})
+		}
+	}
+	advice := "A job can be resumed only if it runs in a space: add --space NAME."
+	if resumable {
+		advice = "Continue with:\n  " + resumeCommand(cmd, job.Job, out.path)
+	} else if job.State == "failed" {
+		advice = ""
+	}
+	return exitError{status, errors.New(strings.TrimSpace(fmt.Sprintf("%s\n%d rows were written. %s", printableLines(cause.Error()), written, advice)))}
+}
+
+func resumeCommand(cmd *cobra.Command, job, output string) string {
+	command := "swarmtab resume " + job
+	if dir := cmd.Flag(dataDirFlag); dir.Changed {
+		command += " --data-dir " + shellQuote(dir.Value.String())
+	}
+	if output != "" {
+		command += " -o " + shellQuote(output)
+	}
+	return command
+}
+
+// newProgressBar draws only on a terminal that the rows are not going to as well.
+func newProgressBar(stderr io.Writer, out *rowFile) *progressbar.ProgressBar {
+	return progressbar.NewOptions(1,
+		progressbar.OptionSetWriter(stderr),
+		progressbar.OptionSetVisibility(isTerminal(stderr) && !isTerminal(out.sink)),
+		progressbar.OptionSetItsString("pages"),
+		progressbar.OptionShowIts(),
+		progressbar.OptionShowCount(),
+		progressbar.OptionClearOnFinish(),
+	)
+}
+
+func summary(job *swarmtab.Status, written int, took time.Duration) string {
+	ending := "Done"
+	switch {
+	case job.State == "cancelled":
+		ending = "Cancelled"
+	case job.Reason == "limit":
+		ending = "Stopped at --limit, with more pages left"
+	}
+	text := fmt.Sprintf("%s: %d pages visited, %d rows (%d complete, %d failed); %d written in %.1f s.",
+		ending, job.Visited, job.RowCount, job.Complete, job.Failed, written, took.Seconds())
+	text += countsLine("Rows with each field", job.Filled) + countsLine("Skipped URLs", job.Skipped)
+	if job.Note != "" {
+		text += "\n" + printable(job.Note)
+	}
+	return text
+}
+
+func countsLine(heading string, counts map[string]int) string {
+	if len(counts) == 0 {
+		return ""
+	}
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%s %d", printable(name), counts[name]))
+	}
+	return "\n" + heading + ": " + strings.Join(parts, ", ")
+}

@@ -1,0 +1,76 @@
+// Swarmtab is a crawl and extraction engine for AI agents, with browser tools in front.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+const (
+	// exitBusy tells a command that started a background server that another won the folder.
+	exitBusy = 3
+	// exitInterrupted is what shells report for Ctrl-C.
+	exitInterrupted = 130
+)
+
+// exitError ends the program with a status other than 1.
+type exitError struct {
+	status int
+	error
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	err := newRootCommand().ExecuteContext(ctx)
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "swarmtab:", err)
+	if exit, ok := errors.AsType[exitError](err); ok {
+		os.Exit(exit.status)
+	}
+	os.Exit(1)
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "swarmtab",
+		Short:         "A crawl and extraction engine for AI agents, with browser tools in front",
+		Version:       release,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.PersistentFlags().String(dataDirFlag, "", "`folder` for the database, keys and files (SWARMTAB_DATA_DIR; default: your user data folder)")
+	// Flags are named after the tools' arguments, so max_chars is as good as max-chars.
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	})
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
+	})
+	addGroup(root, "Collect pages:",
+		newCrawlCommand(), newBatchCommand(), newScrapeCommand(), newMapCommand(), newSearchCommand(),
+		newJobsCommand(), newResumeCommand(), newReleaseCommand(), newExtractCommand())
+	addGroup(root, "Serve agents:",
+		newServeCommand(), newWorkerCommand(), newMCPCommand(), newConnectCommand(), newStopCommand())
+	addGroup(root, "Look after the server:",
+		newConsoleCommand(), newApprovalsCommand(), newConfigCommand(), newDoctorCommand(), newVersionCommand())
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/spf13/cobra"
+
+	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
+)
+
+func newResumeCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "resume JOB",
+		Short: "Continue a saved job, and write its rows",
+		Long:  "Continues a saved job, in whichever space it is, and writes its rows.\nWith -o it goes on after the file's last whole row.",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			a, job, err := agentForJob(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			defer a.close()
+			out, err := openRowFile(cmd, output)
+			if err != nil {
+				return err
+			}
+			defer out.close()
+			offset, err := resumeOffset(cmd, a, job, out)
+			if err != nil {
+				return err
+			}
+			if job.State == "paused" {
+				if _, err := a.site(cmd, "resume", swarmtab.Args{"job": job.Job}, job); err != nil {
+					return err
+				}
+			}
+			return follow(cmd, a, job, out, offset)
+		},
+	}
+	addOutputFlag(cmd, &output)
+	return cmd
+}
+
+// agentForJob finds a saved job, and starts an agent in its space.
+func agentForJob(cmd *cobra.Command, id string) (*agent, *swarmtab.Status, error) {
+	server, err := anyServer(cmd.Context(), cmd)
+	if err != nil {
+		return nil, nil, err
+	}
+	var job swarmtab.Status
+	if err := server.Do(cmd.Context(), http.MethodGet, "/owner/jobs/"+url.PathEscape(id), nil, &job); err != nil {
+		return nil, nil, err
+	}
+	if job.Space == "" {
+		return nil, nil, fmt.Errorf("job %s is private to the agent that started it", id)
+	}
+	a, err := startAgent(cmd, nil, job.Space)
+	return a, &job, err
+}
+
+// resumeOffset is the first row that out lacks. It cuts off a half-written
+// line, once it is sure that the file is this job's.
+func resumeOffset(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile) (int, error) {
+	last, end, err := out.lastRow()
+	switch {
+	case err != nil:
+		return 0, err
+	case last == nil && job.FirstOffset > 0 && out.replacesTable():
+		return 0, fmt.Errorf("%s exists, and the job's first %d rows were released, so it cannot be written again whole: name another file", out.path, job.FirstOffset)
+	case last == nil:
+		if job.FirstOffset > 0 {
+			cmd.PrintErrf("The first %d rows were released earlier; this output starts after them.\n", job.FirstOffset)
+		}
+		return job.FirstOffset, out.keep(0)
+	case last.Index+1 < job.FirstOffset:
+		return 0, fmt.Errorf("%s ends at row %d, but the job has released its rows before %d: name the file that holds those, or a new one", out.path, last.Index, job.FirstOffset)
+	case last.Index >= job.FirstOffset:
+		page, err := a.JobResults(cmd.Context(), job.Job, min(last.Index, job.RowCount), 1)
+		if err != nil {
+			return 0, err
+		}
+		if len(page.Rows) == 0 || page.Rows[0].Index != last.Index || page.Rows[0].URL != last.URL {
+			return 0, fmt.Errorf("%s holds the rows of another job: name another file", out.path)
+		}
+	}
+	return last.Index + 1, out.keep(end)
+}
+
+func newReleaseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "release JOB",
+		Short: "Delete a saved job, to free its share of its space's retention",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			a, job, err := agentForJob(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			defer a.close()
+			reply, err := a.Site(cmd.Context(), "release", swarmtab.Args{"job": job.Job})
+			if err == nil {
+				cmd.PrintErrln(reply.Text())
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
+)
+
+// rowFile is where a job's rows go, one JSON record a line. A table's columns
+// are known only at the end, so rows for a .csv file wait in a spool beside it,
+// which is also what a resume continues.
+type rowFile struct {
+	// path is what -o named; it is empty for standard output.
+	path string
+	sink io.Writer
+	// file is the sink when that is a regular file, and otherwise nil.
+	file    *os.File
+	buffer  *bufio.Writer
+	encoder *json.Encoder
+	// claimed is set once the file's earlier content has been dealt with.
+	claimed bool
+}
+
+// record is a row as it is printed: a json row's envelope is unpacked into it.
+type record struct {
+	swarmtab.Row
+	*swarmtab.Envelope
+	// Text and Truncated settle which of the two above gives them.
+	Text      *string `json:"text,omitempty"`
+	Truncated bool    `json:"truncated"`
+}
+
+// openRowFile makes sure that path can be written, and changes nothing in it yet.
+func openRowFile(cmd *cobra.Command, path string) (*rowFile, error) {
+	out := &rowFile{path: path, sink: cmd.OutOrStdout()}
+	if path == "-" {
+		out.path = ""
+	}
+	if out.path != "" {
+		if out.isTable() {
+			path += ".rows.jsonl"
+		}
+		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+		if err != nil {
+			return nil, fmt.Errorf("-o: %w", err)
+		}
+		out.sink = file
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			out.file = file
+		}
+	}
+	out.buffer = bufio.NewWriterSize(out.sink, 64<<10)
+	out.encoder = json.NewEncoder(out.buffer)
+	out.encoder.SetEscapeHTML(false)
+	return out, nil
+}
+
+func (f *rowFile) isTable() bool { return strings.EqualFold(filepath.Ext(f.path), ".csv") }
+
+// replacesTable reports whether finish would write over an existing table.
+func (f *rowFile) replacesTable() bool {
+	_, err := os.Stat(f.path)
+	return f.isTable() && err == nil
+}
+
+// lines yields each whole line of the file that is not blank, and where it ends.
+func (f *rowFile) lines(yield func(line []byte, end int64) error) error {
+	reader := bufio.NewReader(io.NewSectionReader(f.file, 0, 1<<62))
+	for end := int64(0); ; {
+		line, err := reader.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		end += int64(len(line))
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); err == nil && len(line) > 0 {
+			err = yield(line, end)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// lastRow returns the file's last whole row and where it ends, or nil if it has none.
+func (f *rowFile) lastRow() (row *swarmtab.Row, end int64, err error) {
+	if f.file == nil {
+		return nil, 0, nil
+	}
+	var last []byte
+	err = f.lines(func(line []byte, lineEnd int64) error {
+		last, end = line, lineEnd
+		return nil
+	})
+	if err != nil || last == nil {
+		return nil, 0, err
+	}
+	if json.Unmarshal(last, &row) != nil || row == nil || row.URL == "" {
+		return nil, 0, fmt.Errorf("%s does not end in a row that swarmtab wrote: name another file", f.file.Name())
+	}
+	return row, end, nil
+}
+
+// keep cuts the file to its first size bytes. New rows follow those.
+func (f *rowFile) keep(size int64) error {
+	f.claimed = true
+	if f.file == nil {
+		return nil
+	}
+	return f.file.Truncate(size)
+}
+
+func (f *rowFile) write(row swarmtab.Row) error {
+	line := record{Row: row, Text: &row.Text, Truncated: row.Truncated}
+	if envelope, err := row.Envelope(); row.Format == "json" && err == nil {
+		line.Envelope, line.Text, line.Truncated = &envelope, nil, row.Truncated || envelope.Truncated
+	}
+	return f.encoder.Encode(line)
+}
+
+func (f *rowFile) flush() error { return f.buffer.Flush() }
+
+// sync makes the rows safe from a crash, before the server forgets them.
+func (f *rowFile) sync() error {
+	if err := f.flush(); err != nil || f.file == nil {
+		return err
+	}
+	return f.file.Sync()
+}
+
+// finish ends the output. A table's spool stays if a resume will need it.
+func (f *rowFile) finish(resumable bool) error {
+	if err := f.sync(); err != nil || !f.isTable() {
+		return err
+	}
+	if err := writeTable(f.path, f); err != nil {
+		return fmt.Errorf("%w (the rows are safe in %s)", err, f.file.Name())
+	}
+	if resumable {
+		return nil
+	}
+	return os.Remove(f.file.Name())
+}
+
+// close removes an empty file that was opened for a job which never began.
+func (f *rowFile) close() {
+	if f.file == nil {
+		return
+	}
+	if info, err := f.file.Stat(); err == nil && info.Size() == 0 && !f.claimed {
+		_ = os.Remove(f.file.Name())
+	}
+	f.file.Close()
+}

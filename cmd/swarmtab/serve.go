@@ -1,0 +1,181 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/swarmtab/swarmtab/api"
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/deploy/datadir"
+	"github.com/swarmtab/swarmtab/deploy/postgres"
+	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/seal"
+)
+
+const (
+	headerTimeout    = 10 * time.Second
+	keepAliveTimeout = 5 * time.Minute
+	// drainTimeout is how long the last replies get to leave at shutdown.
+	drainTimeout = 2 * time.Second
+)
+
+type serveFlags struct {
+	nodeFlags
+	addressFlags
+	allowLocal bool
+	idleExit   time.Duration
+}
+
+func newServeCommand() *cobra.Command {
+	var flags serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the API, the workers and, unless given one, a private Postgres",
+		Long: "Runs the API, the workers and, with no --database-url, a private Postgres in the data folder.\n" +
+			"Every flag also has a SWARMTAB_* variable, such as SWARMTAB_LISTEN.",
+		Args:    cobra.NoArgs,
+		PreRunE: flagsFromEnvironment,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := dataDir(cmd)
+			if err != nil {
+				return err
+			}
+			err = serve(cmd.Context(), flags, dir)
+			if _, busy := errors.AsType[*datadir.BusyError](err); busy {
+				return exitError{exitBusy, err}
+			}
+			return err
+		},
+	}
+	flags.nodeFlags.register(cmd.Flags())
+	flags.addressFlags.register(cmd.Flags())
+	cmd.Flags().BoolVar(&flags.allowLocal, "allow-local", false, "let agents reach loopback and private addresses without asking, for this run")
+	cmd.Flags().DurationVar(&flags.idleExit, "idle-exit", 0, "stop after this long with no session, job or monitor")
+	return cmd
+}
+
+func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
+	if flags.workers < 0 {
+		return errors.New("--workers must be 0 or more")
+	}
+	var n node
+	defer n.close()
+	if n.Logger, err = flags.logger(); err != nil {
+		return err
+	}
+	lock, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	n.onClose(lock.Release)
+	address, err := flags.bind()
+	if err != nil {
+		return err
+	}
+	n.onClose(func() { address.listener.Close() })
+	if err := startServerNode(ctx, &n, flags, dir, address.ownPorts); err != nil {
+		return err
+	}
+	front, err := api.New(api.Config{
+		Dir: dir, URL: cmp.Or(address.PublicURL, address.URL), Hosts: address.hosts, Version: release,
+		Pool: n.Pool, Settings: n.Settings, Spaces: n.Spaces, Guard: n.Guard, Browsers: n.Browsers, Jobs: n.jobs, Log: n.Logger,
+	})
+	if err != nil {
+		return err
+	}
+	failed := serveHTTP(&n, front, address.listener)
+	if err := lock.Publish(address.Server); err != nil {
+		return err
+	}
+	defer lock.Withdraw()
+	n.Logger.Info("server ready", "url", address.URL, "version", release, "data_dir", dir)
+	if isTerminal(os.Stderr) {
+		fmt.Fprintf(os.Stderr, "\nSwarmtab is ready at %s\n  swarmtab connect   prints the agents' settings\n  swarmtab console   prints the link to your console\n\n", address.URL)
+	}
+
+	select {
+	case <-ctx.Done():
+	case <-whenIdle(ctx, n.jobs, front.Sessions, flags.idleExit):
+	case err = <-failed:
+	}
+	n.Logger.Info("stopping")
+	return err
+}
+
+func startServerNode(ctx context.Context, n *node, flags serveFlags, dir datadir.Dir, ownPorts []int) error {
+	key, err := seal.LoadOrCreateKey(dir.Key())
+	if err != nil {
+		return err
+	}
+	if flags.databaseURL == "" {
+		cluster, err := postgres.Start(ctx, dir.Postgres(), postgres.Options{})
+		if err != nil {
+			return err
+		}
+		n.onClose(cluster.Stop)
+		flags.databaseURL = cluster.URL()
+	}
+	if err := n.open(ctx, flags.nodeFlags, dir, key); err != nil {
+		return err
+	}
+	if flags.allowLocal {
+		n.Settings.AllowLocalForThisRun()
+	}
+	for _, port := range ownPorts {
+		n.Guard.Forbid(port)
+	}
+	n.Serve, n.OwnPorts, n.ArtifactDir = true, ownPorts, dir.Artifacts()
+	return n.startJobs(ctx)
+}
+
+// serveHTTP serves until the node closes. The channel tells of an earlier failure.
+func serveHTTP(n *node, front *api.Server, listener net.Listener) <-chan error {
+	server := &http.Server{
+		Handler:           front,
+		ReadHeaderTimeout: headerTimeout,
+		IdleTimeout:       keepAliveTimeout,
+		ErrorLog:          slog.NewLogLogger(n.Logger.Handler(), slog.LevelWarn),
+	}
+	n.onClose(func() {
+		n.stopJobs()  // first, so that they pause for the restart and not for their sessions
+		front.Close() // ends the calls and streams that Shutdown would wait for
+		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+		defer cancel()
+		if server.Shutdown(ctx) != nil {
+			server.Close()
+		}
+	})
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	return failed
+}
+
+// whenIdle returns a channel that closes once the server has had nothing to do
+// for patience. With no patience it never closes.
+func whenIdle(ctx context.Context, jobs *queue.Engine, sessions *session.Manager, patience time.Duration) <-chan struct{} {
+	if patience <= 0 {
+		return nil
+	}
+	idle := make(chan struct{})
+	go func() {
+		defer close(idle)
+		for lastJob := time.Now(); ctx.Err() == nil; time.Sleep(min(patience, time.Second)) {
+			if jobs.Busy(ctx) {
+				lastJob = time.Now()
+			}
+			if min(time.Since(lastJob), sessions.IdleFor()) >= patience {
+				return
+			}
+		}
+	}()
+	return idle
+}

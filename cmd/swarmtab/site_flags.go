@@ -1,0 +1,105 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/swarmtab/swarmtab/api/catalog"
+	"github.com/swarmtab/swarmtab/api/tool"
+	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
+)
+
+// siteFlags are a site action's arguments as flags, made from its declaration.
+type siteFlags struct {
+	arguments map[string]tool.Schema
+	flags     *pflag.FlagSet
+	space     string
+	output    string
+}
+
+// addSiteFlags gives cmd a flag for each argument of the action but those in without.
+func addSiteFlags(cmd *cobra.Command, action string, without ...string) *siteFlags {
+	f := &siteFlags{arguments: catalog.SiteArguments(action).Properties, flags: cmd.Flags()}
+	for _, name := range append(without, "token_budget") { // a terminal has no model to sample
+		delete(f.arguments, name)
+	}
+	for name, argument := range f.arguments {
+		usage := argument.Help
+		if argument.Enum != nil {
+			usage = strings.Join(argument.Enum, ", ") + ": " + usage
+		}
+		switch {
+		case isDocument(argument):
+			f.flags.String(name, "", "JSON `file`: "+usage)
+		case argument.Type == "array":
+			f.flags.StringArray(name, nil, usage+" (repeatable)")
+		case argument.Type == "boolean":
+			f.flags.Bool(name, false, usage)
+		case argument.Type == "integer":
+			f.flags.Int(name, 0, usage)
+		default:
+			f.flags.String(name, "", usage)
+		}
+	}
+	f.flags.StringVar(&f.space, "space", "", "work in the saved space of this `name`: with its login, and in a job that can be resumed")
+	addOutputFlag(cmd, &f.output)
+	return f
+}
+
+func addOutputFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVarP(path, "output", "o", "", "write the results to this `file`")
+}
+
+func isDocument(argument tool.Schema) bool {
+	return argument.Type == "object" || argument.Type == "array" && argument.Items.Type == "object"
+}
+
+// args adds the flags that were typed to the positional arguments.
+func (f *siteFlags) args(args swarmtab.Args) (_ swarmtab.Args, err error) {
+	for name, argument := range f.arguments {
+		switch flag := f.flags.Lookup(name); {
+		case !flag.Changed:
+		case isDocument(argument):
+			args[name], err = readDocument(flag)
+		case argument.Type == "array":
+			args[name] = flag.Value.(pflag.SliceValue).GetSlice()
+		case argument.Type == "string":
+			args[name] = flag.Value.String()
+		default:
+			args[name] = json.RawMessage(flag.Value.String())
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return args, nil
+}
+
+func readDocument(flag *pflag.Flag) (json.RawMessage, error) {
+	document, err := readSavedJSON("--"+flag.Name, flag.Value.String())
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(document, new(json.RawMessage)); err != nil {
+		return nil, fmt.Errorf("--%s: %s is not valid JSON: %w", flag.Name, flag.Value, err)
+	}
+	return document, nil
+}
+
+// run calls use with the action's arguments, and an agent that may reach urls.
+func (f *siteFlags) run(cmd *cobra.Command, urls []string, positional swarmtab.Args, use func(*agent, swarmtab.Args) error) error {
+	args, err := f.args(positional)
+	if err != nil {
+		return err
+	}
+	a, err := startAgent(cmd, urls, f.space)
+	if err != nil {
+		return err
+	}
+	defer a.close()
+	return use(a, args)
+}
