@@ -64,14 +64,12 @@ func Collapse(s string) string {
 func IsInvisible(r rune) bool { return r == '\u00ad' || r == '\u200b' || r == '\ufeff' }
 
 func isCollapsed(s string) bool {
-	previous := ' '
 	for _, r := range s {
-		if r < ' ' || r == ' ' && previous == ' ' || r >= utf8.RuneSelf && (unicode.IsSpace(r) || IsInvisible(r)) {
+		if r < ' ' || r >= utf8.RuneSelf && (unicode.IsSpace(r) || IsInvisible(r)) {
 			return false
 		}
-		previous = r
 	}
-	return true
+	return !strings.Contains(s, "  ")
 }
 
 // line gathers collapsed text.

@@ -36,7 +36,7 @@ const maxLabelBytes, maxLabelledRunBytes = 48, 400
 
 func (p *Page) readLabels() []label {
 	o := p.outline()
-	labels := make([]label, 0, len(o.runs)/2)
+	labels := make([]label, 0, len(o.runs)/4)
 	for i, r := range o.runs {
 		text := r.text
 		if strings.Contains(text, "：") {

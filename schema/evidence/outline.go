@@ -67,8 +67,10 @@ type outliner struct {
 	newLine, spaced bool
 }
 
-func outlineOf(body *html.Node) *outline {
-	o := &outliner{newLine: true}
+// outlineOf outlines a body that has at most the given number of elements.
+func outlineOf(body *html.Node, elements int) *outline {
+	o := &outliner{newLine: true, slab: make([]box, elements)}
+	o.runs, o.boxes = make([]run, 0, elements), make([]*box, 0, elements)
 	if body != nil {
 		o.add(body, nil)
 	}
@@ -76,9 +78,6 @@ func outlineOf(body *html.Node) *outline {
 }
 
 func (o *outliner) add(n *html.Node, parent *box) *box {
-	if len(o.slab) == 0 {
-		o.slab = make([]box, 128)
-	}
 	b := &o.slab[0]
 	o.slab = o.slab[1:]
 	// A hidden box is kept, since closed tabs hold specifications. Pages hide the body itself until a script has run.

@@ -52,7 +52,9 @@ type Page struct {
 // entities on the page is the subject: the recipe, or the article about it.
 func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted, classes: map[string]classNames{}, found: map[*shape.Field]Answer{}}
+	elements := 0
 	for n := range dom.Elements(doc.Root) {
+		elements++
 		switch n.DataAtom {
 		case atom.Script:
 			p.scripts = append(p.scripts, n)
@@ -66,7 +68,7 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p.markedUp = sync.OnceValue(func() graph { return p.graphOf(readMarkup(doc.Root)) })
 	p.meta = sync.OnceValue(p.readMeta)
 	p.state = sync.OnceValue(p.readState)
-	p.outline = sync.OnceValue(func() *outline { return outlineOf(doc.Body()) })
+	p.outline = sync.OnceValue(func() *outline { return outlineOf(doc.Body(), elements) })
 	p.headline = sync.OnceValue(p.findHeadline)
 	p.labels = sync.OnceValue(p.readLabels)
 	p.prices = sync.OnceValue(p.readPrices)

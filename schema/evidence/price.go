@@ -62,7 +62,7 @@ func (p *Page) priceRuns(i int) (from, to int) {
 	for level := 0; level < 2 && near.parent != nil; level++ {
 		near = near.parent
 	}
-	if near.holds(i-1) && len(o.runs[i-1].text) <= maxPieceBytes && !value.HasDigit(o.runs[i-1].text) && len(value.Prices(o.runs[i].text, p.values.Locale)) == 0 {
+	if near.holds(i-1) && value.IsCurrencyMark(o.runs[i-1].text) {
 		from--
 	}
 	for to < i+4 && near.holds(to) && len(o.runs[to].text) <= maxPieceBytes && !o.runs[to].newLine {

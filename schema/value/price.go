@@ -74,6 +74,12 @@ func forMoney(text string, l Locale) Locale {
 	return l
 }
 
+// IsCurrencyMark reports whether text is a currency's symbol or code, and nothing else.
+func IsCurrencyMark(text string) bool {
+	_, ok := currencyMarks()[strings.ReplaceAll(strings.TrimSuffix(text, "."), " ", "")]
+	return ok
+}
+
 // CurrencyIn returns the ISO code of a currency mark, or of the first price in text.
 func CurrencyIn(text string, l Locale) (string, bool) {
 	if _, ok := currencyMarks()[strings.ToUpper(text)]; ok {
