@@ -54,7 +54,7 @@ linters:
             - { pkg: github.com/swarmtab/swarmtab/crawl, desc: this package stands alone }
             - { pkg: github.com/swarmtab/swarmtab/schema, desc: this package stands alone }
         web:
-          files: ["$all", "!$test", "!${base-path}/api/**"]
+          files: ["$all", "!$test", "!${base-path}/api/**", "!${base-path}/cmd/swarmtab/rig/**", "!${base-path}/cmd/swarmbench/**"]
           deny:
             - { pkg: github.com/gin-gonic/gin, desc: belongs under api }
             - { pkg: github.com/mark3labs/mcp-go, desc: belongs under api }

@@ -1,0 +1,71 @@
+#!/bin/sh
+# Installs those of the named programs that are missing: with apt on Debian and
+# Ubuntu, and with Homebrew on a Mac.
+#
+#   deploy/install.sh postgres chromium node
+set -eu
+
+on_path() { command -v "$1" >/dev/null 2>&1; }
+
+any_executable() {
+	for file in "$@"; do
+		[ -x "$file" ] && return 0
+	done
+	return 1
+}
+
+installed() {
+	case $1 in
+	postgres) on_path initdb || any_executable /usr/lib/postgresql/*/bin/initdb /usr/pgsql-*/bin/initdb \
+		/opt/homebrew/opt/postgresql*/bin/initdb /usr/local/opt/postgresql*/bin/initdb \
+		/Applications/Postgres.app/Contents/Versions/*/bin/initdb ;;
+	headless-shell) on_path chromium-headless-shell || installed chromium ;;
+	chromium) on_path chromium || on_path chromium-browser || on_path google-chrome ||
+		any_executable /Applications/Chromium.app/Contents/MacOS/Chromium "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" ;;
+	node) on_path node && on_path npm ;;
+	nginx) on_path nginx || any_executable /usr/sbin/nginx ;;
+	*) on_path "$1" ;;
+	esac
+}
+
+apt_packages() {
+	case $1 in
+	postgres) echo postgresql ;;
+	headless-shell) echo chromium-headless-shell ;;
+	node) echo nodejs npm ;;
+	nginx) echo nginx-light ;;
+	*) echo "$1" ;;
+	esac
+}
+
+brew_install() {
+	case $1 in
+	postgres) brew install postgresql@17 ;;
+	headless-shell | chromium) installed chromium || brew install --cask google-chrome ;;
+	*) brew install "$1" ;;
+	esac
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+missing=
+for program in "$@"; do
+	installed "$program" || missing="$missing $program"
+done
+[ -z "$missing" ] && exit 0
+echo "Installing:$missing" >&2
+
+if [ "$(uname)" = Darwin ]; then
+	on_path brew || { echo "Install Homebrew first: https://brew.sh" >&2; exit 1; }
+	for program in $missing; do brew_install "$program"; done
+elif on_path apt-get; then
+	packages=$(for program in $missing; do apt_packages "$program"; done)
+	as_root apt-get update -qq
+	# shellcheck disable=SC2086 # one word for each package
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages >&2
+else
+	echo "This system has neither apt nor Homebrew. Install these with its package manager:$missing" >&2
+	exit 1
+fi
