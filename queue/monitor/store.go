@@ -164,9 +164,16 @@ func (s *Store) Cancel(ctx context.Context, id string) error {
 	return err
 }
 
-// DeleteAll removes a space's monitors with their histories.
+// DeleteAll cancels a space's monitors and removes their histories.
 func (s *Store) DeleteAll(ctx context.Context, space string) error {
-	_, err := s.pool.Exec(ctx, `DELETE FROM monitors WHERE space = $1`, space)
+	rows, _ := s.pool.Query(ctx, `SELECT id FROM monitors WHERE space = $1 AND due_at IS NOT NULL`, space)
+	active, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	for _, id := range active {
+		err = errors.Join(err, s.Cancel(ctx, id))
+	}
+	if err == nil {
+		_, err = s.pool.Exec(ctx, `DELETE FROM monitors WHERE space = $1`, space)
+	}
 	return err
 }
 

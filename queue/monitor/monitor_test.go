@@ -1,0 +1,106 @@
+package monitor
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
+	"github.com/swarmtab/swarmtab/queue/queuetest"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+// changesBetween compares two envelopes' data, with the first stored in between.
+func changesBetween(t *testing.T, old, fresh string) []Change {
+	row := func(data string) []crawl.Row {
+		return []crawl.Row{{URL: "u", Status: 200, Format: "json", Text: `{"data":` + data + `}`}}
+	}
+	pages, _ := Compare(nil, row(old), nil, time.Time{})
+	stored, err := json.Marshal(pages)
+	require.NoError(t, err)
+	pages = nil
+	require.NoError(t, json.Unmarshal(stored, &pages))
+	_, changes := Compare(pages, row(fresh), nil, time.Time{})
+	return changes
+}
+
+func TestFieldChanges(t *testing.T) {
+	for _, c := range []struct{ name, old, fresh, want string }{
+		{"a value", `{"a":1,"b":2}`, `{"a":1,"b":3}`, `{"b":{"old":2,"new":3}}`},
+		{"lost and found", `{"a":1}`, `{"b":true}`, `{"a":{"old":1,"new":null},"b":{"old":null,"new":true}}`},
+		{"nested", `{"offer":{"price":1}}`, `{"offer":{"price":2}}`, `{"offer.price":{"old":1,"new":2}}`},
+		{"a list of records", `[{"a":1},{"a":2}]`, `[{"a":1},{"a":5}]`, `{"1.a":{"old":2,"new":5}}`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			changes := changesBetween(t, c.old, c.fresh)
+			require.Len(t, changes, 1)
+			got, _ := json.Marshal(changes[0].Fields)
+			assert.JSONEq(t, c.want, string(got))
+		})
+	}
+}
+
+func TestStoringAValueIsNoChange(t *testing.T) {
+	for _, data := range []string{`{"a":"R&D <b> é","tags":["x", "y"]}`, `[{"a":"<"},{"a":">"}]`, `{}`} {
+		assert.Empty(t, changesBetween(t, data, data), data)
+	}
+}
+
+func TestAnInsertedRecordIsOneLineOfDiff(t *testing.T) {
+	changes := changesBetween(t, `[{"a":1},{"a":2}]`, `[{"a":0},{"a":1},{"a":2}]`)
+	require.Len(t, changes, 1)
+	assert.Empty(t, changes[0].Fields)
+	assert.Contains(t, changes[0].Diff, "+{\"a\":0}\n {\"a\":1}\n")
+}
+
+func TestALongValueIsDiffedAndMarkedAsCut(t *testing.T) {
+	body := strings.Repeat(`line\n`, 5000)
+	changes := changesBetween(t, `{"body":"`+body+`end"}`, `{"body":"`+body+`finish"}`)
+	require.Len(t, changes, 1)
+	assert.True(t, changes[0].Truncated)
+	assert.Contains(t, changes[0].Diff, "-end\n+finish\n")
+}
+
+func TestAPageThatFailedAtFirstIsNotNewLater(t *testing.T) {
+	good, failed := crawl.Row{URL: "a", Text: "A"}, crawl.Row{URL: "b", Status: 503, Error: &crawl.RowError{}}
+	pages, _ := Compare(nil, []crawl.Row{failed}, nil, time.Time{})
+	require.Nil(t, pages, "a check that read nothing is no baseline")
+	pages, _ = Compare(nil, []crawl.Row{good, failed}, nil, time.Time{})
+	_, changes := Compare(pages, []crawl.Row{good, {URL: "b", Text: "B"}}, nil, time.Time{})
+	assert.Empty(t, changes)
+}
+
+func TestTheHistoryIsBoundedFencedAndSealed(t *testing.T) {
+	ctx, pool := t.Context(), queuetest.Pool(t)
+	queuetest.Exec(t, pool, `INSERT INTO spaces (name) VALUES ('work')`)
+	store := NewStore(pool, queuetest.Key(t, 1))
+	first, err := store.Create(ctx, "work", Terms{EverySeconds: 600})
+	require.NoError(t, err)
+	m := first
+	for check := range 2 {
+		var outcome Outcome
+		for i := range KeepChanges/2 + 5 {
+			outcome.Changes = append(outcome.Changes, Change{URL: fmt.Sprint(check, "/", i)})
+		}
+		m, err = store.Commit(ctx, m, outcome)
+		require.NoError(t, err)
+	}
+	assert.Equal(t, first.DueAt.Add(20*time.Minute), *m.DueAt, "checks keep to the beat")
+	_, err = store.Commit(ctx, first, Outcome{Changes: []Change{{}}})
+	require.ErrorIs(t, err, ErrNotFound)
+	assert.Equal(t, KeepChanges, queuetest.Value[int](t, pool, `SELECT count(*) FROM monitor_changes`))
+
+	changes, err := store.Changes(ctx, m, m.FirstChange(), 20, 1)
+	require.NoError(t, err)
+	assert.Equal(t, []Change{{URL: "0/10"}}, changes)
+	queuetest.Exec(t, pool, `UPDATE monitor_changes SET sealed = (SELECT sealed FROM monitor_changes WHERE number = 12) WHERE number = 11`)
+	_, err = store.Changes(ctx, m, 10, 20, 1<<20)
+	queuetest.RequireCode(t, "checkpoint_invalid", err)
+}

@@ -1,0 +1,178 @@
+package queue
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/monitor"
+	"github.com/swarmtab/swarmtab/queue/queuetest"
+)
+
+// livingSite has pages that a test edits. The body "500" fails with that status.
+type livingSite struct {
+	mu        sync.Mutex
+	pages     map[string]string
+	unchanged int
+}
+
+func (s *livingSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	body := s.pages[r.URL.Path]
+	tag := fmt.Sprintf(`"%d"`, crc32.ChecksumIEEE([]byte(body)))
+	switch {
+	case body == "":
+		http.NotFound(w, r)
+	case body == "500":
+		w.WriteHeader(http.StatusInternalServerError)
+	case r.Header.Get("If-None-Match") == tag:
+		s.unchanged++
+		w.WriteHeader(http.StatusNotModified)
+	default:
+		w.Header().Set("ETag", tag)
+		fmt.Fprint(w, "<!doctype html>", body)
+	}
+}
+
+// edit applies pairs of path and body, and returns how many 304s were given since the last edit.
+func (s *livingSite) edit(pairs ...string) (unchanged int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := 0; i < len(pairs); i += 2 {
+		s.pages[pairs[i]] = pairs[i+1]
+	}
+	unchanged, s.unchanged = s.unchanged, 0
+	return unchanged
+}
+
+func linksTo(paths ...string) string {
+	return `<a href="` + strings.Join(paths, `">page</a> <a href="`) + `">page</a>`
+}
+
+// watch is a monitor under test.
+type watch struct {
+	in     *installation
+	id     string
+	url    string
+	checks int
+	seen   int
+}
+
+// next brings the next check forward, and returns what it found.
+func (w *watch) next(p *process, a Agent) (summary []string, changes []monitor.Change) {
+	w.checks++
+	var page ChangePage
+	eventually(p.t, "the monitor checks", func() bool {
+		// What River's scheduler does when the time comes, for this check alone.
+		queuetest.Exec(p.t, w.in.db, `UPDATE river_job SET state = 'available', scheduled_at = now()
+			WHERE state = 'scheduled' AND (args->>'epoch')::int = $1
+			RETURNING pg_notify('public.river_insert', '{"queue": "monitors"}')`, w.checks)
+		var err error
+		page, err = p.Changes(p.t.Context(), a, w.id, w.seen, 0)
+		require.NoError(p.t, err)
+		return page.Checks == w.checks
+	})
+	w.seen = page.ChangeCount
+	for _, change := range page.Changes {
+		summary = append(summary, change.Change+" "+strings.TrimPrefix(change.URL, w.url))
+	}
+	return summary, page.Changes
+}
+
+func TestAMonitorReportsWhatChangedAndSurvivesARestart(t *testing.T) {
+	t.Parallel()
+	site := &livingSite{pages: map[string]string{"/": linksTo("/a", "/b", "/c", "/d"), "/a": "<h1>Lamp</h1><b>10</b>", "/b": "<h1>Bowl</h1>", "/c": "<h1>Cup</h1>", "/d": "<h1>Dish</h1>"}}
+	in := install(t)
+	p, w := in.serve(), &watch{in: in, url: serveSite(t, site)}
+	a := p.agent("ada", "work")
+	spec := crawl.Spec{URLs: []string{w.url}, Limit: 10}
+	spec.Page.Fields = json.RawMessage(`{"name": "h1", "price": "b"}`)
+	status, err := p.Monitor(t.Context(), a, spec, 3600)
+	require.NoError(t, err)
+	w.id = status.Monitor
+	summary, _ := w.next(p, a)
+	assert.Empty(t, summary, "the first check is the baseline")
+
+	eventually(t, "the next check is scheduled", func() bool { return len(p.runs.list()) == 0 })
+	p.kill(in)
+	p = in.serve()
+	assert.True(t, p.Busy(t.Context()))
+	site.edit("/", linksTo("/a", "/b", "/d", "/e"), "/a", "<h1>Lamp</h1><b>12</b>", "/b", "500", "/c", "", "/e", "<h1>Ewer</h1>")
+	summary, changes := w.next(p, a)
+	require.Equal(t, []string{"changed /a", "new /e", "removed /c"}, summary, "a failed fetch is not a removal")
+	assert.Equal(t, map[string]monitor.Values{"price": {Old: []byte(`"10"`), New: []byte(`"12"`)}}, changes[0].Fields)
+	assert.Equal(t, 1, site.edit("/", "500"), "the one page that stayed the same was not downloaded")
+
+	summary, _ = w.next(p, a)
+	assert.Empty(t, summary, "pages behind a failed one are not removed")
+
+	site.edit("/", linksTo("/a", "/b", "/e"), "/b", "<h1>Bowl</h1>")
+	summary, _ = w.next(p, a)
+	assert.Equal(t, []string{"removed /d"}, summary, "a page that nothing links to has left the site")
+
+	_, err = p.CancelMonitor(t.Context(), p.agent("eve", "other"), w.id)
+	queuetest.RequireCode(t, "not_found", err)
+	_, err = p.CancelMonitor(t.Context(), a, w.id)
+	require.NoError(t, err)
+	assert.False(t, p.Busy(t.Context()))
+	page, err := p.Changes(t.Context(), a, w.id, 1, 2)
+	require.NoError(t, err)
+	assert.Equal(t, "cancelled", page.State)
+	assert.Len(t, page.Changes, 2)
+	assert.Equal(t, new(3), page.NextOffset)
+}
+
+func TestAMonitorOfTextGivesADiff(t *testing.T) {
+	t.Parallel()
+	site := &livingSite{pages: map[string]string{"/": "<p>Open on Monday</p><p>Ring the bell</p>"}}
+	in := install(t)
+	p, w := in.serve(), &watch{in: in, url: serveSite(t, site)}
+	a := p.agent("ada", "work")
+	status, err := p.Monitor(t.Context(), a, crawl.Spec{URLs: []string{w.url}}, 3600)
+	require.NoError(t, err)
+	w.id = status.Monitor
+	w.next(p, a)
+	site.edit("/", "<p>Open on Friday</p><p>Ring the bell</p>")
+	_, changes := w.next(p, a)
+	require.Len(t, changes, 1)
+	assert.Contains(t, changes[0].Diff, "-Open on Monday\n+Open on Friday\n")
+	site.edit("/", "")
+	summary, _ := w.next(p, a)
+	assert.Equal(t, []string{"removed /"}, summary)
+}
+
+func TestACheckThatDiedWithItsProcessIsRunAgain(t *testing.T) {
+	t.Parallel()
+	in, shop := install(t), openShop(t, 10, 0)
+	p := in.serve()
+	a := p.agent("ada", "work")
+	_, err := p.Monitor(t.Context(), a, shop.spec(), 3600)
+	require.NoError(t, err)
+	eventually(t, "it has begun", func() bool { return shop.Hits()["/"] > 0 })
+	p.kill(in)
+	shop.holdFrom(noBarrier)
+	p = in.serve(quickly)
+	eventually(t, "River's scheduler runs it", func() bool {
+		list, err := p.Monitors(t.Context(), a, 0, 0)
+		require.NoError(t, err)
+		return list.Monitors[0].Pages == 10
+	})
+}
+
+func TestAMonitorNeedsASpaceAndAMinute(t *testing.T) {
+	t.Parallel()
+	p, spec := install(t).serve(), openShop(t, 3, noBarrier).spec()
+	_, err := p.Monitor(t.Context(), p.agent("ada", ""), spec, 60)
+	require.ErrorContains(t, err, "space use")
+	_, err = p.Monitor(t.Context(), p.agent("ada", "work"), spec, 59)
+	require.ErrorContains(t, err, "every")
+}
