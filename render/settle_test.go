@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -50,6 +51,10 @@ func busySite(t *testing.T, body, script string) *rendertest.Site {
 }
 
 func TestLateContentIsWaitedFor(t *testing.T) {
+	// The cases mostly sleep, so they run together; t.Parallel would allow only one a core.
+	pool, _ := ownPool(t, render.Config{JobTabs: 16})
+	var cases sync.WaitGroup
+	defer cases.Wait()
 	for name, script := range map[string]string{
 		"a fetch 1.5 s after load": `onload = () => setTimeout(async () => show(await get('/after/0s')), 1500)`,
 		"a slow reply":             `show(await get('/after/1500ms'))`,
@@ -69,9 +74,10 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 		"a long timer behind a placeholder":      `show('Loading…'); setTimeout(() => show('arrived'), 4000)`,
 		"a very slow reply behind a placeholder": `show('Loading…'); show(await get('/after/6s'))`,
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			assert.Contains(t, renderText(t, newJob(t, shared, identity.Identity{}), busySite(t, "<h1>Shop</h1>", script).URL), "arrived")
+		cases.Go(func() {
+			t.Run(name, func(t *testing.T) {
+				assert.Contains(t, renderText(t, newJob(t, pool, identity.Identity{}), busySite(t, "<h1>Shop</h1>", script).URL), "arrived")
+			})
 		})
 	}
 }
