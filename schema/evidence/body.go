@@ -65,7 +65,7 @@ func fromLead(s *search) {
 			return
 		}
 		if end := o.lineEnd(i); o.size(i, end) >= minLeadBytes && !s.isLabel(i) {
-			if text := o.text(i, end); strings.ContainsAny(text[len(text)-1:], ".!") && s.offerAt(i, "text", 0.58, text) {
+			if text := o.text(i, end); isSentence(text) && s.offerAt(i, "text", 0.58, text) {
 				return
 			}
 		}

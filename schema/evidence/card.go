@@ -29,14 +29,14 @@ func (p *Page) isCard(b *box) bool {
 	parent := b.parent
 	if parent.grid == unexamined {
 		parent.grid = plain
-		alike := map[string]int{}
+		kinds := map[string]int{}
 		for sibling := parent.child; sibling != nil && parent.grid == plain; sibling = sibling.next {
 			if !p.isTeaser(sibling) {
 				continue
 			}
 			class, _, _ := strings.Cut(dom.Attr(sibling.node, "class"), " ")
 			key := sibling.node.Data + "." + strings.TrimRight(class, "0123456789")
-			if alike[key]++; alike[key] == minCards || alike[key] == 2 && p.isPricedItem(sibling) && (class != "" || sibling.within(0, atom.Li, atom.Article) != nil) {
+			if kinds[key]++; kinds[key] == minCards || kinds[key] == 2 && p.isPricedItem(sibling) && (class != "" || sibling.within(0, atom.Li, atom.Article) != nil) {
 				parent.grid = cards
 			}
 		}

@@ -20,7 +20,7 @@ func fromClasses(s *search) {
 	o := s.outline()
 	fits, grouped := map[string]float64{}, map[string]bool{}
 	for i, b := range o.boxes {
-		if s.room == 0 {
+		if s.isSpent() {
 			return
 		}
 		if len(b.node.Attr) == 0 || b.parent == nil || b.from == len(o.runs) {
@@ -42,6 +42,7 @@ func fromClasses(s *search) {
 		if fit == 0 {
 			continue
 		}
+		s.effort += tryEffort
 		s.offerNamed(b, fit)
 		if class := dressName(b); s.field.Type == shape.Array && class != "" && !grouped[class] && len(grouped) < maxOptions {
 			grouped[class] = true
@@ -112,7 +113,7 @@ func (s *search) offerNamed(b *box, fit float64) {
 		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
 	case s.wantsPassage():
 		from, to := s.afterOwnLabel(b), b.to
-		for next := b.next; next != nil && dom.IsBlock(b.node) && next.tag() == b.tag() && dom.Attr(next.node, "class") == dom.Attr(b.node, "class") && to-from < maxPassageRuns; next = next.next {
+		for next := b.next; next != nil && dom.IsBlock(b.node) && next.tag() == b.tag() && dom.Attr(next.node, "class") == dom.Attr(b.node, "class"); next = next.next {
 			to = next.to
 		}
 		if from < to {

@@ -62,7 +62,9 @@ func fromURL(s *search) {
 	_, path, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(s.doc.URL, "https://"), "http://"), "/")
 	switch s.term.Concept.ID {
 	case "url":
-		s.offer(candidate{texts: []string{s.doc.URL}, score: 0.6, kind: "url", at: "url"})
+		if s.field.IsScalar() {
+			s.offer(candidate{texts: []string{s.doc.URL}, score: 0.6, kind: "url", at: "url"})
+		}
 	case "published":
 		if m := pathDate().FindStringSubmatch("/" + path); m != nil {
 			s.offer(candidate{texts: []string{strings.Join(m[1:], "-")}, score: 0.7, kind: "url", at: "url", machine: true})

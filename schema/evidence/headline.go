@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -69,8 +70,10 @@ func (p *Page) headingTexts(b *box) []string {
 	}
 	texts := []string{strings.TrimLeft(strings.TrimRight(o.text(from, b.to), " ¶#§"), ": ")}
 	if b.to-b.from > 1 && b.to-b.from <= 4 && dom.HeadingLevel(b.node) > 0 {
-		for _, r := range o.runs[b.from:b.to] {
-			if len(r.text) > len(texts[0])/3 && (r.box == b || r.box.within(0, atom.Span, atom.Div, atom.A) != nil) && r.box.within(2, atom.Code) == nil {
+		for i, r := range o.runs[b.from:b.to] {
+			next := b.from + i + 1
+			apart := next == b.to || o.runs[next].box != r.box || o.runs[next].newLine
+			if apart && (i == 0 || r.box != o.runs[next-2].box || r.newLine) && len(r.text) > len(texts[0])/3 && (r.box == b || r.box.within(0, atom.Span, atom.Div, atom.A) != nil) && r.box.within(2, atom.Code) == nil {
 				texts = append(texts, r.text)
 			}
 		}
@@ -189,6 +192,10 @@ func squash(text string) string {
 
 func fromHeadline(s *search) {
 	if s.term.Kind != vocab.Title {
+		s.offerHeadlineRest()
+		return
+	}
+	if s.field.Type == shape.Array {
 		return
 	}
 	if h := s.headline(); h.box != nil {
@@ -199,4 +206,12 @@ func fromHeadline(s *search) {
 		title = first
 	}
 	s.offer(candidate{texts: []string{title}, score: 0.55, kind: "title", at: "title"})
+}
+
+// offerHeadlineRest reads a headline such as "Package java.util" as a label and its value.
+func (s *search) offerHeadlineRest() {
+	h := s.headline()
+	if first, rest, _ := strings.Cut(h.text, " "); s.term.Concept.ID == "" && s.term.Is(vocab.Key(first)) >= vocab.Synonym && !strings.Contains(rest, " ") {
+		s.offer(candidate{texts: []string{rest}, score: certain, kind: "heading", node: h.box.node})
+	}
 }

@@ -73,6 +73,9 @@ func (r *jsonReader) add(parent *Thing, name string, v gjson.Result, depth int) 
 	}
 }
 
+// maxReferredProps bounds the properties that references bring in, a long text counting as several.
+const maxReferredProps = 200_000
+
 // link points each reference at the fullest description of its @id.
 func (r *jsonReader) link() {
 	byID := map[string]*Thing{}
@@ -81,10 +84,18 @@ func (r *jsonReader) link() {
 			byID[t.id] = t
 		}
 	}
+	// A page could otherwise repeat one large thing without end, by references that cost it a few bytes each.
+	budget := maxReferredProps
 	for _, t := range r.all {
 		for i, p := range t.props {
-			if p.thing != nil && p.thing.id != "" && len(p.thing.props) == 0 {
-				t.props[i].thing = byID[p.thing.id]
+			if p.thing == nil || p.thing.id == "" || len(p.thing.props) > 0 {
+				continue
+			}
+			if target := byID[p.thing.id]; budget > 0 {
+				t.props[i].thing = target
+				for _, referred := range target.props {
+					budget -= 1 + len(referred.text)/64
+				}
 			}
 		}
 	}

@@ -6,8 +6,6 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
-	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -47,18 +45,26 @@ func (p *Page) readLabels() []label {
 			continue
 		}
 		if i+1 < len(o.runs) && o.runs[i+1].text[0] == ':' {
-			labels = append(labels, label{key: vocab.Key(text), from: i, to: i + 2, rest: strings.TrimSpace(o.runs[i+1].text[1:]), form: colon})
+			labels = append(labels, label{key: labelKey(text), from: i, to: i + 2, rest: strings.TrimSpace(o.runs[i+1].text[1:]), form: colon})
 			continue
 		}
 		if r.box.tag() == atom.A && r.box.within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) {
 			continue // most short texts are menu entries
 		}
 		if len(text) <= maxLabelBytes {
-			labels = append(labels, label{key: vocab.Key(text), from: i, to: i + 1})
+			labels = append(labels, label{key: labelKey(text), from: i, to: i + 1})
 		}
 		labels = appendNumberLabels(labels, i, text)
 	}
 	return labels
+}
+
+// labelKey leaves out a label's remark, as in "Weight (approx.)", unless that says which one it is.
+func labelKey(text string) string {
+	if name, remark, ok := strings.Cut(text, " ("); ok && !vocab.Words("former").In(vocab.Key(remark)) {
+		return vocab.Key(name)
+	}
+	return vocab.Key(text)
 }
 
 // appendColonLabels reads "Height: 6-5 | Weight: 205".
@@ -76,7 +82,7 @@ func appendColonLabels(labels []label, i int, text string) []label {
 			last := &labels[len(labels)-1]
 			last.rest, last.closed = strings.TrimSpace(text[:start]), true
 		}
-		key := vocab.Key(text[start:at])
+		key := labelKey(text[start:at])
 		text = strings.TrimSpace(text[at+1:])
 		if labels = append(labels, label{key: key, from: i, to: i + 1, rest: text, form: colon}); len(text) > maxLabelledRunBytes {
 			return labels
@@ -133,59 +139,4 @@ func appendNumberLabels(labels []label, i int, text string) []label {
 		return append(labels, label{key: vocab.Key(text[end:]), from: i, to: i + 1, rest: text[digit:end], closed: true, form: suffixed})
 	}
 	return labels
-}
-
-func fromLabels(s *search) {
-	for _, l := range s.labels() {
-		fit := s.term.Is(l.key)
-		if fit == 0 && (l.form == colon || l.form == bare && s.strength(l) >= 0.9) {
-			fit = s.term.Match(l.key)
-		}
-		if fit == 0 || s.room == 0 {
-			continue
-		}
-		if s.term.Kind == vocab.Title {
-			fit *= 0.75 // forms and tables say "Name" about many things
-		}
-		s.offerLabelled(l, fit*s.strength(l))
-	}
-}
-
-// strength says how surely a label is one.
-func (s *search) strength(l label) float64 {
-	o := s.outline()
-	b := o.runs[l.from].box
-	switch {
-	case l.form == colon:
-		return 1
-	case l.form == suffixed && s.term.Kind != vocab.Quantity && s.scalar().Type != shape.Integer && s.scalar().Type != shape.Number, l.form == prefixed && s.wantsPassage():
-		return 0
-	case l.form == prefixed && (s.term.Kind == vocab.Text || s.term.Kind == vocab.Title || s.term.Kind == vocab.Organization) && s.field.Type <= shape.String:
-		return 0.6
-	case l.form != bare:
-		return 0.85
-	}
-	holder := o.holder(l.from, l.to)
-	for ; holder != nil && b != holder.parent; b = b.parent {
-		switch b.tag() {
-		case atom.Th, atom.Dt, atom.Td:
-			return 1
-		case atom.B, atom.Strong, atom.Label, atom.Legend, atom.Summary, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-			if o.runs[l.from].newLine {
-				return 0.92
-			}
-		case atom.Button:
-			return 0.5
-		}
-		if class := dom.Attr(b.node, "class"); strings.Contains(class, "abel") || strings.Contains(class, "itle") || strings.Contains(class, "key") {
-			return 0.92
-		}
-	}
-	if holder != nil && holder.parent != nil && holder.parent.from == l.from && holder.parent.to == l.to+1 || holder == nil && b.from == l.from && b.to == l.to+1 {
-		return 0.9 // a box that holds just this and one value
-	}
-	if !o.runs[l.from].newLine && o.size(o.lineStart(l.from), o.lineEnd(l.from)) > 3*maxLabelBytes {
-		return 0 // a word in a sentence
-	}
-	return 0.8
 }

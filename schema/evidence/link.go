@@ -20,7 +20,6 @@ func fromLinks(s *search) {
 		return
 	}
 	o := s.outline()
-	subject := strings.TrimSuffix(strings.TrimSuffix(s.term.Key, " url"), " link")
 	for _, b := range o.boxes {
 		if b.tag() != atom.A || b.empty() || o.size(b.from, b.to) > maxLabelBytes {
 			continue
@@ -28,8 +27,10 @@ func fromLinks(s *search) {
 		text := o.text(b.from, b.to)
 		key := vocab.Key(text)
 		fit := s.term.Match(strings.TrimPrefix(key, "visit "))
-		if strings.Contains(" "+key+" ", " "+subject+" ") && s.term.Concept.ID == "" {
-			fit = max(fit, vocab.Hinted)
+		if s.term.Concept.ID == "" {
+			for word := range strings.FieldsSeq(key) { // "Download the manual"
+				fit = max(fit, vocab.Hinted*s.term.Is(word))
+			}
 		}
 		if s.term.Concept.ID == "website" && looksLikeAddress(text) {
 			fit = vocab.Hinted
@@ -65,7 +66,7 @@ func fromPicture(s *search) {
 	}
 	o := s.outline()
 	for _, b := range o.boxes {
-		if b.tag() == atom.Img && s.zonesOf(b)&^zoned == 0 && overlap(s.headline().text, dom.Attr(b.node, "alt")) > 0.6 {
+		if b.tag() == atom.Img && s.zonesOf(b)&^zoned == 0 && overlap(s.headline().text, dom.Attr(b.node, "alt")) > alike {
 			s.offer(candidate{texts: []string{dom.ImageRef(b.node)}, score: 0.7 * s.nearness(b.from), kind: "image", node: b.node})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -46,6 +47,9 @@ func (p *Page) firstMeta(name string) string {
 }
 
 func fromMeta(s *search) {
+	if s.field.Type == shape.Array && (s.term.Kind == vocab.Title || s.term.Kind == vocab.Link) {
+		return // the page's own title or address is not a list
+	}
 	meta := s.meta()
 	for _, name := range s.term.Concept.Meta {
 		score := 0.75

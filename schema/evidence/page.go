@@ -35,6 +35,7 @@ type Page struct {
 
 	scripts, metaTags, h1s []*html.Node
 
+	title         func() string
 	linkedData    func() graph
 	markedUp      func() graph
 	meta          func() map[string][]string
@@ -64,6 +65,7 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 			p.h1s = append(p.h1s, n)
 		}
 	}
+	p.title = sync.OnceValue(doc.Title)
 	p.linkedData = sync.OnceValue(func() graph { return p.graphOf(readJSONLD(p.scripts)) })
 	p.markedUp = sync.OnceValue(func() graph { return p.graphOf(readMarkup(doc.Root)) })
 	p.meta = sync.OnceValue(p.readMeta)

@@ -18,9 +18,10 @@ func (p *Page) Pairs(f *shape.Field) (Answer, bool) {
 	if item == nil {
 		item = &shape.Field{}
 	}
-	s := &search{Page: p, field: f, term: f.PageTerm}
+	s := &search{Page: p, field: f, term: f.PageTerm, room: maxOptions}
 	for _, l := range p.labels() {
-		if l.rest == "" && s.term.Match(l.key) >= vocab.Near && s.weight(l.from) >= convincing {
+		if !s.isSpent() && l.rest == "" && s.term.Match(l.key) >= vocab.Near && s.weight(l.from) >= convincing {
+			s.effort += len(p.labels())
 			if answer, ok := p.pairsIn(l.to, s.sectionEnd(l), item); ok {
 				return answer, true
 			}
@@ -45,8 +46,8 @@ func (p *Page) pairsIn(from, to int, item *shape.Field) (Answer, bool) {
 		name, _, _ := strings.Cut(o.runs[l.from].text, ":")
 		s := &search{Page: p, field: item, term: term, room: 1}
 		s.offerLabelled(l, 1)
-		if answer, ok := s.answer(); ok && pairs[name] == nil && vocab.Key(name) == l.key {
-			if pairs[name] = answer.Value; source.At == "" {
+		if len(s.options) > 0 && s.options[0].score >= convincing && pairs[name] == nil && labelKey(name) == l.key {
+			if pairs[name] = s.options[0].value; source.At == "" {
 				source = Source{"label", dom.Path(b.node)}
 			}
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// Bounds on the text under one heading.
-const maxPassageRuns, minPassageBytes = 2000, 24
+// minPassageBytes is the least text that is likely to be a section.
+const minPassageBytes = 24
 
 // sectionEnd returns where the section that l heads ends: at the next heading
 // of its rank, at a well-known heading of any rank, or with its container.
@@ -25,8 +25,9 @@ func (s *search) sectionEnd(l label) int {
 	for container.parent != nil && o.size(start, container.to) < 4*minPassageBytes && !s.hasListItem(start, container.to) {
 		container = container.parent
 	}
-	end := min(container.to, start+maxPassageRuns)
+	end := container.to
 	for i := start; i < end; i++ {
+		s.effort++
 		r := o.runs[i]
 		if !r.newLine {
 			continue
@@ -72,12 +73,16 @@ func (s *search) hasListItem(from, to int) bool {
 // offerPassage offers the items or paragraphs of runs[from:to], which stand at or under the run head.
 func (s *search) offerPassage(head, from, to int, score float64) bool {
 	o := s.outline()
-	to = min(to, from+maxPassageRuns)
+	s.effort += to - from
 	var texts []string
 	if s.field.Type == shape.Array || s.term.Kind == vocab.List {
 		texts = s.itemsIn(from, to)
 	} else {
 		texts = slices.DeleteFunc(o.lines(from, to), func(line string) bool { return vocab.Words("action")[vocab.Key(line[:min(len(line), maxLabelBytes)])] })
+		// Labelled facts may stand between a description's heading and its first sentence.
+		if sentence := slices.IndexFunc(texts, isSentence); sentence > 0 && s.isLabel(from) {
+			texts = texts[sentence:]
+		}
 		if o.size(from, to) < minPassageBytes {
 			score *= 0.7
 		}
@@ -89,7 +94,7 @@ func (s *search) offerPassage(head, from, to int, score float64) bool {
 	if head == from {
 		kind = "class"
 	}
-	return len(texts) > 0 && s.offer(candidate{texts: texts, score: score * s.weight(head), kind: kind, node: o.runs[from].box.node})
+	return len(texts) > 0 && s.offer(candidate{texts: texts, score: score * s.weight(head), kind: kind, run: head, node: o.runs[from].box.node})
 }
 
 // itemsIn returns the list items or rows in runs[from:to] or, where those are
@@ -181,4 +186,8 @@ func (s *search) isItemText(i int) bool {
 func isStepNumber(text string) bool {
 	word := strings.Trim(text, "0123456789.:)/ ")
 	return len(word) < len(text) && (word == "" || len(word) < 12 && vocab.Words("step")[vocab.Key(word)])
+}
+
+func isSentence(line string) bool {
+	return strings.HasSuffix(line, ".") || strings.HasSuffix(line, "!") || len(line) > minLeadBytes && strings.Contains(line, ". ")
 }

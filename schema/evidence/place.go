@@ -217,5 +217,5 @@ func (p *Page) nearness(i int) float64 {
 
 // offerAt offers text that stands at a run, weighed by its place.
 func (s *search) offerAt(i int, kind string, score float64, texts ...string) bool {
-	return s.offer(candidate{texts: texts, score: score * s.weight(i), kind: kind, node: s.outline().runs[i].box.node})
+	return s.offer(candidate{texts: texts, score: score * s.weight(i), kind: kind, run: i, node: s.outline().runs[i].box.node})
 }

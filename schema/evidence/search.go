@@ -19,13 +19,17 @@ const (
 	agreement  = 0.18 // share of another source's score that is added when it gives the same value
 )
 
-// maxOptions bounds the candidates that one source may offer for one field.
-const maxOptions = 64
+// Bounds on one source's work for one field, which keep a repetitive page's cost linear.
+const (
+	maxOptions = 64 // candidates that it may offer
+	maxPasses  = 8  // times that it may read the page's runs, in all
+	tryEffort  = 8  // runs that trying one place counts as
+)
 
 // sources are asked in this order: the cheap and reliable ones first.
 func sources() []func(*search) {
 	return []func(*search){
-		fromArticle, fromJSONLD, fromMarkup, fromHeadline, fromLabels, fromMeta, fromURL,
+		fromArticle, fromJSONLD, fromMarkup, fromElements, fromHeadline, fromLabels, fromMeta, fromURL,
 		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
 		fromClasses, fromTrail, fromKnownValues, fromLead, fromUnits, fromState, fromTimeParts,
 	}
@@ -38,6 +42,7 @@ type candidate struct {
 	kind    string
 	at      string // or else node
 	node    *html.Node
+	run     int  // where it stands in the outline, if it is visible text
 	machine bool // written for programs, so free of the page's locale
 }
 
@@ -54,6 +59,7 @@ type search struct {
 	term    *vocab.Term
 	options []option
 	room    int // options that the current source may still offer
+	effort  int // runs that it has read
 }
 
 // Find returns the page's value for f, a scalar or an array of scalars.
@@ -74,11 +80,15 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 
 func (s *search) gather() {
 	for _, source := range sources() {
-		s.room = maxOptions
+		s.room, s.effort = maxOptions, 0
 		if source(s); s.isCertain() {
 			return
 		}
 	}
+}
+
+func (s *search) isSpent() bool {
+	return s.room == 0 || s.effort > maxPasses*len(s.outline().runs)+maxOptions*tryEffort
 }
 
 func (s *search) isCertain() bool {

@@ -13,7 +13,7 @@ import (
 )
 
 // Bounds on application state: the bytes read from one page, and the assignments tried in one script.
-const maxStateBytes, maxAssignments = 4 << 20, 40
+const maxStateBytes, maxAssignments = 8 << 20, 40
 
 // readState returns the objects, in the JSON that scripts hold, that bear the
 // headline as their name or, on a page with no headline, the only one under a key
@@ -26,10 +26,13 @@ func (p *Page) readState() []*Thing {
 	r := jsonReader{syntax: "state"}
 	budget := maxStateBytes
 	for _, script := range p.scripts {
-		for _, source := range jsonIn(script) {
-			if budget -= len(source); budget >= 0 {
-				r.add(&Thing{}, "", gjson.Parse(source), 0)
-			}
+		text := dom.RawText(script)
+		if len(text) > budget || strings.Contains(dom.Attr(script, "type"), "ld+json") {
+			continue
+		}
+		budget -= len(text)
+		for _, source := range jsonIn(text) {
+			r.add(&Thing{}, "", gjson.Parse(source), 0)
 		}
 	}
 	var named, keyed []*Thing
@@ -55,11 +58,7 @@ func (p prop) isName() bool {
 }
 
 // jsonIn returns a JSON script's content, or the JSON objects that a program assigns or passes.
-func jsonIn(script *html.Node) []string {
-	source, kind := dom.RawText(script), dom.Attr(script, "type")
-	if strings.Contains(kind, "ld+json") || len(source) > maxStateBytes {
-		return nil
-	}
+func jsonIn(source string) []string {
 	var found []string
 	for range maxAssignments {
 		start := objectStart(source)

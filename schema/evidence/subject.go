@@ -19,8 +19,11 @@ type graph struct {
 type subject struct {
 	*Thing
 	role
-	trust float64
-	fit   int // how many of the wanted fields it has
+	title     string
+	likeness  float64 // of its title to the page's
+	namesPage bool
+	trust     float64
+	fit       int // how many of the wanted fields it has
 }
 
 // role is what a type of thing usually is to the page that describes it.
@@ -67,12 +70,19 @@ func (p *Page) graphOf(things []*Thing) graph {
 			}
 		}
 	}
+	var weighed []subject
 	for _, t := range all {
-		s := subject{Thing: t, role: roleOf(t)}
-		if s.role == furniture {
-			continue
+		if s := (subject{Thing: t, role: roleOf(t)}); s.role != furniture {
+			s.title = t.name()
+			s.likeness, s.namesPage = p.likeness(s.title), s.role == owner && p.namesPage(s.title)
+			weighed = append(weighed, s)
 		}
-		if s.trust = p.trustIn(&s, all); s.trust > 0 {
+	}
+	for _, s := range weighed {
+		if s.trust = s.trustAmong(weighed); s.namesPage {
+			s.role = topic
+		}
+		if s.trust > 0 {
 			g.subjects = append(g.subjects, s)
 		}
 	}
@@ -87,27 +97,26 @@ func (p *Page) graphOf(things []*Thing) graph {
 	return g
 }
 
-func (p *Page) trustIn(s *subject, all []*Thing) float64 {
-	name := s.name()
+// alike is the likeness above which a name is taken for the page's own.
+const alike = 0.6
+
+// trustAmong says how far s can be believed to be the page's subject, beside the others.
+func (s subject) trustAmong(all []subject) float64 {
+	rivals := slices.DeleteFunc(slices.Clone(all), func(other subject) bool { return !other.is(s.types[0]) || other.title == s.title })
 	switch {
 	case s.role == wrapper:
 		return 0.8
-	case s.role == owner && p.namesPage(name):
-		s.role = topic
+	case s.namesPage:
 		return 0.99
-	case s.role == owner && slices.ContainsFunc(all, func(t *Thing) bool { return t.is(s.types...) && p.namesPage(t.name()) }):
+	case s.role == owner && slices.ContainsFunc(rivals, func(r subject) bool { return r.namesPage }):
 		return 0
 	case s.role == owner:
 		return 0.6
-	}
-	rivals := slices.DeleteFunc(slices.Clone(all), func(t *Thing) bool { return t == s.Thing || !t.is(s.types...) || t.name() == name })
-	likeness := p.likeness(name)
-	switch {
-	case slices.ContainsFunc(rivals, func(t *Thing) bool { return p.likeness(t.name()) > max(likeness, 0.6) }) && name != "":
+	case s.title != "" && slices.ContainsFunc(rivals, func(r subject) bool { return r.likeness > max(s.likeness, alike) }):
 		return 0
-	case likeness > 0.6:
+	case s.likeness > alike && (s.likeness > 1 || len(rivals) < 2 || !slices.ContainsFunc(rivals, func(r subject) bool { return r.likeness == s.likeness })):
 		return 1
-	case len(rivals) > 1 || len(rivals) == 1 && name != "" && rivals[0].name() != "":
+	case len(rivals) > 1 || len(rivals) == 1 && s.title != "" && rivals[0].title != "":
 		return 0 // one card among several
 	}
 	return 0.8
@@ -126,7 +135,11 @@ func (p *Page) fitOf(t *Thing) (fit int) {
 const maxHeadlines = 4
 
 func (p *Page) isHeadline(name string) bool {
-	return name != "" && len(p.h1s) > 0 && vocab.Key(dom.Text(p.h1s[len(p.h1s)-1])) == vocab.Key(name)
+	if len(p.h1s) == 0 {
+		return false
+	}
+	text, _ := dom.ShortText(p.h1s[len(p.h1s)-1], maxNameBytes)
+	return name != "" && squash(text) == squash(name)
 }
 
 // namesPage reports whether an organisation or person is what the page is
@@ -135,24 +148,24 @@ func (p *Page) namesPage(name string) bool {
 	if name == "" {
 		return false
 	}
-	heading := titleParts(p.doc.Title())[0]
+	heading := titleParts(p.title())[0]
 	if len(p.h1s) > 0 {
-		heading = dom.Text(p.h1s[len(p.h1s)-1])
+		heading, _ = dom.ShortText(p.h1s[len(p.h1s)-1], maxNameBytes)
 	}
-	return min(overlap(name, heading), overlap(heading, name)) > 0.6
+	return min(overlap(name, heading), overlap(heading, name)) > alike
 }
 
 // likeness says how far name is what the page calls itself: 2 for the very
 // same text, or else the share of its words that the title or a headline has.
 func (p *Page) likeness(name string) float64 {
-	title := p.doc.Title()
+	title := p.title()
 	if name == title && name != "" {
 		return 2
 	}
 	best := 0.0
 	if len(p.h1s) <= maxHeadlines {
 		for _, h1 := range p.h1s {
-			text := dom.Text(h1)
+			text, _ := dom.ShortText(h1, maxNameBytes)
 			if text == name && name != "" {
 				return 2
 			}

@@ -21,7 +21,7 @@ func fromTrail(s *search) {
 	if concept == "category" {
 		name := s.headline().text
 		above := slices.DeleteFunc(slices.Clone(c.texts), func(step string) bool {
-			return overlap(step, name) > 0.6 && overlap(name, step) > 0.6 || vocab.Words("home")[vocab.Key(step)] || s.isSiteName(step)
+			return overlap(step, name) > alike && overlap(name, step) > alike || vocab.Words("home")[vocab.Key(step)] || s.isSiteName(step)
 		})
 		c.texts, c.score = above[max(0, len(above)-1):], 0.6
 	}

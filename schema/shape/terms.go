@@ -14,6 +14,7 @@ func settleTerms(f, parent *Field) {
 		settleTerms(f.Item, parent)
 	}
 	settleTitle(f.Fields)
+	settleStreet(f.Fields)
 	for _, child := range f.Fields {
 		settleTerms(child, f)
 	}
@@ -68,4 +69,18 @@ func namesSubject(t *vocab.Term) bool {
 
 func titleRank(key string) int {
 	return slices.Index([]string{"headline", "job title", "title", "product name", "full name", "name"}, key)
+}
+
+// settleStreet takes "street_address" for the whole address when no other field asks for a part of it.
+func settleStreet(fields []*Field) {
+	if slices.ContainsFunc(fields, func(f *Field) bool {
+		return slices.Contains([]string{"city", "postcode", "address"}, f.Term.Concept.ID)
+	}) {
+		return
+	}
+	for _, f := range fields {
+		if f.Term.Concept.ID == "street" && strings.Contains(f.Term.Key, "address") {
+			f.Term = f.Term.As("address")
+		}
+	}
 }

@@ -66,16 +66,20 @@ func chooseStock(enum []any, text string) (any, bool) {
 // InStock reads whether text says that an item can be bought.
 func InStock(text string) (in, known bool) {
 	text = withoutVocabulary(text)
-	// Keys drop "in" and "no", so the shortest English phrases are read before them.
-	lower := strings.ToLower(text)
 	key := vocab.Key(text)
 	switch {
-	case vocab.Words("out-of-stock").In(key):
+	case strings.HasPrefix(key, "0 ") || vocab.Words("out-of-stock").In(key):
 		return false, true
-	case vocab.Words("in-stock").In(key) || strings.Contains(strings.NewReplacer(" ", "", "_", "", "-", "").Replace(lower), "instock"):
+	case vocab.Words("in-stock").In(key) || saysInStock(text):
 		return true, true
 	}
 	return plainBool(text)
+}
+
+// saysInStock reads the one phrase that a key cannot hold, since keys drop "in".
+func saysInStock(text string) bool {
+	before, _, ok := strings.Cut(strings.ToLower(text), "stock")
+	return ok && strings.HasSuffix(strings.TrimRight(before, " _-"), "in")
 }
 
 func readBool(t *vocab.Term, text string) (v, ok bool) {

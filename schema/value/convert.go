@@ -82,6 +82,7 @@ func (r Reader) number(t *vocab.Term, text string) (json.Number, bool) {
 	if d, ok := FindDate(text, r.Locale); ok && d.End-d.Start > len(text)/2 {
 		return json.Number(strconv.Itoa(d.Time.Year())), !d.Ambiguous && strings.Contains(t.Key, "year")
 	}
+	text = withDecimalFractions(text)
 	numerals := Numerals(text, r.Locale)
 	if len(numerals) == 0 {
 		return "", false

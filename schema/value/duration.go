@@ -56,9 +56,7 @@ func ParseDuration(text string, l Locale) (time.Duration, bool) {
 
 // spokenSeconds adds up amounts for as long as their units get smaller.
 func spokenSeconds(text string, l Locale) float64 {
-	for _, f := range [][2]string{{"½", "5"}, {"1/2", "5"}, {"¼", "25"}, {"1/4", "25"}, {"¾", "75"}, {"3/4", "75"}} {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, " "+f[0], "."+f[1]), f[0], "."+f[1])
-	}
+	text = withDecimalFractions(text)
 	var seconds float64
 	var last time.Duration
 	lastEnd := 0

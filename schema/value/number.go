@@ -49,7 +49,7 @@ func scanNumeral(text string, start int, l Locale) (Numeral, bool) {
 		groups = append(groups, text[from:end])
 		mark, size := separatorAt(text, end)
 		next := skipDigits(text, end+size) - end - size
-		if size == 0 || next == 0 || mark == ' ' && (next != 3 || len(groups[0]) > 3 || strings.Trim(string(marks), " ") != "") {
+		if size == 0 || next == 0 || mark == ' ' && (next != 3 || len(groups[0]) > 3 || len(marks) > 0 && marks[len(marks)-1] != ' ') {
 			break
 		}
 		marks = append(marks, mark)
@@ -149,6 +149,23 @@ func HasDigit(text string) bool {
 func wordAt(text string) string {
 	if end := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }); end >= 0 {
 		return text[:end]
+	}
+	return text
+}
+
+// withDecimalFractions rewrites "1 1/2" and "1½" as "1.5".
+func withDecimalFractions(text string) string {
+	for _, f := range [][2]string{{"½", ".5"}, {"1/2", ".5"}, {"¼", ".25"}, {"1/4", ".25"}, {"¾", ".75"}, {"3/4", ".75"}} {
+		before, after, ok := strings.Cut(text, f[0])
+		inNumber := isDigit(f[0][0]) && (skipDigits(after, 0) > 0 || before != "" && before[len(before)-1] != ' ')
+		if !ok || inNumber {
+			continue
+		}
+		if whole := strings.TrimRight(before, " "); whole == "" || !isDigit(whole[len(whole)-1]) {
+			text = before + "0" + f[1] + after
+		} else {
+			text = whole + f[1] + after
+		}
 	}
 	return text
 }

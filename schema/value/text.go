@@ -25,6 +25,8 @@ func (r Reader) text(format string, t *vocab.Term, text string) (string, bool) {
 	switch t.Kind {
 	case vocab.Link, vocab.Image:
 		return r.link(text)
+	case vocab.Title: // a page may well be called "SELECT" or "Unknown"
+		return text, !isTemplate(text)
 	case vocab.Email:
 		return FindEmail(text)
 	case vocab.Money, vocab.Currency, vocab.Date, vocab.Phone, vocab.ISBN, vocab.Code, vocab.Quantity, vocab.Duration, vocab.Availability:
@@ -104,11 +106,12 @@ func (r Reader) link(text string) (string, bool) {
 
 // isBlank recognises what pages write in place of a value.
 func isBlank(text string) bool {
-	if strings.Contains(text, "{{") && strings.Contains(text, "}}") && len(text) < maxTypedBytes {
-		return true
-	}
-	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+	if isTemplate(text) || !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return true
 	}
 	return strings.EqualFold(text, "n/a") || len(text) <= len("not applicable") && vocab.Words("blank")[vocab.Key(text)]
+}
+
+func isTemplate(text string) bool {
+	return len(text) < maxTypedBytes && strings.Contains(text, "{{") && strings.Contains(text, "}}")
 }

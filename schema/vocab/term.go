@@ -1,7 +1,6 @@
 package vocab
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -40,7 +39,7 @@ func NewTerm(name string, hints ...string) *Term {
 	t.add(core(t.Key), Synonym)
 
 	concept := conceptOf(t.Key)
-	open := concept == nil || Words("vague")[t.Key]
+	open := concept == nil || Words("vague")[t.Key] || Words("vague")[core(t.Key)]
 	for _, clause := range clauses(hint) {
 		described := conceptOf(clause)
 		// "List price" narrows a field named price.
@@ -55,7 +54,14 @@ func NewTerm(name string, hints ...string) *Term {
 			t.add(clause, Hinted)
 		}
 	}
+	if concept == nil {
+		concept = listIn(t.Hint)
+	}
 	t.adopt(concept)
+	if subject, ok := linkSubject(t.Key); ok && concept == nil {
+		t.add(subject, Synonym)
+		t.add(core(subject), Hinted)
+	}
 	return t
 }
 
@@ -117,7 +123,7 @@ func (t *Term) Match(key string) float64 {
 			return 0
 		case neutral.Covers(s.before) && neutral.Covers(s.after):
 			best = max(best, weight*qualified)
-		case strings.Count(key, " ") <= strings.Count(s.text, " ")+2:
+		case len(s.text) > 2 && neutral.Covers(s.after) && strings.Count(s.before, " ") <= 2:
 			best = max(best, weight*partial)
 		}
 	}
@@ -149,76 +155,4 @@ func (t *Term) MatchClass(key string) float64 {
 		}
 	}
 	return best
-}
-
-// Known reports whether key is the name of any concept, and so likely a label.
-func Known(key string) bool { return load().byName[key] != nil }
-
-// KindNamed returns the kind of the concept that key names, or "".
-func KindNamed(key string) Kind {
-	if c := load().byName[key]; c != nil {
-		return c.Kind
-	}
-	return ""
-}
-
-// conceptOf finds the concept that key names once harmless words are set aside.
-// The longest phrase wins, and a telling word beats a harmless one.
-func conceptOf(key string) *Concept {
-	tables, neutral := load(), Words("neutral")
-	if c := tables.byName[key]; c != nil {
-		return c
-	}
-	var best *Concept
-	longest := -1
-	for s := range spans(key) {
-		c := tables.byName[s.text]
-		if c == nil || !neutral.Covers(s.before) || !neutral.Covers(s.after) {
-			continue
-		}
-		if words := strings.Count(s.text, " "); words >= longest {
-			best, longest = c, words
-		}
-	}
-	if short := core(key); best == nil && short != key {
-		return tables.byName[short]
-	}
-	return best
-}
-
-// core is key without its harmless words.
-func core(key string) string {
-	neutral := Words("neutral")
-	return strings.Join(slices.DeleteFunc(strings.Fields(key), func(w string) bool { return neutral[w] }), " ")
-}
-
-// kindOf reads the kind from the last word: a "shipping cost" is not the price, but it is money.
-func kindOf(key string) Kind {
-	words := strings.Fields(key)
-	if len(words) == 0 {
-		return Text
-	}
-	if words[0] == "date" {
-		return Date
-	}
-	if c := load().byName[words[len(words)-1]]; c != nil {
-		switch c.Kind {
-		case Money, Date, Duration, Phone, Email, Link, Image:
-			return c.Kind
-		}
-	}
-	return Text
-}
-
-// clauses gives the keys of a description's first sentence and of its phrases, leaving out examples.
-func clauses(hint string) []string {
-	hint = strings.ToLower(hint)
-	for _, mark := range []string{"such as", "e.g", "for example", " like ", " not ", "without", "excluding"} {
-		hint, _, _ = strings.Cut(hint, mark)
-	}
-	for _, mark := range []string{" or ", " as ", " if ", " that ", " with "} {
-		hint = strings.ReplaceAll(hint, mark, ",")
-	}
-	sentence, _, _ := strings.Cut(hint, ".")
-	return keys(append([]string{sentence}, strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) })...))
 }

@@ -1,0 +1,114 @@
+package vocab
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Known reports whether key is the name of any concept, and so likely a label.
+func Known(key string) bool { return load().byName[key] != nil }
+
+// KindNamed returns the kind of the concept that key names, or "".
+func KindNamed(key string) Kind {
+	if c := load().byName[key]; c != nil {
+		return c.Kind
+	}
+	return ""
+}
+
+// conceptOf finds the concept that key names once harmless words are set aside.
+// The longest phrase wins, and a telling word beats a harmless one.
+func conceptOf(key string) *Concept {
+	tables, neutral := load(), Words("neutral")
+	if c := tables.byName[key]; c != nil {
+		return c
+	}
+	var best *Concept
+	longest := -1
+	for s := range spans(key) {
+		c := tables.byName[s.text]
+		if c == nil || !neutral.Covers(s.before) || !neutral.Covers(s.after) {
+			continue
+		}
+		if words := strings.Count(s.text, " "); words >= longest {
+			best, longest = c, words
+		}
+	}
+	if best != nil {
+		return best
+	}
+	short := core(key)
+	return cmp.Or(tables.byName[short], saidTwice(short))
+}
+
+// saidTwice finds the concept in "cuisine style" and "fuel economy mpg", whose two halves both name it.
+func saidTwice(key string) *Concept {
+	for i := range len(key) {
+		if key[i] != ' ' {
+			continue
+		}
+		for _, halves := range [][2]string{{key[:i], key[i+1:]}, {key[i+1:], key[:i]}} {
+			c, other := load().byName[halves[0]], halves[1]
+			if c != nil && c.Kind != Title && slices.Contains(slices.Concat(c.names, c.asks, c.near), other) && !c.Avoid.In(key) {
+				return c
+			}
+		}
+	}
+	return nil
+}
+
+// listIn finds the list that a description such as "one line per ingredient" speaks of.
+func listIn(hint string) *Concept {
+	if _, item, ok := strings.Cut(" "+hint, " per "); ok {
+		if c := load().byName[item[:wordEnd(item, 0)]]; c != nil && c.Kind == List {
+			return c
+		}
+	}
+	return nil
+}
+
+// linkSubject returns the "manual" of "manual url".
+func linkSubject(key string) (string, bool) {
+	if subject, ok := strings.CutSuffix(key, " url"); ok {
+		return subject, true
+	}
+	return strings.CutSuffix(key, " link")
+}
+
+// core is key without its harmless words.
+func core(key string) string {
+	neutral := Words("neutral")
+	return strings.Join(slices.DeleteFunc(strings.Fields(key), func(w string) bool { return neutral[w] }), " ")
+}
+
+// kindOf reads the kind from the last word: a "shipping cost" is not the price, but it is money.
+func kindOf(key string) Kind {
+	words := strings.Fields(key)
+	if len(words) == 0 {
+		return Text
+	}
+	if words[0] == "date" {
+		return Date
+	}
+	if c := load().byName[words[len(words)-1]]; c != nil {
+		switch c.Kind {
+		case Money, Date, Duration, Phone, Email, Link, Image:
+			return c.Kind
+		}
+	}
+	return Text
+}
+
+// clauses gives the keys of a description's first sentence and of its phrases, leaving out examples.
+func clauses(hint string) []string {
+	hint = strings.ToLower(hint)
+	for _, mark := range []string{"such as", "e.g", "for example", " like ", " not ", "without", "excluding"} {
+		hint, _, _ = strings.Cut(hint, mark)
+	}
+	for _, mark := range []string{" or ", " as ", " if ", " that ", " with "} {
+		hint = strings.ReplaceAll(hint, mark, ",")
+	}
+	sentence, _, _ := strings.Cut(hint, ".")
+	return keys(append([]string{sentence}, strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) })...))
+}

@@ -1,0 +1,59 @@
+package vocab
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestKey(t *testing.T) {
+	for want, names := range map[string][]string{
+		"date published": {"datePublished", "date_published", "DATE-PUBLISHED", " Date Published: "},
+		"mpaa rating":    {"MPAARating", "MPAA ratings"},
+		"item number":    {"Item #", "Item No.", "itemNumber"},
+		"isbn 13":        {"ISBN13", "ISBN-13"},
+		"categorie":      {"Catégorie"},
+		"author":         {"Author(s)", "the authors"},
+		"image url":      {"imageURLs", "image_urls"},
+	} {
+		for _, name := range names {
+			assert.Equal(t, want, Key(name), name)
+		}
+	}
+}
+
+func TestAFieldsMeaning(t *testing.T) {
+	for _, c := range []struct{ name, description, concept string }{
+		{"headline", "", "title"}, {"productName", "", "title"}, {"author_name", "", "author"}, {"readyInMinutes", "", "total-time"},
+		{"cuisine_style", "", "cuisine"}, {"x1", "The employer", "company"}, {"model", "Product name", "title"}, {"date", "Closing date", "deadline"},
+		{"price", "List price", "list-price"}, {"what", "One line per ingredient", "ingredients"},
+		{"shipping_price", "Price", ""}, {"captain", "Name of the team captain", ""}, {"author", "Full name", "author"},
+	} {
+		assert.Equal(t, c.concept, NewTerm(c.name, c.description).Concept.ID, c.name)
+	}
+}
+
+func TestHowWellALabelFits(t *testing.T) {
+	price := NewTerm("price")
+	assert.Equal(t, Exact, price.Match(Key("Price")))
+	assert.Equal(t, Synonym, price.Match(Key("Preis")))
+	assert.Greater(t, price.Match(Key("Product price")), Near)
+	assert.Less(t, price.Match(Key("Member price")), Near)
+	assert.Zero(t, price.Match(Key("Shipping price")))
+	assert.Zero(t, price.Match(Key("List price")))
+}
+
+func TestTheTablesAreWellFormed(t *testing.T) {
+	for file, allowed := range map[string][]string{conceptsFile: strings.Fields("names asks near values avoid props meta"), wordsFile: {"words"}} {
+		seen := map[string]bool{}
+		for head, lists := range entries(file) {
+			id, _, _ := strings.Cut(head, " ")
+			assert.False(t, seen[id], "%s is defined twice", id)
+			seen[id] = true
+			for name := range lists {
+				assert.Contains(t, allowed, name, id)
+			}
+		}
+	}
+}
