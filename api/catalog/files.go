@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
@@ -74,10 +75,13 @@ func (c *Catalog) readFile(ctx context.Context, call *tool.Call, args readFileAr
 	if (args.Name == "") == (args.URI == "") {
 		return tool.Result{}, tool.Invalid("name", "give either name or uri")
 	}
+	var file *os.File
+	var err error
 	if args.URI != "" {
-		return tool.Result{}, tool.Errorf(tool.NotFound, "There is no artifact %.200q.", args.URI)
+		file, err = c.Jobs.OpenArtifact(ctx, call.Session.Holder(), args.URI)
+	} else {
+		file, err = call.Session.Files.Open(args.Name)
 	}
-	file, err := call.Session.Files.Open(args.Name)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -87,9 +91,9 @@ func (c *Catalog) readFile(ctx context.Context, call *tool.Call, args readFileAr
 		return tool.Result{}, err
 	}
 	if len(content) > maxReadableBytes {
-		return tool.Result{}, tool.Errorf(tool.TooLarge, "%.200q is larger than the 64 MiB that files read takes. Hand it to the owner with files outbox.", args.Name)
+		return tool.Result{}, tool.Errorf(tool.TooLarge, "The file is larger than the 64 MiB that files read takes. It is at %s; files outbox hands a download to the owner.", file.Name())
 	}
-	data := map[string]any{"name": filepath.Base(args.Name), "bytes": len(content)}
+	data := map[string]any{"name": filepath.Base(file.Name()), "bytes": len(content)}
 	if !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
 		return binaryWindow(content, args.Offset, data), nil
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -41,7 +42,15 @@ func (a readArgs) options() schema.Options {
 
 // readContent gives the formats that a scrape has, from the live page.
 func readContent(ctx context.Context, call *tool.Call, args readArgs) (tool.Result, error) {
-	reader, err := schema.Compile(args.options())
+	task, err := newSampling(call, args.options(), args.TokenBudget, args.MaxChars)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	options := args.options()
+	if task != nil {
+		options = task.source(crawl.PageOptions{Options: options}).Options
+	}
+	reader, err := schema.Compile(options)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -52,6 +61,9 @@ func readContent(ctx context.Context, call *tool.Call, args readArgs) (tool.Resu
 	output, err := reader.Read(doc, min(cmp.Or(args.MaxChars, liveContextChars), liveContextChars))
 	if err != nil {
 		return tool.Result{}, err
+	}
+	if task != nil {
+		return sampleLive(ctx, task, doc, call.Session.Browser.Hide(output.Text), args.Offset)
 	}
 	switch args.Format {
 	case schema.FormatLinks:
@@ -65,6 +77,20 @@ func readContent(ctx context.Context, call *tool.Call, args readArgs) (tool.Resu
 	// A secret that the page spelt across several elements is whole only now.
 	page.Text, page.NextOffset = tool.Window(call.Session.Browser.Hide(output.Text), args.Offset, args.MaxChars)
 	return page.result(), nil
+}
+
+// sampleLive has the client's model read the page's Markdown, from offset on.
+func sampleLive(ctx context.Context, task *sampling, doc *dom.Document, markdown string, offset int) (tool.Result, error) {
+	markdown, _ = tool.Window(markdown, offset, len(markdown)+1)
+	row, err := task.one(ctx, crawl.Row{URL: doc.URL, Text: markdown})
+	if row.Format == schema.FormatJSON {
+		return envelopeResult(doc, row.Text), err
+	}
+	page := textPage{URL: doc.URL, Title: doc.Title(), Text: row.Text}
+	if row.Truncated {
+		page.NextOffset = new(offset + task.maxChars)
+	}
+	return page.result(), err
 }
 
 func envelopeResult(doc *dom.Document, envelope string) tool.Result {

@@ -42,9 +42,11 @@ func words(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-var patterns = sync.OnceValue(func() (p struct{ parameter, member, credential, userinfo *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ parameter, member, mention, credential, userinfo *regexp.Regexp }) {
 	p.parameter = regexp.MustCompile(`([\w.%\[\]-]+)=([^&#?\s"'<>;]+)`)
 	p.member = regexp.MustCompile(`"?([\w.-]+)"?\s*:\s*("(?:\\.|[^"\\])*")`)
+	// Prose has colons too, so an unquoted value counts only if it has a digit in it.
+	p.mention = regexp.MustCompile(`([\w.-]+)"?:\s+([\w.~+/=-]*\d[\w.~+/=-]*)`)
 	p.credential = regexp.MustCompile(`\b(?:Bearer|Basic) [\w.~+/=-]{8,}|\beyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*`)
 	p.userinfo = regexp.MustCompile(`(//[^/\s:@]*:)[^/\s@]+@`)
 	return p
@@ -63,6 +65,7 @@ func Scrub(text string) string {
 		}
 		return name == "code" || Sensitive(name) // OAuth's one-time code
 	})
+	text = maskValues(p.mention, text, Mask, Sensitive)
 	return maskValues(p.member, text, `"`+Mask+`"`, Sensitive)
 }
 

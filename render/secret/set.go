@@ -3,11 +3,6 @@
 package secret
 
 import (
-	"cmp"
-	"encoding/base64"
-	"encoding/json"
-	"html"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +19,7 @@ const (
 	shortSecret = 4
 	// shortestSeen spares the boxes of a one-time code, which hold a digit each.
 	shortestSeen = 3
-	// longSecret is the length in bytes of the pieces in which a longer secret is matched.
+	// longSecret is the length in characters of the pieces in which a longer secret is matched.
 	longSecret = 256
 	// maxSecrets bounds the cost of masking on a page that keeps rewriting a
 	// password field. Past it, the oldest values that the page supplied are forgotten.
@@ -90,75 +85,22 @@ func replace(pattern *regexp.Regexp, text string) string {
 	return pattern.ReplaceAllLiteralString(text, Mask)
 }
 
-func (s *Set) pattern(cached **regexp.Regexp, forms func(string) []string) *regexp.Regexp {
+func (s *Set) pattern(cached **regexp.Regexp, patterns func([]rune) []string) *regexp.Regexp {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if *cached != nil || len(s.typed)+len(s.seen) == 0 {
 		return *cached
 	}
-	all := []string{Mask} // matched first and kept, so that masking twice changes nothing
+	all := []string{regexp.QuoteMeta(Mask)} // so that masking twice changes nothing
 	for _, value := range slices.Concat(s.typed, s.seen) {
 		for piece := range slices.Chunk([]rune(value), longSecret) {
-			all = append(all, forms(string(piece))...)
+			if trimmed := strings.TrimSpace(string(piece)); trimmed != "" {
+				all = append(all, patterns([]rune(trimmed))...)
+			}
 		}
 	}
-	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	var alternatives []string
-	for _, form := range slices.Compact(all) {
-		if form != "" {
-			alternatives = append(alternatives, quote(form))
-		}
-	}
-	*cached = regexp.MustCompile("(?i)" + strings.Join(alternatives, "|"))
+	slices.Sort(all)
+	*cached = regexp.MustCompile("(?i)" + strings.Join(slices.Compact(all), "|"))
+	(*cached).Longest()
 	return *cached
-}
-
-func quote(form string) string {
-	quoted := regexp.QuoteMeta(form)
-	if utf8.RuneCountInString(form) >= shortSecret {
-		return quoted
-	}
-	if isWordByte(form[0]) {
-		quoted = `\b` + quoted
-	}
-	if isWordByte(form[len(form)-1]) {
-		quoted += `\b`
-	}
-	return quoted
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
-}
-
-func spellings(value string) []string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // a string always encodes
-	form := url.QueryEscape(value)
-	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(form)
-	markup := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value)
-	forms := []string{
-		value, strings.Join(strings.Fields(value), " "),
-		quoted.String()[1 : quoted.Len()-2],
-		form, strings.NewReplacer("%2A", "*", "~", "%7E").Replace(form), // as Go and as a browser encode a form
-		component, strings.ReplaceAll(component, "'", "%27"), url.PathEscape(value),
-		strings.NewReplacer(" ", "%20", `"`, "%22", "'", "%27", "<", "%3C", ">", "%3E").Replace(value), // pasted into a URL as it is
-		markup, strings.ReplaceAll(markup, `"`, "&quot;"), html.EscapeString(value),
-	}
-	if len(value) >= shortSecret {
-		forms = append(forms, base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)))
-	}
-	return forms
-}
-
-func beginnings(value string) []string {
-	var forms []string
-	for end := range value {
-		if end >= shortSecret && end <= 64 {
-			forms = append(forms, value[:end], url.QueryEscape(value[:end]))
-		}
-	}
-	return forms
 }

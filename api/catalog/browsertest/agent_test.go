@@ -23,6 +23,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/migrations"
+	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/queue/seal"
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
@@ -67,10 +68,17 @@ func newServer(t testing.TB) *server {
 	c.Files, err = files.Open(t.TempDir())
 	require.NoError(t, err)
 
-	s := &server{Catalog: c, t: t, policy: policy.New(c.Settings)}
 	log := slog.New(slog.DiscardHandler)
+	c.Jobs, err = queue.Start(t.Context(), queue.Config{
+		Pool: db, Key: key, Settings: c.Settings, Spaces: c.Spaces, Guard: c.Guard, Browsers: browsers,
+		Serve: true, Workers: 1, ArtifactDir: t.TempDir(), Logger: log,
+	})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = c.Jobs.Stop(context.Background()) })
+
+	s := &server{Catalog: c, t: t, policy: policy.New(c.Settings)}
 	c.Sessions = session.NewManager(session.Config{
-		Settings: c.Settings, Spaces: c.Spaces, Policy: s.policy, Files: c.Files, Guard: c.Guard, Browsers: browsers, Log: log,
+		Settings: c.Settings, Spaces: c.Spaces, Policy: s.policy, Files: c.Files, Guard: c.Guard, Browsers: browsers, Jobs: c.Jobs, Log: log,
 	})
 	t.Cleanup(c.Sessions.Close)
 	s.dispatcher = tool.NewDispatcher(c.Tools(), log, func(string, string, time.Duration) {})
@@ -142,21 +150,21 @@ type reply struct {
 	Said       string      `json:"-"`
 	Error      *tool.Error `json:"-"`
 
-	URL, Title, Text, Tab, Name, Path, Base64 string
-	Navigated                                 bool
-	Status, Total, Width, Height              int
-	Value, Data                               any
-	Complete                                  bool
-	Target                                    *control.Target
-	Controls, Appeared                        []control.Control
-	Dialog                                    *browse.Dialog
-	Download                                  *browse.Download
-	Tabs                                      []browse.TabInfo
-	Files                                     []files.Entry
-	Entries, Links, Rows                      []map[string]any
-	Local, Session                            map[string]string
-	NextOffset                                *int     `json:"next_offset"`
-	Refused                                   []string `json:"refused_origins"`
+	URL, Title, Text, Tab, Name, Path, Base64, Job string
+	Navigated                                      bool
+	Status, Total, Width, Height                   int
+	Value, Data, Complete                          any
+	Target                                         *control.Target
+	Controls, Appeared                             []control.Control
+	Dialog                                         *browse.Dialog
+	Download                                       *browse.Download
+	Tabs                                           []browse.TabInfo
+	Files                                          []files.Entry
+	Entries, Links, Rows                           []map[string]any
+	Artifact                                       struct{ URI string }
+	Local, Session                                 map[string]string
+	NextOffset                                     *int     `json:"next_offset"`
+	Refused                                        []string `json:"refused_origins"`
 }
 
 // whole is all that the agent receives.

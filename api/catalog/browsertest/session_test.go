@@ -1,7 +1,6 @@
 package browsertest
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -16,8 +15,6 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/catalog"
 	"github.com/swarmtab/swarmtab/api/policy"
-	"github.com/swarmtab/swarmtab/crawl"
-	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/render/rendertest"
 )
@@ -33,7 +30,6 @@ func TestBrowserToolsFitTheirShareOfTheCatalogue(t *testing.T) {
 	}
 	assert.Equal(t, 16, count)
 	assert.LessOrEqual(t, chars, 9500)
-	t.Log(chars)
 }
 
 func TestOnlyWebAddressesOpen(t *testing.T) {
@@ -155,22 +151,32 @@ func TestCrashedTabIsReplaced(t *testing.T) {
 
 func TestInteractiveCallsGoOnDuringARenderedCrawl(t *testing.T) {
 	a := visit(t, `<button onclick="note('click')">Go</button>`)
-	a.slow("/held", time.Hour, "")
-	job := browsers.ForJob(rendertest.Route(t), identity.Identity{})
-	defer job.Close()
-	ctx, cancel := context.WithCancel(t.Context())
-	var renders sync.WaitGroup
-	var ended atomic.Int32
-	for range 32 {
-		renders.Go(func() {
-			_, _ = job.Render(ctx, crawl.RenderRequest{URL: a.URL + "/held", Timeout: time.Hour})
-			ended.Add(1)
-		})
+	var rendering atomic.Int32
+	a.HandleFunc("/held", func(_ http.ResponseWriter, r *http.Request) {
+		rendering.Add(1)
+		<-r.Context().Done()
+	})
+	a.serve("/job", `<script src=/held></script>`)
+	urls := make([]string, 50)
+	for i := range urls {
+		urls[i] = fmt.Sprint(a.URL, "/job?", i)
 	}
+	job := a.do("site", args{"action": "batch", "urls": urls, "render": "always", "concurrency": 50}).Job
+	require.Eventually(t, func() bool { return rendering.Load() > 0 }, time.Minute, 20*time.Millisecond)
+
 	a.do("tabs", args{"action": "new", "url": a.URL})
 	a.click(0)
 	a.saw("click")
-	assert.Zero(t, ended.Load(), "the job held every tab that it may have throughout")
-	cancel()
-	renders.Wait()
+	assert.Contains(t, a.do("site", args{"action": "status", "job": job}).whole(), `"row_count":0`, "no render has made way")
+}
+
+func TestScriptIsGatedInASpaceThatHoldsALogin(t *testing.T) {
+	a := newAgent(t)
+	a.set(`{"gates": {"script": "deny"}}`)
+	a.do("space", args{"action": "use", "name": "shop"})
+	a.open("/", `<button onclick="document.cookie = 'sid=1; max-age=999'">Sign in</button>`)
+	a.do("read", args{"expression": "1"})
+	a.click(0)
+	require.Eventually(t, func() bool { return a.try("read", args{"expression": "1"}).IsError }, time.Minute, 100*time.Millisecond)
+	a.refused("denied", "read", args{"expression": "1"})
 }

@@ -53,7 +53,7 @@ async function snapshot() {
     const attributes = attributesOf(node);
     if (node.localName === 'script') return /json/i.test(node.type) ? element(node, attributes, () => node.textContent) : '';
     if (isInput(node, 'hidden')) attributes.delete('value');
-    if (!UNDRAWN_TAGS.has(node.localName) && isUnseen(node)) attributes.set('hidden', '');
+    if (!UNDRAWN_TAGS.has(node.localName)) markLooks(node, attributes);
     if (window !== top) absolutise(node, attributes);
     const holdsData = isData || node.localName === 'title' || (attributes.has('hidden') && attributes.has('itemprop') && !attributes.has('itemscope'));
     const inner = () => (holdsTypedText(node) ? typedText(node) : childrenOf(node).map((child) => write(child, holdsData)).join(''));
@@ -63,6 +63,16 @@ async function snapshot() {
   };
   const root = window === top ? document.documentElement : document.body;
   return { url: location.href, title: document.title, html: root ? write(root, false) : '', frames };
+}
+
+// Puts what style sheets did to an element where a reader of plain HTML will find it.
+function markLooks(el, attributes) {
+  if (isUnseen(el)) return void attributes.set('hidden', '');
+  attributes.delete('hidden');
+  // Hidden text is already left out, and a child may have made itself visible again.
+  let style = attributes.get('style')?.replace(/(^|;)\s*visibility\s*:[^;]*/gi, '') ?? '';
+  if (sightOf(el).style?.textDecorationLine.includes('line-through')) style += ';text-decoration:line-through';
+  if (style || attributes.has('style')) attributes.set('style', style);
 }
 
 function isUnseen(el) {
