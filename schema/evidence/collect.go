@@ -3,7 +3,6 @@ package evidence
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -45,7 +44,7 @@ func (s *search) elementReader() func(*box) string {
 			return read(b)
 		}
 	}
-	visible := func(b *box) string { return strings.TrimRight(s.outline().text(b.from, b.to), " ¶#§") }
+	visible := func(b *box) string { return withoutAnchor(s.outline().text(b.from, b.to)) }
 	href := func(b *box) string { return dom.Attr(b.node, "href") }
 	switch key := s.term.Key; {
 	case s.term.Concept.ID == "headings" || key == "heading" || key == "header":

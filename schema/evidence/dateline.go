@@ -69,9 +69,13 @@ func fromURL(s *search) {
 		if m := pathDate().FindStringSubmatch("/" + path); m != nil {
 			s.offer(candidate{texts: []string{strings.Join(m[1:], "-")}, score: 0.7, kind: "url", at: "url", machine: true})
 		}
-	case "id":
+	case "id", "sku":
+		score := 0.6
+		if s.term.Concept.ID == "sku" {
+			score = 0.49 // only speaks for a code that is also on the page
+		}
 		if m := pathID().FindAllStringSubmatch("/"+path, -1); len(m) == 1 {
-			s.offer(candidate{texts: []string{m[0][1]}, score: 0.6, kind: "url", at: "url", machine: true})
+			s.offer(candidate{texts: []string{m[0][1]}, score: score, kind: "url", at: "url", machine: true})
 		}
 	}
 }

@@ -4,11 +4,11 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
-	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -68,7 +68,7 @@ func (p *Page) headingTexts(b *box) []string {
 	for from < b.to-1 && o.runs[from].box != b && p.namesOf(o.runs[from].box).has(vocab.Words("kicker")) {
 		from++
 	}
-	texts := []string{strings.TrimLeft(strings.TrimRight(o.text(from, b.to), " ¶#§"), ": ")}
+	texts := []string{strings.TrimLeft(withoutAnchor(o.text(from, b.to)), ": ")}
 	if b.to-b.from > 1 && b.to-b.from <= 4 && dom.HeadingLevel(b.node) > 0 {
 		for i, r := range o.runs[b.from:b.to] {
 			next := b.from + i + 1
@@ -79,6 +79,15 @@ func (p *Page) headingTexts(b *box) []string {
 		}
 	}
 	return texts
+}
+
+// withoutAnchor drops the mark or icon that links a heading to itself. "C#" keeps its sign.
+func withoutAnchor(heading string) string {
+	heading = strings.TrimRightFunc(heading, func(r rune) bool { return r == ' ' || r == '¶' || r == '§' || unicode.Is(unicode.Co, r) })
+	if rest, ok := strings.CutSuffix(heading, "#"); ok && len(rest)-strings.LastIndexByte(rest, ' ') != 2 {
+		return strings.TrimSpace(rest)
+	}
+	return heading
 }
 
 // doubtAbout is what speaks against a box as the headline.
@@ -130,88 +139,11 @@ func agreementWith(text string, titles [][]string) (best float64) {
 				shared++
 			}
 		}
-		best = max(best, 2*float64(min(shared, len(title)))/float64(max(1, len(words)+len(title))))
+		f1 := 2 * float64(min(shared, len(title))) / float64(max(1, len(words)+len(title)))
+		if shared == len(words) && shared > 1 && f1 > 0.45 { // titles pad the name with keywords
+			f1 = 0.5 + f1/2
+		}
+		best = max(best, f1)
 	}
 	return best
-}
-
-func titleSeparators() []string {
-	return []string{" | ", " – ", " — ", " - ", " :: ", " · ", " • ", " » ", " « ", " › ", " > ", " / ", " // ", " : ", "｜"}
-}
-
-func titleParts(title string) []string {
-	for _, separator := range titleSeparators() {
-		title = strings.ReplaceAll(title, separator, "\n")
-	}
-	return strings.Split(title, "\n")
-}
-
-// withoutSiteName trims the site's name from either end of a title.
-func (p *Page) withoutSiteName(title string) string {
-	for _, separator := range append(titleSeparators(), ": ") {
-		if i := strings.LastIndex(title, separator); i > 0 && p.isSiteName(title[i+len(separator):]) {
-			title = title[:i]
-		}
-		if first, rest, ok := strings.Cut(title, separator); ok && p.isSiteName(first) {
-			title = rest
-		}
-	}
-	return title
-}
-
-// isSiteName reports whether text is the name that the site gives itself, or spells its domain.
-func (p *Page) isSiteName(text string) bool {
-	if len(text) > maxClassBytes {
-		return false
-	}
-	name := squash(text)
-	if name == "" {
-		return false
-	}
-	if name == squash(p.firstMeta("og:site_name")) {
-		return true
-	}
-	u, err := url.Parse(p.doc.URL)
-	if err != nil {
-		return false
-	}
-	host := strings.TrimPrefix(u.Hostname(), "www.")
-	labels := strings.Split(host, ".")
-	return name == squash(host) || len(labels) > 1 && (name == squash(labels[0]) || name == squash(labels[len(labels)-2]))
-}
-
-// squash keeps only the letters and digits of text, in lower case.
-func squash(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < 0x80 && (r < 'a' || r > 'z') && (r < '0' || r > '9') {
-			return -1
-		}
-		return r
-	}, strings.ToLower(text))
-}
-
-func fromHeadline(s *search) {
-	if s.term.Kind != vocab.Title {
-		s.offerHeadlineRest()
-		return
-	}
-	if s.field.Type == shape.Array {
-		return
-	}
-	if h := s.headline(); h.box != nil {
-		s.offer(candidate{texts: []string{h.text}, score: min(0.93, 0.25+1.1*h.score), kind: "heading", node: h.box.node})
-	}
-	title := s.withoutSiteName(s.doc.Title())
-	if first, _, ok := strings.Cut(title, " | "); ok {
-		title = first
-	}
-	s.offer(candidate{texts: []string{title}, score: 0.55, kind: "title", at: "title"})
-}
-
-// offerHeadlineRest reads a headline such as "Package java.util" as a label and its value.
-func (s *search) offerHeadlineRest() {
-	h := s.headline()
-	if first, rest, _ := strings.Cut(h.text, " "); s.term.Concept.ID == "" && s.term.Is(vocab.Key(first)) >= vocab.Synonym && !strings.Contains(rest, " ") {
-		s.offer(candidate{texts: []string{rest}, score: certain, kind: "heading", node: h.box.node})
-	}
 }

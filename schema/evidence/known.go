@@ -35,6 +35,9 @@ func fromKnownValues(s *search) {
 }
 
 func (s *search) knownValues() vocab.Set {
+	if len(s.field.Enum) == 0 && len(s.term.Concept.Values) == 0 {
+		return s.term.Examples
+	}
 	if len(s.field.Enum) == 0 || s.term.Kind == vocab.Availability {
 		return s.term.Concept.Values
 	}

@@ -11,6 +11,9 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
+// bullets are what pages type before an item.
+const bullets = "▢☐•·–* "
+
 // minPassageBytes is the least text that is likely to be a section.
 const minPassageBytes = 24
 
@@ -174,7 +177,7 @@ func (s *search) itemText(from, to int) string {
 		}
 		text.WriteString(r.text)
 	}
-	return strings.TrimLeft(text.String(), "▢☐•·–* ")
+	return strings.TrimLeft(text.String(), bullets)
 }
 
 func (s *search) isItemText(i int) bool {

@@ -14,6 +14,9 @@ import (
 // maxPriceBytes bounds the text in which a price is shown. In a longer one it is only mentioned.
 const maxPriceBytes = 80
 
+// minListedPrices is how many prices in series make a page look like a listing.
+const minListedPrices = 12
+
 // A shownPrice is an amount of money on the page.
 type shownPrice struct {
 	at     int // its run
@@ -113,6 +116,9 @@ func fromPrices(s *search) {
 		score := 0.6 + s.priceMarks(b) - 0.03*float64(min(strings.Count(price.around, " "), 6))
 		if distance := float64(price.at - s.headline().at); distance > 0 {
 			score -= 0.22 * distance / (distance + 70)
+		}
+		if len(serial) >= minListedPrices && price.at-s.headline().at > 2*maxCaptionRuns {
+			score -= 0.15 // on a page full of other prices, only one beside the headline stands out
 		}
 		if serial[price.at] && concept != "currency" {
 			score -= 0.32

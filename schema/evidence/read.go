@@ -58,6 +58,9 @@ func (s *search) tidy(c candidate) []string {
 	if kind == vocab.Prose || kind == vocab.Body || kind == vocab.List && s.term.Concept.ID != "tags" {
 		return texts
 	}
+	if kind == vocab.Organization && !c.machine && len(texts) > minCards && s.field.IsScalar() {
+		return nil // a menu of brands
+	}
 	if kind == vocab.Address && !c.machine {
 		texts = postalLines(texts)
 	}
@@ -69,8 +72,12 @@ func (s *search) tidy(c candidate) []string {
 			text = personName(text, c.machine)
 		case kind == vocab.Title && c.kind != "heading" && strings.ContainsAny(text, "|-–—:·•»"):
 			text = s.withoutSiteName(text)
+		case kind == vocab.Organization && !c.machine && strings.Count(text, " ") > 2*maxNameWords:
+			text = ""
 		case kind == vocab.Organization && c.kind == "class":
 			text = titleParts(text)[0]
+		case s.term.Concept.Closed && c.score <= vocab.Near && !s.term.Concept.Values.In(vocab.Key(text)):
+			text = "" // a loose label, such as "Rating", needs a value that bears it out
 		case kind == vocab.Place && len(text) > maxBylineBytes:
 			text = ""
 		case kind == vocab.Code:
@@ -83,6 +90,9 @@ func (s *search) tidy(c candidate) []string {
 	}
 	return out
 }
+
+// minCodeBytes is the length from which a word with a digit is a whole code.
+const minCodeBytes = 5
 
 // codeIn returns the identifier in text, without a label before it or words after it.
 func (s *search) codeIn(text string, machine bool) string {
@@ -97,9 +107,12 @@ func (s *search) codeIn(text string, machine bool) string {
 		words = words[1:]
 	}
 	isWord := func(w string) bool { return !value.HasDigit(w) && (w != strings.ToUpper(w) || squash(w) == "") }
+	if len(words[0]) >= minCodeBytes && value.HasDigit(words[0]) {
+		words = words[:1]
+	}
 	if end := slices.IndexFunc(words, isWord); end > 0 {
 		words = words[:end]
-	} else if end == 0 && (len(words) > 1 || !strings.ContainsAny(words[0], "-_")) {
+	} else if end == 0 && (len(words) > 1 || !strings.ContainsAny(words[0][1:], "-_") || words[0][0] == '-') {
 		return ""
 	}
 	return strings.TrimRight(strings.Join(words, " "), ".)")

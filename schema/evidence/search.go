@@ -31,7 +31,7 @@ func sources() []func(*search) {
 	return []func(*search){
 		fromArticle, fromJSONLD, fromMarkup, fromElements, fromHeadline, fromLabels, fromMeta, fromURL,
 		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
-		fromClasses, fromTrail, fromKnownValues, fromLead, fromUnits, fromState, fromTimeParts,
+		fromClasses, fromTrail, fromKnownValues, fromLead, fromUnits, fromMeasures, fromState, fromTimeParts,
 	}
 }
 
@@ -101,14 +101,24 @@ func (s *search) offer(c candidate) bool {
 		return false
 	}
 	v, ok := s.read(c)
-	if address, isText := v.(string); isText && s.term.Concept.ID == "website" {
-		c.score *= s.homeliness(address)
-	}
 	if ok {
+		c.score *= s.plausibility(v)
 		s.options = append(s.options, option{c, v})
 		s.room--
 	}
 	return ok
+}
+
+// plausibility is the share of its score that a value keeps for its own looks.
+func (s *search) plausibility(v any) float64 {
+	text, _ := v.(string)
+	switch {
+	case s.term.Concept.ID == "website":
+		return s.homeliness(text)
+	case s.term.Kind == vocab.Code && strings.Count(text, " ") > 1:
+		return 0.75
+	}
+	return 1
 }
 
 func (s *search) answer() (Answer, bool) {

@@ -56,6 +56,8 @@ func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
 		return 0.62
 	case s.term.Kind == vocab.Title && len(texts) > 0 && t.isWriting() && !s.isHeadline(texts[0]):
 		return 0.8
+	case t.syntax == "state" && s.term.Concept.ID == "sku" && strings.HasSuffix(vocab.Key(path), "id") && !strings.HasPrefix(path, "sku"):
+		return 0.7 // a database's key, unless the page or its address has it too
 	case path == "productID":
 		return 0.7
 	case len(texts) == 0:

@@ -112,3 +112,14 @@ func clauses(hint string) []string {
 	sentence, _, _ := strings.Cut(hint, ".")
 	return keys(append([]string{sentence}, strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) })...))
 }
+
+func examplesIn(hint string) Set {
+	for _, mark := range []string{"such as ", "e.g.", "for example"} {
+		if _, list, ok := strings.Cut(strings.ToLower(hint), mark); ok {
+			examples := setOf(strings.Split(strings.ReplaceAll(list, " or ", ","), ","))
+			delete(examples, "")
+			return examples
+		}
+	}
+	return nil
+}

@@ -43,6 +43,7 @@ type Concept struct {
 	Meta   []string   // meta tag names in lower case, best first
 	Avoid  Set        // words that turn a label into something else
 	Values Set        // well-known values, which need no label
+	Closed bool       // Values are nearly all that there are
 	names  []string   // keys that mean the concept, as a field's name and as a label
 	asks   []string   // keys that mean it only as a field's name
 	near   []string   // labels that may mean it
@@ -66,7 +67,8 @@ var load = sync.OnceValue(func() *tables {
 	for head, lists := range entries(conceptsFile) {
 		id, kind, _ := strings.Cut(head, " ")
 		c := &Concept{
-			ID: id, Kind: Kind(kind), Meta: lists["meta"], Avoid: setOf(lists["avoid"]), Values: setOf(lists["values"]),
+			ID: id, Kind: Kind(kind), Meta: lists["meta"], Avoid: setOf(lists["avoid"]),
+			Values: setOf(slices.Concat(lists["values"], lists["closed"])), Closed: lists["closed"] != nil,
 			names: keys(lists["names"]), asks: keys(lists["asks"]), near: keys(lists["near"]),
 		}
 		for _, path := range lists["props"] {

@@ -25,6 +25,7 @@ type Term struct {
 	Concept  *Concept // never nil; its ID is empty when the tables do not know the field
 	Kind     Kind
 	Verbatim bool // the user asked for the page's own wording
+	Examples Set  // values that its description names after "such as"
 	phrases  map[string]float64
 }
 
@@ -34,6 +35,7 @@ func NewTerm(name string, hints ...string) *Term {
 	hint := strings.Join(hints, ". ")
 	hint = hint[:min(len(hint), maxHintBytes)]
 	t := &Term{Key: Key(name), Hint: Key(hint), phrases: map[string]float64{}}
+	t.Examples = examplesIn(hint)
 	t.Verbatim = Words("verbatim").In(t.Hint)
 	t.add(t.Key, Exact)
 	t.add(core(t.Key), Synonym)
@@ -144,7 +146,7 @@ func (t *Term) MatchClass(key string) float64 {
 		if weight == 0 || len(s.text) < 3 || Words("not-class")[s.text] {
 			continue
 		}
-		if t.Concept.Avoid.In(s.before) {
+		if t.Concept.Avoid.In(s.before) || Words("styling").In(s.before) {
 			return 0
 		}
 		if s.before != "" || s.after != "" {
