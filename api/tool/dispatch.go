@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/swarmtab/swarmtab/api/policy"
@@ -90,7 +91,11 @@ func (d *Dispatcher) run(ctx context.Context, tool Tool, call *Call, raw json.Ra
 	reply, err := d.attempt(ctx, tool, call, raw)
 	outcome := "ok"
 	if err != nil {
-		reply, outcome = Failure(err), Describe(err).Code
+		failure := Describe(err)
+		if failure.Code == NotFound && call.Session.Transport == session.REST {
+			failure.Message = strings.TrimSuffix(failure.Message, ".") + ". " + session.HeaderAdvice
+		}
+		reply, outcome = Failure(failure), failure.Code
 	}
 	// Arguments and messages may hold URLs and secrets, so neither is logged.
 	level := slog.LevelDebug
