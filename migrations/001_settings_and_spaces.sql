@@ -1,10 +1,12 @@
 -- +goose Up
 
--- One row. Opening it is also how a process learns that it has the right key.
+-- One row. Its digest tells a process whether it has the right key.
 CREATE TABLE settings (
-    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-    revision bigint NOT NULL DEFAULT 1,
-    sealed   bytea NOT NULL
+    only_row   boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    key_digest text NOT NULL,
+    revision   bigint NOT NULL DEFAULT 1,
+    -- Null until the owner first changes a setting.
+    sealed     bytea
 );
 
 CREATE TABLE spaces (

@@ -205,7 +205,11 @@ func stateOf(s Status) string {
 
 func (p *process) awaitRows(a Agent, job string, count int) {
 	p.t.Helper()
-	eventually(p.t, "rows arrive", func() bool { return p.look(a, job).RowCount >= count })
+	eventually(p.t, "rows arrive", func() bool {
+		status := p.look(a, job)
+		require.True(p.t, status.RowCount >= count || status.State.Active(), "%s. %s", stateOf(status), status.Note)
+		return status.RowCount >= count
+	})
 }
 
 // rows returns all that a job retains now.

@@ -9,12 +9,14 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/sitetest"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/query"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
@@ -322,4 +324,23 @@ func TestDeleteSpaceTakesItsJobsAndMonitors(t *testing.T) {
 	require.NoError(t, p.DeleteSpace(t.Context(), "work"))
 	assert.False(t, p.Busy(t.Context()))
 	eventually(t, "their runs end", func() bool { return len(p.runs.list()) == 0 })
+}
+
+// BenchmarkSavedCrawl times a schema crawl from its submission to its last row.
+func BenchmarkSavedCrawl(b *testing.B) {
+	for _, pages := range []int{5000, 50_000} {
+		b.Run(fmt.Sprint(pages), func(b *testing.B) {
+			p, spec := install(b).serve(), crawl.Spec{Kind: crawl.KindCrawl, Limit: pages, Concurrency: 16}
+			p.set(`{"max_crawl_pages": 50000, "job_retention_mib": 100, "agent_retention_mib": 100}`)
+			spec.URLs, spec.Page.Schema = []string{serveSite(b, &sitetest.Shop{Pages: pages})}, json.RawMessage(sitetest.Schema)
+			a := p.agent("ada", "work")
+			for b.Loop() {
+				job := p.submit(a, spec)
+				p.must(p.Wait(b.Context(), a, job, time.Hour))
+				require.Len(b, p.rows(a, job), pages)
+				require.NoError(b, p.Delete(b.Context(), a, job))
+			}
+			b.ReportMetric(float64(p.totals.checkpoints.Load())/float64(b.N), "checkpoints/op")
+		})
+	}
 }

@@ -9,10 +9,16 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/frontier"
 )
 
-// batchURLs is the most that one batch takes.
-const batchURLs = 100
+const (
+	// batchURLs is the most that one batch takes.
+	batchURLs = 100
+	// spareUnseen, with the crawl's limit, bounds the pages that are still watched
+	// although checks no longer reach them, as on a listing that keeps moving.
+	spareUnseen = 100
+)
 
 // Collect runs a spec to its end, with memory if that is not nil.
 type Collect func(ctx context.Context, spec crawl.Spec, memory crawl.Memory) (Collection, error)
@@ -57,20 +63,27 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 		return Outcome{}, err
 	}
 	dropped := before.Unseen(rows)
-	if !sawWholeSite(spec, found, rows) {
+	if !sawWholeSite(found, rows) {
 		if dropped, err = goneAmong(ctx, spec, dropped, collect); err != nil {
 			return Outcome{}, err
 		}
 	}
 	outcome := Outcome{Snapshot: Snapshot{Visits: memory.after}, Note: shortfall(found, rows)}
 	outcome.Snapshot.Pages, outcome.Changes = Compare(before.Pages, rows, dropped, time.Now().UTC())
+	unseen := outcome.Snapshot.Unseen(rows)
+	if surplus := len(unseen) - spec.Limit - spareUnseen; surplus > 0 {
+		for _, url := range unseen[:surplus] {
+			delete(outcome.Snapshot.Pages, url)
+		}
+		outcome.Note = fmt.Sprintf("%d pages that checks no longer reach within the limit are no longer watched. %s", surplus, outcome.Note)
+	}
 	return outcome, nil
 }
 
 // sawWholeSite reports whether a page that the check did not reach is surely no
-// longer linked. Any failure may have hidden links, and keep may hide failures.
-func sawWholeSite(spec crawl.Spec, found Collection, rows []crawl.Row) bool {
-	return found.Stop == crawl.StopExhausted && len(spec.Keep) == 0 && found.Head.Note == "" && len(rows) > 0 &&
+// longer linked. Any failure may have hidden links, also one that keep left out of the rows.
+func sawWholeSite(found Collection, rows []crawl.Row) bool {
+	return found.Stop == crawl.StopExhausted && found.Head.Skipped[frontier.UnkeptFailed.Reason()] == 0 && found.Head.Note == "" && len(rows) > 0 &&
 		!slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error != nil && (!Gone(row) || row.Depth == 0) })
 }
 

@@ -1,8 +1,10 @@
 package monitor
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -75,6 +77,26 @@ func TestAPageThatFailedAtFirstIsNotNewLater(t *testing.T) {
 	pages, _ = Compare(nil, []crawl.Row{good, failed}, nil, time.Time{})
 	_, changes := Compare(pages, []crawl.Row{good, {URL: "b", Text: "B"}}, nil, time.Time{})
 	assert.Empty(t, changes)
+}
+
+func TestAListingThatKeepsMovingDoesNotGrowTheSnapshot(t *testing.T) {
+	const limit = 60
+	var outcome Outcome
+	for check := range 5 {
+		var err error
+		spec := crawl.Spec{Kind: crawl.KindCrawl, Limit: limit}
+		outcome, err = Check(t.Context(), spec, outcome.Snapshot, func(_ context.Context, spec crawl.Spec, _ crawl.Memory) (Collection, error) {
+			found := Collection{Stop: crawl.StopLimit}
+			for i := range spec.Limit + len(spec.URLs) {
+				found.Rows = append(found.Rows, fmt.Appendf(nil, `{"index": %d, "url": "%d/%[1]d", "status": 200}`, i, check))
+			}
+			return found, nil
+		})
+		require.NoError(t, err)
+		assert.False(t, slices.ContainsFunc(outcome.Changes, func(c Change) bool { return c.Change != New }))
+	}
+	assert.Len(t, outcome.Snapshot.Pages, 2*limit+spareUnseen)
+	assert.Contains(t, outcome.Note, "no longer watched")
 }
 
 func TestTheHistoryIsBoundedFencedAndSealed(t *testing.T) {

@@ -90,3 +90,11 @@ func TestAWrongKeyIsRefused(t *testing.T) {
 	_, err := Open(t.Context(), pool, queuetest.Key(t, 2))
 	require.ErrorIs(t, err, ErrWrongKey)
 }
+
+func TestAlteredSettingsAreRefused(t *testing.T) {
+	pool := queuetest.Pool(t)
+	patch(t, open(t, pool), `{"headed": true}`)
+	queuetest.Exec(t, pool, `UPDATE settings SET sealed = sealed || 'x'`)
+	_, err := Open(t.Context(), pool, queuetest.Key(t, 1))
+	require.ErrorIs(t, err, ErrAltered)
+}

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"context"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,8 +21,12 @@ const (
 	channel = "swarmtab_settings"
 )
 
-// ErrWrongKey means that the database was set up with another key.
-var ErrWrongKey = errors.New("the key does not open this database (or its settings were altered): use the seal.key from the data folder of the server that first used it")
+var (
+	// ErrWrongKey means that the database was set up with another key.
+	ErrWrongKey = errors.New("this is the wrong key for the database: use the seal.key from the data folder of the server that first used it")
+	// ErrAltered refuses settings that are not as they were written.
+	ErrAltered = errors.New("the stored settings were altered and are refused; the SQL `UPDATE settings SET sealed = NULL` restores the defaults")
+)
 
 // Store keeps one process's copy of the settings up to date.
 type Store struct {
@@ -36,13 +41,19 @@ type Store struct {
 	changed    chan struct{}
 }
 
-// Open reads the settings, storing the defaults in a new database, and follows
-// changes until Close.
+// Open reads the settings and follows changes until Close. The first Open binds
+// a database to its key.
 func Open(ctx context.Context, pool *pgxpool.Pool, key *seal.Key) (*Store, error) {
 	s := &Store{pool: pool, key: key, changed: make(chan struct{})}
-	_, err := pool.Exec(ctx, `INSERT INTO settings (sealed) VALUES ($1) ON CONFLICT DO NOTHING`, key.Seal(label, []byte("{}")))
+	var rightKey bool
+	err := pool.QueryRow(ctx, `
+		INSERT INTO settings (key_digest) VALUES ($1) ON CONFLICT (only_row) DO UPDATE SET only_row = true
+		RETURNING key_digest = $1`, hex.EncodeToString(key.Digest(label))).Scan(&rightKey)
 	if err != nil {
-		return nil, fmt.Errorf("store the default settings: %w", err)
+		return nil, fmt.Errorf("check the key: %w", err)
+	}
+	if !rightKey {
+		return nil, ErrWrongKey
 	}
 	if err := s.Refresh(ctx); err != nil {
 		return nil, err
@@ -160,10 +171,10 @@ func (s *Store) scan(row pgx.Row) (stored Settings, revision int64, err error) {
 		return stored, 0, fmt.Errorf("read the settings: %w", err)
 	}
 	stored = Defaults()
-	if err = s.key.OpenJSON(label, sealed, &stored); errors.Is(err, seal.ErrInvalid) {
-		err = ErrWrongKey
+	if sealed != nil && s.key.OpenJSON(label, sealed, &stored) != nil {
+		return stored, 0, ErrAltered
 	}
-	return stored, revision, err
+	return stored, revision, nil
 }
 
 func (s *Store) adopt(stored Settings, revision int64, endAllowLocal bool) {

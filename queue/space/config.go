@@ -2,13 +2,13 @@ package space
 
 import (
 	"net/http"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 )
 
@@ -28,8 +28,7 @@ type Config struct {
 
 func (c Config) check() error {
 	if c.Proxy != "" {
-		u, err := url.Parse(c.Proxy)
-		if err != nil || u.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) {
+		if _, err := egress.ParseProxy(c.Proxy); err != nil {
 			return invalid("proxy: must be an http, https or socks5 URL, such as http://proxy.example:3128")
 		}
 	}
