@@ -21,6 +21,8 @@ func TestLabels(t *testing.T) {
 		"bold labels":        `<p><b>Maker</b>: Lux <b>Bulb socket:</b> E27 <b>Weight:</b> <i>1.5</i> kg</p>`,
 		"sibling blocks":     `<div><div>Maker</div><div>Lux</div></div><div><span>Bulb socket</span><span>E27</span></div><h4>Weight</h4><p>1.5 kg</p>`,
 		"classes and ARIA":   `<p class="pdp-maker">Lux</p><p aria-label="Bulb socket">E27</p><p id="productWeight">1.5 kg</p>`,
+		"dashes":             `<ul><li>Maker - Lux<li><b>Bulb socket - </b>E27<li>Weight - 1.5 kg</ul>`,
+		"icons":              `<p><i class="icon-maker"></i> Lux</p><p><img alt="Bulb socket" src="s.svg"> E27</p><div><span><i class="fa fa-weight"></i></span><p>1.5 kg</p></div>`,
 		"a closed tab":       `<div hidden><dl><dt>Maker<dd>Lux<dt>Bulb socket<dd>E27<dt>Weight<dd>1.5 kg</dl></div>`,
 		"label elements":     `<p><label>Maker</label><span>Lux</span><p><label>Bulb socket</label> <output>E27</output><p>Weight: 1.5`,
 	} {
@@ -60,6 +62,7 @@ func TestTheCurrentPrice(t *testing.T) {
 		{"struck out after its label", price, `<h1>Lamp</h1><p>Price: <s>$59.00</s> $41.50</p>`, `{"price":41.5}`},
 		{"was and now", price, `<h1>Lamp</h1><p>Was $59.00, now $41.50</p>`, `{"price":41.5}`},
 		{"an old price by its class", price, `<h1>Lamp</h1><span class="price price--old">$59</span><span class="price">$41.50</span>`, `{"price":41.5}`},
+		{"structured data has the struck-out one", price, linkedData(`{"@type":"Product","name":"Lamp","offers":{"price":59}}`) + `<h1>Lamp</h1><del>$59.00</del> <b>$41.50</b>`, `{"price":41.5}`},
 		{"raised cents", price, `<h1>Lamp</h1><p class="price"><span>$</span>41<sup>50</sup></p>`, `{"price":41.5}`},
 		{"no currency mark", price, `<h1>Lamp</h1><p class="price">41.50</p>`, `{"price":41.5}`},
 		{"only related products have one", titleAndPrice, `<h1>Lamp</h1><p>Sold out</p>` + related, `{"title":"Lamp"}`},
@@ -113,6 +116,13 @@ func TestKindsOfPage(t *testing.T) {
 			`<h1>Soup</h1><p>Serves 4</p><p>Total time: 1 hr 10 mins</p><h2>Ingredients</h2><ul><li>1 leek<li>2 l water</ul><h3>For the top</h3><ul><li>Cream</ul>
 			<h2>Method</h2><p>Chop the leek, finely.<p>Boil it.<h2>Notes</h2><p>Freezes well.`,
 			`{"ingredients":["1 leek","2 l water","Cream"],"steps":["Chop the leek, finely.","Boil it."],"total_time":"PT1H10M","servings":4}`},
+		{"recipe without headings", `"ingredients":{"type":"array"},"steps":{"type":"array"},"minutes":{"type":"integer"}`,
+			`<h1>Bread</h1><p>45 min</p><p>500 g flour<br>1 tsp salt<br>3 dl water<br>yeast</p><p>Knead it.</p><p>Bake it.</p><a href="/">More</a>`,
+			`{"ingredients":["500 g flour","1 tsp salt","3 dl water","yeast"],"steps":["Knead it.","Bake it."],"minutes":45}`},
+		{"guide", `"headings":{"type":"array"},"links":{"type":"array"},"images":{"type":"array"},"code_examples":{"type":"array"},"since":{"type":"string"}`,
+			`<nav><a href="/">Home</a></nav><h1>Pipes¶</h1><a href="tap">Taps</a><img src="p.png"><img src="i.png" width="16"><pre>a |  b</pre>` +
+				`<h2>In</h2><p>Since: 1<h2>Out</h2><p>Since: 2<h2>Tee</h2><p>Since: 3<h2>End</h2><p>Since: 4`,
+			`{"headings":["Pipes","In","Out","Tee","End"],"links":["https://shop.example/lamps/tap"],"images":["https://shop.example/lamps/p.png"],"code_examples":["a |  b"]}`},
 		{"contact", `"clinic_name":{"type":"string"},"address":{"type":"string"},"phone":{"type":"string"},"fax":{"type":"string"},"email":{"type":"string"},"website":{"type":"string"}`,
 			`<header>Call 555-010-0000</header><h1>Eye Clinic</h1><p>12 Elm Street<br>Dayton, OH 45402</p><p>Fax: (555) 010-0102</p><p>(555) 010-0101</p>
 			<a href="mailto:eye@clinic.example">Write to us</a> <a href="https://clinic.example/">Visit website</a>`,

@@ -33,7 +33,10 @@ func (s *search) firstPost() *box {
 		if b.empty() || b.hidden || b.from <= s.headline().at || s.zonesOf(b)&(chrome|related|sidebar) != 0 {
 			continue
 		}
-		if s.namesOf(b).has(vocab.Words("post-body")) && (post == nil || s.outline().size(b.from, b.to)*3 > s.outline().size(post.from, post.to)) {
+		// Some forums mark up the opening post as the first comment.
+		names := s.namesOf(b)
+		isBody := names.has(vocab.Words("post-body")) || b.from < s.headline().at+2*maxCaptionRuns && names.has(vocab.Words("comment-body"))
+		if isBody && (post == nil || s.outline().size(b.from, b.to)*3 > s.outline().size(post.from, post.to)) {
 			post = b
 		}
 	}

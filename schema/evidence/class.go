@@ -36,7 +36,7 @@ func fromClasses(s *search) {
 			}
 			fit = max(fit, known)
 		}
-		if name := dom.Attr(b.node, "aria-label"); name != "" && len(name) <= maxLabelBytes && b.within(0, atom.A, atom.Button) == nil {
+		if name := cmp.Or(dom.Attr(b.node, "aria-label"), dom.Attr(b.node, "alt")); name != "" && len(name) <= maxLabelBytes && b.within(0, atom.A, atom.Button) == nil {
 			fit = max(fit, s.term.Is(vocab.Key(name)))
 		}
 		if fit == 0 {
@@ -80,9 +80,12 @@ func (s *search) offerAttributes(b *box) {
 		if !ok || a.Val == "" || len(a.Val) > maxLabelBytes || s.term.Kind == vocab.Text || s.wantsPassage() {
 			continue
 		}
-		// Numeric ids in attributes are a database's own, not what the page shows.
-		if key := vocab.Key(name); s.term.Match(key) > 0.8 && !strings.HasSuffix(key, "id") && a.Val != "true" && a.Val != "false" {
-			s.offer(candidate{texts: []string{a.Val}, score: 0.6 * s.weight(b.from), kind: "attribute", node: b.node, machine: true})
+		key, score := vocab.Key(name), 0.6
+		if strings.HasSuffix(key, "id") {
+			score = 0.47 // a database's key, unless the page or its address has it too
+		}
+		if s.term.Match(key) > 0.8 && key != "id" && a.Val != "true" && a.Val != "false" {
+			s.offer(candidate{texts: []string{a.Val}, score: score * s.weight(b.from), kind: "attribute", node: b.node, machine: true})
 		}
 	}
 }
@@ -103,11 +106,7 @@ func (s *search) offerNamed(b *box, fit float64) {
 	case s.term.Kind == vocab.Quantity && value.HasDigit(spokenName(b)):
 		s.offer(candidate{texts: []string{spokenName(b)}, score: score * s.weight(b.from), kind: "class", node: b.node})
 	case b.empty():
-		// An icon stands for a label.
-		if beside := b.parent; beside.holds(b.from) && beside.to-b.from <= 2 && o.size(beside.from, beside.to) <= 2*maxLabelBytes && !s.isLabel(b.from) &&
-			s.afterOwnLabel(beside) == beside.from && b.tag() != atom.Input && b.tag() != atom.Meta && !s.wantsPassage() && s.term.Kind != vocab.Person {
-			s.offerAt(b.from, "class", score*0.95, s.valueTexts(b.from, beside.to)...)
-		}
+		s.offerBesideIcon(b, 0.95*score)
 	case b.holds(s.headline().at):
 	case statedValue(b.node) != "" && !s.term.Verbatim:
 		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
@@ -136,6 +135,20 @@ func (s *search) offerNamed(b *box, fit float64) {
 		}
 		// Of nested boxes with fitting names, the innermost holds the value alone.
 		s.offerAt(from, "class", score-0.02*float64(min(b.to-from-1, 6)), texts...)
+	}
+}
+
+// offerBesideIcon offers the short text for which an icon stands as the label.
+func (s *search) offerBesideIcon(icon *box, score float64) {
+	beside := icon.parent
+	for beside.empty() && beside.parent != nil {
+		beside = beside.parent
+	}
+	if icon.within(0, atom.Input, atom.Meta) != nil || s.wantsPassage() || s.term.Kind == vocab.Person || !beside.holds(icon.from) {
+		return
+	}
+	if beside.to-beside.from <= 2 && s.outline().size(beside.from, beside.to) <= 2*maxLabelBytes && !s.isLabel(icon.from) && s.afterOwnLabel(beside) == beside.from {
+		s.offerAt(icon.from, "class", score, s.valueTexts(icon.from, beside.to)...)
 	}
 }
 

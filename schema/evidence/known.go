@@ -2,8 +2,10 @@ package evidence
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
@@ -13,25 +15,46 @@ import (
 // maxCaptionRuns is how far around the headline a fact may stand with no label.
 const maxCaptionRuns = 24
 
-// fromKnownValues offers text beside the headline that needs no label, since
-// it is a member of the field's enum, a well-known value such as "Full-time",
-// a place such as "Lyon, France" or a rating such as "4.5 out of 5".
+// fromKnownValues offers text beside the headline that needs no label to be recognised.
 func fromKnownValues(s *search) {
-	known, rating := s.knownValues(), s.term.Concept.ID == "rating"
-	if len(known) == 0 && s.term.Kind != vocab.Place && !rating || s.headline().box == nil {
+	recognised := s.recogniser()
+	if recognised == nil || s.headline().box == nil {
 		return
 	}
 	o, h := s.outline(), s.headline()
 	for i := max(0, h.at-maxCaptionRuns/6); i < min(len(o.runs), h.box.to+maxCaptionRuns); i++ {
-		if h.box.holds(i) || len(o.runs[i].text) > maxBylineBytes {
+		labelled := i > 0 && !h.box.holds(i-1) && (s.isLabel(i-1) && strings.HasSuffix(o.runs[i-1].text, ":") || s.term.Kind == vocab.Duration && vocab.Known(vocab.Key(o.runs[i-1].text)))
+		if h.box.holds(i) || labelled || len(o.runs[i].text) > maxBylineBytes {
 			continue
 		}
 		for _, part := range titleParts(strings.Trim(o.runs[i].text, "|•·–—- ")) {
-			if s.term.Kind == vocab.Place && isPlace(part) || rating && ratingPattern().MatchString(part) || isAmong(part, known) {
+			if recognised(part) {
 				s.offerAt(i, "text", 0.62, part)
 			}
 		}
 	}
+}
+
+// recogniser returns the test for a value of the field by its looks alone, or nil:
+// "Lyon, France", "4.5 out of 5", "45 min", a member of its enum, or a well-known value.
+func (s *search) recogniser() func(string) bool {
+	switch known := s.knownValues(); {
+	case len(known) > 0:
+		return func(text string) bool { return isAmong(text, known) }
+	case s.term.Kind == vocab.Place:
+		return isPlace
+	case s.term.Concept.ID == "rating":
+		return ratingPattern().MatchString
+	case s.term.Concept.ID == "total-time" || s.term.Concept.ID == "duration":
+		return isDuration
+	}
+	return nil
+}
+
+// isDuration reports whether text has nothing but figures and units of time, unlike "5 min read".
+func isDuration(text string) bool {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return value.UnitOf(word) == 0 })
 }
 
 func (s *search) knownValues() vocab.Set {

@@ -51,6 +51,10 @@ func (p *Page) readLabels() []label {
 		if r.box.tag() == atom.A && r.box.within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) {
 			continue // most short texts are menu entries
 		}
+		if name, rest, ok := strings.Cut(text, " - "); ok && vocab.Known(vocab.Key(name)) {
+			labels = append(labels, label{key: vocab.Key(name), from: i, to: i + 1, rest: rest, form: colon})
+			continue
+		}
 		if len(text) <= maxLabelBytes {
 			labels = append(labels, label{key: labelKey(text), from: i, to: i + 1})
 		}

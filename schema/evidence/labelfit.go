@@ -48,7 +48,7 @@ func (s *search) doubtRepeated(options []option) {
 	}
 	for i := range options {
 		if len(values) > minCards && options[i].run > subheading && !describesOwner(s.term) {
-			options[i].score *= 0.55
+			options[i].score *= 0.45
 		}
 	}
 }

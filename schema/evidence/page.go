@@ -34,6 +34,7 @@ type Page struct {
 	wanted []*shape.Field
 
 	scripts, metaTags, h1s []*html.Node
+	strikesOut             bool // the page has a del or s element
 
 	title         func() string
 	linkedData    func() graph
@@ -61,6 +62,8 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 			p.scripts = append(p.scripts, n)
 		case atom.Meta, atom.Link:
 			p.metaTags = append(p.metaTags, n)
+		case atom.Del, atom.S, atom.Strike:
+			p.strikesOut = true
 		case atom.H1:
 			p.h1s = append(p.h1s, n)
 		}

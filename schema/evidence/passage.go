@@ -91,7 +91,9 @@ func (s *search) offerPassage(head, from, to int, score float64) bool {
 		}
 	}
 	if len(texts) == 1 && s.term.Kind == vocab.List {
-		score *= 0.75
+		if score *= 0.75; len(texts[0]) < minPassageBytes/2 && s.term.Concept.ID != "tags" {
+			return false // a stray word above a list that scripts fill in
+		}
 	}
 	kind := "section"
 	if head == from {

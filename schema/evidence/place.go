@@ -118,7 +118,7 @@ func (p *Page) namesOf(b *box) classNames {
 	var all classNames
 	for _, a := range b.node.Attr {
 		switch a.Key {
-		case "class", "id", "role", "rel", "itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-automation-id", "data-field":
+		case "class", "id", "role", "rel", "itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-automation-id", "data-field", "data-role", "data-cy":
 			names := p.classNames(a.Val)
 			if all.zones |= names.zones; all.keys == nil {
 				all.keys = names.keys
@@ -188,9 +188,9 @@ func (s *search) weight(i int) float64 {
 		w = 0.45
 	case z&firstCard != 0 && describesPost(s.term) && i > s.headline().at:
 		w = 0.9
-	case z&(card|comments) != 0:
+	case z&card != 0 || z&comments != 0 && s.term.Kind != vocab.Code && s.term.Kind != vocab.ISBN && s.term.Kind != vocab.Organization:
 		w = 0.45
-	case z&sidebar != 0:
+	case z&(sidebar|comments) != 0:
 		w = 0.88
 	}
 	if b.hidden {

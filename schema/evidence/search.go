@@ -115,7 +115,7 @@ func (s *search) plausibility(v any) float64 {
 	switch {
 	case s.term.Concept.ID == "website":
 		return s.homeliness(text)
-	case s.term.Kind == vocab.Code && strings.Count(text, " ") > 1:
+	case s.term.Kind == vocab.Code && strings.Count(text, " ") > 1, s.term.Kind == vocab.Place && strings.Count(text, " ") > 2*maxNameWords:
 		return 0.75
 	}
 	return 1

@@ -4,10 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -46,52 +42,6 @@ func (s *search) offerThing(t *Thing, at string, trust float64) bool {
 		}
 	}
 	return false
-}
-
-// doubtOf is the share of a property's score that is left where publishers
-// often fill it with something other than what the page shows.
-func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
-	switch {
-	case s.term.Verbatim:
-		return 0.62
-	case s.term.Kind == vocab.Title && len(texts) > 0 && t.isWriting() && !s.isHeadline(texts[0]):
-		return 0.8
-	case t.syntax == "state" && s.term.Concept.ID == "sku" && strings.HasSuffix(vocab.Key(path), "id") && !strings.HasPrefix(path, "sku"):
-		return 0.7 // a database's key, unless the page or its address has it too
-	case path == "productID":
-		return 0.7
-	case len(texts) == 0:
-	case s.term.Concept.ID == "price" && (t.is("Product") || t.syntax == "state") && strings.Trim(texts[0], "0.,") == "":
-		return 0.45 // a template's default more often than a gift
-	case s.term.Concept.ID == "author" && (!strings.Contains(texts[0], " ") || s.isSiteName(texts[0])):
-		return 0.7 // an account's name, where the byline may have the person's
-	case s.term.Concept.ID == "sku" && s.showsOtherCode(texts[0]):
-		return 0.7 // a database's key, where the page shows the code that people use
-	}
-	return 1
-}
-
-// showsOtherCode reports whether the page has a label for the field but not the
-// given code. It is far cheaper than reading the labels.
-func (s *search) showsOtherCode(code string) bool {
-	labelled := false
-	for n := s.doc.Body(); n != nil; n = dom.Next(n, s.doc.Root) {
-		if n.Type != html.TextNode || len(n.Data) > maxLabelledRunBytes || n.Parent.DataAtom == atom.Script {
-			continue
-		}
-		if strings.Contains(n.Data, code) {
-			return false
-		}
-		if at := strings.IndexByte(n.Data, ':'); at > 0 && !labelled {
-			labelled = s.term.Is(vocab.Key(n.Data[:at])) >= vocab.Synonym
-		}
-	}
-	return labelled
-}
-
-func (t *Thing) isWriting() bool {
-	name := t.typeName()
-	return strings.HasSuffix(name, "Article") || name == "BlogPosting" || roleOf(t) == wrapper
 }
 
 // fitting yields the properties of t that may mean term, best first, each with its path.
