@@ -78,7 +78,7 @@ func (j *job) loadByHTTP(ctx context.Context, p *page, t trip) error {
 	p.release()
 	err := j.browse(ctx, p, t)
 	if err == nil {
-		return j.decode(ctx, p, t)
+		return j.decodeRendered(ctx, p, t)
 	}
 	if errors.Is(err, ErrNoBrowser) {
 		_ = j.decode(ctx, p, t) // its static links are still worth following
@@ -86,25 +86,32 @@ func (j *job) loadByHTTP(ctx context.Context, p *page, t trip) error {
 	return err
 }
 
-// loadInBrowser falls back on HTTP for what a browser will not show as a page, such as a PDF.
+// loadInBrowser asks by HTTP only if the browser fails, as it does for a download.
 func (j *job) loadInBrowser(ctx context.Context, p *page, t trip) error {
-	asked := p.url
-	if err := t.check(ctx, asked); err != nil {
+	if err := t.check(ctx, p.url); err != nil {
 		return err
 	}
 	err := j.browse(ctx, p, t)
-	if err == nil && (p.Kind == fetch.HTML || j.interacts()) {
-		p.Kind = fetch.HTML
-		return j.decode(ctx, p, t)
+	if err == nil {
+		return j.decodeRendered(ctx, p, t)
 	}
-	if _, skipped := errors.AsType[skipError](err); skipped || err != nil && (j.interacts() || rowError(err).Code == "timeout") {
+	if _, skipped := errors.AsType[skipError](err); skipped || j.interacts() || rowError(err).Code == "timeout" {
 		return err
 	}
-	*p = page{url: asked}
 	if httpErr := j.downloadAndDecode(ctx, p, t); httpErr != nil || p.Kind != fetch.HTML {
 		return httpErr
 	}
 	return err
+}
+
+// decodeRendered gets the file itself when the browser ended up showing one in a viewer.
+func (j *job) decodeRendered(ctx context.Context, p *page, t trip) error {
+	if p.Kind != fetch.HTML && p.Status < http.StatusBadRequest && !j.interacts() {
+		*p = page{url: p.url}
+		return j.downloadAndDecode(ctx, p, t)
+	}
+	p.Kind = fetch.HTML
+	return j.decode(ctx, p, t)
 }
 
 func (j *job) downloadAndDecode(ctx context.Context, p *page, t trip) error {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/charset"
@@ -28,6 +29,9 @@ const (
 
 // ErrTooLarge reports a file past MaxBytes, MaxEntries or any sane nesting.
 var ErrTooLarge = fmt.Errorf("it is too large: a sitemap holds at most %d entries and %d MiB", MaxEntries, MaxBytes>>20)
+
+// roots are the elements that a sitemap can start with.
+var roots = []string{"urlset", "sitemapindex", "rss", "rdf", "feed"}
 
 // File is what one sitemap lists, in its order.
 type File struct {
@@ -107,7 +111,7 @@ func (f *File) readXML(text io.Reader) error {
 		switch token := token.(type) {
 		case xml.StartElement:
 			open, content = append(open, strings.ToLower(token.Name.Local)), content[:0]
-			if open[0] == "html" {
+			if !slices.Contains(roots, open[0]) {
 				return nil
 			}
 			err = f.startElement(open, token)

@@ -43,6 +43,8 @@ func NeedsScripts(doc *dom.Document) bool {
 	for n := range dom.Elements(doc.Root) {
 		if isScript(n) {
 			s.noteScript(n)
+		} else if n.DataAtom == atom.Noscript && strings.Contains(strings.ToLower(dom.RawText(n)), "javascript") {
+			s.asksForScripts = true
 		}
 	}
 	if !s.scripts {
@@ -52,7 +54,7 @@ func NeedsScripts(doc *dom.Document) bool {
 	switch {
 	case s.text == 0 && s.links == 0 && s.media == 0:
 		return true
-	case s.text < bareText && (s.asksForScripts || s.external && len(s.slots) > 0):
+	case s.text < bareText && (s.asksForScripts || s.external && s.emptyBox):
 		return true
 	case s.text < scantText && (len(s.writers) > 0 || s.placeholder):
 		return true
@@ -69,6 +71,7 @@ type signs struct {
 	text, links, media int
 	slots              []string // ids of empty or placeholder elements
 	placeholder        bool
+	emptyBox           bool
 	emptyMount         bool
 	asksForScripts     bool
 }
@@ -91,10 +94,10 @@ func writesContent(source string) bool {
 		"replaceChildren", "document.write", ".html(", "attachShadow", "location.replace(", "location.href=", "location.href =", "location=", "location =")
 }
 
-// fillsSlot finds a full page with a gap that one of its own scripts loads data for.
+// fillsSlot finds a full page with a gap that one of its own scripts fills later.
 func (s *signs) fillsSlot() bool {
 	return slices.ContainsFunc(s.writers, func(source string) bool {
-		return containsAny(source, "fetch(", "XMLHttpRequest", ".ajax(", ".getJSON(") && slices.ContainsFunc(s.slots, func(id string) bool {
+		return containsAny(source, "fetch(", "XMLHttpRequest", ".ajax(", ".getJSON(", "setTimeout(") && slices.ContainsFunc(s.slots, func(id string) bool {
 			return containsAny(source, `"`+id+`"`, `'`+id+`'`, "#"+id)
 		})
 	})
@@ -122,7 +125,6 @@ func (s *signs) readText(text string) {
 func (s *signs) readElement(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Noscript:
-		s.asksForScripts = s.asksForScripts || strings.Contains(strings.ToLower(dom.RawText(n)), "javascript")
 		return
 	case atom.Header, atom.Nav, atom.Footer, atom.Aside:
 		s.links++
@@ -143,10 +145,22 @@ func (s *signs) readElement(n *html.Node) {
 	}
 	id := dom.Attr(n, "id")
 	s.emptyMount = s.emptyMount || isMount(n, id)
+	s.emptyBox = s.emptyBox || isBox(n)
 	s.placeholder = s.placeholder || dom.Attr(n, "aria-busy") == "true"
 	if id != "" && len(s.slots) < maxSlots {
 		s.slots = append(s.slots, id)
 	}
+}
+
+// isBox reports an element that is meant to hold content, unlike an anchor or a spacer.
+func isBox(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Ul, atom.Ol, atom.Table, atom.Section, atom.Article, atom.H1:
+		return true
+	case atom.Div, atom.P, atom.Span, atom.Pre, atom.Td, atom.Dd:
+		return dom.HasAttr(n, "id") || containsAny(dom.Attr(n, "class"), "result", "list", "grid", "content", "product", "items", "price", "skeleton", "spinner")
+	}
+	return n.DataAtom == 0 && strings.Contains(n.Data, "-") // a custom element
 }
 
 // isMount knows the elements that frameworks build an application in.
