@@ -45,7 +45,6 @@ func (s *search) elementReader() func(*box) string {
 		}
 	}
 	visible := func(b *box) string { return withoutAnchor(s.outline().text(b.from, b.to)) }
-	href := func(b *box) string { return dom.Attr(b.node, "href") }
 	switch key := s.term.Key; {
 	case s.term.Concept.ID == "headings" || key == "heading" || key == "header":
 		return only(visible, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
@@ -56,7 +55,7 @@ func (s *search) elementReader() func(*box) string {
 	case s.term.Concept.ID == "image":
 		return only(pictureAddress, atom.Img)
 	case key == "link" || key == "url" || key == "all link" || key == "page link" || s.term.Concept.ID == "email":
-		return only(href, atom.A)
+		return only(s.target, atom.A)
 	}
 	return nil
 }

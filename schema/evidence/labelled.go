@@ -69,7 +69,7 @@ func (s *search) valueTexts(from, to int) []string {
 	if s.wantsLink() {
 		text := o.text(from, to)
 		if link := o.runs[from].box.within(2, atom.A); link != nil && (s.field.Format != "" || !looksLikeAddress(text)) {
-			return []string{dom.Attr(link.node, "href")}
+			return []string{s.target(link)}
 		}
 		if !looksLikeAddress(text) {
 			return nil

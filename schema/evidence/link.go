@@ -36,9 +36,19 @@ func fromLinks(s *search) {
 			fit = vocab.Hinted
 		}
 		if fit > 0 {
-			s.offerAt(b.from, "link", 0.8*fit, dom.Attr(b.node, "href"))
+			s.offerAt(b.from, "link", 0.8*fit, s.target(b))
 		}
 	}
+}
+
+// target returns where a link leads, or "" when that is within the page.
+func (p *Page) target(link *box) string {
+	href := dom.Attr(link.node, "href")
+	if href == "" || href[0] == '#' {
+		return ""
+	}
+	address, _ := p.doc.Resolve(href)
+	return address
 }
 
 // homeliness is the share of its score that an address keeps as someone's

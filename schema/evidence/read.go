@@ -18,7 +18,10 @@ func (s *search) read(c candidate) (any, bool) {
 	texts := s.tidy(c)
 	if s.field.Type == shape.Array {
 		var items []any
-		for _, text := range s.split(texts) {
+		if c.kind != "elements" {
+			texts = s.split(texts)
+		}
+		for _, text := range texts {
 			if v, ok := values.ReadAs(s.field.Item, s.term, text); ok {
 				items = append(items, v)
 			}
