@@ -26,6 +26,9 @@ func (j *job) browse(ctx context.Context, p *page, t trip) error {
 			result, err = j.renderThroughCrashes(ctx, p.url, t.address)
 		}
 	}
+	if err != nil && rowError(err).Code == "network" {
+		return &fetch.Error{Code: "network", Message: err.Error(), Connection: true} // it may be an outage
+	}
 	if err != nil {
 		return err
 	}
