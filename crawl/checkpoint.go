@@ -83,6 +83,7 @@ func (l *loop) checkpointNow(ctx context.Context) error {
 }
 
 func (l *loop) takeCheckpoint() Checkpoint {
+	l.logCookies()
 	h := &l.head
 	h.Position, h.Visited, h.Pending, h.Skipped = l.frontier.Position(), l.frontier.Visited(), l.frontier.Pending(), l.frontier.Skipped()
 	h.Refused = append(h.Refused, l.job.env.Route.TakeRefused()...)

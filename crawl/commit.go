@@ -29,9 +29,7 @@ func (l *loop) commitReady(ctx context.Context) (Stop, error) {
 			}
 			l.addRow(row, out.row)
 		}
-		if err := l.commit(out, state); err != nil {
-			return "", err
-		}
+		l.commit(out, state)
 	}
 }
 
@@ -61,13 +59,13 @@ func (l *loop) addRow(row []byte, about encodedRow) {
 	}
 }
 
-func (l *loop) commit(out *outcome, state frontier.State) error {
+func (l *loop) commit(out *outcome, state frontier.State) {
 	l.drop(out)
 	l.halted = l.halted && out.halt == nil
 	l.frontier.Commit(state)
 	defer l.frontier.Refill()
 	if state == frontier.Duplicate {
-		return nil
+		return
 	}
 	if out.moved() {
 		l.frontier.Mark(out.finalKey, frontier.Visited)
@@ -79,9 +77,8 @@ func (l *loop) commit(out *outcome, state frontier.State) error {
 		l.frontier.Offer(link, out.Depth+1, out.URL)
 	}
 	l.cutShort = l.cutShort || out.cutShort
-	if out.position > 0 || !l.job.explores() {
-		return nil
+	if out.position == 0 && l.job.explores() {
+		l.head.Note, l.preamble.Home = out.note, l.job.home.String()
+		l.logPreamble()
 	}
-	l.head.Note, l.preamble.Home = out.note, l.job.home.String()
-	return l.logPreamble()
 }

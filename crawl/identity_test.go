@@ -28,6 +28,26 @@ func TestCookiesStayWithTheirJob(t *testing.T) {
 	assert.Empty(t, r.scrape(s.URL+"/echo", crawl.PageOptions{}).Text)
 }
 
+func TestCookiesSurviveAResumeButNotANewLogin(t *testing.T) {
+	t.Parallel()
+	s := serve(t, pages{"/": reply(200, links("/echo"), "Content-Type", "text/html", "Set-Cookie", "session=given"), "/echo": echoHeader("Cookie")})
+	for login, want := range map[string]string{"old": "session=given", "new": "session=new"} {
+		r := newRig(t)
+		r.env.Window, r.env.Identity.Login = 1, loginFor("127.0.0.1", "old")
+		log := &memoryLog{before: func(c crawl.Checkpoint) error {
+			if c.Head.Rows > 1 {
+				return errCrash
+			}
+			return nil
+		}}
+		_, err := r.try(t.Context(), crawlOf(s.URL), log)
+		assert.ErrorIs(t, err, errCrash)
+
+		log.before, r.env.Identity.Login = nil, loginFor("127.0.0.1", login)
+		assert.Equal(t, want, r.resume(crawlOf(s.URL), log).row(t, "/echo").Text)
+	}
+}
+
 func TestAnIdentityGoesOnlyWhereItBelongs(t *testing.T) {
 	t.Parallel()
 	site := pages{"/Cookie": echoHeader("Cookie"), "/X-Key": echoHeader("X-Key"), "/User-Agent": echoHeader("User-Agent")}

@@ -9,13 +9,11 @@ package crawl
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"sync"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
-	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
 )
@@ -38,12 +36,6 @@ type job struct {
 	// Only the start page's visit sets them, and no other runs beside it.
 	home scope.URL
 	area scope.Area
-}
-
-// preamble is what a job learns once and logs for its later runs.
-type preamble struct {
-	Home  string          `json:"home,omitempty"`
-	Rules json.RawMessage `json:"rules,omitempty"`
 }
 
 // pauseError ends a run with StopNetwork. It is a sentence for Head.Note.
@@ -83,57 +75,4 @@ func newJob(plan *Plan, env Env) *job {
 func (j *job) settle(home string) {
 	j.home, _ = scope.Split(home)
 	j.area = scope.Around(j.home, j.spec.Scope)
-}
-
-// restore reads the log back, or begins it.
-func (l *loop) restore(ctx context.Context) error {
-	head, segments, err := l.log.Restore(ctx)
-	if err != nil {
-		return err
-	}
-	for _, segment := range segments {
-		if err := l.frontier.Replay(segment); err != nil {
-			return err
-		}
-	}
-	if l.frontier.Position() != head.Position {
-		return frontier.ErrCorrupt
-	}
-	l.head, l.next, l.saved = head.clone(), head.Position, head.Position
-	l.head.Note = ""
-	if l.frontier.Preamble() == nil {
-		err = l.begin(ctx)
-	} else {
-		err = json.Unmarshal(l.frontier.Preamble(), &l.preamble)
-	}
-	if err != nil {
-		return err
-	}
-	l.job.settle(l.preamble.Home)
-	if err := l.job.applyRules(l.preamble.Rules); err != nil {
-		return err
-	}
-	l.room, err = l.log.Room(ctx)
-	return err
-}
-
-func (l *loop) begin(ctx context.Context) (err error) {
-	l.preamble.Home = l.job.spec.URLs[0]
-	if l.preamble.Rules, l.head.Learnt, err = l.job.learn(ctx); err != nil {
-		return err
-	}
-	for i, url := range l.job.spec.URLs {
-		key := frontier.Key(i) // a batch gives a row for each URL, repeated or not
-		if l.job.explores() {
-			key = l.job.keyOf(l.job.home)
-		}
-		l.frontier.Add(frontier.Entry{URL: url, Key: key})
-	}
-	return l.logPreamble()
-}
-
-func (l *loop) logPreamble() error {
-	data, err := json.Marshal(l.preamble)
-	l.frontier.SetPreamble(data)
-	return err
 }

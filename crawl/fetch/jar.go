@@ -28,13 +28,17 @@ type Jar struct {
 
 	mu    sync.Mutex
 	whole map[string]identity.Cookie // by domain, path and name
+	// received holds the keys that have changed since the login's cookies went in.
+	received map[string]bool
+	changed  bool
 }
 
 // NewJar starts with a login's cookies.
 func NewJar(login []identity.Cookie) *Jar {
 	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	j := &Jar{jar: jar, whole: map[string]identity.Cookie{}}
+	j := &Jar{jar: jar, whole: map[string]identity.Cookie{}, received: map[string]bool{}}
 	j.Import(login)
+	j.received, j.changed = map[string]bool{}, false
 	return j
 }
 
@@ -69,10 +73,29 @@ func (j *Jar) set(u *url.URL, cookie *http.Cookie) {
 	key := strings.TrimPrefix(whole.Domain, ".") + ";" + whole.Path + ";" + whole.Name
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if _, known := j.whole[key]; known || len(j.whole) < maxCookies {
-		j.whole[key] = whole
-		j.jar.SetCookies(u, []*http.Cookie{cookie})
+	before, known := j.whole[key]
+	if !known && len(j.whole) >= maxCookies {
+		return
 	}
+	if !known || before.Value != whole.Value {
+		j.received[key], j.changed = true, true
+	}
+	j.whole[key] = whole
+	j.jar.SetCookies(u, []*http.Cookie{cookie})
+}
+
+// TakeReceived gives every cookie that is not the login's, if any has changed since the last call.
+func (j *Jar) TakeReceived() (cookies []identity.Cookie, changed bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if !j.changed {
+		return nil, false
+	}
+	j.changed = false
+	for _, key := range slices.Sorted(maps.Keys(j.received)) {
+		cookies = append(cookies, j.whole[key])
+	}
+	return cookies, true
 }
 
 // Import adds a browser's cookies.
@@ -123,10 +146,10 @@ func describe(u *url.URL, cookie *http.Cookie) identity.Cookie {
 	if !strings.HasPrefix(whole.Path, "/") {
 		whole.Path = path.Dir(cmp.Or(u.Path, "/"))
 	}
-	if cookie.MaxAge > 0 {
+	if cookie.MaxAge != 0 {
 		whole.Expires = float64(time.Now().Unix() + int64(cookie.MaxAge))
 	} else if !cookie.Expires.IsZero() {
-		whole.Expires = float64(cookie.Expires.Unix())
+		whole.Expires = float64(max(1, cookie.Expires.Unix())) // zero would mean a session cookie
 	}
 	return whole
 }
