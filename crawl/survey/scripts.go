@@ -106,9 +106,10 @@ func (s *signs) fillsSlot() bool {
 // read measures the content below n.
 func (s *signs) read(n *html.Node) {
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		if child.Type == html.TextNode {
+		switch child.Type {
+		case html.TextNode:
 			s.readText(strings.TrimSpace(child.Data))
-		} else if child.Type == html.ElementNode {
+		case html.ElementNode:
 			s.readElement(child)
 		}
 	}
