@@ -92,27 +92,34 @@ func (x *extraction) keep(f *shape.Field, at string, answer evidence.Answer) any
 	return answer.Value
 }
 
-// object fills each field from the entity that structured data has for the
-// object, or else from the page at large.
 func (x *extraction) object(f *shape.Field, at string) (any, bool) {
-	var entities []evidence.Entity
-	if at != "" {
-		entities = x.page.Entities(f)
-	}
 	object := map[string]any{}
 	for _, child := range f.Fields {
 		pointer := shape.Pointer(at, child.Name)
-		if len(entities) > 0 {
-			if answer, ok := x.within(entities[0], child); ok {
-				object[child.Name] = x.keep(child, pointer, answer)
-				continue
-			}
-		}
-		if v, ok := x.fill(child, pointer); ok {
+		if answer, ok := x.nested(f, child, at); ok {
+			object[child.Name] = x.keep(child, pointer, answer)
+		} else if v, ok := x.fill(child, pointer); ok {
 			object[child.Name] = v
 		}
 	}
 	return object, len(object) > 0
+}
+
+// nested finds a field of an inner object where the page describes that object:
+// in its entity in structured data, or under its heading.
+func (x *extraction) nested(f, child *shape.Field, at string) (evidence.Answer, bool) {
+	if at == "" {
+		return evidence.Answer{}, false
+	}
+	if entities := x.page.Entities(f); len(entities) > 0 {
+		if answer, ok := x.within(entities[0], child); ok {
+			return answer, true
+		}
+	}
+	if !child.IsScalar() || f.WrapsSubject() {
+		return evidence.Answer{}, false
+	}
+	return x.page.FindUnder(f, child)
 }
 
 // records fills an array of objects.

@@ -95,6 +95,9 @@ func (p *Page) doubtAbout(b *box, text string) (doubt float64) {
 	if p.isSiteName(text) {
 		doubt += 0.5
 	}
+	if parts := titleParts(p.title()); len(parts) > 1 && parts[len(parts)-1] == text && b.within(4, atom.Header) != nil && b.within(6, atom.Main, atom.Article) == nil {
+		doubt += 0.35 // a banner with the site's name, which titles end with
+	}
 	if b.hidden {
 		doubt += 0.15
 	}
@@ -115,7 +118,7 @@ func (p *Page) doubtAbout(b *box, text string) (doubt float64) {
 // statedTitles returns the words of each title that the page's head gives, and of their parts.
 func (p *Page) statedTitles() [][]string {
 	var titles [][]string
-	for _, title := range []string{p.firstMeta("og:title"), p.doc.Title()} {
+	for _, title := range []string{p.firstMeta("og:title"), p.title()} {
 		if title == "" || len(title) > maxNameBytes {
 			continue
 		}

@@ -12,11 +12,12 @@ import (
 
 // A label is text that may name the value beside it.
 type label struct {
-	key      string
-	from, to int    // its runs, with a colon that stands apart
-	rest     string // what follows it in its own run
-	closed   bool   // another label follows rest in that run
-	form     form
+	key              string
+	plainKey, remark string // of "Weight (kg)": "weight" and "kg"
+	from, to         int    // its runs, with a colon that stands apart
+	rest             string // what follows it in its own run
+	closed           bool   // another label follows rest in that run
+	form             form
 }
 
 // form is how a label is marked as one.
@@ -45,7 +46,7 @@ func (p *Page) readLabels() []label {
 			continue
 		}
 		if i+1 < len(o.runs) && o.runs[i+1].text[0] == ':' {
-			labels = append(labels, label{key: labelKey(text), from: i, to: i + 2, rest: strings.TrimSpace(o.runs[i+1].text[1:]), form: colon})
+			labels = append(labels, label{from: i, to: i + 2, rest: strings.TrimSpace(o.runs[i+1].text[1:]), form: colon}.named(text))
 			continue
 		}
 		if r.box.tag() == atom.A && r.box.within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) {
@@ -55,20 +56,24 @@ func (p *Page) readLabels() []label {
 			labels = append(labels, label{key: vocab.Key(name), from: i, to: i + 1, rest: rest, form: colon})
 			continue
 		}
+		if name, rest, ok := strings.Cut(text, " by "); ok && len(rest) <= maxLabelBytes && vocab.Known(vocab.Key(name+" by")) {
+			labels = append(labels, label{key: vocab.Key(name + " by"), from: i, to: i + 1, rest: rest, form: colon})
+		}
 		if len(text) <= maxLabelBytes {
-			labels = append(labels, label{key: labelKey(text), from: i, to: i + 1})
+			labels = append(labels, label{from: i, to: i + 1}.named(text))
 		}
 		labels = appendNumberLabels(labels, i, text)
 	}
 	return labels
 }
 
-// labelKey leaves out a label's remark, as in "Weight (approx.)", unless that says which one it is.
-func labelKey(text string) string {
-	if name, remark, ok := strings.Cut(text, " ("); ok && !vocab.Words("former").In(vocab.Key(remark)) {
-		return vocab.Key(name)
+// named returns l with the key of its text, and of that text without a remark in brackets.
+func (l label) named(text string) label {
+	l.key = vocab.Key(text)
+	if name, remark, ok := strings.Cut(text, " ("); ok {
+		l.plainKey, l.remark = vocab.Key(name), strings.TrimRight(remark, ") ")
 	}
-	return vocab.Key(text)
+	return l
 }
 
 // appendColonLabels reads "Height: 6-5 | Weight: 205".
@@ -86,9 +91,9 @@ func appendColonLabels(labels []label, i int, text string) []label {
 			last := &labels[len(labels)-1]
 			last.rest, last.closed = strings.TrimSpace(text[:start]), true
 		}
-		key := labelKey(text[start:at])
+		name := text[start:at]
 		text = strings.TrimSpace(text[at+1:])
-		if labels = append(labels, label{key: key, from: i, to: i + 1, rest: text, form: colon}); len(text) > maxLabelledRunBytes {
+		if labels = append(labels, label{from: i, to: i + 1, rest: text, form: colon}.named(name)); len(text) > maxLabelledRunBytes {
 			return labels
 		}
 	}

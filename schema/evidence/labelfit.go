@@ -14,10 +14,7 @@ import (
 func fromLabels(s *search) {
 	first := len(s.options)
 	for _, l := range s.labels() {
-		fit := s.term.Is(l.key)
-		if fit == 0 && (l.form == colon || l.form == bare && s.strength(l) >= 0.9) {
-			fit = s.term.Match(l.key)
-		}
+		fit := s.labelFit(l)
 		if fit == 0 || fit < vocab.Near && s.wantsPassage() {
 			continue
 		}
@@ -30,6 +27,18 @@ func fromLabels(s *search) {
 		s.offerLabelled(l, fit*s.strength(l))
 	}
 	s.doubtRepeated(s.options[first:])
+}
+
+// labelFit says how well l names the field. Only what is plainly a label may name it loosely.
+func (s *search) labelFit(l label) float64 {
+	fit := s.term.Is(l.key)
+	if fit > 0 || l.form > colon || l.form == bare && s.markedness(l) < 0.9 {
+		return fit
+	}
+	if l.remark != "" && !s.term.Concept.Avoid.In(vocab.Key(l.remark)) {
+		fit = 0.95 * s.term.Match(l.plainKey)
+	}
+	return max(fit, s.term.Match(l.key))
 }
 
 // doubtRepeated weakens a label that gives many different values, each under a

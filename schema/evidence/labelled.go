@@ -7,6 +7,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -24,7 +25,7 @@ func (s *search) offerLabelled(l label, score float64) {
 		if !l.closed {
 			lines = o.continued(l.rest, l.to, s.inlineEnd(l))
 		}
-		s.offerAt(l.from, "label", score, lines...)
+		s.offerAt(l.from, "label", score, s.withUnit(l, lines)...)
 		return
 	}
 	from, to := s.valueRuns(l)
@@ -42,8 +43,16 @@ func (s *search) offerLabelled(l label, score float64) {
 	if s.wantsPassage() {
 		s.offerPassage(l.from, from, to, score)
 	} else if o.size(from, to) <= maxValueBytes {
-		s.offerAt(from, "label", score, s.valueTexts(from, to)...)
+		s.offerAt(from, "label", score, s.withUnit(l, s.valueTexts(from, to))...)
 	}
+}
+
+// withUnit gives a number the unit that its label states.
+func (s *search) withUnit(l label, texts []string) []string {
+	if len(texts) == 1 && (s.field.Type == shape.Number || s.field.Type == shape.Integer) && value.IsUnit(l.remark) {
+		return []string{texts[0] + " " + l.remark}
+	}
+	return texts
 }
 
 // wantsPassage reports whether the field takes all that stands under a heading.

@@ -33,8 +33,8 @@ type Page struct {
 	values value.Reader
 	wanted []*shape.Field
 
-	scripts, metaTags, h1s []*html.Node
-	strikesOut             bool // the page has a del or s element
+	scripts, metaTags, selects, h1s []*html.Node
+	strikesOut                      bool // the page has a del or s element
 
 	title         func() string
 	linkedData    func() graph
@@ -64,6 +64,8 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 			p.metaTags = append(p.metaTags, n)
 		case atom.Del, atom.S, atom.Strike:
 			p.strikesOut = true
+		case atom.Select:
+			p.selects = append(p.selects, n)
 		case atom.H1:
 			p.h1s = append(p.h1s, n)
 		}

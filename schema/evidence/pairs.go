@@ -46,7 +46,7 @@ func (p *Page) pairsIn(from, to int, item *shape.Field) (Answer, bool) {
 		name, _, _ := strings.Cut(o.runs[l.from].text, ":")
 		s := &search{Page: p, field: item, term: term, room: 1}
 		s.offerLabelled(l, 1)
-		if len(s.options) > 0 && s.options[0].score >= convincing && pairs[name] == nil && labelKey(name) == l.key {
+		if len(s.options) > 0 && s.options[0].score >= convincing && pairs[name] == nil && vocab.Key(name) == l.key {
 			if pairs[name] = s.options[0].value; source.At == "" {
 				source = Source{"label", dom.Path(b.node)}
 			}

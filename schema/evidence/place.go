@@ -174,6 +174,9 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 
 // weight says how likely the text at a run is to be about the page's subject.
 func (s *search) weight(i int) float64 {
+	if s.to > 0 && (i < s.from || i >= s.to) {
+		return 0
+	}
 	b := s.outline().runs[i].box
 	z := s.zonesOf(b)
 	w := 1.0

@@ -45,7 +45,7 @@ func (p *Page) readPrices() []shownPrice {
 				before = o.runs[from-1].text
 			}
 			if end = price.End; n == len(prices)-1 {
-				after = text[end:]
+				after = qualifier(text[end:])
 			}
 			if price.Amount != "0" {
 				shown = append(shown, shownPrice{i, text[price.Start:price.End], vocab.Key(before + " " + after)})
@@ -54,6 +54,18 @@ func (p *Page) readPrices() []shownPrice {
 		i = to - 1
 	}
 	return shown
+}
+
+// qualifier returns the word after an amount that says what it is: "off", "shipping", "per month".
+func qualifier(after string) string {
+	words := strings.Fields(after)
+	switch {
+	case len(words) == 0 || value.HasDigit(after):
+		return ""
+	case len(words) > 1 && (words[0] == "per" || words[0] == "a" || words[0] == "/"):
+		return words[1]
+	}
+	return words[0]
 }
 
 // priceRuns widens a run to take in a currency mark and cents that are set apart.
@@ -113,7 +125,10 @@ func fromPrices(s *search) {
 		if vocab.Words("not-price").In(price.around) || earlier != (concept == "list-price") {
 			continue
 		}
-		score := 0.6 + s.priceMarks(b) - 0.03*float64(min(strings.Count(price.around, " "), 6))
+		score := 0.6 + s.priceMarks(b) - 0.04*float64(min(strings.Count(price.around, " "), 6))
+		if vocab.Words("instalment").In(price.around) {
+			score -= 0.07
+		}
 		if distance := float64(price.at - s.headline().at); distance > 0 {
 			score -= 0.22 * distance / (distance + 70)
 		}

@@ -58,7 +58,7 @@ func (s *search) glue() string {
 // tidy cleans texts as their kind demands, and drops repeats among short values.
 func (s *search) tidy(c candidate) []string {
 	kind, texts := s.term.Kind, c.texts
-	if kind == vocab.Prose || kind == vocab.Body || kind == vocab.List && s.term.Concept.ID != "tags" {
+	if kind == vocab.Money || kind == vocab.Prose || kind == vocab.Body || kind == vocab.List && s.term.Concept.ID != "tags" {
 		return texts
 	}
 	if kind == vocab.Organization && !c.machine && len(texts) > minCards && s.field.IsScalar() {
@@ -84,7 +84,7 @@ func (s *search) tidy(c candidate) []string {
 		case kind == vocab.Place && len(text) > maxBylineBytes:
 			text = ""
 		case kind == vocab.Code:
-			text = s.codeIn(text, c.machine)
+			text = s.codeIn(text, c)
 		}
 		if text = strings.Trim(text, " ,;|·•"); text != "" && !seen[text] {
 			seen[text] = true
@@ -98,12 +98,12 @@ func (s *search) tidy(c candidate) []string {
 const minCodeBytes = 5
 
 // codeIn returns the identifier in text, without a label before it or words after it.
-func (s *search) codeIn(text string, machine bool) string {
+func (s *search) codeIn(text string, c candidate) string {
 	if at := strings.IndexAny(text, ":#"); at >= 0 && (at == 0 || s.term.Match(vocab.Key(text[:at+1])) > 0) {
 		text = strings.TrimLeft(text[at+1:], " :#")
 	}
 	words := strings.Fields(text)
-	if machine || len(words) == 0 {
+	if c.machine || len(words) == 0 || len(words) == 1 && c.kind == "label" && c.score >= certain {
 		return text
 	}
 	for len(words) > 1 && s.term.Is(vocab.Key(words[0])) > 0 {
@@ -130,7 +130,7 @@ func (s *search) split(texts []string) []string {
 		return texts
 	}
 	text := texts[0]
-	if s.term.Kind == vocab.Person {
+	if s.term.Kind == vocab.Person || s.term.Kind == vocab.Text && strings.Contains(text, ", ") {
 		text = strings.NewReplacer(" and ", ", ", " und ", ", ", " & ", ", ").Replace(text)
 	}
 	if s.term.Concept.ID == "tags" {

@@ -82,7 +82,7 @@ func fromTimeParts(s *search) {
 	var minutes float64
 	var places []string
 	for _, concept := range []string{"prep-time", "cook-time"} {
-		part, ok := s.Find(shape.Measure(concept))
+		part, ok := s.Find(shape.Concept(concept, shape.Number))
 		if !ok {
 			return
 		}

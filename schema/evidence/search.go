@@ -31,7 +31,7 @@ func sources() []func(*search) {
 	return []func(*search){
 		fromArticle, fromJSONLD, fromMarkup, fromElements, fromHeadline, fromLabels, fromMeta, fromURL,
 		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
-		fromClasses, fromTrail, fromKnownValues, fromLead, fromUnits, fromMeasures, fromState, fromTimeParts,
+		fromClasses, fromTrail, fromKnownValues, fromLead, fromUnits, fromAddress, fromChoices, fromMeasures, fromState, fromTimeParts,
 	}
 }
 
@@ -55,11 +55,12 @@ type option struct {
 // A search is the quest for one field's value.
 type search struct {
 	*Page
-	field   *shape.Field
-	term    *vocab.Term
-	options []option
-	room    int // options that the current source may still offer
-	effort  int // runs that it has read
+	field    *shape.Field
+	term     *vocab.Term
+	from, to int // the runs to which it is confined; the whole page when to is 0
+	options  []option
+	room     int // options that the current source may still offer
+	effort   int // runs that it has read
 }
 
 // Find returns the page's value for f, a scalar or an array of scalars.

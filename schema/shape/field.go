@@ -78,8 +78,8 @@ func Pointer(parent, name string) string {
 	return parent + "/" + name
 }
 
-// Measure returns a numeric field that stands for a concept of package vocab.
-func Measure(conceptID string) *Field {
-	term := vocab.NewTerm("").As(conceptID)
-	return &Field{Type: Number, Term: term, PageTerm: term}
+// Concept returns a field that stands for a concept of package vocab, for a value that another is derived from.
+func Concept(id string, t Type) *Field {
+	term := vocab.NewTerm("").As(id)
+	return &Field{Type: t, Term: term, PageTerm: term}
 }

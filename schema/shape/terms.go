@@ -20,16 +20,17 @@ func settleTerms(f, parent *Field) {
 	}
 }
 
-// pageTerm qualifies a generic name by its parent, unless the parent merely
-// wraps the page's subject, as "product" does.
+// pageTerm qualifies a generic name by its parent.
 func pageTerm(f, parent *Field) *vocab.Term {
-	if parent == nil || !vocab.Words("generic")[f.Term.Key] {
-		return f.Term
-	}
-	if key := parent.Term.Key; key == "" || parent.Term.Kind == vocab.Title || vocab.Words("neutral").Covers(key) {
+	if parent == nil || parent.WrapsSubject() || !vocab.Words("generic")[f.Term.Key] {
 		return f.Term
 	}
 	return vocab.NewTerm(parent.Name + " " + f.Name)
+}
+
+// WrapsSubject reports whether an object is the page's subject itself, as the root and "product" are.
+func (f *Field) WrapsSubject() bool {
+	return f.Term.Kind == vocab.Title || vocab.Words("neutral").Covers(f.Term.Key)
 }
 
 // settleTitle gives the subject's name to at most one of an object's fields.

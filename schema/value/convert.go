@@ -73,6 +73,12 @@ func (r Reader) number(t *vocab.Term, text string) (json.Number, bool) {
 		}
 	}
 	if t.Kind == vocab.Money {
+		if vocab.Words("free")[vocab.Key(text)] {
+			return "0", true
+		}
+		if prices := Prices(text, r.Locale); len(prices) > 1 && t.Concept.ID == "salary-max" {
+			text = text[prices[1].Start:]
+		}
 		p, ok := r.price(text)
 		if ok && strings.HasSuffix(t.Key, "cent") {
 			return floatNumber(Numeral{Value: p.Amount}.Float() * 100), true
@@ -87,6 +93,9 @@ func (r Reader) number(t *vocab.Term, text string) (json.Number, bool) {
 	if len(numerals) == 0 {
 		return "", false
 	}
+	if amount, applies, ok := inWantedUnit(t, text, numerals); applies {
+		return floatNumber(amount), ok
+	}
 	n := numerals[0]
 	if scale := multiplier(text[n.End:], t); scale != 1 {
 		return floatNumber(n.Float() * scale), true
@@ -98,7 +107,7 @@ func (r Reader) number(t *vocab.Term, text string) (json.Number, bool) {
 func multiplier(rest string, t *vocab.Term) float64 {
 	switch word := wordAt(strings.TrimPrefix(rest, " ")); {
 	case strings.Contains(t.Key, strings.ToLower(word)) && len(word) > 1: // the field is in that unit
-	case word == "thousand" || wordAt(rest) == "k":
+	case word == "thousand" || wordAt(rest) == "k" || wordAt(rest) == "K" && t.Key == "":
 		return 1e3
 	case listed(word, "million Million Mio Millionen") || wordAt(rest) == "M":
 		return 1e6

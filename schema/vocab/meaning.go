@@ -68,12 +68,25 @@ func listIn(hint string) *Concept {
 	return nil
 }
 
-// linkSubject returns the "manual" of "manual url".
-func linkSubject(key string) (string, bool) {
-	if subject, ok := strings.CutSuffix(key, " url"); ok {
-		return subject, true
+// subjectOf drops a last word that only says what sort of value is wanted,
+// which labels leave out: "manual url", "shipping cost", "warranty years".
+func subjectOf(t *Term) (string, bool) {
+	space := strings.LastIndexByte(t.Key, ' ')
+	if space < 0 || t.Kind == Text && !Words("counted")[t.Key[space+1:]] || strings.HasPrefix(t.Key, "date ") {
+		return "", false
 	}
-	return strings.CutSuffix(key, " link")
+	return t.Key[:space], true
+}
+
+func examplesIn(hint string) Set {
+	for _, mark := range []string{"such as ", "e.g.", "for example"} {
+		if _, list, ok := strings.Cut(strings.ToLower(hint), mark); ok {
+			examples := setOf(strings.Split(strings.ReplaceAll(list, " or ", ","), ","))
+			delete(examples, "")
+			return examples
+		}
+	}
+	return nil
 }
 
 // core is key without its harmless words.
@@ -111,15 +124,4 @@ func clauses(hint string) []string {
 	}
 	sentence, _, _ := strings.Cut(hint, ".")
 	return keys(append([]string{sentence}, strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) })...))
-}
-
-func examplesIn(hint string) Set {
-	for _, mark := range []string{"such as ", "e.g.", "for example"} {
-		if _, list, ok := strings.Cut(strings.ToLower(hint), mark); ok {
-			examples := setOf(strings.Split(strings.ReplaceAll(list, " or ", ","), ","))
-			delete(examples, "")
-			return examples
-		}
-	}
-	return nil
 }

@@ -60,7 +60,7 @@ func NewTerm(name string, hints ...string) *Term {
 		concept = listIn(t.Hint)
 	}
 	t.adopt(concept)
-	if subject, ok := linkSubject(t.Key); ok && concept == nil {
+	if subject, ok := subjectOf(t); ok && concept == nil {
 		t.add(subject, Synonym)
 		t.add(core(subject), Hinted)
 	}
