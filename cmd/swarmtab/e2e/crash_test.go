@@ -99,7 +99,7 @@ func TestAnAlteredCheckpointIsRefused(t *testing.T) {
 	database, err := pgx.Connect(t.Context(), databaseURL)
 	require.NoError(t, err)
 	defer database.Close(t.Context())
-	altered, err := database.Exec(t.Context(), `UPDATE SEGTABLE SET SEGCOL = set_byte(SEGCOL, 30, get_byte(SEGCOL, 30) # 1)`)
+	altered, err := database.Exec(t.Context(), `UPDATE segments SET sealed = set_byte(sealed, 30, get_byte(sealed, 30) # 1)`)
 	require.NoError(t, err)
 	require.NotZero(t, altered.RowsAffected())
 
