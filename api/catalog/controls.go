@@ -183,6 +183,7 @@ func stateWords(item control.Item) string {
 	add(item.Disabled, "disabled")
 	add(item.Required, "required")
 	add(item.Invalid != "", "invalid: "+item.Invalid)
+	add(item.HiddenText, "name has [hidden] text")
 	add(item.InDialog, "in dialog")
 	add(item.Frame != "", "in frame")
 	if len(words) == 0 {

@@ -16,8 +16,8 @@ import (
 
 type readArgs struct {
 	Format      string      `json:"format" enum:"controls,markdown,text,links,rows,html,seo,storage,script,json,summary"`
-	Find        string      `json:"find"`
-	Selector    string      `json:"selector"`
+	Find        string      `json:"find" doc:"words that a control or link must have"`
+	Selector    string      `json:"selector" doc:"CSS"`
 	Exclude     string      `json:"exclude_selector"`
 	MainOnly    *bool       `json:"main_only"`
 	MaxChars    int         `json:"max_chars" min:"1"`

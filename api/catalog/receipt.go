@@ -161,5 +161,8 @@ func appeared(outline control.Outline) (controls []control.Control, lines []stri
 	if len(lines) > 0 {
 		lines = append([]string{"New on the page:"}, lines...)
 	}
+	if last := len(outline.Glimpsed) - 1; last >= 0 {
+		lines = append([]string{"Shown for a moment: " + outline.Glimpsed[last]}, lines...)
+	}
 	return controls, lines
 }

@@ -52,6 +52,8 @@ func (s *Session) Storage(ctx context.Context) (control.Storage, error) {
 // secrets on the page so that they are masked there.
 func (s *Session) Journal(ctx context.Context) (*journal.Journal, error) {
 	if active, _ := s.ActiveTab(); active != nil {
+		ctx, cancel := context.WithTimeout(ctx, secretsPatience) // also for the wait behind a call that is stuck
+		defer cancel()
 		_ = s.useFor(ctx, secretsPatience, func(ctx context.Context, t *tab) error {
 			_ = t.page.NoteSecrets(ctx)
 			return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/journal"
 	"github.com/swarmtab/swarmtab/render/secret"
 )
@@ -31,9 +32,10 @@ type Config struct {
 // Session is safe for concurrent use. Calls on one tab take turns; a tab that
 // is stuck holds up no other.
 type Session struct {
-	config  Config
-	secrets secret.Set
-	journal *journal.Journal
+	config    Config
+	secrets   secret.Set
+	clipboard control.Clipboard
+	journal   *journal.Journal
 	// opening is held while the context or its first tab is opened or closed.
 	opening sync.Mutex
 	saving  sync.WaitGroup
@@ -47,7 +49,6 @@ type Session struct {
 	active    *tab
 	lastTab   int
 	viewport  Viewport
-	clipboard string
 	news      []event
 	downloads []*Download
 	// expected counts the tabs and downloads that pages have asked for.
@@ -117,7 +118,8 @@ func (s *Session) Close() {
 	defer s.opening.Unlock()
 	s.dropContext()
 	s.journal.Clear()
-	s.update(func() { s.news, s.lastTab, s.clipboard = nil, 0, "" })
+	s.clipboard.Clear()
+	s.update(func() { s.news, s.lastTab = nil, 0 })
 }
 
 // Hide masks the session's secrets in text that came from a page by another way, such as a download.

@@ -66,13 +66,13 @@ func (f *frame) noteListeners(ctx context.Context) error {
 }
 
 func (f *frame) newListeningNodes(ctx context.Context) ([]cdp.BackendNodeID, error) {
-	// Without an object group, Chromium does not describe each handler, which is most of the cost.
-	document, err := cdp.Call(ctx, f.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", ContextID: f.context})
+	document, err := f.pagesDocument(ctx)
 	if err != nil {
 		return nil, f.failure(ctx, err)
 	}
+	defer cdp.Call(ctx, f.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: document}) //nolint:errcheck // it goes with its page anyway
 	found, err := cdp.Call(ctx, f.session, domdebugger.GetEventListeners,
-		domdebugger.GetEventListenersParams{ObjectID: document.Result.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+		domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {
 		return nil, f.failure(ctx, err)
 	}
@@ -84,4 +84,23 @@ func (f *frame) newListeningNodes(ctx context.Context) ([]cdp.BackendNodeID, err
 	}
 	nodes = slices.Compact(nodes)
 	return nodes[:min(len(nodes), maxNewListeners)], nil
+}
+
+// pagesDocument gives the document as the page's own scripts see it. Asked for
+// listeners from an isolated world, Chromium mixes the two worlds' objects and may crash.
+func (f *frame) pagesDocument(ctx context.Context) (runtime.RemoteObjectID, error) {
+	ours, err := f.run(ctx, "() => document")
+	if err != nil {
+		return "", err
+	}
+	described, err := cdp.Call(ctx, f.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: ours.ObjectID, Depth: new(int64(0))})
+	if err != nil {
+		return "", err
+	}
+	// Without an object group, Chromium does not describe each handler, which is most of the cost.
+	theirs, err := cdp.Call(ctx, f.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
+	if err != nil {
+		return "", err
+	}
+	return theirs.Object.ObjectID, nil
 }

@@ -25,6 +25,8 @@ type Control struct {
 	Selected bool  `json:"selected,omitempty"`
 	Disabled bool  `json:"disabled,omitempty"`
 	Required bool  `json:"required,omitempty"`
+	// HiddenText says that some of the name is text that cannot be seen.
+	HiddenText bool `json:"hidden_text,omitempty"`
 	// Invalid is the browser's complaint about the value.
 	Invalid string `json:"invalid,omitempty"`
 	// Type is that of an input whose role does not tell how to fill it.
@@ -69,6 +71,8 @@ type Outline struct {
 	URL   string
 	Title string
 	Items []Item
+	// Glimpsed holds the notices that came and went again after the last input.
+	Glimpsed []string
 }
 
 // Outline numbers the controls of the page and its frames. A control keeps its
@@ -90,6 +94,10 @@ func (p *Page) Outline(ctx context.Context) (Outline, error) {
 			item.New, notices[item.Name] = !p.numbers.notices[item.Name], true
 		}
 	}
+	for i, text := range outline.Glimpsed {
+		outline.Glimpsed[i] = p.tidy(text, noticeChars)
+	}
+	outline.Glimpsed = slices.DeleteFunc(outline.Glimpsed, func(text string) bool { return notices[text] || p.numbers.notices[text] })
 	p.numbers.notices = notices
 	slices.SortStableFunc(outline.Items, func(a, b Item) int { return a.rank() - b.rank() })
 	outline.URL, outline.Title = p.Secrets.Hide(outline.URL), p.tidy(outline.Title, nameChars)

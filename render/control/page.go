@@ -28,8 +28,8 @@ type Page struct {
 	Patience time.Duration
 	// Secrets receives the values of secret fields, and masks what is returned.
 	Secrets *secret.Set
-	// Clipboard holds the text last copied by a key. Pages that share it can paste it.
-	Clipboard *string
+	// Clipboard may be shared by pages that are to paste what the others copy.
+	Clipboard *Clipboard
 
 	tab      cdp.Session
 	remote   func(cdp.FrameID) cdp.Session
@@ -49,7 +49,7 @@ func NewPage(tab cdp.Session, remote func(cdp.FrameID) cdp.Session) *Page {
 		remote = func(cdp.FrameID) cdp.Session { return nil }
 	}
 	return &Page{
-		Patience: defaultPatience, Secrets: new(secret.Set), Clipboard: new(string),
+		Patience: defaultPatience, Secrets: new(secret.Set), Clipboard: new(Clipboard),
 		tab: tab, remote: remote, mouse: input.Mouse{Tab: tab}, keyboard: input.Keyboard{Tab: tab},
 	}
 }

@@ -78,7 +78,7 @@ func (p *Page) click(ctx context.Context, el *element, gesture Gesture, last boo
 }
 
 // approach puts the pointer on an element and sees that it stays there. On the
-// last attempt it settles for one that never rests, such as a pulsing button.
+// last attempt it settles for one that never rests, such as a bobbing button.
 func (p *Page) approach(ctx context.Context, el *element, last bool) (input.Point, error) {
 	at, err := el.aim(ctx, toPress)
 	if err != nil {

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/swarmtab/swarmtab/render/input"
-	"github.com/swarmtab/swarmtab/render/secret"
 	"github.com/swarmtab/swarmtab/schema"
 )
 
@@ -112,67 +110,4 @@ func (p *Page) erase(ctx context.Context, el *element, old selection) error {
 		}
 	}
 	return ctx.Err()
-}
-
-// Press sends a key or chord, such as "Enter" or "Control+a", to whatever has the focus.
-func (p *Page) Press(ctx context.Context, key string) (hit Hit, err error) {
-	chord, err := input.ParseChord(key)
-	if err != nil {
-		return hit, err
-	}
-	el, err := p.focused(ctx)
-	if err != nil {
-		return hit, err
-	}
-	hit.Target, hit.Sent = el.target, true
-	if err := p.strike(ctx, el, chord); err != nil {
-		return hit, err
-	}
-	p.readBack(ctx, el, &hit)
-	return hit, nil
-}
-
-// strike keeps pasting apart from the browser's clipboard, which every agent
-// shares: a paste gives what was last copied through this Page's Clipboard.
-func (p *Page) strike(ctx context.Context, el *element, chord input.Chord) error {
-	switch chord.Command() {
-	case "copy", "cut":
-		if err := el.frame.call(ctx, p.Clipboard, "selectedText"); err != nil {
-			return p.explain(err, el.target.String())
-		}
-	case "paste":
-		var wanted bool
-		if err := el.frame.call(ctx, &wanted, "offerPaste", *p.Clipboard); err != nil || !wanted || *p.Clipboard == "" {
-			return p.explain(err, el.target.String())
-		}
-		return p.keyboard.Insert(ctx, *p.Clipboard)
-	}
-	return p.keyboard.Strike(ctx, chord)
-}
-
-// focused follows the focus down through frames.
-func (p *Page) focused(ctx context.Context) (el *element, err error) {
-	err = p.inTop(ctx, func(f *frame) (err error) {
-		for {
-			if el, err = f.identify(ctx, "focused"); err != nil || el.Tag != "iframe" && el.Tag != "frame" {
-				return err
-			}
-			if f, err = f.child(ctx, el.Handle); err != nil {
-				return ctx.Err() // the frame's element is then the best that can be said
-			}
-		}
-	})
-	return el, err
-}
-
-// ConcealFocused makes the field that has the focus a secret one, as a password field is.
-func (p *Page) ConcealFocused(ctx context.Context) error {
-	// The field is half typed: noting its value now would make a secret of each beginning.
-	defer func(kept *secret.Set) { p.Secrets = kept }(p.Secrets)
-	p.Secrets = new(secret.Set)
-	el, err := p.focused(ctx)
-	if err != nil {
-		return err
-	}
-	return p.explain(el.frame.call(ctx, nil, "concealFocused"), "the focused field")
 }

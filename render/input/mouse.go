@@ -20,8 +20,8 @@ type Button string
 
 // The mouse buttons.
 const (
-	Left   Button = "left"
-	Right  Button = "right"
+	Left  Button = "left"
+	Right Button = "right"
 )
 
 // mask gives the button's bit in MouseEvent.buttons.

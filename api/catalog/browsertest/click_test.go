@@ -121,6 +121,21 @@ func TestFramesShadowRootsAndListenersAreNumberedAndClickable(t *testing.T) {
 	a.saw(append(all, "Deep")...)
 }
 
+func TestFramesetInQuirksMode(t *testing.T) {
+	a := newAgent(t)
+	a.slow("/old", 0, `<html><button onclick="top.note('old')">Old</button>`)
+	a.open("/", `<frameset cols="50%,50%"><frame src=about:blank><frame src=/old></frameset>`)
+	a.click(a.ref("Old"))
+	a.saw("old")
+}
+
+func TestListThatListensForItsEntries(t *testing.T) {
+	a := visit(t, `<ul id=fruit><li>Apple<li>Pear</ul><script>fruit.addEventListener('click', e => note(e.target.textContent))</script>`)
+	assert.Equal(t, []string{"Apple", "Pear"}, names(a.do("read", nil).Controls))
+	a.click(1)
+	a.saw("Pear")
+}
+
 func TestOverlayAboveAFrameCoversItsControls(t *testing.T) {
 	a := newAgent(t)
 	a.serve("/pay", `<button onclick="top.postMessage('pay', '*')">Pay</button>`)
@@ -202,6 +217,19 @@ func TestClickWaitsForTheRequestItStarts(t *testing.T) {
 	a.slow("/save", 1200*time.Millisecond, "Saved")
 	a.open("/", `<button onclick="fetch('/save').then(r => r.text()).then(text => out.textContent = text)">Save</button><p role=status id=out>`)
 	assert.Contains(t, a.click(0).Said, "status: Saved")
+}
+
+func TestReceiptTellsOfAToastThatHasGone(t *testing.T) {
+	a := visit(t, `<button onclick="out.textContent = 'Added to cart'; setTimeout(() => out.textContent = '', 2000)">Add</button><p role=status id=out>`)
+	assert.Contains(t, a.click(0).Said, "Added to cart")
+}
+
+func TestControlsInsideAListeningContainerKeepTheirNature(t *testing.T) {
+	a := visit(t, `<div><form><input value=kept><input type=submit value=Search></form></div>
+		<script>document.querySelector('div').addEventListener('click', e => { e.preventDefault(); note(e.target.value) })</script>`)
+	assert.Equal(t, "kept", a.do("read", nil).Controls[0].Value)
+	a.click(a.ref("Search"))
+	a.saw("Search")
 }
 
 func TestClickDoesNotWaitForAClockOrAnEarlierRequest(t *testing.T) {

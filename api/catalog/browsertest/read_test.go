@@ -86,6 +86,12 @@ func TestHiddenTextIsLeftOutOrMarked(t *testing.T) {
 	assert.NotContains(t, markup, "[hidden] Shown")
 }
 
+func TestHiddenTextInANameIsMarked(t *testing.T) {
+	a := visit(t, `<button>Delete<span style="position:absolute;left:-9999px"> row 3</span></button><button>Plain</button>`)
+	said := a.do("read", nil).Said
+	assert.Contains(t, said, `[0] button "Delete row 3" (name has [hidden] text)`+"\n"+`[1] button "Plain"`+"\n")
+}
+
 func TestTextReadsFollowTheLivePage(t *testing.T) {
 	a := newAgent(t)
 	a.serve("/dir/frame", `<p>Framed <a href=next>link</a>`)

@@ -68,6 +68,11 @@ func TestPrefilledPasswordIsMaskedToo(t *testing.T) {
 	assert.Empty(t, a.do("logs", args{"contains": "Zq7w"}).Entries, "a filter must not confirm a guess")
 }
 
+func TestFieldsThatAreSecretInOtherWays(t *testing.T) {
+	a := visit(t, `<input style="-webkit-text-security:disc" value=Zq7wdots><input autocomplete=one-time-code value=Zq7wcode>`)
+	assert.NotContains(t, a.everything(), "Zq7w")
+}
+
 func TestSensitiveNamesAreMasked(t *testing.T) {
 	a := visit(t, `<p>App</p><script>
 		localStorage.theme = 'dark'; localStorage.authToken = 's3cr3t1'; sessionStorage.profile = '{"name":"Ada","api_key":"s3cr3t2"}'

@@ -119,17 +119,25 @@ function lift(frameHandle, points) {
 
 // With the pointer over el, checks that it is still what it was, has not moved, and is on top.
 async function steady(handle, point, mustRest) {
-  const place = () => JSON.stringify(elementOf(handle).getBoundingClientRect());
-  const before = place();
+  const before = centreOf(elementOf(handle));
   await nextFrame();
   forgetSights();
   const el = elementOf(handle);
-  if (mustRest && (place() !== before || isSliding(el))) throw new Refusal('moving');
+  const after = centreOf(el);
+  if (mustRest && (Math.hypot(after.x - before.x, after.y - before.y) > 0.01 || isSliding(el))) throw new Refusal('moving');
   const hit = elementAt(point);
   if (!hit || !reach(hit, el)) throw coveredBy(hit, el);
   // Just after a scroll, Chromium may still send the pointer to the frame that used to be there.
-  if (window !== top && !hit.matches(':hover')) throw new Refusal('moving');
+  if (window !== top && !isHovered(hit)) throw new Refusal('moving');
 }
+
+function centreOf(el) {
+  const box = el.getBoundingClientRect();
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+// In quirks mode a bare :hover matches only links.
+const isHovered = (el) => el.matches(`${CSS.escape(el.localName)}:hover`);
 
 function isSliding(el) {
   const moves = (keyframe) => ['transform', 'translate', 'left', 'top', 'right', 'bottom'].some((property) => property in keyframe);

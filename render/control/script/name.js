@@ -120,10 +120,15 @@ function valueOf(el) {
   return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ?? visibleText(el, NAME_LIMIT);
 }
 
-// Names an element for a message: its tag, id or class, and how it reads.
-function sketch(el) {
+// An element's tag with its id or first class.
+function tagOf(el) {
   const id = el.getAttribute('id');
   const firstClass = el.classList[0];
+  return `<${el.localName}${id ? `#${id}` : firstClass ? `.${firstClass}` : ''}>`;
+}
+
+// Names an element for a message: its tag, and how it reads.
+function sketch(el) {
   const text = el.getAttribute('aria-label') || visibleText(el, NAME_LIMIT);
-  return `<${el.localName}${id ? `#${id}` : firstClass ? `.${firstClass}` : ''}>${text ? ` "${text.slice(0, NAME_LIMIT)}"` : ''}`;
+  return text ? `${tagOf(el)} "${text.slice(0, NAME_LIMIT)}"` : tagOf(el);
 }

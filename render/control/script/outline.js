@@ -13,7 +13,11 @@ const isWidget = (el) => isNativeControl(el) || WIDGET_ROLES.has(roleOf(el));
 function isInviting(el) {
   if (el === document.body || el === document.documentElement || fieldOf(el) !== el) return false;
   if (el.getAttribute('draggable') === 'true' || startsPointerCursor(el)) return true;
-  if (!listening.has(el) && !(el.hasAttribute('tabindex') && el.tabIndex >= 0)) return false;
+  // A list or table that listens does so for its entries.
+  if (/^(ul|ol|table|tbody)$/.test(el.localName)) return false;
+  if (el.hasAttribute('onclick')) return true;
+  const servedByList = /^(li|tr)$/.test(el.localName) && (listening.has(el.parentElement) || listening.has(el.closest('table')));
+  if (!servedByList && !listening.has(el) && !(el.hasAttribute('tabindex') && el.tabIndex >= 0)) return false;
   // A listener around other controls is usually there to serve them.
   return !el.shadowRoot?.querySelector('a[href], button, input') && !el.querySelector('a[href], button, input, select, textarea, [role]');
 }
@@ -35,16 +39,28 @@ function isOffered(el) {
   return isInput(el, 'file') || isLaidOut(el);
 }
 
-// A link or button whose words cannot be seen would carry hidden text into a read.
+// A link that is nothing but unseen words would carry hidden text into a read.
 function hasOnlyHiddenWords(el) {
-  return el.firstChild !== null && !el.firstElementChild && !el.hasAttribute('aria-label') && isText(el.firstChild) &&
-    el.firstChild.data.trim() !== '' && el.localName === 'a' && sightOf(el).style.backgroundImage === 'none' && !isLegible(el.firstChild);
+  if (el.localName !== 'a' || el.firstElementChild || el.hasAttribute('aria-label')) return false;
+  const words = childrenOf(el).find((node) => isText(node) && node.data.trim());
+  return words !== undefined && !isLegible(words) && sightOf(el).style.backgroundImage === 'none';
+}
+
+// Text for screen readers is part of a name by right, but a reader should know that nobody sees it.
+function namedByHiddenText(el, name) {
+  const hides = (node) => {
+    if (isElement(node)) return !sightOf(node).gone && childrenOf(node).some(hides);
+    const words = isText(node) ? squeeze(node.data) : '';
+    return words !== '' && name.includes(words.slice(0, NAME_LIMIT / 10)) && !isLegible(node);
+  };
+  return !el.hasAttribute('aria-label') && !el.matches('select, textarea') && childrenOf(el).some(hides);
 }
 
 function describeControl(el, role) {
   const name = nameOf(el, role);
   const control = { kind: 'control', handle: handleFor(el, labelFor(role, name)), role, name };
   if (isDisabled(el)) control.disabled = true;
+  if (namedByHiddenText(el, name)) control.hidden_text = true;
   if (el.hasAttribute('aria-expanded')) control.expanded = el.getAttribute('aria-expanded') === 'true';
   if (role === 'link') {
     control.href = URL.parse(el.getAttribute('href') ?? el.getAttribute('xlink:href') ?? 'javascript:', el.baseURI)?.href;
@@ -76,7 +92,8 @@ function addContext(items) {
       const row = closest(el, (at) => at.matches('tr, li, article, [role=row], [role=listitem]'));
       const around = row ?? closest(parentOf(el), (at) => textAround(at).length > control.name.length);
       const text = around && around !== document.body ? textAround(around) : '';
-      control.context = text.slice(0, NAME_LIMIT) || el.getAttribute('name') || el.getAttribute('id') || undefined;
+      if (/[\p{L}\p{N}]/u.test(text) && text !== control.value) control.context = text.slice(0, NAME_LIMIT);
+      else if (!control.name) control.context = el.getAttribute('name') || tagOf(el);
     }
   }
 }
@@ -86,7 +103,7 @@ function describeLandmark(el, role) {
     const level = Number(el.getAttribute('aria-level') ?? el.localName[1]) || 2;
     return { kind: 'heading', level: Math.min(Math.max(Math.trunc(level), 1), 6), name: visibleText(el, NAME_LIMIT) };
   }
-  if (role === 'alert' || role === 'status' || role === 'log' || /polite|assertive/.test(el.getAttribute('aria-live'))) {
+  if ((role !== 'generic' || el.hasAttribute('aria-live')) && el.matches(NOTICES)) {
     return { kind: 'notice', role: role === 'alert' ? 'alert' : 'status', name: visibleText(el, NAME_LIMIT) };
   }
 }
@@ -95,7 +112,7 @@ function describeLandmark(el, role) {
 async function wakeLazyFrames(roots) {
   const asleep = queryRoots('iframe[loading=lazy i][src]', roots).filter((frame) => frame.contentDocument?.URL === 'about:blank' && isVisible(frame));
   await Promise.all(asleep.map((frame) => new Promise((resolve) => {
-    frame.addEventListener('load', resolve, { once: true });
+    frame.addEventListener('load', resolve, { signal: AbortSignal.timeout(LAZY_FRAME_WAIT) });
     setTimeout(resolve, LAZY_FRAME_WAIT);
     frame.loading = 'eager';
   })));
@@ -132,5 +149,5 @@ async function outline() {
   };
   if (document.documentElement) visit(modal ?? document.documentElement, false, false);
   addContext(items);
-  return { url: location.href, title: document.title, items };
+  return { url: location.href, title: document.title, items, glimpsed: takeGlimpses() };
 }

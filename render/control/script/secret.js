@@ -13,7 +13,9 @@ new MutationObserver((changes) => {
 }).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
 
 function noteSecretFields(roots) {
-  for (const field of queryRoots(SECRET_FIELDS, roots)) secretFields.add(field);
+  for (const field of queryRoots('input', roots)) {
+    if (field.matches(SECRET_FIELDS) || (field.type === 'text' && getComputedStyle(field).webkitTextSecurity !== 'none')) secretFields.add(field);
+  }
 }
 
 // The values of the fields noted so far, for the host to mask wherever the page repeats them.

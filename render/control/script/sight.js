@@ -82,11 +82,15 @@ function boxesOf(el) {
   return own.length ? own : childrenOf(el).flatMap((child) => (isElement(child) ? boxesOf(child) : textBoxes(child)));
 }
 
-function textBoxes(node) {
-  const range = new Range();
-  range.selectNodeContents(node);
-  return [...range.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+// One range serves all: the document must update every live range at each of its changes.
+const ruler = new Range();
+
+function rangeOver(node) {
+  ruler.selectNodeContents(node);
+  return ruler;
 }
+
+const textBoxes = (node) => [...rangeOver(node).getClientRects()].filter((box) => box.width > 0 && box.height > 0);
 
 // Reports whether the element takes up room where a pointer can reach it, transparent or not.
 function isLaidOut(el) {
@@ -112,9 +116,7 @@ function isLegible(node) {
   if (el.closest('select, textarea')) return true;
   sight.inked ??= hasInk(el, sight.style);
   if (!sight.inked) return false;
-  const range = new Range();
-  range.selectNodeContents(node);
-  const box = range.getBoundingClientRect();
+  const box = rangeOver(node).getBoundingClientRect();
   return box.width > 0 && box.height >= TINY && !isOffScreen(el, box, sight);
 }
 

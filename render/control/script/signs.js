@@ -1,5 +1,9 @@
 // Signs of what an action did, which ride back to the host on every reply.
 
+const NOTICES = 'output, [role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive]';
+const GLIMPSE_PAUSE = 200; // milliseconds; a toast stays for longer
+const GLIMPSES = 15; // enough to cover the longest timer that an action waits for
+
 let changed = false;
 let downloads = 0;
 
@@ -20,6 +24,34 @@ for (const type of ['toggle', 'change', 'invalid']) addEventListener(type, () =>
 globalThis.navigation?.addEventListener('navigate', (event) => {
   if (event.downloadRequest !== null) downloads++;
 });
+
+// A toast may come and go while the host waits for the page to settle, so notices are sampled after each input.
+const glimpsed = new Set();
+let glimpseTimer;
+
+function glimpse(left) {
+  clearTimeout(glimpseTimer);
+  glimpseTimer = left && setTimeout(() => {
+    forgetSights();
+    for (const notice of document.querySelectorAll(NOTICES)) glimpsed.add(visibleText(notice, NAME_LIMIT));
+    glimpse(left - 1);
+  }, GLIMPSE_PAUSE);
+}
+
+for (const type of ['click', 'keydown']) {
+  addEventListener(type, () => {
+    glimpsed.clear();
+    glimpse(GLIMPSES);
+  }, true);
+}
+
+// Ends the sampling, and gives what it saw.
+function takeGlimpses() {
+  const texts = [...glimpsed].filter(Boolean);
+  glimpsed.clear();
+  glimpse(0);
+  return texts;
+}
 
 function takeSigns() {
   const signs = { changed, downloads };
