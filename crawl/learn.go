@@ -25,7 +25,8 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 		}
 		examples = append(examples, loaded)
 	}
-	return nil, nil, badArg("examples", "%d pages were read, but this build cannot learn from them", len(examples))
+	lesson, err := j.reader.Learn(examples)
+	return lesson.Rules, lesson.Report, err
 }
 
 // loadExample keeps the tree but not its parser, or the examples could wait for each other.
@@ -42,7 +43,7 @@ func (j *job) loadExample(ctx context.Context, example Example) (schema.Example,
 
 func (j *job) applyRules(rules json.RawMessage) (err error) {
 	if len(rules) > 0 {
-		err = badArg("examples", "this build cannot apply learnt rules")
+		j.reader, err = j.reader.Taught(rules)
 	}
 	return err
 }

@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	maxExamples = 5
-	maxActions  = 50
+	maxActions = 50
 )
 
 const (
@@ -102,8 +101,8 @@ func (p *Plan) checkAction(arg string, action Action) error {
 
 func (p *Plan) compileExamples() (err error) {
 	page := &p.spec.Page
-	if len(page.Examples) > maxExamples {
-		return badArg("examples", "may hold at most %d pages, not %d", maxExamples, len(page.Examples))
+	if len(page.Examples) > schema.MaxExamples {
+		return badArg("examples", "may hold at most %d pages, not %d", schema.MaxExamples, len(page.Examples))
 	}
 	if len(page.Examples) > 0 && len(page.Schema) == 0 {
 		return badArg("examples", "need a schema, which names and types their values")

@@ -5,6 +5,8 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/evidence"
+	"github.com/swarmtab/swarmtab/schema/learn"
+	"github.com/swarmtab/swarmtab/schema/listing"
 	"github.com/swarmtab/swarmtab/schema/shape"
 )
 
@@ -19,6 +21,9 @@ func (r *Reader) extract(doc *dom.Document, contextChars int) (Envelope, error) 
 		data = r.css.read(scoped, x.sources)
 	} else {
 		x.page = evidence.NewPage(scoped, r.root.Fields)
+		if r.rules != nil {
+			x.taught = r.rules.Read(scoped)
+		}
 		data = x.root(r.root)
 	}
 	envelope, err := r.wrap(data, x.sources, x.truncated)
@@ -47,13 +52,22 @@ func excerpt(text string, chars int) string {
 type extraction struct {
 	doc       *dom.Document
 	page      *evidence.Page
+	schema    *shape.Field
+	lists     *listing.Page
+	taught    *learn.Reading // nil without examples
 	sources   map[string]Source
 	truncated bool
 }
 
 // root fills the whole schema. The result is an object or an array, however empty.
 func (x *extraction) root(f *shape.Field) any {
-	if v, ok := x.fill(f, ""); ok {
+	x.schema, x.lists = f, listing.NewPage(x.doc)
+	v, settled := x.recall(f, "")
+	found := v != nil
+	if !settled {
+		v, found = x.fill(f, "")
+	}
+	if found {
 		return v
 	}
 	if f.Type == shape.Array {
@@ -74,6 +88,8 @@ func (x *extraction) fill(f *shape.Field, at string) (any, bool) {
 		return x.object(f, at)
 	case f.IsRecords():
 		answer, ok = x.records(f)
+	case f.Type == shape.Array:
+		answer, ok = x.values(f)
 	default:
 		answer, ok = x.page.Find(f)
 	}
@@ -96,7 +112,11 @@ func (x *extraction) object(f *shape.Field, at string) (any, bool) {
 	object := map[string]any{}
 	for _, child := range f.Fields {
 		pointer := shape.Pointer(at, child.Name)
-		if answer, ok := x.nested(f, child, at); ok {
+		if v, settled := x.recall(child, pointer); settled {
+			if v != nil {
+				object[child.Name] = v
+			}
+		} else if answer, ok := x.nested(f, child, at); ok {
 			object[child.Name] = x.keep(child, pointer, answer)
 		} else if v, ok := x.fill(child, pointer); ok {
 			object[child.Name] = v
@@ -120,14 +140,6 @@ func (x *extraction) nested(f, child *shape.Field, at string) (evidence.Answer, 
 		return evidence.Answer{}, false
 	}
 	return x.page.FindUnder(f, child)
-}
-
-// records fills an array of objects.
-func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
-	if answer, ok := x.recordsOf(x.page.Entities(f), f); ok {
-		return answer, true
-	}
-	return x.recordsOf(x.page.Listed(), f)
 }
 
 func (x *extraction) recordsOf(entities []evidence.Entity, f *shape.Field) (evidence.Answer, bool) {

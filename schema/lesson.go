@@ -1,10 +1,22 @@
 package schema
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/evidence"
+	"github.com/swarmtab/swarmtab/schema/learn"
+	"github.com/swarmtab/swarmtab/schema/shape"
 )
+
+// MaxExamples is how many labelled pages may be learnt from.
+const MaxExamples = 5
 
 // An Example is a page together with its right values.
 type Example struct {
@@ -16,4 +28,127 @@ type Example struct {
 type Lesson struct {
 	Rules  json.RawMessage `json:"rules"`  // to store, and to give to Taught
 	Report json.RawMessage `json:"report"` // for people: what was learnt for each field
+	// Warnings name each value that was not found on its example page.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// fieldReport is one member of a lesson's report, which is an object keyed by JSON pointer.
+type fieldReport struct {
+	Learnt  bool   `json:"learnt"`
+	Rule    string `json:"rule,omitempty"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// Learn works out where the examples' site keeps each value. Its errors are *ArgError.
+func (r *Reader) Learn(examples []Example) (Lesson, error) {
+	if r.root == nil || r.css != nil {
+		return Lesson{}, &ArgError{"examples", "need a schema, which names and types their values"}
+	}
+	if len(examples) == 0 || len(examples) > MaxExamples {
+		return Lesson{}, &ArgError{"examples", fmt.Sprintf("must hold 1 to %d pages, not %d", MaxExamples, len(examples))}
+	}
+	labelled := make([]learn.Example, len(examples))
+	for i, e := range examples {
+		var err error
+		if labelled[i], err = r.label(e); err != nil {
+			return Lesson{}, &ArgError{fmt.Sprintf("examples[%d]", i), err.Error()}
+		}
+	}
+	rules, findings := learn.From(r.root, labelled)
+	report, warnings := reportOn(findings)
+	stored, err := marshal(rules)
+	if err != nil {
+		return Lesson{}, err
+	}
+	told, err := marshal(report)
+	return Lesson{json.RawMessage(stored), json.RawMessage(told), warnings}, err
+}
+
+func (r *Reader) label(e Example) (learn.Example, error) {
+	data, err := jsonschema.UnmarshalJSON(bytes.NewReader(given(e.Data)))
+	if err != nil {
+		return learn.Example{}, fmt.Errorf("needs data, the page's right values as JSON: %w", err)
+	}
+	if err := checkExample(r.root, "data", data); err != nil {
+		return learn.Example{}, err
+	}
+	doc, err := r.scope.of(e.Doc)
+	if err != nil {
+		return learn.Example{}, err
+	}
+	x := &extraction{doc: doc, page: evidence.NewPage(doc, r.root.Fields), sources: map[string]Source{}}
+	return learn.Example{Doc: doc, Data: data, Inferred: x.root(r.root)}, nil
+}
+
+// checkExample refuses values that the schema has no place for. An example may leave any out.
+func checkExample(f *shape.Field, at string, v any) error {
+	object, isObject := v.(map[string]any)
+	list, isList := v.([]any)
+	switch {
+	case v == nil || v == "" || f.Type == shape.Any || isObject && f.Type == shape.Object && len(f.Fields) == 0:
+	case isObject && f.Type == shape.Object:
+		for _, name := range slices.Sorted(maps.Keys(object)) {
+			i := slices.IndexFunc(f.Fields, func(child *shape.Field) bool { return child.Name == name })
+			if i < 0 {
+				return fmt.Errorf("has %s, which is not in the schema", shape.Pointer(at, name))
+			}
+			if err := checkExample(f.Fields[i], shape.Pointer(at, name), object[name]); err != nil {
+				return err
+			}
+		}
+	case isList && f.Type == shape.Array:
+		for i, member := range list {
+			if err := checkExample(f.Item, fmt.Sprintf("%s/%d", at, i), member); err != nil {
+				return err
+			}
+		}
+	case !f.Accepts(v):
+		return fmt.Errorf("has a value at %s that the schema does not allow there; check its type", at)
+	}
+	return nil
+}
+
+func reportOn(findings []learn.Finding) (report map[string]fieldReport, warnings []string) {
+	report = map[string]fieldReport{}
+	for _, f := range findings {
+		entry := fieldReport{Learnt: f.Rule != "" || f.Inferred, Rule: f.Rule}
+		switch {
+		case !f.Given:
+			entry.Problem = "no example gives a value, so it is looked for as without examples"
+		case len(f.Absent) > 0:
+			entry.Problem = fmt.Sprintf("the value was not found on its example page: examples%v", f.Absent)
+		case !entry.Learnt:
+			entry.Problem = "no one rule fits the examples"
+		case f.Rule == "":
+			entry.Rule = "found as without examples"
+		}
+		if f.Given && entry.Problem != "" {
+			warnings = append(warnings, f.Pointer+": "+entry.Problem)
+		}
+		report[f.Pointer] = entry
+	}
+	return report, warnings
+}
+
+// Taught returns a reader that applies a lesson's rules before any other evidence.
+func (r *Reader) Taught(rules json.RawMessage) (*Reader, error) {
+	parsed, err := learn.Parse(rules)
+	if err != nil {
+		return nil, err
+	}
+	taught := *r
+	taught.rules = parsed
+	return &taught, nil
+}
+
+// recall applies the learnt rules for a field. Unless they settle it, other evidence may.
+func (x *extraction) recall(f *shape.Field, at string) (v any, settled bool) {
+	if x.taught == nil {
+		return nil, false
+	}
+	answer := x.taught.Find(f, at)
+	if answer.Value == nil {
+		return nil, answer.Settled
+	}
+	return x.keep(f, at, evidence.Answer{Value: answer.Value, Source: Source{Kind: "example", At: answer.Rule}}), true
 }

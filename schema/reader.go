@@ -14,6 +14,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/learn"
 	"github.com/swarmtab/swarmtab/schema/shape"
 )
 
@@ -44,6 +45,7 @@ type Reader struct {
 	view   *content.View
 	scope  scope
 	root   *shape.Field // the shape of the data, for the json format
+	rules  *learn.Rules // set by Taught
 	css    *cssFields   // set when fields were given in place of a schema
 }
 

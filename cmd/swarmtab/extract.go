@@ -53,6 +53,9 @@ func (f *extractFlags) run(cmd *cobra.Command, page string) error {
 	if err != nil {
 		return err
 	}
+	if reader, err = teach(reader, f.examples, cmd.ErrOrStderr()); err != nil {
+		return err
+	}
 	var body []byte
 	if page == "-" {
 		body, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), dom.MaxBytes+1))

@@ -57,6 +57,9 @@ func (l *List) Columns() []*Column {
 		s := splitter{bySlot: map[slot]*Column{}, labels: recurringLabels(l.Records)}
 		for i, r := range l.Records {
 			s.record, s.label = i, ""
+			if r.link != nil {
+				s.split(r.link, place{path: "link"})
+			}
 			for _, p := range r.pieces {
 				s.split(p.box, place{path: p.slot, traits: Column{Header: p.header, Whole: l.Form == Table || l.Headed}})
 			}

@@ -17,6 +17,7 @@ type Form string
 const (
 	Table Form = "table"
 	Cards Form = "cards"
+	Links Form = "links"
 )
 
 // A List is a series of like records. Like its page, it serves one goroutine at a time.
@@ -38,10 +39,9 @@ type List struct {
 type Record struct {
 	// Sections are the headings that the record stands under, the nearest first.
 	Sections *Section
-	// Substance grows with what the record holds, but slowly: two records outweigh one of twice the size.
-	Substance float64
 
 	pieces []piece
+	link   *box // that a record of Links is built around
 }
 
 // A piece is a part of the page that belongs to a record: a card, or one cell of a row.
@@ -62,20 +62,14 @@ type Section struct {
 // Node returns the record's first element.
 func (r Record) Node() *html.Node { return r.pieces[0].node }
 
-// Nodes returns the elements and texts that make up the record.
-func (r Record) Nodes() []*html.Node {
-	nodes := make([]*html.Node, len(r.pieces))
-	for i, p := range r.pieces {
-		nodes[i] = p.node
-	}
-	return nodes
-}
+// Weight is greatest for the list that is likeliest to be the page's main one.
+func (l *List) Weight() float64 { return l.weight }
 
 // Find returns the lists at or below root, the likeliest to be the main one first.
 // They may overlap, as a list of sections does with the entries in those sections.
 func Find(root *html.Node) []*List {
 	top := measure(root)
-	return byWeight(slices.Concat(findTables(top), findCards([]*box{top})))
+	return byWeight(slices.Concat(findTables(top), findCards([]*box{top}), findLinks(top)))
 }
 
 func byWeight(lists []*List) []*List {
@@ -85,10 +79,8 @@ func byWeight(lists []*List) []*List {
 
 func newList(form Form, records []Record, likeness float64) *List {
 	l := &List{Form: form, Records: records, Likeness: likeness}
-	for i := range records {
-		r := &records[i]
-		r.Substance = substance(r.pieces)
-		l.weight += r.Substance
+	for _, r := range records {
+		l.weight += substance(r.pieces)
 		l.Prominence += r.pieces[0].prominence / float64(len(records))
 	}
 	l.weight *= l.Prominence * likeness
@@ -98,6 +90,7 @@ func newList(form Form, records []Record, likeness float64) *List {
 // fullRecordBytes is the text beyond which a record is no more of a record.
 const fullRecordBytes = 300
 
+// substance grows with what a record holds, but slowly: two records outweigh one of twice the size.
 func substance(pieces []piece) float64 {
 	var sum contents
 	for _, p := range pieces {

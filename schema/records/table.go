@@ -301,7 +301,7 @@ func sideways(rows []row, headedOnTop bool) *List {
 	l := newList(Table, records, 1)
 	l.Headed = true
 	if headedOnTop {
-		l.Likeness, l.weight = sidewaysLikeness, 0
+		l.Likeness, l.weight = sidewaysLikeness, l.weight*sidewaysLikeness
 	} else {
 		l.weight *= 2 * float64(len(rows))
 	}

@@ -1,0 +1,71 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/evidence"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// records fills an array of objects from structured data, unless the page
+// shows the same list more fully or structured data has none.
+func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
+	stated, ok := x.recordsOf(x.page.Entities(f), f)
+	if !ok && x.isSubject(f) {
+		stated, ok = x.recordsOf(x.page.Listed(), f)
+	}
+	shown, isShown := x.lists.Find(f, x.isSubject(f))
+	if !ok {
+		return shown, isShown
+	}
+	some, all := leaves(stated.Value), leaves(shown.Value)
+	if len(all) > len(some) && slices.ContainsFunc(some[:min(len(some), 2*len(f.Item.Fields))], func(v string) bool { return slices.Contains(all, v) }) {
+		return shown, true
+	}
+	return stated, true
+}
+
+// values fills an array of plain values. If it is the schema's subject, a
+// page's list of them comes before the page's own single title or link.
+func (x *extraction) values(f *shape.Field) (evidence.Answer, bool) {
+	answer, ok := x.page.Find(f)
+	if items, _ := answer.Value.([]any); len(items) < 2 && f.Item.IsScalar() && x.isSubject(f) {
+		if shown, isShown := x.lists.Find(f, true); isShown {
+			return shown, true
+		}
+	}
+	return answer, ok
+}
+
+// isSubject reports whether the schema asks for this list, rather than for one thing that has it.
+func (x *extraction) isSubject(f *shape.Field) bool {
+	if id := f.Term.Concept.ID; f.Term.Kind == vocab.List && id != "offers" || len(x.schema.Fields) > 1 && vocab.Words("aside").In(f.Term.Key) {
+		return false
+	}
+	return !slices.ContainsFunc(x.schema.Fields, func(other *shape.Field) bool {
+		return other != f && other.IsScalar() && (!f.IsRecords() || other.Term.Kind == vocab.Money || other.Term.Kind == vocab.Body || other.Term.Kind == vocab.Code)
+	})
+}
+
+// leaves returns the plain values in v, in any order within one record.
+func leaves(v any) []string {
+	var found []string
+	switch v := v.(type) {
+	case nil:
+	case []any:
+		for _, member := range v {
+			found = append(found, leaves(member)...)
+		}
+	case map[string]any:
+		for _, member := range v {
+			found = append(found, leaves(member)...)
+		}
+		slices.Sort(found)
+	default:
+		found = []string{strings.ToLower(fmt.Sprint(v))}
+	}
+	return found
+}

@@ -1,0 +1,153 @@
+package learn
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
+)
+
+// A Reading is the application of rules to one page. It serves one goroutine.
+type Reading struct {
+	rules *Rules
+	page  scope
+	kin   bool // the page is of the examples' kind
+}
+
+// An Answer is what rules say of one field on one page.
+type Answer struct {
+	Value any    // nil when they found none
+	Rule  string // the one that gave the value
+	// Settled is false when the value may still be looked for without rules.
+	Settled bool
+}
+
+// Read prepares to apply the rules to doc.
+func (r *Rules) Read(doc *dom.Document) *Reading {
+	p := newPage(doc)
+	return &Reading{rules: r, page: p.whole(), kin: p.hasMost(r.Landmarks)}
+}
+
+// Find applies the rules for f, the field at a JSON pointer.
+func (r *Reading) Find(f *shape.Field, pointer string) Answer {
+	learnt := r.rules.Fields[pointer]
+	if learnt == nil {
+		return Answer{}
+	}
+	v, rule := r.page.fill(f, learnt, r.kin)
+	return Answer{v, rule, v != nil || !r.kin || !learnt.Inferred}
+}
+
+// fill returns the value that the first applicable rule gives, or nil.
+func (s scope) fill(f *shape.Field, learnt *Field, kin bool) (v any, rule string) {
+	if learnt.Items != nil {
+		if records := s.fillRecords(f, learnt); kin && len(records) > 0 {
+			return records, learnt.Items.String()
+		}
+		return nil, ""
+	}
+	for i := range learnt.Rules {
+		if r := &learnt.Rules[i]; kin || r.Named {
+			if v := s.convert(f, r, s.find(&r.Place)); v != nil {
+				return v, r.String()
+			}
+		}
+	}
+	return nil, ""
+}
+
+// fillRecords leaves out matches that lack most fields: headers, adverts and dividers.
+func (s scope) fillRecords(f *shape.Field, learnt *Field) []any {
+	if !f.IsRecords() {
+		return nil
+	}
+	var records []any
+	for _, scope := range s.records(learnt.Items) {
+		record, filled := scope.fillObject(f.Item, "", learnt.Fields)
+		if filled > 0 && (2*filled >= len(learnt.Fields) || filled > 1) {
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+func (s scope) fillObject(f *shape.Field, at string, learnt map[string]*Field) (object map[string]any, filled int) {
+	object = map[string]any{}
+	for _, child := range f.Fields {
+		pointer := shape.Pointer(at, child.Name)
+		if rules := learnt[pointer]; rules != nil {
+			if v, _ := s.fill(child, rules, true); v != nil {
+				object[child.Name] = v
+				filled++
+			}
+		} else if inner, n := s.fillObject(child, pointer, learnt); n > 0 {
+			object[child.Name] = inner
+			filled += n
+		}
+	}
+	return object, filled
+}
+
+// convert makes f's value of the texts that a rule found. Where one value is
+// wanted and the texts disagree, the rule does not apply.
+func (s scope) convert(f *shape.Field, r *Rule, texts []string) any {
+	var values []any
+	item := itemOf(f)
+	for _, text := range texts {
+		text, ok := r.apply(text)
+		if !ok {
+			continue
+		}
+		for _, part := range split(text, r.Split) {
+			if v, ok := s.convertText(item, r, strings.TrimSpace(part)); ok {
+				values = append(values, v)
+			}
+		}
+		if f.IsScalar() && len(values) > 1 && values[len(values)-1] != values[0] {
+			return nil
+		}
+	}
+	switch {
+	case len(values) == 0:
+		return nil
+	case f.IsScalar():
+		return values[0]
+	}
+	return values
+}
+
+// itemOf returns the field of each of f's plain values.
+func itemOf(f *shape.Field) *shape.Field {
+	if f.Type == shape.Array {
+		return f.Item
+	}
+	return f
+}
+
+func split(text, separator string) []string {
+	if separator == "" {
+		return []string{text}
+	}
+	return slices.DeleteFunc(strings.Split(text, separator), isFiller)
+}
+
+func (s scope) convertText(f *shape.Field, r *Rule, text string) (any, bool) {
+	values := s.values
+	if r.JSON != "" || r.Attribute == "content" {
+		values = values.Machine()
+	}
+	ok := !isFiller(text)
+	switch r.As {
+	case asTyped:
+		return values.Read(f, text)
+	case asDate:
+		d, found := value.FindDate(text, values.Locale)
+		text, ok = d.Day(), found && !d.Ambiguous
+	case asURL:
+		text, ok = s.doc.Resolve(text)
+		ok = ok && dom.IsAddress(text)
+	}
+	return text, ok && f.Accepts(text)
+}

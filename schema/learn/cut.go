@@ -1,0 +1,148 @@
+package learn
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Cut takes a value out of a longer text.
+type Cut struct {
+	After string `json:"after,omitempty"` // the value follows the first of these
+	Until string `json:"until,omitempty"` // and ends at the next of these
+}
+
+func (c Cut) apply(text string) (string, bool) {
+	_, text, ok := strings.Cut(text, c.After)
+	if ok && c.Until != "" {
+		text, _, ok = strings.Cut(strings.TrimLeft(text, " "), c.Until)
+		// A value may end its text where the example's went on after a mark.
+		ok = ok || !strings.ContainsFunc(c.Until, isWordy)
+	}
+	text = strings.TrimSpace(text)
+	return text, ok && text != ""
+}
+
+// cost is lowest for a cut between telling words, and highest for one at mere spaces.
+func (c Cut) cost() float64 {
+	cost := 0.0
+	for _, mark := range []string{c.After, c.Until} {
+		switch {
+		case mark == "":
+		case strings.ContainsFunc(mark, isWordy):
+			cost += 0.6
+		case strings.TrimSpace(mark) != "":
+			cost += 0.8
+		default:
+			cost += 3
+		}
+	}
+	return cost
+}
+
+// cutsFor proposes ways to cut text down to text[from:to].
+func cutsFor(text string, from, to int) []Cut {
+	var cuts []Cut
+	for _, after := range marksBefore(text[:from]) {
+		for _, until := range marksAfter(text[to:]) {
+			cuts = append(cuts, Cut{after, until})
+		}
+	}
+	return cuts
+}
+
+// marksBefore returns the endings of text that may announce a value: two words, one, and none.
+func marksBefore(text string) []string {
+	reversed := marksAfter(reverse(text[max(0, len(text)-maxLabelBytes):]))
+	for i, mark := range reversed {
+		reversed[i] = reverse(mark)
+	}
+	return reversed
+}
+
+// marksAfter returns the openings of text that may end a value. Figures vary, so none has any.
+func marksAfter(text string) []string {
+	if text == "" {
+		return []string{""}
+	}
+	var marks []string
+	inWord := false
+	for i, r := range text {
+		if letter := unicode.IsLetter(r); i > 0 && (letter != inWord && (inWord || marks == nil) || unicode.IsDigit(r) && marks == nil) {
+			marks = append(marks, text[:i])
+		}
+		inWord = unicode.IsLetter(r)
+		if unicode.IsDigit(r) || r == utf8.RuneError || len(marks) == 3 || i > maxLabelBytes {
+			slices.Reverse(marks)
+			return marks
+		}
+	}
+	marks = append(marks, text)
+	slices.Reverse(marks)
+	return marks
+}
+
+func reverse(text string) string {
+	runes := []rune(text)
+	slices.Reverse(runes)
+	return string(runes)
+}
+
+// squash keeps the letters and digits of text, in lower case.
+func squash(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isWordy(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// spanOf finds want in text as whole words: as it is, or else whatever its case and punctuation.
+func spanOf(text, want string) (from, to int, ok bool) {
+	if from, ok := indexWords(text, want); ok {
+		return from, from + len(want), true
+	}
+	squashed, key := squash(text), squash(want)
+	at := strings.Index(squashed, key)
+	if key == "" || at < 0 {
+		return 0, 0, false
+	}
+	first, count := utf8.RuneCountInString(squashed[:at]), utf8.RuneCountInString(key)
+	seen := 0
+	for i, r := range text {
+		if !isWordy(r) {
+			continue
+		}
+		if seen == first {
+			from = i
+		}
+		if seen++; seen == first+count {
+			to = i + utf8.RuneLen(r)
+			break
+		}
+	}
+	return from, to, isSeam(text, from) && isSeam(text, to)
+}
+
+func indexWords(text, want string) (int, bool) {
+	for at := 0; want != ""; at++ {
+		i := strings.Index(text[at:], want)
+		if i < 0 {
+			break
+		}
+		if at += i; isSeam(text, at) && isSeam(text, at+len(want)) {
+			return at, true
+		}
+	}
+	return 0, false
+}
+
+// isSeam reports whether a word or a number may begin or end at offset i.
+func isSeam(text string, i int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:i])
+	after, _ := utf8.DecodeRuneInString(text[i:])
+	isCased := func(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) } // other scripts may have no spaces
+	return (!isCased(before) || !isCased(after)) && (!unicode.IsDigit(before) || !unicode.IsDigit(after))
+}

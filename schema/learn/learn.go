@@ -1,0 +1,149 @@
+package learn
+
+import (
+	"slices"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
+)
+
+// An Example is a page with its right values, and with those that extraction finds without rules.
+type Example struct {
+	Doc            *dom.Document
+	Data, Inferred any
+}
+
+// A Finding says what was learnt for one field.
+type Finding struct {
+	Pointer string // with "*" for any record of a list
+	Rule    string // the best one; empty when there is none
+	Given   bool   // some example has a value for the field
+	Absent  []int  // the examples whose value is not on their page
+	// Inferred is true when extraction without rules is right on every example.
+	Inferred bool
+}
+
+// From learns rules for the fields of root. Findings are in the schema's order.
+func From(root *shape.Field, examples []Example) (*Rules, []Finding) {
+	l := learner{marks: map[string]bool{}}
+	var pages []*page
+	var samples []sample
+	var inferred []any
+	for i, e := range examples {
+		pages = append(pages, newPage(e.Doc))
+		samples = append(samples, sample{pages[i].whole(), e.Data, i})
+		inferred = append(inferred, e.Inferred)
+	}
+	rules := &Rules{Version: version, Fields: map[string]*Field{}}
+	l.learn(lesson{root, samples, inferred}, "", "", rules.Fields)
+	rules.Landmarks = sharedLandmarks(l.marks, pages)
+	return rules, l.findings
+}
+
+type learner struct {
+	marks    map[string]bool
+	findings []Finding
+}
+
+// A lesson is one field with its samples and, outside lists, what was inferred for each of them.
+type lesson struct {
+	field    *shape.Field
+	samples  []sample
+	inferred []any
+}
+
+// member narrows the lesson to one property, and to the samples that speak of it.
+func (l lesson) member(f *shape.Field) lesson {
+	narrow := lesson{field: f}
+	for i, s := range l.samples {
+		object, _ := s.want.(map[string]any)
+		want, given := object[f.Name]
+		if !given {
+			continue
+		}
+		if list, ok := want.([]any); ok && len(list) == 0 || want == "" {
+			want = nil
+		}
+		narrow.samples = append(narrow.samples, sample{s.scope, want, s.example})
+		if l.inferred != nil {
+			object, _ = l.inferred[i].(map[string]any)
+			narrow.inferred = append(narrow.inferred, object[f.Name])
+		}
+	}
+	return narrow
+}
+
+func (l lesson) isInferred() bool {
+	for i, got := range l.inferred {
+		if want := l.samples[i].want; fit(got, want) < exactly && (got != nil || want != nil) {
+			return false
+		}
+	}
+	return len(l.inferred) > 0
+}
+
+// learn adds rules to into. list is the pointer of the enclosing records, and at the field's within one of them.
+func (l *learner) learn(of lesson, list, at string, into map[string]*Field) {
+	f := of.field
+	if f.Type == shape.Object && len(f.Fields) > 0 {
+		for _, child := range f.Fields {
+			l.learn(of.member(child), list, shape.Pointer(at, child.Name), into)
+		}
+		return
+	}
+	given := slices.ContainsFunc(of.samples, func(s sample) bool { return s.want != nil })
+	finding := Finding{Pointer: list + at, Given: given, Inferred: given && of.isInferred()}
+	learnt := &Field{Inferred: finding.Inferred}
+	place := len(l.findings)
+	l.findings = append(l.findings, finding)
+	switch {
+	case !given:
+	case f.IsRecords():
+		l.learnRecords(of, learnt, &finding)
+	case itemOf(f).IsScalar():
+		l.learnValue(of, learnt, &finding)
+	}
+	finding.Absent = slices.Compact(finding.Absent)
+	l.findings[place] = finding
+	if finding.Rule != "" || finding.Inferred {
+		into[at] = learnt
+	}
+}
+
+func (l *learner) learnValue(of lesson, learnt *Field, finding *Finding) {
+	kept, seen := learnValue(of.field, of.samples)
+	for i, s := range of.samples {
+		if s.want != nil && !seen[i] && !finding.Inferred {
+			finding.Absent = append(finding.Absent, s.example)
+		}
+	}
+	for _, v := range kept {
+		learnt.Rules = append(learnt.Rules, v.Rule)
+	}
+	if len(kept) > 0 {
+		finding.Rule = kept[0].String()
+		if s := of.samples[slices.Index(kept[0].right, true)]; s.root == nil {
+			s.landmarksNear(kept[0].node, l.marks)
+		}
+	}
+}
+
+func (l *learner) learnRecords(of lesson, learnt *Field, finding *Finding) {
+	d, ok := divide(of.field, of.samples)
+	for _, s := range of.samples {
+		if s.want != nil && !slices.ContainsFunc(d.records, func(r sample) bool { return r.example == s.example }) {
+			finding.Absent = append(finding.Absent, s.example)
+		}
+	}
+	if !ok {
+		return
+	}
+	fields := map[string]*Field{}
+	l.learn(lesson{field: of.field.Item, samples: d.records}, finding.Pointer+"/*", "", fields)
+	if len(fields) > 0 {
+		learnt.Items, learnt.Fields, finding.Rule = &d.items, fields, d.items.String()
+		if first := d.records[0]; first.root != nil {
+			l.marks[landmarkOf(first.root)] = true
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package learn
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// A page is a document seen as a row of texts, in which each element covers a stretch.
+type page struct {
+	doc      *dom.Document
+	values   value.Reader
+	texts    []text
+	elements []*html.Node // in document order
+	extents  map[*html.Node]extent
+	blobs    func() []blob
+
+	asides  map[*html.Node]bool
+	headers map[*html.Node]header // by table
+}
+
+type text struct {
+	node   *html.Node
+	value  string
+	spaced bool // from the text before it
+	line   int
+}
+
+// A stretch is a half-open range of indexes.
+type stretch struct{ from, to int }
+
+type extent struct{ texts, elements stretch }
+
+// A scope is where rules look: a whole page, or one record.
+type scope struct {
+	*page
+	extent
+	root *html.Node // a record's first element
+	data []blob     // of a record in embedded JSON
+}
+
+func newPage(doc *dom.Document) *page {
+	p := &page{
+		doc: doc, values: value.NewReader(doc),
+		extents: map[*html.Node]extent{}, asides: map[*html.Node]bool{}, headers: map[*html.Node]header{},
+	}
+	p.read(doc.Root, &text{}, false)
+	p.blobs = sync.OnceValue(p.readBlobs)
+	return p
+}
+
+func (p *page) whole() scope { return scope{page: p, extent: p.extents[p.doc.Root]} }
+
+// read appends n's texts; next carries the spacing that is due. Text that only
+// an attribute hides is kept, since tabs and accordions hold real values.
+func (p *page) read(n *html.Node, next *text, mute bool) {
+	start := extent{stretch{from: len(p.texts)}, stretch{from: len(p.elements)}}
+	if n.Type == html.ElementNode {
+		p.elements = append(p.elements, n)
+	}
+	switch n.DataAtom {
+	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Svg, atom.Textarea:
+		mute = true
+	}
+	apart := dom.IsBlock(n) || n.DataAtom == atom.Br || n.DataAtom == atom.Title
+	if apart {
+		next.line++
+	}
+	for c := range n.ChildNodes() {
+		if c.Type == html.ElementNode {
+			p.read(c, next, mute)
+		} else if c.Type == html.TextNode && !mute {
+			p.add(c, next)
+		}
+	}
+	if apart {
+		next.line++
+	}
+	start.texts.to, start.elements.to = len(p.texts), len(p.elements)
+	p.extents[n] = start
+}
+
+func (p *page) add(n *html.Node, next *text) {
+	first, _ := utf8.DecodeRuneInString(n.Data)
+	next.spaced = next.spaced || unicode.IsSpace(first)
+	if value := dom.Collapse(n.Data); value != "" {
+		p.texts = append(p.texts, text{n, value, next.spaced, next.line})
+		last, _ := utf8.DecodeLastRuneInString(n.Data)
+		next.spaced = unicode.IsSpace(last)
+	}
+}
+
+// join returns a stretch of texts as it reads.
+func (p *page) join(s stretch, lines bool) string {
+	if s.to-s.from == 1 {
+		return p.texts[s.from].value
+	}
+	var out strings.Builder
+	for i := s.from; i < s.to; i++ {
+		t := p.texts[i]
+		switch {
+		case i == s.from:
+		case t.line != p.texts[i-1].line && lines:
+			out.WriteByte('\n')
+		case t.line != p.texts[i-1].line || t.spaced:
+			out.WriteByte(' ')
+		}
+		out.WriteString(t.value)
+	}
+	return out.String()
+}
+
+// around returns the smallest element that holds a stretch of texts, and how
+// many elements lie between it and the text at index from.
+func (p *page) around(s stretch, from int) (n *html.Node, steps int) {
+	for n = p.texts[from].node.Parent; ; n, steps = n.Parent, steps+1 {
+		if e := p.extents[n].texts; e.from <= s.from && e.to >= s.to {
+			return n, steps
+		}
+	}
+}
+
+// aside reports whether n is in a menu, among related items, or crossed out.
+func (p *page) aside(n *html.Node) bool {
+	if n == nil || n.DataAtom == atom.Body {
+		return false
+	}
+	is, known := p.asides[n]
+	if !known {
+		switch n.DataAtom {
+		case atom.Nav, atom.Aside, atom.Footer, atom.Del, atom.S, atom.Strike, atom.Select:
+			is = true
+		default:
+			is = p.aside(n.Parent) || vocab.Words("aside").In(vocab.Key(dom.Attr(n, "class")+" "+dom.Attr(n, "id")))
+		}
+		p.asides[n] = is
+	}
+	return is
+}
+
+// A header is the first row of a table.
+type header struct {
+	row   *html.Node
+	names []string
+}
+
+func (p *page) headerOf(row *html.Node) header {
+	table := row.Parent.Parent
+	h, known := p.headers[table]
+	if !known {
+		if h.row = dom.Find(table, atom.Tr); h.row != nil {
+			for cell := range dom.Children(h.row) {
+				h.names = append(h.names, bareLabel(dom.Text(cell)))
+			}
+		}
+		p.headers[table] = h
+	}
+	return h
+}
+
+// bareLabel drops the colon and spaces around a label.
+func bareLabel(text string) string { return strings.Trim(text, " :：") }
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isFiller reports whether a text only separates others.
+func isFiller(text string) bool { return strings.Trim(text, " :：-–|,·•") == "" }

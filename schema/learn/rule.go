@@ -1,0 +1,169 @@
+// Package learn works out from labelled pages where a site keeps each value,
+// and applies that to the site's other pages. It proposes many rules for each
+// value, tries them all on every example, and keeps the sturdiest that hold.
+package learn
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+)
+
+// version is that of the stored rules. A release reads every version up to its own.
+const version = 1
+
+// Rules are what examples taught. They are read-only and safe for concurrent use.
+type Rules struct {
+	Version int `json:"version"`
+	// Landmarks are elements and labels that stand near the values. A page without them is of another kind.
+	Landmarks []string          `json:"landmarks,omitempty"`
+	Fields    map[string]*Field `json:"fields"` // by JSON pointer
+}
+
+// A Field holds the rules for one value, one list of values, or one list of records.
+type Field struct {
+	Rules []Rule `json:"rules,omitempty"` // the first that applies gives the value
+	// Inferred is true when extraction without rules was right on every example, and so may stand in for them.
+	Inferred bool `json:"inferred,omitempty"`
+
+	Items  *Items            `json:"items,omitempty"`
+	Fields map[string]*Field `json:"fields,omitempty"` // by JSON pointer within a record
+}
+
+// A Rule finds texts on a page, or in a record, and makes a value of them.
+type Rule struct {
+	Place
+	Cut
+	As    string `json:"as,omitempty"`    // one of the conversions; empty keeps the text as written
+	Split string `json:"split,omitempty"` // parts one text into a list
+	// Named is true when the page itself names the value, so that the rule holds on pages of any kind.
+	Named bool `json:"named,omitempty"`
+}
+
+// A Place says where texts are. One of its first five fields is the anchor.
+type Place struct {
+	Label  string `json:"label,omitempty"`  // a text of its own, beside the value
+	Phrase string `json:"phrase,omitempty"` // words in the same text as the value
+	Column string `json:"column,omitempty"` // the header above the value
+	CSS    string `json:"css,omitempty"`
+	JSON   string `json:"json,omitempty"` // a GJSON path in the embedded data called Script
+
+	Script    string `json:"script,omitempty"`
+	Skip      int    `json:"skip,omitempty"`   // texts between the anchor and the value; -1 is the text before a label
+	Reach     int    `json:"reach,omitempty"`  // how many elements a label may have to leave to meet its value
+	Extent    string `json:"extent,omitempty"` // one of the extents
+	Each      string `json:"each,omitempty"`   // the tag of a list's items within the extent
+	Attribute string `json:"attribute,omitempty"`
+	Lines     bool   `json:"lines,omitempty"` // keep line breaks
+	Nth       int    `json:"nth,omitempty"`   // which match, from 1; 0 demands that all matches agree
+	Aside     bool   `json:"aside,omitempty"` // the value may be in a menu, a side bar or crossed out
+
+	matcher cascadia.Sel
+}
+
+// How far a value extends from its first text. The default is the anchor's element or, after a label, the next.
+const (
+	oneText = "text"
+	oneLine = "line"
+	oneRun  = "run" // up to the next label or heading, within the element that holds the label
+)
+
+// Conversions.
+const (
+	asTyped = "typed" // by the field's type and format
+	asDate  = "date"  // to YYYY-MM-DD
+	asURL   = "url"
+)
+
+// Items says where the records of a list are.
+type Items struct {
+	CSS string `json:"css,omitempty"`
+	// Span is how many following siblings a record may take in. It ends at the next match, unless Fixed.
+	Span  int  `json:"span,omitempty"`
+	Fixed bool `json:"fixed,omitempty"`
+
+	Script string `json:"script,omitempty"`
+	JSON   string `json:"json,omitempty"`
+
+	matcher cascadia.Sel
+}
+
+// Parse reads stored rules.
+func Parse(stored []byte) (*Rules, error) {
+	var r Rules
+	if err := json.Unmarshal(stored, &r); err != nil {
+		return nil, fmt.Errorf("the learnt rules are damaged: %w", err)
+	}
+	if r.Version < 1 || r.Version > version {
+		return nil, fmt.Errorf("the learnt rules have version %d, and this release reads up to %d", r.Version, version)
+	}
+	if err := compile(r.Fields); err != nil {
+		return nil, fmt.Errorf("the learnt rules are damaged: %w", err)
+	}
+	return &r, nil
+}
+
+func compile(fields map[string]*Field) (err error) {
+	for pointer, f := range fields {
+		if f == nil {
+			return fmt.Errorf("%q has none", pointer)
+		}
+		for i := range f.Rules {
+			if f.Rules[i].matcher, err = parseCSS(f.Rules[i].CSS); err != nil {
+				return err
+			}
+		}
+		if f.Items != nil {
+			if f.Items.matcher, err = parseCSS(f.Items.CSS); err != nil {
+				return err
+			}
+		}
+		if err := compile(f.Fields); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func parseCSS(css string) (cascadia.Sel, error) {
+	if css == "" {
+		return nil, nil
+	}
+	return cascadia.Parse(css)
+}
+
+// String describes the rule for people.
+func (r Rule) String() string {
+	var words []string
+	switch {
+	case r.Label != "":
+		words = append(words, "label "+strconv.Quote(r.Label))
+	case r.Column != "":
+		words = append(words, "column "+strconv.Quote(r.Column))
+	case r.Phrase != "":
+		words = append(words, "text")
+	case r.CSS != "":
+		words = append(words, r.CSS)
+	default:
+		words = append(words, strings.TrimSpace(r.Script+" "+r.JSON))
+	}
+	if r.Nth > 0 {
+		words = append(words, "match "+strconv.Itoa(r.Nth))
+	}
+	if r.Attribute != "" {
+		words = append(words, "@"+r.Attribute)
+	}
+	if r.After != "" {
+		words = append(words, "after "+strconv.Quote(r.After))
+	}
+	if r.Until != "" {
+		words = append(words, "until "+strconv.Quote(r.Until))
+	}
+	return strings.Join(words, " ")
+}
+
+// String describes the records' place for people.
+func (i *Items) String() string { return strings.TrimSpace(i.CSS + i.Script + " " + i.JSON) }

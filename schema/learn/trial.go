@@ -1,0 +1,175 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/shape"
+)
+
+const (
+	// maxRules is how many rules are kept for one field.
+	maxRules = 6
+	// maxExtraCost is how much flimsier than the best rule a stand-in may be.
+	maxExtraCost = 4.5
+	// telltaleBytes is the length from which a value is unlikely to be on a page twice by chance.
+	telltaleBytes = 6
+	// costInexact is added for a rule that gets the example's value but for its punctuation.
+	costInexact = 15.0
+)
+
+// A sample is a scope with the value that it holds. A nil value says that it holds none.
+type sample struct {
+	scope
+	want    any
+	example int
+}
+
+// A verdict is a proposal with its results on every sample.
+type verdict struct {
+	proposal
+	right []bool
+	hits  int
+	wrong int
+}
+
+// learnValue returns the rules for a plain value or a list of them, and which samples show their value at all.
+func learnValue(f *shape.Field, samples []sample) (kept []verdict, seen []bool) {
+	seen = make([]bool, len(samples))
+	t := trial{field: f, samples: samples, found: map[finding][]string{}}
+	var proposals []proposal
+	for i, s := range samples {
+		if s.want != nil {
+			mine := s.propose(f)
+			seen[i] = slices.ContainsFunc(mine, func(p proposal) bool { return fit(t.run(&p.Rule, i), s.want) > 0 })
+			proposals = append(proposals, mine...)
+		}
+	}
+	slices.SortStableFunc(proposals, func(a, b proposal) int { return cmp.Compare(a.cost, b.cost) })
+	var verdicts []verdict
+	tried := map[Rule]bool{}
+	for _, p := range proposals {
+		if key := p.key(); !tried[key] {
+			tried[key] = true
+			if v := t.judge(p, seen); v.hits > v.wrong {
+				verdicts = append(verdicts, v)
+			}
+		}
+	}
+	slices.SortStableFunc(verdicts, func(a, b verdict) int {
+		return cmp.Or(cmp.Compare(b.hits-2*b.wrong, a.hits-2*a.wrong), cmp.Compare(a.cost, b.cost))
+	})
+	return t.keep(verdicts), seen
+}
+
+// key is the rule in a form that can be compared.
+func (r Rule) key() Rule {
+	r.matcher = nil
+	return r
+}
+
+func (s sample) propose(f *shape.Field) []proposal {
+	first := s.want
+	if list, ok := first.([]any); ok {
+		first = list[0]
+	}
+	written, _ := first.(string)
+	var proposals []proposal
+	tried := map[Rule]bool{}
+	inTexts, inAttributes, inJSON := s.sightings(itemOf(f), first)
+	for _, at := range slices.Concat(tightest(inTexts), tightest(inAttributes), tightest(inJSON)) {
+		for _, p := range s.placesFor(f, at) {
+			if tried[p.Rule] && p.Phrase == "" {
+				continue
+			}
+			tried[p.Rule] = true
+			var err error
+			if p.matcher, err = parseCSS(p.CSS); err == nil {
+				p.Lines = strings.Contains(written, "\n")
+				proposals = append(proposals, s.rulesAt(f, p, at, s.want)...)
+			}
+		}
+	}
+	return proposals
+}
+
+type trial struct {
+	field   *shape.Field
+	samples []sample
+	found   map[finding][]string // many rules share a place
+}
+
+type finding struct {
+	place  Place
+	sample int
+}
+
+func (t trial) run(r *Rule, sample int) any {
+	key := finding{r.key().Place, sample}
+	texts, known := t.found[key]
+	if !known {
+		texts = t.samples[sample].find(&r.Place)
+		t.found[key] = texts
+	}
+	return t.samples[sample].convert(t.field, r, texts)
+}
+
+// judge does not hold it against a rule that it misses a value which is not on its page.
+func (t trial) judge(p proposal, seen []bool) verdict {
+	v := verdict{proposal: p, right: make([]bool, len(t.samples))}
+	least := exactly
+	for i, s := range t.samples {
+		got := t.run(&p.Rule, i)
+		if quality := fit(got, s.want); quality > 0 {
+			v.right[i], least = true, min(least, quality)
+			v.hits++
+		} else if got != nil && (seen[i] || s.want == nil) {
+			v.wrong++
+		}
+	}
+	v.cost += costInexact * (exactly - least)
+	return v
+}
+
+// keep takes the best rule, those that are needed for samples which it misses, and safe stand-ins.
+func (t trial) keep(verdicts []verdict) []verdict {
+	var kept []verdict
+	covered := make([]bool, len(t.samples))
+	for _, v := range verdicts {
+		needed := false
+		for i, right := range v.right {
+			needed = needed || right && !covered[i]
+			covered[i] = covered[i] || right
+		}
+		if needed || len(kept) < maxRules && t.canStandIn(v, kept) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+// canStandIn reports whether v may be tried where the kept rules find nothing.
+// That is also where the page has no such value, so v must not find another.
+func (t trial) canStandIn(v verdict, kept []verdict) bool {
+	best := kept[0]
+	alike := 0
+	for _, other := range kept {
+		if other.Label == v.Label && other.Column == v.Column && other.Cut == v.Cut && other.node == v.node && other.positional == v.positional {
+			alike++
+		}
+	}
+	switch {
+	case v.hits < best.hits || v.wrong > best.wrong || v.cost > best.cost+maxExtraCost || alike > 1 || alike > 0 && v.Label != "":
+		return false
+	case best.Named && !v.Named:
+		return !v.positional && v.cost <= costName && v.Cut == Cut{}
+	case v.positional && !best.positional && best.CSS != "" && v.hits == 1:
+		return false
+	case v.node == best.node && v.JSON == best.JSON:
+		return true
+	}
+	want := t.samples[slices.Index(v.right, true)].want
+	return v.hits > 1 || len(fmt.Sprint(want)) >= telltaleBytes && (v.Cut == Cut{} || best.Cut != Cut{})
+}

@@ -1,0 +1,270 @@
+package listing
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/records"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+const (
+	// minFit is the fit below which a field is left empty rather than given a column.
+	minFit = 0.5
+	// maxChoices bounds the columns that one field is read from.
+	maxChoices = 12
+)
+
+// A mapping gives each want the columns of one list that hold it.
+type mapping struct {
+	*Page
+	list    *records.List
+	wants   []want
+	choices [][]choice // by want: the best column, then those that records without it have instead
+}
+
+type choice struct {
+	*column
+	want  int
+	fit   float64
+	named bool
+}
+
+// rank prefers, of two columns that fit alike, the one that more records have.
+func (c choice) rank() float64 { return c.fit * (0.55 + 0.45*c.coverage) }
+
+func (p *Page) mapColumns(l *records.List, wants []want) *mapping {
+	m := &mapping{Page: p, list: l, wants: wants, choices: make([][]choice, len(wants))}
+	columns := columnsOf(l)
+	var all []choice
+	for i, w := range wants {
+		for _, c := range columns {
+			if fit, named := p.fit(w, c); fit >= minFit {
+				all = append(all, choice{c, i, fit, named})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b choice) int { return cmp.Compare(b.rank(), a.rank()) })
+	for _, c := range all {
+		if m.choices[c.want] == nil && m.isFree(c) {
+			m.choices[c.want] = []choice{c}
+		}
+	}
+	for _, c := range all {
+		if chosen := m.choices[c.want]; len(chosen) > 0 && len(chosen) < maxChoices && m.isFree(c) && m.standsIn(c, chosen[0]) {
+			m.choices[c.want] = append(chosen, c)
+		}
+	}
+	m.mapByPosition(columns)
+	return m
+}
+
+// fit says how well a column holds a want's values, and whether the page calls it so.
+func (p *Page) fit(w want, c *column) (fit float64, named bool) {
+	if !w.takes(c) || w.term.Concept.ID == "price" && c.isFormer() {
+		return 0, false
+	}
+	naming, looks := w.naming(c), p.likelihood(w, c)
+	switch named = naming >= minFit; {
+	case named && w.kind == vocab.Link:
+		fit = looks + 0.25*naming
+	case named && w.kind == vocab.Title:
+		fit = 0.45*naming + 0.1 + 0.6*looks + when(c.Whole && naming >= vocab.Synonym, 0.3)
+	case named:
+		fit = naming + 0.4*looks - when(c.Kind == records.Attribute, 0.08) - when(c.Mixed && w.kind != vocab.Prose && w.kind != vocab.Body, 0.15)
+	case w.kind != vocab.Link && w.kind != vocab.Image && (vocab.Known(c.label) || vocab.Known(c.header) && w.kind != vocab.Title):
+		fit = looks * 0.75 // the page says that it is something else
+	default:
+		fit = looks
+	}
+	if fit < minFit {
+		return 0, false
+	}
+	readable := c.share(func(cell records.Cell) bool { return p.read(w, c, cell) != nil })
+	return when(readable > 0, fit*min(1, 0.4+readable)), named
+}
+
+// isFree reports whether no other want has the column's text. A date or a currency may be part of another value.
+func (m *mapping) isFree(c choice) bool {
+	for i, chosen := range m.choices {
+		for _, other := range chosen {
+			a, b := m.wants[i].kind, m.wants[c.want].kind
+			if other.Column != c.Column && (i == c.want || c.named || other.Parent != c.Column && c.Parent != other.Column) {
+				continue
+			}
+			if a == b || !isPart(a) && !isPart(b) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func isPart(kind vocab.Kind) bool {
+	return kind == vocab.Date || kind == vocab.Currency || kind == vocab.Phone || kind == vocab.Email || kind == vocab.Link || kind == vocab.Image
+}
+
+// standsIn reports whether c holds the same thing as best in the records that are built differently.
+func (m *mapping) standsIn(c, best choice) bool {
+	if c.header != best.header && m.list.Form == records.Table && !c.named || c.fit < 0.7*best.fit {
+		return false
+	}
+	both := c.share(func(cell records.Cell) bool {
+		_, found := slices.BinarySearchFunc(best.Cells, cell.Record, func(have records.Cell, record int) int { return have.Record - record })
+		return found
+	})
+	return both < 0.5 || c.Kind == records.Link && c.fit > 0.9*best.fit || c.named && c.header == best.header || m.list.Form == records.Links
+}
+
+// mapByPosition gives a table without headers to wants in their own order, if all else agrees with that.
+func (m *mapping) mapByPosition(columns []*column) {
+	cells := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !c.Whole || c.Kind != records.Text })
+	if m.list.Form != records.Table || m.list.Headed || len(cells) != len(m.wants) {
+		return
+	}
+	for i, chosen := range m.choices {
+		if chosen != nil && chosen[0].column != cells[i] || m.Page.read(m.wants[i], cells[i], cells[i].sample[0]) == nil {
+			return
+		}
+	}
+	for i := range m.choices {
+		m.choices[i] = []choice{{column: cells[i], want: i, fit: minFit}}
+	}
+}
+
+func (m *mapping) mapped() (n int) {
+	for _, chosen := range m.choices {
+		if chosen != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// convinces reports whether the list is the wanted one, rather than merely the best that the page has.
+func (m *mapping) convinces(listIsNamed, isSubject bool) bool {
+	named := 0
+	for _, chosen := range m.choices {
+		if chosen != nil && chosen[0].named {
+			named++
+		}
+	}
+	mapped, wanted := m.mapped(), len(m.wants)
+	if !listIsNamed && !isSubject {
+		return named > 1 && 2*named > wanted
+	}
+	return mapped > 0 && (2*mapped >= wanted || mapped > 2 || listIsNamed && mapped > 1)
+}
+
+// score weighs the list's substance by how fully and surely it fills the wants.
+func (m *mapping) score() float64 {
+	fit := 0.0
+	for i, chosen := range m.choices {
+		covered := 0.0
+		for _, c := range chosen {
+			share := min(c.coverage, 1-covered)
+			fit, covered = fit+share*min(c.fit, 1.2), covered+share
+		}
+		if covered == 0 && m.wants[i].Required {
+			fit -= minFit / 2
+		}
+	}
+	fit = max(fit, 0.01) / float64(len(m.wants))
+	return m.list.Weight() * fit * fit * fit
+}
+
+// read returns a want's value in each record, or nil.
+func (m *mapping) read(want int) []any {
+	w := m.wants[want]
+	values := make([]any, len(m.list.Records))
+	for _, c := range m.choices[want] {
+		for _, cell := range c.Cells {
+			if values[cell.Record] == nil {
+				values[cell.Record] = m.Page.read(w, c.column, cell)
+			}
+		}
+	}
+	if m.choices[want] == nil && (w.kind == vocab.Date || w.term.Concept.ID == "category") {
+		m.readSections(w, values)
+	}
+	return values
+}
+
+// readSections takes a date, or a category that varies, from the headings over the records.
+func (m *mapping) readSections(w want, values []any) {
+	all := m.list.Records
+	if w.kind != vocab.Date && all[0].Sections == all[len(all)-1].Sections {
+		return
+	}
+	known := map[*records.Section]any{}
+	for i, r := range all {
+		for s := r.Sections; s != nil && values[i] == nil; s = s.Outer {
+			v, ok := known[s]
+			if !ok {
+				text := dom.Text(s.Node)
+				if _, dated := value.FindDate(text, m.values.Locale); dated == (w.kind == vocab.Date) {
+					v = m.Page.read(w, &column{Column: &records.Column{}}, records.Cell{Value: text, Node: s.Node})
+				}
+				known[s] = v
+			}
+			values[i] = v
+		}
+	}
+}
+
+// read converts one cell, or returns nil.
+func (p *Page) read(w want, c *column, cell records.Cell) any {
+	if w.Type != shape.Array {
+		return p.convert(w, w.Field, c, cell.Value)
+	}
+	var items []any
+	for _, text := range partsOf(c, cell) {
+		if v := p.convert(w, w.Item, c, text); v != nil {
+			items = append(items, v)
+		}
+	}
+	if items == nil {
+		return nil
+	}
+	return items
+}
+
+func partsOf(c *column, cell records.Cell) []string {
+	if c.Kind != records.Text {
+		return []string{cell.Value}
+	}
+	var parts []string
+	for child := range dom.Children(cell.Node) {
+		if text := dom.Text(child); strings.TrimRight(text, ": ") != c.Label {
+			parts = append(parts, text)
+		}
+	}
+	if len(parts) > 1 {
+		return parts
+	}
+	return strings.FieldsFunc(cell.Value, func(r rune) bool { return strings.ContainsRune(",;|·•", r) })
+}
+
+func (p *Page) convert(w want, f *shape.Field, c *column, text string) any {
+	values := p.values
+	switch {
+	case w.kind == vocab.Link || w.kind == vocab.Image:
+		text, _ = p.doc.Resolve(text)
+	case w.kind == vocab.Person:
+		text = withoutByline(text)
+	case w.kind == vocab.Title && !c.Whole && !c.Heading && !p.isName(text):
+		return nil
+	case w.term.Concept.ID == "price" && len(value.Prices(text, values.Locale)) > 1 && c.Split:
+		return nil // one of them is crossed out, and its parts say which
+	case c.Kind == records.Attribute && slices.Contains(c.classes, "content"):
+		values = values.Machine()
+	}
+	if v, ok := values.ReadAs(f, w.term, text); ok {
+		return v
+	}
+	return nil
+}
