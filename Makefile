@@ -34,3 +34,6 @@ lint: $(LINTER)
 
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+generate:
+	go test ./api/catalog -run TestTheReferenceMatchesTheCatalogue -update

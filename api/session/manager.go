@@ -88,7 +88,7 @@ func (m *Manager) Start(transport Transport, given policy.Given) (*Session, erro
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	now := time.Now()
-	if err := m.admit(transport, now); err != nil {
+	if err := m.admit(transport, m.config.Settings.Get().MaxAgents, now); err != nil {
 		return nil, err
 	}
 	name := "agent-" + strings.ToLower(rand.Text()[:6])
@@ -111,13 +111,13 @@ func (m *Manager) Start(transport Transport, given policy.Given) (*Session, erro
 	return s, nil
 }
 
-func (m *Manager) admit(transport Transport, now time.Time) error {
+func (m *Manager) admit(transport Transport, maxAgents int, now time.Time) error {
 	const advice = " Close one that you no longer need with DELETE /v1/session, or wait. " + HeaderAdvice
 	if m.closed {
 		return &CapError{"The server is shutting down.", time.Second}
 	}
-	if most := m.config.Settings.Get().MaxAgents; len(m.sessions) >= most {
-		return &CapError{fmt.Sprintf("%d agents are connected, and the owner's max_agents is %d.", len(m.sessions), most) + advice, 5 * time.Second}
+	if len(m.sessions) >= maxAgents {
+		return &CapError{fmt.Sprintf("%d agents are connected, and the owner's max_agents is %d.", len(m.sessions), maxAgents) + advice, 5 * time.Second}
 	}
 	if transport != REST {
 		return nil
