@@ -69,6 +69,7 @@ func TestTheCurrentPrice(t *testing.T) {
 		{"a saving after it", price, `<h1>Lamp</h1><p><del>$59.00</del> $41.50 Save 30%`, `{"price":41.5}`},
 		{"free", price, `<h1>Lamp</h1><p>Price: Free`, `{"price":0}`},
 		{"an amount in a sentence", price, `<h1>About us</h1><p>Our first lamp sold for $5 in the spring.`, `{}`},
+		{"the mark apart from the amount", price, `<h1>Lamp</h1><p>Only $<b>41.50</b>`, `{"price":41.5}`},
 		{"raised cents", price, `<h1>Lamp</h1><p class="price"><span>$</span>41<sup>50</sup></p>`, `{"price":41.5}`},
 		{"no currency mark", price, `<h1>Lamp</h1><p class="price">41.50</p>`, `{"price":41.5}`},
 		{"only related products have one", titleAndPrice, `<h1>Lamp</h1><p>Sold out</p>` + related, `{"title":"Lamp"}`},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -79,13 +80,23 @@ func (s *search) strength(l label) float64 {
 		return 0.85
 	}
 	marked := b.within(0, atom.B, atom.Strong, atom.Label, atom.Span) != nil && b.from == l.from && b.to == l.to
-	if s.isColumnHeader(l.from) || !marked && o.size(o.lineStart(l.from), o.lineEnd(l.from)) > 2*maxLabelBytes {
+	if s.isColumnHeader(l.from) || !marked && s.isInSentence(l.from) {
 		return 0 // heads many values, or is a word in a sentence
 	}
 	if !o.runs[l.from].newLine && o.runs[l.from-1].box.parent == b.parent && o.runs[o.lineStart(l.from)].box != b && !s.isLookalike(l, o.lineStart(l.from)) {
 		return 0.7 * s.markedness(l) // in the middle of a line
 	}
 	return s.markedness(l)
+}
+
+func (s *search) isInSentence(i int) bool {
+	o := s.outline()
+	from, to := o.lineStart(i), o.lineEnd(i)
+	if o.size(from, to) > 2*maxLabelBytes {
+		return true
+	}
+	line := o.text(from, to)
+	return isSentence(line) && strings.Count(line, " ") > 1 && !value.HasDigit(line) && o.runs[i].box.within(1, atom.Th, atom.Dt) == nil
 }
 
 // isColumnHeader recognises the headers of a table that is built from plain blocks.

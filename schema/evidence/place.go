@@ -140,7 +140,7 @@ func (p *Page) classNames(attribute string) classNames {
 	}
 	for name := range strings.FieldsSeq(attribute) {
 		// Utility classes such as "has-sidebar" and "md:flex" say nothing about the element itself.
-		if len(name) > maxClassBytes || strings.ContainsAny(name, ":[") || hasAnyPrefix(name, "has-", "no-", "with-", "tag-", "category-") {
+		if len(name) > maxClassBytes || strings.ContainsAny(name, ":[.(") || hasAnyPrefix(name, "has-", "no-", "with-", "tag-", "category-") {
 			continue
 		}
 		key := vocab.Key(name)

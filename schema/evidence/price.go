@@ -3,6 +3,8 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -77,7 +79,7 @@ func (p *Page) priceRuns(i int) (from, to int) {
 	for level := 0; level < 2 && near.parent != nil; level++ {
 		near = near.parent
 	}
-	if near.holds(i-1) && value.IsCurrencyMark(o.runs[i-1].text) {
+	if near.holds(i-1) && endsWithCurrency(o.runs[i-1].text) {
 		from--
 	}
 	for to < i+4 && near.holds(to) && len(o.runs[to].text) <= maxPieceBytes && !o.runs[to].newLine {
@@ -87,6 +89,12 @@ func (p *Page) priceRuns(i int) (from, to int) {
 		to++
 	}
 	return from, to
+}
+
+// endsWithCurrency recognises "EUR" and "Only $", whose amount is in the next run.
+func endsWithCurrency(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return value.IsCurrencyMark(text) || len(text) <= maxLabelBytes && unicode.Is(unicode.Sc, last) && !value.HasDigit(text)
 }
 
 func isCents(text string) bool {

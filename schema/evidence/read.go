@@ -86,7 +86,7 @@ func (s *search) tidy(c candidate) []string {
 		case kind == vocab.Code:
 			text = s.codeIn(text, c)
 		}
-		if text = strings.Trim(text, " ,;|·•"); text != "" && !seen[text] {
+		if text = strings.Trim(strings.TrimSuffix(text, " /"), " ,;|·•"); text != "" && !seen[text] {
 			seen[text] = true
 			out = append(out, text)
 		}

@@ -118,6 +118,8 @@ func (s *search) plausibility(v any) float64 {
 		return s.homeliness(text)
 	case s.term.Kind == vocab.Code && strings.Count(text, " ") > 1, s.term.Kind == vocab.Place && strings.Count(text, " ") > 2*maxNameWords:
 		return 0.75
+	case s.term.Kind == vocab.Text && s.term.Concept.ID != "" && len(text) > maxBylineBytes && isSentence(text):
+		return 0.5 // a paragraph about the team is not the team
 	}
 	return 1
 }

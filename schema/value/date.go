@@ -107,11 +107,13 @@ func dateOf(text string, p [3]datePart, l Locale) (Date, bool) {
 		if !joinsWords(gap1) || !joinsWords(gap2) {
 			return d, false
 		}
-		year, month, day = p[2], p[1], p[0]
-		if p[0].digits == 0 {
-			month, day = p[0], p[1]
-		} else if p[0].digits == 4 {
-			year, day = p[0], p[2]
+		switch p[0].digits {
+		case 0:
+			month, day, year = p[0], p[1], p[2]
+		case 4:
+			year, month, day = p[0], p[1], p[2]
+		default:
+			day, month, year = p[0], p[1], p[2]
 		}
 		if year.digits == 2 && (strings.HasPrefix(text[d.End:], ":") || gap1 != gap2 && !strings.ContainsAny(gap2, "'’")) {
 			return d, false // "Oct 17, 10:30"

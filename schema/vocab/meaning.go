@@ -113,7 +113,7 @@ func kindOf(key string) Kind {
 	return Text
 }
 
-// clauses gives the keys of a description's first sentence and of its phrases, leaving out examples.
+// clauses gives the keys of a description's phrases, leaving out examples.
 func clauses(hint string) []string {
 	hint = strings.ToLower(hint)
 	for _, mark := range []string{"such as", "e.g", "for example", " like ", " not ", "without", "excluding"} {
@@ -122,6 +122,9 @@ func clauses(hint string) []string {
 	for _, mark := range []string{" or ", " as ", " if ", " that ", " with "} {
 		hint = strings.ReplaceAll(hint, mark, ",")
 	}
-	sentence, _, _ := strings.Cut(hint, ".")
-	return keys(append([]string{sentence}, strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) })...))
+	phrases := strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) })
+	if sentence, _, _ := strings.Cut(hint, "."); strings.Contains(sentence, " and ") { // "year, make and model" is one thing
+		phrases = slices.Insert(phrases, 0, sentence)
+	}
+	return keys(phrases)
 }

@@ -45,7 +45,7 @@ func NewTerm(name string, hints ...string) *Term {
 	for _, clause := range clauses(hint) {
 		described := conceptOf(clause)
 		// "List price" narrows a field named price.
-		narrows := described != nil && concept != nil && described.Kind == concept.Kind && strings.Contains(clause, t.Key)
+		narrows := described != nil && concept != nil && described.Kind == concept.Kind && (strings.Contains(clause, t.Key) || strings.Contains(clause, concept.ID))
 		if (open || narrows) && described != nil && !described.Avoid.In(t.Key) {
 			if concept != nil && concept != described {
 				t.add(t.Key, -Near)
