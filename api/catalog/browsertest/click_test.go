@@ -224,12 +224,25 @@ func TestReceiptTellsOfAToastThatHasGone(t *testing.T) {
 	assert.Contains(t, a.click(0).Said, "Added to cart")
 }
 
+// It takes two listeners on one element for Chromium to mix up the worlds; see pagesDocument in render/control.
 func TestControlsInsideAListeningContainerKeepTheirNature(t *testing.T) {
-	a := visit(t, `<div><form><input value=kept><input type=submit value=Search></form></div>
-		<script>document.querySelector('div').addEventListener('click', e => { e.preventDefault(); note(e.target.value) })</script>`)
+	a := visit(t, `<div>Find <form><input value=kept><input type=submit value=Search></form></div><script>
+		document.querySelector('div').addEventListener('click', e => { e.preventDefault(); note(e.target.value) })
+		document.querySelector('div').addEventListener('mouseover', () => {})</script>`)
 	assert.Equal(t, "kept", a.do("read", nil).Controls[0].Value)
 	a.click(a.ref("Search"))
 	a.saw("Search")
+}
+
+func TestNumbersSurviveGarbageCollection(t *testing.T) {
+	a := visit(t, `<body onclick="note(event.target.textContent)"><button>A</button><div id=plain>B</div>
+		<script>plain.addEventListener('click', () => {})</script>`)
+	a.ask(`(() => { for (let i = 0; i < 3e6; i++) window.garbage = [i, {}] })()`)
+	tab, _ := a.session.Browser.ActiveTab()
+	require.NoError(t, tab.Call(t.Context(), "HeapProfiler.collectGarbage", nil, nil))
+	a.click(0)
+	assert.Equal(t, 1, a.ref("B"))
+	a.saw("A")
 }
 
 func TestClickDoesNotWaitForAClockOrAnEarlierRequest(t *testing.T) {
