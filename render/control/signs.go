@@ -18,6 +18,9 @@ func (p *Page) ForgetSigns() { p.signs, p.touched = Signs{}, nil }
 
 // Signs returns what has been noticed since ForgetSigns.
 func (p *Page) Signs(ctx context.Context) (Signs, error) {
+	if f := p.touched; f != nil && f.parent != nil && f.call(ctx, nil, "closing") != nil {
+		p.signs.Changed = true // the frame has moved on to another document
+	}
 	err := p.inTop(ctx, func(top *frame) error { return top.call(ctx, &p.signs.Closing, "closing") })
 	return p.signs, err
 }

@@ -121,6 +121,17 @@ func TestFramesShadowRootsAndListenersAreNumberedAndClickable(t *testing.T) {
 	a.saw(append(all, "Deep")...)
 }
 
+func TestNavigationInsideAFrame(t *testing.T) {
+	a := newAgent(t)
+	a.serve("/one", `<a href=/two>Next</a>`)
+	a.serve("/two", `<button>Finish</button>`)
+	a.open("/", `<iframe src="`+a.CrossSiteURL+`/one"></iframe>`)
+	receipt := a.click(0)
+	assert.False(t, receipt.Navigated)
+	assert.Equal(t, []string{"Finish"}, names(receipt.Appeared))
+	a.refused("stale_ref", "click", args{"ref": 0})
+}
+
 func TestFramesetInQuirksMode(t *testing.T) {
 	a := newAgent(t)
 	a.slow("/old", 0, `<html><button onclick="top.note('old')">Old</button>`)
