@@ -119,6 +119,10 @@ func clauses(hint string) []string {
 	for _, mark := range []string{"such as", "e.g", "for example", " like ", " not ", "without", "excluding"} {
 		hint, _, _ = strings.Cut(hint, mark)
 	}
+	// In "job or requisition number", the first word only qualifies the last.
+	if first, rest, ok := strings.Cut(hint, " or "); ok && Words("subject")[Key(first)] {
+		hint = rest
+	}
 	for _, mark := range []string{" or ", " as ", " if ", " that ", " with "} {
 		hint = strings.ReplaceAll(hint, mark, ",")
 	}

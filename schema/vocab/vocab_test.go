@@ -27,7 +27,7 @@ func TestAFieldsMeaning(t *testing.T) {
 	for _, c := range []struct{ name, description, concept string }{
 		{"headline", "", "title"}, {"productName", "", "title"}, {"author_name", "", "author"}, {"readyInMinutes", "", "total-time"},
 		{"cuisine_style", "", "cuisine"}, {"x1", "The employer", "company"}, {"model", "Product name", "title"}, {"date", "Closing date", "deadline"},
-		{"cost", "List price", "list-price"}, {"x2", "The shop's item number or product code", "sku"},
+		{"cost", "List price", "list-price"}, {"job_id", "Job or requisition number", "id"}, {"x2", "The shop's item number or product code", "sku"},
 		{"what", "One line per ingredient", "ingredients"},
 		{"shipping_price", "Price", ""}, {"captain", "Name of the team captain", ""}, {"author", "Full name", "author"},
 	} {
