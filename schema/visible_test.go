@@ -48,6 +48,7 @@ func TestWhatThePageDoesNotSayIsLeftOut(t *testing.T) {
 		{"a fraction for an integer", `"weight":{"type":"integer"}`, `<h1>A</h1><p>Weight: 1.5 kg`, `{}`},
 		{"a value outside the enum", `"colour":{"enum":["red","blue"]}`, `<h1>A</h1><p>Colour: Green`, `{}`},
 		{"a value against the pattern", `"sku":{"type":"string","pattern":"^X"}`, `<h1>A</h1><p>SKU: L-1`, `{}`},
+		{"a figure before a name", `"team":{},"fuel_economy":{}`, `<h1>A</h1><p>2026 Team Report<p>27 mpg city`, `{"fuel_economy":"27 mpg city"}`},
 		{"a word in a sentence", `"author":{"type":"string"},"colour":{"type":"string"}`, `<h1>A</h1><p>By the way, the colour of the sky is blue.`, `{}`},
 		{"a column of many records", `"maker":{"type":"string"}`, `<h1>A</h1><table><tr><th>Maker<th>Size<tr><td>Lux<td>1<tr><td>Orb<td>2</table>`, `{}`},
 	})

@@ -107,8 +107,10 @@ func fromUnits(s *search) {
 		if len(r.text) > maxLabelBytes || !value.HasDigit(r.text) {
 			continue
 		}
-		_, rest, _ := strings.Cut(r.text[strings.IndexAny(r.text, "0123456789"):], " ")
-		if unit, _, _ := strings.Cut(rest, " "); s.term.Is(vocab.Key(unit)) >= vocab.Hinted {
+		figure, rest, _ := strings.Cut(r.text[strings.IndexAny(r.text, "0123456789"):], " ")
+		unit, _, _ := strings.Cut(rest, " ")
+		isName := unit != strings.ToLower(unit) && unit != strings.ToUpper(unit) // "2026 Team Report"
+		if !isName && !strings.ContainsFunc(figure, unicode.IsLetter) && s.term.Is(vocab.Key(unit)) >= vocab.Hinted {
 			s.offerAt(i, "text", 0.62, r.text)
 		}
 	}
