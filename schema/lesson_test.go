@@ -2,10 +2,14 @@ package schema_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+	"pgregory.net/rapid"
 
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -123,4 +127,39 @@ func TestStoredRulesOfVersionOneStillApply(t *testing.T) {
 
 	_, err = reader.Taught(json.RawMessage(`{"version":2}`))
 	assert.ErrorContains(t, err, "version 2")
+}
+
+func TestWhatIsLearntFromAnyPageGivesItsExampleBack(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		"<table>", "</table>", "<tr>", "<td>", "<th>", "<ul>", "<li>", "<dl>", "<dt>", "<dd>", "<div class=k>", "</div>", "<h1>", "</h1>", "<b>", "</b>", "<br>",
+		"<svg>", "</svg>", "<pre>", `<a href="/1" title=Lux>`, "</a>", `<script>s = [{"n":"Lux","p":4}]</script>`, "Maker:", " Lux ", " İ Lux, Ash ", " $4 ", "-",
+	})
+	reader := readerOf(t, textA+","+numberB+","+recordsC+","+textsD)
+	rapid.Check(t, func(rt *rapid.T) {
+		page := strings.Join(rapid.SliceOfN(pieces, 5, 40).Draw(rt, "page"), "")
+		data := json.RawMessage(`{"a":"Lux","b":4,"c":[{"a":"Lux","b":4}],"d":["Lux","Ash"]}`)
+		lesson, err := reader.Learn([]schema.Example{{Doc: sitePage(t, page), Data: data}})
+		require.NoError(rt, err)
+		taught, err := reader.Taught(lesson.Rules)
+		require.NoError(rt, err)
+		got := dataOf(t, taught, page)
+		for name, want := range map[string]string{"a": "Lux", "b": "4"} {
+			if gjson.GetBytes(lesson.Report, "/"+name+".learnt").Bool() {
+				assert.Equal(rt, want, gjson.Get(got, name).String(), "rules: %s", lesson.Rules)
+			}
+		}
+	})
+}
+
+func BenchmarkLearnALongTable(b *testing.B) {
+	var page strings.Builder
+	page.WriteString("<table><tr><th>What<th>Qty")
+	for i := range 10000 {
+		fmt.Fprintf(&page, "<tr><td>Lamp %d<td>%d", i, i%50)
+	}
+	reader, doc := readerOf(b, recordsC), sitePage(b, page.String())
+	for b.Loop() {
+		_, err := reader.Learn([]schema.Example{{Doc: doc, Data: json.RawMessage(`{"c":[{"a":"Lamp 0","b":0},{"a":"Lamp 1","b":1}]}`)}})
+		require.NoError(b, err)
+	}
 }

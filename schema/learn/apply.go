@@ -50,12 +50,28 @@ func (s scope) fill(f *shape.Field, learnt *Field, kin bool) (v any, rule string
 	}
 	for i := range learnt.Rules {
 		if r := &learnt.Rules[i]; kin || r.Named {
-			if v := s.convert(f, r, s.find(&r.Place)); v != nil {
-				return v, r.String()
+			if found := s.convert(f, r, s.find(&r.Place)); found != nil && (v == nil || completes(found, v)) {
+				v, rule = found, r.String()
+			}
+			if _, short := shortened(v); v != nil && !short {
+				break
 			}
 		}
 	}
-	return nil, ""
+	return v, rule
+}
+
+// shortened returns the start of a text that a page has cut off with an ellipsis.
+func shortened(v any) (string, bool) {
+	text, _ := v.(string)
+	start := strings.TrimRight(text, ".… ")
+	return start, strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
+}
+
+func completes(whole, short any) bool {
+	start, _ := shortened(short)
+	text, _ := whole.(string)
+	return strings.HasPrefix(text, start) && len(text) > len(start)+len("...")
 }
 
 // fillRecords leaves out matches that lack most fields: headers, adverts and dividers.

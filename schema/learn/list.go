@@ -196,7 +196,7 @@ func (c clue) holders(scopes []scope) []int {
 			position, within = scopes[0].extents[at.node].elements.from, func(s scope) stretch { return s.extent.elements }
 		}
 		i, _ := slices.BinarySearchFunc(scopes, position, func(s scope, position int) int { return within(s).to - 1 - position })
-		if i < len(scopes) && within(scopes[i]).from <= position {
+		if i < len(scopes) && within(scopes[i]).from <= position && at.texts.to <= scopes[i].extent.texts.to {
 			holders = append(holders, i)
 		}
 	}

@@ -26,6 +26,7 @@ const (
 	costAttribute = 0.7
 	costAside     = 1.0
 	costLoose     = 0.3 // a descendant rather than a path
+	costLater     = 0.3 // each earlier sighting: a page states its own values before it repeats or compares them
 	costStep      = 0.1 // each step of a path
 	bonusTerm     = 1.0 // the anchor means what the field's name means
 )
@@ -75,8 +76,8 @@ func (s scope) placesFor(f *shape.Field, at sighting) []proposal {
 }
 
 func bonus(f *shape.Field, name string) float64 {
-	if f.Term.Match(vocab.Key(name)) >= vocab.Near {
-		return bonusTerm
+	if fit := f.Term.Match(vocab.Key(name)); fit >= vocab.Near {
+		return bonusTerm * fit
 	}
 	return 0
 }

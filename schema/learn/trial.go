@@ -79,8 +79,9 @@ func (s sample) propose(f *shape.Field) []proposal {
 	var proposals []proposal
 	tried := map[Rule]bool{}
 	inTexts, inAttributes, inJSON := s.sightings(itemOf(f), first)
-	for _, at := range slices.Concat(tightest(inTexts), tightest(inAttributes), tightest(inJSON)) {
+	for rank, at := range slices.Concat(tightest(inTexts), tightest(inAttributes), tightest(inJSON)) {
 		for _, p := range s.placesFor(f, at) {
+			p.cost += costLater * float64(min(rank, 4))
 			if tried[p.Rule] && p.Phrase == "" {
 				continue
 			}

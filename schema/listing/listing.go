@@ -46,7 +46,7 @@ func (p *Page) Find(f *shape.Field, isSubject bool) (evidence.Answer, bool) {
 	var best *mapping
 	bestScore := 0.0
 	for i, l := range p.lists()[:min(len(p.lists()), maxNamedLists)] {
-		named := isNamed(l, f)
+		named := isNamed(l, f, isSubject)
 		if !named && (i >= maxLists && l.Form == records.Cards || l.Prominence < minProminence) {
 			continue
 		}
@@ -85,14 +85,19 @@ func sourceOf(l *records.List) evidence.Source {
 const namingLevels = 3
 
 // isNamed reports whether the list's heading, or a class on or just above its records, has the array's name.
-func isNamed(l *records.List, f *shape.Field) bool {
+func isNamed(l *records.List, f *shape.Field, isSubject bool) bool {
 	names := func(text string) bool {
 		key := vocab.Key(text)
 		return f.Term.Key != "" && (f.Term.Match(key) >= vocab.Near || vocab.Set{f.Term.Key: true}.In(key))
 	}
 	first := l.Records[0]
-	if first.Sections != nil && names(dom.Text(first.Sections.Node)) {
-		return true
+	for s := first.Sections; s != nil; s = s.Outer {
+		if (isSubject || dom.HeadingLevel(s.Node) != 1) && names(dom.Text(s.Node)) {
+			return true
+		}
+		if !isSubject {
+			break
+		}
 	}
 	n := first.Node()
 	for level := 0; level < namingLevels && n != nil && !vocab.Words("any-list")[f.Term.Key]; level, n = level+1, n.Parent {

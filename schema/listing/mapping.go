@@ -2,13 +2,11 @@ package listing
 
 import (
 	"cmp"
+	"math"
+	"path"
 	"slices"
-	"strings"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/records"
-	"github.com/swarmtab/swarmtab/schema/shape"
-	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -73,7 +71,7 @@ func (p *Page) fit(w want, c *column) (fit float64, named bool) {
 	case named && w.kind == vocab.Link:
 		fit = looks + 0.25*naming
 	case named && w.kind == vocab.Title:
-		fit = 0.45*naming + 0.1 + 0.6*looks + when(c.Whole && naming >= vocab.Synonym, 0.3)
+		fit = (0.45*naming+0.1)*min(1, 0.2+c.variety) + 0.6*looks + when(c.Whole && c.header != "" && naming >= vocab.Synonym, 0.3)
 	case named:
 		fit = naming + 0.4*looks - when(c.Kind == records.Attribute, 0.08) - when(c.Mixed && w.kind != vocab.Prose && w.kind != vocab.Body, 0.15)
 	case w.kind != vocab.Link && w.kind != vocab.Image && (vocab.Known(c.label) || vocab.Known(c.header) && w.kind != vocab.Title):
@@ -96,7 +94,7 @@ func (m *mapping) isFree(c choice) bool {
 			if other.Column != c.Column && (i == c.want || c.named || other.Parent != c.Column && c.Parent != other.Column) {
 				continue
 			}
-			if a == b || !isPart(a) && !isPart(b) {
+			if a == b || !isPart(a) && !isPart(b) && (c.bytes < shortBytes && other.Column == c.Column || a != vocab.Code && b != vocab.Code) {
 				return false
 			}
 		}
@@ -110,29 +108,31 @@ func isPart(kind vocab.Kind) bool {
 
 // standsIn reports whether c holds the same thing as best in the records that are built differently.
 func (m *mapping) standsIn(c, best choice) bool {
-	if c.header != best.header && m.list.Form == records.Table && !c.named || c.fit < 0.7*best.fit {
+	if m.wants[c.want].kind == vocab.Money && c.isWithin(best.column) {
+		return true
+	}
+	if c.header != best.header && m.list.Form == records.Table && !c.named || c.fit < 0.7*best.fit || c.Kind != best.Kind && !c.named {
 		return false
 	}
-	both := c.share(func(cell records.Cell) bool {
-		_, found := slices.BinarySearchFunc(best.Cells, cell.Record, func(have records.Cell, record int) int { return have.Record - record })
-		return found
-	})
+	both := c.share(func(cell records.Cell) bool { return best.valueIn(cell.Record) != "" })
 	return both < 0.5 || c.Kind == records.Link && c.fit > 0.9*best.fit || c.named && c.header == best.header || m.list.Form == records.Links
 }
 
-// mapByPosition gives a table without headers to wants in their own order, if all else agrees with that.
+// mapByPosition gives the cells of a list without headers to wants in their own order, if all else agrees with that.
 func (m *mapping) mapByPosition(columns []*column) {
-	cells := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !c.Whole || c.Kind != records.Text })
-	if m.list.Form != records.Table || m.list.Headed || len(cells) != len(m.wants) {
+	cells := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.Parent != nil || c.Kind != records.Text })
+	if m.list.Form == records.Links || m.list.Headed || len(cells) < 2 || len(cells) != len(m.wants) || m.mapped() == len(cells) {
 		return
 	}
 	for i, chosen := range m.choices {
-		if chosen != nil && chosen[0].column != cells[i] || m.Page.read(m.wants[i], cells[i], cells[i].sample[0]) == nil {
+		if chosen != nil && chosen[0].column != cells[i] && !chosen[0].isWithin(cells[i]) || cells[i].label != "" || m.Page.read(m.wants[i], cells[i], cells[i].sample[0]) == nil {
 			return
 		}
 	}
 	for i := range m.choices {
-		m.choices[i] = []choice{{column: cells[i], want: i, fit: minFit}}
+		if m.choices[i] == nil {
+			m.choices[i] = []choice{{column: cells[i], want: i, fit: minFit}}
+		}
 	}
 }
 
@@ -154,6 +154,9 @@ func (m *mapping) convinces(listIsNamed, isSubject bool) bool {
 		}
 	}
 	mapped, wanted := m.mapped(), len(m.wants)
+	if !listIsNamed && len(m.list.Records) == 1 && m.list.Form == records.Cards {
+		return false
+	}
 	if !listIsNamed && !isSubject {
 		return named > 1 && 2*named > wanted
 	}
@@ -167,104 +170,33 @@ func (m *mapping) score() float64 {
 		covered := 0.0
 		for _, c := range chosen {
 			share := min(c.coverage, 1-covered)
-			fit, covered = fit+share*min(c.fit, 1.2), covered+share
+			fit, covered = fit+share*min(c.fit, m.wants[i].ceiling()), covered+share
 		}
-		if covered == 0 && m.wants[i].Required {
+		switch {
+		case covered > 0:
+		case slices.ContainsFunc(m.read(i), func(v any) bool { return v != nil }): // from headings
+			fit += minFit
+		case m.wants[i].Required:
 			fit -= minFit / 2
 		}
 	}
 	fit = max(fit, 0.01) / float64(len(m.wants))
-	return m.list.Weight() * fit * fit * fit
+	return m.list.Weight() * fit * fit * fit / math.Sqrt(1+m.filesLost())
 }
 
-// read returns a want's value in each record, or nil.
-func (m *mapping) read(want int) []any {
-	w := m.wants[want]
-	values := make([]any, len(m.list.Records))
-	for _, c := range m.choices[want] {
-		for _, cell := range c.Cells {
-			if values[cell.Record] == nil {
-				values[cell.Record] = m.Page.read(w, c.column, cell)
-			}
+// filesLost is how many wanted files a record has besides the one that is taken.
+// A list that loses many has groups of records for its records.
+func (m *mapping) filesLost() (lost float64) {
+	for i, chosen := range m.choices {
+		if m.wants[i].kind != vocab.Link || !m.wants[i].wantsFile() {
+			continue
+		}
+		for _, c := range chosen {
+			lost += c.coverage * c.share(func(cell records.Cell) bool {
+				taken := chosen[0].valueIn(cell.Record)
+				return taken != "" && taken != cell.Value && records.IsFile(cell.Value) && path.Ext(taken) == path.Ext(cell.Value)
+			})
 		}
 	}
-	if m.choices[want] == nil && (w.kind == vocab.Date || w.term.Concept.ID == "category") {
-		m.readSections(w, values)
-	}
-	return values
-}
-
-// readSections takes a date, or a category that varies, from the headings over the records.
-func (m *mapping) readSections(w want, values []any) {
-	all := m.list.Records
-	if w.kind != vocab.Date && all[0].Sections == all[len(all)-1].Sections {
-		return
-	}
-	known := map[*records.Section]any{}
-	for i, r := range all {
-		for s := r.Sections; s != nil && values[i] == nil; s = s.Outer {
-			v, ok := known[s]
-			if !ok {
-				text := dom.Text(s.Node)
-				if _, dated := value.FindDate(text, m.values.Locale); dated == (w.kind == vocab.Date) {
-					v = m.Page.read(w, &column{Column: &records.Column{}}, records.Cell{Value: text, Node: s.Node})
-				}
-				known[s] = v
-			}
-			values[i] = v
-		}
-	}
-}
-
-// read converts one cell, or returns nil.
-func (p *Page) read(w want, c *column, cell records.Cell) any {
-	if w.Type != shape.Array {
-		return p.convert(w, w.Field, c, cell.Value)
-	}
-	var items []any
-	for _, text := range partsOf(c, cell) {
-		if v := p.convert(w, w.Item, c, text); v != nil {
-			items = append(items, v)
-		}
-	}
-	if items == nil {
-		return nil
-	}
-	return items
-}
-
-func partsOf(c *column, cell records.Cell) []string {
-	if c.Kind != records.Text {
-		return []string{cell.Value}
-	}
-	var parts []string
-	for child := range dom.Children(cell.Node) {
-		if text := dom.Text(child); strings.TrimRight(text, ": ") != c.Label {
-			parts = append(parts, text)
-		}
-	}
-	if len(parts) > 1 {
-		return parts
-	}
-	return strings.FieldsFunc(cell.Value, func(r rune) bool { return strings.ContainsRune(",;|·•", r) })
-}
-
-func (p *Page) convert(w want, f *shape.Field, c *column, text string) any {
-	values := p.values
-	switch {
-	case w.kind == vocab.Link || w.kind == vocab.Image:
-		text, _ = p.doc.Resolve(text)
-	case w.kind == vocab.Person:
-		text = withoutByline(text)
-	case w.kind == vocab.Title && !c.Whole && !c.Heading && !p.isName(text):
-		return nil
-	case w.term.Concept.ID == "price" && len(value.Prices(text, values.Locale)) > 1 && c.Split:
-		return nil // one of them is crossed out, and its parts say which
-	case c.Kind == records.Attribute && slices.Contains(c.classes, "content"):
-		values = values.Machine()
-	}
-	if v, ok := values.ReadAs(f, w.term, text); ok {
-		return v
-	}
-	return nil
+	return lost
 }

@@ -23,7 +23,7 @@ func wantsOf(array *shape.Field, isSubject bool) []want {
 	if array.IsRecords() {
 		wants := appendWants(nil, array, array.Item, nil)
 		if !slices.ContainsFunc(wants, func(w want) bool { return w.kind == vocab.Title }) && len(wants) > 0 &&
-			wants[0].kind == vocab.Text && wants[0].Type == shape.String && wants[0].term.Concept.ID == "" {
+			wants[0].Type == shape.String && (wants[0].kind == vocab.Text && wants[0].term.Concept.ID == "" || wants[0].term.Key == "question") {
 			wants[0].kind = vocab.Title // an item's first text, such as "dish" or "firm", names it
 		}
 		return wants
@@ -61,6 +61,9 @@ func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
 	case strings.HasPrefix(f.Format, "ur") && w.kind != vocab.Image:
 		w.kind = vocab.Link
 	}
+	if last := term.Key[strings.LastIndexByte(term.Key, ' ')+1:]; w.kind == vocab.Text && f.Type <= shape.String && vocab.Words("code-mark")[last] {
+		w.kind = vocab.Code
+	}
 	words := term.Key + " " + term.Hint
 	if w.kind == vocab.Link && term.Concept.ID == "url" {
 		words += " " + array.Term.Key
@@ -82,17 +85,23 @@ const (
 // naming says how well the page's own names for a column fit the want, from 0 to 1.
 func (w want) naming(c *column) float64 {
 	best := max(w.fits(c.label), w.fits(c.header))
-	if !c.Whole && c.label == "" {
+	if c.Kind == records.Attribute && w.kind != vocab.Date && w.kind != vocab.Quantity && w.Type != shape.Boolean {
+		best = 0 // an icon's description is not what its cell's header names
+	} else if !c.Whole && c.label == "" {
 		best *= inHeadedCell
 	}
+	byClass := 0.0
 	for _, class := range c.classes {
 		fit := w.term.Match(class)
 		if fit < vocab.Near && !w.term.Concept.Avoid.In(class) { // as in "views-field-price"
 			fit = max(fit, inHeadedCell*w.term.Is(class[strings.LastIndexByte(class, ' ')+1:]))
 		}
-		best = max(best, inClass*fit)
+		byClass = max(byClass, inClass*fit)
 	}
-	return best
+	if (w.Type == shape.Number || w.Type == shape.Integer || w.kind == vocab.Quantity) && c.unit != "" {
+		best = max(best, inHeadedCell*w.term.Match(c.unit), when(slices.ContainsFunc(strings.Fields(c.unit), w.has), vocab.Near))
+	}
+	return max(best, byClass) + 0.15*min(best, byClass)
 }
 
 // fits also accepts a header that shares a telling word with the want, as "Filed" does with "Date filed".
@@ -108,6 +117,9 @@ func (w want) fits(key string) float64 {
 			shared++
 		}
 	}
+	if w.kind == vocab.Title && vocab.Words("code-mark").In(key) {
+		return 0
+	}
 	if shared > 0 && (w.kind == vocab.Date || !vocab.Known(key) || fit > 0) {
 		fit = max(fit, 0.55+0.3*float64(shared)/float64(len(words)))
 	}
@@ -121,6 +133,20 @@ func (w want) has(word string) bool {
 	return slices.ContainsFunc(w.words, func(own string) bool {
 		return own == word || len(own) > stemBytes && len(word) > stemBytes && own[:stemBytes] == word[:stemBytes] && w.kind == vocab.Date
 	})
+}
+
+// ceiling is the fit beyond which a column says no more for its list: any list has names, however well marked.
+func (w want) ceiling() float64 {
+	if w.kind == vocab.Title {
+		return 0.8
+	}
+	return 1.1
+}
+
+// speaksOf reports whether text has a word of the want's or, if that is a file, any word for one.
+func (w want) speaksOf(text string) bool {
+	key := vocab.Key(text)
+	return slices.ContainsFunc(strings.Fields(key), w.has) || w.wantsFile() && vocab.Words("file").In(key)
 }
 
 // wantsFile reports whether a link should lead to a file rather than to a page.

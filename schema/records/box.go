@@ -21,6 +21,7 @@ type box struct {
 	classes    []string
 	prominence float64
 	section    *Section
+	folded     bool // hidden until a script or a click shows it
 }
 
 type contents struct {
@@ -87,121 +88,6 @@ func usualOutline(outlines []outline) (usual outline) {
 		}
 	}
 	return usual
-}
-
-// A survey builds the boxes of one page.
-type survey struct {
-	section *Section
-	styles  map[string]style // by class attribute
-}
-
-type style struct {
-	classes    []string
-	prominence float64
-}
-
-func measure(root *html.Node) *box {
-	s := survey{styles: map[string]style{}}
-	top := s.measure(root)
-	s.rank(top, 1, false)
-	return top
-}
-
-func (s *survey) measure(n *html.Node) *box {
-	b := &box{node: n, section: s.section, classes: s.style(dom.Attr(n, "class")).classes}
-	if level := dom.HeadingLevel(n); level > 0 {
-		for b.section != nil && b.section.level >= level {
-			b.section = b.section.Outer
-		}
-		s.section = &Section{Node: n, Outer: b.section, level: level}
-	}
-	b.outline.mark(n.Data)
-	if len(b.classes) > 0 {
-		b.outline.mark(b.classes[0])
-	}
-	b.subject = n.DataAtom == atom.Main || n.DataAtom == atom.H1
-	if linkOf(n) != "" {
-		b.links++
-	}
-	if n.DataAtom == atom.Img {
-		b.images++
-	}
-	for c := range n.ChildNodes() {
-		if kid := s.kid(c); kid != nil {
-			kid.parent, kid.index = b, len(b.kids)
-			b.kids = append(b.kids, kid)
-			b.add(kid.contents)
-		}
-	}
-	return b
-}
-
-func (s *survey) kid(n *html.Node) *box {
-	if n.Type == html.TextNode {
-		text := strings.TrimSpace(n.Data)
-		if text == "" {
-			return nil
-		}
-		return &box{node: n, section: s.section, contents: contents{bytes: len(text), texts: 1}}
-	}
-	if dom.Hidden(n) || n.DataAtom == atom.Svg || n.DataAtom == atom.Select {
-		return nil
-	}
-	return s.measure(n)
-}
-
-// Prominence of the parts of a page that are not its content.
-const (
-	inLandmark = 0.03 // the page itself says that this is navigation or a footer
-	inChrome   = 0.12 // a class name suggests so
-	inAside    = 0.4
-)
-
-func (s *survey) rank(b *box, prominence float64, inContent bool) {
-	if b.parent != nil && !b.isText() && !b.is(atom.Body) && !b.is(atom.Html) {
-		prominence = min(prominence, landmark(b, inContent))
-		if !b.subject {
-			prominence = min(prominence, s.style(dom.Attr(b.node, "class")).prominence, s.style(dom.Attr(b.node, "id")).prominence)
-		}
-	}
-	if b.is(atom.Main) {
-		prominence = 1
-	}
-	b.prominence = prominence
-	inContent = inContent || b.is(atom.Main) || b.is(atom.Article) || b.is(atom.Section) || b.is(atom.Li)
-	for _, kid := range b.kids {
-		s.rank(kid, prominence, inContent)
-	}
-}
-
-func landmark(b *box, inContent bool) float64 {
-	switch role := dom.Attr(b.node, "role"); {
-	case b.is(atom.Nav), role == "navigation", role == "menu", role == "menubar", role == "contentinfo", role == "banner",
-		!inContent && (b.is(atom.Footer) || b.is(atom.Header)):
-		return inLandmark
-	case b.is(atom.Aside), role == "complementary":
-		return inAside
-	}
-	return 1
-}
-
-func (s *survey) style(names string) style {
-	if names == "" {
-		return style{prominence: 1}
-	}
-	st, ok := s.styles[names]
-	if ok {
-		return st
-	}
-	st = style{classes: StableClasses(names), prominence: 1}
-	switch key := vocab.Key(names); {
-	case vocab.Words("chrome").In(key), vocab.Words("paging").In(key):
-		st.prominence = inChrome
-	case vocab.Words("aside").In(key), strings.Contains(key, "sidebar"):
-		st.prominence = inAside
-	}
-	s.styles[names] = st
-	return st
 }
 
 // StableClasses returns the names in a class attribute that like elements share:

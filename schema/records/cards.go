@@ -3,10 +3,12 @@ package records
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
 // minOverlap is how much of the usual outline a record must share to belong to its list.
@@ -22,9 +24,25 @@ func findCards(family []*box) []*List {
 			lists = appendCards(lists, alone(kin))
 			lists = appendCards(lists, withFollowers(kin))
 		}
+		if len(kin) == 1 && isLoneCard(kin[0]) {
+			lists = append(lists, newList(Cards, alone(kin), loneLikeness))
+		}
 		lists = append(lists, findCards(kin)...)
 	}
 	return lists
+}
+
+// loneLikeness ranks a single card below any list.
+const loneLikeness = 0.2
+
+// isLoneCard recognises, by its name, the one card that a listing's last page may have.
+func isLoneCard(b *box) bool {
+	if b.texts < 2 || b.subject || b.holdsList() {
+		return false
+	}
+	return b.is(atom.Article) || b.is(atom.Li) || slices.ContainsFunc(b.classes, func(class string) bool {
+		return vocab.Words("card")[strings.ToLower(class[strings.LastIndexAny(class, "-_")+1:])]
+	})
 }
 
 func canBeCard(b *box) bool {

@@ -40,6 +40,7 @@ type Column struct {
 	Bold    bool
 	Linked  bool // it is, or is in, a link
 	Struck  bool // it is crossed out
+	Parted  bool // it has parts that are columns too
 	Mixed   bool // it has several blocks or lines
 	Split   bool // its text is all in parts of their own
 }
@@ -108,7 +109,7 @@ func (s *splitter) split(b *box, at place) {
 	at.traits.absorb(b)
 	s.addAttributes(b, at)
 	if b.isText() {
-		s.addText(textOf(b), b.node, at)
+		s.addLines(b, at)
 		return
 	}
 	parted := b.texts-(len(b.kids)-len(kids)) > 1
@@ -127,13 +128,15 @@ func (s *splitter) split(b *box, at place) {
 
 // addContainer adds the text of a box that has several, and returns the place of its parts.
 func (s *splitter) addContainer(b *box, at place) place {
+	at.traits.Parted = true
 	at.traits.Mixed, at.traits.Split = isMixed(b), !slices.ContainsFunc(b.kids, (*box).isText)
 	column := s.column(Text, at)
 	if b.bytes <= maxCellBytes {
 		s.put(column, withoutLabel(textOf(b), at.traits.Label), b.node)
 	}
 	part := at.traits
-	part.Parent, part.Names, part.Whole, part.Mixed, part.Split = column, "", false, false, false
+	part.Parent, part.Names = column, ""
+	part.Whole, part.Parted, part.Mixed, part.Split = false, false, false, false
 	return place{traits: part}
 }
 
@@ -201,6 +204,20 @@ func (s *splitter) addAttributes(b *box, at place) {
 		named.path += "@" + a.Key
 		named.traits.Names += " " + a.Key
 		s.put(s.column(Attribute, named), dom.Collapse(a.Val), b.node)
+	}
+}
+
+// addLines adds a text, line by line where the page keeps its line breaks.
+func (s *splitter) addLines(b *box, at place) {
+	if !b.parent.is(atom.Pre) {
+		s.addText(textOf(b), b.node, at)
+		return
+	}
+	for line := range strings.Lines(strings.TrimSpace(b.node.Data)) {
+		s.addText(dom.Collapse(line), b.node, at)
+		if at.path += "+"; len(at.path) > maxLabelBytes {
+			break
+		}
 	}
 }
 

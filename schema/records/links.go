@@ -60,6 +60,9 @@ func patternOf(ref string) string {
 	if IsFile(ref) {
 		return "file"
 	}
+	if _, rest, absolute := strings.Cut(ref, "://"); absolute {
+		ref = strings.TrimPrefix(rest, "www.")
+	}
 	ref, query, _ := strings.Cut(ref, "?")
 	if name, _, ok := strings.Cut(query, "="); ok && path.Ext(ref) != "" {
 		return ref + "?" + name
@@ -90,12 +93,12 @@ func aroundLinks(links []*box) []Record {
 	taken := map[*box]bool{}
 	for _, link := range links {
 		b := link
-		for b.parent != nil && owners[b.parent] != shared && b.parent.bytes <= 4*fullRecordBytes && !b.is(atom.Tr) {
+		for b.parent != nil && owners[b.parent] != shared && b.parent.bytes <= 4*fullRecordBytes && !b.is(atom.Tr) && !b.is(atom.Li) {
 			b = b.parent
 		}
 		if !taken[b] {
 			taken[b] = true
-			records = append(records, Record{Sections: link.section, pieces: []piece{{box: b}}, link: link})
+			records = append(records, Record{Sections: b.section, pieces: []piece{{box: b}}, link: link})
 		}
 	}
 	return records

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/net/html"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
 // Form is the way in which a page lays a list out.
@@ -67,8 +69,10 @@ func (l *List) Weight() float64 { return l.weight }
 
 // Find returns the lists at or below root, the likeliest to be the main one first.
 // They may overlap, as a list of sections does with the entries in those sections.
-func Find(root *html.Node) []*List {
-	top := measure(root)
+// Tabs and panels that are hidden at first count too, for less.
+func Find(root *html.Node) []*List { return listsIn(measure(root, true)) }
+
+func listsIn(top *box) []*List {
 	return byWeight(slices.Concat(findTables(top), findCards([]*box{top}), findLinks(top)))
 }
 
@@ -77,13 +81,22 @@ func byWeight(lists []*List) []*List {
 	return lists
 }
 
+// underTitle favours the lists that follow the page's title with no other heading between.
+const underTitle = 2
+
 func newList(form Form, records []Record, likeness float64) *List {
 	l := &List{Form: form, Records: records, Likeness: likeness}
-	for _, r := range records {
+	for i, r := range records {
+		if i > 0 && r.Sections != nil && dom.Contains(records[i-1].Node(), r.Sections.Node) {
+			records[i].Sections = records[i-1].Sections // a record's own heading opens no section
+		}
 		l.weight += substance(r.pieces)
 		l.Prominence += r.pieces[0].prominence / float64(len(records))
 	}
 	l.weight *= l.Prominence * likeness
+	if s := records[0].Sections; s != nil && s.level == 1 {
+		l.weight *= underTitle
+	}
 	return l
 }
 
@@ -99,15 +112,18 @@ func substance(pieces []piece) float64 {
 	s := math.Sqrt(float64(min(sum.bytes, fullRecordBytes) + 1))
 	switch sum.texts + min(sum.images, 1) {
 	case 0, 1:
-		s *= 0.3
+		s *= 0.3 + 0.15*float64(min(sum.links, 1))
 	case 2:
 		s *= 0.7
+	}
+	if pieces[0].folded {
+		s *= 0.5
 	}
 	if sum.links == 0 {
 		s *= 0.6
 	}
-	if slices.ContainsFunc(pieces, func(p piece) bool { return 2*p.bytes > sum.bytes && p.holdsList() }) {
-		s *= 0.4
+	if slices.ContainsFunc(pieces, func(p piece) bool { return 3*p.bytes > sum.bytes && p.holdsList() }) {
+		s *= 0.25
 	}
 	return s
 }

@@ -58,7 +58,7 @@ func Rows(doc *dom.Document, selector string) ([]Row, error) {
 
 func selectLists(doc *dom.Document, selector string) ([]*List, error) {
 	if strings.TrimSpace(selector) == "" {
-		return Find(doc.Body()), nil
+		return listsIn(measure(doc.Body(), false)), nil
 	}
 	group, err := cascadia.ParseGroup(selector)
 	if err != nil {
@@ -69,7 +69,7 @@ func selectLists(doc *dom.Document, selector string) ([]*List, error) {
 		return nil, &RowsError{"not_found", "the selector " + strconv.Quote(selector) + " matches nothing; leave it out to read the page's main list"}
 	}
 	if len(matches) == 1 && matches[0].Data != "tr" && matches[0].Data != "tbody" {
-		if lists := Find(matches[0]); len(lists) > 0 && (lists[0].Form == Table || len(lists[0].Records) > 2 || lists[0].Likeness > 0.7) {
+		if lists := listsIn(measure(matches[0], false)); len(lists) > 0 && (lists[0].Form == Table || len(lists[0].Records) > 2 || lists[0].Likeness > 0.7) {
 			return lists, nil
 		}
 	}
@@ -82,7 +82,7 @@ func listsAt(doc *dom.Document, matches []*html.Node) []*List {
 	for _, n := range matches {
 		selected[n] = true
 	}
-	top := measure(doc.Body())
+	top := measure(doc.Body(), false)
 	inside := func(r Record) bool {
 		n := r.Node()
 		for n != nil && !selected[n] {

@@ -278,7 +278,7 @@ func sideways(rows []row, headedOnTop bool) *List {
 	marked := 0
 	for y, r := range rows {
 		name := r.cells[0]
-		if name.bytes > maxLabelBytes || name.links > 0 {
+		if name.bytes > maxLabelBytes || name.links > 0 || name.texts == 0 && y > 0 {
 			return nil
 		}
 		if name.texts == 0 || isHeaderCell(name.box) {

@@ -1,0 +1,114 @@
+package listing
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/records"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// read returns a want's value in each record, or nil.
+func (m *mapping) read(want int) []any {
+	w := m.wants[want]
+	values := make([]any, len(m.list.Records))
+	for _, c := range m.choices[want] {
+		for _, cell := range c.Cells {
+			if values[cell.Record] == nil {
+				values[cell.Record] = m.Page.read(w, c.column, cell)
+			}
+		}
+	}
+	if m.choices[want] == nil && (w.kind == vocab.Date || vocab.Words("grouping")[w.term.Key]) {
+		m.readSections(w, values)
+	}
+	return values
+}
+
+// readSections takes a date, or a category that varies, from the headings over the records.
+func (m *mapping) readSections(w want, values []any) {
+	all := m.list.Records
+	if w.kind != vocab.Date && all[0].Sections == all[len(all)-1].Sections {
+		return
+	}
+	known := map[*records.Section]any{}
+	for i, r := range all {
+		for s := r.Sections; s != nil && values[i] == nil; s = s.Outer {
+			v, ok := known[s]
+			if !ok {
+				text := dom.Text(s.Node)
+				if _, dated := value.FindDate(text, m.values.Locale); dated == (w.kind == vocab.Date) {
+					v = m.Page.read(w, &column{Column: &records.Column{}}, records.Cell{Value: text, Node: s.Node})
+				}
+				known[s] = v
+			}
+			values[i] = v
+		}
+	}
+}
+
+// read converts one cell, or returns nil.
+func (p *Page) read(w want, c *column, cell records.Cell) any {
+	if w.Type != shape.Array {
+		return p.convert(w, w.Field, c, cell)
+	}
+	var items []any
+	for _, cell.Value = range partsOf(c, cell) {
+		if v := p.convert(w, w.Item, c, cell); v != nil {
+			items = append(items, v)
+		}
+	}
+	if items == nil {
+		return nil
+	}
+	return items
+}
+
+func partsOf(c *column, cell records.Cell) []string {
+	if c.Kind != records.Text {
+		return []string{cell.Value}
+	}
+	var parts []string
+	for child := range dom.Children(cell.Node) {
+		if text := dom.Text(child); strings.TrimRight(text, ": ") != c.Label {
+			parts = append(parts, text)
+		}
+	}
+	if len(parts) > 1 {
+		return parts
+	}
+	return strings.FieldsFunc(cell.Value, func(r rune) bool { return strings.ContainsRune(",;|·•", r) })
+}
+
+func (p *Page) convert(w want, f *shape.Field, c *column, cell records.Cell) any {
+	values, text := p.values, cell.Value
+	if c.Kind == records.Text {
+		text = inFull(cell)
+	}
+	switch {
+	case w.kind == vocab.Link || w.kind == vocab.Image:
+		text, _ = p.doc.Resolve(text)
+	case w.kind == vocab.Person:
+		text = withoutByline(text)
+	case w.kind == vocab.Title && !c.Whole && !c.Heading && !p.isName(text):
+		return nil
+	case w.kind == vocab.Title && !c.Whole && !c.Heading && !c.Linked:
+		text = p.bareName(text)
+	case w.kind == vocab.Code && (len(text) > shortBytes/2 || markedCode(w, text) != ""):
+		text = cmp.Or(p.codeIn(w, text), when(w.naming(c) >= minFit, text))
+	case w.term.Concept.ID == "price" && c.Kind == records.Text && len(value.Prices(text, values.Locale)) > 1 && hasElements(cell.Node):
+		return nil // one of them is crossed out, and its parts say which
+	case c.Kind == records.Attribute && slices.Contains(c.classes, "class"):
+		text = when(w.term.Concept.ID == "rating", starsIn(text))
+	case c.Kind == records.Attribute && slices.Contains(c.classes, "content"):
+		values = values.Machine()
+	}
+	if v, ok := values.ReadAs(f, w.term, text); ok {
+		return v
+	}
+	return nil
+}

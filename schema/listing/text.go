@@ -1,0 +1,145 @@
+package listing
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/records"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+func (p *Page) isDate(text string) bool {
+	d, ok := value.FindDate(text, p.values.Locale)
+	return ok && 2*(d.End-d.Start) > len(text)
+}
+
+// isCode recognises a short text that is largely figures, but neither a plain amount nor a date.
+func (p *Page) isCode(text string) bool {
+	digits := 0
+	for _, r := range text {
+		if unicode.IsDigit(r) {
+			digits++
+		}
+	}
+	return digits > 2 && 3*digits >= len(text) && len(text) < shortBytes && !p.isDate(text) && !records.IsFile(text) && !isAmount(text) &&
+		len(value.Prices(text, p.values.Locale)) == 0
+}
+
+// isAmount recognises a decimal with its unit, such as "32.9 MB".
+func isAmount(text string) bool {
+	number, unit, _ := strings.Cut(text, " ")
+	return strings.Trim(number, "0123456789.,") == "" && (strings.ContainsAny(number, ".,") || unit != "" && !strings.ContainsAny(unit, "0123456789("))
+}
+
+// isName reports whether text could name a record.
+func (p *Page) isName(text string) bool {
+	if !strings.ContainsFunc(text, unicode.IsLetter) || p.isDate(text) || records.IsFile(text) && !strings.Contains(text, " ") && value.HasDigit(text[:1]) {
+		return false
+	}
+	if len(text) > shortBytes {
+		return true
+	}
+	prices, key := value.Prices(text, p.values.Locale), vocab.Key(text)
+	return (len(prices) == 0 || 2*(prices[0].End-prices[0].Start) < len(text)) && !vocab.Words("action")[key] && !vocab.Words("link-text").Covers(key)
+}
+
+// withoutByline drops the "by" before a name.
+func withoutByline(text string) string {
+	for words, end := 0, 0; words < 2; words++ {
+		space := strings.IndexByte(text[end:], ' ')
+		if space < 0 {
+			break
+		}
+		if end += space + 1; vocab.Words("byline")[vocab.Key(text[:end])] {
+			return text[end:]
+		}
+	}
+	return text
+}
+
+// codeIn returns the code that text is, announces or opens with, or "".
+func (p *Page) codeIn(w want, text string) string {
+	if code := markedCode(w, text); code != "" {
+		return code
+	}
+	if p.isCode(text) {
+		return text
+	}
+	if first, _, _ := strings.Cut(text, " "); p.isCode(first) && strings.Trim(first, "0123456789.,") != "" {
+		return strings.TrimRight(first, ":;,.")
+	}
+	return ""
+}
+
+// markedCode returns the code after a mark such as "No." or "#", which opens text or follows one of the want's words.
+func markedCode(w want, text string) string {
+	if len(text) > lineBytes || !value.HasDigit(text) {
+		return ""
+	}
+	words := strings.Fields(strings.ReplaceAll(text, "#", "# "))
+	for i := 0; i+1 < len(words); i++ {
+		if (i == 0 || w.has(vocab.Key(words[i-1])) || w.Field == nil && i == 1) && value.HasDigit(words[i+1]) && vocab.Words("code-mark")[vocab.Key(words[i])] {
+			return strings.TrimRight(words[i+1], ":;,.")
+		}
+	}
+	return ""
+}
+
+// bareName drops a date in figures, or a dash, that stands before a name in running text.
+func (p *Page) bareName(text string) string {
+	if first, rest, ok := strings.Cut(text, " "); ok && p.isDate(first) {
+		text = rest
+	}
+	for _, mark := range []string{"- ", "– ", "— ", ": ", "| ", "· "} {
+		text = strings.TrimPrefix(text, mark)
+	}
+	return text
+}
+
+// unitOf returns the key of the words around the one figure in a short text, or "".
+func unitOf(text string) string {
+	if len(text) > shortBytes {
+		return ""
+	}
+	all := strings.Fields(text)
+	words := slices.DeleteFunc(slices.Clone(all), value.HasDigit)
+	return when(len(words) == len(all)-1, vocab.Key(strings.Join(words, " ")))
+}
+
+// inFull returns a cell's text or, if that is cut off with an ellipsis, the title attribute that completes it.
+func inFull(cell records.Cell) string {
+	start := strings.TrimRight(cell.Value, ".… ")
+	if !strings.HasSuffix(cell.Value, "...") && !strings.HasSuffix(cell.Value, "…") {
+		return cell.Value
+	}
+	for _, n := range []*html.Node{cell.Node, cell.Node.Parent} {
+		if title := dom.Collapse(dom.Attr(n, "title")); strings.HasPrefix(title, start) {
+			return title
+		}
+	}
+	return cell.Value
+}
+
+// starsIn reads a rating that only a class states, such as "stars-4" or "rating four".
+func starsIn(classes string) string {
+	stars := ""
+	for word := range strings.FieldsSeq(vocab.Key(classes)) {
+		if i := slices.Index([]string{"zero", "one", "two", "three", "four", "five"}, word); i >= 0 {
+			word = strconv.Itoa(i)
+		}
+		if value.HasDigit(word) {
+			stars += word
+		}
+	}
+	return when(len(stars) == 1 && stars <= "5", stars)
+}
+
+func hasElements(n *html.Node) bool {
+	return dom.FindFunc(n, func(*html.Node) bool { return true }) != nil
+}
