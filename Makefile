@@ -8,10 +8,10 @@ FLAGS ?=
 OUT ?= rows.jsonl
 export URL SCHEMA OUT
 
-.PHONY: build run test lint generate
+.PHONY: bench build run test lint generate
 
 build:
-	CGO_ENABLED=0 go build -o bin/swarmtab ./cmd/swarmtab
+	go build -o bin/swarmtab ./cmd/swarmtab
 
 run: build
 	@deploy/install.sh postgres headless-shell
@@ -25,7 +25,7 @@ endif
 # The end-to-end tests run a binary that Go's test cache cannot see, hence -count.
 test: build
 	@deploy/install.sh postgres headless-shell chromium
-	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" CGO_ENABLED=0 go test -count=1 -timeout 30m ./...
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test -count=1 -timeout 30m ./...
 
 lint: $(LINTER)
 	$(LINTER) run
@@ -37,3 +37,10 @@ lint: $(LINTER)
 
 generate:
 	go test ./api/catalog -run TestTheReferenceMatchesTheCatalogue -update
+
+# BENCH takes flags, such as BENCH='-only shop -runs 5'. The real sites are Debian's documentation packages.
+bench: build
+	@deploy/install.sh postgres headless-shell node scrapy doc-sites
+	cd cmd/swarmbench/peers && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	go build -o bin/swarmbench ./cmd/swarmbench
+	bin/swarmbench $(BENCH)

@@ -24,6 +24,7 @@ installed() {
 		any_executable /Applications/Chromium.app/Contents/MacOS/Chromium "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" ;;
 	node) on_path node && on_path npm ;;
 	nginx) on_path nginx || any_executable /usr/sbin/nginx ;;
+	doc-sites) [ -d /usr/share/doc/openjdk-17-doc/api ] && [ -d /usr/share/doc/python3.11/html ] ;;
 	*) on_path "$1" ;;
 	esac
 }
@@ -34,6 +35,8 @@ apt_packages() {
 	headless-shell) echo chromium-headless-shell ;;
 	node) echo nodejs npm ;;
 	nginx) echo nginx-light ;;
+	scrapy) echo python3-scrapy ;;
+	doc-sites) echo openjdk-17-doc python3.11-doc ;;
 	*) echo "$1" ;;
 	esac
 }

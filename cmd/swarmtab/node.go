@@ -79,6 +79,7 @@ func (n *node) close() {
 
 // open connects to the database and prepares everything but the engine.
 func (n *node) open(ctx context.Context, flags nodeFlags, dir datadir.Dir, key *seal.Key) (err error) {
+	go governMemory(ctx)
 	if n.Pool, err = connectDatabase(ctx, flags.databaseURL); err != nil {
 		return err
 	}

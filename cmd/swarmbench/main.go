@@ -1,0 +1,60 @@
+// Swarmbench runs Swarmtab and its peers in turn on the same loopback sites,
+// checks the rows of every run, and prints medians and ratios as a Markdown
+// table. `make bench` installs the peers and runs it.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"regexp"
+)
+
+// bench is what every comparison works with.
+type bench struct {
+	ctx    context.Context
+	binary string
+	// peers is the folder of the peers' scripts, with their packages installed.
+	peers string
+	runs  int
+}
+
+type comparison struct {
+	name string
+	run  func(*bench) error
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) == 4 && os.Args[1] == collyCommand {
+		scrapeWithColly(os.Args[2], os.Args[3])
+		return
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	b := &bench{ctx: ctx}
+	flag.StringVar(&b.binary, "swarmtab", "bin/swarmtab", "the binary to measure")
+	flag.StringVar(&b.peers, "peers", "cmd/swarmbench/peers", "the folder of the peers' scripts")
+	flag.IntVar(&b.runs, "runs", 3, "runs of each crawl, of which the median counts")
+	only := flag.String("only", "", "a pattern for the comparisons to run: shop, scrapy, delay, script, calls, browser, javadoc, scale, start")
+	flag.Parse()
+	wanted, err := regexp.Compile(*only)
+	if err != nil || b.runs < 1 {
+		log.Fatal("-only must be a pattern, and -runs at least 1")
+	}
+
+	fmt.Println("| Work | Swarmtab | Beside | Ratio | Aim |\n|---|---|---|---|---|")
+	for _, c := range []comparison{
+		{"shop", (*bench).shop}, {"scrapy", (*bench).scrapy}, {"delay", (*bench).delays}, {"script", (*bench).scriptShop},
+		{"calls", (*bench).calls}, {"browser", (*bench).browser}, {"javadoc", (*bench).javadoc}, {"scale", (*bench).scale}, {"start", (*bench).start},
+	} {
+		if wanted.MatchString(c.name) {
+			if err := c.run(b); err != nil {
+				log.Fatalf("%s: %v", c.name, err)
+			}
+		}
+	}
+}
