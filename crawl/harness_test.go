@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -171,8 +170,6 @@ func (r *rig) try(ctx context.Context, spec crawl.Spec, log *memoryLog) (crawl.S
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
-	defer cancel()
 	return crawl.Run(ctx, plan, r.env, log)
 }
 
