@@ -1,5 +1,7 @@
 LINTER_VERSION := v2.15.0
 LINTER := $(or $(shell command -v golangci-lint),.tools/golangci-lint)
+NODE22 := .tools/node22/bin/node
+OUTSIDE_CLIENTS := cmd/swarmtab/e2e/clients/node_modules
 
 # For `make run`: a site of your own, its schema, and more flags for the crawl.
 URL ?=
@@ -8,10 +10,14 @@ FLAGS ?=
 OUT ?= rows.jsonl
 export URL SCHEMA OUT
 
-.PHONY: bench build run test lint generate
+.PHONY: bench build dist run test lint generate
 
 build:
 	go build -o bin/swarmtab ./cmd/swarmtab
+
+# VERSION and PLATFORMS are passed on, such as VERSION=1.2.0 PLATFORMS=linux/arm64.
+dist:
+	@deploy/dist.sh
 
 run: build
 	@deploy/install.sh postgres headless-shell
@@ -23,8 +29,8 @@ endif
 	@echo "The rows are in $$OUT. The first one:" && head -n 1 "$$OUT"
 
 # The end-to-end tests run a binary that Go's test cache cannot see, hence -count.
-test: build
-	@deploy/install.sh postgres headless-shell chromium
+test: build $(NODE22) $(OUTSIDE_CLIENTS)
+	@deploy/install.sh postgres headless-shell chromium nginx
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test -count=1 -timeout 30m ./...
 
 lint: $(LINTER)
@@ -34,6 +40,17 @@ lint: $(LINTER)
 
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+# Debian and Ubuntu ship an older Node, so this one comes from conda-forge unless yours will do.
+$(NODE22):
+	@deploy/install.sh node
+	@if [ "$$(node -p 'parseInt(process.versions.node)')" -ge 22 ]; then mkdir -p $(@D) && ln -sf "$$(command -v node)" $@; \
+	elif command -v micromamba >/dev/null; then micromamba create -q -y -p "$(CURDIR)/.tools/node22" -c conda-forge nodejs=22; \
+	else echo "The tests need Node 22 or newer. Put it on PATH, or install micromamba, which will fetch it." >&2; exit 1; fi
+
+$(OUTSIDE_CLIENTS): $(dir $(OUTSIDE_CLIENTS))package-lock.json
+	@deploy/install.sh node
+	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 generate:
 	go test ./api/catalog -run TestTheReferenceMatchesTheCatalogue -update
