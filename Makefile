@@ -2,6 +2,8 @@ LINTER_VERSION := v2.15.0
 LINTER := $(or $(shell command -v golangci-lint),.tools/golangci-lint)
 NODE22 := .tools/node22/bin/node
 OUTSIDE_CLIENTS := cmd/swarmtab/e2e/clients/node_modules
+JS_LINTERS := .lint/node_modules
+PYTHON_LINTERS := .tools/python/bin/mypy
 
 # For `make run`: a site of your own, its schema, and more flags for the crawl.
 URL ?=
@@ -10,7 +12,7 @@ FLAGS ?=
 OUT ?= rows.jsonl
 export URL SCHEMA OUT
 
-.PHONY: bench build dist run test lint generate
+.PHONY: bench build dist run test lint lint-scripts generate sdk
 
 build:
 	go build -o bin/swarmtab ./cmd/swarmtab
@@ -18,6 +20,15 @@ build:
 # VERSION and PLATFORMS are passed on, such as VERSION=1.2.0 PLATFORMS=linux/arm64.
 dist:
 	@deploy/dist.sh
+
+# Builds the npm package and the wheel.
+PACKAGES ?= dist
+sdk:
+	@deploy/install.sh node flit
+	mkdir -p "$(PACKAGES)"
+	npm pack --silent --pack-destination "$(PACKAGES)" ./sdk/node
+	cd sdk/python && flit build --format wheel
+	mv sdk/python/dist/*.whl "$(PACKAGES)" && rmdir sdk/python/dist
 
 run: build
 	@deploy/install.sh postgres headless-shell
@@ -30,13 +41,29 @@ endif
 
 # The end-to-end tests run a binary that Go's test cache cannot see, hence -count.
 test: build $(NODE22) $(OUTSIDE_CLIENTS)
-	@deploy/install.sh postgres headless-shell chromium nginx
+	@deploy/install.sh postgres headless-shell chromium nginx python3 flit
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test -count=1 -timeout 30m ./...
 
-lint: $(LINTER)
+lint: $(LINTER) lint-scripts
 	$(LINTER) run
 	go vet ./...
 	GOOS=darwin GOARCH=arm64 go vet ./...
+
+lint-scripts: $(NODE22) $(JS_LINTERS) $(PYTHON_LINTERS)
+	$(NODE22) $(JS_LINTERS)/.bin/eslint --config .lint/eslint.config.mjs --max-warnings 0 .
+	$(NODE22) $(JS_LINTERS)/.bin/tsc --project .lint
+	.tools/python/bin/ruff check
+	.tools/python/bin/ruff format --check
+	.tools/python/bin/mypy
+
+$(JS_LINTERS): .lint/package-lock.json
+	@deploy/install.sh node
+	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+$(PYTHON_LINTERS): .lint/requirements.txt
+	if command -v micromamba >/dev/null; then micromamba create -q -y -p "$(CURDIR)/.tools/python" -c conda-forge $$(cat $<); \
+	else deploy/install.sh python-venv && python3 -m venv .tools/python && .tools/python/bin/pip install -q -r $<; fi
+	@touch $@
 
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

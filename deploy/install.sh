@@ -23,6 +23,7 @@ installed() {
 	chromium) on_path chromium || on_path chromium-browser || on_path google-chrome ||
 		any_executable /Applications/Chromium.app/Contents/MacOS/Chromium "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" ;;
 	node) on_path node && on_path npm ;;
+	python-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
 	nginx) on_path nginx || any_executable /usr/sbin/nginx ;;
 	doc-sites) [ -d /usr/share/doc/openjdk-17-doc/api ] && [ -d /usr/share/doc/python3.11/html ] ;;
 	*) on_path "$1" ;;
@@ -34,6 +35,7 @@ apt_packages() {
 	postgres) echo postgresql ;;
 	headless-shell) echo chromium-headless-shell ;;
 	node) echo nodejs npm ;;
+	python-venv) echo python3-venv ;;
 	nginx) echo nginx-light ;;
 	scrapy) echo python3-scrapy ;;
 	doc-sites) echo openjdk-17-doc python3.11-doc ;;
@@ -45,6 +47,7 @@ brew_install() {
 	case $1 in
 	postgres) brew install postgresql@17 ;;
 	headless-shell | chromium) installed chromium || brew install --cask google-chrome ;;
+	python-venv) brew install python3 ;;
 	*) brew install "$1" ;;
 	esac
 }

@@ -1,0 +1,200 @@
+/// <reference lib="esnext.disposable" />
+
+/** One agent. Its session starts with the first call and ends with `close`. No call is ever retried. */
+export class Swarmtab {
+  /** Does not contact the server. */
+  constructor(options?: Options);
+
+  /** The session's ID, from the first reply until `close`. */
+  readonly session: string | undefined;
+
+  /** Runs a tool. A tool's failure and an HTTP error both throw a `SwarmtabError`. */
+  call(name: string, args?: Args): Promise<Result>;
+
+  /** Loads a page in the current tab and lists its controls. */
+  open(url: string | URL | Args, args?: Args): Promise<Result>;
+  /** Runs an action of the site tool, such as `crawl` or `scrape`. */
+  site(action: string | Args, args?: Args): Promise<Result>;
+  /** Gets one URL over plain HTTP. */
+  fetch(args?: Args): Promise<Result>;
+  /** Reads the current page. */
+  read(args?: Args): Promise<Result>;
+  /** Clicks, hovers over or drags a control. */
+  click(args?: Args): Promise<Result>;
+  /** Types into a control. */
+  type(args?: Args): Promise<Result>;
+  /** Chooses options of a list. */
+  select(args?: Args): Promise<Result>;
+  /** Sets a checkbox or radio button. */
+  check(args?: Args): Promise<Result>;
+  /** Presses a key. */
+  press(args?: Args): Promise<Result>;
+  /** Scrolls the page. */
+  scroll(args?: Args): Promise<Result>;
+  /** Goes back or forward, or reloads. */
+  nav(args?: Args): Promise<Result>;
+  /** Lists, opens, switches or closes tabs. */
+  tabs(args?: Args): Promise<Result>;
+  /** Waits for text, an element or a URL. */
+  wait(args?: Args): Promise<Result>;
+  /** Answers a dialog. */
+  dialog(args?: Args): Promise<Result>;
+  /** Takes a picture of the page. */
+  screenshot(args?: Args): Promise<Result>;
+  /** Sets the viewport. */
+  settings(args?: Args): Promise<Result>;
+  /** Reads the console or network log. */
+  logs(args?: Args): Promise<Result>;
+  /** Works with downloads, uploads and PDFs. */
+  files(args?: Args): Promise<Result>;
+  /** Uses, lists or leaves saved spaces. */
+  space(args?: Args): Promise<Result>;
+  /** Hands the browser to the owner and waits for an answer. */
+  askHuman(args?: Args): Promise<Result>;
+  /** `askHuman`, by the tool's own name. */
+  ask_human(args?: Args): Promise<Result>;
+
+  /** The job's status, once it is neither queued nor running. */
+  waitJob(job: string, options?: WaitOptions): Promise<Result<Status>>;
+  /** The job's status with one page of rows. */
+  jobResults(job: string, options?: PageOptions): Promise<Result<Page>>;
+  /** Every row, waiting while the job runs. A pause that it cannot lift, or the job's failure, throws a `JobStoppedError`. */
+  iterResults(job: string, options?: IterOptions): AsyncGenerator<Row, void, undefined>;
+
+  /**
+   * Fills `schema` from the current page. If the envelope is incomplete, `callback` gets it as evidence, and what it
+   * returns becomes `data`. Nothing has checked that, so it is neither complete nor validated, and has no sources.
+   */
+  extractSchema(schema: object, callback?: (evidence: Envelope) => unknown): Promise<Envelope>;
+
+  /** Ends the session; a later call starts another. It never throws: on failure it warns and gives false. */
+  close(): Promise<boolean>;
+  [Symbol.asyncDispose](): Promise<void>;
+}
+
+/** A tool's arguments. */
+export type Args = Record<string, unknown>;
+
+export interface Options {
+  /** `SWARMTAB_URL` unless set. */
+  baseUrl?: string;
+  /** `SWARMTAB_AGENT_TOKEN` unless set. */
+  token?: string;
+  /** Milliseconds for each request; 240,000 unless set. A call that times out may still take effect. */
+  timeout?: number;
+  /** Joins a session that exists already. */
+  session?: string;
+}
+
+export interface WaitOptions {
+  /** Milliseconds after which to throw `timeout`. The job goes on. There is no deadline unless set. */
+  timeout?: number;
+  /** Milliseconds between polls. Unless set, the server answers the moment that the job stops. */
+  interval?: number;
+}
+
+export interface PageOptions {
+  /** The first row wanted; the first that is still retained unless set. */
+  offset?: number;
+  /** 10 unless set, and at most 1,000. */
+  limit?: number;
+}
+
+export interface IterOptions {
+  /** The first row wanted; the first that is still retained unless set. */
+  offset?: number;
+  /** Frees the rows already yielded when the job pauses for retention. */
+  release?: boolean;
+  /** The last moment to make those rows safe. If it throws, nothing is released. */
+  beforeRelease?: () => unknown;
+}
+
+/** A tool's whole answer: `content` for a model, and `structuredContent.data` for a program. */
+export interface Result<Data = any> {
+  content: Block[];
+  structuredContent: {data: Data};
+}
+
+export interface Block {
+  type: 'text' | 'image';
+  text?: string;
+  /** An image, in base64. */
+  data?: string;
+  mimeType?: string;
+}
+
+export interface Status {
+  job: string;
+  kind: string;
+  url: string;
+  space: string | null;
+  created_at: string;
+  state: 'queued' | 'running' | 'paused' | 'done' | 'cancelled' | 'failed';
+  /** Why the job stopped. */
+  reason: string | null;
+  /** What to do about it. */
+  note?: string;
+  detached?: boolean;
+  visited: number;
+  pending: number;
+  row_count: number;
+  complete: number;
+  failed: number;
+  bytes: number;
+  skipped: Record<string, number>;
+  filled?: Record<string, number>;
+  first_offset: number;
+  artifact: {uri: string; path: string; bytes: number; first_offset: number} | null;
+}
+
+export interface Page extends Status {
+  rows: Row[];
+  /** Null once the job has ended and no row is left. */
+  next_offset: number | null;
+}
+
+export interface Row {
+  index: number;
+  url: string;
+  status: number;
+  depth: number;
+  format: string;
+  /** The page in its format. For `json`, an `Envelope` as a JSON string. */
+  text: string;
+  title?: string;
+  final_url?: string;
+  content_type?: string;
+  rendered?: boolean;
+  truncated?: boolean;
+  error?: {code: string; message: string};
+}
+
+/** Extracted data, with how far it can be trusted. */
+export interface Envelope<Data = any> {
+  data: Data;
+  /** Validated, not empty and not truncated. */
+  complete: boolean;
+  validated: boolean;
+  /** A JSON pointer for each property that was not found. */
+  missing: string[];
+  /** Where on the page each value stood, by JSON pointer. */
+  sources: Record<string, {kind: string; at: string}>;
+  truncated: boolean;
+  /** Some of the page's text, when the data is incomplete. */
+  context?: string;
+}
+
+export class SwarmtabError extends Error {
+  /** The server's code, or the client's own: `timeout`, `connection`, `http_error`, `too_large` or `job_stopped`. */
+  code: string;
+  /** The HTTP status: 200 when a tool failed, and undefined when no reply is at fault. */
+  status: number | undefined;
+  /** Milliseconds to wait, with status 429. */
+  retryAfter: number | undefined;
+}
+
+/** A job paused or failed before its last row. */
+export class JobStoppedError extends SwarmtabError {
+  reason: string | null;
+  job: Status;
+}
