@@ -52,6 +52,7 @@ type Config struct {
 type Server struct {
 	http.Handler
 	Sessions *session.Manager
+	console  *console.Console
 }
 
 // New puts the routes together.
@@ -81,12 +82,19 @@ func New(config Config) (*Server, error) {
 	(&mcp.Front{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact, Version: config.Version}).Mount(area.agent)
 	local.Routes{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact}.Mount(area.owner)
 	area.owner.GET("/metrics", gin.WrapH(figures))
-	(&console.Console{Settings: config.Settings, Policy: gates, Jobs: config.Jobs}).Mount(area.owner)
-	return &Server{router, sessions}, nil
+	owner := console.New(console.Config{
+		Dir: config.Dir, URL: config.URL, Version: config.Version, Tokens: tokens, Settings: config.Settings, Policy: gates,
+		Sessions: sessions, Spaces: config.Spaces, Files: folders, Guard: config.Guard, Jobs: config.Jobs,
+	})
+	owner.Mount(area.public, area.owner)
+	return &Server{router, sessions, owner}, nil
 }
 
 // Close ends every session, and with them their calls and streams.
-func (s *Server) Close() { s.Sessions.Close() }
+func (s *Server) Close() {
+	s.console.Close()
+	s.Sessions.Close()
+}
 
 func health(pool *pgxpool.Pool) gin.HandlerFunc {
 	return func(c *gin.Context) {

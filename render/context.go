@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -68,6 +69,8 @@ type Context struct {
 	proxy    *egress.Proxy
 	storage  *login.Storage
 	keeper   *login.Keeper
+	// userAgent starts as the identity's.
+	userAgent atomic.Pointer[string]
 	// flushLogin is nil unless there is an OnLogin.
 	flushLogin func(context.Context)
 	// undo holds what Close must do, to be run last first.
@@ -91,6 +94,7 @@ func (p *Pool) open(ctx context.Context, opts ContextOptions, use use) (*Context
 		return nil, err
 	}
 	c := &Context{pool: p, instance: in, opts: opts, use: use}
+	c.userAgent.Store(&opts.Identity.UserAgent)
 	c.atClose(func() { p.release(in) })
 	if err = c.create(ctx); err == nil {
 		err = c.restoreLogin(ctx)

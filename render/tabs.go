@@ -87,8 +87,8 @@ func (c *Context) adopt(s *chrome.Session) {
 	}
 	c.intercept(s)
 	chrome.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(keptBodyBytes))})
-	if agent := c.opts.Identity.UserAgent; agent != "" {
-		chrome.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent})
+	if agent := *c.userAgent.Load(); agent != "" {
+		overrideUserAgent(s, agent)
 	}
 	if s.HasDocument() {
 		chrome.Send(s, page.Enable, page.EnableParams{})

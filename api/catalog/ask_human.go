@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -25,12 +26,18 @@ func (c *Catalog) askHuman(ctx context.Context, call *tool.Call, args askHumanAr
 	if strings.TrimSpace(args.Message) == "" || utf8.RuneCountInString(args.Message) > maxMessageChars {
 		return tool.Result{}, tool.Invalid("message", "must hold from 1 to %d characters", maxMessageChars)
 	}
-	answer, err := call.Session.Permits.Ask(ctx, whoseBrowser(call), args.Message)
+	question, err := call.Session.AskOwner(ctx, whoseBrowser(call), args.Message)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	call.Session.SaveLogin(ctx)
+	answer, err := question.Wait(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
 	text := "The owner is done, and the browser is yours again. Read the page to see where it stands."
+	if question.Message() != args.Message {
+		text += fmt.Sprintf("\nThey saw only the message that was already waiting: %q", question.Message())
+	}
 	if answer != "" {
 		text += "\nTheir answer: " + answer
 	}

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -86,6 +87,10 @@ func (c *Catalog) readFile(ctx context.Context, call *tool.Call, args readFileAr
 		return tool.Result{}, err
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err = cmp.Or(err, call.Session.RefuseConcealed(info)); err != nil {
+		return tool.Result{}, err
+	}
 	content, err := io.ReadAll(io.LimitReader(file, maxReadableBytes+1))
 	if err != nil {
 		return tool.Result{}, err

@@ -13,12 +13,22 @@ func (c *Catalog) spaceTool() tool.Tool {
 		"A space is a saved identity: its login and jobs outlive your session. use(name) enters or creates one, and closes your tabs. "+
 			"Cookies go out and in through a file (path), with the owner's approval.",
 		tool.Adds,
-		tool.On("use", c.useSpace),
+		tool.On("use", unlessWithOwner(c.useSpace)),
 		tool.On("list", c.listSpaces),
-		tool.On("leave", c.leaveSpace),
-		tool.On("export_cookies", c.exportCookies),
-		tool.On("import_cookies", c.importCookies),
+		tool.On("leave", unlessWithOwner(c.leaveSpace)),
+		tool.On("export_cookies", unlessWithOwner(c.exportCookies)),
+		tool.On("import_cookies", unlessWithOwner(c.importCookies)),
 	)
+}
+
+// unlessWithOwner keeps an agent from changing whose browser it is while the owner logs in to it.
+func unlessWithOwner[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
+	return func(ctx context.Context, call *tool.Call, args Args) (tool.Result, error) {
+		if call.Session.WithOwner() {
+			return tool.Result{}, tool.Errorf("human_control", "The owner has the browser at the moment. Wait until they give it back, then repeat this call.")
+		}
+		return handle(ctx, call, args)
+	}
 }
 
 type useSpaceArgs struct {

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -50,11 +49,10 @@ func (c *Catalog) exportCookies(ctx context.Context, call *tool.Call, args expor
 	if err != nil {
 		return tool.Result{}, err
 	}
-	saved, err := folder.Save(name, bytes.NewReader(content))
+	saved, err := call.Session.SaveConcealed(name, content)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	call.Session.Conceal(saved.Name)
 	data := map[string]any{"name": saved.Name, "path": folder.Path(saved.Name), "bytes": saved.Bytes, "count": len(cookies)}
 	return tool.Textf(data, "Wrote %d cookies to %s. You cannot read it, but you can import it, or hand it over with `files outbox`.", len(cookies), folder.Path(saved.Name)), nil
 }

@@ -66,6 +66,9 @@ func (c *Catalog) upload(ctx context.Context, call *tool.Call, args uploadArgs) 
 		if err != nil || !info.Mode().IsRegular() {
 			return tool.Result{}, tool.Errorf(tool.NotFound, "%.200q is not a file that can be read. No file was set.", path)
 		}
+		if err := call.Session.RefuseConcealed(info); err != nil {
+			return tool.Result{}, err
+		}
 		if total += info.Size(); total > maxUploadBytes {
 			return tool.Result{}, tool.Errorf(tool.TooLarge, "The files hold more than the 200 MiB that one upload takes. No file was set.")
 		}

@@ -1,32 +1,34 @@
 package console
 
 import (
-	"net/http"
-
 	"github.com/gin-gonic/gin"
 
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
-	"github.com/swarmtab/swarmtab/api/wire"
 )
 
-func (o *Console) listApprovals(c *gin.Context) {
-	wire.Reply(c, http.StatusOK, gin.H{"approvals": o.Policy.Open()})
+func (o *Console) listApprovals(*gin.Context) (any, error) {
+	return gin.H{"approvals": o.Policy.Open()}, nil
 }
 
-func (o *Console) decide(c *gin.Context) {
-	var body struct {
-		policy.Decision
-		Approve *bool `json:"approve"` // a missing one must not pass for a refusal
-	}
-	if !wire.Decode(c, &body) {
-		return
-	}
+type decisionBody struct {
+	policy.Decision
+	Approve *bool `json:"approve"` // a missing one must not pass for a refusal
+}
+
+func (o *Console) decide(c *gin.Context, body decisionBody) (any, error) {
 	if body.Approve == nil {
-		wire.Fail(c, tool.Invalid("approve", "is required: true or false"))
-		return
+		return nil, tool.Invalid("approve", "is required: true or false")
 	}
 	body.Decision.Approve = *body.Approve
-	err := o.Policy.Decide(c.Request.Context(), c.Param("id"), body.Decision)
-	wire.Answer(c, gin.H{"id": c.Param("id"), "approved": body.Approve}, err)
+	approval, err := o.Policy.Find(c.Param("id"))
+	if err != nil {
+		return nil, err
+	}
+	if asker := o.Sessions.Named(approval.Agent); asker != nil && approval.Gate == policy.AskHuman {
+		asker.HandBack(c.Request.Context(), body.Decision)
+	} else {
+		err = o.Policy.Decide(c.Request.Context(), approval.ID, body.Decision)
+	}
+	return gin.H{"id": approval.ID, "approved": body.Approve}, err
 }

@@ -2,43 +2,102 @@
 package console
 
 import (
-	"net/http"
+	"context"
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
-	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/api/token"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/deploy/datadir"
 	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/queue/settings"
+	"github.com/swarmtab/swarmtab/queue/space"
 )
 
-// Console is what the owner's routes work with.
-type Console struct {
+// Config is what the owner's routes work with.
+type Config struct {
+	Dir datadir.Dir
+	// URL is the address that the owner gives to agents.
+	URL     string
+	Version string
+
+	Tokens   *token.Store
 	Settings *settings.Store
 	Policy   *policy.Policy
+	Sessions *session.Manager
+	Spaces   *space.Store
+	Files    *files.Store
+	Guard    *egress.Guard
 	Jobs     *queue.Engine
 }
 
+// Console is the owner's side of a server.
+type Console struct {
+	Config
+	progress *progress
+	stop     context.CancelFunc
+}
+
+// New returns a Console that follows the progress of jobs until Close.
+func New(config Config) *Console {
+	ctx, stop := context.WithCancel(context.Background())
+	o := &Console{config, newProgress(), stop}
+	go o.progress.follow(ctx, config.Jobs)
+	return o
+}
+
+// Close stops what New started.
+func (o *Console) Close() { o.stop() }
+
 // Mount adds the routes. Those of owner need the window token.
-func (o *Console) Mount(owner gin.IRouter) {
-	owner.GET("/owner/settings", o.showSettings)
-	owner.PATCH("/owner/settings", o.patchSettings)
-	owner.GET("/owner/approvals", o.listApprovals)
-	owner.POST("/owner/approvals/:id", o.decide)
-	owner.GET("/owner/jobs", o.listJobs)
-	owner.GET("/owner/jobs/:job", o.showJob)
-}
+func (o *Console) Mount(public, owner gin.IRouter) {
+	mountPages(public)
+	owner = owner.Group("/owner")
 
-func (o *Console) showSettings(c *gin.Context) {
-	wire.Reply(c, http.StatusOK, o.Settings.Get().Public())
-}
+	owner.GET("/connect", answer(o.showConnection))
+	owner.POST("/tokens/:kind", answer(o.rotateToken))
+	owner.GET("/settings", answer(o.showSettings))
+	owner.PATCH("/settings", answer(o.patchSettings))
+	owner.GET("/approvals", answer(o.listApprovals))
+	owner.POST("/approvals/:id", answer(withBody(o.decide)))
 
-func (o *Console) patchSettings(c *gin.Context) {
-	patch, err := wire.Object(c)
-	if err != nil {
-		wire.Fail(c, err)
-		return
-	}
-	patched, err := o.Settings.Patch(c.Request.Context(), patch)
-	wire.Answer(c, patched.Public(), err)
+	owner.GET("/agents", answer(o.listAgents))
+	owner.DELETE("/agents/:agent", answer(o.closeAgent))
+	owner.GET("/agents/:agent/replay", answer(o.exportReplay))
+	owner.GET("/agents/:agent/live", answer(o.streamLive))
+	owner.POST("/agents/:agent/takeover", answer(o.takeOver))
+	owner.DELETE("/agents/:agent/takeover", answer(o.handBack))
+	owner.POST("/agents/:agent/input", answer(inTakeover(o, sendInput)))
+	owner.POST("/agents/:agent/navigate", answer(inTakeover(o, navigate)))
+	owner.POST("/agents/:agent/dialog", answer(inTakeover(o, answerDialog)))
+
+	owner.POST("/scrape", answer(withBody(o.scrape)))
+	owner.POST("/crawl", answer(withBody(o.crawl)))
+	owner.GET("/jobs", answer(o.listJobs))
+	owner.GET("/jobs/:job", answer(o.showJob))
+	owner.DELETE("/jobs/:job", answer(o.deleteJob))
+	owner.POST("/jobs/:job/pause", answer(steerJob(o.Jobs.Pause)))
+	owner.POST("/jobs/:job/resume", answer(steerJob(o.Jobs.Resume)))
+	owner.POST("/jobs/:job/cancel", answer(steerJob(o.Jobs.Cancel)))
+	owner.GET("/jobs/:job/rows", answer(o.showRows))
+	owner.GET("/jobs/:job/progress", answer(o.showProgress))
+	owner.GET("/jobs/:job/download", answer(o.downloadRows))
+	owner.GET("/monitors", answer(o.listMonitors))
+	owner.GET("/monitors/:monitor", answer(o.showChanges))
+	owner.POST("/monitors/:monitor/cancel", answer(o.cancelMonitor))
+
+	// A space's name is any text, which a path cannot carry.
+	owner.GET("/spaces", answer(o.listSpaces))
+	owner.GET("/space", answer(o.showSpace))
+	owner.PUT("/space", answer(withBody(o.configureSpace)))
+	owner.DELETE("/space", answer(o.deleteSpace))
+	owner.DELETE("/space/login", answer(o.forgetLogin))
+
+	owner.GET("/files/:box", answer(o.inBox(listFiles)))
+	owner.POST("/files/:box/:name", answer(o.inBox(addFile)))
+	owner.GET("/files/:box/:name", answer(o.inBox(downloadFile)))
+	owner.DELETE("/files/:box/:name", answer(o.inBox(removeFile)))
 }

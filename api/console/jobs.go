@@ -1,23 +1,88 @@
 package console
 
 import (
-	"strconv"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/query"
 )
 
-const jobsPerPage = 200
+const (
+	jobsPerPage = 200
+	// maxPerPage bounds a page of jobs, rows, monitors or changes.
+	maxPerPage = 1000
+)
 
-func (o *Console) listJobs(c *gin.Context) {
-	offset, _ := strconv.Atoi(c.Query("offset"))
-	jobs, err := o.Jobs.Jobs(c.Request.Context(), queue.Owner(), max(offset, 0), jobsPerPage)
-	wire.Answer(c, jobs, err)
+func (o *Console) listJobs(c *gin.Context) (any, error) {
+	offset, limit, err := paging(c, 0, maxPerPage)
+	if err != nil {
+		return nil, err
+	}
+	return o.Jobs.Jobs(c.Request.Context(), queue.Owner(), offset, cmp.Or(limit, jobsPerPage))
 }
 
-func (o *Console) showJob(c *gin.Context) {
+func (o *Console) showJob(c *gin.Context) (any, error) {
+	return o.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
+}
+
+func steerJob(steer func(context.Context, queue.Agent, string) (queue.Status, error)) route {
+	return func(c *gin.Context) (any, error) { return steer(c.Request.Context(), queue.Owner(), c.Param("job")) }
+}
+
+func (o *Console) deleteJob(c *gin.Context) (any, error) {
+	return gin.H{"deleted": true}, o.Jobs.Delete(c.Request.Context(), queue.Owner(), c.Param("job"))
+}
+
+func (o *Console) showRows(c *gin.Context) (any, error) {
+	offset, limit, err := paging(c, queue.FirstRetained, maxPerPage)
+	if err != nil {
+		return nil, err
+	}
+	return o.Jobs.Rows(c.Request.Context(), queue.Owner(), c.Param("job"), offset, limit, tool.MaxMessageBytes)
+}
+
+func (o *Console) showProgress(c *gin.Context) (any, error) {
 	status, err := o.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
-	wire.Answer(c, status, err)
+	return gin.H{"samples": o.progress.of(status.Job)}, err
+}
+
+func (o *Console) downloadRows(c *gin.Context) (any, error) {
+	status, err := o.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
+	if err != nil {
+		return nil, err
+	}
+	switch c.DefaultQuery("format", "jsonl") {
+	case "jsonl":
+		attach(c, status.Job+".jsonl", "application/jsonl")
+		return nil, o.eachRow(c.Request.Context(), status, func(row json.RawMessage) { fmt.Fprintf(c.Writer, "%s\n", row) })
+	case "csv":
+		var records []query.Record
+		if err := o.eachRow(c.Request.Context(), status, func(row json.RawMessage) { records = append(records, query.Tabulate(row)...) }); err != nil {
+			return nil, err
+		}
+		attach(c, status.Job+".csv", "text/csv; charset=utf-8")
+		return nil, query.WriteCSV(c.Writer, query.Columns(records), records)
+	}
+	return nil, tool.Invalid("format", "must be jsonl or csv")
+}
+
+// eachRow visits the rows that a job retained at that status, although it may be adding more.
+func (o *Console) eachRow(ctx context.Context, status queue.Status, visit func(json.RawMessage)) error {
+	for offset := status.FirstOffset; offset < status.RowCount; {
+		page, err := o.Jobs.Rows(ctx, queue.Owner(), status.Job, offset, min(status.RowCount-offset, maxPerPage), tool.MaxMessageBytes)
+		if err != nil || len(page.Rows) == 0 {
+			return err
+		}
+		for _, row := range page.Rows {
+			visit(row)
+		}
+		offset += len(page.Rows)
+	}
+	return nil
 }

@@ -25,6 +25,8 @@ type Approval struct {
 	Opened  time.Time `json:"opened_at"`
 
 	asker *Permits
+	// reworded is the message with which the agent last rejoined its request for help.
+	reworded string
 	// decision is set before decided closes. An approval that nobody was waiting
 	// on stays, hidden, until the agent's next call collects the decision.
 	decision *Decision
@@ -52,14 +54,23 @@ func (p *Policy) Open() []Approval {
 	return open
 }
 
-// Decide answers an open approval.
-func (p *Policy) Decide(ctx context.Context, id string, decision Decision) error {
+// Find returns an open approval.
+func (p *Policy) Find(id string) (Approval, error) {
 	open := p.Open()
 	at := slices.IndexFunc(open, func(a Approval) bool { return a.ID == id })
 	if at < 0 {
-		return &Refusal{"not_found", fmt.Sprintf("No approval %.40q is waiting. `swarmtab approvals` lists those that are.", id)}
+		return Approval{}, &Refusal{"not_found", fmt.Sprintf("No approval %.40q is waiting. `swarmtab approvals` lists those that are.", id)}
 	}
-	grant := open[at].Grant
+	return open[at], nil
+}
+
+// Decide answers an open approval.
+func (p *Policy) Decide(ctx context.Context, id string, decision Decision) error {
+	approval, err := p.Find(id)
+	if err != nil {
+		return err
+	}
+	grant := approval.Grant
 	always := decision.Approve && decision.Always && grant.Gate != AskHuman
 	if always {
 		if err := p.grantAlways(ctx, grant); err != nil {
@@ -73,8 +84,7 @@ func (p *Policy) Decide(ctx context.Context, id string, decision Decision) error
 		if a.decision != nil || a.ID != id && (!always || a.Grant != grant) {
 			return false
 		}
-		a.decision = &decision
-		close(a.decided)
+		a.decide(decision)
 		granted := decision.Approve && a.Gate != AskHuman
 		if granted {
 			a.asker.approved = append(a.asker.approved, a.Grant)
@@ -84,19 +94,10 @@ func (p *Policy) Decide(ctx context.Context, id string, decision Decision) error
 	return nil
 }
 
-// Ask hands the agent's browser to the owner with a message, and waits for the
-// answer. An agent has one such request at a time: asking again rejoins it.
-func (p *Permits) Ask(ctx context.Context, target, message string) (answer string, err error) {
-	return p.await(ctx, Grant{AskHuman, target}, message)
-}
-
-// AwaitsHuman reports whether the agent's request for help is still open.
-func (p *Permits) AwaitsHuman() bool {
-	p.policy.mu.Lock()
-	defer p.policy.mu.Unlock()
-	return slices.ContainsFunc(p.policy.approvals, func(a *Approval) bool {
-		return a.asker == p && a.Gate == AskHuman && a.decision == nil
-	})
+// decide needs policy.mu to be held.
+func (a *Approval) decide(decision Decision) {
+	a.decision = &decision
+	close(a.decided)
 }
 
 // Withdraw drops the agent's approvals when its session ends.
@@ -110,11 +111,8 @@ func (p *Policy) drop(matches func(*Approval) bool) {
 	p.approvals = slices.DeleteFunc(p.approvals, matches)
 }
 
-func (p *Permits) await(ctx context.Context, grant Grant, message string) (answer string, err error) {
-	approval, err := p.open(grant, message)
-	if err != nil {
-		return "", err
-	}
+func (p *Permits) await(ctx context.Context, approval *Approval) (answer string, err error) {
+	grant := approval.Grant
 	collect := func() { p.policy.drop(func(a *Approval) bool { return a == approval }) }
 	patience := time.After(p.policy.settings.Get().ApprovalWait())
 	for {
@@ -144,17 +142,13 @@ func (p *Permits) await(ctx context.Context, grant Grant, message string) (answe
 func (p *Permits) open(grant Grant, message string) (*Approval, error) {
 	p.policy.mu.Lock()
 	defer p.policy.mu.Unlock()
-	// A request for help in other words is a new question, unless the last is still open.
-	p.policy.approvals = slices.DeleteFunc(p.policy.approvals, func(a *Approval) bool {
-		return a.asker == p && a.Gate == AskHuman && grant.Gate == AskHuman && a.decision != nil && a.Message != message
-	})
 	waiting := 0
 	for _, approval := range p.policy.approvals {
 		if approval.asker != p {
 			continue
 		}
 		if approval.Gate == grant.Gate && (approval.Target == grant.Target || grant.Gate == AskHuman) {
-			approval.Message = message
+			approval.reworded = message
 			return approval, nil
 		}
 		if approval.decision == nil {

@@ -81,7 +81,10 @@ func (p *Permits) Check(ctx context.Context, gate Gate, target string) error {
 	if p.policy.settings.Get().Gate(string(gate)) == settings.Deny {
 		return &Refusal{"denied", fmt.Sprintf("The owner's setting gates.%s denies this (%s). Do without it, or ask the owner to change that setting.", gate, target)}
 	}
-	_, err := p.await(ctx, grant, "")
+	approval, err := p.open(grant, "")
+	if err == nil {
+		_, err = p.await(ctx, approval)
+	}
 	return err
 }
 

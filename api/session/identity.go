@@ -1,11 +1,14 @@
 package session
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/swarmtab/swarmtab/api/files"
+	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/render"
@@ -76,18 +79,26 @@ func (s *Session) AddCookies(ctx context.Context, cookies []identity.Cookie) err
 	return open.SetCookies(ctx, cookies)
 }
 
-// Conceal marks one of the agent's files as holding secrets that no reply may show.
-func (s *Session) Conceal(name string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.concealed = append(s.concealed, name)
+// SaveConcealed adds a file to the agent's that no reply and no page may be given.
+func (s *Session) SaveConcealed(suggested string, content []byte) (files.Entry, error) {
+	// Held throughout, so that no other call finds the file before it is marked.
+	s.concealing.Lock()
+	defer s.concealing.Unlock()
+	saved, err := s.Files.Save(suggested, bytes.NewReader(content))
+	if err != nil {
+		return saved, err
+	}
+	info, err := os.Stat(s.Files.Path(saved.Name))
+	s.concealed = append(s.concealed, info)
+	return saved, err
 }
 
-// Concealed reports whether path names such a file.
-func (s *Session) Concealed(path string) bool {
-	name, _ := s.Files.Name(path)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// Some file systems ignore case.
-	return slices.ContainsFunc(s.concealed, func(secret string) bool { return strings.EqualFold(secret, name) })
+// RefuseConcealed fails for such a file, under whatever name it was found.
+func (s *Session) RefuseConcealed(file os.FileInfo) error {
+	s.concealing.Lock()
+	defer s.concealing.Unlock()
+	if slices.ContainsFunc(s.concealed, func(secret os.FileInfo) bool { return os.SameFile(secret, file) }) {
+		return &policy.Refusal{Code: "denied", Message: "That file holds cookies, so it cannot be read or uploaded. Import it with `space import_cookies`, or hand it to the owner with `files outbox`."}
+	}
+	return nil
 }

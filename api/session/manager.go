@@ -21,6 +21,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/replay"
 )
 
 // Header carries a session's ID over HTTP.
@@ -69,9 +70,10 @@ type Manager struct {
 	mu sync.Mutex
 	// sessions keeps a closing session, and so its slot, until it has let go of everything.
 	sessions   map[string]*Session
-	holders    map[string]*Session // by space
-	restStarts []time.Time         // within the last minute
-	lastSeen   time.Time           // when there last was a session
+	holders    map[string]*Session // by space; nil while the owner changes it
+	replays    []PastReplay
+	restStarts []time.Time // within the last minute
+	lastSeen   time.Time   // when there last was a session
 	closed     bool
 }
 
@@ -105,7 +107,9 @@ func (m *Manager) Start(transport Transport, given policy.Given) (*Session, erro
 		cancel:    cancel,
 		lastUsed:  now,
 	}
-	s.Browser = s.newBrowser()
+	s.Browser, s.Replay = s.newBrowser(), new(replay.Recorder)
+	s.Browser.OnAction(s.noteAction)
+	go s.followSettings()
 	m.sessions[s.ID] = s
 	m.config.Log.Info("session started", "agent", name, "transport", transport)
 	return s, nil

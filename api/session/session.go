@@ -3,12 +3,14 @@ package session
 import (
 	"context"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
 	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/render/browse"
+	"github.com/swarmtab/swarmtab/render/replay"
 )
 
 // Session is one agent and all that it owns. It is safe for concurrent use.
@@ -20,6 +22,7 @@ type Session struct {
 	Permits   *policy.Permits
 	Files     files.Folder
 	Browser   *browse.Session
+	Replay    *replay.Recorder
 
 	manager   *Manager
 	ctx       context.Context
@@ -33,6 +36,13 @@ type Session struct {
 	// choosing makes the calls that change space take turns, approval included.
 	choosing sync.Mutex
 
+	// handover is held while the browser passes between the agent and the owner.
+	handover     sync.Mutex
+	resumeReplay func()
+
+	concealing sync.Mutex
+	concealed  []os.FileInfo
+
 	mu          sync.Mutex
 	space       string
 	calls       int
@@ -42,7 +52,6 @@ type Session struct {
 	leaving     bool
 	siteMap     *Map
 	mapExpiry   *time.Timer
-	concealed   []string
 }
 
 // Call is a finished tool call, for the owner to see.
@@ -172,6 +181,7 @@ func (s *Session) Close() {
 		if err := s.Files.Discard(); err != nil {
 			log.Warn("could not delete an agent's files", "error", err)
 		}
+		s.manager.keepReplay(s)
 		s.manager.forget(s)
 		log.Info("session ended")
 	})

@@ -68,11 +68,22 @@ func (s *Session) moveTo(ctx context.Context, name string) error {
 func (m *Manager) hold(space string, s *Session) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if holder := m.holders[space]; holder != nil {
+	if holder, held := m.holders[space]; holder != nil {
 		return &BusyError{space, holder.Expires()}
+	} else if held {
+		return &BusyError{space, time.Now().Add(time.Second)}
 	}
 	m.holders[space] = s
 	return nil
+}
+
+// WhileFree runs change while no agent holds the space or can take it. If one holds it, the error is a *BusyError.
+func (m *Manager) WhileFree(space string, change func() error) error {
+	if err := m.hold(space, nil); err != nil {
+		return err
+	}
+	defer m.letGo(space)
+	return change()
 }
 
 func (m *Manager) letGo(space string) {

@@ -2,6 +2,7 @@ package space
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +27,38 @@ type Config struct {
 	Extensions []string          `json:"extensions,omitempty"`
 }
 
-func (c Config) check() error {
+// Public returns the config without its proxy password and its header values.
+func (c Config) Public() Config {
+	if proxy, err := egress.ParseProxy(c.Proxy); err == nil {
+		c.Proxy = proxy.Redacted()
+	}
+	c.Headers = slices.Clone(c.Headers)
+	for i := range c.Headers {
+		c.Headers[i].Value = ""
+	}
+	return c
+}
+
+// WithSecretsOf undoes Public: an unchanged proxy, and a header with no value, take what is stored.
+func (c Config) WithSecretsOf(stored Config) Config {
+	if c.Proxy == stored.Public().Proxy {
+		c.Proxy = stored.Proxy
+	}
+	c.Headers = slices.Clone(c.Headers)
+	for i, header := range c.Headers {
+		namesakes := slices.DeleteFunc(slices.Clone(stored.Headers), func(h identity.Header) bool { return !strings.EqualFold(h.Name, header.Name) })
+		if len(namesakes) > 1 { // only its hosts can tell which one is meant
+			namesakes = slices.DeleteFunc(namesakes, func(h identity.Header) bool { return !slices.Equal(h.Hosts, header.Hosts) })
+		}
+		if header.Value == "" && len(namesakes) > 0 {
+			c.Headers[i].Value = namesakes[0].Value
+		}
+	}
+	return c
+}
+
+// Check refuses a config that could not be used, naming the cause.
+func (c Config) Check() error {
 	if c.Proxy != "" {
 		if _, err := egress.ParseProxy(c.Proxy); err != nil {
 			return invalid("proxy: must be an http, https or socks5 URL, such as http://proxy.example:3128")
@@ -45,6 +77,9 @@ func (c Config) check() error {
 		if !filepath.IsAbs(folder) || strings.Contains(folder, ",") {
 			return invalid("extensions: %.200q must be an absolute path with no comma in it", folder)
 		}
+		if _, err := os.Stat(filepath.Join(folder, "manifest.json")); err != nil {
+			return invalid("extensions: %.200q is not an unpacked extension: the server finds no manifest.json there", folder)
+		}
 	}
 	return nil
 }
@@ -54,6 +89,8 @@ func checkHeader(h identity.Header) error {
 	switch {
 	case !httpguts.ValidHeaderFieldName(h.Name) || slices.Contains(framing, http.CanonicalHeaderKey(h.Name)):
 		return invalid("headers: %.100q is not a header that can be set", h.Name)
+	case h.Value == "":
+		return invalid("headers: give %.100s a value", h.Name)
 	case !httpguts.ValidHeaderFieldValue(h.Value) || len(h.Name)+len(h.Value) > maxHeaderBytes:
 		return invalid("headers: %.100s must be one line of at most %d bytes", h.Name, maxHeaderBytes)
 	case len(h.Hosts) == 0 || len(h.Hosts) > maxListed:

@@ -108,9 +108,22 @@ func (s *Store) SaveLogin(ctx context.Context, name string, login identity.Login
 	return s.change(ctx, name, `UPDATE spaces SET login = $2 WHERE name = $1`, sealed)
 }
 
+// Config returns the owner's choices for a space.
+func (s *Store) Config(ctx context.Context, name string) (config Config, err error) {
+	var sealed []byte
+	err = s.pool.QueryRow(ctx, `SELECT config FROM spaces WHERE name = $1`, name).Scan(&sealed)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return config, notFound(name)
+	} else if err != nil {
+		return config, fmt.Errorf("read the space: %w", err)
+	}
+	err = s.open(name, "config", sealed, &config)
+	return config, err
+}
+
 // Configure replaces the owner's choices for a space.
 func (s *Store) Configure(ctx context.Context, name string, config Config) error {
-	if err := config.check(); err != nil {
+	if err := config.Check(); err != nil {
 		return err
 	}
 	sealed, err := s.key.SealJSON(label(name, "config"), config)

@@ -67,10 +67,10 @@ func TestABadConfigIsRefused(t *testing.T) {
 		return Config{Headers: []identity.Header{{Name: name, Value: value, Hosts: hosts}}}
 	}
 	for _, config := range []Config{
-		{Proxy: "proxy.example:3128"}, {Extensions: []string{"relative"}}, {Extensions: []string{"/a,/b"}},
+		{Proxy: "proxy.example:3128"}, {Extensions: []string{"relative"}}, {Extensions: []string{"/a,/b"}}, {Extensions: []string{t.TempDir()}},
 		header("X", "v"), header("X", "v\r\nY: w", "a.example"), header("host", "v", "a.example"),
 		header("X", "v", "https://a.example"), header("X", "v", "a.example:80"), header("X", "v", "*"),
 	} {
-		queuetest.RequireCode(t, "invalid_arguments", config.check())
+		queuetest.RequireCode(t, "invalid_arguments", config.Check())
 	}
 }

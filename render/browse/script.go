@@ -32,6 +32,7 @@ func (s *Session) Script(ctx context.Context, expression string, granted Granted
 		if err := granted.require(originOf(t.Document().URL)); err != nil {
 			return err
 		}
+		s.update(func() { s.scripted = true })
 		s.announce("run a script")
 		defer chrome.Send(t.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: scriptObjects})
 		value, err = s.evaluate(ctx, t, expression)

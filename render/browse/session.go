@@ -55,6 +55,7 @@ type Session struct {
 	expected   tally
 	takeover   *Takeover
 	ownerTyped bool
+	scripted   bool
 	onAction   func(description string)
 }
 
@@ -119,7 +120,7 @@ func (s *Session) Close() {
 	s.dropContext()
 	s.journal.Clear()
 	s.clipboard.Clear()
-	s.update(func() { s.news, s.lastTab = nil, 0 })
+	s.update(func() { s.news, s.lastTab, s.scripted = nil, 0, false })
 }
 
 // Hide masks the session's secrets in text that came from a page by another way, such as a download.

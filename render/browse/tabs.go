@@ -47,12 +47,18 @@ func (s *Session) listTabs(ctx context.Context) []TabInfo {
 }
 
 func (s *Session) describe(ctx context.Context, t *tab) TabInfo {
+	info := s.describePlainly(ctx, t)
+	info.URL, info.Title = s.secrets.Hide(info.URL), s.secrets.Hide(info.Title)
+	return info
+}
+
+func (s *Session) describePlainly(ctx context.Context, t *tab) TabInfo {
 	s.mu.Lock()
-	info := TabInfo{ID: t.id, URL: s.secrets.Hide(t.Document().URL), Active: t == s.active}
+	info := TabInfo{ID: t.id, URL: t.Document().URL, Active: t == s.active}
 	s.mu.Unlock()
 	// A tab that has just closed has no title.
 	if found, err := cdp.Call(ctx, t.Parent, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.Info.TargetID}); err == nil {
-		info.Title = s.secrets.Hide(found.TargetInfo.Title)
+		info.Title = found.TargetInfo.Title
 	}
 	return info
 }

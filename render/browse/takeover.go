@@ -2,41 +2,54 @@ package browse
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/live"
 )
 
-// concealPatience bounds the look at a field before the owner's key goes to it.
-const concealPatience = 2 * time.Second
+const (
+	// concealPatience bounds each look at a page's fields, so that a stuck page cannot keep the owner's keys or the browser.
+	concealPatience = 2 * time.Second
+	// shortestLinkToken is the length from which a part of an address, if it has a digit, is taken for a sign-in token.
+	shortestLinkToken = 16
+)
 
 func humanControl() error {
 	return control.Errorf("human_control", "the owner has the browser at the moment; wait, then read the page again")
 }
 
 func (s *Session) agentsTurn() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.takeover != nil {
+	if s.Takeover() != nil {
 		return humanControl()
 	}
 	return nil
 }
 
-// OwnerTyped reports whether the owner has ever typed into this session's browser.
+// OwnerTyped reports whether the owner has, or may have, typed into this session's browser.
 func (s *Session) OwnerTyped() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.ownerTyped
 }
 
+// AssumeOwnerTyped is for a browser with a window of its own, whose keys do not pass through a Takeover.
+func (s *Session) AssumeOwnerTyped() { s.update(func() { s.ownerTyped = true }) }
+
 // Takeover is the owner's hold on a session's browser. While it lasts the
 // agent's calls fail with human_control, and the logs keep nothing that a page
 // could have made of the keys. What the owner types stays masked afterwards.
 type Takeover struct {
 	session *Session
+	// held ends when the browser is given back, and with it any input that a dialog or a stuck page holds up.
+	held context.Context
+	end  context.CancelFunc
 
 	mu sync.Mutex
 	// entry is the text typed since the focus last moved.
@@ -52,6 +65,8 @@ func (s *Session) TakeOver(ctx context.Context) (takeover *Takeover, err error) 
 	s.update(func() {
 		if s.takeover == nil {
 			s.takeover = &Takeover{session: s}
+			s.takeover.held, s.takeover.end = context.WithCancel(context.Background())
+			s.journal.Withhold(true)
 		}
 		takeover = s.takeover
 		for _, t := range s.tabs {
@@ -60,7 +75,6 @@ func (s *Session) TakeOver(ctx context.Context) (takeover *Takeover, err error) 
 			}
 		}
 	})
-	s.journal.Withhold(true)
 	return takeover, nil
 }
 
@@ -71,13 +85,22 @@ func (s *Session) Takeover() *Takeover {
 	return s.takeover
 }
 
-// Release gives the browser back to the agent.
+// Release gives the browser back to the agent, with dots in every field that the owner typed in.
 func (o *Takeover) Release(ctx context.Context) {
 	s := o.session
-	if o.on(ctx, func(t *tab) error { o.endEntry(ctx, t); return nil }) != nil {
-		o.mu.Lock()
-		s.secrets.Typed(string(o.entry))
-		o.mu.Unlock()
+	o.end()
+	o.mu.Lock()
+	o.noteEntry()
+	o.mu.Unlock()
+	s.mu.Lock()
+	tabs, typed := s.tabs, s.ownerTyped
+	s.mu.Unlock()
+	if typed {
+		var veiling sync.WaitGroup
+		for _, t := range tabs {
+			veiling.Go(func() { t.veil(ctx) })
+		}
+		veiling.Wait()
 	}
 	s.update(func() {
 		if s.takeover == o {
@@ -87,10 +110,24 @@ func (o *Takeover) Release(ctx context.Context) {
 	})
 }
 
+func (t *tab) veil(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, concealPatience)
+	defer cancel()
+	select {
+	case t.turn <- struct{}{}:
+		defer func() { <-t.turn }()
+		_ = t.page.Veil(ctx) // the keys themselves are masked even if the page does not answer
+	case <-ctx.Done():
+	}
+}
+
 // Send passes one of the owner's mouse, key or paste events to the active tab.
 // Send them one at a time; one that opens a dialog returns when that is answered.
 func (o *Takeover) Send(ctx context.Context, in live.Input) error {
-	return o.on(ctx, func(t *tab) error {
+	if err := in.Check(); err != nil {
+		return err
+	}
+	return o.on(ctx, func(ctx context.Context, t *tab) error {
 		switch key := in.Type == "keydown"; {
 		case in.Typed() != "":
 			o.addToEntry(ctx, t, in.Typed())
@@ -103,37 +140,61 @@ func (o *Takeover) Send(ctx context.Context, in live.Input) error {
 	})
 }
 
-// Tabs lists the session's tabs.
-func (o *Takeover) Tabs(ctx context.Context) []TabInfo { return o.session.listTabs(ctx) }
+// Open starts to load url, such as a sign-in link from the owner's mail. It reaches what the agent may reach.
+func (o *Takeover) Open(ctx context.Context, url string) error {
+	return o.on(ctx, func(ctx context.Context, t *tab) error {
+		if err := o.session.currentRoute().Check(ctx, url); err != nil {
+			return err
+		}
+		o.endEntry(ctx, t)
+		for _, part := range strings.FieldsFunc(url, func(r rune) bool { return strings.ContainsRune("/?&=#", r) }) {
+			if len(part) >= shortestLinkToken && strings.ContainsAny(part, "0123456789") && !strings.HasSuffix(originOf(url), part) {
+				o.session.secrets.Typed(part)
+			}
+		}
+		o.session.AssumeOwnerTyped()
+		chrome.Send(t.Session, page.Navigate, page.NavigateParams{URL: url})
+		return nil
+	})
+}
+
+// Go starts a step through the active tab's history.
+func (o *Takeover) Go(ctx context.Context, step Step) error {
+	return o.on(ctx, func(ctx context.Context, t *tab) error {
+		o.endEntry(ctx, t)
+		entry, _, err := t.history.plan(ctx, t, step)
+		switch {
+		case err != nil:
+		case step == Reload:
+			chrome.Send(t.Session, page.Reload, page.ReloadParams{})
+		default:
+			_, err = cdp.Call(ctx, t, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID})
+		}
+		return err
+	})
+}
 
 // SwitchTab makes a tab the active one.
 func (o *Takeover) SwitchTab(id string) error { return o.session.activate(id) }
-
-// Dialog returns the dialog that holds the active tab, or nil. The input that
-// opened it does not return until it is answered.
-func (o *Takeover) Dialog() *Dialog {
-	s := o.session
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.active == nil || s.dialogHolding(s.active) == nil {
-		return nil
-	}
-	return new(*s.dialogHolding(s.active).dialog)
-}
 
 // AnswerDialog accepts or dismisses the open dialog. text answers a prompt, and is then a secret too.
 func (o *Takeover) AnswerDialog(ctx context.Context, accept bool, text *string) error {
 	if text != nil && *text != "" {
 		o.session.secrets.Typed(*text)
-		o.session.update(func() { o.session.ownerTyped = true })
+		o.session.AssumeOwnerTyped()
 	}
 	_, err := o.session.answer(ctx, accept, text)
 	return err
 }
 
 // on sends one input to the active tab, in its turn.
-func (o *Takeover) on(ctx context.Context, send func(*tab) error) error {
-	if o.session.Takeover() != o {
+func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(o.held, cancel)()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.held.Err() != nil {
 		return control.Errorf("not_found", "the browser has been given back to the agent")
 	}
 	t, err := o.session.current(ctx)
@@ -146,25 +207,31 @@ func (o *Takeover) on(ctx context.Context, send func(*tab) error) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return send(t)
+	// A sign-in popup closes itself on the very click that finishes it.
+	if err := send(ctx, t); t.Err() == nil {
+		return err
+	}
+	return nil
 }
 
 // addToEntry makes a secret of the field that is about to receive text.
 func (o *Takeover) addToEntry(ctx context.Context, t *tab, text string) {
 	o.entry = append(o.entry, []rune(text)...)
-	o.session.update(func() { o.session.ownerTyped = true })
+	o.session.AssumeOwnerTyped()
 	ctx, cancel := context.WithTimeout(ctx, concealPatience)
 	defer cancel()
 	_ = t.page.ConcealFocused(ctx) // the entry itself is masked even if the page does not answer
 }
 
+func (o *Takeover) noteEntry() {
+	o.session.secrets.Typed(string(o.entry))
+	o.entry = nil
+}
+
 // endEntry notes both the keys that were typed and what the fields made of
 // them, before an input that may move the focus or leave the page.
 func (o *Takeover) endEntry(ctx context.Context, t *tab) {
-	o.session.secrets.Typed(string(o.entry))
-	o.entry = nil
+	o.noteEntry()
 	if !o.session.OwnerTyped() {
 		return
 	}

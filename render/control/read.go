@@ -95,6 +95,11 @@ func (p *Page) NoteSecrets(ctx context.Context) error {
 	return p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "noteSecretFields") })
 }
 
+// Veil is NoteSecrets that also has those fields show dots from now on.
+func (p *Page) Veil(ctx context.Context) error {
+	return p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "veil") })
+}
+
 func (p *Page) inEveryFrame(ctx context.Context, visit func(context.Context, *frame) error) error {
 	return p.inTop(ctx, func(top *frame) error { return top.each(ctx, visit) })
 }

@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -13,7 +14,8 @@ import (
 )
 
 // MaxPasteBytes is far above any password, code or message that a person pastes.
-const MaxPasteBytes = 1 << 20
+// Every later read is searched for what was pasted, so it has to stay small.
+const MaxPasteBytes = 16 << 10
 
 // Input is one event from a person's own browser. Its fields have the names and
 // meanings of the DOM's mouse, wheel and keyboard events, so a page can copy them.
@@ -57,9 +59,23 @@ func (in Input) Typed() string {
 // isShortcut leaves out Control with Alt, which is how Windows reports AltGr.
 func (in Input) isShortcut() bool { return in.MetaKey || in.CtrlKey && !in.AltKey }
 
+// Check refuses an event that Send would.
+func (in Input) Check() error {
+	switch {
+	case !slices.Contains([]string{"mousemove", "mousedown", "mouseup", "wheel", "keydown", "keyup", "paste"}, in.Type):
+		return &schema.ArgError{Arg: "type", Problem: "must be mousemove, mousedown, mouseup, wheel, keydown, keyup or paste"}
+	case len(in.Text) > MaxPasteBytes:
+		return &schema.ArgError{Arg: "text", Problem: fmt.Sprintf("a paste may hold at most %d bytes", MaxPasteBytes)}
+	}
+	return nil
+}
+
 // Send passes an event to the tab and waits until the page has taken it, which
 // a dialog puts off until it is answered. Send a person's events one at a time.
 func (s *Screen) Send(ctx context.Context, in Input) (err error) {
+	if err := in.Check(); err != nil {
+		return err
+	}
 	switch in.Type {
 	case "wheel":
 		// cdproto's type leaves out a zero delta, and Chromium wants both.
@@ -71,12 +87,7 @@ func (s *Screen) Send(ctx context.Context, in Input) (err error) {
 	case "keydown", "keyup":
 		_, err = cdp.Call(ctx, s.tab, cdpinput.DispatchKeyEvent, in.keyEvent())
 	case "paste":
-		if len(in.Text) > MaxPasteBytes {
-			return &schema.ArgError{Arg: "text", Problem: fmt.Sprintf("a paste may hold at most %d bytes", MaxPasteBytes)}
-		}
 		err = input.Keyboard{Tab: s.tab}.Insert(ctx, in.Text)
-	default:
-		err = &schema.ArgError{Arg: "type", Problem: "must be mousemove, mousedown, mouseup, wheel, keydown, keyup or paste"}
 	}
 	return err
 }

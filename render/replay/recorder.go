@@ -84,11 +84,13 @@ func (r *Recorder) Note(action string) {
 	}
 }
 
-// Pause notes the reason, then keeps nothing until resume is called. Pauses may overlap.
+// Pause keeps nothing until resume is called, and says why if a recording has begun. Pauses may overlap.
 func (r *Recorder) Pause(reason string) (resume func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.add(step{at: time.Now(), action: "Recording paused: " + reason})
+	if len(r.steps) > 0 {
+		r.add(step{at: time.Now(), action: "Recording paused: " + reason})
+	}
 	r.pauses++
 	return sync.OnceFunc(func() {
 		r.mu.Lock()

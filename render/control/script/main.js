@@ -18,7 +18,7 @@ const operations = {
   outline, snapshot, liveMarkup,
   identify, focused, stateOf, aim, lift, steady, arm, verdict, reveal, foreignFrames,
   beginTyping, pick, choose, isOpenList, customOption, selectedText, offerPaste,
-  scrollPane, scrollToControl, concealFocused, noteSecretFields, pose, unpose, nextFrame,
+  scrollPane, scrollToControl, concealFocused, noteSecretFields, veil, pose, unpose, nextFrame,
   find: (selector) => identify(handleFor(onlyMatch(selector))),
   fieldLength: (handle) => lengthOf(fieldOf(peek(handle))),
   requireOperable: (handle) => requireOperable(elementOf(handle)),

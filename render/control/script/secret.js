@@ -33,6 +33,11 @@ function concealFocused() {
   if (el && isTextField(el)) secretFields.add(el);
 }
 
+function veil() {
+  noteSecretFields();
+  for (const field of secretFields) field.style.webkitTextSecurity = 'disc';
+}
+
 let undoPose = [];
 
 // Readies the page for a picture: secret fields show dots, and animations may be stopped.

@@ -1,0 +1,77 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+// ownSpace holds the owner's crawls that name no other. They need one, since they belong to no session.
+const ownSpace = "console"
+
+// pageBody has the meanings of the site tool's arguments.
+type pageBody struct {
+	URL    string          `json:"url"`
+	Schema json.RawMessage `json:"schema"`
+	Render string          `json:"render"`
+	Space  string          `json:"space"`
+}
+
+type crawlBody struct {
+	pageBody
+	Limit int      `json:"limit"`
+	Keep  []string `json:"keep"`
+}
+
+func (b pageBody) spec(kind string) crawl.Spec {
+	return crawl.Spec{Kind: kind, URLs: []string{b.URL}, Page: crawl.PageOptions{Options: schema.Options{Schema: b.Schema}, Render: b.Render}}
+}
+
+// scrape uses a space's login without taking the space from the agent that may hold it.
+func (o *Console) scrape(c *gin.Context, body pageBody) (any, error) {
+	spec := body.spec(crawl.KindScrape)
+	visitor, err := o.visitor(c.Request.Context(), spec)
+	if err == nil && body.Space != "" {
+		visitor.Space, err = space.Normalize(body.Space)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return o.Jobs.Scrape(c.Request.Context(), visitor, spec)
+}
+
+func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {
+	ctx, spec := c.Request.Context(), body.spec(crawl.KindCrawl)
+	spec.Limit, spec.Keep = body.Limit, body.Keep
+	visitor, err := o.visitor(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	home, err := o.Spaces.Ensure(ctx, cmp.Or(body.Space, ownSpace))
+	if err != nil {
+		return nil, err
+	}
+	visitor.Space = home.Name
+	return o.Jobs.Submit(ctx, visitor, spec, true)
+}
+
+// visitor checks a spec. As on the command line, the URL that the owner typed is its own allow_local grant.
+func (o *Console) visitor(ctx context.Context, spec crawl.Spec) (queue.Agent, error) {
+	visitor := queue.Agent{ID: "console"}
+	plan, err := crawl.Compile(spec, o.Jobs.Limits())
+	if err != nil {
+		return visitor, err
+	}
+	origin, local, err := o.Guard.Judge(ctx, plan.URLs()[0])
+	if local {
+		visitor.Grants.Origins = []string{origin}
+	}
+	return visitor, err
+}

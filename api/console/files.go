@@ -1,0 +1,57 @@
+package console
+
+import (
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/swarmtab/swarmtab/api/files"
+	"github.com/swarmtab/swarmtab/api/tool"
+)
+
+// maxFileBytes is as much as an agent can upload to a page.
+const maxFileBytes = 200 << 20
+
+func (o *Console) inBox(handle func(*gin.Context, files.Folder) (any, error)) route {
+	return func(c *gin.Context) (any, error) {
+		box, found := map[string]files.Folder{"inbox": o.Files.Inbox, "outbox": o.Files.Outbox}[c.Param("box")]
+		if !found {
+			return nil, tool.Errorf(tool.NotFound, "The folders are inbox and outbox.")
+		}
+		return handle(c, box)
+	}
+}
+
+func listFiles(_ *gin.Context, box files.Folder) (any, error) {
+	entries, err := box.List()
+	return gin.H{"files": entries, "path": box.Path("")}, err
+}
+
+func addFile(c *gin.Context, box files.Folder) (any, error) {
+	tooLarge := tool.Errorf(tool.TooLarge, "A file may hold at most %d MiB, which is what one upload takes.", maxFileBytes>>20)
+	if c.Request.ContentLength > maxFileBytes {
+		return nil, tooLarge
+	}
+	saved, err := box.Save(c.Param("name"), http.MaxBytesReader(c.Writer, c.Request.Body, maxFileBytes))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, tooLarge
+	}
+	return saved, err
+}
+
+func downloadFile(c *gin.Context, box files.Folder) (any, error) {
+	file, err := box.Open(c.Param("name"))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	attach(c, c.Param("name"), "application/octet-stream")
+	_, err = io.Copy(c.Writer, file)
+	return nil, err
+}
+
+func removeFile(c *gin.Context, box files.Folder) (any, error) {
+	return gin.H{"deleted": true}, box.Remove(c.Param("name"))
+}

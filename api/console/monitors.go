@@ -1,0 +1,27 @@
+package console
+
+import (
+	"github.com/gin-gonic/gin"
+
+	"github.com/swarmtab/swarmtab/queue"
+)
+
+func (o *Console) listMonitors(c *gin.Context) (any, error) {
+	offset, limit, err := paging(c, 0, maxPerPage)
+	if err != nil {
+		return nil, err
+	}
+	return o.Jobs.Monitors(c.Request.Context(), queue.Owner(), offset, limit)
+}
+
+func (o *Console) showChanges(c *gin.Context) (any, error) {
+	offset, limit, err := paging(c, 0, maxPerPage)
+	if err != nil {
+		return nil, err
+	}
+	return o.Jobs.Changes(c.Request.Context(), queue.Owner(), c.Param("monitor"), offset, limit)
+}
+
+func (o *Console) cancelMonitor(c *gin.Context) (any, error) {
+	return o.Jobs.CancelMonitor(c.Request.Context(), queue.Owner(), c.Param("monitor"))
+}

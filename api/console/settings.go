@@ -1,0 +1,51 @@
+package console
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/api/token"
+	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/api/wire"
+)
+
+func (o *Console) showSettings(*gin.Context) (any, error) { return o.Settings.Get().Public(), nil }
+
+func (o *Console) patchSettings(c *gin.Context) (any, error) {
+	patch, err := wire.Object(c)
+	if err != nil {
+		return nil, err
+	}
+	patched, err := o.Settings.Patch(c.Request.Context(), patch)
+	return patched.Public(), err
+}
+
+func (o *Console) showConnection(*gin.Context) (any, error) {
+	command, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	dataDir, err := filepath.Abs(string(o.Dir))
+	return gin.H{"url": o.URL, "agent_token": o.Tokens.Pair().Agent, "command": command, "data_dir": dataDir, "version": o.Version}, err
+}
+
+// rotateToken also ends the sessions that the old agent token opened, which could only hold their spaces now.
+func (o *Console) rotateToken(c *gin.Context) (any, error) {
+	kind := token.Kind(c.Param("kind"))
+	if kind != token.Agent && kind != token.Window {
+		return nil, tool.Errorf(tool.NotFound, "The tokens are agent and window.")
+	}
+	pair, err := o.Tokens.Rotate(kind)
+	if err != nil || kind == token.Window {
+		return gin.H{"window_token": pair.Window}, err
+	}
+	for _, s := range o.Sessions.All() {
+		if s.Transport != session.Local {
+			s.Close()
+		}
+	}
+	return gin.H{"agent_token": pair.Agent}, nil
+}

@@ -1,0 +1,53 @@
+package policy
+
+import (
+	"context"
+	"slices"
+)
+
+// Question is an agent's request for the owner's help.
+type Question struct{ approval *Approval }
+
+// Ask opens a request for help. An agent has one at a time: asking again rejoins
+// it, and does not change the words that the owner may be reading.
+func (p *Permits) Ask(target, message string) (*Question, error) {
+	// An answer that nobody collected does not answer other words.
+	p.policy.drop(func(a *Approval) bool {
+		return a.asker == p && a.Gate == AskHuman && a.decision != nil && a.Message != message && a.reworded != message
+	})
+	approval, err := p.open(Grant{AskHuman, target}, message)
+	return &Question{approval}, err
+}
+
+// Message is the text that the owner sees.
+func (q *Question) Message() string { return q.approval.Message }
+
+// Wait returns the owner's answer, or a *Refusal if they refuse or take too long.
+func (q *Question) Wait(ctx context.Context) (answer string, err error) {
+	return q.approval.asker.await(ctx, q.approval)
+}
+
+// AwaitsHuman reports whether the agent's request for help is still open.
+func (p *Permits) AwaitsHuman() bool {
+	p.policy.mu.Lock()
+	defer p.policy.mu.Unlock()
+	return p.openQuestion() != nil
+}
+
+// Answer decides the agent's request for help, if one is open.
+func (p *Permits) Answer(decision Decision) {
+	p.policy.mu.Lock()
+	defer p.policy.mu.Unlock()
+	if question := p.openQuestion(); question != nil {
+		question.decide(decision)
+	}
+}
+
+// openQuestion needs policy.mu to be held.
+func (p *Permits) openQuestion() *Approval {
+	at := slices.IndexFunc(p.policy.approvals, func(a *Approval) bool { return a.asker == p && a.Gate == AskHuman && a.decision == nil })
+	if at < 0 {
+		return nil
+	}
+	return p.policy.approvals[at]
+}

@@ -1,0 +1,24 @@
+package query
+
+import (
+	"github.com/tidwall/gjson"
+)
+
+// Tabulate returns the lines that a row has in a table of its whole job: its
+// extracted records, or else its title and text, or its _error if it failed.
+// The row is as status gives it, or has its envelope unpacked into it.
+func Tabulate(rowJSON []byte) []Record {
+	row := gjson.ParseBytes(rowJSON)
+	url, text := row.Get("url").Str, row.Get("text")
+	switch {
+	case row.Get("error").IsObject():
+		return []Record{{textField("_error", row.Get("error.message").Str), textField(URLField, url)}}
+	case !text.Exists():
+		return Flatten(url, row.Raw, "")
+	case row.Get("format").Str == "json":
+		return Flatten(url, text.Str, "")
+	}
+	return []Record{{textField("title", row.Get("title").Str), textField("text", text.Str), textField(URLField, url)}}
+}
+
+func textField(name, text string) Field { return Field{name, gjson.AppendJSONString(nil, text)} }

@@ -1,0 +1,73 @@
+package browse
+
+import (
+	"context"
+	"iter"
+
+	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/live"
+)
+
+// View is how a session's browser stands, for the owner. Its addresses are not
+// masked: they are what tells the owner where a password would go.
+type View struct {
+	Tabs []TabInfo `json:"tabs"`
+	// Dialog is the one that holds the active tab, or nil.
+	Dialog *Dialog `json:"dialog"`
+	// TakenOver says that the owner has the browser.
+	TakenOver bool `json:"taken_over"`
+	// Scripted says that the agent has run a script in this browser, and such a script can read keys.
+	Scripted bool `json:"scripted"`
+}
+
+// View opens no browser and asks no page, so a stuck one does not delay it.
+func (s *Session) View(ctx context.Context) View {
+	s.mu.Lock()
+	view := View{Tabs: []TabInfo{}, TakenOver: s.takeover != nil, Scripted: s.scripted}
+	if s.active != nil {
+		if holder := s.dialogHolding(s.active); holder != nil {
+			view.Dialog = s.masked(*holder.dialog)
+		}
+	}
+	tabs := s.tabs
+	s.mu.Unlock()
+	for _, t := range tabs {
+		view.Tabs = append(view.Tabs, s.describePlainly(ctx, t))
+	}
+	return view
+}
+
+// Frames yields pictures of whichever tab is the active one, until ctx ends.
+func (s *Session) Frames(ctx context.Context) iter.Seq[live.Frame] {
+	return func(yield func(live.Frame) bool) {
+		for ctx.Err() == nil {
+			shown, _ := s.ActiveTab()
+			onShow, stop := s.whileActive(ctx, shown)
+			if shown != nil {
+				for frame := range shown.Screen.Frames(onShow) {
+					if !yield(frame) {
+						stop()
+						return
+					}
+				}
+			}
+			<-onShow.Done()
+		}
+	}
+}
+
+// whileActive returns a context that ends once the active tab is no longer shown, which may be nil.
+func (s *Session) whileActive(ctx context.Context, shown *render.Tab) (context.Context, context.CancelFunc) {
+	ctx, stop := context.WithCancel(ctx)
+	go func() {
+		defer stop()
+		for active, changed := s.ActiveTab(); active == shown; active, changed = s.ActiveTab() {
+			select {
+			case <-changed:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return ctx, stop
+}
