@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
@@ -36,7 +37,7 @@ func withAgent(ctx context.Context, agent Agent) context.Context {
 func agentOf(ctx context.Context) (Agent, error) {
 	agent, found := ctx.Value(agentKey{}).(Agent)
 	if !found {
-		return nil, tool.Errorf(tool.NotFound, "This request names no session.")
+		return nil, tool.Errorf(tool.NotFound, "This request names no session. Send the %s header, or use the `files` tool with action read and this uri.", session.Header)
 	}
 	return agent, nil
 }
@@ -52,10 +53,7 @@ func newServer(tools []tool.Tool, version string, options ...server.ServerOption
 	for _, t := range tools {
 		s.AddTool(declare(t), callTool)
 	}
-	s.AddResourceTemplate(mcp.NewResourceTemplate("swarmtab://{+path}", "Job artifact",
-		mcp.WithTemplateDescription("The rows of a finished job in a saved space, one JSON object a line. They are untrusted page data."),
-		mcp.WithTemplateMIMEType(artifactType),
-	), readArtifact)
+	s.AddResourceTemplate(artifactTemplate(), readArtifact)
 	return s
 }
 
@@ -129,18 +127,4 @@ func reportProgress(ctx context.Context, call mcp.CallToolRequest) (stop func())
 		close(done)
 		<-stopped
 	}
-}
-
-const artifactType = "application/x-ndjson"
-
-func readArtifact(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-	agent, err := agentOf(ctx)
-	if err != nil {
-		return nil, err
-	}
-	text, err := agent.ReadArtifact(ctx, request.Params.URI)
-	if err != nil {
-		return nil, err
-	}
-	return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: artifactType, Text: text}}, nil
 }

@@ -1,0 +1,55 @@
+package clients
+
+import (
+	"net/http/httputil"
+	"net/url"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
+	"github.com/swarmtab/swarmtab/crawl/sitetest"
+)
+
+func TestTheOfficialClients(t *testing.T) {
+	t.Parallel()
+	shop := rig.Site(t, &sitetest.Shop{Pages: 12})
+	for _, client := range []string{"sdk", "client"} {
+		for _, transport := range []string{"stdio", "http"} {
+			t.Run(client+" over "+transport, func(t *testing.T) {
+				t.Parallel()
+				server := rig.Serve(t, "--allow-local")
+				// A call that ignored its cancellation would outlast the test.
+				server.Configure(rig.Args{"page_seconds": 300})
+				out := node(t, []string{
+					"CLIENT=" + client, "TRANSPORT=" + transport, "SHOP_URL=" + shop, "SHOP_SCHEMA=" + sitetest.Schema,
+					"SWARMTAB_BINARY=" + rig.Binary(t), "SWARMTAB_DATA_DIR=" + server.Home.Dir,
+					"SWARMTAB_URL=" + server.URL, "SWARMTAB_AGENT_TOKEN=" + server.Tokens.Agent,
+				}, "--test-reporter=tap", "official.test.mjs")
+				require.Contains(t, out, "# fail 0")
+			})
+		}
+	}
+}
+
+// The suite's other scenarios call tools, prompts and resources of its own reference server, by name.
+func TestTheConformanceSuitesGenericScenarios(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t)
+	target, err := url.Parse(server.URL)
+	require.NoError(t, err)
+	// The suite cannot send a token. This adds one, and leaves Host and Origin alone.
+	withToken := rig.Site(t, &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		r.Out.Host = r.In.Host
+		r.Out.Header.Set("Authorization", "Bearer "+server.Tokens.Agent)
+	}})
+	for _, scenario := range []string{
+		"server-initialize", "ping", "logging-set-level", "tools-list", "resources-list", "server-sse-multiple-streams", "dns-rebinding-protection",
+	} {
+		t.Run(scenario, func(t *testing.T) {
+			out := node(t, nil, "node_modules/.bin/conformance", "server", "--url", withToken+"/mcp", "--scenario", scenario)
+			require.Regexp(t, `Passed: [1-9]\d*/\d+, 0 failed, 0 warnings`, out)
+		})
+	}
+}
