@@ -45,8 +45,8 @@ func (f *Front) serveStateless(c *gin.Context, m message) error {
 			return err
 		}
 		err = f.serveAs(c, m, &caller{front: f, session: s, stateless: call})
-		if !call.answered {
-			s.Close() // mcp-go refused the message, so nobody knows the ID
+		if !call.answered || c.Request.Context().Err() != nil {
+			s.Close() // mcp-go refused the message or the client has hung up, so nobody knows the ID
 		}
 		return err
 	}

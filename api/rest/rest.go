@@ -57,6 +57,11 @@ func (f Front) dispatch(c *gin.Context) (reply tool.Reply, err error) {
 			return reply, err
 		}
 		c.Header(session.Header, s.ID)
+		defer func() {
+			if c.Request.Context().Err() != nil {
+				s.Close() // the client has hung up, so nobody knows the ID
+			}
+		}()
 	}
 	leave, err := s.Enter()
 	if err != nil {

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"context"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -148,4 +150,23 @@ func TestStdioStartsAServerAndSaysWhatARestartLost(t *testing.T) {
 		require.Contains(t, after.Text(), "private jobs and approvals are lost")
 		require.NotContains(t, agent.Site("jobs", nil).Text(), "are lost")
 	}
+}
+
+func TestAFirstCallWhoseClientHangsUpLeavesNoSession(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t, "--allow-local")
+	server.Configure(args{"max_agents": 1})
+	ctx, hangUp := context.WithCancel(t.Context())
+	site := rig.Site(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		hangUp()
+		<-r.Context().Done()
+	}))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, server.URL+"/v1/fetch", strings.NewReader(`{"url": "`+site+`"}`))
+	require.NoError(t, err)
+	request.Header.Set("Authorization", "Bearer "+server.Tokens.Agent)
+	_, err = http.DefaultClient.Do(request)
+	require.ErrorIs(t, err, context.Canceled)
+
+	server.AwaitLog("session ended")
+	server.Agent().Site("jobs", nil)
 }
