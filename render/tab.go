@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -105,6 +106,9 @@ func (t *Tab) LoadError() error {
 	}
 	if cause != nil {
 		return &NetworkError{document.URL, cause.Error()}
+	}
+	if strings.HasPrefix(document.Failure, "net::ERR_CERT_") {
+		return &NetworkError{document.URL, "the site's certificate is not trusted: " + document.Failure}
 	}
 	return &NetworkError{document.URL, document.Failure}
 }

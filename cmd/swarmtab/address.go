@@ -52,6 +52,9 @@ func (f *addressFlags) bind() (a address, err error) {
 		if err != nil || public.Hostname() == "" || public.Scheme != "http" && public.Scheme != "https" {
 			return a, fmt.Errorf("--public-url: %q is not an http or https URL, such as https://swarmtab.example.com", f.publicURL)
 		}
+		if public.String() != public.Scheme+"://"+public.Host {
+			return a, fmt.Errorf("--public-url: %q has more than a scheme, host and port; Swarmtab needs a name of its own, such as https://swarmtab.example.com", public.Redacted())
+		}
 		a.PublicURL, a.hosts.Proxied = public.String(), append(a.hosts.Proxied, public.Host)
 		port, _ := net.LookupPort("tcp", cmp.Or(public.Port(), public.Scheme))
 		a.ownPorts = append(a.ownPorts, port)
