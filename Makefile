@@ -80,7 +80,7 @@ $(OUTSIDE_CLIENTS): $(dir $(OUTSIDE_CLIENTS))package-lock.json
 	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 generate:
-	go test ./api/catalog -run TestTheReferenceMatchesTheCatalogue -update
+	go test ./api/catalog -run 'Match.*TheCatalogue' -update
 
 # BENCH takes flags, such as BENCH='-only shop -runs 5'. The real sites are Debian's documentation packages.
 bench: build

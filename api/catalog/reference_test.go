@@ -15,7 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
-var update = flag.Bool("update", false, "rewrite the tool reference from the catalogue")
+var update = flag.Bool("update", false, "rewrite the files that are generated from the catalogue")
 
 const (
 	referencePath = "../../docs/tools.md"
@@ -29,12 +29,17 @@ func TestTheReferenceMatchesTheCatalogue(t *testing.T) {
 	for _, declared := range new(catalog.Catalog).Tools() {
 		page += describeTool(declared)
 	}
+	requireGenerated(t, referencePath, page)
+}
+
+func requireGenerated(t *testing.T, path, content string) {
+	t.Helper()
 	if *update {
-		require.NoError(t, os.WriteFile(referencePath, []byte(page), 0o644))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
 	}
-	written, err := os.ReadFile(referencePath)
+	written, err := os.ReadFile(path)
 	require.NoError(t, err)
-	require.Equal(t, page, string(written), "run `make generate`")
+	require.Equal(t, content, string(written), "run `make generate`")
 }
 
 func describeTool(declared tool.Tool) string {

@@ -10,10 +10,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,6 +22,10 @@ import (
 const (
 	sessionHeader  = "Swarmtab-Session-Id"
 	defaultTimeout = 240 * time.Second
+	// maxRequestBytes is the server's limit. It hangs up on more, often before its answer can be read.
+	maxRequestBytes = 4 << 20
+	// idleTimeout is below any server's or proxy's, so that no call is lost to a connection that is just being closed.
+	idleTimeout = time.Second
 )
 
 // Options configure a Client. The zero value uses SWARMTAB_URL and SWARMTAB_AGENT_TOKEN.
@@ -47,10 +51,12 @@ type Client struct {
 // New returns a Client. It does not contact the server.
 func New(options Options) (*Client, error) {
 	c := &Client{
-		baseURL:  strings.TrimRight(cmp.Or(options.BaseURL, os.Getenv("SWARMTAB_URL")), "/"),
-		token:    cmp.Or(options.Token, os.Getenv("SWARMTAB_AGENT_TOKEN")),
+		baseURL:  strings.TrimRight(strings.TrimSpace(cmp.Or(options.BaseURL, os.Getenv("SWARMTAB_URL"))), "/"),
+		token:    strings.TrimSpace(cmp.Or(options.Token, os.Getenv("SWARMTAB_AGENT_TOKEN"))),
 		starting: make(chan struct{}, 1),
+		// The token goes to the server alone: through no proxy, and after no redirect.
 		http: &http.Client{
+			Transport:     &http.Transport{IdleConnTimeout: idleTimeout},
 			Timeout:       cmp.Or(options.Timeout, defaultTimeout),
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
@@ -58,57 +64,21 @@ func New(options Options) (*Client, error) {
 	if c.baseURL == "" || c.token == "" {
 		return nil, errors.New("swarmtab: set SWARMTAB_URL and SWARMTAB_AGENT_TOKEN, which `swarmtab connect` prints, or pass them in Options")
 	}
+	if server, err := url.Parse(c.baseURL); err != nil || server.Host == "" || server.Scheme != "http" && server.Scheme != "https" {
+		return nil, fmt.Errorf("swarmtab: the server's address must be an http:// or https:// URL, not %s", c.baseURL)
+	}
+	if options.Timeout < 0 {
+		return nil, fmt.Errorf("swarmtab: the timeout must be positive, not %v", options.Timeout)
+	}
 	c.session.Store(&options.Session)
 	return c, nil
 }
 
-// Session is the session's ID, or empty before the first call.
+// Session is the session's ID, from the first reply until Close.
 func (c *Client) Session() string { return *c.session.Load() }
 
 // Args are a tool's arguments. Pass a schema as json.RawMessage to keep the order of its fields.
 type Args = map[string]any
-
-// Result is a tool's whole answer.
-type Result struct {
-	Content           []Block `json:"content"`
-	StructuredContent struct {
-		Data json.RawMessage `json:"data,omitempty"`
-	} `json:"structuredContent"`
-}
-
-// Block is a text or an image.
-type Block struct {
-	Type     string `json:"type"`
-	Text     string `json:"text,omitempty"`
-	Data     []byte `json:"data,omitempty"`
-	MIMEType string `json:"mimeType,omitempty"`
-}
-
-// Text is the answer as a model would read it.
-func (r *Result) Text() string {
-	var texts []string
-	for _, block := range r.Content {
-		if block.Type == "text" {
-			texts = append(texts, block.Text)
-		}
-	}
-	return strings.Join(texts, "\n")
-}
-
-// Decode unmarshals structuredContent.data into target.
-func (r *Result) Decode(target any) error { return json.Unmarshal(r.StructuredContent.Data, target) }
-
-// Error is a tool's failure, or the server's refusal of a request.
-type Error struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-	// Status is the HTTP status, which is 200 when a tool failed.
-	Status int `json:"-"`
-	// RetryAfter is set when Status is 429.
-	RetryAfter time.Duration `json:"-"`
-}
-
-func (e *Error) Error() string { return e.Code + ": " + e.Message }
 
 // Call runs the named tool. Both a tool's failure and an HTTP error are an *Error.
 func (c *Client) Call(ctx context.Context, name string, args Args) (*Result, error) {
@@ -116,28 +86,33 @@ func (c *Client) Call(ctx context.Context, name string, args Args) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	if c.Session() == "" {
-		select {
-		case c.starting <- struct{}{}:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		if c.Session() == "" {
-			defer func() { <-c.starting }()
-		} else {
-			<-c.starting
-		}
+	if len(body) > maxRequestBytes {
+		return nil, &Error{Code: "too_large", Message: "The request is larger than the limit of 4 MiB."}
 	}
-	return c.send(ctx, http.MethodPost, "/v1/"+url.PathEscape(name), body)
+	select {
+	case c.starting <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	joined := c.Session()
+	if joined == "" {
+		defer func() { <-c.starting }()
+	} else {
+		<-c.starting
+	}
+	return c.send(ctx, http.MethodPost, "/v1/"+url.PathEscape(name), body, joined)
 }
 
-// Close ends the session. A session that has ended already is no error.
+// Close ends the session; a later call starts another. A session that has ended already is no error.
 func (c *Client) Close() error {
+	c.starting <- struct{}{}
+	defer func() { <-c.starting }()
+	defer c.http.CloseIdleConnections()
 	if c.Session() == "" {
 		return nil
 	}
-	_, err := c.send(context.Background(), http.MethodDelete, "/v1/session", nil)
-	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Status == http.StatusNotFound {
+	_, err := c.send(context.Background(), http.MethodDelete, "/v1/session", nil, c.Session())
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == "not_found" {
 		err = nil
 	}
 	if err == nil {
@@ -146,50 +121,37 @@ func (c *Client) Close() error {
 	return err
 }
 
-func (c *Client) send(ctx context.Context, method, path string, body []byte) (*Result, error) {
+func (c *Client) send(ctx context.Context, method, path string, body []byte, joined string) (*Result, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.baseURL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	request.Header.Set("Content-Type", "application/json")
-	if id := c.Session(); id != "" {
-		request.Header.Set(sessionHeader, id)
+	if joined != "" {
+		request.Header.Set(sessionHeader, joined)
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return nil, err
+		return nil, c.unanswered(ctx, err)
 	}
 	defer response.Body.Close()
-	if id := response.Header.Get(sessionHeader); id != "" {
-		c.session.Store(&id)
+	if joined == "" {
+		c.session.Store(new(response.Header.Get(sessionHeader)))
 	}
-	return readResult(response)
+	reply, err := io.ReadAll(response.Body)
+	if err != nil {
+		return nil, c.unanswered(ctx, err)
+	}
+	return decodeReply(response, reply)
 }
 
-func readResult(response *http.Response) (*Result, error) {
-	var reply struct {
-		Content           []Block
-		Error             *Error
-		StructuredContent struct {
-			Data  json.RawMessage
-			Error *Error
-		}
+func (c *Client) unanswered(ctx context.Context, cause error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	err := json.NewDecoder(response.Body).Decode(&reply)
-	failure := cmp.Or(reply.Error, reply.StructuredContent.Error)
-	if failure == nil && response.StatusCode != http.StatusOK {
-		failure = &Error{Code: "http_error", Message: "the server answered " + response.Status}
+	if errors.Is(cause, context.DeadlineExceeded) {
+		return &Error{Code: "timeout", Message: fmt.Sprintf("No answer in %v. The call may still take effect.", c.http.Timeout), cause: cause}
 	}
-	if failure != nil {
-		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		failure.Status, failure.RetryAfter = response.StatusCode, time.Duration(seconds)*time.Second
-		return nil, failure
-	}
-	if err != nil {
-		return nil, fmt.Errorf("swarmtab: read the reply: %w", err)
-	}
-	result := &Result{Content: reply.Content}
-	result.StructuredContent.Data = reply.StructuredContent.Data
-	return result, nil
+	return &Error{Code: "connection", Message: fmt.Sprintf("No answer (%v). A call that reached the server may have taken effect.", cause), cause: cause}
 }

@@ -12,8 +12,12 @@ import (
 const (
 	// rowsPerCall is the most that the server gives at once.
 	rowsPerCall = 1000
-	// longWaitSeconds is the longest that the server waits for a job to stop.
-	longWaitSeconds = 50
+	// longestWait is the longest that the server waits for a job to stop.
+	longestWait = 50 * time.Second
+	// pollInterval applies when less than the server's shortest wait, a second, is to spare.
+	pollInterval = 200 * time.Millisecond
+	// keepAlive stops the session from expiring while a reader lingers over a page of rows.
+	keepAlive = time.Second
 )
 
 // Status is a job's progress, with rows if they were asked for.
@@ -102,16 +106,19 @@ func (c *Client) StartJob(ctx context.Context, action string, args Args) (string
 // WaitJob returns once the job is neither queued nor running. Only ctx sets a deadline.
 func (c *Client) WaitJob(ctx context.Context, job string) (*Status, error) {
 	for {
-		status, err := c.siteStatus(ctx, "status", Args{"job": job, "wait": c.waitSeconds(longWaitSeconds)})
+		status, err := c.siteStatus(ctx, "status", Args{"job": job, "wait": c.nextWait(longestWait)})
 		if err != nil || !status.Active() {
 			return status, err
 		}
 	}
 }
 
-// waitSeconds keeps a wait on the server inside the request's timeout.
-func (c *Client) waitSeconds(wanted int) int {
-	return max(1, min(wanted, int(c.http.Timeout.Seconds()/2)))
+// nextWait is the wait of the next status call, within half of a request's timeout. If that is none, it pauses here.
+func (c *Client) nextWait(wanted time.Duration) (seconds int) {
+	if seconds = int(min(wanted, c.http.Timeout/2).Seconds()); seconds == 0 {
+		time.Sleep(pollInterval)
+	}
+	return seconds
 }
 
 // JobResults returns the job's status with up to limit rows from offset on.
@@ -142,10 +149,8 @@ func (c *Client) IterResults(ctx context.Context, job string, options IterOption
 				yield(Row{}, err)
 				return
 			}
-			for _, row := range status.Rows {
-				if !yield(row, nil) {
-					return
-				}
+			if !c.yieldRows(ctx, status, yield) {
+				return
 			}
 			if options.OnStatus != nil {
 				options.OnStatus(status)
@@ -161,13 +166,30 @@ func (c *Client) IterResults(ctx context.Context, job string, options IterOption
 				continue
 			}
 			if status.Active() {
-				args["wait"] = 1
+				args["wait"] = c.nextWait(time.Second)
 			} else if err := c.liftPause(ctx, status, options); err != nil {
 				yield(Row{}, err)
 				return
 			}
 		}
 	}
+}
+
+func (c *Client) yieldRows(ctx context.Context, page *Status, yield func(Row, error) bool) bool {
+	lastCall := time.Now()
+	for _, row := range page.Rows {
+		if !yield(row, nil) {
+			return false
+		}
+		if time.Since(lastCall) > keepAlive {
+			if _, err := c.Site(ctx, "status", Args{"job": page.Job}); err != nil {
+				yield(Row{}, err)
+				return false
+			}
+			lastCall = time.Now()
+		}
+	}
+	return true
 }
 
 func (c *Client) liftPause(ctx context.Context, status *Status, options IterOptions) error {

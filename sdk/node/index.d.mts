@@ -1,5 +1,9 @@
 /// <reference lib="esnext.disposable" />
 
+import type * as tools from './arguments.d.mts';
+
+export type * from './arguments.d.mts';
+
 /** One agent. Its session starts with the first call and ends with `close`. No call is ever retried. */
 export class Swarmtab {
   /** Does not contact the server. */
@@ -9,50 +13,52 @@ export class Swarmtab {
   readonly session: string | undefined;
 
   /** Runs a tool. A tool's failure and an HTTP error both throw a `SwarmtabError`. */
-  call(name: string, args?: Args): Promise<Result>;
+  call(name: string, args?: object): Promise<Result>;
 
   /** Loads a page in the current tab and lists its controls. */
-  open(url: string | URL | Args, args?: Args): Promise<Result>;
+  open(url: string | URL, args?: Omit<tools.OpenArgs, 'url'>): Promise<Result>;
+  open(args: tools.OpenArgs): Promise<Result>;
   /** Runs an action of the site tool, such as `crawl` or `scrape`. */
-  site(action: string | Args, args?: Args): Promise<Result>;
+  site<Action extends tools.SiteArgs['action']>(action: Action, args?: Omit<Extract<tools.SiteArgs, {action: Action}>, 'action'>): Promise<Result>;
+  site(args: tools.SiteArgs): Promise<Result>;
   /** Gets one URL over plain HTTP. */
-  fetch(args?: Args): Promise<Result>;
+  fetch(args: tools.FetchArgs): Promise<Result>;
   /** Reads the current page. */
-  read(args?: Args): Promise<Result>;
+  read(args?: tools.ReadArgs): Promise<Result>;
   /** Clicks, hovers over or drags a control. */
-  click(args?: Args): Promise<Result>;
+  click(args: tools.ClickArgs): Promise<Result>;
   /** Types into a control. */
-  type(args?: Args): Promise<Result>;
+  type(args: tools.TypeArgs): Promise<Result>;
   /** Chooses options of a list. */
-  select(args?: Args): Promise<Result>;
+  select(args: tools.SelectArgs): Promise<Result>;
   /** Sets a checkbox or radio button. */
-  check(args?: Args): Promise<Result>;
+  check(args: tools.CheckArgs): Promise<Result>;
   /** Presses a key. */
-  press(args?: Args): Promise<Result>;
+  press(args: tools.PressArgs): Promise<Result>;
   /** Scrolls the page. */
-  scroll(args?: Args): Promise<Result>;
+  scroll(args: tools.ScrollArgs): Promise<Result>;
   /** Goes back or forward, or reloads. */
-  nav(args?: Args): Promise<Result>;
+  nav(args: tools.NavArgs): Promise<Result>;
   /** Lists, opens, switches or closes tabs. */
-  tabs(args?: Args): Promise<Result>;
+  tabs(args: tools.TabsArgs): Promise<Result>;
   /** Waits for text, an element or a URL. */
-  wait(args?: Args): Promise<Result>;
+  wait(args: tools.WaitArgs): Promise<Result>;
   /** Answers a dialog. */
-  dialog(args?: Args): Promise<Result>;
+  dialog(args: tools.DialogArgs): Promise<Result>;
   /** Takes a picture of the page. */
-  screenshot(args?: Args): Promise<Result>;
+  screenshot(args?: tools.ScreenshotArgs): Promise<Result>;
   /** Sets the viewport. */
-  settings(args?: Args): Promise<Result>;
+  settings(args?: tools.SettingsArgs): Promise<Result>;
   /** Reads the console or network log. */
-  logs(args?: Args): Promise<Result>;
+  logs(args?: tools.LogsArgs): Promise<Result>;
   /** Works with downloads, uploads and PDFs. */
-  files(args?: Args): Promise<Result>;
+  files(args: tools.FilesArgs): Promise<Result>;
   /** Uses, lists or leaves saved spaces. */
-  space(args?: Args): Promise<Result>;
+  space(args: tools.SpaceArgs): Promise<Result>;
   /** Hands the browser to the owner and waits for an answer. */
-  askHuman(args?: Args): Promise<Result>;
+  askHuman(args: tools.AskHumanArgs): Promise<Result>;
   /** `askHuman`, by the tool's own name. */
-  ask_human(args?: Args): Promise<Result>;
+  ask_human(args: tools.AskHumanArgs): Promise<Result>;
 
   /** The job's status, once it is neither queued nor running. */
   waitJob(job: string, options?: WaitOptions): Promise<Result<Status>>;
@@ -71,9 +77,6 @@ export class Swarmtab {
   close(): Promise<boolean>;
   [Symbol.asyncDispose](): Promise<void>;
 }
-
-/** A tool's arguments. */
-export type Args = Record<string, unknown>;
 
 export interface Options {
   /** `SWARMTAB_URL` unless set. */
