@@ -38,6 +38,8 @@ type Config struct {
 	URL     string
 	Hosts   Hosts
 	Version string
+	// Retire answers a `serve` that wants the data folder; see local.Routes.
+	Retire func(context.Context) bool
 
 	Pool     *pgxpool.Pool
 	Settings *settings.Store
@@ -80,7 +82,7 @@ func New(config Config) (*Server, error) {
 	area.public.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(config.Pool))
 	rest.Front{Tools: tools, Sessions: sessions, Version: config.Version}.Mount(area.agent)
 	(&mcp.Front{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact, Version: config.Version}).Mount(area.agent)
-	local.Routes{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact}.Mount(area.owner)
+	local.Routes{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact, Retire: config.Retire}.Mount(area.owner)
 	area.owner.GET("/metrics", gin.WrapH(figures))
 	owner := console.New(console.Config{
 		Dir: config.Dir, URL: config.URL, Version: config.Version, Tokens: tokens, Settings: config.Settings, Policy: gates,

@@ -44,6 +44,12 @@ func Connect(ctx context.Context, dir datadir.Dir) (*Client, error) {
 // Tokens reads the tokens afresh, since the owner may rotate them at any time.
 func (c *Client) Tokens() (token.Pair, error) { return token.Read(c.dir.Tokens()) }
 
+// Retire stops the server if it runs in the background and has nothing to do.
+func (c *Client) Retire(ctx context.Context) (retired bool, err error) {
+	err = c.Do(ctx, http.MethodPost, "/owner/local/retire", nil, &retired)
+	return retired, err
+}
+
 // Do sends body as JSON and decodes the reply into result. Either may be nil.
 func (c *Client) Do(ctx context.Context, method, path string, body, result any) error {
 	return c.doAs(ctx, "", method, path, body, result)

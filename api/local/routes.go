@@ -20,11 +20,14 @@ type Routes struct {
 	Tools        *tool.Dispatcher
 	Sessions     *session.Manager
 	ReadArtifact func(ctx context.Context, s *session.Session, uri string) (string, error)
+	// Retire stops a background server that has nothing to do, and reports whether it did.
+	Retire func(context.Context) bool
 }
 
 // Mount adds the routes, which need the window token.
 func (r Routes) Mount(owner gin.IRouter) {
 	owner.POST("/owner/local/session", r.hold)
+	owner.POST("/owner/local/retire", func(c *gin.Context) { wire.Answer(c, r.Retire(c.Request.Context()), nil) })
 	owner.POST("/owner/local/call", r.asSession(r.call))
 	owner.GET("/owner/local/artifact", r.asSession(func(c *gin.Context, s *session.Session) (any, error) {
 		return r.ReadArtifact(c.Request.Context(), s, c.Query("uri"))

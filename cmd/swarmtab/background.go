@@ -64,6 +64,18 @@ func anyServer(ctx context.Context, cmd *cobra.Command) (*local.Client, error) {
 	}
 }
 
+// retireBackground frees the folder of a server that is only waiting out its idle
+// time. Any other stays, for the folder's lock to name.
+func retireBackground(ctx context.Context, dir datadir.Dir) {
+	client, err := local.Connect(ctx, dir)
+	if err != nil {
+		return
+	}
+	if retired, _ := client.Retire(ctx); retired {
+		awaitExit(dir, client.Server)
+	}
+}
+
 func startInBackground(dir datadir.Dir) (<-chan error, error) {
 	self, err := os.Executable()
 	if err != nil {

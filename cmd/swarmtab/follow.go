@@ -89,6 +89,7 @@ func newProgressBar(stderr io.Writer, out *rowFile) *progressbar.ProgressBar {
 		progressbar.OptionShowIts(),
 		progressbar.OptionShowCount(),
 		progressbar.OptionClearOnFinish(),
+		progressbar.OptionUseANSICodes(true),
 	)
 }
 

@@ -72,6 +72,9 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 	if n.Logger, err = flags.logger(); err != nil {
 		return err
 	}
+	if flags.idleExit == 0 {
+		retireBackground(ctx, dir)
+	}
 	lock, err := dir.Lock()
 	if err != nil {
 		return err
@@ -85,8 +88,18 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 	if err := startServerNode(ctx, &n, flags, dir, address.ownPorts); err != nil {
 		return err
 	}
-	front, err := api.New(api.Config{
-		Dir: dir, URL: cmp.Or(address.PublicURL, address.URL), Hosts: address.hosts, Version: release,
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var front *api.Server
+	retire := func(ctx context.Context) bool {
+		idle := flags.idleExit > 0 && front.Sessions.IdleFor() > 0 && !n.jobs.Busy(ctx)
+		if idle {
+			stop()
+		}
+		return idle
+	}
+	front, err = api.New(api.Config{
+		Dir: dir, URL: cmp.Or(address.PublicURL, address.URL), Hosts: address.hosts, Version: release, Retire: retire,
 		Pool: n.Pool, Settings: n.Settings, Spaces: n.Spaces, Guard: n.Guard, Browsers: n.Browsers, Jobs: n.jobs, Log: n.Logger,
 	})
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/swarmtab/swarmtab/deploy/datadir"
 )
 
 // stopPatience is longer than every step of a shutdown together.
@@ -32,13 +34,21 @@ func newStopCommand() *cobra.Command {
 			if err := syscall.Kill(server.PID, syscall.SIGTERM); err != nil {
 				return fmt.Errorf("stop process %d: %w", server.PID, err)
 			}
-			for deadline := time.Now().Add(stopPatience); time.Now().Before(deadline); time.Sleep(pollInterval) {
-				if holder, _ := dir.Running(); holder.PID != server.PID {
-					cmd.PrintErrln("Stopped.")
-					return nil
-				}
+			if !awaitExit(dir, server) {
+				return fmt.Errorf("the server (process %d) is still stopping after %v", server.PID, stopPatience)
 			}
-			return fmt.Errorf("the server (process %d) is still stopping after %v", server.PID, stopPatience)
+			cmd.PrintErrln("Stopped.")
+			return nil
 		},
 	}
+}
+
+// awaitExit reports whether the server let go of the folder in time.
+func awaitExit(dir datadir.Dir, server datadir.Server) bool {
+	for deadline := time.Now().Add(stopPatience); time.Now().Before(deadline); time.Sleep(pollInterval) {
+		if holder, held := dir.Running(); !held || holder.PID != server.PID {
+			return true
+		}
+	}
+	return false
 }

@@ -169,3 +169,15 @@ func TestABackgroundServerExitsWhenIdle(t *testing.T) {
 	t.Parallel()
 	require.Zero(t, rig.Serve(t, "--idle-exit", "1s").Wait())
 }
+
+func TestServeTakesOverFromABackgroundServerOnlyWhenThatIsIdle(t *testing.T) {
+	t.Parallel()
+	background := rig.Serve(t, "--idle-exit", "1h")
+	agent := background.Agent().UseSpace("kept")
+	require.Equal(t, 3, background.Home.Run("serve").Status)
+
+	agent.Close()
+	successor := background.Home.Serve()
+	require.Zero(t, background.Wait())
+	require.Equal(t, 3, successor.Home.Run("serve").Status)
+}

@@ -1,9 +1,13 @@
 package deployed
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"image/jpeg"
 	"io"
 	"net"
 	"net/http"
@@ -21,6 +25,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
+	"github.com/swarmtab/swarmtab/crawl/sitetest"
 )
 
 const (
@@ -71,6 +76,8 @@ func TestBehindNginx(t *testing.T) {
 	server := rig.Serve(t, "--allow-local", "--public-url", publicURL+"/", "--allow-host", "alias.example.com")
 	proxied := behindNginx(t, server)
 
+	t.Run("the live view streams frames", func(t *testing.T) { requireLiveFrame(t, server, proxied) })
+
 	t.Run("the commands print the public URL", func(t *testing.T) {
 		require.Contains(t, server.Home.MustRun("connect"), "SWARMTAB_URL="+publicURL+"\n")
 		require.Contains(t, server.Home.MustRun("console"), publicURL+"/console/#")
@@ -103,6 +110,34 @@ func TestBehindNginx(t *testing.T) {
 	for _, revision := range []string{rig.OldRevision, rig.NewRevision} {
 		t.Run("MCP "+revision+" streams progress", func(t *testing.T) { requireStreamedProgress(t, server, proxied, revision) })
 	}
+}
+
+// requireLiveFrame reads a picture from a stream that has not ended, as the console's page asks for it.
+func requireLiveFrame(t *testing.T, server *rig.Server, proxied *http.Client) {
+	agent := server.Agent()
+	agent.Call("open", args{"url": rig.Site(t, &sitetest.Shop{Pages: 3})})
+	defer agent.Close()
+	name := server.Owner(http.MethodGet, "/owner/agents", nil).Get("agents.0.agent").Str
+	ctx, cancel := context.WithTimeout(t.Context(), rig.Patience)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, publicURL+"/owner/agents/"+name+"/live", nil)
+	require.NoError(t, err)
+	request.Header = http.Header{"Authorization": {"Bearer " + server.Tokens.Window}, "Origin": {publicURL}}
+	response, err := proxied.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	require.Equal(t, http.StatusOK, response.StatusCode)
+
+	var frame struct{ JPEG []byte }
+	for events := bufio.NewReader(response.Body); frame.JPEG == nil; {
+		line, err := events.ReadString('\n')
+		require.NoError(t, err)
+		if data, found := strings.CutPrefix(line, "data:"); found {
+			require.NoError(t, json.Unmarshal([]byte(data), &frame))
+		}
+	}
+	_, err = jpeg.Decode(bytes.NewReader(frame.JPEG))
+	require.NoError(t, err)
 }
 
 // requireStreamedProgress fetches a page that is held back until the client has heard of progress.
