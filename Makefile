@@ -31,7 +31,8 @@ sdk:
 	mv sdk/python/dist/*.whl "$(PACKAGES)" && rmdir sdk/python/dist
 
 run: build
-	@deploy/install.sh postgres headless-shell
+	@deploy/install.sh postgres
+	@deploy/install.sh headless-shell || echo "Going on without a browser, which only script-built pages need." >&2
 ifeq ($(value URL),)
 	go run ./examples/shop bin/swarmtab crawl {url} --schema "$$SCHEMA" --keep '^/product/' --limit 5000 -o "$$OUT" $(FLAGS)
 else

@@ -69,6 +69,10 @@ if [ "$(uname)" = Darwin ]; then
 elif on_path apt-get; then
 	packages=$(for program in $missing; do apt_packages "$program"; done)
 	as_root apt-get update -qq
+	case $packages in *chromium*)
+		apt-cache show chromium-headless-shell >/dev/null 2>&1 ||
+			{ echo "This system's apt has no Chromium, or only a snap, as on Ubuntu. Install Google Chrome's .deb, and run this again." >&2; exit 1; } ;;
+	esac
 	# shellcheck disable=SC2086 # one word for each package
 	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages >&2
 else

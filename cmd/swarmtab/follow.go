@@ -59,6 +59,8 @@ func explainStop(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFil
 			// Closing the session would pause it too, but under another reason.
 			_, _ = a.Site(context.Background(), "pause", swarmtab.Args{"job": job.Job})
 		}
+	} else if failure, ok := errors.AsType[*swarmtab.Error](cause); ok && failure.Code == "connection" {
+		cause = errors.New("the server stopped during the job")
 	}
 	advice := "A job can be resumed only if it runs in a space: add --space NAME."
 	if resumable {
