@@ -91,6 +91,7 @@ func (o *Console) Mount(public, owner gin.IRouter) {
 
 	// A space's name is any text, which a path cannot carry.
 	owner.GET("/spaces", answer(o.listSpaces))
+	owner.POST("/spaces", answer(withBody(o.createSpace)))
 	owner.GET("/space", answer(o.showSpace))
 	owner.PUT("/space", answer(withBody(o.configureSpace)))
 	owner.DELETE("/space", answer(o.deleteSpace))

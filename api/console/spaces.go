@@ -33,6 +33,14 @@ func (o *Console) listSpaces(c *gin.Context) (any, error) {
 	return gin.H{"spaces": spaces}, err
 }
 
+type nameBody struct {
+	Name string `json:"name"`
+}
+
+func (o *Console) createSpace(c *gin.Context, body nameBody) (any, error) {
+	return o.Spaces.Ensure(c.Request.Context(), body.Name)
+}
+
 func (o *Console) showSpace(c *gin.Context) (any, error) {
 	name, err := space.Normalize(c.Query("name"))
 	if err != nil {
@@ -42,7 +50,6 @@ func (o *Console) showSpace(c *gin.Context) (any, error) {
 	return config.Public(), err
 }
 
-// configureSpace creates the space if need be, but not for a config that is refused.
 func (o *Console) configureSpace(c *gin.Context, config space.Config) (any, error) {
 	ctx := c.Request.Context()
 	name, err := space.Normalize(c.Query("name"))
@@ -51,12 +58,6 @@ func (o *Console) configureSpace(c *gin.Context, config space.Config) (any, erro
 	}
 	stored, _ := o.Spaces.Config(ctx, name) // one that is missing or damaged has no secrets to keep
 	config = config.WithSecretsOf(stored)
-	if err := config.Check(); err != nil {
-		return nil, err
-	}
-	if _, err := o.Spaces.Ensure(ctx, name); err != nil {
-		return nil, err
-	}
 	return config.Public(), o.Spaces.Configure(ctx, name, config)
 }
 

@@ -57,8 +57,7 @@ func (c Config) WithSecretsOf(stored Config) Config {
 	return c
 }
 
-// Check refuses a config that could not be used, naming the cause.
-func (c Config) Check() error {
+func (c Config) check() error {
 	if c.Proxy != "" {
 		if _, err := egress.ParseProxy(c.Proxy); err != nil {
 			return invalid("proxy: must be an http, https or socks5 URL, such as http://proxy.example:3128")

@@ -123,7 +123,7 @@ func (s *Store) Config(ctx context.Context, name string) (config Config, err err
 
 // Configure replaces the owner's choices for a space.
 func (s *Store) Configure(ctx context.Context, name string, config Config) error {
-	if err := config.Check(); err != nil {
+	if err := config.check(); err != nil {
 		return err
 	}
 	sealed, err := s.key.SealJSON(label(name, "config"), config)

@@ -71,6 +71,6 @@ func TestABadConfigIsRefused(t *testing.T) {
 		header("X", "v"), header("X", "v\r\nY: w", "a.example"), header("host", "v", "a.example"),
 		header("X", "v", "https://a.example"), header("X", "v", "a.example:80"), header("X", "v", "*"),
 	} {
-		queuetest.RequireCode(t, "invalid_arguments", config.Check())
+		queuetest.RequireCode(t, "invalid_arguments", config.check())
 	}
 }

@@ -1,0 +1,47 @@
+// The shapes that the console's scripts share. Only the type checker reads this file.
+
+type Child = Node | string | number | false | null | undefined | Child[];
+type Props = Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>;
+
+/** Where a page draws, until its signal aborts. */
+interface View { root: HTMLElement; signal: AbortSignal }
+
+interface Approval { id: string; gate: string; agent: string; target: string; message?: string; opened_at: string }
+
+interface Tab { id: string; url: string; title: string; active: boolean }
+interface PageDialog { type: string; message: string; default?: string }
+interface Agent {
+  agent: string; transport: 'rest' | 'mcp' | 'local'; space?: string; started_at: string;
+  last_call?: { tool: string; outcome: string; at: string };
+  awaits_human: boolean; taken_over: boolean; scripted: boolean; replay_steps: number;
+  tabs: Tab[]; dialog: PageDialog | null;
+}
+interface PastReplay { agent: string; space: string; ended_at: string; steps: number }
+interface Frame { jpeg: string; width: number; height: number }
+
+interface Job {
+  job: string; kind: string; url: string; space: string | null; created_at: string;
+  state: string; reason: string | null; note?: string; detached?: boolean;
+  visited: number; pending: number; row_count: number; complete: number; failed: number; bytes: number;
+  skipped: Record<string, number>; filled?: Record<string, number>; refused?: string[]; first_offset: number;
+}
+interface Row { index: number; url: string; status: number; format: string; title?: string; text: string; error?: { code: string; message: string } }
+interface Source { kind: string; at: string }
+interface Envelope { data: any; complete: boolean; missing: string[]; sources: Record<string, Source> }
+interface Sample { at: string; visited: number }
+
+interface Monitor {
+  monitor: string; url: string; space: string; every: number; state: string; note?: string;
+  next_at: string | null; checked_at: string | null; checks: number; pages: number; change_count: number; first_offset: number;
+}
+interface Change { url: string; at: string; change: string; fields?: Record<string, { old: unknown; new: unknown }>; diff?: string; truncated?: boolean }
+
+interface Space { name: string; created_at: string; login: boolean; bytes: number; holder?: string; paused_jobs: number }
+interface SpaceHeader { name: string; value: string; hosts: string[] }
+interface SpaceConfig { proxy?: string; headers?: SpaceHeader[]; extensions?: string[] }
+
+interface Settings extends Record<string, any> {
+  gates: Record<string, string>; local_origins: string[]; standing_grants: Record<string, string[]>;
+  search: { provider: string; base_url: string; configured: boolean };
+}
+interface Connection { url: string; agent_token: string; command: string; data_dir: string; version: string }

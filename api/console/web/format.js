@@ -1,0 +1,39 @@
+// Numbers, times and values, in words.
+
+/** @param {number} n */
+export const count = (n) => n.toLocaleString('en');
+
+/** @param {number} n @param {string} noun */
+export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? '' : 's'}`;
+
+/** @param {number} n */
+export function bytes(n) {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(n, 1)) / 10));
+  return `${(n / 1024 ** power).toFixed(power ? 1 : 0)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const [size, unit] = /** @type {const} */ ([[86400, 'd'], [3600, 'h'], [60, 'min']]).find(([size]) => seconds >= size) ?? [1, 's'];
+  return `${Number((seconds / size).toFixed(size === 1 || seconds / size >= 10 ? 0 : 1))} ${unit}`;
+}
+
+/** @param {string} time */
+export function relative(time) {
+  const seconds = (Date.parse(time) - Date.now()) / 1000;
+  if (Math.abs(seconds) < 3) return 'just now';
+  const rounded = duration(Math.abs(seconds)).replace(/\.\d/, '');
+  return seconds > 0 ? `in ${rounded}` : `${rounded} ago`;
+}
+
+/** @param {string} url */
+export const shortURL = (url) => url.replace(/^https?:\/\//, '').replace(/^([^/]*)\/$/, '$1');
+
+/** An extracted value as one piece of text. @param {unknown} value */
+export const valueText = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
+
+/** Spells out characters that would hide or reorder text on which a decision rests. @param {string} text */
+export const unmasked = (text) => text.replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+
+/** The lines of a text field that are not blank. @param {string} text */
+export const lines = (text) => text.split('\n').map((line) => line.trim()).filter(Boolean);

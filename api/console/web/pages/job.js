@@ -1,0 +1,116 @@
+// One job: how far it is, how fast it goes, and what it has found.
+
+import { download, get, path, send } from '../api.js';
+import { h } from '../dom.js';
+import { bytes, count, plural, shortURL } from '../format.js';
+import { button, riskyButton } from '../parts/actions.js';
+import { isActive, progressBar, stateBadge, stopReason } from '../parts/job.js';
+import { card, empty, figures, heading, notice, pager, time } from '../parts/layout.js';
+import { plot, rates, rateText } from '../parts/plot.js';
+import { fieldNames, rowTable } from '../parts/rows.js';
+import { poll, refresh } from '../refresh.js';
+
+const ROWS_PER_PAGE = 25;
+
+/** @param {View} view @param {string} id */
+export function jobPage(view, id) {
+  const route = path`jobs/${id}`;
+  let wanted = 0;
+  /** @type {{ key: string, rows: Row[] }} A row never changes, so the same ones are not fetched again. */
+  let held = { key: '', rows: [] };
+
+  return poll(view, async () => {
+    /** @type {[Job, { samples: Sample[] }]} */
+    const [job, { samples }] = await Promise.all([get(route), get(`${route}/progress`)]);
+    const offset = Math.max(wanted, job.first_offset);
+    const key = `${offset} ${Math.min(job.row_count, offset + ROWS_PER_PAGE)}`;
+    if (key !== held.key) held = { key, rows: (await get(`${route}/rows?offset=${offset}&limit=${ROWS_PER_PAGE}`)).rows };
+    const { rows } = held;
+    const fields = [...new Set([...fieldNames(rows), ...Object.keys(job.filled ?? {})])];
+    return [
+      header(job, route),
+      notices(job),
+      summary(job),
+      h('div.columns', { key: 'charts' }, speed(job, samples), fields.length > 0 && fillRates(job, fields)),
+      card('Rows', { about: describeRows(job), actions: job.row_count > job.first_offset && downloads(job, route) },
+        rows.length ? rowTable(rows) : empty('No rows to show', isActive(job) ? 'They appear as pages are read.' : 'This job holds none.'),
+        pager({ offset, shown: rows.length, size: ROWS_PER_PAGE, first: job.first_offset, total: job.row_count, more: offset + rows.length < job.row_count }, (to) => {
+          wanted = to;
+          refresh();
+        })),
+    ];
+  });
+}
+
+/** @param {Job} job @param {string} route */
+function header(job, route) {
+  /** @param {string} verb */
+  const steer = (verb) => () => send('POST', `${route}/${verb}`);
+  const remove = async () => {
+    await send('DELETE', route);
+    location.hash = '#/jobs';
+  };
+  return heading([h('span.clip', { title: job.url }, shortURL(job.url)), stateBadge(job)], {
+    parent: ['Jobs', '#/jobs'],
+    about: [`${job.kind} ${job.job} · `, job.space ? `in the space “${job.space}”` : 'private', job.detached && ', detached', ' · started ', time(job.created_at)],
+    actions: isActive(job) || job.state === 'paused'
+      ? [
+        riskyButton('Cancel job', 'It cannot be resumed afterwards. Its rows stay readable.', steer('cancel')),
+        isActive(job) ? button('Pause', steer('pause'), { key: 'steer' }) : button('Resume', steer('resume'), { key: 'steer', class: 'primary' }),
+      ]
+      : riskyButton('Delete job', 'Its rows are deleted. A saved job’s artifact file stays for 30 days.', remove),
+  });
+}
+
+/** @param {Job} job */
+function notices(job) {
+  const reason = job.reason === 'requested' ? '' : stopReason(job);
+  const advice = job.reason === 'retention' ? ['Raise the allowance in ', h('a', { href: '#/settings' }, 'Settings'), ' and resume, or have its agent release rows.'] : job.note;
+  return [
+    (reason || advice) && notice(job.state === 'failed' ? 'bad' : job.state === 'paused' ? 'warn' : 'info', reason && h('strong', {}, `${reason}. `), advice),
+    job.refused && notice('info', `Pages led to local addresses that this job may not reach: ${job.refused.join(', ')}`),
+  ];
+}
+
+/** @param {Job} job */
+function summary(job) {
+  const skipped = Object.entries(job.skipped).map(([why, n]) => `${count(n)} ${why}`).join(', ');
+  return h('section.card', { key: 'summary' },
+    figures({
+      'Pages visited': count(job.visited), Waiting: count(job.pending), Rows: count(job.row_count),
+      Complete: count(job.complete), Failed: h('span', { class: job.failed > 0 && 'bad' }, count(job.failed)), Size: bytes(job.bytes),
+    }),
+    progressBar(job),
+    skipped && h('p.about', {}, `Links skipped: ${skipped}`));
+}
+
+/** @param {Job} job @param {Sample[]} samples */
+function speed(job, samples) {
+  const points = rates(samples);
+  const latest = points.at(-1);
+  return card('Pages per second', { actions: latest && job.state === 'running' && h('span.reading', {}, `${rateText(latest.rate)} now`) },
+    latest ? plot(points) : h('p.about', {}, isActive(job) ? 'Measuring…' : 'Not measured: the job took under a second, or ran before the server last started.'));
+}
+
+/** @param {Job} job @param {string[]} fields */
+function fillRates(job, fields) {
+  const read = job.row_count - job.failed;
+  const filled = new Map(Object.entries(job.filled ?? {}));
+  return card('Fields filled', { actions: h('span.about', {}, `of ${plural(read, 'page')} read`) }, h('div.rates', {}, fields.map((name) => {
+    const share = (filled.get(name) ?? 0) / Math.max(1, read);
+    return h('label', { key: name, title: plural(filled.get(name) ?? 0, 'page') },
+      h('span.clip', {}, name),
+      h('progress', { value: share, class: share < 0.9 && 'warn' }),
+      h('span.number', {}, `${Math.floor(share * 100)}%`));
+  })));
+}
+
+/** @param {Job} job */
+const describeRows = (job) => [
+  job.filled && 'Under each value is where on its page it was found. ',
+  job.first_offset > 0 && `The first ${plural(job.first_offset, 'row')} were released by the agent.`,
+];
+
+/** @param {Job} job @param {string} route */
+const downloads = (job, route) => ['csv', 'jsonl'].map((format) => button(`Download ${format.toUpperCase()}`,
+  () => download(`${route}/download?format=${format}`, `${job.job}.${format}`)));

@@ -1,0 +1,67 @@
+// Buttons and forms that call the server, and what they tell the owner afterwards.
+
+import { find, h } from '../dom.js';
+import { refresh } from '../refresh.js';
+
+const TOAST_MS = { good: 3000, bad: 12_000 };
+
+/** @param {string} message @param {'good' | 'bad'} [tone] */
+export function toast(message, tone = 'good') {
+  const shown = h('p', { class: tone, onclick: () => shown.remove() }, message);
+  find('#toasts').replaceChildren(shown);
+  setTimeout(() => shown.remove(), TOAST_MS[tone]);
+}
+
+/** Runs act, and shows any failure. While it runs, control is busy and starts nothing more. @param {() => unknown} act @param {Element} [control] */
+export async function attempt(act, control) {
+  if (control?.ariaBusy) return;
+  if (control) control.ariaBusy = 'true';
+  try {
+    await act();
+  } catch (error) {
+    toast(error instanceof Error ? error.message : String(error), 'bad');
+  }
+  if (control) control.ariaBusy = null;
+  refresh();
+}
+
+/** @param {string} label @param {() => unknown} act @param {Props} [props] */
+export const button = (label, act, props) => h('button', { type: 'button', key: label, ...props, onclick: (event) => attempt(act, event.currentTarget) }, label);
+
+/** A button for what cannot be undone, which asks first. @param {string} label @param {string} consequence @param {() => unknown} act @param {Props} [props] */
+export const riskyButton = (label, consequence, act, props) => button(label, async () => (await confirmed(label, consequence)) && act(), { class: 'danger', ...props });
+
+/** @param {string} label @param {string} consequence */
+function confirmed(label, consequence) {
+  const dialog = /** @type {HTMLDialogElement} */ (h('dialog', { 'aria-label': label },
+    h('h2', {}, `${label}?`),
+    h('p', {}, consequence),
+    h('div.actions', {},
+      h('button', { type: 'button', autofocus: true, onclick: () => dialog.close() }, 'Go back'),
+      h('button.danger.primary', { type: 'button', onclick: () => dialog.close('yes') }, label))));
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((answer) => dialog.addEventListener('close', () => {
+    dialog.remove();
+    answer(dialog.returnValue === 'yes');
+  }));
+}
+
+/**
+ * submit gets the text of each named field, and the name of the button that was pressed as "pressed".
+ * @param {Props} props @param {(values: Record<string, string>, form: HTMLFormElement) => unknown} submit @param {...Child} content
+ */
+export const form = (props, submit, ...content) => h('form', {
+  autocomplete: 'off', ...props,
+  onsubmit(event) {
+    event.preventDefault();
+    const values = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(event.target, event.submitter)));
+    attempt(() => submit(values, event.target), event.submitter ?? event.target);
+  },
+}, content);
+
+/** @param {string} label @param {Child} control @param {Child} [hint] */
+export const field = (label, control, hint) => h('label.field', {}, h('span', {}, label), control, hint && h('small', {}, hint));
+
+/** @param {string} name @param {[value: string, label: string][]} options @param {string} [chosen] */
+export const select = (name, options, chosen) => h('select', { name }, options.map(([value, label]) => h('option', { value, selected: value === chosen }, label)));

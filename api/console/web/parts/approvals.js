@@ -1,0 +1,58 @@
+// The band of waiting approvals, above every page.
+
+import { get, path, send } from '../api.js';
+import { h } from '../dom.js';
+import { unmasked } from '../format.js';
+import { GATES } from '../gates.js';
+import { poll } from '../refresh.js';
+import { button, form } from './actions.js';
+import { time } from './layout.js';
+
+// An agent can make requests come and go. For this long after they move, a click is not taken as meant for the one under it.
+const SETTLE_MS = 600;
+
+let order = '';
+let movedAt = 0;
+
+/** @param {View} view */
+export function showApprovals(view) {
+  poll(view, async () => {
+    /** @type {{ approvals: Approval[] }} */
+    const { approvals } = await get('approvals');
+    const ids = approvals.map(({ id }) => id).join();
+    if (!order || !ids.startsWith(order)) movedAt = performance.now();
+    order = ids;
+    document.title = approvals.length ? `(${approvals.length}) Waiting for you · Swarmtab` : 'Swarmtab';
+    return approvals.map((approval) => (approval.gate === 'ask_human' ? question(approval) : request(approval)));
+  });
+}
+
+/** @param {Approval} approval @param {{ approve: boolean, always?: boolean, answer?: string }} decision */
+function decide({ id }, decision) {
+  if (performance.now() - movedAt < SETTLE_MS) throw new Error('The requests have just changed. Check this one, then answer again.');
+  return send('POST', path`approvals/${id}`, decision);
+}
+
+/** @param {Approval} approval @param {string} asks */
+const who = ({ agent, opened_at }, asks) => h('p.who', {}, h('strong', {}, agent), ` ${asks} `, time(opened_at));
+
+/** @param {Approval} approval */
+const request = (approval) => h('article', { key: approval.id },
+  h('div', {}, who(approval, GATES[approval.gate].asks), h('code', {}, unmasked(approval.target))),
+  h('div.actions', {},
+    button('Deny', () => decide(approval, { approve: false })),
+    button('Always allow', () => decide(approval, { approve: true, always: true }), { title: 'Grant this target to every agent, from now on' }),
+    button('Allow', () => decide(approval, { approve: true }), { class: 'primary', title: 'Grant this target to this agent' })));
+
+/** @param {Approval} approval */
+function question(approval) {
+  const browser = path`#/agents/${approval.agent}`;
+  const watching = location.hash === browser;
+  return h('article', { key: approval.id },
+    h('div', {}, who(approval, 'asks for your help'), h('blockquote', {}, approval.message)),
+    form({ class: 'actions' }, ({ answer, pressed }) => decide(approval, { approve: pressed !== 'refuse', answer }),
+      !watching && h('a.button.primary', { href: browser }, 'Open its browser'),
+      h('input', { name: 'answer', placeholder: 'Reply (never a password)', 'aria-label': 'A reply for the agent to read' }),
+      h('button', { class: watching && 'primary' }, 'Done'),
+      h('button', { name: 'pressed', value: 'refuse' }, 'Refuse')));
+}

@@ -1,0 +1,35 @@
+// What the list of jobs and a job's own page both show.
+
+import { h } from '../dom.js';
+import { badge } from './layout.js';
+
+/** @type {Record<string, string>} */
+const TONES = { queued: 'busy', running: 'busy', paused: 'warn', done: 'good', failed: 'bad' };
+
+/** @type {Record<string, string>} */
+const REASONS = {
+  limit: 'Stopped at its page limit',
+  retention: 'Its rows have filled their allowance',
+  network: 'The site stopped answering',
+  requested: 'On request',
+  restart: 'The server restarted',
+  session_closed: 'Its agent left',
+  disk_full: 'The disk is full',
+  crashed: 'A page kept crashing it',
+  checkpoint_invalid: 'Its stored data is damaged',
+};
+
+/** @param {Job} job */
+export const isActive = ({ state }) => state === 'queued' || state === 'running';
+
+/** @param {Job} job */
+export const stateBadge = ({ state }) => badge(state[0].toUpperCase() + state.slice(1), TONES[state]);
+
+/** Why a job has stopped, unless it simply ran out of pages. @param {Job} job */
+export const stopReason = ({ reason }) => (reason && reason !== 'exhausted' ? (REASONS[reason] ?? reason) : '');
+
+/** Pages visited, out of those known so far. @param {Job} job */
+export const progressBar = (job) => h('progress', {
+  class: TONES[job.state], 'aria-label': 'Pages visited',
+  value: job.state === 'done' ? 1 : job.visited / Math.max(1, job.visited + job.pending),
+});

@@ -1,0 +1,43 @@
+// Keeps what is on show up to date.
+
+import { Refusal } from './api.js';
+import { find, patch } from './dom.js';
+import { empty } from './parts/layout.js';
+
+const changes = new EventTarget();
+
+/** Has everything that polls look again now. */
+export const refresh = () => changes.dispatchEvent(new Event('change'));
+
+document.addEventListener('visibilitychange', refresh);
+
+/**
+ * Draws now and then again and again, until the view's signal aborts. A refusal
+ * takes the view's place; with no answer at all, the last drawing stays.
+ * @param {View} view @param {() => Promise<Child>} draw
+ */
+export async function poll({ root, signal }, draw, intervalMs = 1000) {
+  while (!signal.aborted) {
+    const round = new AbortController();
+    const woken = new Promise((wake) => changes.addEventListener('change', wake, { signal: round.signal }));
+    try {
+      const drawn = await draw();
+      if (!signal.aborted) patch(root, drawn);
+      find('#outage').hidden = true;
+    } catch (error) {
+      if (!signal.aborted) showFailure(root, error);
+    }
+    await Promise.race([woken, new Promise((wake) => setTimeout(wake, intervalMs))]);
+    round.abort();
+  }
+}
+
+/** @param {HTMLElement} root @param {unknown} error */
+export function showFailure(root, error) {
+  if (error instanceof Refusal) {
+    patch(root, empty('This cannot be shown', error.message));
+    return;
+  }
+  find('#outage').hidden = false;
+  console.warn(error);
+}
