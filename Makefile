@@ -53,6 +53,7 @@ lint: $(LINTER) lint-scripts
 lint-scripts: $(NODE22) $(JS_LINTERS) $(PYTHON_LINTERS)
 	$(NODE22) $(JS_LINTERS)/.bin/eslint --config .lint/eslint.config.mjs --max-warnings 0 .
 	$(NODE22) $(JS_LINTERS)/.bin/tsc --project .lint
+	$(NODE22) $(JS_LINTERS)/.bin/tsc --project .lint/tsconfig.console.json
 	.tools/python/bin/ruff check
 	.tools/python/bin/ruff format --check
 	.tools/python/bin/mypy

@@ -3,6 +3,7 @@ package console
 import (
 	"embed"
 	"net/http"
+	"path"
 
 	"github.com/gin-gonic/gin"
 )
@@ -25,6 +26,6 @@ func mountPages(public gin.IRouter) {
 		c.Header("Content-Security-Policy", contentPolicy)
 		c.Header("Referrer-Policy", "no-referrer")
 		c.Header("Cross-Origin-Opener-Policy", "same-origin")
-		http.ServeFileFS(c.Writer, c.Request, web, "web"+c.Param("file"))
+		http.ServeFileFS(c.Writer, c.Request, web, path.Join("web", c.Param("file")))
 	})
 }

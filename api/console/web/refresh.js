@@ -35,7 +35,9 @@ export async function poll({ root, signal }, draw, intervalMs = 1000) {
 /** @param {HTMLElement} root @param {unknown} error */
 export function showFailure(root, error) {
   if (error instanceof Refusal) {
-    patch(root, empty('This cannot be shown', error.message));
+    patch(root, error.status === 404
+      ? empty('This is no longer here', 'It was deleted, or it ended with its agent’s session.')
+      : empty('This cannot be shown', error.message));
     return;
   }
   find('#outage').hidden = false;
