@@ -21,7 +21,7 @@ func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, of
 	if job.Space != "" {
 		cmd.PrintErrf("Job %s, saved in the space %q.\n", job.Job, job.Space)
 	}
-	started, written := time.Now(), 0
+	started, visitedBefore, written := time.Now(), job.Visited, 0
 	bar := newProgressBar(cmd.ErrOrStderr(), out)
 	var err error
 	options := swarmtab.IterOptions{
@@ -29,6 +29,7 @@ func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, of
 		OnStatus: func(status *swarmtab.Status) {
 			job = status
 			_ = out.flush() // the writer keeps its error for the next row
+			bar.Describe(fmt.Sprintf("%.0f pages/s", float64(job.Visited-visitedBefore)/time.Since(started).Seconds()))
 			bar.ChangeMax(max(1, job.Visited+job.Pending))
 			_ = bar.Set(job.Visited)
 		},
@@ -87,8 +88,8 @@ func newProgressBar(stderr io.Writer, out *rowFile) *progressbar.ProgressBar {
 	return progressbar.NewOptions(1,
 		progressbar.OptionSetWriter(stderr),
 		progressbar.OptionSetVisibility(isTerminal(stderr) && !isTerminal(out.sink)),
-		progressbar.OptionSetItsString("pages"),
-		progressbar.OptionShowIts(),
+		progressbar.OptionSetPredictTime(false), // the total grows as links are found
+		progressbar.OptionShowDescriptionAtLineEnd(),
 		progressbar.OptionShowCount(),
 		progressbar.OptionClearOnFinish(),
 		progressbar.OptionUseANSICodes(true),
