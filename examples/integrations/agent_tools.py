@@ -15,7 +15,7 @@ def agent_tools(client: Swarmtab) -> list[Callable[..., str]]:
         try:
             schema = None if json_schema is None else json.loads(json_schema)
             return client.site(action, {**args, "schema": schema} if schema is not None else args)["content"][0]["text"]
-        except json.JSONDecodeError as error:
+        except ValueError as error:
             return f"json_schema is not JSON: {error}"
         except SwarmtabError as error:
             if error.status == 404:  # the session expired while the agent did other things
