@@ -50,7 +50,12 @@ func scrapeWithColly(site, start string) {
 		out.Write(append(line, '\n'))
 	}
 	collector.OnHTML("a[href]", func(link *colly.HTMLElement) {
-		address, _, _ := strings.Cut(link.Request.AbsoluteURL(link.Attr("href")), "#")
+		address, _, _ := strings.Cut(link.Attr("href"), "#")
+		if strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") {
+			address = origin + address[1:] // spares it colly's slow resolver
+		} else {
+			address = link.Request.AbsoluteURL(address)
+		}
 		mu.Lock()
 		fresh := strings.HasPrefix(address, origin) && !seen[address] && len(seen) < crawlPages
 		if fresh {

@@ -116,7 +116,7 @@ func (b *bench) shopBeside(work string, site *sitetest.Shop, peer string, aim fl
 
 func (b *bench) scrapy() error {
 	return b.shopBeside("Shop, schema from JSON-LD", &sitetest.Shop{Pages: crawlPages}, "Scrapy", 0.2, func(url string) []string {
-		return []string{"scrapy", "runspider", filepath.Join(b.peers, "shop_spider.py"), "-a", "url=" + url, "-o", "-:jsonlines"}
+		return []string{"scrapy", "runspider", "--loglevel", "ERROR", filepath.Join(b.peers, "shop_spider.py"), "-a", "url=" + url, "-o", "-:jsonlines"}
 	})
 }
 

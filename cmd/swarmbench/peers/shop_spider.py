@@ -12,7 +12,6 @@ class ShopSpider(scrapy.Spider):
         "CONCURRENT_REQUESTS": 16,
         "CONCURRENT_REQUESTS_PER_DOMAIN": 16,
         "DOWNLOAD_DELAY": 0,
-        "LOG_LEVEL": "ERROR",
         "TELNETCONSOLE_ENABLED": False,
     }
 
