@@ -38,6 +38,8 @@ type trip struct {
 	conditional bool
 	// noRetry sends each request just once.
 	noRetry bool
+	// bulk, if set, is where a large body waits for room. The page must then be released.
+	bulk *fetch.Bulk
 }
 
 func (t trip) check(ctx context.Context, u scope.URL) error {
@@ -89,8 +91,10 @@ func (j *job) request(ctx context.Context, p *page, t trip, timeout time.Duratio
 	u := p.url
 	request := fetch.Request{
 		URL: u.Document().String(), Timeout: timeout, MaxBytes: cmp.Or(t.maxBytes, j.limits.MaxBodyBytes), Truncate: t.truncate,
-		Wants: func(kind fetch.Kind) bool { return t.wants(u, kind) },
+		Wants: func(kind fetch.Kind) bool { return t.wants(u, kind) }, Hold: &p.hold,
 	}
+	p.hold.Release() // or it could wait for a turn that another body keeps while waiting for room
+	p.hold.Bulk = t.bulk
 	release, err := j.turn(ctx, u)
 	if err != nil {
 		return 0, err

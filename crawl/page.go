@@ -23,6 +23,8 @@ const maxTitleChars = 500
 type page struct {
 	url scope.URL
 	fetch.Response
+	// hold is the body's room in memory, until release.
+	hold             fetch.Hold
 	rendered, cached bool
 	screenshot       []byte
 
@@ -39,6 +41,7 @@ func (p *page) release() {
 	if p.freeParser != nil {
 		p.freeParser()
 	}
+	p.hold.Release()
 	p.doc = nil
 }
 
@@ -46,6 +49,9 @@ func (p *page) release() {
 // The caller must release it, also after an error.
 func (j *job) load(ctx context.Context, p *page, t trip) error {
 	asked := p.url
+	if j.spec.Kind != KindScrape { // whose caller must not wait behind jobs
+		t.bulk = j.env.Shared.bulk
+	}
 	if j.recall(ctx, p, t) {
 		return j.decode(ctx, p, t)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/pace"
 	"github.com/swarmtab/swarmtab/crawl/pdf"
 )
@@ -28,6 +29,7 @@ type Shared struct {
 	hosts   *pace.Hosts
 	cores   int64
 	parsers *semaphore.Weighted
+	bulk    *fetch.Bulk
 	cache   *pageCache
 	pdf     *pdf.Reader
 }
@@ -39,6 +41,7 @@ func NewShared(config SharedConfig) *Shared {
 		hosts:   pace.NewHosts(config.Peers),
 		cores:   cores,
 		parsers: semaphore.NewWeighted(cores),
+		bulk:    fetch.NewBulk(),
 		cache:   &pageCache{},
 		pdf:     pdf.NewReader(config.CacheDir),
 	}

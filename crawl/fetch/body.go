@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bufio"
+	"cmp"
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
@@ -37,7 +38,7 @@ func (call *exchange) openBody(resp *http.Response) error {
 		discardBody(resp)
 		return nil
 	}
-	body := &boundedBody{Reader: resp.Body, closers: []io.Closer{resp.Body}, left: call.MaxBytes, request: &call.Request}
+	body := &boundedBody{Reader: resp.Body, closers: []io.Closer{resp.Body}, left: call.MaxBytes, request: call}
 	resp.Body = body
 	if err := body.decode(strings.Join(resp.Header.Values("Content-Encoding"), ",")); err != nil {
 		return err
@@ -72,13 +73,13 @@ type boundedBody struct {
 	io.Reader
 	closers []io.Closer
 	left    int64
-	request *Request
+	request *exchange
 }
 
 func (b *boundedBody) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
 	if b.left -= int64(n); b.left >= 0 {
-		return n, err
+		return n, cmp.Or(b.request.makeRoom(b.request.MaxBytes-b.left), err)
 	}
 	if b.request.Truncate {
 		return max(0, n+int(b.left)), io.EOF

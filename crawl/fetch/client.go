@@ -53,6 +53,8 @@ type Request struct {
 	// Wants chooses the bodies that are worth downloading.
 	Wants   func(Kind) bool
 	Timeout time.Duration
+	// Hold, if set, makes a large body wait for room, outside Timeout. The caller releases it.
+	Hold *Hold
 }
 
 // Response is the reply to a Request. Body is empty if it was not wanted.
@@ -69,6 +71,8 @@ type Response struct {
 type exchange struct {
 	Request
 	Response
+	// makeRoom returns once the body may have that many bytes.
+	makeRoom func(bytes int64) error
 }
 
 type exchangeKey struct{}
@@ -77,8 +81,20 @@ type exchangeKey struct{}
 // fails half-way, the status and headers come back beside the error.
 func (c *Client) Get(ctx context.Context, request Request) (Response, error) {
 	call := &exchange{Request: request}
-	timed, cancel := context.WithTimeout(ctx, request.Timeout)
+	timed, cancel := context.WithCancel(ctx)
 	defer cancel()
+	due, timer := time.Now().Add(request.Timeout), time.AfterFunc(request.Timeout, cancel)
+	defer timer.Stop()
+	call.makeRoom = func(bytes int64) (err error) {
+		for err == nil && request.Hold.outgrown(bytes) {
+			timer.Stop()
+			left := time.Until(due)
+			err = request.Hold.grow(timed)
+			due = time.Now().Add(left)
+			timer.Reset(left)
+		}
+		return err
+	}
 
 	collector := c.base.Clone()
 	collector.Context = context.WithValue(egress.SendOnce(timed), exchangeKey{}, call)
@@ -90,7 +106,7 @@ func (c *Client) Get(ctx context.Context, request Request) (Response, error) {
 	case ctx.Err() != nil:
 		return Response{}, ctx.Err()
 	case timed.Err() != nil:
-		err = timed.Err()
+		err = context.DeadlineExceeded
 	}
 	return call.Response, explain(err, call.Status != 0)
 }
