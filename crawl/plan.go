@@ -2,8 +2,8 @@ package crawl
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/pattern"
 )
 
 const (
@@ -160,15 +161,19 @@ func compilePatterns(arg string, sources []string, into *scope.Patterns) error {
 	if len(sources) > maxPatterns {
 		return badArg(arg, "may hold at most %d patterns, not %d", maxPatterns, len(sources))
 	}
+	var budget pattern.Budget
 	for i, source := range sources {
 		if len(source) > maxPatternBytes {
 			return badArg(fmt.Sprintf("%s[%d]", arg, i), "is longer than %d bytes", maxPatternBytes)
 		}
-		pattern, err := regexp.Compile(source)
+		compiled, err := budget.Compile(source)
+		if errors.Is(err, pattern.ErrTooLarge) {
+			return badArg(arg, "%v", err)
+		}
 		if err != nil {
 			return badArg(fmt.Sprintf("%s[%d]", arg, i), "is not an RE2 pattern such as ^/products/ (%v)", err)
 		}
-		*into = append(*into, pattern)
+		*into = append(*into, compiled)
 	}
 	return nil
 }

@@ -96,8 +96,11 @@ func (w *sitemapWalk) addPages(base string, refs []string) {
 		if w.full() {
 			return
 		}
+		if len(ref) > scope.MaxURLBytes {
+			continue
+		}
 		u, ok := scope.Resolve(base, ref)
-		if !ok || len(ref) > scope.MaxURLBytes {
+		if !ok {
 			continue
 		}
 		switch link := w.job.judge(u); {

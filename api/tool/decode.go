@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // arguments are a call's arguments before decoding.
@@ -16,6 +18,9 @@ type arguments map[string]json.RawMessage
 
 // maxExactInteger is the largest whole number that JSON clients carry exactly.
 const maxExactInteger = 1 << 53
+
+// maxListItems is above any argument's own bound. It spares decoding a million items to refuse them.
+const maxListItems = 1000
 
 // decode fills the struct in target, refusing by name anything that owner does
 // not take. A null is an argument that was not given.
@@ -93,6 +98,9 @@ func decodeValue(raw json.RawMessage, target reflect.Value, name string) error {
 }
 
 func decodeList(raw json.RawMessage, target reflect.Value, name string) error {
+	if count := gjson.GetBytes(raw, "#").Int(); count > maxListItems {
+		return Invalid(name, "holds %d items, and no list may hold more than %d", count, maxListItems)
+	}
 	var items []json.RawMessage
 	if json.Unmarshal(raw, &items) != nil {
 		return Invalid(name, "must be a list")

@@ -14,6 +14,8 @@ import (
 // MaxURLBytes is the longest request line that common servers accept.
 const MaxURLBytes = 8192
 
+var errTooLong = fmt.Errorf("is longer than %d bytes", MaxURLBytes)
+
 // URL is an absolute http or https URL in a browser's canonical form, without
 // credentials. Its only fragment is a hash route.
 type URL struct {
@@ -32,6 +34,9 @@ func Parse(typed string) (string, error) {
 	if typed == "" {
 		return "", errors.New("is empty; give a URL such as https://example.com/")
 	}
+	if len(typed) > MaxURLBytes { // before parsing, which is slow
+		return "", errTooLong
+	}
 	u, err := whatwg.Parse(impliedScheme(typed) + typed)
 	switch {
 	case err != nil && strings.Contains(typed, "@"):
@@ -43,7 +48,7 @@ func Parse(typed string) (string, error) {
 	case u.Username() != "" || u.Password() != "":
 		return "", errors.New("must not hold a user name or password, which would be copied into rows; the owner can give a space an Authorization header instead")
 	case len(u.Href(false)) > MaxURLBytes:
-		return "", fmt.Errorf("is longer than %d bytes", MaxURLBytes)
+		return "", errTooLong
 	}
 	return u.Href(false), nil
 }
