@@ -11,8 +11,8 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
-// soloTries is how often a page is rendered alone after the browser died under
-// it, before the page itself is taken for the cause.
+// soloTries is how often a page is rendered alone after the browser or its tab
+// died under it, before the page itself is taken for the cause.
 const soloTries = 4
 
 // browse replaces p with what the browser makes of it. On an error, p stays as it was.
@@ -55,25 +55,27 @@ func (j *job) browse(ctx context.Context, p *page, t trip) error {
 	return nil
 }
 
-// renderThroughCrashes keeps a browser's death out of the rows. Actions are never repeated.
+// renderThroughCrashes keeps the death of a browser or a tab out of the rows. Actions are never repeated.
 func (j *job) renderThroughCrashes(ctx context.Context, u scope.URL, address string) (Rendered, error) {
 	result, err := func() (Rendered, error) {
 		j.browser.RLock()
 		defer j.browser.RUnlock()
 		return j.render(ctx, u, address)
 	}()
-	if !errors.Is(err, ErrBrowserLost) || len(j.spec.Page.Actions) > 0 {
+	if !crashed(err) || len(j.spec.Page.Actions) > 0 {
 		return result, err
 	}
 	j.browser.Lock()
 	defer j.browser.Unlock()
-	for try := 0; try < soloTries && errors.Is(err, ErrBrowserLost); try++ {
+	for try := 0; try < soloTries && crashed(err); try++ {
 		if err = sleep(ctx, retryPause<<try); err == nil {
 			result, err = j.render(ctx, u, address)
 		}
 	}
 	return result, err
 }
+
+func crashed(err error) bool { return errors.Is(err, ErrBrowserLost) || errors.Is(err, ErrTabCrashed) }
 
 func (j *job) render(ctx context.Context, u scope.URL, address string) (Rendered, error) {
 	release, err := j.turn(ctx, u)

@@ -9,7 +9,7 @@ import (
 )
 
 // Renderer loads a page in a browser. It is called from many goroutines. An
-// error is that page's failure, unless it is ErrBrowserLost.
+// error is that page's failure, unless it is ErrBrowserLost or ErrTabCrashed.
 type Renderer interface {
 	Render(ctx context.Context, request RenderRequest) (Rendered, error)
 }
@@ -41,4 +41,6 @@ var (
 	ErrNoBrowser = errors.New("this page needs a browser and Chromium is not installed; `swarmtab doctor` says how to install it, or pass render: never")
 	// ErrBrowserLost means that the whole browser died, through no known fault of the page.
 	ErrBrowserLost = errors.New("the browser stopped while the page was loading")
+	// ErrTabCrashed may be the page's doing, or that of a system that is short of memory.
+	ErrTabCrashed = &RowError{Code: "network", Message: "the page crashed its browser tab; try render: never"}
 )

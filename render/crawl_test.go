@@ -130,11 +130,17 @@ func TestAnEndlessScriptFailsOnePageOfTen(t *testing.T) {
 }
 
 func TestABrowserCrashNeverBecomesARow(t *testing.T) {
+	requireRowsDespite(t, "--remote-debugging-pipe", 2)
+}
+
+func TestAKilledTabNeverBecomesARow(t *testing.T) { requireRowsDespite(t, "--type=renderer", 1) }
+
+func requireRowsDespite(t *testing.T, killed string, launches int) {
 	pool, dir := ownPool(t, render.Config{})
 	site := rendertest.Serve(t, map[string]string{"/{n}": `<body><script src="/app/js"></script>`})
 	var once sync.Once
 	site.HandleFunc("/app/js", func(w http.ResponseWriter, _ *http.Request) {
-		once.Do(func() { kill(t, dir, "--remote-debugging-pipe") })
+		once.Do(func() { kill(t, dir, killed) })
 		fmt.Fprint(w, `document.write(location.pathname)`)
 	})
 	rows := runJob(t, pool, asText(crawl.KindBatch, "always", site.URL+"/0", site.URL+"/1", site.URL+"/2"), crawl.Limits{})
@@ -142,7 +148,7 @@ func TestABrowserCrashNeverBecomesARow(t *testing.T) {
 	for n, row := range rows {
 		assert.Equal(t, fmt.Sprint("/", n), row.Text, row.Error)
 	}
-	assert.Equal(t, 2, pool.Stats().Launches)
+	assert.Equal(t, launches, pool.Stats().Launches)
 }
 
 func TestAScriptRedirectThatEndsIn404IsAFailure(t *testing.T) {

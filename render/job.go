@@ -80,7 +80,7 @@ func inCrawlTerms(err error) error {
 	case errors.Is(err, chrome.ErrBrowserLost), errors.Is(err, ErrPoolClosed):
 		return crawl.ErrBrowserLost
 	case errors.Is(err, chrome.ErrCrashed):
-		return &crawl.RowError{Code: "network", Message: "the page crashed its browser tab; try render: never"}
+		return crawl.ErrTabCrashed
 	case errors.Is(err, chrome.ErrClosed):
 		return &crawl.RowError{Code: "network", Message: "the page closed its own browser tab; try render: never"}
 	case errors.Is(err, ErrDownload):

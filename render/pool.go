@@ -15,6 +15,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/swarmtab/swarmtab/render/chrome"
 )
 
 const (
@@ -73,13 +75,14 @@ type Pool struct {
 	launches  int
 }
 
-// NewPool starts nothing yet.
+// NewPool clears away the profiles of earlier runs, and starts nothing yet.
 func NewPool(config Config) *Pool {
 	config.ProfileDir = cmp.Or(config.ProfileDir, filepath.Join(os.TempDir(), "swarmtab-chromium-"+strconv.Itoa(os.Getuid())))
 	config.IdleTimeout = cmp.Or(config.IdleTimeout, defaultIdleTimeout)
 	config.HangTimeout = cmp.Or(config.HangTimeout, defaultHangTimeout)
 	config.JobTabs = cmp.Or(config.JobTabs, min(max(3*runtime.GOMAXPROCS(0), 4), 16))
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
+	chrome.SweepProfiles(config.ProfileDir)
 	p := &Pool{config: config, turns: newTurns(config.JobTabs), instances: map[kind]*instance{}, contexts: map[*Context]struct{}{}}
 	p.life, p.cancel = context.WithCancel(context.Background())
 	return p

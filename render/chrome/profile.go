@@ -44,6 +44,14 @@ func (p *profile) remove() {
 	p.dir.Close()
 }
 
+// SweepProfiles deletes the profiles under parent that dead processes left.
+func SweepProfiles(parent string) {
+	if guard, err := lock(parent, syscall.LOCK_EX); err == nil {
+		defer guard.Close()
+		sweep(parent)
+	}
+}
+
 // sweep deletes the profiles whose owners have died.
 func sweep(parent string) {
 	entries, _ := os.ReadDir(parent)
