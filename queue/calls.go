@@ -124,7 +124,7 @@ func (e *Engine) call(ctx context.Context, do func(context.Context) error) error
 			}
 		}
 		if c.claimed.CompareAndSwap(false, true) {
-			return cmp.Or(ctx.Err(), explain("", err), refuse("network", "the server is stopping; call again once it is back"))
+			return cmp.Or(ctx.Err(), e.explain("", err), refuse("network", "the server is stopping; call again once it is back"))
 		}
 	}
 	return <-c.done

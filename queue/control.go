@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/ledger"
@@ -18,7 +19,7 @@ func (e *Engine) find(ctx context.Context, a Agent, id string) (ledger.Job, erro
 	if job.ID != "" && !a.sees(job) {
 		return ledger.Job{}, noSuchJob(id)
 	}
-	return job, explain(id, err)
+	return job, e.explain(id, err)
 }
 
 func (e *Engine) steer(ctx context.Context, a Agent, id string, next transition) (Status, error) {
@@ -27,7 +28,7 @@ func (e *Engine) steer(ctx context.Context, a Agent, id string, next transition)
 		return Status{}, err
 	}
 	if job, err = e.update(ctx, job, next); err != nil {
-		return Status{}, explain(id, err)
+		return Status{}, e.explain(id, err)
 	}
 	return e.status(ctx, job), nil
 }
@@ -58,7 +59,7 @@ func (e *Engine) Resume(ctx context.Context, a Agent, id string) (Status, error)
 	defer unlock()
 	job, err := e.find(ctx, a, id)
 	if err == nil && !job.State.Active() {
-		err = explain(id, e.ledgerOf(job).Verify(ctx, id))
+		err = e.explain(id, e.ledgerOf(job).Verify(ctx, id))
 	}
 	if err == nil && job.State == ledger.Paused {
 		err = e.admit(ctx, job, 0)
@@ -88,8 +89,8 @@ func (e *Engine) Release(ctx context.Context, a Agent, id string, offset int) (S
 	if err != nil {
 		return Status{}, err
 	}
-	if job.Saved && job.State.Ended() {
-		e.publish(ctx, id)
+	if err := e.publishFirst(ctx, job); err != nil {
+		return Status{}, err
 	}
 	job, err = e.ledgerOf(job).Release(ctx, id, offset)
 	if errors.Is(err, ledger.ErrPastEnd) {
@@ -99,7 +100,7 @@ func (e *Engine) Release(ctx context.Context, a Agent, id string, offset int) (S
 		err = e.wake(ctx, a, job)
 	}
 	if err != nil {
-		return Status{}, explain(id, err)
+		return Status{}, e.explain(id, err)
 	}
 	return e.Status(ctx, a, id)
 }
@@ -110,13 +111,24 @@ func (e *Engine) Delete(ctx context.Context, a Agent, id string) error {
 	if job.ID == "" {
 		return err
 	}
-	if err == nil && job.Saved && job.State.Ended() {
-		e.publish(ctx, id)
+	if err := e.publishFirst(ctx, job); err != nil {
+		return err
 	}
 	if err := e.ledgerOf(job).Delete(ctx, id); err != nil {
-		return explain(id, err)
+		return e.explain(id, err)
 	}
-	return explain(id, e.wake(ctx, a, job))
+	return e.explain(id, e.wake(ctx, a, job))
+}
+
+// publishFirst keeps the rows of a job that has ended until they are in its artifact.
+func (e *Engine) publishFirst(ctx context.Context, job ledger.Job) error {
+	if !job.Saved || !job.State.Ended() || job.Reason == ledger.ReasonDamaged {
+		return nil
+	}
+	if _, err := e.artifacts.Publish(ctx, job.ID); ignoreGone(err) != nil {
+		return fmt.Errorf("the rows are kept, since their artifact could not be written: %w", e.explain(job.ID, err))
+	}
+	return nil
 }
 
 // wake queues the jobs that a release from freed may have made room for.

@@ -67,7 +67,9 @@ type Config struct {
 	// OwnPorts are forbidden to jobs in every process.
 	OwnPorts    []int
 	ArtifactDir string
-	Logger      *slog.Logger
+	// DiskFull, if set, is asked about the disk of a database that does not answer.
+	DiskFull func() bool
+	Logger   *slog.Logger
 	// Lease is how long a silent process keeps its jobs; zero is 8 s. Much less
 	// takes a busy process for dead, which costs its jobs some refetching.
 	Lease time.Duration
@@ -92,6 +94,7 @@ type Engine struct {
 	watchers watchers
 	calls    sync.Map // ticket ID → *call
 	totals   totals
+	pulse    pulse
 
 	// life ends when Stop has finished or given up.
 	life       context.Context
@@ -121,6 +124,7 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 		return nil, fmt.Errorf("start the job engine: %w", err)
 	}
 	e.background.Go(e.keepSweeping)
+	e.background.Go(e.keepBeating)
 	if config.Serve {
 		e.background.Go(e.keepTidying)
 	}

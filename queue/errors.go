@@ -50,12 +50,14 @@ func noSuchJob(id string) error {
 }
 
 // explain words a ledger's error about a job for its agent.
-func explain(id string, err error) error {
+func (e *Engine) explain(id string, err error) error {
 	switch {
 	case errors.Is(err, ledger.ErrNotFound):
 		return noSuchJob(id)
 	case diskFull(err):
 		return fmt.Errorf("the disk is full: free some space, then try again: %w", err)
+	case transient(err) && e.config.DiskFull != nil && e.config.DiskFull():
+		return fmt.Errorf("the database is not answering, and its disk is full; no row is lost, so free some space and try again: %w", err)
 	case transient(err):
 		return fmt.Errorf("the database is not answering; no row is lost, so try again shortly: %w", err)
 	}

@@ -44,7 +44,7 @@ func TestLongJobsGiveWayWhenEverySlotIsTaken(t *testing.T) {
 	p.await(newcomer, p.submit(newcomer, openShop(t, 5, noBarrier).spec()), ledger.Done, "exhausted")
 	assert.Zero(t, p.look(hog, second).RowCount, "an agent's second job comes after everyone's first")
 
-	slow.holdFrom(noBarrier)
+	slow.Lift()
 	p.await(hog, second, ledger.Done, "exhausted")
 	p.await(hog, long, ledger.Done, "exhausted")
 	assert.Equal(t, p.rows(hog, second), p.rows(hog, long))

@@ -39,8 +39,8 @@ func TestAfterARestartJobsArePausedAtOnceAndDetachedOnesGoOn(t *testing.T) {
 			a = p.agent("bob", "work")
 			assert.Equal(t, "paused restart", stateOf(p.look(a, job)))
 			assert.Equal(t, shown, p.rows(a, job)[:len(shown)])
-			shop.holdFrom(noBarrier)
-			other.holdFrom(noBarrier)
+			shop.Lift()
+			other.Lift()
 			p.must(p.Resume(t.Context(), a, job))
 			p.await(a, job, ledger.Done, "exhausted")
 			p.await(a, detached, ledger.Done, "exhausted")
@@ -75,10 +75,10 @@ func TestAnotherWorkerTakesOver(t *testing.T) {
 			case "stopped":
 				require.NoError(t, first.Stop(t.Context()))
 			}
-			shop.holdFrom(40)
+			shop.HoldFrom(40)
 			p.awaitRows(a, job, 40)
 			thaw() // it has pages of its own to append, and must not
-			shop.holdFrom(noBarrier)
+			shop.Lift()
 			p.await(a, job, ledger.Done, "exhausted")
 			eventually(t, "the old run ends", func() bool { return len(first.runs.list()) == 0 })
 			assert.Equal(t, p.undisturbed(shop.spec()), p.rows(a, job))
@@ -163,12 +163,12 @@ func TestARestartOfPostgresIsRiddenOut(t *testing.T) {
 		pid := cluster.PID()
 		require.Positive(t, pid)
 		require.NoError(t, syscall.Kill(pid, signal))
-		shop.holdFrom(20 * (i + 2))
-		other.holdFrom(20 * (i + 2))
+		shop.HoldFrom(20 * (i + 2))
+		other.HoldFrom(20 * (i + 2))
 		eventually(t, "Postgres is back", func() bool { return cluster.PID() != pid && in.db.Ping(t.Context()) == nil })
 	}
-	shop.holdFrom(noBarrier)
-	other.holdFrom(noBarrier)
+	shop.Lift()
+	other.Lift()
 	p.await(a, saved, ledger.Done, "exhausted")
 	p.await(a, private, ledger.Done, "exhausted")
 	assert.Equal(t, p.undisturbed(shop.spec()), p.rows(a, saved))
@@ -185,7 +185,7 @@ func TestAFullDiskPausesTheJob(t *testing.T) {
 	queuetest.Exec(t, in.db, `
 		CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
 		CREATE TRIGGER no_room BEFORE UPDATE ON jobs FOR EACH ROW EXECUTE FUNCTION no_room()`)
-	shop.holdFrom(noBarrier)
+	shop.Lift()
 	eventually(t, "status says so before even the pause can be written", func() bool { return p.look(a, job).Note == noteDiskFull })
 	queuetest.Exec(t, in.db, `DROP TRIGGER no_room ON jobs`)
 	assert.Equal(t, noteDiskFull, p.await(a, job, ledger.Paused, "disk_full").Note)
@@ -232,7 +232,7 @@ func TestADamagedJobIsRefusedAndHarmsNoOther(t *testing.T) {
 		queuetest.RequireCode(t, "not_found", err)
 		require.NoError(t, p.Delete(t.Context(), a, job))
 	}
-	shop.holdFrom(noBarrier)
+	shop.Lift()
 	p.must(p.Resume(t.Context(), a, jobs[2]))
 	p.await(a, jobs[2], ledger.Done, "exhausted")
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -250,49 +250,27 @@ func serveSite(t testing.TB, handler http.Handler) string {
 	return server.URL
 }
 
-// shop is the sample shop with a barrier: products from a number on do not answer.
+// shop is the sample shop behind a barrier.
 type shop struct {
 	sitetest.Shop
+	sitetest.Barrier
 	url string
-
-	mu      sync.Mutex
-	barrier int
-	moved   chan struct{}
 }
 
-const noBarrier = 1 << 30
+const noBarrier = math.MaxInt
 
 func openShop(t testing.TB, pages, barrier int) *shop {
-	s := &shop{Shop: sitetest.Shop{Pages: pages}, barrier: barrier, moved: make(chan struct{})}
+	s := &shop{Shop: sitetest.Shop{Pages: pages}}
+	s.HoldFrom(barrier)
 	s.url = serveSite(t, s)
-	t.Cleanup(func() { s.holdFrom(noBarrier) })
+	t.Cleanup(s.Lift)
 	return s
 }
 
 func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	product := -1
-	_, _ = fmt.Sscanf(r.URL.Path, "/product/%d", &product)
-	for {
-		s.mu.Lock()
-		barrier, moved := s.barrier, s.moved
-		s.mu.Unlock()
-		if product < barrier {
-			s.Shop.ServeHTTP(w, r)
-			return
-		}
-		select {
-		case <-moved:
-		case <-r.Context().Done():
-			return
-		}
+	if s.Pass(r) {
+		s.Shop.ServeHTTP(w, r)
 	}
-}
-
-func (s *shop) holdFrom(product int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	close(s.moved)
-	s.barrier, s.moved = product, make(chan struct{})
 }
 
 func (s *shop) spec() crawl.Spec {

@@ -17,6 +17,8 @@ type jobLog struct {
 	run    *run
 	// narrowed is set while the run looks for a page that kills the process.
 	narrowed bool
+	// freezes is how many the process had had when the crawl was last restored.
+	freezes int
 
 	// room is what the run last learnt that it had, and used what made it so.
 	room int64
@@ -24,11 +26,15 @@ type jobLog struct {
 }
 
 func (l *jobLog) Restore(ctx context.Context) (crawl.Head, [][]byte, error) {
+	l.freezes = l.engine.pulse.beat()
 	urls, err := persist(ctx, transient, func() ([][]byte, error) { return l.jobs.Restore(ctx, l.job.ID) })
 	return l.job.Head, urls, err
 }
 
 func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
+	if l.engine.pulse.beat() != l.freezes {
+		return errThawed
+	}
 	before := l.job
 	// Once sent, a checkpoint is seen through even if the run is being stopped.
 	job, err := persist(l.run.ctx, transient, func() (ledger.Job, error) {

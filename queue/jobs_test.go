@@ -62,7 +62,7 @@ func TestPausingAndResumingChangesNoRow(t *testing.T) {
 		p.awaitRows(a, job, 20)
 		paused := p.must(p.Pause(t.Context(), a, job))
 		assert.Equal(t, "paused requested", stateOf(paused))
-		shop.holdFrom(noBarrier)
+		shop.Lift()
 		want := p.undisturbed(shop.spec())
 
 		page, err := p.Rows(t.Context(), a, job, paused.RowCount, 10, 0)
@@ -157,7 +157,7 @@ func TestTheEndOfASession(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, map[string]int{"work": 1}, paused)
 
-	shop.holdFrom(noBarrier)
+	shop.Lift()
 	next := p.agent("bob", "work")
 	next.Grants.Loopback = false // the job has its own
 	p.await(next, detached, ledger.Done, "exhausted")
@@ -230,7 +230,7 @@ func TestAnArtifactOutlivesItsJobForThirtyDays(t *testing.T) {
 	job := p.submit(a, shop.spec())
 	p.awaitRows(a, job, 5)
 	p.must(p.Release(t.Context(), a, job, 3))
-	shop.holdFrom(noBarrier)
+	shop.Lift()
 	published := p.await(a, job, ledger.Done, "exhausted").Artifact
 	want := strings.Join(p.rows(a, job), "\n") + "\n"
 	assert.Equal(t, "swarmtab://jobs/"+job+"/crawl.jsonl", published.URI)

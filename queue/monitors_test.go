@@ -159,7 +159,7 @@ func TestACheckThatDiedWithItsProcessIsRunAgain(t *testing.T) {
 	require.NoError(t, err)
 	eventually(t, "it has begun", func() bool { return shop.Hits()["/"] > 0 })
 	p.kill(in)
-	shop.holdFrom(noBarrier)
+	shop.Lift()
 	p = in.serve(quickly)
 	eventually(t, "River's scheduler runs it", func() bool {
 		list, err := p.Monitors(t.Context(), a, 0, 0)

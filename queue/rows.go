@@ -61,7 +61,7 @@ func (e *Engine) Rows(ctx context.Context, a Agent, id string, offset, limit, ma
 		return true
 	})
 	if err != nil {
-		return Page{}, explain(id, err)
+		return Page{}, e.explain(id, err)
 	}
 	page.Status = e.status(ctx, job)
 	if next := max(offset, job.FirstRow) + len(page.Rows); next < job.Rows || !job.State.Ended() {
@@ -85,7 +85,7 @@ func (e *Engine) Query(ctx context.Context, a Agent, id string, q query.Query) (
 		scanErr = scan.Add(row)
 		return scanErr == nil
 	})
-	if err := cmp.Or(explain(id, err), scanErr); err != nil {
+	if err := cmp.Or(e.explain(id, err), scanErr); err != nil {
 		return query.Result{}, Status{}, err
 	}
 	return scan.Result(), e.status(ctx, job), nil

@@ -24,6 +24,7 @@ func (e *Engine) jobWorker(jobs ledger.Ledger) func(context.Context, dispatch.Ti
 		if err != nil {
 			return // the ticket is stale, or else a sweep issues another
 		}
+		e.log.Info("job started", "job", job.ID, "rows", job.Rows)
 		log := &jobLog{engine: e, jobs: jobs, job: job, run: run}
 		stop, err := e.crawl(ctx, log)
 		e.settle(log, stop, err, ctx.Err() != nil)
@@ -69,8 +70,9 @@ func (e *Engine) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
 	env.Window = windowAfterCrashes(job)
 	log.narrowed = env.Window > 0
 	for {
-		// When another job takes the room that this one counted on, the next Run asks again.
-		if stop, err := e.safeRun(ctx, plan, env, log); !errors.Is(err, ledger.ErrFull) {
+		// After a freeze, or when another job took the room that this one counted on, it goes back to its checkpoint.
+		stop, err := e.safeRun(ctx, plan, env, log)
+		if thawed := err != nil && e.pulse.beat() != log.freezes; ctx.Err() != nil || !thawed && !errors.Is(err, ledger.ErrFull) {
 			return stop, err
 		}
 	}

@@ -73,7 +73,7 @@ func (e *Engine) status(ctx context.Context, job ledger.Job) Status {
 		if published, err := e.artifacts.Publish(ctx, job.ID); err == nil {
 			s.Artifact = &published
 		} else {
-			s.Note = strings.TrimSpace(s.Note + " The artifact could not be written: " + explain(job.ID, err).Error())
+			s.Note = strings.TrimSpace(s.Note + " The artifact could not be written: " + e.explain(job.ID, err).Error())
 		}
 	}
 	return s
@@ -126,7 +126,7 @@ func (e *Engine) Jobs(ctx context.Context, a Agent, offset, limit int) (JobList,
 	for _, s := range e.shelves(a) {
 		found, err := patiently(ctx, func() ([]ledger.Job, error) { return s.List(ctx, ledger.Filter{Owner: s.owner, Limit: end + 1}) })
 		if err != nil {
-			return JobList{}, explain("", err)
+			return JobList{}, e.explain("", err)
 		}
 		jobs = append(jobs, found...)
 	}

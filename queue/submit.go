@@ -61,14 +61,14 @@ func (e *Engine) create(ctx context.Context, a Agent, job ledger.Job, spec crawl
 	if err := e.admit(ctx, job, 1); err != nil {
 		return err
 	}
-	return explain(job.ID, e.ledgerOf(job).Create(ctx, job, spec))
+	return e.explain(job.ID, e.ledgerOf(job).Create(ctx, job, spec))
 }
 
 // admit refuses to start a job, and to keep that many more, past its owner's bounds.
 func (e *Engine) admit(ctx context.Context, job ledger.Job, more int) error {
 	counts, err := patiently(ctx, func() (map[ledger.State]int, error) { return e.ledgerOf(job).Count(ctx, job.Owner) })
 	if err != nil {
-		return explain(job.ID, err)
+		return e.explain(job.ID, err)
 	}
 	kept := more
 	for _, count := range counts {
@@ -100,7 +100,7 @@ func (e *Engine) Record(ctx context.Context, a Agent, kind, url string, rows []c
 		if errors.Is(err, ledger.ErrFull) {
 			err = refuse("retention", "these rows would pass the bound on retained rows: release or delete other jobs, then try again")
 		}
-		return Status{}, errors.Join(explain(job.ID, err), e.ledgerOf(job).Delete(ctx, job.ID))
+		return Status{}, errors.Join(e.explain(job.ID, err), e.ledgerOf(job).Delete(ctx, job.ID))
 	}
 	return e.steer(ctx, a, job.ID, ending(ledger.Done, reason, ""))
 }

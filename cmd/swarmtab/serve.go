@@ -135,7 +135,7 @@ func startServerNode(ctx context.Context, n *node, flags serveFlags, dir datadir
 			return err
 		}
 		n.onClose(cluster.Stop)
-		flags.databaseURL = cluster.URL()
+		flags.databaseURL, n.DiskFull = cluster.URL(), cluster.DiskFull
 	}
 	if err := n.open(ctx, flags.nodeFlags, dir, key); err != nil {
 		return err

@@ -210,6 +210,9 @@ func (c *Cluster) awaitReady(ctx context.Context, exited <-chan struct{}) error 
 		}
 		select {
 		case <-exited:
+			if c.DiskFull() { // its log may have had no room to say so
+				return fmt.Errorf("the private Postgres did not start, and the disk is full: free some space for %s", c.dir)
+			}
 			log, _ := os.ReadFile(c.logPath())
 			return fmt.Errorf("the private Postgres did not start: %s", lastLines(log))
 		case <-ctx.Done():

@@ -1,0 +1,47 @@
+package queue
+
+import (
+	"errors"
+	"sync"
+	"time"
+)
+
+const (
+	pulseInterval = 500 * time.Millisecond
+	// freezeTime is the shortest silence that counts as a freeze.
+	freezeTime = 4 * time.Second
+)
+
+// errThawed refuses a checkpoint of pages that were under way during a freeze.
+// Their time ran out while the process stood still, which is no fault of the site.
+var errThawed = errors.New("the process was frozen")
+
+// pulse notices that this process was stopped, suspended or swapped out.
+type pulse struct {
+	mu      sync.Mutex
+	last    time.Time
+	freezes int
+}
+
+// beat returns the number of freezes so far, counting one that has just ended.
+func (p *pulse) beat() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now := time.Now().Round(0) // the wall clock, which also runs while a laptop sleeps
+	if !p.last.IsZero() && now.Sub(p.last) > freezeTime {
+		p.freezes++
+	}
+	p.last = now
+	return p.freezes
+}
+
+func (e *Engine) keepBeating() {
+	for {
+		e.pulse.beat()
+		select {
+		case <-e.life.Done():
+			return
+		case <-time.After(pulseInterval):
+		}
+	}
+}
