@@ -12,7 +12,7 @@ FLAGS ?=
 OUT ?= rows.jsonl
 export URL SCHEMA OUT
 
-.PHONY: bench build dist run test lint lint-scripts generate sdk
+.PHONY: bench build chaos dist run test lint lint-scripts generate sdk
 
 build:
 	go build -o bin/swarmtab ./cmd/swarmtab
@@ -44,6 +44,15 @@ endif
 test: build $(NODE22) $(OUTSIDE_CLIENTS)
 	@deploy/install.sh postgres headless-shell chromium nginx python3 flit
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test -count=1 -timeout 30m ./...
+
+# The fault suite at full length; then its crowd and its races again, under the race detector.
+SEED ?= 1
+CHAOS = go test -count=1 -v -timeout 60m ./cmd/swarmtab/e2e/chaos -long -seed $(SEED)
+chaos: build
+	@deploy/install.sh postgres headless-shell
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(CHAOS)
+	go build -race -o bin/swarmtab-race ./cmd/swarmtab
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab-race" $(CHAOS) -run 'Fifty|Race|Racing|Postgres'
 
 lint: $(LINTER) lint-scripts
 	$(LINTER) run

@@ -56,7 +56,9 @@ type Home struct {
 	Dir string
 	// Env is added to each command's environment.
 	Env []string
-	t   testing.TB
+	// Wrapper, if set, is the start of each command line: a program that runs the rest.
+	Wrapper []string
+	t       testing.TB
 }
 
 // NewHome returns an empty data folder whose server runs a private Postgres.
@@ -76,7 +78,8 @@ func NewSharedHome(t testing.TB) (home *Home, databaseURL string) {
 
 // Command prepares a swarmtab command. The developer's own SWARMTAB_* variables do not reach it.
 func (h *Home) Command(args ...string) *exec.Cmd {
-	cmd := exec.Command(Binary(h.t), args...)
+	line := slices.Concat(h.Wrapper, []string{Binary(h.t)}, args)
+	cmd := exec.Command(line[0], line[1:]...)
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "SWARMTAB_") })
 	cmd.Env = slices.Concat(inherited, []string{"SWARMTAB_DATA_DIR=" + h.Dir}, h.Env)
 	return cmd
