@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"time"
 )
 
@@ -13,17 +14,19 @@ const (
 	// heapGrowthPercent trades memory for fewer collections: a crawl keeps little and discards much.
 	heapGrowthPercent = 300
 	// memoryBudgetBytes caps that trade. With the program's own code, the process stays under 150 MB.
-	memoryBudgetBytes = 96 << 20
+	memoryBudgetBytes = 88 << 20
 	// busyBytes allocated within a tick mean that work is going on.
 	busyBytes  = 1 << 20
 	memoryTick = 500 * time.Millisecond
 	// quietTicks after work, its memory goes back to the system. Go alone would take minutes.
 	quietTicks = 4
+	// lastingTicks is how long memory must stay live to raise the limit. One large page should not.
+	lastingTicks = 4
 )
 
 // governMemory tunes the collector until ctx ends, unless the owner has. A fixed
 // limit would make a server that really holds more collect without pause, so
-// the limit follows what is live.
+// the limit follows what stays live.
 func governMemory(ctx context.Context) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
@@ -31,10 +34,12 @@ func governMemory(ctx context.Context) {
 	debug.SetGCPercent(heapGrowthPercent)
 	figures := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	var allocatedBefore uint64
+	needs := make([]uint64, lastingTicks)
 	for quiet := 0; ctx.Err() == nil; time.Sleep(memoryTick) {
 		metrics.Read(figures)
 		live, stacks, allocated := figures[0].Value.Uint64(), figures[1].Value.Uint64(), figures[2].Value.Uint64()
-		debug.SetMemoryLimit(max(memoryBudgetBytes, int64(live+live/2+stacks)))
+		needs = append(needs[1:], live+live/2+stacks)
+		debug.SetMemoryLimit(max(memoryBudgetBytes, int64(slices.Min(needs))))
 		if quiet++; allocated-allocatedBefore > busyBytes {
 			quiet = 0
 		}
