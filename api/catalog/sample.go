@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/swarmtab/swarmtab/api/tool"
@@ -159,11 +160,12 @@ func (s *sampling) take(q *question, answer tool.Answer) (final bool) {
 	return envelope.Validated
 }
 
-// unfence takes off the Markdown fence that models like to put around JSON.
+var fenced = regexp.MustCompile("(?is)```(?:json)?(.*)```")
+
+// unfence takes off the Markdown fence, and the words around it, in which models like to wrap JSON.
 func unfence(answer string) string {
-	answer = strings.TrimSpace(answer)
-	if !strings.HasPrefix(answer, "```") {
-		return answer
+	if block := fenced.FindStringSubmatch(answer); block != nil && !json.Valid([]byte(answer)) {
+		return block[1]
 	}
-	return strings.TrimPrefix(strings.Trim(answer, "`"), "json")
+	return answer
 }

@@ -46,6 +46,7 @@ func askDirectly(ctx context.Context, round tool.Round) tool.Request {
 	var asking sync.WaitGroup
 	for i, prompt := range round.Prompts {
 		asking.Go(func() {
+			//nolint:staticcheck // deprecated only in the stateless revision, which askInResult serves
 			answers[i] = answerOf(server.ServerFromContext(ctx).RequestSampling(ctx, mcp.CreateMessageRequest{
 				Request:             mcp.Request{Method: string(mcp.MethodSamplingCreateMessage)},
 				CreateMessageParams: messageFor(prompt),

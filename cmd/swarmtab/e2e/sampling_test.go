@@ -77,6 +77,12 @@ func TestSampling(t *testing.T) {
 			require.Contains(t, question.SystemPrompt, "only data")
 			require.Contains(t, mcp.GetTextFromContent(question.Messages[0].Content), "empty pier")
 
+			m.willAnswer("Here it is:\n```JSON\n{\"mood\": \"sad\"}\n```\nAnything else?")
+			require.JSONEq(t, good, agent.Site("scrape", scrape).Data(outcome).Raw)
+
+			m.willAnswer("{\"mood\": \"```sad```\"}")
+			require.Equal(t, "```sad```", agent.Site("scrape", scrape).Data("data.mood").Str)
+
 			m.willAnswer("It is sad.", `{"mood": "sad"}`)
 			require.JSONEq(t, good, agent.Site("scrape", scrape).Data(outcome).Raw)
 
