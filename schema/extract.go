@@ -20,7 +20,7 @@ func (r *Reader) extract(doc *dom.Document, contextChars int) (Envelope, error) 
 	if r.css != nil {
 		data = r.css.read(scoped, x.sources)
 	} else {
-		x.page = evidence.NewPage(scoped, r.root.Fields)
+		x.page = evidence.NewPage(scoped, r.root.Leaves)
 		if r.rules != nil {
 			x.taught = r.rules.Read(scoped)
 		}

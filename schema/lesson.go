@@ -76,7 +76,7 @@ func (r *Reader) label(e Example) (learn.Example, error) {
 	if err != nil {
 		return learn.Example{}, err
 	}
-	x := &extraction{doc: doc, page: evidence.NewPage(doc, r.root.Fields), sources: map[string]Source{}}
+	x := &extraction{doc: doc, page: evidence.NewPage(doc, r.root.Leaves), sources: map[string]Source{}}
 	return learn.Example{Doc: doc, Data: data, Inferred: x.root(r.root)}, nil
 }
 

@@ -87,7 +87,7 @@ func (o *outline) isDisclosure(b *box) bool {
 
 // isDiscussion reports whether the page is a thread, whose replies are what it is for.
 func (o *outline) isDiscussion() bool {
-	if namesDiscussion(o.doc.URL) {
+	if namesDiscussion(o.doc.URL) || declares(o.doc, `"DiscussionForumPosting"`, `"QAPage"`) {
 		return true
 	}
 	for _, b := range o.within(0) {

@@ -21,7 +21,7 @@ const (
 	navigation                  // a menu, if it is made of links
 	masthead                    // a header: the site's, unless it holds the page's title
 	comments                    // readers' comments, which are content only in a discussion
-	signature                   // in a discussion, what an author appends to every post; in a manual, a declaration
+	signature                   // in a discussion, what stands by every post of an author, such as a rank; in a manual, a declaration
 	contents                    // a table of contents
 	note                        // an aside that belongs to the running text
 	metadata                    // a byline, date or caption: content, but not an article's body

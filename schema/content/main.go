@@ -23,6 +23,8 @@ func mainContent(doc *dom.Document, excluded func(*html.Node) bool) markdown.Sou
 	}
 	o.dropTeasers(root, title)
 	o.dropLeadingMenus(root, title)
+	o.dropFrame(root, title)
+	o.dropStockPhrases(root, title)
 	if isSingleItem(doc) && !o.discussion {
 		o.dropTrailingCards(root)
 	}
@@ -51,6 +53,25 @@ func (o *outline) dropLeadingMenus(root, title int) {
 		if b.end <= title && b.links >= fewestLinks && b.mostlyLinks() && b.prose+b.exhibits+b.headings == 0 && dom.IsBlock(b.node) &&
 			b.weight()*2 < o.boxes[root].weight() {
 			b.dropped = true
+		}
+	}
+}
+
+// dropFrame drops an unnamed site header and footer: what has no sentences before
+// the block that holds the title and most of the page, and the links after that block.
+func (o *outline) dropFrame(root, title int) {
+	if title == 0 || !o.holds(root, title) || o.boxes[root].inMain || o.boxes[title].node.DataAtom != atom.H1 {
+		return
+	}
+	core := title
+	for core != root && o.boxes[core].weight()*3 < o.boxes[root].weight()*2 {
+		core = o.boxes[core].parent
+	}
+	for ; core != root; core = o.boxes[core].parent {
+		for i, b := range o.children(o.boxes[core].parent) {
+			if b.exhibits == 0 && (i < core && b.prose*2 < b.text && b.links > 1 || i > core && b.mostlyLinks() && b.images == 0 && b.links > 2) {
+				b.dropped = true
+			}
 		}
 	}
 }

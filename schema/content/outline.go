@@ -55,6 +55,7 @@ type box struct {
 	parent, end int
 	hint        hint
 	inMain      bool // in the main landmark
+	literal     bool // see place
 	dropped     bool
 	own         tally // its own text, and the prose of the block that it is
 	tally             // own, and that of every descendant that is not dropped
@@ -101,6 +102,7 @@ func (o *outline) visit(n *html.Node, at place, line *run) {
 	b.inMain = b.hint&landmark != 0 || i > 0 && o.boxes[at.parent].inMain
 	at.parent = i
 	b.note(&at)
+	b.literal = at.literal
 	isBlock := dom.IsBlock(n)
 	if isBlock {
 		line = &run{}

@@ -106,5 +106,15 @@ func isSingleItem(doc *dom.Document) bool {
 			}
 		}
 	}
+	return declares(doc, `"Product"`, `"ProductGroup"`, `"NewsArticle"`, `"BlogPosting"`, `"Recipe"`) && !declares(doc, `"ItemList"`, `"CollectionPage"`, `"Blog"`)
+}
+
+// declares reports whether JSON-LD in the page's head gives one of the types.
+func declares(doc *dom.Document, types ...string) bool {
+	for n := range dom.Children(doc.Head()) {
+		if n.DataAtom == atom.Script && dom.Attr(n, "type") == "application/ld+json" && containsAny(dom.RawText(n), types...) {
+			return true
+		}
+	}
 	return false
 }

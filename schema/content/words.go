@@ -13,6 +13,9 @@ func classHint(class string) hint {
 	case "entry-content", "post-content", "article-content", "article-body", "story-body", "post-body", "article__body":
 		return story
 	}
+	if containsAny(class, "userTitle", "userBanner", "lastEdit", "profile-posts", "profile-custom-field", "author_statistics", "userinfo_extra") {
+		return signature
+	}
 	if strings.HasSuffix(class, "sr-only") || strings.HasSuffix(class, "screenreader") || strings.HasSuffix(class, "visually-hidden") {
 		return control
 	}
@@ -62,13 +65,13 @@ func isQualifier(word string, first bool) bool {
 // wordHint says what a word in a class or id suggests.
 func wordHint(word string, first bool) hint {
 	switch word {
-	case "cookie", "cookies", "consent", "gdpr", "onetrust", "cookiebot", "breadcrumb", "breadcrumbs",
+	case "cookie", "cookies", "consent", "gdpr", "onetrust", "cookiebot", "usercentrics", "didomi", "cmplz", "borlabs", "iubenda", "breadcrumb", "breadcrumbs",
 		"navheader", "navfooter", "skip", "skiplink":
 		return furniture
 	case "sidebar", "footer", "colophon", "copyright", "ad", "ads", "adv", "advert", "advertisement", "advertising",
 		"adsense", "sponsor", "sponsored", "outbrain", "taboola",
 		"share", "shares", "sharing", "sharedaddy", "sharebar", "addthis", "social", "socials",
-		"related", "relatedposts", "recommended", "recommendations", "recommendation", "recirc", "upsell", "upsells", "similar",
+		"related", "relatedposts", "recommended", "recommendations", "recommendation", "recirc", "crosssell", "yarpp", "crp", "upsell", "upsells", "similar",
 		"newsletter", "subscribe", "subscription", "signup", "login", "signin", "paywall",
 		"modal", "popup", "popover", "lightbox", "drawer", "offcanvas", "flyout", "minicart",
 		"pagination", "pager", "paging", "toolbar", "cloned", "duplicate", "disclaimer", "disclaimers", "legal", "reactions", "extras", "feedback", "noprint", "nocontent", "respond":
@@ -80,11 +83,12 @@ func wordHint(word string, first bool) hint {
 		return navigation
 	case "filter", "filters", "facet", "facets", "refinements", "sort", "sorting":
 		return filters
-	case "reviews", "yotpo", "bazaarvoice", "jdgm", "okendo":
+	case "reviews", "yotpo", "bazaarvoice", "jdgm", "okendo", "loox", "stamped", "powerreviews", "trustpilot", "feefo":
 		return reviews
 	case "header", "masthead":
 		return masthead
-	case "signature":
+	case "signature", "sig", "rank", "usertitle", "userstats", "reputation", "badge", "badges", "postcount", "joined", "stats",
+		"avatar", "vote", "votes", "voting", "likes", "thanks", "controls", "buttons", "lastedit", "lastedited":
 		return signature
 	case "toc":
 		return contents
@@ -107,7 +111,8 @@ func announcesOtherPages(heading string, abovePictures bool) bool {
 	return containsAny(heading,
 		"related post", "related article", "related stor", "related product", "related news", "related content",
 		"you may also", "you might also", "you may like", "you might like", "also like", "also bought", "also viewed",
-		"bought together", "recently viewed", "recommended for", "more stories", "read next", "read also",
+		"bought together", "similar items", "similar products", "related items", "customers also", "people also", "complete the look", "pairs well with", "you'll also love", "more like this", "keep reading", "similar threads", "related topics", "related threads",
+		 "recently viewed", "recommended for", "more stories", "read next", "read also",
 		"trending topics", "trending now", "more great", "most popular", "most read", "popular posts", "recent posts", "latest posts", "from the blog", "from our blog", "share this",
 		"ähnliche", "auch interessieren", "mehr zum thema", "lire aussi", "similaires", "relacionad", "correlati",
 	) || abovePictures && containsAny(heading,
@@ -118,7 +123,7 @@ func announcesOtherPages(heading string, abovePictures bool) bool {
 // namesDiscussion reports whether an address is that of a forum or of a thread.
 func namesDiscussion(url string) bool {
 	return containsAny(strings.ToLower(url), "forum", "//community.", "//discuss", "/discussion", "/thread/", "/threads/",
-		"showthread", "viewtopic", "/topic/", "/questions/", "/comments/", "/issues/")
+		"//boards.", "//answers.", "/t5/", "/bbs/", "topic=", "showtopic", "showthread", "viewtopic", "/topic/", "/questions/", "/comments/", "/issues/")
 }
 
 func containsAny(s string, parts ...string) bool {

@@ -71,6 +71,11 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 	s := &search{Page: p, field: f, term: f.PageTerm}
 	s.gather()
 	answer, ok := s.answer()
+	if !ok && f.Fallback != nil {
+		s = &search{Page: p, field: f, term: f.Fallback}
+		s.gather()
+		answer, ok = s.answer()
+	}
 	// A listing's heading names no product.
 	if ok && s.term.Kind == vocab.Title && !s.isCertain() && p.listsWantedProducts() {
 		answer, ok = Answer{}, false

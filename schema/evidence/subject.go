@@ -124,7 +124,7 @@ func (s subject) trustAmong(all []subject) float64 {
 
 func (p *Page) fitOf(t *Thing) (fit int) {
 	for _, f := range p.wanted {
-		if slices.ContainsFunc(f.Term.Concept.Props, func(path []string) bool { return len(t.get(path...)) > 0 }) {
+		if slices.ContainsFunc(f.PageTerm.Concept.Props, func(path []string) bool { return len(t.get(path...)) > 0 }) {
 			fit++
 		}
 	}

@@ -38,12 +38,15 @@ type Field struct {
 	Required bool
 	MaxItems int      // 0 means no bound
 	Fields   []*Field // of an Object, in the schema's order
+	Leaves   []*Field // of an Object: its Fields, with those of inner objects in their place
 	Item     *Field   // of an Array; of an Object without Fields, its values
 
 	// Term is the field's meaning within its own object.
 	Term *vocab.Term
 	// PageTerm is its meaning on the page at large: "name" under "author" is the author.
 	PageTerm *vocab.Term
+	// Fallback is a second meaning, for a page that has no value for the first. It may be nil.
+	Fallback *vocab.Term
 
 	schema *jsonschema.Schema // nil when the schema says nothing
 }

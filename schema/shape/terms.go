@@ -7,30 +7,118 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// settleTerms adjusts each field's meaning to its siblings and its parent.
+// settleTerms adjusts each field's meaning to its type, its siblings and its parent.
 func settleTerms(f, parent *Field) {
 	f.PageTerm = pageTerm(f, parent)
 	if f.Item != nil {
+		if f.Type == Array && f.Item.IsScalar() {
+			f.Item.Term = f.Term
+		}
 		settleTerms(f.Item, parent)
 	}
+	settleSubject(f)
+	settleTypes(f.Fields)
+	settleGuesses(f.Fields)
 	settleTitle(f.Fields)
 	settleStreet(f.Fields)
+	settleNeighbours(f.Fields)
 	for _, child := range f.Fields {
 		settleTerms(child, f)
+		if child.Type == Object && len(child.Fields) > 0 {
+			f.Leaves = append(f.Leaves, child.Leaves...)
+		} else {
+			f.Leaves = append(f.Leaves, child)
+		}
 	}
 }
 
-// pageTerm qualifies a generic name by its parent.
+// pageTerm qualifies by its parent a name that is generic or means nothing alone.
 func pageTerm(f, parent *Field) *vocab.Term {
-	if parent == nil || parent.WrapsSubject() || !vocab.Words("generic")[f.Term.Key] {
+	generic := vocab.Words("generic")[f.Term.Key]
+	if parent == nil || parent.Name == "" || !generic && f.Term.Concept.ID != "" || parent.WrapsSubject() && f.Term.Concept.ID != "" {
 		return f.Term
 	}
-	return vocab.NewTerm(parent.Name + " " + f.Name)
+	if joined := vocab.NewTerm(parent.Name + " " + f.Name); joined.Concept.ID != "" || generic && !parent.WrapsSubject() {
+		return joined
+	}
+	return f.Term
 }
 
 // WrapsSubject reports whether an object is the page's subject itself, as the root and "product" are.
 func (f *Field) WrapsSubject() bool {
-	return f.Term.Kind == vocab.Title || vocab.Words("neutral").Covers(f.Term.Key)
+	return f.Term.Kind == vocab.Title || vocab.IsHarmless(f.Term.Key)
+}
+
+// settleSubject reads "laptop_price" as the price when the object is about a laptop,
+// as its first field, "laptop_name", or the prefix of most of its fields shows.
+func settleSubject(object *Field) {
+	prefixes := map[string]int{}
+	subject := vocab.Set{}
+	for i, f := range object.Fields {
+		first, rest, _ := strings.Cut(f.Term.Key, " ")
+		prefixes[first]++
+		if i == 0 && (rest == "name" || rest == "title") && namesSubject(f.Term, object.Fields) || prefixes[first] > 1 && 2*prefixes[first] > len(object.Fields) && !vocab.Known(first) {
+			subject[first] = true
+		}
+	}
+	for _, f := range object.Fields {
+		if len(subject) > 0 && f.Term.Concept.ID == "" {
+			f.Term = f.Term.Without(subject)
+		}
+	}
+}
+
+// settleTypes reads a number named "reviews" as their count.
+func settleTypes(fields []*Field) {
+	for _, f := range fields {
+		counts := map[string]string{"reviews": "review-count", "comments": "comment-count", "availability": "stock-count"}[f.Term.Concept.ID]
+		if (f.Type == Integer || f.Type == Number) && counts != "" {
+			f.Term = f.Term.As(counts)
+		} else if f.Type == Array && f.Term.Key == "star" {
+			f.Term = f.Term.As("cast")
+		}
+	}
+}
+
+// settleGuesses leaves "base_price" to its own label when a sibling is plainly the price.
+func settleGuesses(fields []*Field) {
+	for _, f := range fields {
+		if f.Term.Guessed && f.Term.Kind != vocab.Title && slices.ContainsFunc(fields, func(other *Field) bool {
+			return other.Term.Concept == f.Term.Concept && !other.Term.Guessed && other.Type == f.Type
+		}) {
+			f.Term = f.Term.As("")
+		}
+	}
+}
+
+func hasConcept(fields []*Field, ids ...string) bool {
+	return slices.ContainsFunc(fields, func(f *Field) bool { return slices.Contains(ids, f.Term.Concept.ID) })
+}
+
+// settleNeighbours lets the other fields say what sort of thing is described, and so what a loose name means.
+func settleNeighbours(fields []*Field) {
+	for _, f := range fields {
+		switch id := f.Term.Concept.ID; {
+		case id == "id" && hasConcept(fields, "price", "brand", "availability") && !hasConcept(fields, "sku"):
+			f.Term = f.Term.Also("sku")
+		case id == "team" && hasConcept(fields, "company", "employment-type", "id", "published", "requirements") && !hasConcept(fields, "department"):
+			f.Term = f.Term.Also("department")
+		case id == "location" && hasConcept(fields, "phone", "fax", "hours") && !hasConcept(fields, "address", "street"):
+			f.Fallback, f.Term = f.Term, f.Term.Also("address")
+		case id == "category" && hasConcept(fields, "director", "cast", "content-rating") && !hasConcept(fields, "genre"):
+			f.Term = f.Term.Also("genre")
+		case id == "sku" && hasConcept(fields, "department", "salary", "employment-type") && !hasConcept(fields, "price", "id"):
+			f.Term = f.Term.Also("id")
+		case id == "duration" && hasConcept(fields, "ingredients") && !hasConcept(fields, "total-time"):
+			f.Term = f.Term.Also("total-time")
+		case id == "list-price" && !hasConcept(fields, "price"):
+			f.Fallback = f.Term.As("price")
+		case id == "seller" && f.Term.Key == "vendor" && !hasConcept(fields, "brand"):
+			f.Fallback = f.Term.As("brand")
+		case id == "city" && !hasConcept(fields, "location", "address", "street", "region", "country"):
+			f.Fallback = f.Term.As("location")
+		}
+	}
 }
 
 // settleTitle gives the subject's name to at most one of an object's fields.
@@ -42,13 +130,12 @@ func settleTitle(fields []*Field) {
 		}
 	}
 	if len(titles) == 0 {
-		// A leading "<anything>_name" names the subject, whatever that is.
-		if len(fields) > 0 && namesSubject(fields[0].Term) {
+		if len(fields) > 0 && fields[0].Type <= String && namesSubject(fields[0].Term, fields) {
 			fields[0].Term = fields[0].Term.As("title")
 		}
 		return
 	}
-	best := slices.MaxFunc(titles, func(a, b *Field) int { return titleRank(a.Term.Key) - titleRank(b.Term.Key) })
+	best := slices.MaxFunc(titles, func(a, b *Field) int { return titleRank(a.Term) - titleRank(b.Term) })
 	for _, f := range titles {
 		switch key := f.Term.Key; {
 		case f == best:
@@ -60,28 +147,39 @@ func settleTitle(fields []*Field) {
 	}
 }
 
-func namesSubject(t *vocab.Term) bool {
-	if t.Concept.ID != "" || vocab.Words("part-of-name").In(t.Key) {
-		return t.Key == "model"
+// namesSubject reports whether an object's first field, such as "<anything>_name", names its subject.
+func namesSubject(t *vocab.Term, fields []*Field) bool {
+	if vocab.Words("part-of-name").In(t.Key) {
+		return false
 	}
-	return strings.HasSuffix(t.Key, " name") || strings.HasSuffix(t.Key, " title") ||
-		strings.HasPrefix(t.Hint, "name ") || strings.HasPrefix(t.Hint, "title ")
+	named := strings.HasSuffix(t.Key, " name") || strings.HasSuffix(t.Key, " title") ||
+		slices.ContainsFunc([]string{"name ", "title ", "full name "}, func(start string) bool { return strings.HasPrefix(t.Hint, start) })
+	switch t.Concept.ID {
+	case "", "title":
+		return named || t.Key != "" && vocab.IsHarmless(t.Key) && len(fields) > 1 && fields[0].Type == String
+	case "model":
+		return !strings.Contains(t.Key, "number") && !hasConcept(fields, "year")
+	case "location", "site-name", "company", "seller", "team":
+		return (named || t.Concept.ID == "company") && hasConcept(fields, "address", "street", "phone", "founded") && !hasConcept(fields, "salary", "published", "price")
+	}
+	return false
 }
 
-func titleRank(key string) int {
-	return slices.Index([]string{"headline", "job title", "title", "product name", "full name", "name"}, key)
+func titleRank(t *vocab.Term) int {
+	if t.Guessed {
+		return -2
+	}
+	return slices.Index([]string{"headline", "job title", "title", "product name", "full name", "name"}, t.Key)
 }
 
 // settleStreet takes "street_address" for the whole address when no other field asks for a part of it.
 func settleStreet(fields []*Field) {
-	if slices.ContainsFunc(fields, func(f *Field) bool {
-		return slices.Contains([]string{"city", "postcode", "address"}, f.Term.Concept.ID)
-	}) {
+	if hasConcept(fields, "city", "postcode", "address") {
 		return
 	}
 	for _, f := range fields {
 		if f.Term.Concept.ID == "street" && strings.Contains(f.Term.Key, "address") {
-			f.Term = f.Term.As("address")
+			f.Term = vocab.NewTerm("address")
 		}
 	}
 }

@@ -87,7 +87,8 @@ func readBool(t *vocab.Term, text string) (v, ok bool) {
 		return false, false
 	}
 	if t.Kind == vocab.Availability {
-		return InStock(text)
+		in, known := InStock(text)
+		return in != vocab.Words("out-of-stock").In(t.Key), known
 	}
 	return plainBool(text)
 }

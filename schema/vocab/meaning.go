@@ -132,3 +132,8 @@ func clauses(hint string) []string {
 	}
 	return keys(phrases)
 }
+
+// IsHarmless reports whether every word of key could be left out of a field's name.
+func IsHarmless(key string) bool {
+	return !slices.ContainsFunc(strings.Fields(key), func(word string) bool { return !isHarmless(word) })
+}

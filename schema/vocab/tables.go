@@ -47,6 +47,7 @@ type Concept struct {
 	names  []string   // keys that mean the concept, as a field's name and as a label
 	asks   []string   // keys that mean it only as a field's name
 	near   []string   // labels that may mean it
+	cues   []string   // words that point to it in a longer name or a description
 }
 
 var (
@@ -57,6 +58,7 @@ var (
 )
 
 type tables struct {
+	all    []*Concept
 	byID   map[string]*Concept
 	byName map[string]*Concept
 	sets   map[string]Set
@@ -69,12 +71,12 @@ var load = sync.OnceValue(func() *tables {
 		c := &Concept{
 			ID: id, Kind: Kind(kind), Meta: lists["meta"], Avoid: setOf(lists["avoid"]),
 			Values: setOf(slices.Concat(lists["values"], lists["closed"])), Closed: lists["closed"] != nil,
-			names: keys(lists["names"]), asks: keys(lists["asks"]), near: keys(lists["near"]),
+			names: keys(lists["names"]), asks: keys(lists["asks"]), near: keys(lists["near"]), cues: keys(lists["cues"]),
 		}
 		for _, path := range lists["props"] {
 			c.Props = append(c.Props, strings.Split(path, "."))
 		}
-		t.byID[id] = c
+		t.all, t.byID[id] = append(t.all, c), c
 		for _, name := range slices.Concat(c.names, c.asks) {
 			for _, spelling := range spellings(name) {
 				if t.byName[spelling] == nil {
@@ -88,6 +90,16 @@ var load = sync.OnceValue(func() *tables {
 	}
 	return t
 })
+
+// byCue returns the first concept of one of the kinds that has the cue.
+func (t *tables) byCue(cue string, kinds []Kind) *Concept {
+	for _, c := range t.all {
+		if slices.Contains(kinds, c.Kind) && slices.Contains(c.cues, cue) {
+			return c
+		}
+	}
+	return nil
+}
 
 // Words returns the set of that name in words.txt.
 func Words(name string) Set { return load().sets[name] }

@@ -1,6 +1,9 @@
 package vocab
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -26,6 +29,8 @@ type Term struct {
 	Kind     Kind
 	Verbatim bool // the user asked for the page's own wording
 	Examples Set  // values that its description names after "such as"
+	Guessed  bool // the concept is the likeliest reading, which gives way to a field that names it outright
+	hint     string
 	phrases  map[string]float64
 }
 
@@ -34,19 +39,41 @@ type Term struct {
 func NewTerm(name string, hints ...string) *Term {
 	hint := strings.Join(hints, ". ")
 	hint = hint[:min(len(hint), maxHintBytes)]
-	t := &Term{Key: Key(name), Hint: Key(hint), phrases: map[string]float64{}}
+	t := &Term{Key: Key(name), Hint: Key(hint), hint: hint, phrases: map[string]float64{}}
 	t.Examples = examplesIn(hint)
 	t.Verbatim = Words("verbatim").In(t.Hint)
 	t.add(t.Key, Exact)
 	t.add(core(t.Key), Synonym)
 
+	concept := t.settle()
+	t.adopt(concept)
+	if subject, ok := subjectOf(t); ok && concept == nil {
+		t.add(subject, Synonym)
+		t.add(core(subject), Hinted)
+	}
+	return t
+}
+
+// settle chooses the concept, and notes the labels that the description suggests.
+// A telling name decides; a vague or unknown one leaves it to the description.
+func (t *Term) settle() *Concept {
 	concept := conceptOf(t.Key)
+	if concept == nil {
+		concept = guessFromName(t.Key)
+		t.Guessed = concept != nil
+	}
 	open := concept == nil || Words("vague")[t.Key] || Words("vague")[core(t.Key)]
-	for _, clause := range clauses(hint) {
+	lead := phraseOf(t.hint)
+	if answer := lead.answer(); open && answer != nil && !answer.Avoid.In(t.Key) {
+		concept, open, t.Guessed = answer, false, concept != answer
+	}
+	for i, clause := range clauses(t.hint) {
 		described := conceptOf(clause)
-		// "List price" narrows a field named price.
-		narrows := described != nil && concept != nil && described.Kind == concept.Kind && (strings.Contains(clause, t.Key) || strings.Contains(clause, concept.ID))
-		if (open || narrows) && described != nil && !described.Avoid.In(t.Key) {
+		if described == nil && i == 0 && concept == nil {
+			described = cmp.Or(listIn(t.Hint), lead.headConcept())
+			t.Guessed = described != nil
+		}
+		if described != nil && !described.Avoid.In(t.Key) && (open && (i == 0 || !Words("vague")[clause]) || narrows(described, clause, concept, t.Key)) {
 			if concept != nil && concept != described {
 				t.add(t.Key, -Near)
 			}
@@ -56,15 +83,17 @@ func NewTerm(name string, hints ...string) *Term {
 			t.add(clause, Hinted)
 		}
 	}
-	if concept == nil {
-		concept = listIn(t.Hint)
+	return concept
+}
+
+// narrows reports whether a description's clause says which sense of a name is
+// meant, as "List price" does for price, and "City and highway MPG" for mileage.
+func narrows(described *Concept, clause string, named *Concept, key string) bool {
+	if named == nil {
+		return false
 	}
-	t.adopt(concept)
-	if subject, ok := subjectOf(t); ok && concept == nil {
-		t.add(subject, Synonym)
-		t.add(core(subject), Hinted)
-	}
-	return t
+	return described.Kind == named.Kind && (strings.Contains(clause, key) || strings.Contains(clause, named.ID)) ||
+		slices.Contains(described.near, key) && !slices.Contains(named.near, clause) && !Words("vague")[clause]
 }
 
 // As returns the term with another concept of concepts.txt, or with none for "".
@@ -74,6 +103,27 @@ func (t *Term) As(conceptID string) *Term {
 	other.add(t.Key, Exact)
 	other.adopt(load().byID[conceptID])
 	return &other
+}
+
+// Also returns the term with another concept, and the labels of both.
+func (t *Term) Also(conceptID string) *Term {
+	other := *t
+	other.phrases = maps.Clone(t.phrases)
+	other.adopt(load().byID[conceptID])
+	return &other
+}
+
+// Without returns the term as it reads once the words that name the schema's subject are set aside.
+func (t *Term) Without(subject Set) *Term {
+	drop := func(text string) string {
+		return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool { return subject[Key(word)] }), " ")
+	}
+	short := NewTerm(drop(t.Key), drop(t.hint))
+	if short.Concept.ID == "" && short.Key == t.Key || short.Key == "" {
+		return t
+	}
+	short.add(t.Key, Exact)
+	return short
 }
 
 func (t *Term) adopt(c *Concept) {

@@ -46,7 +46,7 @@ func TestHowWellALabelFits(t *testing.T) {
 }
 
 func TestTheTablesAreWellFormed(t *testing.T) {
-	for file, allowed := range map[string][]string{conceptsFile: strings.Fields("names asks near values closed avoid props meta"), wordsFile: {"words"}} {
+	for file, allowed := range map[string][]string{conceptsFile: strings.Fields("names asks near cues values closed avoid props meta"), wordsFile: {"words"}} {
 		seen := map[string]bool{}
 		for head, lists := range entries(file) {
 			id, _, _ := strings.Cut(head, " ")
