@@ -112,7 +112,7 @@ func announcesOtherPages(heading string, abovePictures bool) bool {
 		"related post", "related article", "related stor", "related product", "related news", "related content",
 		"you may also", "you might also", "you may like", "you might like", "also like", "also bought", "also viewed",
 		"bought together", "similar items", "similar products", "related items", "customers also", "people also", "complete the look", "pairs well with", "you'll also love", "more like this", "keep reading", "similar threads", "related topics", "related threads",
-		 "recently viewed", "recommended for", "more stories", "read next", "read also",
+		"recently viewed", "recommended for", "more stories", "read next", "read also",
 		"trending topics", "trending now", "more great", "most popular", "most read", "popular posts", "recent posts", "latest posts", "from the blog", "from our blog", "share this",
 		"ähnliche", "auch interessieren", "mehr zum thema", "lire aussi", "similaires", "relacionad", "correlati",
 	) || abovePictures && containsAny(heading,

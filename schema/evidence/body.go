@@ -3,7 +3,10 @@ package evidence
 import (
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"github.com/swarmtab/swarmtab/schema/content"
+	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -12,19 +15,37 @@ func fromArticle(s *search) {
 	if s.term.Kind != vocab.Body {
 		return
 	}
-	if post := s.firstPost(); post != nil {
-		text := strings.Join(s.outline().lines(post.from, post.to), "\n\n")
-		s.offer(candidate{texts: []string{text}, score: certain, kind: "post", node: post.node})
-	} else if text, at := content.Article(s.doc); at != nil {
+	if (vocab.Words("thread").In(s.term.Key+" "+s.term.Hint) || s.isThread()) && s.offerPost(s.firstPost()) {
+		return
+	}
+	text, at := content.Article(s.doc)
+	if at != nil && (!s.hasEarlierTwin(at) || !s.offerPost(s.firstPost())) {
 		s.offer(candidate{texts: []string{text}, score: certain, kind: "article", node: at})
 	}
 }
 
-// firstPost returns the body of the first message after the headline, when the field or the page says that this is a thread.
-func (s *search) firstPost() *box {
-	if !vocab.Words("thread").In(s.term.Key+" "+s.term.Hint) && !s.isThread() {
-		return nil
+func (s *search) offerPost(post *box) bool {
+	return post != nil && s.offer(candidate{texts: []string{strings.Join(s.outline().lines(post.from, post.to), "\n\n")}, score: certain, kind: "post", node: post.node})
+}
+
+// hasEarlierTwin reports whether n is dressed as an element between the headline and itself, and so is a reply.
+func (s *search) hasEarlierTwin(n *html.Node) bool {
+	class := dom.Attr(n, "class")
+	if class == "" || len(s.h1s) == 0 {
+		return false
 	}
+	twin := false
+	for at := s.h1s[0]; at != nil; at = dom.Next(at, s.doc.Root) {
+		if at == n {
+			return twin
+		}
+		twin = twin || at.DataAtom == n.DataAtom && dom.Attr(at, "class") == class && !dom.Contains(at, n)
+	}
+	return false
+}
+
+// firstPost returns the body of the first message after the headline, or nil.
+func (s *search) firstPost() *box {
 	var post *box
 	for _, b := range s.outline().boxes {
 		if post != nil && b.from >= post.to {
@@ -36,7 +57,7 @@ func (s *search) firstPost() *box {
 		// Some forums mark up the opening post as the first comment.
 		names := s.namesOf(b)
 		isBody := names.has(vocab.Words("post-body")) || b.from < s.headline().at+2*maxCaptionRuns && names.has(vocab.Words("comment-body"))
-		if isBody && (post == nil || s.outline().size(b.from, b.to)*3 > s.outline().size(post.from, post.to)) {
+		if post != nil && b.parent == post && dom.Attr(b.node, "class") == "content" || isBody && (post == nil || s.outline().size(b.from, b.to)*3 > s.outline().size(post.from, post.to)) {
 			post = b
 		}
 	}

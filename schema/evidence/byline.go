@@ -67,7 +67,7 @@ func isConjunction(word string) bool {
 
 func isProfileLink(href string) bool {
 	for segment := range strings.SplitSeq(strings.ToLower(href), "/") {
-		if name, query, _ := strings.Cut(segment, "?"); len(name) < 16 && vocab.Words("profile")[name] && (query != "" || !strings.HasSuffix(strings.TrimSuffix(href, "/"), name)) {
+		if name, query, _ := strings.Cut(segment, "?"); len(name) < 16 && vocab.Words("profile")[strings.TrimSuffix(strings.TrimSuffix(name, ".php"), "s")] && (query != "" || !strings.HasSuffix(strings.TrimSuffix(href, "/"), name)) {
 			return true
 		}
 	}
@@ -91,7 +91,7 @@ func afterBy(text string) (string, bool) {
 }
 
 var afterName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\s[|·•–—/-]\s|\s?[|·•(@]|\s(?i:on|am|le|vom|at|in|for|für|updated|published|posted)(?:\s|:|$)|[\s,]+\d`)
+	return regexp.MustCompile(`\s[|·•–—/-]\s|\s?[|·•»(@]|\s(?i:on|am|le|vom|at|in|for|für|updated|published|posted)(?:\s|:|$)|[\s,]+\d`)
 })
 
 // maxNameWords bounds one person's or desk's name.

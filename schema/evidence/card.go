@@ -34,6 +34,7 @@ func (p *Page) isCard(b *box) bool {
 			if !p.isTeaser(sibling) {
 				continue
 			}
+			sibling.firstTeaser = len(kinds) == 0
 			class, _, _ := strings.Cut(dom.Attr(sibling.node, "class"), " ")
 			key := sibling.node.Data + "." + strings.TrimRight(class, "0123456789")
 			if kinds[key]++; kinds[key] == minCards || kinds[key] == 2 && p.isPricedItem(sibling) && (class != "" || sibling.within(0, atom.Li, atom.Article) != nil) {

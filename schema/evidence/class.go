@@ -23,7 +23,7 @@ func fromClasses(s *search) {
 		if s.isSpent() {
 			return
 		}
-		if len(b.node.Attr) == 0 || b.parent == nil || b.from == len(o.runs) {
+		if len(b.node.Attr) == 0 || b.parent == nil || len(o.runs) == 0 {
 			continue
 		}
 		s.offerAttributes(b)
@@ -66,7 +66,8 @@ func (s *search) offerGroup(boxes []*box, fit float64) {
 		if s.term.Kind == vocab.Image || s.wantsLink() {
 			items = append(items, addressOf(b.node, s.term.Kind))
 		} else if !b.empty() && o.size(b.from, b.to) < maxTeaserBytes {
-			items = append(items, s.itemsIn(b.from, b.to)...)
+			texts, _ := s.itemsIn(b.from, b.to)
+			items = append(items, texts...)
 		}
 	}
 	if len(items) > 1 {
@@ -77,6 +78,9 @@ func (s *search) offerGroup(boxes []*box, fit float64) {
 func (s *search) offerAttributes(b *box) {
 	for _, a := range b.node.Attr {
 		name, ok := strings.CutPrefix(a.Key, "data-")
+		if b.tag() == atom.Input && a.Key == "value" && s.term.Kind == vocab.Code {
+			name, ok = dom.Attr(b.node, "name"), dom.Attr(b.node, "type") == "hidden"
+		}
 		if !ok || a.Val == "" || len(a.Val) > maxLabelBytes || s.term.Kind == vocab.Text || s.wantsPassage() {
 			continue
 		}
@@ -105,6 +109,10 @@ func (s *search) offerNamed(b *box, fit float64) {
 		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
 	case s.term.Kind == vocab.Quantity && value.HasDigit(spokenName(b)):
 		s.offer(candidate{texts: []string{spokenName(b)}, score: score * s.weight(b.from), kind: "class", node: b.node})
+	case b.empty() && s.term.Kind == vocab.Organization && b.tag() != atom.Img && dom.Attr(dom.Find(b.node, atom.Img), "alt") != "":
+		if name := strings.TrimSuffix(strings.TrimSuffix(dom.Attr(dom.Find(b.node, atom.Img), "alt"), " logo"), " Logo"); b.from >= s.headline().at-2 && !s.isSiteName(name) {
+			s.offer(candidate{texts: []string{name}, score: 0.85 * score * s.weight(b.from), kind: "class", node: b.node})
+		}
 	case b.empty():
 		s.offerBesideIcon(b, 0.95*score)
 	case b.holds(s.headline().at):

@@ -12,9 +12,10 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// fromDateline offers the dates that stand by themselves near the headline, as the date of publication.
+// fromDateline offers the dates that stand by themselves near the headline, as the date of publication or of an event.
 func fromDateline(s *search) {
-	if s.term.Concept.ID != "published" {
+	isEvent := s.term.Concept.ID == "start"
+	if s.term.Concept.ID != "published" && !isEvent {
 		return
 	}
 	o := s.outline()
@@ -32,13 +33,17 @@ func fromDateline(s *search) {
 		if stamp == nil && o.size(o.lineStart(i), o.lineEnd(i)) > 2*maxBylineBytes {
 			continue
 		}
-		if i > 0 && len(o.runs[i-1].text) <= maxLabelBytes && (!r.newLine || s.isLabel(i-1)) && len(before) < 4 {
+		if i > 0 && len(o.runs[i-1].text) <= maxLabelBytes && (!r.newLine || s.isLabel(i-1) || o.runs[i-1].box.within(1, atom.Dt, atom.Th) != nil) && len(before) < 4 {
 			before = o.runs[i-1].text
 		}
 		if distance := i - s.headline().at; distance > -maxBylineDistance/3 && distance < maxBylineDistance {
 			score = 0.74
 		}
-		if key := vocab.Key(before); s.term.Concept.Avoid.In(key) || s.namesOf(r.box).has(s.term.Concept.Avoid) && !s.namesOf(r.box).has(vocab.Words("published")) {
+		if key := vocab.Key(before); isEvent {
+			if score -= 0.14; vocab.Words("published").In(key) || vocab.KindNamed(key) == vocab.Date || s.namesOf(r.box).has(vocab.Words("published")) {
+				continue
+			}
+		} else if s.term.Concept.Avoid.In(key) || s.namesOf(r.box).has(s.term.Concept.Avoid) && !s.namesOf(r.box).has(vocab.Words("published")) {
 			score -= 0.22
 		} else if vocab.Words("published").In(key) {
 			score += 0.12
@@ -70,6 +75,12 @@ func fromURL(s *search) {
 			s.offer(candidate{texts: []string{strings.Join(m[1:], "-")}, score: 0.7, kind: "url", at: "url", machine: true})
 		}
 	case "id", "sku":
+		_, query, _ := strings.Cut(path, "?")
+		for pair := range strings.SplitSeq(query, "&") {
+			if name, code, _ := strings.Cut(pair, "="); s.term.MatchClass(vocab.Key(name)) > vocab.Hinted && name != "id" && !strings.Contains(code, "%") && value.HasDigit(code) {
+				s.offer(candidate{texts: []string{code}, score: 0.62, kind: "url", at: "url", machine: true})
+			}
+		}
 		score := 0.6
 		if s.term.Concept.ID == "sku" {
 			score = 0.49 // only speaks for a code that is also on the page

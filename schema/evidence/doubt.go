@@ -20,13 +20,13 @@ func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
 		return 0.8
 	case t.syntax == "state" && s.term.Concept.ID == "sku" && strings.HasSuffix(vocab.Key(path), "id") && !strings.HasPrefix(path, "sku"):
 		return 0.7 // a database's key, unless the page or its address has it too
-	case path == "productID":
+	case path == "productID" || path == "productGroupID":
 		return 0.7
 	case len(texts) == 0:
 	case s.term.Concept.ID == "price" && (t.is("Product") || t.syntax == "state") && strings.Trim(texts[0], "0.,") == "":
 		return 0.45 // a template's default more often than a gift
-	case s.term.Concept.ID == "price" && s.showsAsFormer(t, texts[0]):
-		return 0.55
+	case s.term.Concept.ID == "price" && (t.node != nil || !s.showsPlainly(texts[0])):
+		return s.doubtOfPrice(t, texts[0])
 	case s.term.Concept.ID == "author" && (!strings.Contains(texts[0], " ") || s.isSiteName(texts[0])):
 		return 0.7 // an account's name, where the byline may have the person's
 	case s.term.Concept.ID == "sku" && s.showsOtherCode(texts[0]):
@@ -35,40 +35,60 @@ func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
 	return 1
 }
 
-// showsOtherCode reports whether the page has a label for the field but not the
-// given code. It is far cheaper than reading the labels.
-func (s *search) showsOtherCode(code string) bool {
-	anyText := func(test func(string) bool) bool {
-		for n := s.doc.Body(); n != nil; n = dom.Next(n, s.doc.Root) {
-			if n.Type == html.TextNode && len(n.Data) <= maxLabelledRunBytes && n.Parent.DataAtom != atom.Script && test(n.Data) {
-				return true
-			}
+// anyText reports whether a short text of the body passes a test. It is far cheaper than outlining the page.
+func (p *Page) anyText(test func(*html.Node) bool) bool {
+	for n := p.doc.Body(); n != nil; n = dom.Next(n, p.doc.Root) {
+		if n.Type == html.TextNode && len(n.Data) <= maxLabelledRunBytes && n.Parent.DataAtom != atom.Script && test(n) {
+			return true
 		}
-		return false
 	}
-	return !anyText(func(text string) bool { return strings.Contains(text, code) }) && anyText(func(text string) bool {
-		name, _, _ := strings.Cut(strings.TrimSpace(text), ":")
+	return false
+}
+
+// showsOtherCode reports whether the page has a label for the field but not the given code.
+func (s *search) showsOtherCode(code string) bool {
+	return !s.anyText(func(n *html.Node) bool { return strings.Contains(n.Data, code) }) && s.anyText(func(n *html.Node) bool {
+		name, _, _ := strings.Cut(strings.TrimSpace(n.Data), ":")
 		return name != "" && len(name) <= maxLabelBytes/2 && s.term.Is(vocab.Key(name)) >= vocab.Synonym
 	})
 }
 
-// showsAsFormer reports whether the page shows an amount, but only as the price before a sale.
-func (s *search) showsAsFormer(t *Thing, text string) bool {
-	if t.node == nil && !s.strikesOut {
-		return false // JSON-LD alone is not worth outlining the page for
-	}
+// showsPlainly reports whether the last whole digits of an amount stand somewhere that is not struck out.
+func (s *search) showsPlainly(amount string) bool {
+	whole, _, _ := strings.Cut(amount, ".")
+	digits := whole[max(0, len(whole)-3):]
+	return s.anyText(func(n *html.Node) bool {
+		if !strings.Contains(n.Data, digits) {
+			return false
+		}
+		for level, at := 0, n.Parent; level < 4 && at != nil; level, at = level+1, at.Parent {
+			if at.DataAtom == atom.Del || at.DataAtom == atom.S || at.DataAtom == atom.Strike || s.classNames(dom.Attr(at, "class")).zones&former != 0 {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// doubtOfPrice doubts a stated amount that the page shows only as the price before a sale, or not at all.
+func (s *search) doubtOfPrice(t *Thing, text string) float64 {
 	amount, ok := s.values.Machine().ReadAs(s.scalar(), s.term, text)
-	earlier := false
+	doubt := 0.76
 	for _, price := range s.prices() {
 		if shown, _ := s.values.ReadAs(s.scalar(), s.term, price.text); ok && shown == amount {
 			z := s.zonesOf(s.outline().runs[price.at].box)
 			if z&former == 0 && price.isCurrent() && z&(related|card|chrome) == 0 {
-				return false
+				return 1
 			}
-			earlier = earlier || z&former != 0
+			if z&former != 0 {
+				doubt = 0.55
+			}
 		}
 	}
-	return earlier
+	if doubt > 0.55 && (t.syntax == "state" || s.showsPlainly(text)) {
+		return 1
+	}
+	return doubt
 }
 
 func (t *Thing) isWriting() bool {

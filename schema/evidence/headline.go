@@ -98,6 +98,9 @@ func (p *Page) doubtAbout(b *box, text string) (doubt float64) {
 	if parts := titleParts(p.title()); len(parts) > 1 && parts[len(parts)-1] == text && b.within(4, atom.Header) != nil && b.within(6, atom.Main, atom.Article) == nil {
 		doubt += 0.35 // a banner with the site's name, which titles end with
 	}
+	if key := vocab.Key(text); vocab.Words("banner")[key] || strings.HasPrefix(key, "career at ") || strings.HasPrefix(key, "job at ") {
+		doubt += 0.25
+	}
 	if b.hidden {
 		doubt += 0.15
 	}

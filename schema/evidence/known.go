@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
@@ -28,11 +30,27 @@ func fromKnownValues(s *search) {
 			continue
 		}
 		for _, part := range titleParts(strings.Trim(o.runs[i].text, "|•·–—- ")) {
-			if recognised(part) {
+			switch {
+			case s.term.Kind == vocab.Duration && s.followsFigure(i+1):
+			case recognised(part) && part == o.runs[i].text:
+				s.offerAt(i, "text", 0.62, s.likeLinks(i)...)
+			case recognised(part):
 				s.offerAt(i, "text", 0.62, part)
+			case s.endsWithKnownValue(i, part):
+				s.offerAt(i, "text", 0.56, part)
 			}
 		}
 	}
+}
+
+// endsWithKnownValue recognises "Field Operations" by its last word, unless it is a link or a heading.
+func (s *search) endsWithKnownValue(i int, text string) bool {
+	words := strings.Fields(text)
+	if c := s.term.Concept; c.Closed || len(s.field.Enum) > 0 || len(words) < 2 || len(words) > 3 || !c.Values[vocab.Key(words[len(words)-1])] {
+		return false
+	}
+	b := s.outline().runs[i].box
+	return b.within(3, atom.A, atom.Button) == nil && headingLevelAt(b) == 0 && !slices.ContainsFunc(words, func(word string) bool { return unicode.IsLower([]rune(word)[0]) })
 }
 
 // recogniser returns the test for a value of the field by its looks alone, or nil:
@@ -129,6 +147,34 @@ func fromStockNotice(s *search) {
 			s.offerAt(i, "text", 0.7, r.text)
 		} else if vocab.Words("buy").In(key) && (len(s.field.Enum) > 0 || s.field.Type == shape.Boolean) {
 			s.offerAt(i, "text", 0.62, r.text)
+		}
+	}
+}
+
+var standardCodes = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		"isbn": regexp.MustCompile(`\b(97[89](?:-?\d){10})\b`),
+		"doi":  regexp.MustCompile(`\b(10\.\d{4,9}/\S*[^\s.,;)])`),
+		"year": regexp.MustCompile(`\(((?:19|20)\d\d)\)$`),
+	}
+})
+
+// fromStandardCodes offers an ISBN, a DOI or a year in brackets that stands at or under the headline.
+func fromStandardCodes(s *search) {
+	pattern := standardCodes()[s.term.Concept.ID]
+	if pattern == nil || s.headline().box == nil {
+		return
+	}
+	o, h := s.outline(), s.headline()
+	end := h.box.to + 4*maxCaptionRuns
+	if s.term.Concept.ID == "year" {
+		end = h.box.to + 1
+	}
+	for i := h.at; i < min(len(o.runs), end); i++ {
+		if text := o.runs[i].text; len(text) <= maxBylineBytes {
+			if m := pattern.FindStringSubmatch(text); m != nil && s.offerAt(i, "text", 0.62, m[1]) {
+				return
+			}
 		}
 	}
 }

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -42,7 +41,13 @@ func (p *Page) readLabels() []label {
 			text = strings.ReplaceAll(text, "：", ": ")
 		}
 		count := len(labels)
-		if labels = appendColonLabels(labels, i, text); len(labels) > count || len(text) > 2*maxLabelBytes {
+		labels = appendColonLabels(labels, i, text)
+		labelled := len(labels) > count
+		if len(text) <= 2*maxLabelBytes && value.HasDigit(text) {
+			labels = appendFigureLabels(labels, i, text)
+		}
+		if labelled || len(text) > 2*maxLabelBytes {
+			labels = splitJointLabels(labels, count)
 			continue
 		}
 		if i+1 < len(o.runs) && o.runs[i+1].text[0] == ':' {
@@ -56,8 +61,13 @@ func (p *Page) readLabels() []label {
 			labels = append(labels, label{key: vocab.Key(name), from: i, to: i + 1, rest: rest, form: colon})
 			continue
 		}
-		if name, rest, ok := strings.Cut(text, " by "); ok && len(rest) <= maxLabelBytes && vocab.Known(vocab.Key(name+" by")) {
-			labels = append(labels, label{key: vocab.Key(name + " by"), from: i, to: i + 1, rest: rest, form: colon})
+		if name, rest, ok := strings.Cut(text, " by "); ok && len(rest) <= maxLabelBytes {
+			if verb, _, _ := strings.Cut(name, " "); value.HasDigit(name) && vocab.Words("published")[vocab.Key(verb)] { // "Published May 2026 by"
+				name = verb
+			}
+			if key := vocab.Key(name + " by"); vocab.Known(key) {
+				labels = append(labels, label{key: key, from: i, to: i + 1, rest: rest, form: colon})
+			}
 		}
 		if len(text) <= maxLabelBytes {
 			labels = append(labels, label{from: i, to: i + 1}.named(text))
@@ -132,20 +142,20 @@ func labelStart(text string, first bool) int {
 	return -1
 }
 
-// appendNumberLabels reads "Item #123", "Serves 4" and "4 servings".
-func appendNumberLabels(labels []label, i int, text string) []label {
-	digit := strings.IndexFunc(text, unicode.IsDigit)
-	if digit < 0 {
-		return labels
-	}
-	if start := strings.LastIndexAny(text[:digit], " #") + 1; start > 1 {
-		labels = append(labels, label{key: vocab.Key(text[:start]), from: i, to: i + 1, rest: text[start:], form: prefixed})
-	}
-	if end := strings.LastIndexFunc(text, unicode.IsDigit) + 1; end < len(text) && text[end] == ' ' {
-		if open := strings.LastIndexByte(text[:end], '('); open > digit { // "4.5 (12 reviews)"
-			digit = open + 1
+// splitJointLabels reads "Height/Weight: 6-5 / 205" in labels[from:] as two.
+func splitJointLabels(labels []label, from int) []label {
+	for _, l := range labels[from:] {
+		first, second, _ := strings.Cut(l.key, " ")
+		if l.form != colon || second == "" || vocab.KindNamed(first) != vocab.Quantity || vocab.KindNamed(second) != vocab.Quantity || vocab.Known(l.key) {
+			continue
 		}
-		return append(labels, label{key: vocab.Key(text[end:]), from: i, to: i + 1, rest: text[digit:end], closed: true, form: suffixed})
+		if values := strings.Split(strings.ReplaceAll(l.rest, ", ", "/"), "/"); len(values) == 2 {
+			l.closed = true
+			for i, key := range []string{first, second} {
+				l.key, l.rest = key, strings.TrimSpace(values[i])
+				labels = append(labels, l)
+			}
+		}
 	}
 	return labels
 }

@@ -39,13 +39,26 @@ func (s *search) labelFit(l label) float64 {
 	if l.remark != "" && !s.term.Concept.Avoid.In(vocab.Key(l.remark)) {
 		fit = 0.95 * s.term.Match(l.plainKey)
 	}
-	return max(fit, s.term.Match(l.key))
+	return max(fit, s.term.Match(l.key), s.openingFit(l))
+}
+
+// openingFit accepts a list's heading that goes on: "Ingredients for 4", "How to make bread".
+func (s *search) openingFit(l label) float64 {
+	if s.term.Kind != vocab.List || l.rest != "" || s.term.Concept.Avoid.In(l.key) {
+		return 0
+	}
+	for end, r := range l.key {
+		if r == ' ' && s.term.Is(l.key[:end]) >= vocab.Synonym && !vocab.Words("step")[l.key[:end]] && !vocab.Words("section").In(l.key[end+1:]) {
+			return 0.78
+		}
+	}
+	return 0
 }
 
 // doubtRepeated weakens a label that gives many different values, each under a
 // heading of its own: it describes the page's entries, not its subject.
 func (s *search) doubtRepeated(options []option) {
-	if len(options) <= minCards {
+	if len(options) <= minCards || s.term.Concept.ID == "ingredients" || s.term.Concept.ID == "instructions" {
 		return
 	}
 	values := map[string]bool{}
@@ -72,7 +85,8 @@ func (s *search) strength(l label) float64 {
 		return 0
 	case l.form == colon:
 		return 1
-	case l.form == suffixed && s.term.Kind != vocab.Quantity && s.scalar().Type != shape.Integer && s.scalar().Type != shape.Number, l.form == prefixed && s.wantsPassage():
+	case l.form == suffixed && s.term.Kind != vocab.Quantity && s.scalar().Type != shape.Integer && s.scalar().Type != shape.Number,
+		l.form == prefixed && (s.wantsPassage() || s.term.Kind == vocab.Code && strings.Contains(l.rest, " of ")):
 		return 0
 	case l.form == prefixed && (s.term.Kind == vocab.Text || s.term.Kind == vocab.Title || s.term.Kind == vocab.Organization) && s.field.Type <= shape.String:
 		return 0.6

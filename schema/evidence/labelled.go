@@ -28,6 +28,16 @@ func (s *search) offerLabelled(l label, score float64) {
 		s.offerAt(l.from, "label", score, s.withUnit(l, lines)...)
 		return
 	}
+	if s.wantsFigure() {
+		if s.followsFigure(l.from) {
+			s.offerAt(l.from-1, "label", score, o.runs[l.from-1].text)
+			return
+		}
+		if field := s.fieldBeside(l); field != nil && s.term.Kind == vocab.Quantity {
+			s.offer(candidate{texts: []string{dom.Attr(field, "value")}, score: score * s.weight(l.from), kind: "label", node: field})
+			return
+		}
+	}
 	from, to := s.valueRuns(l)
 	if s.term.Concept.ID == "price" {
 		for from < to && s.zonesOf(o.runs[from].box)&former != 0 {
@@ -87,7 +97,7 @@ func (s *search) valueTexts(from, to int) []string {
 	if s.term.Kind == vocab.Money {
 		return []string{s.priceText(from, to)}
 	}
-	for to > from+1 && s.isAction(to-1) {
+	for to > from+1 && (s.isAction(to-1) || o.runs[to-1].box.within(2, atom.Sup) != nil && o.runs[to-1].box.within(2, atom.A) != nil) {
 		to--
 	}
 	if s.isAction(from) {

@@ -92,11 +92,14 @@ func addressOf(n *html.Node, kind vocab.Kind) string {
 	return cmp.Or(dom.Attr(n, "href"), dom.Attr(n, "src"), dom.Text(n))
 }
 
-// wholeItem returns the list item in which n is the only property, since the
+// wholeItem returns the list item or row in which n is the only such property, since the
 // quantity of an ingredient often stands outside the marked-up name. Otherwise it returns n.
 func wholeItem(n *html.Node) *html.Node {
-	for item, level := n.Parent, 0; item != nil && level < 2; item, level = item.Parent, level+1 {
-		if item.DataAtom == atom.Li && dom.FindFunc(item, func(other *html.Node) bool { return other != n && dom.HasAttr(other, "itemprop") }) == nil {
+	for item, level := n.Parent, 0; item != nil && level < 3; item, level = item.Parent, level+1 {
+		if (item.DataAtom == atom.Li || item.DataAtom == atom.Tr) &&
+			dom.FindFunc(item, func(other *html.Node) bool {
+				return other != n && dom.Attr(other, "itemprop") == dom.Attr(n, "itemprop")
+			}) == nil {
 			return item
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -25,7 +26,7 @@ func (p *Page) readMeta() map[string][]string {
 	add("lang", p.doc.Lang())
 	for _, n := range p.metaTags {
 		if n.DataAtom == atom.Meta {
-			add(strings.ToLower(cmp.Or(dom.Attr(n, "property"), dom.Attr(n, "name"))), dom.Attr(n, "content"))
+			add(strings.ToLower(cmp.Or(dom.Attr(n, "property"), dom.Attr(n, "name"), strayProperty(n))), dom.Attr(n, "content"))
 		} else if dom.HasToken(n, "rel", "canonical") {
 			add("canonical", dom.Attr(n, "href"))
 		}
@@ -37,6 +38,17 @@ func (p *Page) readMeta() map[string][]string {
 		}
 	}
 	return meta
+}
+
+// strayProperty returns the microdata name of a tag that is in no item.
+func strayProperty(n *html.Node) string {
+	name := dom.Attr(n, "itemprop")
+	for ; name != "" && n != nil; n = n.Parent {
+		if dom.HasAttr(n, "itemscope") || dom.HasAttr(n, "itemtype") {
+			return ""
+		}
+	}
+	return name
 }
 
 func (p *Page) firstMeta(name string) string {

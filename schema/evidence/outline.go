@@ -31,6 +31,7 @@ type box struct {
 	parent, child, next *box
 	from, to            int
 	hidden              bool
+	firstTeaser         bool // among its siblings; see Page.isCard
 	zones               zone // see Page.zonesOf
 	grid                grid // see Page.isCard
 }
@@ -100,6 +101,9 @@ func (o *outliner) add(n *html.Node, parent *box) *box {
 }
 
 func (o *outliner) addText(data string, b *box) {
+	if strings.Contains(data, "\xe2\x80") {
+		data = strings.Map(dropInvisible, data)
+	}
 	text := dom.Collapse(data)
 	if text == "" {
 		o.spaced = o.spaced || data != ""
@@ -108,6 +112,14 @@ func (o *outliner) addText(data string, b *box) {
 	o.runs = append(o.runs, run{text, b, o.offset, o.newLine, o.spaced || data[0] != text[0]})
 	o.offset += len(text)
 	o.newLine, o.spaced = false, data[len(data)-1] != text[len(text)-1]
+}
+
+// dropInvisible drops the zero-width space and the marks of writing direction.
+func dropInvisible(r rune) rune {
+	if r == '\u200b' || r == '\u200e' || r == '\u200f' {
+		return -1
+	}
+	return r
 }
 
 func isReadable(n *html.Node) bool {

@@ -34,7 +34,6 @@ type Page struct {
 	wanted []*shape.Field
 
 	scripts, metaTags, selects, h1s []*html.Node
-	strikesOut                      bool // the page has a del or s element
 
 	title         func() string
 	linkedData    func() graph
@@ -62,8 +61,6 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 			p.scripts = append(p.scripts, n)
 		case atom.Meta, atom.Link:
 			p.metaTags = append(p.metaTags, n)
-		case atom.Del, atom.S, atom.Strike:
-			p.strikesOut = true
 		case atom.Select:
 			p.selects = append(p.selects, n)
 		case atom.H1:

@@ -11,9 +11,6 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// bullets are what pages type before an item.
-const bullets = "▢☐•·–* "
-
 // minPassageBytes is the least text that is likely to be a section.
 const minPassageBytes = 24
 
@@ -79,7 +76,7 @@ func (s *search) offerPassage(head, from, to int, score float64) bool {
 	s.effort += to - from
 	var texts []string
 	if s.field.Type == shape.Array || s.term.Kind == vocab.List {
-		texts = s.itemsIn(from, to)
+		texts, to = s.itemsIn(from, to)
 	} else {
 		texts = slices.DeleteFunc(o.lines(from, to), func(line string) bool { return vocab.Words("action")[vocab.Key(line[:min(len(line), maxLabelBytes)])] })
 		// Labelled facts may stand between a description's heading and its first sentence.
@@ -99,92 +96,7 @@ func (s *search) offerPassage(head, from, to int, score float64) bool {
 	if head == from {
 		kind = "class"
 	}
-	return len(texts) > 0 && s.offer(candidate{texts: texts, score: score * s.weight(head), kind: kind, run: head, node: o.runs[from].box.node})
-}
-
-// itemsIn returns the list items or rows in runs[from:to] or, where those are
-// a small part of it, its lines. Subheadings and controls are left out.
-func (s *search) itemsIn(from, to int) []string {
-	o := s.outline()
-	var items, lines []string
-	itemBytes, lineBytes := 0, 0
-	for i := from; i < to; {
-		end := min(to, o.lineEnd(i))
-		item := s.itemAt(i, from, to)
-		if item != nil {
-			end = item.to
-		}
-		text := s.itemText(i, end)
-		switch {
-		case text == "" || item == nil && (headingLevelAt(o.runs[i].box) > 0 || isSubhead(o, i, end)):
-		case item != nil:
-			items, itemBytes = append(items, text), itemBytes+len(text)
-			fallthrough
-		default:
-			lines, lineBytes = append(lines, text), lineBytes+len(text)
-		}
-		i = end
-	}
-	if len(items) > 1 && itemBytes*4 > lineBytes {
-		return items
-	}
-	return lines
-}
-
-// itemAt returns the innermost list item or row that begins at a run, or else
-// one of several like blocks that does.
-func (s *search) itemAt(i, from, to int) *box {
-	var like *box
-	for b := s.outline().runs[i].box; b != nil && b.from == i && b.to <= to; b = b.parent {
-		if b.tag() == atom.Li || b.tag() == atom.Tr {
-			if dom.Find(b.node, atom.Li) != nil {
-				return nil
-			}
-			return b
-		}
-		if like == nil && b.to-b.from > 1 && dom.IsBlock(b.node) && b.tag() != atom.P && b.tag() != atom.Td && s.outline().size(b.from, b.to) < 2*maxLabelBytes && hasTwin(b) {
-			like = b
-		}
-	}
-	return like
-}
-
-func hasTwin(b *box) bool {
-	class := dom.Attr(b.node, "class")
-	for _, other := range []*box{b.next, b.parent.child} {
-		if other != nil && other != b && class != "" && dom.Attr(other.node, "class") == class {
-			return true
-		}
-	}
-	return false
-}
-
-func isSubhead(o *outline, from, to int) bool {
-	return to == from+1 && len(o.runs[from].text) <= maxLabelBytes &&
-		(strings.HasSuffix(o.runs[from].text, ":") || o.runs[from].box.within(1, atom.B, atom.Strong) != nil)
-}
-
-func (s *search) itemText(from, to int) string {
-	o := s.outline()
-	var text strings.Builder
-	for i := from; i < to; i++ {
-		r := o.runs[i]
-		if !s.isItemText(i) || r.box.hidden && !o.runs[from].box.hidden || i == from && isStepNumber(r.text) && s.term.Concept.ID == "instructions" {
-			continue
-		}
-		// Styles set apart the spans of "2", "cups" and "flour".
-		adjoins := i > from && r.box != o.runs[i-1].box && r.box.tag() == atom.Span && o.runs[i-1].box.tag() == atom.Span && squash(r.text[:1]) != ""
-		if text.Len() > 0 && (r.spaced || r.newLine || adjoins) {
-			text.WriteByte(' ')
-		}
-		text.WriteString(r.text)
-	}
-	return strings.TrimLeft(text.String(), bullets)
-}
-
-func (s *search) isItemText(i int) bool {
-	b := s.outline().runs[i].box
-	return b.within(3, atom.Button, atom.Figcaption) == nil && !s.isAction(i) && s.zonesOf(b)&(chrome|related) == 0
+	return len(texts) > 0 && s.offer(candidate{texts: texts, score: score * s.weight(head), kind: kind, run: head, end: to, node: o.runs[from].box.node})
 }
 
 // isStepNumber recognises "3", "3." and "Step 3".

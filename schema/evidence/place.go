@@ -37,7 +37,7 @@ func (p *Page) zonesOf(b *box) zone {
 		}
 		if p.isCard(b) {
 			b.zones |= card
-			if b.from == b.parent.from {
+			if b.firstTeaser {
 				b.zones |= firstCard
 			}
 		}
@@ -177,7 +177,8 @@ func (s *search) weight(i int) float64 {
 	if s.to > 0 && (i < s.from || i >= s.to) {
 		return 0
 	}
-	b := s.outline().runs[i].box
+	runs := s.outline().runs
+	b := runs[min(i, len(runs)-1)].box // an empty box may follow the last run
 	z := s.zonesOf(b)
 	w := 1.0
 	switch {
@@ -189,7 +190,7 @@ func (s *search) weight(i int) float64 {
 		w = 0.74 // a "footer" or "nav" just under the headline is the subject's own
 	case z&chrome != 0:
 		w = 0.45
-	case z&firstCard != 0 && describesPost(s.term) && i > s.headline().at:
+	case describesPost(s.term) && i > s.headline().at && (z&firstCard != 0 || z&comments != 0 && z&card == 0) && s.outline().size(s.headline().at+1, min(i, len(runs))) < maxLeadInBytes:
 		w = 0.9
 	case z&card != 0 || z&comments != 0 && s.term.Kind != vocab.Code && s.term.Kind != vocab.ISBN && s.term.Kind != vocab.Organization:
 		w = 0.45
@@ -201,6 +202,9 @@ func (s *search) weight(i int) float64 {
 	}
 	return w * s.nearness(i)
 }
+
+// maxLeadInBytes bounds the text between a headline and a first post. Past it, there is an article, and these are its comments.
+const maxLeadInBytes = 400
 
 // describesPost reports whether a thread's first post answers for the page.
 func describesPost(t *vocab.Term) bool {

@@ -1,8 +1,10 @@
 package evidence
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
@@ -71,15 +73,23 @@ func (s *search) tidy(c candidate) []string {
 	seen := map[string]bool{}
 	for _, text := range texts {
 		switch {
+		case (text == "false" || text == "true") && kind != vocab.Text && kind != vocab.Availability && s.field.Type != shape.Boolean:
+			text = ""
+		case s.term.Concept.ID == "end":
+			text = s.endOfRange(text, c)
 		case kind == vocab.Person:
 			text = personName(text, c.machine)
 		case kind == vocab.Title && c.kind != "heading" && strings.ContainsAny(text, "|-–—:·•»"):
 			text = s.withoutSiteName(text)
 		case kind == vocab.Organization && !c.machine && strings.Count(text, " ") > 2*maxNameWords:
 			text = ""
+		case kind == vocab.Organization && c.kind == "class" && s.term.Match(vocab.Key(text)) > 0 && strings.Count(text, " ") > 1:
+			text = "" // a heading, such as "From the manufacturer"
 		case kind == vocab.Organization && c.kind == "class":
 			text = titleParts(text)[0]
-		case s.term.Concept.Closed && c.score <= vocab.Near && !s.term.Concept.Values.In(vocab.Key(text)):
+		case kind == vocab.Organization && !c.machine:
+			text = editionNote().ReplaceAllString(text, "")
+		case s.term.Concept.Closed && c.kind != "text" && c.kind != "link" && c.score <= vocab.Near && !s.term.Concept.Values.In(vocab.Key(text)):
 			text = "" // a loose label, such as "Rating", needs a value that bears it out
 		case kind == vocab.Place && len(text) > maxBylineBytes:
 			text = ""
@@ -92,6 +102,22 @@ func (s *search) tidy(c candidate) []string {
 		}
 	}
 	return out
+}
+
+// editionNote matches what follows the name in "Lux Press; 2nd edition (May 2026)".
+var editionNote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`;[^;]*[Ee]dition.*| \([^()]*\d{4}\)$`) })
+
+// endOfRange returns the second of two dates. A loose label, such as "When", gives no end without one.
+func (s *search) endOfRange(text string, c candidate) string {
+	if first, ok := value.FindDate(text, s.values.Locale); ok {
+		if _, ok := value.FindDate(text[first.End:], s.values.Locale); ok {
+			return text[first.End:]
+		}
+	}
+	if c.score <= vocab.Near && !c.machine {
+		return ""
+	}
+	return text
 }
 
 // minCodeBytes is the length from which a word with a digit is a whole code.

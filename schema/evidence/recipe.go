@@ -8,70 +8,168 @@ import (
 	"unicode/utf8"
 
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
 // minMeasuredLines is how many lines such as "2 cups flour" make a list of ingredients.
 const minMeasuredLines = 3
 
-// fromMeasures offers, on a recipe that has no headings for them, the first
-// stretch of measured lines as the ingredients, and the sentences after it as the steps.
+// fromMeasures offers, on a recipe that has no known headings for them, the first
+// stretch of measured lines as the ingredients, and the sentences after the ingredients as the steps.
 func fromMeasures(s *search) {
-	concept := s.term.Concept.ID
-	if concept != "ingredients" && concept != "instructions" || s.hasAnswer() {
-		return
-	}
-	o := s.outline()
-	from, to := s.measuredRuns()
-	if concept == "instructions" && from < to && to < len(o.runs) {
-		from = to
-		for to < len(o.runs) && (isSentence(o.text(to, o.lineEnd(to))) || to == from) && s.weight(to) > convincing {
-			to = o.lineEnd(to)
+	switch concept := s.term.Concept.ID; {
+	case s.hasAnswer():
+	case concept == "ingredients":
+		if from, to := s.measuredRuns(); from < to {
+			s.offerPassage(from, from, to, 0.66)
 		}
-	}
-	if from < to {
-		s.offerPassage(from, from, to, 0.66)
+	case concept == "instructions":
+		list := shape.Concept("ingredients", shape.Array)
+		list.Item = shape.Concept("ingredients", shape.String)
+		ingredients := &search{Page: s.Page, field: list, term: list.Term}
+		ingredients.gather(fromLabels, fromClasses, fromMeasures)
+		if best := ingredients.best(); best != nil && best.end > 0 {
+			if from, to := s.sentencesAfter(best.end); from < to {
+				s.offerPassage(from, from, to, 0.66)
+			}
+		}
 	}
 }
 
-// measuredRuns returns the first stretch of short lines after the headline of which several give a measure.
+// maxLeadIn is how many short lines, such as a heading or a button, may stand before the steps.
+const maxLeadIn = 6
+
+// sentencesAfter returns the stretch of sentences that begins at or just after a run.
+func (s *search) sentencesAfter(i int) (from, to int) {
+	o := s.outline()
+	isStep := func(i int) bool {
+		text := o.text(i, o.lineEnd(i))
+		return !o.isHeading(i) && (isSentence(text) && strings.Contains(text, " ") || len(text) > maxPriceBytes)
+	}
+	for skipped := 0; i < len(o.runs) && !isStep(i); i = o.lineEnd(i) {
+		if skipped++; skipped > maxLeadIn || s.endsSteps(i) {
+			return 0, 0
+		}
+	}
+	for from, to = i, i; i < len(o.runs) && s.weight(i) > convincing && !s.endsSteps(i); i = o.lineEnd(i) {
+		if isStep(i) {
+			to = o.lineEnd(i)
+		} else if i > to || o.isHeading(i) && !s.isSubheading(i, -1) {
+			break
+		}
+	}
+	return from, to
+}
+
+func (s *search) endsSteps(i int) bool {
+	text := s.outline().runs[i].text
+	return len(text) <= maxLabelBytes && vocab.Words("section").In(vocab.Key(text)) && s.term.Match(vocab.Key(text)) == 0 && !isSentence(text)
+}
+
+// measuredRuns returns the first stretch of short lines after the headline of which several give an amount.
 func (s *search) measuredRuns() (from, to int) {
 	o := s.outline()
-	measured := 0
+	counted, measured := 0, 0
 	for i := s.headline().at + 1; i < len(o.runs); i = o.lineEnd(i) {
 		end := o.lineEnd(i)
 		line := ""
 		if o.size(i, end) <= maxBylineBytes {
-			line = o.text(i, end)
+			line = strings.TrimLeft(o.text(i, end), bullets)
 		}
-		switch {
-		case isMeasured(line):
-			if measured++; measured == 1 {
+		enough := counted >= minMeasuredLines && measured > 1
+		switch hasUnit := isMeasured(line); {
+		case hasUnit || isCounted(line):
+			if counted++; counted == 1 {
 				from = i
 			}
-			to = end
-		case line != "" && !isSentence(line) && headingLevelAt(o.runs[i].box) == 0 && measured > 0 && o.runs[i].box.tag() == o.runs[to-1].box.tag():
+			if to = end; hasUnit {
+				measured++
+			}
+		case line != "" && !isSentence(line) && !o.isHeading(i) && counted > 0 && o.runs[i].box.tag() == o.runs[to-1].box.tag():
 			to = end // "salt and pepper"
-		case measured >= minMeasuredLines && (line == "" || isSentence(line) || i > to):
+		case enough && (line == "" || isSentence(line) || i > to):
 			return from, to
-		case measured < minMeasuredLines:
-			measured = 0
+		case !enough:
+			counted, measured = 0, 0
 		}
 	}
-	if measured < minMeasuredLines {
+	if counted < minMeasuredLines || measured < 2 {
 		return 0, 0
 	}
 	return from, to
 }
 
+// isCounted recognises "2 leeks", but neither a numbered step nor "45 min".
+func isCounted(line string) bool {
+	number, rest, _ := strings.Cut(line, " ")
+	word, _, _ := strings.Cut(rest, " ")
+	return len(number) <= 3 && startsWithNumber(number) && !strings.ContainsAny(number, ".):") && word != "" && !isSentence(line) &&
+		value.UnitOf(word) == 0 && !vocab.Known(vocab.Key(word))
+}
+
+func startsWithNumber(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsNumber(first)
+}
+
+// isMeasured recognises "2 cups flour" and "Flour: 200 g".
 func isMeasured(line string) bool {
-	line = strings.TrimLeft(line, bullets)
-	if first, _ := utf8.DecodeRuneInString(line); !unicode.IsNumber(first) {
+	at := strings.IndexFunc(line, unicode.IsNumber)
+	if at < 0 {
 		return false
 	}
-	unit := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
-	unit, _, _ = strings.Cut(unit, " ")
-	return vocab.Words("measure")[vocab.Key(unit)]
+	unit, rest, _ := strings.Cut(strings.TrimLeftFunc(line[at:], func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+	return vocab.Words("measure")[vocab.Key(unit)] && (at == 0 || rest == "" && vocab.KindNamed(vocab.Key(line[:at])) == "")
+}
+
+// asIngredients joins an amount that stands by itself to the name after it, and stops where prose takes over.
+func asIngredients(entries []entry) []entry {
+	var joined []entry
+	amount := ""
+	for _, e := range entries {
+		number, unit, _ := strings.Cut(e.text, " ")
+		switch {
+		case amount == "" && !e.listed && startsWithNumber(number) && (unit == "" && len(number) < 8 || vocab.Words("measure")[vocab.Key(unit)]):
+			amount = e.text + " "
+		case len(joined) >= minMeasuredLines && !e.listed && len(e.text) > maxPriceBytes && isSentence(e.text) && !startsWithNumber(e.text) && likeIngredients(joined[len(joined)-1].text) > 0.7:
+			return joined
+		default:
+			e.text, amount = amount+e.text, ""
+			joined = append(joined, e)
+		}
+	}
+	return joined
+}
+
+// likeIngredients is the share of its score that a list keeps: less for prose, and a little less without amounts.
+func likeIngredients(v any) float64 {
+	items, ok := v.([]any)
+	if !ok {
+		text, _ := v.(string)
+		for line := range strings.Lines(text) {
+			items = append(items, strings.TrimSpace(line))
+		}
+	}
+	prose, counted := 0, 0
+	for _, item := range items {
+		text, _ := item.(string)
+		if strings.ContainsFunc(text, unicode.IsNumber) {
+			counted++
+		}
+		if isSentence(text) && strings.Count(text, " ") > 4 && !startsWithNumber(text) || len(items) == 1 && len(strings.FieldsFunc(text, unicode.IsLetter)) > 12 {
+			prose++
+		}
+	}
+	switch {
+	case 2*prose > len(items):
+		return 0.6
+	case 4*counted < len(items):
+		return 0.8
+	case len(items) == 1:
+		return 0.85
+	}
+	return 1
 }
 
 // fromTimeParts offers the sum of the times to prepare and to cook, for a page that states both and no total.

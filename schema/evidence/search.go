@@ -31,7 +31,8 @@ func sources() []func(*search) {
 	return []func(*search){
 		fromArticle, fromJSONLD, fromMarkup, fromElements, fromHeadline, fromLabels, fromMeta, fromURL,
 		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
-		fromClasses, fromTrail, fromKnownValues, fromLead, fromUnits, fromAddress, fromChoices, fromMeasures, fromState, fromTimeParts,
+		fromClasses, fromTrail, fromKnownValues, fromFiledUnder, fromStandardCodes, fromLead,
+		fromUnits, fromAddress, fromChoices, fromMeasures, fromState, fromTimeParts,
 	}
 }
 
@@ -43,6 +44,7 @@ type candidate struct {
 	at      string // or else node
 	node    *html.Node
 	run     int  // where it stands in the outline, if it is visible text
+	end     int  // the run after a passage's last item
 	machine bool // written for programs, so free of the page's locale
 }
 
@@ -69,11 +71,11 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 		return known, known.Value != nil
 	}
 	s := &search{Page: p, field: f, term: f.PageTerm}
-	s.gather()
+	s.gather(sources()...)
 	answer, ok := s.answer()
 	if !ok && f.Fallback != nil {
 		s = &search{Page: p, field: f, term: f.Fallback}
-		s.gather()
+		s.gather(sources()...)
 		answer, ok = s.answer()
 	}
 	// A listing's heading names no product.
@@ -84,8 +86,8 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 	return answer, ok
 }
 
-func (s *search) gather() {
-	for _, source := range sources() {
+func (s *search) gather(sources ...func(*search)) {
+	for _, source := range sources {
 		s.room, s.effort = maxOptions, 0
 		if source(s); s.isCertain() {
 			return
@@ -121,6 +123,10 @@ func (s *search) plausibility(v any) float64 {
 	switch {
 	case s.term.Concept.ID == "website":
 		return s.homeliness(text)
+	case s.term.Concept.ID == "ingredients":
+		return likeIngredients(v)
+	case s.term.Concept.ID == "servings" && fmt.Sprint(v) == "1":
+		return 0.7 // more often the size of a serving, among nutrients
 	case s.term.Kind == vocab.Code && strings.Count(text, " ") > 1, s.term.Kind == vocab.Place && strings.Count(text, " ") > 2*maxNameWords:
 		return 0.75
 	case s.term.Kind == vocab.Text && s.term.Concept.ID != "" && len(text) > maxBylineBytes && isSentence(text):
@@ -129,7 +135,8 @@ func (s *search) plausibility(v any) float64 {
 	return 1
 }
 
-func (s *search) answer() (Answer, bool) {
+// best returns the most convincing option, or nil.
+func (s *search) best() *option {
 	keys := make([]string, len(s.options))
 	if len(s.options) > 1 {
 		for i, o := range s.options {
@@ -150,6 +157,11 @@ func (s *search) answer() (Answer, bool) {
 			best, bestScore = &s.options[i], score
 		}
 	}
+	return best
+}
+
+func (s *search) answer() (Answer, bool) {
+	best := s.best()
 	if best == nil {
 		return Answer{}, false
 	}

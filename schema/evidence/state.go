@@ -3,6 +3,7 @@ package evidence
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,7 +16,7 @@ import (
 // Bounds on application state: the bytes read from one page, and the assignments tried in one script.
 const maxStateBytes, maxAssignments = 8 << 20, 40
 
-// readState returns the objects, in the JSON that scripts hold, that bear the
+// readState returns the objects, in the JSON that scripts and attributes hold, that bear the
 // headline as their name or, on a page with no headline, the only one under a key
 // such as "product". The rest of an application's state is about other things.
 func (p *Page) readState() []*Thing {
@@ -34,11 +35,22 @@ func (p *Page) readState() []*Thing {
 		for _, source := range jsonIn(text) {
 			r.add(&Thing{}, "", gjson.Parse(source), 0)
 		}
+		if t := literalAround(text, p.headline().text); t != nil {
+			r.all = append(r.all, t)
+		}
+	}
+	for _, b := range p.outline().boxes {
+		for _, a := range b.node.Attr {
+			if strings.HasPrefix(a.Val, `{"`) && len(a.Val) <= budget && gjson.Valid(a.Val) {
+				budget -= len(a.Val)
+				r.add(&Thing{}, "", gjson.Parse(a.Val), 0)
+			}
+		}
 	}
 	var named, keyed []*Thing
 	for _, t := range r.all {
 		if name != "" && len(named) < maxOptions && slices.ContainsFunc(t.props, func(p prop) bool { return p.isName() && squash(html.UnescapeString(p.text)) == name }) {
-			named = append(named, t)
+			named = append(named, t.inWholeUnits())
 		}
 		for _, prop := range t.props {
 			if prop.thing != nil && len(keyed) < 2 && p.headline().box == nil && vocab.Words("subject")[vocab.Key(prop.name)] && prop.thing.name() != "" {
@@ -50,6 +62,19 @@ func (p *Page) readState() []*Thing {
 		return append(keyed, named...)
 	}
 	return named
+}
+
+// inWholeUnits restates a price that is given in cents, as it is beside these keys of a common shop platform.
+func (t *Thing) inWholeUnits() *Thing {
+	if t.first("price_min", "compare_at_price", "public_title", "requires_shipping") == "" {
+		return t
+	}
+	for i, p := range t.props {
+		if cents, err := strconv.Atoi(p.text); err == nil && strings.Contains(p.name, "price") {
+			t.props[i].text = strconv.FormatFloat(float64(cents)/100, 'f', 2, 64)
+		}
+	}
+	return t
 }
 
 func (p prop) isName() bool {
@@ -95,7 +120,11 @@ func fromState(s *search) {
 		return
 	}
 	for _, t := range s.state() {
-		if s.offerThing(t, "script", 0.68) {
+		trust := 0.68
+		if t.loose {
+			trust = 0.55 // mostly for analytics, which has prices without tax or by the pack
+		}
+		if s.offerThing(t, "script", trust) {
 			return
 		}
 	}

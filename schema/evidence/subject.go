@@ -83,6 +83,7 @@ func (p *Page) graphOf(things []*Thing) graph {
 			s.role = topic
 		}
 		if s.trust > 0 {
+			p.sortOffers(s.Thing, 0)
 			g.subjects = append(g.subjects, s)
 		}
 	}

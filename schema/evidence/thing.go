@@ -18,6 +18,7 @@ type Thing struct {
 	syntax string // the source's kind: json-ld, microdata, rdfa or state
 	types  []string
 	id     string
+	loose  bool       // read from a JavaScript literal
 	props  []prop     // in the page's order; a list is a repeated name
 	node   *html.Node // for microdata and RDFa
 }

@@ -85,8 +85,8 @@ func (r Reader) number(t *vocab.Term, text string) (json.Number, bool) {
 		}
 		return p.Amount, ok
 	}
-	if d, ok := FindDate(text, r.Locale); ok && d.End-d.Start > len(text)/2 {
-		return json.Number(strconv.Itoa(d.Time.Year())), !d.Ambiguous && strings.Contains(t.Key, "year")
+	if d, ok := FindDate(text, r.Locale); ok && (d.End-d.Start > len(text)/2 || d.Start == 0 && wantsYear(t)) {
+		return json.Number(strconv.Itoa(d.Time.Year())), wantsYear(t)
 	}
 	text = withDecimalFractions(text)
 	numerals := Numerals(text, r.Locale)
@@ -101,6 +101,10 @@ func (r Reader) number(t *vocab.Term, text string) (json.Number, bool) {
 		return floatNumber(n.Float() * scale), true
 	}
 	return n.Value, true
+}
+
+func wantsYear(t *vocab.Term) bool {
+	return strings.Contains(t.Key, "year") || t.Concept.ID == "founded" || t.Concept.ID == "built"
 }
 
 // multiplier reads the suffix of "1.2k" and "3 million".

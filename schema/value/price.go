@@ -23,9 +23,11 @@ var currencyMarks = sync.OnceValue(func() map[string]string {
 		"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "R$": "BRL", "S$": "SGD", "HK$": "HKD", "MX$": "MXN", "NT$": "TWD",
 		"zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "Lei": "RON", "лв": "BGN", "руб": "RUB", "р": "RUB", "грн": "UAH", "TL": "TRY",
 		"Fr": "CHF", "SFr": "CHF", "Rs": "INR", "Rp": "IDR", "RM": "MYR", "Euro": "EUR", "euro": "EUR", "euros": "EUR", "Eur": "EUR", "dollars": "",
+		"₸": "KZT", "тг": "KZT", "₾": "GEL", "֏": "AMD", "₼": "AZN", "৳": "BDT", "Tk": "BDT", "₡": "CRC", "₵": "GHS", "₲": "PYG", "KSh": "KES", "Ksh": "KES",
+		"din": "RSD", "дин": "RSD", "ден": "MKD", "kn": "HRK", "рублей": "RUB", "Руб": "RUB", "Грн": "UAH", "ZŁ": "PLN", "บาท": "THB", "DH": "MAD", "Dhs": "AED", "VNĐ": "VND",
 	}
 	for code := range strings.FieldsSeq(`USD EUR GBP CHF JPY CNY CAD AUD NZD SEK NOK DKK ISK PLN CZK HUF RON BGN RUB UAH TRY INR PKR BDT LKR BRL MXN ARS
-		CLP COP PEN ZAR NGN KES EGP MAD AED SAR QAR KWD ILS KRW SGD HKD TWD THB MYR IDR PHP VND RSD`) {
+		CLP COP PEN ZAR NGN KES EGP MAD AED SAR QAR KWD ILS KRW SGD HKD TWD THB MYR IDR PHP VND RSD BYN KZT GEL HRK BAM MKD MDL UYU TND DZD JOD OMR BHD NPR GHS`) {
 		marks[code] = code
 	}
 	return marks
@@ -45,13 +47,16 @@ func regionalCurrency(mark, region string) string {
 func Prices(text string, l Locale) []Price {
 	var found []Price
 	taken := 0 // a mark serves one amount
-	for _, n := range Numerals(text, forMoney(text, l)) {
+	numerals := Numerals(text, forMoney(text, l))
+	for i, n := range numerals {
 		p := Price{Amount: n.Value, Start: n.Start, End: skipDashCents(text, n.End)}
 		mark, start := markBefore(text[taken:max(taken, n.Start)])
 		if mark != "" {
 			p.Start = taken + start
 		} else if after, size := markAfter(text[p.End:]); after != "" {
 			mark, p.End = after, p.End+size
+		} else if i+1 < len(numerals) && listed(strings.TrimSpace(text[n.End:max(n.End, numerals[i+1].Start)]), "- – —") && n.Float() < numerals[i+1].Float() && 10*n.Float() > numerals[i+1].Float() {
+			mark, _ = markAfter(text[numerals[i+1].End:]) // "10 – 20 €"
 		}
 		if mark == "" || n.Value[0] == '-' {
 			continue

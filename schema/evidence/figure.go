@@ -1,0 +1,97 @@
+package evidence
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// appendNumberLabels reads "Item #123", "Serves 4" and "4 servings".
+func appendNumberLabels(labels []label, i int, text string) []label {
+	digit := strings.IndexFunc(text, unicode.IsDigit)
+	if digit < 0 {
+		return labels
+	}
+	if start := strings.LastIndexAny(text[:digit], " #") + 1; start > 1 {
+		labels = append(labels, label{key: vocab.Key(text[:start]), from: i, to: i + 1, rest: text[start:], form: prefixed})
+	}
+	if end := strings.LastIndexFunc(text, unicode.IsDigit) + 1; end < len(text) && text[end] == ' ' {
+		if open := strings.LastIndexByte(text[:end], '('); open > digit { // "4.5 (12 reviews)"
+			digit = open + 1
+		}
+		return append(labels, label{key: vocab.Key(text[end:]), from: i, to: i + 1, rest: text[digit:end], closed: true, form: suffixed})
+	}
+	return labels
+}
+
+// appendFigureLabels reads each well-known name that stands by a figure within a
+// line of several facts: "3 beds 2 baths", "Serves 4 | Vegan", "Model # B9 SKU # 100".
+func appendFigureLabels(labels []label, i int, text string) []label {
+	words := strings.Fields(text)
+	if len(words) < 4 || isSentence(text) {
+		return labels
+	}
+	start := 0 // of the words since the last figure or separator
+	for at, word := range words {
+		if !value.HasDigit(word) {
+			if isSeparator(word) || strings.HasSuffix(word, ":") {
+				start = at + 1
+			}
+			continue
+		}
+		figure := label{from: i, to: i + 1, rest: strings.Trim(word, "(),;"), closed: true}
+		last := at+1 == len(words) || isSeparator(words[at+1])
+		switch before := strings.Join(words[start:at], " "); {
+		case before == "":
+		case words[at-1] == "#": // as plain a mark as a colon
+			figure.key, figure.form = vocab.Key(before), colon
+			labels = append(labels, figure)
+		case last && (start == 0 || isSeparator(words[start-1])) && vocab.Known(vocab.Key(before)):
+			figure.key, figure.form = vocab.Key(before), prefixed
+			labels = append(labels, figure)
+		}
+		for end := min(len(words), at+3); end > at+1 && !last && !strings.ContainsFunc(word, unicode.IsLetter); end-- {
+			if figure.key, figure.form = vocab.Key(strings.Join(words[at+1:end], " ")), suffixed; vocab.KindNamed(figure.key) == vocab.Quantity && !strings.HasSuffix(words[end-1], ":") && !strings.HasSuffix(words[max(at-1, 0)], ":") {
+				labels = append(labels, figure)
+				break
+			}
+		}
+		start = at + 1
+	}
+	return labels
+}
+
+func isSeparator(word string) bool { return strings.Trim(word, "|•·–—-/") == "" }
+
+func (s *search) wantsFigure() bool {
+	return s.term.Kind == vocab.Quantity || s.term.Kind == vocab.Duration || s.field.Type == shape.Integer || s.field.Type == shape.Number
+}
+
+// followsFigure reports whether the run i is the caption of a figure that stands above it in a box of their own.
+func (p *Page) followsFigure(i int) bool {
+	o := p.outline()
+	if i == 0 || i >= len(o.runs) || !value.HasDigit(o.runs[i-1].text) || value.HasDigit(o.runs[i].text) || strings.HasSuffix(o.runs[i].text, ":") {
+		return false
+	}
+	pair := o.holder(i-1, i+1)
+	return pair != nil && len(o.runs[i-1].text) <= maxLabelBytes/2 && pair.within(0, atom.Table, atom.Ul) == nil
+}
+
+// fieldBeside returns the form field that holds the figure for a label, or nil.
+func (p *Page) fieldBeside(l label) *html.Node {
+	around := p.outline().runs[l.from].box
+	for level := 0; level < 3 && around != nil && p.outline().size(around.from, around.to) <= maxLabelBytes; level, around = level+1, around.parent {
+		field := dom.Find(around.node, atom.Input)
+		if kind := dom.Attr(field, "type"); value.HasDigit(dom.Attr(field, "value")) && (kind == "number" || kind == "text" || kind == "") {
+			return field
+		}
+	}
+	return nil
+}

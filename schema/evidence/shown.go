@@ -1,0 +1,155 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// maxPriceBytes bounds the text in which a price is shown. In a longer one it is only mentioned.
+const maxPriceBytes = 80
+
+// A shownPrice is an amount of money on the page.
+type shownPrice struct {
+	at     int // its run
+	text   string
+	around string // the key of the words beside it
+	amount float64
+	mark   string // its currency
+}
+
+func (p *Page) readPrices() []shownPrice {
+	o := p.outline()
+	var shown []shownPrice
+	for i := 0; i < len(o.runs); i++ {
+		if r := o.runs[i]; len(r.text) > maxPriceBytes || !value.HasDigit(r.text) {
+			continue
+		}
+		from, to := p.priceRuns(i)
+		text := p.priceText(from, to)
+		end := 0
+		prices := value.Prices(text, p.values.Locale)
+		if amount := p.bareAmount(i, text); len(prices) == 0 && amount != "" {
+			shown = append(shown, shownPrice{at: i, text: amount})
+		}
+		for n, price := range prices {
+			before, after := text[end:price.Start], ""
+			if n == 0 && before == "" && from > 0 && p.leadsIn(from) {
+				before = o.runs[from-1].text
+			}
+			if end = price.End; n == len(prices)-1 {
+				after = text[end:]
+				if after == "" && to < len(o.runs) && !o.runs[to].newLine && hasAnyPrefix(o.runs[to].text, "/", "per ", "off", "pro ") {
+					after = o.runs[to].text
+				}
+				after = qualifier(after)
+			}
+			if price.Amount != "0" {
+				shown = append(shown, shownPrice{i, text[price.Start:price.End], vocab.Key(before + " " + after), value.Numeral{Value: price.Amount}.Float(), price.Currency})
+			}
+		}
+		i = to - 1
+	}
+	return shown
+}
+
+// bareAmount recognises a price with no known currency mark by its class, or by a dash in place of its cents.
+func (p *Page) bareAmount(i int, text string) string {
+	amount, rest, _ := strings.Cut(text, " ")
+	if strings.Trim(text, "0123456789.,:-–* ") == "" && !strings.ContainsAny(strings.TrimRight(text, "-–* "), "-–") {
+		amount = text
+	} else if !strings.ContainsAny(amount, ".,") || strings.ContainsAny(rest, "%/") || utf8.RuneCountInString(strings.TrimLeft(rest, "0123456789.,-– ")) > maxMarkRunes {
+		return ""
+	}
+	if strings.Trim(amount, "0123456789.,:-–* ") != "" || strings.Trim(amount, "0.,:-–* ") == "" {
+		return ""
+	}
+	if p.namesOf(p.outline().runs[i].box).has(vocab.Words("price")) || strings.HasSuffix(text, ",-") || strings.HasSuffix(text, ":-") {
+		return amount
+	}
+	return ""
+}
+
+// maxMarkRunes bounds a currency's abbreviation.
+const maxMarkRunes = 4
+
+// leadsIn reports whether the run before an amount says what that is.
+func (p *Page) leadsIn(i int) bool {
+	runs := p.outline().runs
+	before := runs[i-1].text
+	if len(before) > maxLabelBytes || runs[i].newLine && !strings.HasSuffix(before, ":") {
+		return false
+	}
+	return !value.HasDigit(before) || strings.Count(before, " ") > 1 && !value.HasDigit(before[len(before)-1:]) && len(value.Prices(before, p.values.Locale)) == 0
+}
+
+// qualifier returns the word after an amount that says what it is: "off", "shipping", "per month".
+func qualifier(after string) string {
+	words := strings.Fields(strings.ReplaceAll(strings.TrimLeft(after, "* "), "/", "/ "))
+	switch {
+	case len(words) > 1 && slices.Contains([]string{"per", "pro", "a", "/"}, words[0]):
+		unit, _, _ := strings.Cut(strings.TrimLeft(strings.Join(words[1:], " "), "0123456789., "), " ")
+		return unit
+	case len(words) == 0 || value.HasDigit(after):
+		return ""
+	}
+	return words[0]
+}
+
+// priceRuns widens a run to take in a currency mark and cents that are set apart.
+func (p *Page) priceRuns(i int) (from, to int) {
+	o := p.outline()
+	const maxPieceBytes = 5
+	from, to = i, i+1
+	near := o.runs[i].box
+	for level := 0; level < 2 && near.parent != nil; level++ {
+		near = near.parent
+	}
+	if near.holds(i-1) && endsWithCurrency(o.runs[i-1].text) {
+		from--
+	}
+	for to < i+4 && near.holds(to) && len(o.runs[to].text) <= maxPieceBytes && (!o.runs[to].newLine || p.namesOf(o.runs[to].box).has(vocab.Words("cents"))) {
+		if value.HasDigit(o.runs[to].text) && !isCents(o.runs[to].text) || len(value.Prices(p.priceText(from, to), p.values.Locale)) > 0 &&
+			(!isCents(o.runs[to].text) && !strings.ContainsAny(o.runs[to].text, ".,") || strings.HasPrefix(o.runs[to].text, "€")) {
+			break
+		}
+		to++
+	}
+	return from, to
+}
+
+// endsWithCurrency recognises "EUR" and "Only $", whose amount is in the next run.
+func endsWithCurrency(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return value.IsCurrencyMark(text) || len(text) <= maxLabelBytes && unicode.Is(unicode.Sc, last) && !value.HasDigit(text)
+}
+
+func isCents(text string) bool {
+	text = strings.TrimRight(strings.TrimLeft(text, ".,€"), " €*")
+	return len(text) == 2 && strings.Trim(text, "0123456789") == ""
+}
+
+// priceText joins runs so that a raised "99" after "$19" reads as cents.
+func (p *Page) priceText(from, to int) string {
+	var text strings.Builder
+	for i, r := range p.outline().runs[from:to] {
+		before := text.String()
+		switch {
+		case i == 0:
+		case isCents(r.text) && strings.HasPrefix(r.text, "€") && strings.Trim(before, "0123456789 ") == "": // "41€50"
+			text.WriteString("," + strings.TrimPrefix(r.text, "€") + " €")
+			continue
+		case isCents(r.text) && value.HasDigit(r.text[:1]) && value.HasDigit(before[len(before)-1:]):
+			text.WriteByte('.')
+		case isCents(r.text) || r.text == "." || r.text == ",":
+		default:
+			text.WriteByte(' ')
+		}
+		text.WriteString(r.text)
+	}
+	return text.String()
+}
