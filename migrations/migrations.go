@@ -7,6 +7,7 @@ import (
 	"embed"
 	"fmt"
 	"log/slog"
+	"math"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -29,7 +30,10 @@ func (e *NewerFormatError) Error() string {
 
 // Apply runs Swarmtab's and River's pending migrations. Processes that start
 // together take turns.
-func Apply(ctx context.Context, pool *pgxpool.Pool) error {
+func Apply(ctx context.Context, pool *pgxpool.Pool) error { return ApplyUpTo(ctx, pool, math.MaxInt64) }
+
+// ApplyUpTo stops at an earlier format, in which that release's data can be loaded.
+func ApplyUpTo(ctx context.Context, pool *pgxpool.Pool, format int64) error {
 	turn, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
 	if err != nil {
 		return fmt.Errorf("connect to the database: %w", err)
@@ -38,7 +42,7 @@ func Apply(ctx context.Context, pool *pgxpool.Pool) error {
 	if _, err := turn.Exec(ctx, `SELECT pg_advisory_lock(hashtextextended('swarmtab migrations', 0))`); err != nil {
 		return fmt.Errorf("wait for another process's migrations: %w", err)
 	}
-	if err := applyOwn(ctx, pool); err != nil {
+	if err := applyOwn(ctx, pool, format); err != nil {
 		return err
 	}
 	migrator, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
@@ -51,7 +55,7 @@ func Apply(ctx context.Context, pool *pgxpool.Pool) error {
 	return nil
 }
 
-func applyOwn(ctx context.Context, pool *pgxpool.Pool) error {
+func applyOwn(ctx context.Context, pool *pgxpool.Pool, format int64) error {
 	db := stdlib.OpenDBFromPool(pool)
 	defer db.Close()
 	provider, err := goose.NewProvider(goose.DialectPostgres, db, files, goose.WithTableName("swarmtab_format"))
@@ -65,7 +69,7 @@ func applyOwn(ctx context.Context, pool *pgxpool.Pool) error {
 	if stored > supported {
 		return &NewerFormatError{Stored: stored, Supported: supported}
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	if _, err := provider.UpTo(ctx, format); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
 	return nil

@@ -7,15 +7,18 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
+	"github.com/swarmtab/swarmtab/migrations"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/queue/space"
@@ -31,69 +34,106 @@ const (
 	// through the space's proxy, which is the test's own server.
 	storedHome  = "http://stored.localhost/"
 	storedPages = 8
+	// storedRows is how far the two crawls had got.
+	storedRows = 5
+
+	storedSettings = `{
+		"max_agents": 7, "grace_seconds": 601, "max_life_seconds": 9000, "page_seconds": 300, "approval_seconds": 46,
+		"max_crawl_pages": 900, "max_crawl_depth": 9, "job_retention_mib": 17, "agent_retention_mib": 51, "max_body_mib": 33,
+		"gates": {"har": "deny", "script": "allow"}, "local_origins": ["http://localhost:3000"], "standing_grants": {"saved_login": ["work"]},
+		"search": {"provider": "brave", "key": "not a real key", "base_url": "https://search.example"},
+		"replay": true, "headed": true, "user_agent": "Stored/1"}`
 )
 
-// dataSet is a database, and the rows that its one job had shown.
+// dataSet is the database of a server that was killed, and what that server had shown.
 type dataSet struct {
+	Format int64 `json:"format"`
+	// Taught and Detached are unfinished crawls, and Batch has ended.
+	Taught   string `json:"taught"`
+	Detached string `json:"detached"`
+	Batch    string `json:"batch"`
+	Monitor  string `json:"monitor"`
+
+	Shown  json.RawMessage            `json:"shown"`
 	Tables map[string]json.RawMessage `json:"tables"`
-	Rows   []string                   `json:"rows"`
 }
 
 // storedTables is in an order that foreign keys allow.
-var storedTables = []string{"settings", "spaces", "jobs", "segments", "monitors", "monitor_changes"}
+var storedTables = []string{"settings", "spaces", "jobs", "segments", "artifacts", "processes", "monitors", "monitor_changes"}
 
-// storedSite is for members only. Its pages from stallAt on do not answer.
-type storedSite struct{ stallAt, price atomic.Int64 }
+// storedSite wants the space's login and header, and past its home page the cookie that it sets there.
+type storedSite struct {
+	price, notModified atomic.Int64
+	// first is true while the data set is made: the example page is up, and later pages do not answer.
+	first bool
+}
 
 func (s *storedSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var page int64
 	_, _ = fmt.Sscanf(r.URL.Path, "/%d", &page)
-	switch {
-	case r.Header.Get("Cookie") != "sid=member" || page == 0 && r.URL.Path != "/":
+	login, _ := r.Cookie("sid")
+	visit, _ := r.Cookie("visit")
+	tag := fmt.Sprintf(`"%d"`, s.price.Load())
+	switch example := r.URL.Path == "/example" && s.first; {
+	case login == nil || r.Header.Get("X-Member") != "yes" || page > 0 && visit == nil || page == 0 && r.URL.Path != "/" && !example:
 		http.NotFound(w, r)
-	case page >= s.stallAt.Load():
+	case page >= storedRows && s.first:
 		<-r.Context().Done()
+	case r.Header.Get("If-None-Match") == tag:
+		s.notModified.Add(1)
+		w.WriteHeader(http.StatusNotModified)
 	default:
-		fmt.Fprintf(w, `<!doctype html><h1>Page %d</h1><p>Ours for <b class="cost">%d</b></p>`, page, s.price.Load()+page)
+		w.Header().Set("ETag", tag)
+		http.SetCookie(w, &http.Cookie{Name: "visit", Value: "1"})
+		fmt.Fprintf(w, `<!doctype html><h1>Page %d</h1><div><i class="q1">Blue</i><i class="q2">ZX-10%[1]d</i></div><p>Ours for <b>%d</b></p>`, page, s.price.Load()+page)
 		for next := range storedPages - 1 {
 			fmt.Fprintf(w, `<a href="/%d">more</a>`, next+1)
 		}
 	}
 }
 
-func (p *process) visitStoredSite(stallAt, price int64) (*storedSite, Agent) {
-	site, a := &storedSite{}, p.agent("ada", "work")
-	site.stallAt.Store(stallAt)
-	site.price.Store(price)
-	require.NoError(p.t, p.config.Spaces.Configure(p.t.Context(), "work", space.Config{Proxy: serveSite(p.t, site)}))
-	return site, a
-}
-
 func TestStoreDataSet(t *testing.T) {
 	t.Parallel()
-	in := install(t)
+	in, site := install(t), &storedSite{first: true}
 	p := in.serve()
-	p.set(`{"max_agents": 7, "search": {"provider": "brave", "key": "not a real key"}}`)
-	site, a := p.visitStoredSite(5, 10)
+	p.set(storedSettings)
+	a := p.agent("ada", "work")
+	extension := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(extension, "manifest.json"), []byte("{}"), 0o600))
+	require.NoError(t, p.config.Spaces.Configure(t.Context(), "work", space.Config{
+		Proxy: serveSite(t, site), Headers: []identity.Header{{Name: "X-Member", Value: "yes", Hosts: []string{"stored.localhost"}}},
+		Extensions: []string{extension},
+	}))
 	require.NoError(t, p.config.Spaces.SaveLogin(t.Context(), "work", identity.Login{
-		Cookies: []identity.Cookie{{Name: "sid", Value: "member", Domain: "stored.localhost", Path: "/"}},
+		Cookies: []identity.Cookie{{Name: "sid", Value: "member", Domain: "stored.localhost", Path: "/", HTTPOnly: true, SameSite: "Lax"}},
+		Storage: map[string]identity.Storage{"http://stored.localhost": {Local: map[string]string{"theme": "dark"}, IndexedDB: json.RawMessage(`{"databases":[{"name":"cart","version":1,"stores":[]}],"rawLocal":[]}`)}},
 	}))
 
-	watched := crawl.Spec{URLs: []string{storedHome}}
-	watched.Page.Fields = json.RawMessage(`{"price": "b"}`)
-	status, err := p.Monitor(t.Context(), a, watched, 3600)
+	set := dataSet{Tables: map[string]json.RawMessage{}, Format: queuetest.Value[int64](t, in.db, `SELECT max(version_id) FROM swarmtab_format`)}
+	prices := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}}
+	prices.Page.Fields = json.RawMessage(`{"price": "b"}`)
+	site.price.Store(10)
+	status, err := p.Monitor(t.Context(), a, prices, 3600)
 	require.NoError(t, err)
-	w := &watch{in: in, id: status.Monitor}
+	set.Monitor = status.Monitor
+	w := &watch{in: in, id: set.Monitor}
 	w.next(p, a)
 	site.price.Store(20)
 	w.next(p, a)
 
-	spec := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}}
-	spec.Page.Schema = json.RawMessage(`{"type": "object", "properties": {"title": {"type": "string"}}}`)
-	job := p.submit(a, spec)
-	p.awaitRows(a, job, 5)
-	p.must(p.Release(t.Context(), a, job, 2))
-	set := dataSet{Tables: map[string]json.RawMessage{}, Rows: p.rows(a, job)}
+	set.Batch = p.submit(a, crawl.Spec{Kind: crawl.KindBatch, URLs: []string{storedHome, storedHome + "missing"}})
+	p.await(a, set.Batch, ledger.Done, "exhausted")
+	prices.Exclude, prices.Limit = []string{"^/7"}, 50
+	set.Detached = p.must(p.Submit(t.Context(), a, prices, true)).Job
+	taught := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}}
+	taught.Page.Schema = json.RawMessage(`{"type": "object", "properties": {"lot": {"type": "string"}}}`)
+	taught.Page.Examples = []crawl.Example{{URL: storedHome + "example", Data: json.RawMessage(`{"lot": "ZX-100"}`)}}
+	set.Taught = p.submit(a, taught)
+	p.awaitRows(a, set.Detached, storedRows)
+	p.awaitRows(a, set.Taught, storedRows)
+	p.must(p.Release(t.Context(), a, set.Taught, 2))
+
+	set.Shown = p.show(a, set)
 	p.kill(in)
 	for _, table := range storedTables {
 		set.Tables[table] = queuetest.Value[[]byte](t, in.db, `SELECT json_agg(t) FROM `+table+` t`)
@@ -103,6 +143,41 @@ func TestStoreDataSet(t *testing.T) {
 	resumeDataSet(t, encoded)
 	if *storeAs != "" {
 		require.NoError(t, os.WriteFile(filepath.Join("testdata", "stored", *storeAs+".json"), append(encoded, '\n'), 0o644))
+	}
+}
+
+// show gathers what must read the same after any upgrade.
+func (p *process) show(a Agent, set dataSet) json.RawMessage {
+	visitor, err := p.config.Spaces.Get(p.t.Context(), a.Space)
+	require.NoError(p.t, err)
+	visitor.Proxy, visitor.Extensions = "", nil // they were those of the run that stored them
+	history, err := p.Changes(p.t.Context(), a, set.Monitor, 0, 0)
+	require.NoError(p.t, err)
+	batch := p.look(a, set.Batch)
+	batch.Artifact.Path = ""
+	shown, err := json.Marshal(map[string]any{
+		"settings": p.config.Settings.Get(), "space": visitor, "changes": history.Changes, "batch": batch,
+		"learnt": p.look(a, set.Taught).Learnt,
+		"rows":   [][]string{p.rows(a, set.Batch), p.rows(a, set.Taught), p.rows(a, set.Detached)[:storedRows]},
+	})
+	require.NoError(p.t, err)
+	return shown
+}
+
+// requireStill allows an object to have gained fields, and nothing else to differ.
+func requireStill(t *testing.T, path string, then, now gjson.Result) {
+	switch {
+	case then.IsObject():
+		for name, value := range then.Map() {
+			requireStill(t, path+"."+name, value, now.Map()[name])
+		}
+	case then.IsArray():
+		require.Len(t, now.Array(), len(then.Array()), path)
+		for i, item := range then.Array() {
+			requireStill(t, fmt.Sprint(path, ".", i), item, now.Array()[i])
+		}
+	default:
+		require.Equal(t, then.Value(), now.Value(), path)
 	}
 }
 
@@ -119,39 +194,58 @@ func TestEveryStoredDataSetOpensAndResumes(t *testing.T) {
 	}
 }
 
+// upgrade loads the tables in their own format, and migrates from there.
+func (set dataSet) upgrade(t *testing.T) *installation {
+	db, err := pgxpool.New(t.Context(), pgtest.URL(t))
+	require.NoError(t, err)
+	t.Cleanup(db.Close)
+	require.NoError(t, migrations.ApplyUpTo(t.Context(), db, set.Format))
+	for _, table := range storedTables {
+		if rows, stored := set.Tables[table]; stored {
+			queuetest.Exec(t, db, fmt.Sprintf(`INSERT INTO %s SELECT * FROM json_populate_recordset(NULL::%[1]s, $1)`, table), rows)
+		}
+	}
+	require.NoError(t, migrations.Apply(t.Context(), db))
+	return &installation{t: t, db: db, artifacts: t.TempDir()}
+}
+
 func resumeDataSet(t *testing.T, encoded []byte) {
 	var set dataSet
 	require.NoError(t, json.Unmarshal(encoded, &set))
-	in := install(t)
-	for _, table := range storedTables {
-		// Only the columns that it had, so that later ones take their defaults.
-		columns := queuetest.Value[string](t, in.db, `SELECT string_agg(name, ', ') FROM json_object_keys($1::json->0) name`, set.Tables[table])
-		queuetest.Exec(t, in.db, fmt.Sprintf(`INSERT INTO %s (%s) SELECT %[2]s FROM json_populate_recordset(NULL::%[1]s, $1)`, table, columns), set.Tables[table])
-	}
-	queuetest.Exec(t, in.db, `UPDATE monitors SET due_at = now() + interval '1 hour'`) // not before the proxy is this run's
+	in, site := set.upgrade(t), &storedSite{}
+	site.price.Store(20)
+	spaces := space.NewStore(in.db, queuetest.Key(t, 1))
+	config, err := spaces.Config(t.Context(), "work")
+	require.NoError(t, err)
+	require.NotEmpty(t, config.Proxy)
+	require.Len(t, config.Extensions, 1)
+	config.Proxy, config.Extensions = serveSite(t, site), nil
+	require.NoError(t, spaces.Configure(t.Context(), "work", config))
+	queuetest.Exec(t, in.db, `UPDATE monitors SET due_at = now() + interval '1 hour'`) // its checks are run below
+
 	p := in.serve()
-	assert.Equal(t, 7, p.config.Settings.Get().MaxAgents)
-	_, a := p.visitStoredSite(storedPages, 20)
-
-	job := queuetest.Value[string](t, in.db, `SELECT id FROM jobs`)
-	assert.Equal(t, "paused restart", stateOf(p.look(a, job)))
-	p.must(p.Resume(t.Context(), a, job))
-	p.await(a, job, ledger.Done, "exhausted")
-	rows := p.rows(a, job)
-	require.Len(t, rows, storedPages-2)
-	assert.Equal(t, set.Rows, rows[:len(set.Rows)])
-	for i, row := range rows {
-		assert.Contains(t, strings.ReplaceAll(row, `\`, ""), fmt.Sprintf(`"data":{"title":"Page %d"}`, 2+i), "the login and the schema still hold")
+	a := p.agent("ada", "work")
+	requireStill(t, "shown", gjson.ParseBytes(set.Shown), gjson.ParseBytes(p.show(a, set)))
+	values := func(job, field string) (found []string) {
+		p.await(a, job, ledger.Done, "exhausted")
+		for _, row := range p.rows(a, job) {
+			found = append(found, gjson.Get(gjson.Get(row, "text").Str, "data."+field).Str)
+		}
+		return found
 	}
+	assert.Equal(t, []string{"20", "21", "22", "23", "24", "25", "26"}, values(set.Detached, "price"))
+	assert.Equal(t, "paused restart", stateOf(p.look(a, set.Taught)))
+	p.must(p.Resume(t.Context(), a, set.Taught))
+	assert.Equal(t, []string{"ZX-102", "ZX-103", "ZX-104", "ZX-105", "ZX-106", "ZX-107"}, values(set.Taught, "lot"))
 
-	m, err := p.monitors.Get(t.Context(), queuetest.Value[string](t, in.db, `SELECT id FROM monitors`))
+	m, err := p.monitors.Get(t.Context(), set.Monitor)
 	require.NoError(t, err)
-	page, err := p.Changes(t.Context(), a, m.ID, 0, 0)
-	require.NoError(t, err)
-	require.Len(t, page.Changes, 1)
-	assert.JSONEq(t, `"20"`, string(page.Changes[0].Fields["price"].New))
-	p.visitStoredSite(storedPages, 30)
 	outcome, err := p.check(t.Context(), m)
+	require.NoError(t, err)
+	assert.Empty(t, outcome.Changes)
+	assert.EqualValues(t, 1, site.notModified.Load(), "the page's validator was kept")
+	site.price.Store(30)
+	outcome, err = p.check(t.Context(), m)
 	require.NoError(t, err)
 	require.Len(t, outcome.Changes, 1)
 	assert.JSONEq(t, `"20"`, string(outcome.Changes[0].Fields["price"].Old))
