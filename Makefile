@@ -28,7 +28,7 @@ sdk:
 	mkdir -p "$(PACKAGES)"
 	npm pack --silent --pack-destination "$(PACKAGES)" ./sdk/node
 	cd sdk/python && flit build --format wheel
-	mv sdk/python/dist/*.whl "$(PACKAGES)" && rmdir sdk/python/dist
+	install -m 644 sdk/python/dist/*.whl "$(PACKAGES)" && rm -r sdk/python/dist
 
 run: build
 	@deploy/install.sh postgres

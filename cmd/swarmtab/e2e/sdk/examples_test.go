@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -37,19 +36,6 @@ func TestMigrate(t *testing.T) {
 	requireNoAgents(t, server)
 }
 
-// rationed serves only as many requests as it was allowed, and holds the rest.
-type rationed struct {
-	http.Handler
-	left atomic.Int64
-}
-
-func (s *rationed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	for s.left.Add(-1) < 0 && r.Context().Err() == nil {
-		time.Sleep(10 * time.Millisecond)
-	}
-	s.Handler.ServeHTTP(w, r)
-}
-
 func TestTheCrawlExamplesResumeAfterKills(t *testing.T) {
 	t.Parallel()
 	for program, interpreter := range map[string]string{"crawl.mjs": "node", "crawl.py": "python3"} {
@@ -58,8 +44,12 @@ func TestTheCrawlExamplesResumeAfterKills(t *testing.T) {
 			home, _ := rig.NewSharedHome(t)
 			server := home.Serve("--allow-local")
 			server.Configure(args{"job_retention_mib": 1}) // so that rows have to be released on the way
-			shop := &sitetest.Shop{Pages: 5000}
-			site := &rationed{Handler: shop}
+			shop, barrier := &sitetest.Shop{Pages: 5000}, new(sitetest.Barrier)
+			site := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if barrier.Pass(r) {
+					shop.ServeHTTP(w, r)
+				}
+			})
 			url, path := rig.Site(t, site), filepath.Join(t.TempDir(), "rows.jsonl")
 			crawl := func() *exec.Cmd {
 				return command(server, interpreter, example(program), url, inRepo("examples/shop/product.json"), path)
@@ -69,7 +59,7 @@ func TestTheCrawlExamplesResumeAfterKills(t *testing.T) {
 				return string(content)
 			}
 			runUntil := func(rows int) *exec.Cmd {
-				site.left.Store(1500)
+				barrier.HoldFrom(rows + 500)
 				cmd := crawl()
 				require.NoError(t, cmd.Start())
 				t.Cleanup(func() { _ = cmd.Process.Kill() })
@@ -82,13 +72,13 @@ func TestTheCrawlExamplesResumeAfterKills(t *testing.T) {
 			require.Error(t, killed.Wait())
 			require.NoError(t, os.WriteFile(path, []byte(written()+`{"index": 99`), 0o644))
 
-			orphaned := runUntil(1800)
+			orphaned := runUntil(3000)
 			server.Kill()
 			require.Error(t, orphaned.Wait())
 			require.Contains(t, orphaned.Stderr.(*strings.Builder).String(), "connection: ")
 
 			server = home.Serve("--allow-local")
-			site.left.Store(1 << 30)
+			barrier.Lift()
 			require.Contains(t, output(t, crawl()), "5000 rows")
 			var rows []gjson.Result
 			for line := range strings.Lines(written()) {

@@ -3,6 +3,7 @@ package sdk
 import (
 	"bytes"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -99,7 +100,7 @@ type relay struct {
 func (w world) relay(handle func(w http.ResponseWriter, r *http.Request, server http.Handler)) *relay {
 	target, err := url.Parse(w.server.URL)
 	require.NoError(w.t, err)
-	server := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
+	server := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, ErrorLog: log.New(io.Discard, "", 0)}
 	front := new(relay)
 	front.URL = rig.Site(w.t, http.StripPrefix("/swarmtab", http.HandlerFunc(func(reply http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
