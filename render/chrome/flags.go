@@ -82,5 +82,7 @@ func disabledFeatures() []string {
 		"AutofillServerCommunication", "HttpsUpgrades", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate",
 		// A prerendered page replaces its tab's target, and input is dropped while paint is held.
 		"Prerender2", "PaintHolding",
+		// A srcdoc frame in a process of its own loads before anything can watch it.
+		"IsolateSandboxedIframes",
 	}
 }

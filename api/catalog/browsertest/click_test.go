@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -63,6 +64,34 @@ func TestRelabelledControlIsStale(t *testing.T) {
 	assert.NotContains(t, refs, a.ref("Delete all"), "numbers are never reused")
 	a.refused("stale_ref", "click", args{"ref": refs[0]})
 	a.saw()
+}
+
+func TestAButtonWhoseRowHoldsOtherDataIsStale(t *testing.T) {
+	a := visit(t, `<ul onclick="note(event.target.previousSibling.textContent)">`+strings.Repeat(`<li><b></b><button>Delete</button>`, 3)+`</ul>
+		<script>const show = (...names) => document.querySelectorAll('b').forEach((b, i) => b.textContent = names[i])
+		show('Invoice 1', 'Invoice 2', 'Refund, 5 s ago')</script>`)
+	a.ask(`show('Invoice 2', 'Credit note', 'Refund, 6 s ago')`)
+	assert.Contains(t, a.refused("stale_ref", "click", args{"ref": 0}), "Invoice 2")
+	a.refused("stale_ref", "click", args{"ref": 1})
+	a.click(2)
+	a.do("read", args{})
+	a.refused("stale_ref", "click", args{"ref": 0})
+	a.click(3)
+	a.saw("Refund, 6 s ago", "Invoice 2")
+}
+
+func TestAFormThatRefusesToBeSentSaysWhy(t *testing.T) {
+	a := visit(t, `<form onsubmit="note('sent'); return false"><input aria-label=Email required><button>Send</button></form>`)
+	assert.Contains(t, a.click(1).Said, "Email: Please fill out this field.")
+	a.do("type", args{"ref": 0, "text": "a@example.com"})
+	assert.NotContains(t, a.click(1).Said, "Email:")
+	a.saw("sent")
+}
+
+func TestAShapeIsNamedByItsTitle(t *testing.T) {
+	a := visit(t, `<svg><rect width=50 height=50 onclick="note('north')"><title>North</title></rect></svg>`)
+	a.click(a.ref("North"))
+	a.saw("north")
 }
 
 func TestControlThatChangesAsThePointerArrivesIsNotClicked(t *testing.T) {
@@ -272,4 +301,17 @@ func TestInputIsNotRepeatedAfterATimeout(t *testing.T) {
 	a.set(`{"page_seconds": 3}`)
 	assert.Contains(t, a.refused("timeout", "click", args{"ref": 0}), "unknown")
 	a.saw("pay")
+}
+
+func TestSandboxedFramesAreReadAndFilled(t *testing.T) {
+	for _, frame := range []string{`sandbox srcdoc="<input aria-label=Name>"`, `sandbox src=/inner`, `sandbox=allow-scripts srcdoc="<input aria-label=Name>"`} {
+		t.Run(frame, func(t *testing.T) {
+			a := newAgent(t)
+			a.Page("/inner", `<input aria-label=Name><input type=checkbox aria-label=Agree>`)
+			a.Page("/", `<iframe `+frame+`></iframe>`)
+			require.NotEmpty(t, a.do("open", args{"url": a.URL}).Controls)
+			assert.Equal(t, "Ada", a.do("type", args{"ref": 0, "text": "Ada"}).Value)
+			a.click(0)
+		})
+	}
 }

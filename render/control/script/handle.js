@@ -1,7 +1,8 @@
 // Handles are how the host refers to elements. A control's handle stands for
-// the element with the role and name that it had when it was listed.
+// the element with the role and name that it had when it was listed, and, if
+// only its row told it from others, for that row.
 
-const handles = []; // handle -> { element: WeakRef, label }
+const handles = []; // handle -> { element: WeakRef, label, row: { text, texts } }
 const handlesByElement = new WeakMap(); // element -> Map(label -> handle)
 
 const labelFor = (role, name) => `${role} "${name}"`;
@@ -10,8 +11,36 @@ const labelFor = (role, name) => `${role} "${name}"`;
 function handleFor(el, label = '') {
   let known = handlesByElement.get(el);
   if (!known) handlesByElement.set(el, (known = new Map()));
-  if (!known.has(label)) known.set(label, handles.push({ element: new WeakRef(el), label }) - 1);
+  if (!known.has(label) || isRowReused(known.get(label))) known.set(label, handles.push({ element: new WeakRef(el), label }) - 1);
   return known.get(label);
+}
+
+const rowOf = (el) => closest(el, (at) => at.matches('tr, li, article, [role=row], [role=listitem]'));
+const firstWord = (text) => /\p{L}+/u.exec(text)?.[0];
+
+// Hidden words count, so that what hovering reveals changes nothing.
+function textOfRow(row) {
+  if (!row) return '';
+  const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  let text = '';
+  while (text.length < NAME_LIMIT && walker.nextNode()) text += ` ${walker.currentNode.data.trim()}`;
+  return squeeze(text);
+}
+
+// Ties each of some like-named controls to its row, if no other of them has such a row.
+function bindToRows(group) {
+  const byText = Map.groupBy(group, (handle) => textOfRow(rowOf(peek(handle))));
+  const texts = new Set(byText.keys());
+  for (const [text, [handle, other]] of byText) if (text && other === undefined) handles[handle].row = { text, texts };
+}
+
+// A list that is sorted, paged or shortened may keep its elements and move its
+// data through them. A count or a time that changes within a row is not that.
+function isRowReused(handle) {
+  const { row } = handles[handle];
+  if (!row) return false;
+  const now = textOfRow(rowOf(peek(handle)));
+  return now !== row.text && (row.texts.has(now) || firstWord(now) !== firstWord(row.text));
 }
 
 const peek = (handle) => handles[handle].element.deref();
@@ -24,6 +53,7 @@ function elementOf(handle) {
   if (label && (isLaidOut(el) || el instanceof HTMLInputElement)) {
     const now = labelFor(roleOf(el), nameOf(el));
     if (now !== label) throw new Refusal('changed', now);
+    if (isRowReused(handle)) throw new Refusal('changed', `${now} in the row "${visibleText(rowOf(el) ?? el, 200)}"`);
   }
   return el;
 }

@@ -64,7 +64,7 @@ function nameOf(el, role = roleOf(el)) {
 function nativeName(el) {
   if (isInput(el, 'submit', 'reset', 'button')) return el.value || { submit: 'Submit', reset: 'Reset' }[el.type];
   if (isInput(el, 'image')) return el.alt || el.title || 'Submit';
-  if (el.localName === 'svg') return el.querySelector(':scope > title')?.textContent;
+  if (el instanceof SVGElement) return el.querySelector(':scope > title')?.textContent;
   return el.getAttribute('alt');
 }
 

@@ -87,10 +87,10 @@ function addContext(items) {
   const texts = new Map();
   const textAround = (el) => texts.get(el) ?? texts.set(el, visibleText(el, 200)).get(el);
   for (const group of Map.groupBy(controls, (control) => labelFor(control.role, control.name)).values()) {
+    if (group.length > 1) bindToRows(group.map((control) => control.handle));
     for (const control of group.length > 1 || !group[0].name ? group : []) {
       const el = peek(control.handle);
-      const row = closest(el, (at) => at.matches('tr, li, article, [role=row], [role=listitem]'));
-      const around = row ?? closest(parentOf(el), (at) => textAround(at).length > control.name.length);
+      const around = rowOf(el) ?? closest(parentOf(el), (at) => textAround(at).length > control.name.length);
       const text = around && around !== document.body ? textAround(around) : '';
       if (/[\p{L}\p{N}]/u.test(text) && text !== control.value) control.context = text.slice(0, NAME_LIMIT);
       else if (!control.name) control.context = el.getAttribute('name') || tagOf(el);

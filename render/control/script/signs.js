@@ -45,8 +45,15 @@ for (const type of ['click', 'keydown']) {
   }, true);
 }
 
+// A form that refuses to be sent focuses a field and shows a bubble, which is not in the DOM.
+const refusedFields = new Set();
+addEventListener('invalid', (event) => refusedFields.add(event.target), true);
+
 // Ends the sampling, and gives what it saw.
 function takeGlimpses() {
+  const field = focusedElement();
+  if (refusedFields.has(field) && field.matches(':user-invalid')) glimpsed.add(`${nameOf(field) || tagOf(field)}: ${field.validationMessage}`);
+  refusedFields.clear();
   const texts = [...glimpsed].filter(Boolean);
   glimpsed.clear();
   glimpse(0);
