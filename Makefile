@@ -42,7 +42,7 @@ endif
 
 # The end-to-end tests run a binary that Go's test cache cannot see, hence -count.
 test: build $(NODE22) $(OUTSIDE_CLIENTS)
-	@deploy/install.sh postgres headless-shell chromium nginx python3 flit
+	@deploy/install.sh postgres headless-shell chromium xvfb nginx python3 flit
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test -count=1 -timeout 30m ./...
 
 # The fault suite at full length; then its crowd and its races again, under the race detector.

@@ -25,6 +25,7 @@ installed() {
 	node) on_path node && on_path npm ;;
 	python-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
 	nginx) on_path nginx || any_executable /usr/sbin/nginx ;;
+	xvfb) on_path Xvfb || [ "$(uname)" = Darwin ] ;; # a Mac has its own display
 	doc-sites) [ -d /usr/share/doc/openjdk-17-doc/api ] && [ -d /usr/share/doc/python3.11/html ] ;;
 	*) on_path "$1" ;;
 	esac

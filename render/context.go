@@ -36,8 +36,8 @@ type ContextOptions struct {
 	// OnDownload reports a download's start, progress and end.
 	OnDownload func(Download)
 	// OnLogin receives the whole login soon after it changes, and at Close if it
-	// has changed since. Calls never overlap, and may block.
-	OnLogin func(identity.Login)
+	// has changed since. Calls never overlap, and may block. One that fails is repeated.
+	OnLogin func(identity.Login) error
 }
 
 // use is what a context is for.

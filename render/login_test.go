@@ -120,7 +120,10 @@ func TestFailedRestoreLeavesTheOldSave(t *testing.T) {
 		pool := rendertest.Pool(t)
 		_, err := pool.Open(rendertest.Deadline(t), render.ContextOptions{
 			Route: rendertest.Route(t), Identity: identity.Identity{Login: broken},
-			OnLogin: func(identity.Login) { t.Error("saved after failing to restore", name) },
+			OnLogin: func(identity.Login) error {
+				t.Error("saved after failing to restore", name)
+				return nil
+			},
 		})
 		require.ErrorContains(t, err, "could not be restored")
 		assert.Zero(t, pool.Stats().Contexts)

@@ -5,20 +5,16 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/swarmtab/swarmtab/api/cookiefile"
 	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
-	"github.com/swarmtab/swarmtab/crawl/identity"
-	"github.com/swarmtab/swarmtab/schema/dom"
 )
-
-// maxCookieFileBytes is far more than a browser's whole jar.
-const maxCookieFileBytes = 8 << 20
 
 // whoseBrowser names the agent's identity to the owner.
 func whoseBrowser(call *tool.Call) string {
@@ -67,7 +63,7 @@ func (c *Catalog) importCookies(ctx context.Context, call *tool.Call, args impor
 		return tool.Result{}, err
 	}
 	defer file.Close()
-	cookies, err := readCookieFile(file)
+	cookies, expired, err := cookiefile.Read(file)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -77,7 +73,11 @@ func (c *Catalog) importCookies(ctx context.Context, call *tool.Call, args impor
 	if err := call.Session.AddCookies(ctx, cookies); err != nil {
 		return tool.Result{}, err
 	}
-	return tool.Textf(map[string]int{"count": len(cookies)}, "Imported %d cookies. Reload a page that should see them.", len(cookies)), nil
+	result := tool.Textf(map[string]int{"count": len(cookies), "expired": expired}, "Imported %d cookies. Reload a page that should see them.", len(cookies))
+	if expired > 0 {
+		result.Text += fmt.Sprintf(" %d more had expired, and were left out.", expired)
+	}
+	return result, nil
 }
 
 func (c *Catalog) openOwnOrInbox(call *tool.Call, path string) (*os.File, error) {
@@ -93,42 +93,4 @@ func (c *Catalog) openOwnOrInbox(call *tool.Call, path string) (*os.File, error)
 		return nil, &files.MissingError{Path: path, Folder: "your files or the Inbox"}
 	}
 	return file, inboxErr
-}
-
-// readCookieFile checks every entry. Its messages never quote the file, which holds secrets.
-func readCookieFile(file io.Reader) ([]identity.Cookie, error) {
-	content, err := io.ReadAll(io.LimitReader(file, maxCookieFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > maxCookieFileBytes {
-		return nil, tool.Errorf(tool.TooLarge, "A cookie file may hold at most %d MiB.", maxCookieFileBytes>>20)
-	}
-	text, err := dom.DecodeText(content, "application/json; charset=utf-8")
-	if err != nil {
-		return nil, err
-	}
-	var entries []struct {
-		identity.Cookie
-		ExpirationDate float64 `json:"expirationDate"` // what browser extensions call expires
-	}
-	if err := json.Unmarshal([]byte(text), &entries); err != nil {
-		problem := "is not a JSON list of {name, value, domain, path, expires, httpOnly, secure, sameSite}"
-		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-			problem += ": a " + strings.TrimPrefix(mistyped.Field, "Cookie.") + " has the wrong type"
-		}
-		return nil, tool.Invalid("path", "the file %s", problem)
-	}
-	sameSites := map[string]string{"": "", "unspecified": "", "strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}
-	cookies := make([]identity.Cookie, len(entries))
-	for i, entry := range entries {
-		sameSite, known := sameSites[strings.ToLower(entry.SameSite)]
-		if entry.Name == "" || entry.Domain == "" || !known {
-			return nil, tool.Invalid("path", "cookie %d needs a name, a domain and, if it has a sameSite, one of Strict, Lax and None", i+1)
-		}
-		entry.Domain, entry.Path, entry.SameSite = strings.ToLower(entry.Domain), cmp.Or(entry.Path, "/"), sameSite
-		entry.Expires = cmp.Or(entry.Expires, entry.ExpirationDate)
-		cookies[i] = entry.Cookie
-	}
-	return cookies, nil
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/render"
 )
 
@@ -25,17 +27,25 @@ func (s *Session) contextOptions(ctx context.Context) (options render.ContextOpt
 		if options.Identity, err = config.Spaces.Get(ctx, space); err != nil {
 			return options, err
 		}
-		options.OnLogin = func(login identity.Login) {
-			ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
-			defer cancel()
-			if err := config.Spaces.SaveLogin(ctx, space, login); err != nil {
-				config.Log.Error("could not save a login", "agent", s.Name, "error", err)
-			}
-		}
+		options.OnLogin = func(login identity.Login) error { return s.storeLogin(space, login) }
 	}
 	options.Identity.UserAgent = config.Settings.Get().UserAgent
 	options.Route, err = config.Guard.Route(s.Permits.Network, options.Identity.Proxy)
 	return options, err
+}
+
+// storeLogin fails only where trying again may help, as while the database restarts.
+func (s *Session) storeLogin(name string, login identity.Login) error {
+	ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
+	defer cancel()
+	err := s.manager.config.Spaces.SaveLogin(ctx, name, login)
+	if err != nil {
+		s.manager.config.Log.Error("could not save a login", "agent", s.Name, "error", err)
+	}
+	if _, refused := errors.AsType[*space.Error](err); refused {
+		return nil
+	}
+	return err
 }
 
 // visitor is the agent with its browser's present login: saved to its space, or

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/journal"
+	"github.com/swarmtab/swarmtab/render/secret"
 )
 
 // secretsPatience bounds the look at a page's password fields before logs are
@@ -40,7 +41,9 @@ func (s *Session) Snapshot(ctx context.Context) (control.Snapshot, error) {
 
 // Markup gives the live HTML of the page, or of a selector's matches.
 func (s *Session) Markup(ctx context.Context, selector string) (control.Snapshot, error) {
-	return read(ctx, s, func(p *control.Page, ctx context.Context) (control.Snapshot, error) { return p.Markup(ctx, selector) })
+	live, err := read(ctx, s, func(p *control.Page, ctx context.Context) (control.Snapshot, error) { return p.Markup(ctx, selector) })
+	live.HTML = secret.ScrubScripts(live.HTML)
+	return live, err
 }
 
 // Storage gives the page's local and session storage, masked.

@@ -207,8 +207,8 @@ func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) erro
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	// A sign-in popup closes itself on the very click that finishes it.
-	if err := send(ctx, t); t.Err() == nil {
+	// An input that was cut short has still landed: a sign-in popup closes itself on the click that finishes it.
+	if err := send(ctx, t); t.Err() == nil && o.held.Err() == nil {
 		return err
 	}
 	return nil

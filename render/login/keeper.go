@@ -162,10 +162,10 @@ func size(all ...identity.Storage) (bytes int) {
 	return bytes
 }
 
-// SaveChanges calls save whenever the login differs from the one before, which
-// at first is the present one. flush looks now. stop looks once more, and returns after the last
-// save. A login that could not be read is never saved.
-func (k *Keeper) SaveChanges(ctx context.Context, save func(identity.Login)) (flush func(context.Context), stop func(), err error) {
+// SaveChanges calls save whenever the login differs from the last that it took,
+// which at first is the present one. flush looks now. stop looks once more, and
+// returns after the last save. A login that could not be read is never saved.
+func (k *Keeper) SaveChanges(ctx context.Context, save func(identity.Login) error) (flush func(context.Context), stop func(), err error) {
 	last, err := k.Login(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -176,9 +176,8 @@ func (k *Keeper) SaveChanges(ctx context.Context, save func(identity.Login)) (fl
 		defer looking.Unlock()
 		ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 		defer cancel()
-		if now, err := k.Login(ctx); err == nil && !reflect.DeepEqual(now, last) {
+		if now, err := k.Login(ctx); err == nil && !reflect.DeepEqual(now, last) && save(now) == nil {
 			last = now
-			save(now)
 		}
 	}
 	stopping := make(chan struct{})

@@ -31,6 +31,28 @@ func (s *Set) HideInHTML(markup string) string {
 	}
 }
 
+// ScrubScripts masks, in inline scripts, bearer tokens, JWTs and the strings that
+// are given to a sensitive name. That is how a server hands a page its credentials.
+func ScrubScripts(markup string) string {
+	var out strings.Builder
+	tokens, p := html.NewTokenizer(strings.NewReader(markup)), patterns()
+	for inScript := false; ; {
+		kind := tokens.Next()
+		if kind == html.ErrorToken {
+			return out.String()
+		}
+		raw := string(tokens.Raw())
+		if inScript && kind == html.TextToken {
+			raw = p.credential.ReplaceAllLiteralString(raw, Mask)
+			// A bare "key" names an item of a list.
+			raw = maskValues(p.literal, raw, Mask, func(name string) bool { return name != "key" && Sensitive(name) })
+		}
+		out.WriteString(raw)
+		name, _ := tokens.TagName()
+		inScript = kind == html.StartTagToken && string(name) == "script"
+	}
+}
+
 func (s *Set) hideInTag(tag html.Token) (changed bool) {
 	namedSensitive := false
 	for _, attr := range tag.Attr {

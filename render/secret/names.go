@@ -42,11 +42,13 @@ func words(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-var patterns = sync.OnceValue(func() (p struct{ parameter, member, mention, credential, userinfo *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ parameter, member, mention, literal, credential, userinfo *regexp.Regexp }) {
 	p.parameter = regexp.MustCompile(`([\w.%\[\]-]+)=([^&#?\s"'<>;]+)`)
 	p.member = regexp.MustCompile(`"?([\w.-]+)"?\s*:\s*("(?:\\.|[^"\\])*")`)
 	// Prose has colons too, so an unquoted value counts only if it has a digit in it.
 	p.mention = regexp.MustCompile(`([\w.-]+)"?:\s+([\w.~+/=-]*\d[\w.~+/=-]*)`)
+	// As in token = "...", "token": "..." and setItem('token', '...'). The closing quote is left in place.
+	p.literal = regexp.MustCompile(`([\w-]+)(?:\\?["']?\]?\s*[:=]|["']\s*,)\s*\\?["'\x60]((?:[\w.~+/=%|:-]|\\/){8,})`)
 	p.credential = regexp.MustCompile(`\b(?:Bearer|Basic) [\w.~+/=-]{8,}|\beyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*`)
 	p.userinfo = regexp.MustCompile(`(//[^/\s:@]*:)[^/\s@]+@`)
 	return p

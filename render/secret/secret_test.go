@@ -3,6 +3,7 @@ package secret
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"html"
 	"net/url"
 	"strings"
@@ -59,6 +60,18 @@ func TestHidingLeavesMarkupAndJSONWhole(t *testing.T) {
 	hidden, err := secrets.HideInJSON([]byte(`{"title": [4711, 1.50]}`))
 	require.NoError(t, err)
 	assert.Equal(t, `{"[secret]":["[secret]",1.50]}`, string(hidden))
+}
+
+func TestCredentialsInInlineScriptsAreMasked(t *testing.T) {
+	const token = "a1b2c3d4-e5f6"
+	for _, script := range []string{
+		`localStorage.apiKey = "%s"`, `localStorage.setItem('auth', '%s')`, `window["csrf_token"]='%s';`, "const accessToken = `%s`",
+		`{"user": {"session_id":"%s"}}`, `JSON.parse("{\"token\":\"%s\"}")`,
+	} {
+		assert.Equal(t, "<SCRIPT>"+fmt.Sprintf(script, Mask)+"</SCRIPT>", ScrubScripts("<SCRIPT>"+fmt.Sprintf(script, token)+"</SCRIPT>"))
+	}
+	plain := `<script>rows = [{key: "a1b2c3d4", sku: "LL-100234"}]; token = next(); session = "on"</script><pre>token = "an-example"</pre>`
+	assert.Equal(t, plain, ScrubScripts(plain))
 }
 
 func TestSensitiveNames(t *testing.T) {

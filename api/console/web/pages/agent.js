@@ -14,16 +14,15 @@ const RECONNECT_MS = 1000;
 /** @param {View} view @param {string} name */
 export async function agentPage({ root, signal }, name) {
   const screen = liveScreen(name, signal);
-  const [top, chrome, hint] = [h('div.stack'), h('div'), h('p.about')];
+  const [top, chrome] = [h('div.stack'), h('div')];
   const browser = h('section.browser', { hidden: true, 'aria-label': 'The agent’s browser' }, chrome, screen.element);
-  root.append(top, browser, hint);
+  root.append(top, browser);
 
   /** @param {Agent} agent */
   function state(agent) {
     const tab = agent.tabs.find(({ active }) => active);
-    patch(top, header(agent), warning(agent), !tab && empty('No browser is open', 'This agent has not opened a page. Its crawls and scrapes need no tab.'));
+    patch(top, header(agent), tab ? advice(agent) : empty('No browser is open', 'This agent has not opened a page. Its crawls and scrapes need no tab.'));
     patch(chrome, tab && [tabStrip(agent), addressBar(agent, tab), agent.dialog && pageDialog(agent, agent.dialog)]);
-    patch(hint, agent.taken_over && 'Click the page, then type or paste. The agent never sees what you enter. Press Escape twice to get your keyboard back.');
     browser.hidden = !tab;
     screen.follow(agent);
   }
@@ -58,8 +57,10 @@ function header(agent) {
 }
 
 /** @param {Agent} agent */
-const warning = (agent) => agent.taken_over && agent.scripted
-  && notice('bad', 'This agent has run its own script in this browser, and a script can read keys. Do not type a password here unless you trust it.');
+const advice = ({ taken_over, scripted }) => taken_over && [
+  scripted && notice('bad', 'This agent has run its own script in this browser, and a script can read keys. Do not type a password here unless you trust it.'),
+  h('p.about', { key: 'advice' }, 'Check the address, click the page, then type or paste. What you enter is masked for the agent. Escape twice frees your keyboard.'),
+];
 
 /** @param {Agent} agent @param {object} target */
 const navigate = ({ agent }, target) => send('POST', path`agents/${agent}/navigate`, target);

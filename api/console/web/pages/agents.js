@@ -22,7 +22,7 @@ export const agentsPage = (view) => poll(view, async () => {
 const agentTable = (agents) => table('Agents', agents, ({ agent }) => agent, [
   { title: 'Agent', cell: ({ agent, transport }) => [h('a.name', { href: path`#/agents/${agent}` }, agent), h('small', {}, TRANSPORTS[transport])] },
   { title: 'State', cell: controlBadge },
-  { title: 'Tab', class: 'wide', cell: ({ tabs }) => describeTab(tabs.find((tab) => tab.active)) },
+  { title: 'Tab', class: 'wide minor', cell: ({ tabs }) => describeTab(tabs.find((tab) => tab.active)) },
   { title: 'Space', class: 'minor', cell: ({ space }) => space ?? h('span.faint', {}, 'Private') },
   { title: 'Last call', class: 'minor', cell: ({ last_call: call }) => call && [call.tool, h('small', {}, call.outcome !== 'ok' && `${call.outcome}, `, time(call.at))] },
 ]);

@@ -12,6 +12,12 @@ import { poll, refresh } from '../refresh.js';
 
 const ROWS_PER_PAGE = 25;
 
+/** @type {Record<string, string>} */
+const SKIPS = {
+  keep: 'visited but not kept', scope: 'outside the site', robots: 'forbidden by robots.txt', depth: 'too deep', limit: 'past the page limit',
+  logout: 'that would log out', redirect: 'redirected elsewhere', filter: 'filtered out', duplicate: 'seen before', keep_failed: 'failed and not kept',
+};
+
 /** @param {View} view @param {string} id */
 export function jobPage(view, id) {
   const route = path`jobs/${id}`;
@@ -74,14 +80,14 @@ function notices(job) {
 
 /** @param {Job} job */
 function summary(job) {
-  const skipped = Object.entries(job.skipped).map(([why, n]) => `${count(n)} ${why}`).join(', ');
+  const skipped = Object.entries(job.skipped).map(([why, n]) => `${count(n)} ${SKIPS[why] ?? why}`).join(' · ');
   return h('section.card', { key: 'summary' },
     figures({
       'Pages visited': count(job.visited), Waiting: count(job.pending), Rows: count(job.row_count),
       Complete: count(job.complete), Failed: h('span', { class: job.failed > 0 && 'bad' }, count(job.failed)), Size: bytes(job.bytes),
     }),
     progressBar(job),
-    skipped && h('p.about', {}, `Links skipped: ${skipped}`));
+    skipped && h('p.about', {}, `Skipped: ${skipped}`));
 }
 
 /** @param {Job} job @param {Sample[]} samples */

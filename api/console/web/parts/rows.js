@@ -54,14 +54,14 @@ function valueCell({ record, envelope, at }, name) {
   if (!record || !envelope) return null;
   if (!Object.hasOwn(record, name) || record[name] === null) return h('span.faint', {}, 'not found');
   const source = sourceOf(envelope, `${at}/${escapePointer(name)}`);
-  return [excerpt(valueText(record[name])), source && h('small.source.clip', { title: source.at }, h('b', {}, source.kind), ' ', source.at)];
+  return [excerpt(valueText(record[name])), source && h('small.source', { title: source.at }, h('b', {}, source.kind), h('span.clip', {}, h('bdi', {}, source.at)))];
 }
 
 /** @param {Line} line */
 function pageCell({ row, envelope, more }) {
   return [
     h('div.clip', {}, outsideLink(row.url, shortURL(row.url).replace(/^[^/]*(?=\/)/, ''))),
-    row.error && h('small.bad.clip', { title: row.error.message }, row.error.message),
+    row.error && h('small.aside.bad.clip', { title: row.error.message }, row.error.message),
     envelope && !envelope.complete && h('small.warn', {}, 'incomplete'),
     more && h('small', {}, `and ${plural(more, 'more record')}`),
   ];
@@ -75,7 +75,7 @@ export function rowTable(rows) {
     : [{ title: 'Text', class: 'wide', cell: ({ row }) => [excerpt(row.title ?? ''), h('small', {}, excerpt(row.text))] }];
   return table('Rows', rows.flatMap(linesOf), ({ row, at }) => row.index + at, [
     { title: '#', class: 'number faint', cell: ({ row }) => row.index + 1 },
-    { title: 'Page', class: 'value', cell: pageCell },
+    { title: 'Page', class: 'value origin', cell: pageCell },
     ...content,
   ]);
 }

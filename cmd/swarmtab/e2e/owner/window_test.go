@@ -1,0 +1,214 @@
+package owner
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
+	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/live"
+	"github.com/swarmtab/swarmtab/render/rendertest"
+)
+
+// window is a tab of the owner's, worked with a real mouse and keyboard. A
+// script's error, or anything that the page's security policy blocks, fails the test.
+type window struct {
+	t         *testing.T
+	tab       *render.Tab
+	downloads chan render.Download
+}
+
+// openConsole follows the link that `swarmtab console` prints.
+func openConsole(t *testing.T, server *rig.Server) *window {
+	return openWindow(t, strings.TrimSpace(server.Home.MustRun("console")))
+}
+
+func openWindow(t *testing.T, url string) *window {
+	w := &window{t: t, downloads: make(chan render.Download, 10)}
+	var mu sync.Mutex
+	var faults []string
+	note := func(fault string) {
+		mu.Lock()
+		defer mu.Unlock()
+		faults = append(faults, fault)
+	}
+	context := rendertest.Context(t, desktop, render.ContextOptions{
+		DownloadDir: t.TempDir(),
+		OnDownload: func(d render.Download) {
+			if d.State == browser.DownloadProgressStateCompleted {
+				w.downloads <- d
+			}
+		},
+		OnTab: func(tab *render.Tab) {
+			chrome.Send(tab.Session, runtime.Enable, cdp.Empty{})
+			chrome.Send(tab.Session, log.Enable, cdp.Empty{})
+			chrome.On(tab.Session, runtime.ExceptionThrown, func(ev runtime.EventExceptionThrown) { note(ev.ExceptionDetails.Exception.Description) })
+			chrome.On(tab.Session, log.EntryAdded, func(ev log.EventEntryAdded) {
+				if ev.Entry.Source == "security" {
+					note(ev.Entry.Text)
+				}
+			})
+		},
+	})
+	w.tab = rendertest.Tab(t, context, url)
+	t.Cleanup(func() {
+		mu.Lock()
+		defer mu.Unlock()
+		assert.Empty(t, faults)
+	})
+	return w
+}
+
+func ask[T any](w *window, function string, arguments ...any) T {
+	w.t.Helper()
+	value, err := chrome.Eval[T](rendertest.Deadline(w.t), w.tab.Session, function, arguments...)
+	require.NoError(w.t, err)
+	return value
+}
+
+func (w *window) text() string { return ask[string](w, `() => document.body.innerText`) }
+
+func (w *window) awaitText(texts ...string) {
+	w.t.Helper()
+	var shown string
+	found := false
+	defer func() {
+		if !found {
+			w.t.Logf("the window shows:\n%s", shown)
+		}
+	}()
+	for _, text := range texts {
+		await(w.t, text, func() bool {
+			shown = w.text()
+			return strings.Contains(shown, text)
+		})
+	}
+	found = true
+}
+
+// visit opens a page of the console, and waits until it shows those texts.
+func (w *window) visit(page string, texts ...string) {
+	w.t.Helper()
+	ask[any](w, `(page) => new Promise((done) => { addEventListener('hashchange', () => done(), { once: true }); location.hash = '#/' + page })`, page)
+	w.awaitText(texts...)
+}
+
+// clickScript gives the middle of the last match that has the label, once it is in view and nothing covers it.
+const clickScript = `(selector, label) => {
+	const el = [...document.querySelectorAll(selector)].findLast((el) => !label || el.textContent === label);
+	if (!el || el.disabled || el.ariaBusy) return null;
+	el.scrollIntoView({ block: 'center' });
+	const box = el.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
+	return el.contains(document.elementFromPoint(x, y)) ? [x, y] : null;
+}`
+
+func (w *window) clickOn(selector, label string) {
+	w.t.Helper()
+	var at []float64
+	await(w.t, selector+" "+label, func() bool {
+		at = ask[[]float64](w, clickScript, selector, label)
+		return at != nil
+	})
+	w.clickAt(at[0], at[1])
+}
+
+func (w *window) click(label string) {
+	w.t.Helper()
+	w.clickOn("button, a", label)
+}
+
+// confirm presses a risky button, and then its twin in the dialog that asks.
+func (w *window) confirm(label string) {
+	w.t.Helper()
+	w.click(label)
+	w.clickOn("dialog button", label)
+}
+
+// answer presses a button among the approvals until they are gone, since the console ignores a click on one that has just appeared.
+func (w *window) answer(label string) {
+	w.t.Helper()
+	w.awaitText(label)
+	await(w.t, "the approval to go", func() bool {
+		if at := ask[[]float64](w, clickScript, "#approvals button", label); at != nil {
+			w.clickAt(at[0], at[1])
+		}
+		return ask[bool](w, `() => !document.querySelector('#approvals article')`)
+	})
+}
+
+func (w *window) clickAt(x, y float64) {
+	w.send(live.Input{Type: "mousemove", X: x, Y: y}, live.Input{Type: "mousedown", X: x, Y: y, Buttons: 1}, live.Input{Type: "mouseup", X: x, Y: y})
+}
+
+// clickInAgentsTab clicks the live picture where it shows that point of the agent's page.
+func (w *window) clickInAgentsTab(x, y float64) {
+	w.t.Helper()
+	var at []float64
+	await(w.t, "the live picture", func() bool {
+		at = ask[[]float64](w, `(x, y, width) => {
+			const picture = document.querySelector('.screen:has(input:enabled) img');
+			if (!picture?.naturalWidth) return null;
+			scrollTo(0, 0);
+			const box = picture.getBoundingClientRect(), scale = box.width / width;
+			return [box.x + x * scale, box.y + y * scale];
+		}`, x, y, render.ViewportWidth)
+		return at != nil
+	})
+	w.clickAt(at[0], at[1])
+}
+
+// fill replaces the text of the field with that name.
+func (w *window) fill(name, text string) {
+	w.t.Helper()
+	w.clickOn("[name="+name+"]", "")
+	w.send(live.Input{Type: "keydown", Key: "a", KeyCode: 'A', CtrlKey: true}, live.Input{Type: "paste", Text: text})
+}
+
+func (w *window) send(events ...live.Input) {
+	w.t.Helper()
+	for _, event := range events {
+		require.NoError(w.t, w.tab.Screen.Send(rendertest.Deadline(w.t), event))
+	}
+}
+
+// keys presses a key for each character. Tab, return, backspace and escape are those keys.
+func keys(text string) (events []live.Input) {
+	for _, char := range text {
+		down := live.Input{Type: "keydown", Key: string(char)}
+		if name, special := map[rune]string{'\t': "Tab", '\r': "Enter", '\b': "Backspace", '\x1b': "Escape"}[char]; special {
+			down.Key, down.KeyCode = name, int64(char)
+		}
+		up := down
+		up.Type = "keyup"
+		events = append(events, down, up)
+	}
+	return events
+}
+
+// download presses a button, and returns the file that the browser saved.
+func (w *window) download(label string) (name, content string) {
+	w.t.Helper()
+	w.click(label)
+	await(w.t, "a download", func() bool { return len(w.downloads) > 0 })
+	saved := <-w.downloads
+	file, err := os.ReadFile(saved.Path)
+	require.NoError(w.t, err)
+	return saved.Name, string(file)
+}
+
+func asJSON(t *testing.T, value any) string {
+	encoded, err := json.Marshal(value)
+	require.NoError(t, err)
+	return string(encoded)
+}
