@@ -10,6 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 // rememberClosed outlasts any call that was under way when its session closed.
@@ -101,7 +102,7 @@ func (e *Engine) EnterSpace(ctx context.Context, a Agent) error {
 	seat.Lock()
 	defer seat.Unlock()
 	seat.left = ""
-	return e.private.Hold(ctx, a.ID, a.Space)
+	return outage.PatientlyDo(ctx, func() error { return e.private.Hold(ctx, a.ID, a.Space) })
 }
 
 // LeaveSpace pauses the jobs of a.Space that are not detached. Call it before
@@ -114,7 +115,7 @@ func (e *Engine) LeaveSpace(ctx context.Context, a Agent) error {
 	seat.Lock()
 	defer seat.Unlock()
 	seat.left = a.Space
-	_, err := patiently(ctx, func() (any, error) {
+	return outage.PatientlyDo(ctx, func() error {
 		jobs, err := shelf{e.saved, a.Space}.list(ctx, ledger.Queued, ledger.Running)
 		for _, job := range jobs {
 			if job.State.Active() && !job.Detached {
@@ -122,9 +123,8 @@ func (e *Engine) LeaveSpace(ctx context.Context, a Agent) error {
 				err = errors.Join(err, ignoreGone(pauseErr))
 			}
 		}
-		return nil, errors.Join(err, e.private.Hold(ctx, a.ID, ""))
+		return errors.Join(err, e.private.Hold(ctx, a.ID, ""))
 	})
-	return err
 }
 
 // CloseAgent ends a session: it leaves its space and loses its private jobs.

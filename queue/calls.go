@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/search"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 const (
@@ -112,7 +113,7 @@ func (e *Engine) call(ctx context.Context, do func(context.Context) error) error
 	defer e.calls.Delete(ticket.ID)
 	e.totals.calls.Add(1)
 	for !c.claimed.Load() {
-		_, err := patiently(ctx, func() (any, error) { return nil, e.dispatcher.Issue(ctx, &e.lanes.calls, ticket, 0) })
+		err := outage.PatientlyDo(ctx, func() error { return e.dispatcher.Issue(ctx, &e.lanes.calls, ticket, 0) })
 		if err == nil {
 			select {
 			case err := <-c.done:

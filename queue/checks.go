@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/monitor"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 // schedule gives a monitor's next check to River. If that fails, a sweep does it.
@@ -46,8 +47,9 @@ func (e *Engine) workMonitor(ctx context.Context, ticket dispatch.Ticket) {
 	if err != nil || m.Epoch != ticket.Epoch || m.Damage != nil {
 		return
 	}
+	freezes := e.pulse.beat()
 	outcome, err := e.check(ctx, m)
-	if ctx.Err() != nil || transient(err) {
+	if ctx.Err() != nil || outage.Transient(err) || e.pulse.beat() != freezes {
 		return
 	}
 	if err != nil {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 // find returns a job that the agent may see. With a ledger.DamagedError it
@@ -14,7 +16,7 @@ import (
 func (e *Engine) find(ctx context.Context, a Agent, id string) (ledger.Job, error) {
 	job, err := e.private.Get(ctx, id)
 	if err != nil && (a.owner || a.Space != "") && ledger.WellFormed(id) {
-		job, err = patiently(ctx, func() (ledger.Job, error) { return e.saved.Get(ctx, id) })
+		job, err = outage.Patiently(ctx, func() (ledger.Job, error) { return e.saved.Get(ctx, id) })
 	}
 	if job.ID != "" && !a.sees(job) {
 		return ledger.Job{}, noSuchJob(id)
@@ -27,10 +29,12 @@ func (e *Engine) steer(ctx context.Context, a Agent, id string, next transition)
 	if err != nil {
 		return Status{}, err
 	}
-	if job, err = e.update(ctx, job, next); err != nil {
+	// Every step that an agent can ask for may be repeated.
+	moved, err := outage.Patiently(ctx, func() (ledger.Job, error) { return e.update(ctx, job, next) })
+	if err != nil {
 		return Status{}, e.explain(id, err)
 	}
-	return e.status(ctx, job), nil
+	return e.status(ctx, moved), nil
 }
 
 // Pause stops a job at its last checkpoint. No row is added after it returns.
@@ -59,7 +63,7 @@ func (e *Engine) Resume(ctx context.Context, a Agent, id string) (Status, error)
 	defer unlock()
 	job, err := e.find(ctx, a, id)
 	if err == nil && !job.State.Active() {
-		err = e.explain(id, e.ledgerOf(job).Verify(ctx, id))
+		err = e.explain(id, outage.PatientlyDo(ctx, func() error { return e.ledgerOf(job).Verify(ctx, id) }))
 	}
 	if err == nil && job.State == ledger.Paused {
 		err = e.admit(ctx, job, 0)
@@ -92,12 +96,13 @@ func (e *Engine) Release(ctx context.Context, a Agent, id string, offset int) (S
 	if err := e.publishFirst(ctx, job); err != nil {
 		return Status{}, err
 	}
-	job, err = e.ledgerOf(job).Release(ctx, id, offset)
+	jobs := e.ledgerOf(job)
+	job, err = outage.Patiently(ctx, func() (ledger.Job, error) { return jobs.Release(ctx, id, offset) })
 	if errors.Is(err, ledger.ErrPastEnd) {
 		return Status{}, refuse("invalid_arguments", "offset: the job has %d rows so far, and only rows that exist can be released", job.Rows)
 	}
 	if err == nil {
-		err = e.wake(ctx, a, job)
+		err = outage.PatientlyDo(ctx, func() error { return e.wake(ctx, a, job) })
 	}
 	if err != nil {
 		return Status{}, e.explain(id, err)
@@ -114,10 +119,12 @@ func (e *Engine) Delete(ctx context.Context, a Agent, id string) error {
 	if err := e.publishFirst(ctx, job); err != nil {
 		return err
 	}
-	if err := e.ledgerOf(job).Delete(ctx, id); err != nil {
-		return e.explain(id, err)
-	}
-	return e.explain(id, e.wake(ctx, a, job))
+	return e.explain(id, outage.PatientlyDo(ctx, func() error {
+		if err := ignoreGone(e.ledgerOf(job).Delete(ctx, id)); err != nil {
+			return err
+		}
+		return e.wake(ctx, a, job)
+	}))
 }
 
 // publishFirst keeps the rows of a job that has ended until they are in its artifact.
@@ -125,7 +132,8 @@ func (e *Engine) publishFirst(ctx context.Context, job ledger.Job) error {
 	if !job.Saved || !job.State.Ended() || job.Reason == ledger.ReasonDamaged {
 		return nil
 	}
-	if _, err := e.artifacts.Publish(ctx, job.ID); ignoreGone(err) != nil {
+	_, err := outage.Patiently(ctx, func() (artifact.Artifact, error) { return e.artifacts.Publish(ctx, job.ID) })
+	if ignoreGone(err) != nil {
 		return fmt.Errorf("the rows are kept, since their artifact could not be written: %w", e.explain(job.ID, err))
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/queue/settings"
 )
 
@@ -62,7 +63,7 @@ func (e *Engine) privateVisitor(agent string, login identity.Login) visitor {
 }
 
 func (e *Engine) spaceVisitor(ctx context.Context, space string) (visitor, error) {
-	id, err := patiently(ctx, func() (identity.Identity, error) { return e.config.Spaces.Get(ctx, space) })
+	id, err := e.config.Spaces.Get(ctx, space)
 	id.UserAgent = e.config.Settings.Get().UserAgent
 	return visitor{id, "space/" + space}, err
 }
@@ -140,7 +141,7 @@ func (e *Engine) catchUp(ctx context.Context) error {
 	if e.config.Serve {
 		return nil
 	}
-	_, err := persist(ctx, transient, func() ([]string, error) {
+	_, err := outage.Outlast(ctx, func() ([]string, error) {
 		if err := e.config.Settings.Refresh(ctx); err != nil {
 			return nil, err
 		}

@@ -1,28 +1,17 @@
 package queue
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net"
-	"slices"
 	"syscall"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
-const (
-	// retryPause is the wait between attempts on a database that is away.
-	retryPause = 200 * time.Millisecond
-	// patience is how long an agent's call waits for the database to come back.
-	patience = 15 * time.Second
-
-	pgDiskFull = "53100"
-)
+const pgDiskFull = "53100"
 
 // Error is a refusal that an agent can act on.
 type Error struct{ Code, Message string }
@@ -56,10 +45,8 @@ func (e *Engine) explain(id string, err error) error {
 		return noSuchJob(id)
 	case diskFull(err):
 		return fmt.Errorf("the disk is full: free some space, then try again: %w", err)
-	case transient(err) && e.config.DiskFull != nil && e.config.DiskFull():
-		return fmt.Errorf("the database is not answering, and its disk is full; no row is lost, so free some space and try again: %w", err)
-	case transient(err):
-		return fmt.Errorf("the database is not answering; no row is lost, so try again shortly: %w", err)
+	case outage.Transient(err) && e.config.DiskFull != nil && e.config.DiskFull():
+		return fmt.Errorf("the database's disk is full: free some space first: %w", err)
 	}
 	return err
 }
@@ -67,43 +54,4 @@ func (e *Engine) explain(id string, err error) error {
 func diskFull(err error) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && refusal.Code == pgDiskFull || errors.Is(err, syscall.ENOSPC)
-}
-
-// transient reports whether the database is away or restarting.
-func transient(err error) bool {
-	// A site's network errors look like the database's, but come with a code.
-	if _, coded := errors.AsType[codedError](err); coded || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return false
-	}
-	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		return true
-	}
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		// The classes of lost connections, rollbacks and shutdowns; an idle transaction that was ended.
-		return slices.Contains([]string{"08", "40", "57"}, refusal.Code[:2]) || refusal.Code == "25P03"
-	}
-	_, broken := errors.AsType[*net.OpError](err)
-	return broken || pgconn.SafeToRetry(err) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
-}
-
-// persist repeats do while it fails in a way that again accepts, until ctx ends.
-func persist[T any](ctx context.Context, again func(error) bool, do func() (T, error)) (T, error) {
-	for {
-		result, err := do()
-		if err == nil || !again(err) {
-			return result, err
-		}
-		select {
-		case <-ctx.Done():
-			return result, err
-		case <-time.After(retryPause):
-		}
-	}
-}
-
-// patiently lets an agent's call ride out a restart of the database.
-func patiently[T any](ctx context.Context, do func() (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	return persist(ctx, transient, do)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 // jobLog is a ledger as one run sees it: a crawl.Log that holds the run's epoch
@@ -27,7 +28,7 @@ type jobLog struct {
 
 func (l *jobLog) Restore(ctx context.Context) (crawl.Head, [][]byte, error) {
 	l.freezes = l.engine.pulse.beat()
-	urls, err := persist(ctx, transient, func() ([][]byte, error) { return l.jobs.Restore(ctx, l.job.ID) })
+	urls, err := outage.Outlast(ctx, func() ([][]byte, error) { return l.jobs.Restore(ctx, l.job.ID) })
 	return l.job.Head, urls, err
 }
 
@@ -37,7 +38,7 @@ func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 	}
 	before := l.job
 	// Once sent, a checkpoint is seen through even if the run is being stopped.
-	job, err := persist(l.run.ctx, transient, func() (ledger.Job, error) {
+	job, err := outage.Outlast(l.run.ctx, func() (ledger.Job, error) {
 		return l.jobs.Append(l.engine.life, before, checkpoint, l.engine.bounds())
 	})
 	if err != nil {
@@ -56,7 +57,7 @@ func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 }
 
 func (l *jobLog) Room(context.Context) (int64, error) {
-	used, err := persist(l.run.ctx, transient, func() (ledger.Bounds, error) { return l.jobs.Usage(l.engine.life, l.job.ID) })
+	used, err := outage.Outlast(l.run.ctx, func() (ledger.Bounds, error) { return l.jobs.Usage(l.engine.life, l.job.ID) })
 	if err != nil {
 		return 0, err
 	}

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/monitor"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 const (
@@ -74,29 +76,30 @@ func (e *Engine) Monitor(ctx context.Context, a Agent, spec crawl.Spec, everySec
 		return MonitorStatus{}, err
 	}
 	defer unlock()
-	m, err := e.monitors.Create(ctx, a.Space, monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: e.lastingGrants(a), Limits: e.Limits()})
+	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: e.lastingGrants(a), Limits: e.Limits()}
+	m, err := outage.Patiently(ctx, func() (monitor.Monitor, error) { return e.monitors.Create(ctx, id, a.Space, terms) })
 	if errors.Is(err, monitor.ErrTooMany) {
 		return MonitorStatus{}, refuse("too_large", "this space already has %d monitors: cancel one first", monitor.MaxActive)
 	} else if err != nil {
-		return MonitorStatus{}, fmt.Errorf("store the monitor: %w", err)
+		return MonitorStatus{}, fmt.Errorf("store the monitor: %w", e.explain(id, err))
 	}
 	e.schedule(context.WithoutCancel(ctx), m)
 	return monitorStatus(m), nil
 }
 
 func (e *Engine) findMonitor(ctx context.Context, a Agent, id string) (monitor.Monitor, error) {
-	m, err := patiently(ctx, func() (monitor.Monitor, error) { return e.monitors.Get(ctx, id) })
+	m, err := outage.Patiently(ctx, func() (monitor.Monitor, error) { return e.monitors.Get(ctx, id) })
 	if errors.Is(err, monitor.ErrNotFound) || err == nil && !a.holds(m.Space) {
 		return m, refuse("not_found", "monitor %.60q is not in this session's space; `monitors` lists those, after `space use`", id)
 	}
-	return m, err
+	return m, e.explain(id, err)
 }
 
 // CancelMonitor stops a monitor for good. Its changes stay readable.
 func (e *Engine) CancelMonitor(ctx context.Context, a Agent, id string) (MonitorStatus, error) {
 	m, err := e.findMonitor(ctx, a, id)
 	if err == nil {
-		err = e.monitors.Cancel(ctx, id)
+		err = e.explain(id, outage.PatientlyDo(ctx, func() error { return e.monitors.Cancel(ctx, id) }))
 	}
 	if err != nil {
 		return MonitorStatus{}, err
@@ -118,7 +121,7 @@ func (e *Engine) Monitors(ctx context.Context, a Agent, offset, limit int) (Moni
 		return list, err
 	}
 	limit = cmp.Or(limit, defaultMonitorsLimit)
-	found, err := e.monitors.List(ctx, a.Space, offset, limit+1)
+	found, err := outage.Patiently(ctx, func() ([]monitor.Monitor, error) { return e.monitors.List(ctx, a.Space, offset, limit+1) })
 	for _, m := range found[:min(limit, len(found))] {
 		list.Monitors = append(list.Monitors, monitorStatus(m))
 	}
@@ -148,7 +151,8 @@ func (e *Engine) Changes(ctx context.Context, a Agent, id string, offset, limit 
 		return ChangePage{}, err
 	}
 	from := max(offset, m.FirstChange())
-	changes, err := e.monitors.Changes(ctx, m, from, min(from+cmp.Or(limit, defaultMonitorsLimit), m.Changes), maxChangesBytes)
+	to := min(from+cmp.Or(limit, defaultMonitorsLimit), m.Changes)
+	changes, err := outage.Patiently(ctx, func() ([]monitor.Change, error) { return e.monitors.Changes(ctx, m, from, to, maxChangesBytes) })
 	page := ChangePage{MonitorStatus: monitorStatus(m), Changes: changes}
 	if next := from + len(changes); next < m.Changes {
 		page.NextOffset = &next

@@ -11,6 +11,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/queue/query"
 )
 
@@ -51,14 +52,18 @@ func (e *Engine) Rows(ctx context.Context, a Agent, id string, offset, limit, ma
 	if err != nil {
 		return Page{}, err
 	}
-	page := Page{Rows: []json.RawMessage{}}
-	room := cmp.Or(maxBytes, math.MaxInt)
-	job, err = e.ledgerOf(job).Rows(ctx, id, offset, cmp.Or(max(limit, 0), defaultRowsLimit), func(row []byte) bool {
-		if room -= len(row) + len(","); room < 0 && len(page.Rows) > 0 {
-			return false
-		}
-		page.Rows = append(page.Rows, row)
-		return true
+	var page Page
+	jobs := e.ledgerOf(job)
+	job, err = outage.Patiently(ctx, func() (ledger.Job, error) {
+		page.Rows = []json.RawMessage{}
+		room := cmp.Or(maxBytes, math.MaxInt)
+		return jobs.Rows(ctx, id, offset, cmp.Or(max(limit, 0), defaultRowsLimit), func(row []byte) bool {
+			if room -= len(row) + len(","); room < 0 && len(page.Rows) > 0 {
+				return false
+			}
+			page.Rows = append(page.Rows, row)
+			return true
+		})
 	})
 	if err != nil {
 		return Page{}, e.explain(id, err)
@@ -81,9 +86,13 @@ func (e *Engine) Query(ctx context.Context, a Agent, id string, q query.Query) (
 		return query.Result{}, Status{}, err
 	}
 	var scanErr error
-	job, err = e.ledgerOf(job).Rows(ctx, id, FirstRetained, math.MaxInt, func(row []byte) bool {
-		scanErr = scan.Add(row)
-		return scanErr == nil
+	jobs := e.ledgerOf(job)
+	job, err = outage.Patiently(ctx, func() (ledger.Job, error) {
+		scan, scanErr = query.NewScan(q) // an attempt may have broken off half-way
+		return jobs.Rows(ctx, id, FirstRetained, math.MaxInt, func(row []byte) bool {
+			scanErr = scan.Add(row)
+			return scanErr == nil
+		})
 	})
 	if err := cmp.Or(e.explain(id, err), scanErr); err != nil {
 		return query.Result{}, Status{}, err
@@ -93,7 +102,7 @@ func (e *Engine) Query(ctx context.Context, a Agent, id string, q query.Query) (
 
 // OpenArtifact opens the file at a swarmtab:// URI, for the holder of its space.
 func (e *Engine) OpenArtifact(ctx context.Context, a Agent, uri string) (*os.File, error) {
-	found, err := e.artifacts.Find(ctx, uri)
+	found, err := outage.Patiently(ctx, func() (artifact.Artifact, error) { return e.artifacts.Find(ctx, uri) })
 	if errors.Is(err, artifact.ErrNotFound) || err == nil && !a.holds(found.Space) {
 		return nil, refuse("not_found", "there is no artifact at %.100q in this session's space; a saved job's status names its artifact once it has ended", uri)
 	} else if err != nil {
@@ -108,7 +117,7 @@ func (e *Engine) OpenArtifact(ctx context.Context, a Agent, uri string) (*os.Fil
 
 // Artifacts lists those of the agent's space.
 func (e *Engine) Artifacts(ctx context.Context, a Agent) ([]artifact.Artifact, error) {
-	return e.artifacts.List(ctx, a.Space)
+	return outage.Patiently(ctx, func() ([]artifact.Artifact, error) { return e.artifacts.List(ctx, a.Space) })
 }
 
 // publish writes a job's artifact ahead of need. A status reports any failure.

@@ -10,6 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 const noteDiskFull = "The database's disk is full. No row is lost: free some space, then resume the job."
@@ -20,7 +21,7 @@ func (e *Engine) jobWorker(jobs ledger.Ledger) func(context.Context, dispatch.Ti
 		// Listed before it claims the job, so that no later change can miss it.
 		ctx, run := e.runs.begin(ctx, ticket)
 		defer e.runs.end(run)
-		job, err := persist(ctx, transient, func() (ledger.Job, error) { return jobs.Update(e.life, ticket.ID, e.claiming(ticket)) })
+		job, err := outage.Outlast(ctx, func() (ledger.Job, error) { return jobs.Update(e.life, ticket.ID, e.claiming(ticket)) })
 		if err != nil {
 			return // the ticket is stale, or else a sweep issues another
 		}
@@ -48,7 +49,7 @@ func (e *Engine) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
 	if err := e.catchUp(ctx); err != nil {
 		return "", err
 	}
-	spec, err := persist(ctx, transient, func() (crawl.Spec, error) { return log.jobs.Spec(ctx, job.ID) })
+	spec, err := outage.Outlast(ctx, func() (crawl.Spec, error) { return log.jobs.Spec(ctx, job.ID) })
 	if err != nil {
 		return "", err
 	}
@@ -96,7 +97,7 @@ func (e *Engine) settle(log *jobLog, stop crawl.Stop, runErr error, interrupted 
 		return
 	}
 	next := verdict(log, stop, runErr, interrupted)
-	job, err := persist(e.life, func(err error) bool { return ignoreGone(err) != nil }, func() (ledger.Job, error) {
+	job, err := outage.Repeat(e.life, func(err error) bool { return ignoreGone(err) != nil }, func() (ledger.Job, error) {
 		return e.update(e.life, log.job, ifStill(log.job, next))
 	})
 	if err != nil || stop != crawl.StopRetention || job.Epoch != log.job.Epoch+1 || job.Reason != string(stop) {
@@ -124,7 +125,7 @@ func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transiti
 	case diskFull(err):
 		log.run.outOfDisk.Store(true) // for status, in case not even the pause can be written
 		return pausing(reasonDiskFull, noteDiskFull)
-	case interrupted || transient(err) || errors.Is(err, errWiden):
+	case interrupted || outage.Transient(err) || errors.Is(err, errWiden):
 		return queueing
 	case coded && log.job.Head.Visited == 0: // the site or an example page would not let it begin
 		return ending(ledger.Failed, err.Error(), "")

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 // Stats are the figures for metrics and the console.
@@ -77,7 +78,7 @@ func (e *Engine) Busy(ctx context.Context) bool {
 
 // PausedJobs counts the paused jobs of each space that has any.
 func (e *Engine) PausedJobs(ctx context.Context) (map[string]int, error) {
-	jobs, err := shelf{Ledger: e.saved}.list(ctx, ledger.Paused)
+	jobs, err := outage.Patiently(ctx, func() ([]ledger.Job, error) { return shelf{Ledger: e.saved}.list(ctx, ledger.Paused) })
 	counts := map[string]int{}
 	for _, job := range jobs {
 		counts[job.Owner]++

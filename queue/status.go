@@ -11,6 +11,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 const defaultJobsLimit = 50
@@ -124,7 +125,7 @@ func (e *Engine) Jobs(ctx context.Context, a Agent, offset, limit int) (JobList,
 	end := offset + cmp.Or(limit, defaultJobsLimit)
 	var jobs []ledger.Job
 	for _, s := range e.shelves(a) {
-		found, err := patiently(ctx, func() ([]ledger.Job, error) { return s.List(ctx, ledger.Filter{Owner: s.owner, Limit: end + 1}) })
+		found, err := outage.Patiently(ctx, func() ([]ledger.Job, error) { return s.List(ctx, ledger.Filter{Owner: s.owner, Limit: end + 1}) })
 		if err != nil {
 			return JobList{}, e.explain("", err)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 const (
@@ -61,12 +62,12 @@ func (e *Engine) create(ctx context.Context, a Agent, job ledger.Job, spec crawl
 	if err := e.admit(ctx, job, 1); err != nil {
 		return err
 	}
-	return e.explain(job.ID, e.ledgerOf(job).Create(ctx, job, spec))
+	return e.explain(job.ID, outage.PatientlyDo(ctx, func() error { return e.ledgerOf(job).Create(ctx, job, spec) }))
 }
 
 // admit refuses to start a job, and to keep that many more, past its owner's bounds.
 func (e *Engine) admit(ctx context.Context, job ledger.Job, more int) error {
-	counts, err := patiently(ctx, func() (map[ledger.State]int, error) { return e.ledgerOf(job).Count(ctx, job.Owner) })
+	counts, err := outage.Patiently(ctx, func() (map[ledger.State]int, error) { return e.ledgerOf(job).Count(ctx, job.Owner) })
 	if err != nil {
 		return e.explain(job.ID, err)
 	}
@@ -96,7 +97,8 @@ func (e *Engine) Record(ctx context.Context, a Agent, kind, url string, rows []c
 		return Status{}, err
 	}
 	ctx = context.WithoutCancel(ctx) // nothing else would end the job
-	if _, err := e.ledgerOf(job).Append(ctx, job, checkpoint, e.bounds()); err != nil {
+	_, err = outage.Patiently(ctx, func() (ledger.Job, error) { return e.ledgerOf(job).Append(ctx, job, checkpoint, e.bounds()) })
+	if err != nil {
 		if errors.Is(err, ledger.ErrFull) {
 			err = refuse("retention", "these rows would pass the bound on retained rows: release or delete other jobs, then try again")
 		}

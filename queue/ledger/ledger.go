@@ -18,6 +18,7 @@ import (
 
 // Ledger is the record of many jobs. It is safe for concurrent use.
 type Ledger interface {
+	// Create may be repeated before the job has run.
 	Create(ctx context.Context, job Job, spec crawl.Spec) error
 	Get(ctx context.Context, id string) (Job, error)
 	Spec(ctx context.Context, id string) (crawl.Spec, error)

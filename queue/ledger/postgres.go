@@ -74,7 +74,9 @@ func (p *Postgres) Create(ctx context.Context, job Job, spec crawl.Spec) error {
 	if err := errors.Join(specErr, controlErr, headErr); err != nil {
 		return err
 	}
-	_, err := p.pool.Exec(ctx, `INSERT INTO jobs (id, space, created_at, state, epoch, spec, control, head) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+	_, err := p.pool.Exec(ctx, `
+		INSERT INTO jobs (id, space, created_at, state, epoch, spec, control, head) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT DO NOTHING`,
 		job.ID, job.Owner, job.CreatedAt, job.State, job.Epoch, sealedSpec, control, head)
 	return err
 }

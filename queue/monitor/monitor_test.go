@@ -14,6 +14,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
+	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
 )
 
@@ -103,7 +104,7 @@ func TestTheHistoryIsBoundedFencedAndSealed(t *testing.T) {
 	ctx, pool := t.Context(), queuetest.Pool(t)
 	queuetest.Exec(t, pool, `INSERT INTO spaces (name) VALUES ('work')`)
 	store := NewStore(pool, queuetest.Key(t, 1))
-	first, err := store.Create(ctx, "work", Terms{EverySeconds: 600})
+	first, err := store.Create(ctx, ledger.NewID('m'), "work", Terms{EverySeconds: 600})
 	require.NoError(t, err)
 	m := first
 	for check := range 2 {

@@ -83,26 +83,26 @@ func NewStore(pool *pgxpool.Pool, key *seal.Key) *Store { return &Store{pool: po
 
 func (m Monitor) label(part string) string { return "monitor/" + m.ID + "/" + part + "/" + m.Space }
 
-// Create stores a monitor that is due at once.
-func (s *Store) Create(ctx context.Context, space string, terms Terms) (Monitor, error) {
-	m := Monitor{ID: ledger.NewID('m'), Space: space}
+// Create stores a monitor that is due at once, unless that ID is stored already.
+func (s *Store) Create(ctx context.Context, id, space string, terms Terms) (Monitor, error) {
+	m := Monitor{ID: id, Space: space}
 	sealedTerms, err := s.key.SealJSON(m.label("terms"), terms)
 	if err != nil {
 		return m, err
 	}
-	created, err := s.pool.Exec(ctx, `
+	_, err = s.pool.Exec(ctx, `
 		WITH forgotten AS (
 			DELETE FROM monitors WHERE id IN (SELECT id FROM monitors WHERE space = $2 AND due_at IS NULL ORDER BY created_at DESC OFFSET $6))
 		INSERT INTO monitors (id, space, due_at, terms, tally)
-		SELECT $1, $2, now(), $3, $4 WHERE (SELECT count(due_at) FROM monitors WHERE space = $2) < $5`,
+		SELECT $1, $2, now(), $3, $4 WHERE (SELECT count(due_at) FROM monitors WHERE space = $2) < $5 ON CONFLICT DO NOTHING`,
 		m.ID, space, sealedTerms, s.key.Seal(m.label("tally"), []byte("{}")), MaxActive, keepCancelled)
 	if err != nil {
 		return m, err
 	}
-	if created.RowsAffected() == 0 {
+	if m, err = s.Get(ctx, id); errors.Is(err, ErrNotFound) {
 		return m, ErrTooMany
 	}
-	return s.Get(ctx, m.ID)
+	return m, err
 }
 
 func (s *Store) query(ctx context.Context, rest string, args ...any) ([]Monitor, error) {

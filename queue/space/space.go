@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/queue/seal"
 )
 
@@ -52,7 +53,11 @@ func (s *Store) Ensure(ctx context.Context, name string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	_, err = s.pool.Exec(ctx, `INSERT INTO spaces (name) SELECT $1 WHERE (SELECT count(*) FROM spaces) < $2 ON CONFLICT DO NOTHING`, name, maxSpaces)
+	return outage.Patiently(ctx, func() (Info, error) { return s.ensure(ctx, name) })
+}
+
+func (s *Store) ensure(ctx context.Context, name string) (Info, error) {
+	_, err := s.pool.Exec(ctx, `INSERT INTO spaces (name) SELECT $1 WHERE (SELECT count(*) FROM spaces) < $2 ON CONFLICT DO NOTHING`, name, maxSpaces)
 	if err != nil {
 		return Info{}, fmt.Errorf("create the space: %w", err)
 	}
@@ -66,14 +71,18 @@ func (s *Store) Ensure(ctx context.Context, name string) (Info, error) {
 
 // List returns every space, by name.
 func (s *Store) List(ctx context.Context) ([]Info, error) {
-	rows, _ := s.pool.Query(ctx, selectInfo+` ORDER BY name`)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Info])
+	return outage.Patiently(ctx, func() ([]Info, error) {
+		rows, _ := s.pool.Query(ctx, selectInfo+` ORDER BY name`)
+		return pgx.CollectRows(rows, pgx.RowToStructByPos[Info])
+	})
 }
 
 // Get returns a space's login together with the owner's choices for it.
 func (s *Store) Get(ctx context.Context, name string) (identity.Identity, error) {
 	var sealedLogin, sealedConfig []byte
-	err := s.pool.QueryRow(ctx, `SELECT login, config FROM spaces WHERE name = $1`, name).Scan(&sealedLogin, &sealedConfig)
+	err := outage.PatientlyDo(ctx, func() error {
+		return s.pool.QueryRow(ctx, `SELECT login, config FROM spaces WHERE name = $1`, name).Scan(&sealedLogin, &sealedConfig)
+	})
 	if errors.Is(err, pgx.ErrNoRows) {
 		return identity.Identity{}, notFound(name)
 	} else if err != nil {
@@ -144,7 +153,7 @@ func (s *Store) Delete(ctx context.Context, name string) error {
 }
 
 func (s *Store) change(ctx context.Context, name, sql string, args ...any) error {
-	changed, err := s.pool.Exec(ctx, sql, append([]any{name}, args...)...)
+	changed, err := outage.Patiently(ctx, func() (pgconn.CommandTag, error) { return s.pool.Exec(ctx, sql, append([]any{name}, args...)...) })
 	if err != nil {
 		return fmt.Errorf("change the space: %w", err)
 	}

@@ -87,7 +87,7 @@ func TestAFullDiskThatKeepsPostgresDownSaysSo(t *testing.T) {
 	eventually(t, "Postgres is down", func() bool { return server.Request(http.MethodGet, "/healthz", nil).Status != http.StatusOK })
 	require.Contains(t, agent.TrySite("status", job.arg()).Text(), "disk is full")
 
-	server.Kill()
+	require.Zero(t, server.Stop())
 	disk.fill()
 	restart := disk.home.Run("serve")
 	require.Equal(t, 1, restart.Status)

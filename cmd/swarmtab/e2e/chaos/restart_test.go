@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
@@ -193,6 +195,27 @@ func TestARestartOfPostgresSpoilsNoJob(t *testing.T) {
 		saved.look(agent)
 		postmaster := server.Children("postgres -D")[0].PID
 		require.NoError(t, syscall.Kill(postmaster, signals[restart%len(signals)]))
+		var callers sync.WaitGroup
+		for _, call := range []struct {
+			tool string
+			args args
+		}{
+			{"site", args{"action": "status", "job": saved.id, "offset": 0}},
+			{"site", args{"action": "rows", "job": saved.id}},
+			{"site", args{"action": "monitor", "url": other.url, "every": 3600}},
+			{"site", args{"action": "monitors"}},
+			{"site", args{"action": "scrape", "url": one.url}},
+			{"space", args{"action": "list"}},
+		} {
+			callers.Go(func() {
+				// A call waits for Postgres, unless the machine is too slow to bring it back in that time.
+				if asked, reply := time.Now(), agent.Try(call.tool, call.args); reply.Code() != "" {
+					assert.Contains(t, reply.Text(), "the database is not answering", call.args)
+					assert.Greater(t, time.Since(asked), 15*time.Second, call.args)
+				}
+			})
+		}
+		callers.Wait()
 		eventually(t, "Postgres is back", func() bool {
 			return syscall.Kill(postmaster, 0) != nil && server.Request(http.MethodGet, "/healthz", nil).Status == http.StatusOK
 		})

@@ -1,0 +1,77 @@
+// Package outage lets work ride out a database that is away or restarting.
+// What it repeats must be safe to do twice, since a reply may have been lost.
+package outage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const (
+	// retryPause is the wait between attempts.
+	retryPause = 200 * time.Millisecond
+	// patience is how long an agent's call waits for the database to come back.
+	patience = 15 * time.Second
+)
+
+// Transient reports whether the database is away or restarting.
+func Transient(err error) bool {
+	// A site's network errors look like the database's, but come with a code.
+	var coded interface{ ErrorCode() string }
+	if errors.As(err, &coded) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return false
+	}
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		return true
+	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		// The classes of lost connections, rollbacks and shutdowns; an idle transaction that was ended.
+		return slices.Contains([]string{"08", "40", "57"}, refusal.Code[:2]) || refusal.Code == "25P03"
+	}
+	_, broken := errors.AsType[*net.OpError](err)
+	return broken || pgconn.SafeToRetry(err) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+}
+
+// Repeat runs do again while it fails in a way that again accepts, until ctx ends.
+func Repeat[T any](ctx context.Context, again func(error) bool, do func() (T, error)) (T, error) {
+	for {
+		result, err := do()
+		if err == nil || !again(err) {
+			return result, err
+		}
+		select {
+		case <-ctx.Done():
+			return result, err
+		case <-time.After(retryPause):
+		}
+	}
+}
+
+// Outlast waits for the database until ctx ends. It is for work in the background.
+func Outlast[T any](ctx context.Context, do func() (T, error)) (T, error) {
+	return Repeat(ctx, Transient, do)
+}
+
+// Patiently waits for the database as long as an agent's call may.
+func Patiently[T any](ctx context.Context, do func() (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	result, err := Outlast(ctx, do)
+	if Transient(err) {
+		err = fmt.Errorf("the database is not answering; no row is lost, so try again shortly: %w", err)
+	}
+	return result, err
+}
+
+// PatientlyDo is Patiently for work with no result.
+func PatientlyDo(ctx context.Context, do func() error) error {
+	_, err := Patiently(ctx, func() (any, error) { return nil, do() })
+	return err
+}
