@@ -19,8 +19,12 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
-// bodyTimeout frees a connection whose client never finishes its body.
-const bodyTimeout = time.Minute
+const (
+	// bodyTimeout frees a connection whose client never finishes its body.
+	bodyTimeout = time.Minute
+	// So much of a refused body is read and thrown away, for so long.
+	drainBytes, drainTimeout = 64 << 20, 10 * time.Second
+)
 
 // Reply answers with value as JSON.
 func Reply(c *gin.Context, status int, value any) {
@@ -29,6 +33,7 @@ func Reply(c *gin.Context, status int, value any) {
 		Fail(c, err)
 		return
 	}
+	c.Header("Content-Length", strconv.Itoa(len(body)+1)) // a refusal is complete before its handler returns
 	c.Data(status, "application/json; charset=utf-8", append(body, '\n'))
 }
 
@@ -41,10 +46,16 @@ func Answer(c *gin.Context, value any, err error) {
 	Reply(c, http.StatusOK, value)
 }
 
-// Refuse ends the request with an HTTP error.
+// Refuse ends the request with an HTTP error, and then lets the client finish
+// its body: many read nothing until they have, and would see only a broken pipe.
 func Refuse(c *gin.Context, status int, code, message string) {
+	connection := http.NewResponseController(c.Writer)
+	_ = connection.EnableFullDuplex()
 	Reply(c, status, map[string]tool.Error{"error": {Code: code, Message: message}})
 	c.Abort()
+	_ = connection.Flush()
+	_ = connection.SetReadDeadline(time.Now().Add(drainTimeout))
+	_, _ = io.CopyN(io.Discard, c.Request.Body, drainBytes)
 }
 
 // Fail ends the request with the HTTP error that fits err.

@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"bufio"
 	"encoding/json"
+	"errors"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -77,6 +80,24 @@ func TestHTTPErrorsCarryACodeAndStartNoSession(t *testing.T) {
 	response := server.Request(http.MethodPost, "/v1/site", "\ufeff"+listJobs+"\r\n", bearer(server.Tokens.Agent, "Content-Type", "application/x-www-form-urlencoded")...)
 	require.Equal(t, http.StatusOK, response.Status, response.Body)
 	require.NotEmpty(t, response.Header.Get("Swarmtab-Session-Id"))
+}
+
+// Python's own HTTP client is of this kind.
+func TestAClientThatSendsItsWholeBodyBeforeReadingSeesTheRefusal(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t)
+	for token, status := range map[string]int{server.Tokens.Agent: 413, "wrong": 401} {
+		request, err := http.NewRequest(http.MethodPost, server.URL+"/v1/site", strings.NewReader(strings.Repeat(" ", 20<<20)))
+		require.NoError(t, err)
+		request.Header.Set("Authorization", "Bearer "+token)
+		connection, err := net.Dial("tcp", request.Host)
+		require.NoError(t, err)
+		require.NoError(t, request.Write(connection))
+		response, err := http.ReadResponse(bufio.NewReader(connection), request)
+		require.NoError(t, err)
+		require.Equal(t, status, response.StatusCode)
+		require.NoError(t, errors.Join(response.Body.Close(), connection.Close()))
+	}
 }
 
 func TestEveryTransportListsTheSameSmallCatalogue(t *testing.T) {
