@@ -21,7 +21,7 @@ func (j *job) browse(ctx context.Context, p *page, t trip) error {
 		return ErrNoBrowser
 	}
 	result, err := j.renderThroughCrashes(ctx, p.url, t.address)
-	if pause, worthIt := j.retryAfter(fetch.Response{Status: result.Status}, nil); worthIt && len(j.spec.Page.Actions) == 0 {
+	if pause, worthIt := j.retryAfter(result.reply(), nil); worthIt && len(j.spec.Page.Actions) == 0 {
 		if err = sleep(ctx, pause); err == nil {
 			result, err = j.renderThroughCrashes(ctx, p.url, t.address)
 		}
@@ -46,13 +46,19 @@ func (j *job) browse(ctx context.Context, p *page, t trip) error {
 		}
 	}
 	j.client.Jar.Import(result.Cookies)
-	*p = page{url: final, rendered: true, screenshot: result.Screenshot, Response: fetch.Response{
-		Status:      cmp.Or(result.Status, http.StatusOK),
-		Kind:        fetch.KindOf(cmp.Or(result.ContentType, "text/html")),
-		ContentType: "text/html; charset=utf-8",
-		Body:        []byte(result.HTML),
-	}}
+	*p = page{url: final, rendered: true, screenshot: result.Screenshot, Response: result.reply()}
+	p.Body = []byte(result.HTML)
 	return nil
+}
+
+// reply is the site's answer for the rendered document, without a body.
+func (r Rendered) reply() fetch.Response {
+	return fetch.Response{
+		Status:      cmp.Or(r.Status, http.StatusOK),
+		Header:      r.Header,
+		Kind:        fetch.KindOf(cmp.Or(r.ContentType, "text/html")),
+		ContentType: "text/html; charset=utf-8",
+	}
 }
 
 // renderThroughCrashes keeps the death of a browser or a tab out of the rows. Actions are never repeated.
@@ -87,6 +93,6 @@ func (j *job) render(ctx context.Context, u scope.URL, address string) (Rendered
 		URL: address, Actions: j.spec.Page.Actions, Screenshot: j.format == formatScreenshot,
 		Timeout: j.limits.PageTimeout, Cookies: j.client.Jar.Export(address),
 	})
-	j.heed(u, fetch.Response{Status: result.Status})
+	j.heed(u, result.reply())
 	return result, err
 }

@@ -104,7 +104,7 @@ func (j *job) loadInBrowser(ctx context.Context, p *page, t trip) error {
 	if _, skipped := errors.AsType[skipError](err); skipped || j.interacts() || rowError(err).Code == "timeout" {
 		return err
 	}
-	if httpErr := j.downloadAndDecode(ctx, p, t); httpErr != nil || p.Kind != fetch.HTML {
+	if httpErr := j.downloadAndDecode(ctx, p, t); httpErr != nil || p.Kind != fetch.HTML || p.Status == http.StatusNoContent {
 		return httpErr
 	}
 	return err

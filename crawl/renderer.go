@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/identity"
@@ -29,6 +30,7 @@ type RenderRequest struct {
 type Rendered struct {
 	FinalURL    string
 	Status      int
+	Header      http.Header
 	ContentType string
 	HTML        string
 	Screenshot  []byte

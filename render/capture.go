@@ -54,7 +54,7 @@ func captureOnce(ctx context.Context, tab *Tab, screenshot bool) (rendered crawl
 		return rendered, err
 	}
 	document := tab.Document()
-	rendered = crawl.Rendered{FinalURL: document.URL, Status: document.Status, ContentType: document.ContentType}
+	rendered = crawl.Rendered{FinalURL: document.URL, Status: document.Status, Header: document.Header, ContentType: document.ContentType}
 	// An error status with no body shows a page of Chromium's, not the site's.
 	if document.Failure == "" {
 		if rendered.HTML, err = tab.HTML(ctx); err != nil {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -157,6 +158,21 @@ func TestAScriptRedirectThatEndsIn404IsAFailure(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, row.Status)
 	assert.Equal(t, site.URL+"/gone", row.FinalURL)
 	assert.NotNil(t, row.Error)
+}
+
+func TestRetryAfterIsHeededInTheBrowser(t *testing.T) {
+	var refused atomic.Pointer[time.Time]
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if refused.CompareAndSwap(nil, new(time.Now())) {
+			w.Header().Set("Retry-After", "2")
+			http.Error(w, "Slow down", http.StatusTooManyRequests)
+		} else if r.URL.Path == "/" {
+			assert.GreaterOrEqual(t, time.Since(*refused.Load()), 2*time.Second)
+			fmt.Fprint(w, "<p>Fine")
+		}
+	}))
+	defer site.Close()
+	assert.Equal(t, "Fine", runJob(t, shared, asText(crawl.KindBatch, "always", site.URL), crawl.Limits{})[0].Text)
 }
 
 func TestEncodingsReadTheSameByHTTPAndInTheBrowser(t *testing.T) {

@@ -5,7 +5,9 @@ package activity
 
 import (
 	_ "embed"
+	"fmt"
 	"maps"
+	"net/http"
 	"sync"
 	"time"
 
@@ -32,6 +34,7 @@ type Document struct {
 	URL string
 	// Status is zero for a document that no server sent.
 	Status      int
+	Header      http.Header
 	ContentType string
 	// Failure is Chromium's name for the network error that it shows in place of URL.
 	Failure string
@@ -161,6 +164,10 @@ func (t *Tracker) followRequests() {
 		t.requests.answer(ev.RequestID, ev.Response)
 		if t.isIncoming(ev.RequestID) {
 			t.incoming.Status, t.incoming.ContentType = int(ev.Response.Status), ev.Response.MimeType
+			t.incoming.Header = http.Header{}
+			for name, value := range ev.Response.Headers {
+				t.incoming.Header.Add(name, fmt.Sprint(value))
+			}
 		}
 	})
 	follow(t, network.LoadingFailed, func(_ *chrome.Session, ev network.EventLoadingFailed) {
