@@ -56,9 +56,9 @@ func NeedsScripts(doc *dom.Document) bool {
 		return true
 	case s.text < bareText && (s.asksForScripts || s.external && s.emptyBox):
 		return true
-	case s.text < scantText && (len(s.writers) > 0 || s.placeholder):
+	case s.text < scantText && len(s.writers) > 0:
 		return true
-	case s.text < modestText && s.emptyMount:
+	case s.text < modestText && (s.emptyMount || s.placeholder):
 		return true
 	}
 	return s.fillsSlot()

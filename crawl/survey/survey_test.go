@@ -26,18 +26,19 @@ func parse(t *testing.T, html string) *dom.Document {
 
 func TestPagesThatNeedScripts(t *testing.T) {
 	for name, html := range map[string]string{
-		"empty body":          `<script type="module" src="/main.js"></script>`,
-		"mount among menus":   chrome + `<div id="__next"><div class="spinner"></div></div>` + bundle,
-		"custom element":      `<h1>Shop</h1><app-root></app-root>` + bundle,
-		"placeholder":         `<h1>Prices</h1><p>Updated every morning from the wholesale market, with thanks to all the traders there.</p><p>Loading prices…</p>` + bundle,
-		"notice":              `<noscript>Please enable JavaScript.</noscript><h1>Shop</h1>` + bundle,
-		"empty list":          `<h1>Results</h1><ul id="results"></ul>` + bundle,
-		"empty list by class": `<h1>Results</h1><div class="results"></div>` + bundle,
-		"inline writer":       `<h1>Quotes</h1><script>for (const q of data) document.write(q)</script>`,
-		"template":            `<h1>{{ title }}</h1><p>In stock</p>` + bundle,
-		"script redirect":     `<p>Moving on</p><script>location.href = "/next"</script>`,
-		"gap in a full page":  prose + `<span id="price"></span><script>fetch("/p").then(r => r.text()).then(p => document.querySelector("#price").textContent = p)</script>`,
-		"gap filled late":     prose + `<div id="late"></div><script>setTimeout(() => { document.getElementById("late").innerHTML = "<p>More</p>" }, 500)</script>`,
+		"empty body":             `<script type="module" src="/main.js"></script>`,
+		"mount among menus":      chrome + `<div id="__next"><div class="spinner"></div></div>` + bundle,
+		"custom element":         `<h1>Shop</h1><app-root></app-root>` + bundle,
+		"placeholder":            `<h1>Prices</h1><p>Updated every morning from the wholesale market, with thanks to all the traders there.</p><p>Loading prices…</p>` + bundle,
+		"placeholder after text": `<p>` + strings.Repeat("Some words to begin with. ", 30) + `</p><div>Loading…</div>` + bundle,
+		"notice":                 `<noscript>Please enable JavaScript.</noscript><h1>Shop</h1>` + bundle,
+		"empty list":             `<h1>Results</h1><ul id="results"></ul>` + bundle,
+		"empty list by class":    `<h1>Results</h1><div class="results"></div>` + bundle,
+		"inline writer":          `<h1>Quotes</h1><script>for (const q of data) document.write(q)</script>`,
+		"template":               `<h1>{{ title }}</h1><p>In stock</p>` + bundle,
+		"script redirect":        `<p>Moving on</p><script>location.href = "/next"</script>`,
+		"gap in a full page":     prose + `<span id="price"></span><script>fetch("/p").then(r => r.text()).then(p => document.querySelector("#price").textContent = p)</script>`,
+		"gap filled late":        prose + `<div id="late"></div><script>setTimeout(() => { document.getElementById("late").innerHTML = "<p>More</p>" }, 500)</script>`,
 	} {
 		assert.True(t, NeedsScripts(parse(t, html)), name)
 	}
@@ -66,6 +67,7 @@ func TestWall(t *testing.T) {
 		`<title>Just a moment...</title>`:                                        true,
 		`<h1>example.com</h1><p>Verify you are human by completing the action.`:  true,
 		`<div id="px-captcha"></div>`:                                            true,
+		`<form><div class="h-captcha"></div><input type="submit"></form>`:        true,
 		`<title>Just a moment</title>` + prose:                                   false,
 		`<h1>Contact us</h1><form><input><div class="g-recaptcha"></div></form>`: false,
 		`<p>Sites that say "verify you are human" annoy people.</p>` + prose:     false,

@@ -40,7 +40,21 @@ func Wall(doc *dom.Document) bool {
 		return false
 	}
 	return slices.Contains(wallTitles, strings.TrimRight(strings.ToLower(doc.Title()), ".…?! ")) ||
-		containsAny(strings.ToLower(text), wallPhrases...) || dom.FindFunc(doc.Root, isChallenge) != nil
+		containsAny(strings.ToLower(text), wallPhrases...) || dom.FindFunc(doc.Root, isChallenge) != nil ||
+		dom.FindFunc(doc.Root, isCaptcha) != nil && dom.FindFunc(doc.Root, isField) == nil
+}
+
+func isCaptcha(n *html.Node) bool {
+	return n.DataAtom == atom.Div && slices.ContainsFunc([]string{"g-recaptcha", "h-captcha", "cf-turnstile"}, func(class string) bool {
+		return dom.HasToken(n, "class", class)
+	})
+}
+
+// isField leaves out buttons, and the fields in which a CAPTCHA keeps its answer.
+func isField(n *html.Node) bool {
+	kind := strings.ToLower(dom.Attr(n, "type"))
+	return (n.DataAtom == atom.Input || n.DataAtom == atom.Textarea || n.DataAtom == atom.Select) &&
+		kind != "hidden" && kind != "submit" && !strings.HasSuffix(dom.Attr(n, "name"), "-response")
 }
 
 func isChallenge(n *html.Node) bool {
