@@ -97,6 +97,7 @@ func TestCompileNamesTheBadArgument(t *testing.T) {
 		{"actions", func(s *crawl.Spec) { s.Page.Actions = []crawl.Action{{Type: "wait"}} }},
 		{"actions[0].type", scrapeWith(crawl.Action{Type: "dance"})},
 		{"actions[0].selector", scrapeWith(crawl.Action{Type: "click"})},
+		{"actions[0]", scrapeWith(crawl.Action{Type: "wait", Selector: "#late"})},
 		{"actions[0].ms", scrapeWith(crawl.Action{Type: "wait", MS: 31_000})},
 		{"examples", func(s *crawl.Spec) { s.Page.Examples = []crawl.Example{{URL: url, Data: object}} }},
 		{"examples[0].data", func(s *crawl.Spec) { s.Page.Schema, s.Page.Examples = object, []crawl.Example{{URL: url}} }},

@@ -81,22 +81,33 @@ func (p *Plan) checkActions() error {
 	return nil
 }
 
-func (p *Plan) checkAction(arg string, action Action) error {
+func (p *Plan) checkAction(arg string, action Action) (err error) {
+	own := Action{Type: action.Type}
 	switch action.Type {
 	case "wait":
-		return inRange(arg+".ms", action.MS, 0, int(p.limits.PageTimeout.Milliseconds()))
-	case "click", "type":
-		if action.Selector == "" {
-			return badArg(arg+".selector", "is required for %s", action.Type)
-		}
+		own.MS, err = action.MS, inRange(arg+".ms", action.MS, 0, int(p.limits.PageTimeout.Milliseconds()))
+	case "click":
+		own.Selector, err = action.Selector, required(arg+".selector", action.Selector)
+	case "type":
+		own.Selector, own.Text, err = action.Selector, action.Text, required(arg+".selector", action.Selector)
 	case "press":
-		if action.Key == "" {
-			return badArg(arg+".key", "is required for press, such as Enter")
-		}
+		own.Key, err = action.Key, required(arg+".key", action.Key)
 	case "scroll":
-		return oneOf(arg+".to", action.To, "top", "bottom", "up", "down")
+		own.To, err = action.To, oneOf(arg+".to", action.To, "top", "bottom", "up", "down")
+	default:
+		return oneOf(arg+".type", action.Type, "wait", "click", "type", "press", "scroll")
 	}
-	return oneOf(arg+".type", action.Type, "wait", "click", "type", "press", "scroll")
+	if err == nil && action != own {
+		return badArg(arg, "has an argument of another step; wait takes ms, click selector, type selector and text, press key, and scroll to")
+	}
+	return err
+}
+
+func required(arg, value string) error {
+	if value == "" {
+		return badArg(arg, "is required for this step")
+	}
+	return nil
 }
 
 func (p *Plan) compileExamples() (err error) {
