@@ -46,7 +46,7 @@ func (c *Catalog) filesTool() tool.Tool {
 		tool.On("inbox", func(context.Context, *tool.Call, struct{}) (tool.Result, error) { return listFolder(c.Files.Inbox) }),
 		tool.On("outbox", c.sendToOutbox),
 		tool.On("upload", inBrowser(c.upload)),
-		tool.On("pdf", inBrowser(printPDF)))
+		tool.On("pdf", inBrowser(printPDF))).ByDefault("downloads")
 }
 
 func listDownloads(_ context.Context, call *tool.Call, _ struct{}) (tool.Result, error) {

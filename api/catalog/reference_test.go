@@ -47,6 +47,9 @@ func describeTool(declared tool.Tool) string {
 	if declared.Actions == nil {
 		return text + argumentTable(declared.InputSchema, nil)
 	}
+	if declared.DefaultAction != "" {
+		text += fmt.Sprintf("\nWith no arguments, the action is `%s`.\n", declared.DefaultAction)
+	}
 	described := map[string]string{} // the action under which each row first stands
 	for _, action := range declared.Actions {
 		arguments := action.Arguments()

@@ -18,7 +18,7 @@ func (c *Catalog) spaceTool() tool.Tool {
 		tool.On("leave", unlessWithOwner(c.leaveSpace)),
 		tool.On("export_cookies", unlessWithOwner(c.exportCookies)),
 		tool.On("import_cookies", unlessWithOwner(c.importCookies)),
-	)
+	).ByDefault("list")
 }
 
 // unlessWithOwner keeps an agent from changing whose browser it is while the owner logs in to it.

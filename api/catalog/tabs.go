@@ -37,7 +37,7 @@ func (c *Catalog) tabsTool() tool.Tool {
 				return tool.Result{}, err
 			}
 			return listTabs(ctx, call, "")
-		})))
+		}))).ByDefault("list")
 }
 
 func (c *Catalog) newTab(ctx context.Context, call *tool.Call, args newTabArgs) (_ tool.Result, err error) {

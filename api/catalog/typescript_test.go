@@ -32,7 +32,9 @@ func argumentsByAction(declared tool.Tool) tool.Schema {
 	for _, action := range declared.Actions {
 		arguments := action.Arguments()
 		arguments.Properties["action"] = tool.Schema{Enum: []string{action.Name}}
-		arguments.Required = append(arguments.Required, "action")
+		if action.Name != declared.DefaultAction {
+			arguments.Required = append(arguments.Required, "action")
+		}
 		union.AnyOf = append(union.AnyOf, arguments)
 	}
 	return union

@@ -16,6 +16,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 )
 
@@ -27,7 +28,9 @@ type Tool struct {
 	Annotations Annotations `json:"annotations"`
 	// Actions is set for a tool made by WithActions.
 	Actions []Action `json:"-"`
-	run     runner
+	// DefaultAction is set by ByDefault.
+	DefaultAction string `json:"-"`
+	run           runner
 }
 
 // Annotations are MCP's hints about a tool's effects. An absent hint has the
@@ -64,7 +67,7 @@ type runner func(context.Context, *Call, arguments) (Result, error)
 // New declares a tool.
 func New[Args any](name, description string, effect Effect, handle Handler[Args]) Tool {
 	only := On(name, handle)
-	return Tool{name, description, only.params.schema(), effect.annotations(), nil, only.run}
+	return Tool{Name: name, Description: description, InputSchema: only.params.schema(), Annotations: effect.annotations(), run: only.run}
 }
 
 // Action is one value of a tool's `action` argument, with its own arguments.
@@ -117,7 +120,21 @@ func WithActions(name, description string, effect Effect, actions ...Action) Too
 		}
 		return Result{}, Invalid("action", "must be one of %s", strings.Join(names, ", "))
 	}
-	return Tool{name, description, schema, effect.annotations(), actions, run}
+	return Tool{Name: name, Description: description, InputSchema: schema, Annotations: effect.annotations(), Actions: actions, run: run}
+}
+
+// ByDefault gives the action to a call that has no arguments at all. One that
+// has some is still asked for its action, since it cannot have meant this one.
+func (t Tool) ByDefault(action string) Tool {
+	run := t.run
+	t.DefaultAction, t.InputSchema.Required = action, nil
+	t.run = func(ctx context.Context, call *Call, given arguments) (Result, error) {
+		if len(given) == 0 {
+			given = arguments{"action": json.RawMessage(strconv.Quote(action))}
+		}
+		return run(ctx, call, given)
+	}
+	return t
 }
 
 // Result is what a handler answers.

@@ -90,6 +90,12 @@ func TestAnActionTakesOnlyItsOwnArguments(t *testing.T) {
 	assert.EqualError(t, err, "kind: unknown argument; list takes limit")
 	_, err = run(t, declared, `null`)
 	assert.EqualError(t, err, "action: must be one of list, do")
+
+	got, err = run(t, declared.ByDefault("list"), `{}`)
+	require.NoError(t, err)
+	assert.Equal(t, paging{}, got)
+	_, err = run(t, declared.ByDefault("list"), `{"kind": "wait"}`)
+	assert.EqualError(t, err, "action: must be one of list, do")
 }
 
 func TestWindowsAddUpToTheText(t *testing.T) {

@@ -361,7 +361,7 @@ export type NavArgs = {
 };
 
 export type TabsArgs = {
-  action: 'list';
+  action?: 'list';
 } | {
   action: 'new';
   url?: string;
@@ -409,7 +409,7 @@ export type LogsArgs = {
 };
 
 export type FilesArgs = {
-  action: 'downloads';
+  action?: 'downloads';
 } | {
   action: 'read';
   max_chars?: number;
@@ -447,7 +447,7 @@ export type SpaceArgs = {
   /** case and spacing do not matter */
   name: string;
 } | {
-  action: 'list';
+  action?: 'list';
 } | {
   action: 'leave';
 } | {
