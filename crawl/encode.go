@@ -53,7 +53,7 @@ func (j *job) rowOf(out *outcome, p *page, asked scope.URL) encodedRow {
 		row.ContentType = fetch.MediaType(p.ContentType)
 	}
 	if j.spec.Kind == KindScrape {
-		row.Cached, row.Refused = p.cached, j.env.Route.TakeRefused()
+		row.Cached, row.Refused, row.Learnt = p.cached, j.env.Route.TakeRefused(), j.learnt
 	}
 	if out.failure != nil {
 		return encodeRow(row, out.failure)

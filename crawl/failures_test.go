@@ -1,7 +1,6 @@
 package crawl_test
 
 import (
-	"context"
 	"io"
 	"net/http"
 	"strings"
@@ -193,13 +192,23 @@ func TestRobotsThatCannotBeRead(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := serve(t, pages{"/robots.txt": c.robots, "/": "home"})
-			_, err := newRig(t).try(context.Background(), crawlOf(s.URL), &memoryLog{})
-			if c.allows {
-				require.NoError(t, err)
-			} else {
-				assert.ErrorContains(t, err, "robots.txt")
-			}
-			assert.Equal(t, c.allows, s.count("/") == 1)
+			res := newRig(t).run(crawlOf(s.URL))
+			require.Len(t, res.rows, 1)
+			assert.Equal(t, c.allows, res.rows[0].Error == nil)
+			assert.Equal(t, !c.allows, strings.Contains(res.Note, "robots.txt could not be read"))
+			assert.Equal(t, c.allows, s.count("/")+s.count("/sitemap.xml") > 0)
 		})
 	}
+}
+
+func TestAStartURLThatNobodyServesIsARowAndFailsOnlyAMap(t *testing.T) {
+	t.Parallel()
+	s, r := serve(t, pages{}), newRig(t)
+	s.Close()
+	res := r.run(crawlOf(s.URL))
+	assert.Equal(t, crawl.StopExhausted, res.stop)
+	assert.Equal(t, "network", code(res.row(t, "/")))
+
+	_, err := r.try(t.Context(), crawl.Spec{Kind: crawl.KindMap, URLs: []string{s.URL}}, &memoryLog{})
+	assert.ErrorContains(t, err, "cannot be mapped")
 }

@@ -1,5 +1,7 @@
 package crawl
 
+import "encoding/json"
+
 // Row is one page's result.
 type Row struct {
 	Index int `json:"index"`
@@ -24,6 +26,8 @@ type Row struct {
 	Cached bool `json:"cached,omitempty"`
 	// Refused lists, for a scrape, the origins that the page led to and that had no grant.
 	Refused []string `json:"refused,omitempty"`
+	// Learnt reports, for a scrape, what the examples taught.
+	Learnt json.RawMessage `json:"learnt,omitempty"`
 }
 
 // RowError is why a page gave no content.

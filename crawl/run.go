@@ -9,6 +9,7 @@ package crawl
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"sync"
 	"time"
@@ -23,7 +24,8 @@ type job struct {
 	*Plan
 	env     Env
 	client  *fetch.Client
-	reader  *schema.Reader // the plan's, with what the examples taught
+	reader  *schema.Reader  // the plan's, with what the examples taught
+	learnt  json.RawMessage // their report, in the run that read them
 	robots  robotsFiles
 	links   linkCache
 	outage  outageWatch
@@ -48,7 +50,7 @@ func (pauseError) ErrorCode() string { return "network" }
 
 // Run does the job, or the rest of it. When ctx ends, it checkpoints what is
 // committed and returns ctx's error. Any other error means that the log failed,
-// or that the job could not begin: an example page or robots.txt gave no answer.
+// or that the job could not begin: an example page, or the start of a map, failed.
 func Run(ctx context.Context, plan *Plan, env Env, log Log) (Stop, error) {
 	l := newLoop(newJob(plan, env), log)
 	if err := l.restore(ctx); err != nil {

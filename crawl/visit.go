@@ -134,10 +134,7 @@ func (j *job) allow(ctx context.Context, u scope.URL, start, redirected bool) er
 // finishStart adds the sitemaps' pages to the start page's links, and explains
 // a crawl that is about to end with little or nothing.
 func (j *job) finishStart(ctx context.Context, out *outcome, p *page) {
-	if closed, ok := errors.AsType[*robotsError](out.failure); ok {
-		out.halt = closed
-		return
-	}
+	_, closed := errors.AsType[*robotsError](out.failure)
 	var notes []string
 	switch {
 	case out.skip == frontier.Forbidden:
@@ -148,7 +145,7 @@ func (j *job) finishStart(ctx context.Context, out *outcome, p *page) {
 	case out.failure != nil:
 		notes = append(notes, "The start page failed: "+out.failure.Error()+".")
 	}
-	if j.spec.Sitemap != sitemapSkip && j.spec.Limit > 1 && j.depth > 0 && !unreachable(out.failure) {
+	if j.spec.Sitemap != sitemapSkip && j.spec.Limit > 1 && j.depth > 0 && !closed && !unreachable(out.failure) {
 		listed, problems := j.readSitemaps(ctx)
 		out.links, notes = append(out.links, listed...), append(notes, problems...)
 	}

@@ -45,7 +45,7 @@ func inBrowser[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 		}
 		result.Text += notes
 		if len(refused) > 0 && result.Data != nil {
-			result.Data = extended{result.Data, map[string]any{"refused_origins": refused}}
+			result.Data = extended{result.Data, map[string]any{"refused": refused}}
 		}
 		return result, nil
 	}

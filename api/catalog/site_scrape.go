@@ -43,6 +43,8 @@ type scrapedEnvelope struct {
 	Rendered bool            `json:"rendered,omitempty"`
 	Error    *crawl.RowError `json:"error,omitempty"`
 	Refused  []string        `json:"refused,omitempty"`
+	Cached   bool            `json:"cached,omitempty"`
+	Learnt   json.RawMessage `json:"learnt,omitempty"`
 }
 
 func (c *Catalog) scrape(ctx context.Context, call *tool.Call, args scrapeArgs) (tool.Result, error) {
@@ -83,7 +85,10 @@ func scrapeResult(row crawl.Row, offset, maxChars int) (tool.Result, error) {
 	}
 	switch row.Format {
 	case schema.FormatJSON:
-		data := scrapedEnvelope{URL: row.URL, FinalURL: row.FinalURL, Status: row.Status, Rendered: row.Rendered, Error: row.Error, Refused: row.Refused}
+		data := scrapedEnvelope{
+			URL: row.URL, FinalURL: row.FinalURL, Status: row.Status, Rendered: row.Rendered,
+			Error: row.Error, Refused: row.Refused, Cached: row.Cached, Learnt: row.Learnt,
+		}
 		data.Missing, data.Sources = []string{}, map[string]schema.Source{}
 		if row.Text != "" {
 			if err := json.Unmarshal([]byte(row.Text), &data.Envelope); err != nil {
@@ -105,7 +110,7 @@ func describePage(row crawl.Row) string {
 	if row.Status != 0 {
 		heading = fmt.Sprintf("HTTP %d", row.Status)
 	}
-	return heading + refusedNote(row.Refused) + "\n" + tool.Untrusted(rowText(row))
+	return heading + refusedNote(row.Refused) + "\n" + tool.Untrusted(rowText(row)) + learntNote(row.Learnt)
 }
 
 // rowText is a row for a model to read. A site chose all of it, the final URL too.
@@ -125,4 +130,11 @@ func refusedNote(origins []string) string {
 		return ""
 	}
 	return "\nRefused for lack of an allow_local grant: " + strings.Join(origins, ", ") + ". Name such an origin in a call to ask the owner for it."
+}
+
+func learntNote(report json.RawMessage) string {
+	if len(report) == 0 {
+		return ""
+	}
+	return "\nLearnt from the examples:\n" + tool.Untrusted(string(report))
 }

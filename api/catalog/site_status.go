@@ -111,10 +111,7 @@ func reasonOf(s queue.Status) string { return *cmp.Or(s.Reason, new("")) }
 func describeStatus(s queue.Status) string {
 	text := describeState(s) + fmt.Sprintf("\n%d pages visited, %d pending; %d rows (%d complete, %d failed), %d bytes retained from offset %d.",
 		s.Visited, s.Pending, s.RowCount, s.Complete, s.Failed, s.Bytes, s.FirstOffset)
-	text += describeCounts("Skipped URLs", s.Skipped) + describeCounts("Rows with each field", s.Filled) + refusedNote(s.Refused)
-	if len(s.Learnt) > 0 {
-		text += "\nLearnt from the examples:\n" + tool.Untrusted(string(s.Learnt))
-	}
+	text += describeCounts("Skipped URLs", s.Skipped) + describeCounts("Rows with each field", s.Filled) + refusedNote(s.Refused) + learntNote(s.Learnt)
 	if s.Artifact != nil {
 		text += "\nAll retained rows: " + s.Artifact.URI
 	}

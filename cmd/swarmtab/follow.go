@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -47,6 +48,9 @@ func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, of
 	resumable := err != nil && job.Space != "" && job.State != "failed"
 	if err = errors.Join(err, out.finish(resumable)); err == nil {
 		cmd.PrintErrln(summary(job, written, time.Since(started)))
+		if job.Kind == "crawl" && job.Visited > 0 && job.Visited == job.Failed+job.Skipped["keep_failed"] {
+			return errors.New("no page of the site could be read")
+		}
 		return nil
 	}
 	return explainStop(cmd, a, job, out, written, err, resumable)
@@ -106,9 +110,24 @@ func summary(job *swarmtab.Status, written int, took time.Duration) string {
 	}
 	text := fmt.Sprintf("%s: %d pages visited, %d rows (%d complete, %d failed); %d written in %.1f s.",
 		ending, job.Visited, job.RowCount, job.Complete, job.Failed, written, took.Seconds())
-	text += countsLine("Rows with each field", job.Filled) + countsLine("Skipped URLs", job.Skipped)
+	text += countsLine("Rows with each field", job.Filled) + countsLine("Skipped URLs", job.Skipped) + exampleProblems(job.Learnt)
+	if len(job.Refused) > 0 {
+		text += "\nRefused for lack of a grant in local_origins: " + printable(strings.Join(job.Refused, ", "))
+	}
 	if job.Note != "" {
 		text += "\n" + printable(job.Note)
+	}
+	return text
+}
+
+// exampleProblems has a line for each field that the examples did not teach.
+func exampleProblems(learnt json.RawMessage) (text string) {
+	var fields map[string]struct{ Problem string }
+	_ = json.Unmarshal(learnt, &fields) // a job without examples has no report
+	for _, pointer := range slices.Sorted(maps.Keys(fields)) {
+		if problem := fields[pointer].Problem; problem != "" {
+			text += "\nExamples: " + printable(pointer+": "+problem)
+		}
 	}
 	return text
 }

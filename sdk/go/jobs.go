@@ -42,6 +42,7 @@ type Status struct {
 	Skipped     map[string]int  `json:"skipped"`
 	Filled      map[string]int  `json:"filled"`
 	Learnt      json.RawMessage `json:"learnt"`
+	Refused     []string        `json:"refused"`
 	FirstOffset int             `json:"first_offset"`
 	Artifact    *Artifact       `json:"artifact"`
 	Rows        []Row           `json:"rows"`

@@ -40,7 +40,7 @@ export class Swarmtab {
   /** Goes back or forward, or reloads. */
   nav(args: tools.NavArgs): Promise<Result>;
   /** Lists, opens, switches or closes tabs. */
-  tabs(args: tools.TabsArgs): Promise<Result>;
+  tabs(args?: tools.TabsArgs): Promise<Result>;
   /** Waits for text, an element or a URL. */
   wait(args: tools.WaitArgs): Promise<Result>;
   /** Answers a dialog. */
@@ -52,9 +52,9 @@ export class Swarmtab {
   /** Reads the console or network log. */
   logs(args?: tools.LogsArgs): Promise<Result>;
   /** Works with downloads, uploads and PDFs. */
-  files(args: tools.FilesArgs): Promise<Result>;
+  files(args?: tools.FilesArgs): Promise<Result>;
   /** Uses, lists or leaves saved spaces. */
-  space(args: tools.SpaceArgs): Promise<Result>;
+  space(args?: tools.SpaceArgs): Promise<Result>;
   /** Hands the browser to the owner and waits for an answer. */
   askHuman(args: tools.AskHumanArgs): Promise<Result>;
   /** `askHuman`, by the tool's own name. */
@@ -146,6 +146,10 @@ export interface Status {
   bytes: number;
   skipped: Record<string, number>;
   filled?: Record<string, number>;
+  /** What the examples taught, by each field's JSON pointer. */
+  learnt?: Record<string, {learnt: boolean; rule?: string; problem?: string}>;
+  /** Local origins that pages led to, and that had no grant. */
+  refused?: string[];
   first_offset: number;
   artifact: {uri: string; path: string; bytes: number; first_offset: number} | null;
 }

@@ -164,7 +164,7 @@ type reply struct {
 	Artifact                                       struct{ URI string }
 	Local, Session                                 map[string]string
 	NextOffset                                     *int     `json:"next_offset"`
-	Refused                                        []string `json:"refused_origins"`
+	Refused                                        []string `json:"refused"`
 }
 
 // whole is all that the agent receives.

@@ -131,6 +131,7 @@ func TestTheOtherSiteCommands(t *testing.T) {
 	kept := writeFile(t, "kept.jsonl", "yesterday's rows\n")
 	for naming, words := range map[string][]string{
 		"404":          {"scrape", site + "/missing"},
+		"no page":      {"crawl", site + "/missing"},
 		"limit":        {"crawl", site, "--limit", "0", "-o", kept},
 		"--schema":     {"crawl", site, "--schema", writeFile(t, "broken.json", `{"type": `), "-o", kept},
 		"-o":           {"crawl", site, "-o", filepath.Join(t.TempDir(), "no", "folder")},
@@ -141,6 +142,17 @@ func TestTheOtherSiteCommands(t *testing.T) {
 		require.Contains(t, out.Stderr, naming)
 	}
 	require.Equal(t, "yesterday's rows\n", readFile(t, kept))
+}
+
+func TestAnExampleValueThatIsNotOnItsPageIsReported(t *testing.T) {
+	t.Parallel()
+	home := rig.Serve(t).Home
+	site := rig.Site(t, pages{"/": "<h1>Lamp</h1><p>Made by Acme</p>"})
+	schema := writeFile(t, "schema.json", `{"type": "object", "properties": {"maker": {"type": "string"}}}`)
+	examples := writeFile(t, "examples.json", `[{"url": "`+site+`", "data": {"maker": "Zenith"}}]`)
+	const problem = "not found on its example page"
+	require.Contains(t, gjson.Get(home.MustRun("scrape", site, "--schema", schema, "--examples", examples), "learnt./maker.problem").Str, problem)
+	require.Contains(t, home.Run("crawl", site, "--schema", schema, "--examples", examples).Stderr, problem)
 }
 
 func TestTheOwnersChores(t *testing.T) {

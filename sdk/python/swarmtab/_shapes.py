@@ -54,6 +54,8 @@ class Status(TypedDict):
     bytes: int
     skipped: dict[str, int]
     filled: NotRequired[dict[str, int]]
+    learnt: NotRequired[dict[str, Any]]
+    refused: NotRequired[list[str]]
     first_offset: int
     artifact: Artifact | None
 
