@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -18,6 +20,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
 	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/rendertest"
 	"github.com/swarmtab/swarmtab/schema"
 )
@@ -135,6 +138,19 @@ func TestABrowserCrashNeverBecomesARow(t *testing.T) {
 }
 
 func TestAKilledTabNeverBecomesARow(t *testing.T) { requireRowsDespite(t, "--type=renderer", 1) }
+
+func TestABrowserThatIsKilledAsItStartsNeverBecomesARow(t *testing.T) {
+	browser, err := chrome.Find("")
+	require.NoError(t, err)
+	wrapper := filepath.Join(t.TempDir(), "killed-once")
+	script := fmt.Sprintf("#!/bin/sh\nmkdir \"$0.ran\" && kill -9 $$\nexec '%s' \"$@\"\n", browser)
+	require.NoError(t, os.WriteFile(wrapper, []byte(script), 0o700))
+	pool, _ := ownPool(t, render.Config{ExecPath: wrapper})
+	site := rendertest.Serve(t, map[string]string{"/page": `<p>Here`})
+	rows := runJob(t, pool, asText(crawl.KindBatch, "always", site.URL+"/page"), crawl.Limits{})
+	assert.Equal(t, "Here", rows[0].Text, rows[0].Error)
+	assert.DirExists(t, wrapper+".ran")
+}
 
 func requireRowsDespite(t *testing.T, killed string, launches int) {
 	pool, dir := ownPool(t, render.Config{})

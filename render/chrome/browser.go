@@ -4,6 +4,7 @@ package chrome
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -78,6 +79,9 @@ func (b *Browser) prepare(ctx context.Context, folders []string) error {
 			return ctx.Err()
 		}
 		b.Close()
+		if errors.Is(err, ErrBrowserLost) && b.process.wasKilled() {
+			return fmt.Errorf("%s was killed as it started, perhaps for want of memory: %w", b.process.cmd.Path, ErrBrowserLost)
+		}
 		return b.process.startFailure()
 	}
 	for _, folder := range folders {

@@ -70,6 +70,12 @@ func (p *process) stop() {
 	}
 }
 
+// wasKilled reports whether a process, now stopped, was ended from outside and so may start another time.
+func (p *process) wasKilled() bool {
+	status, _ := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	return status.Signal() == syscall.SIGKILL || status.Signal() == syscall.SIGTERM
+}
+
 // startFailure explains why a process, now stopped, never answered.
 func (p *process) startFailure() error {
 	output := strings.TrimSpace(string(p.output))
