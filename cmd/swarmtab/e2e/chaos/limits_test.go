@@ -30,16 +30,19 @@ func serveCapped(t *testing.T) *rig.Server {
 	return home.Serve("--allow-local")
 }
 
-// requireQuick runs a refusal. The short run may share its machine, and only catches a hang.
-func requireQuick(t *testing.T, what string, refuse func()) {
+// requireQuick runs a refusal. It bounds the server's processor time, which a busy machine does not
+// stretch. The clock only catches a refusal that waits for a page's timeout.
+func requireQuick(t *testing.T, server *rig.Server, what string, refuse func()) {
 	t.Helper()
-	began := time.Now()
+	const processorTime = "process_cpu_seconds_total"
+	before, began := server.Metrics()[processorTime], time.Now()
 	refuse()
-	took := time.Since(began)
-	if took > time.Second {
-		t.Logf("%s took %s", what, took)
+	require.Less(t, time.Since(began), 28*time.Second, what)
+	spent := server.Metrics()[processorTime] - before
+	if spent > 0.25 {
+		t.Logf("%s cost %.2f s", what, spent)
 	}
-	require.Less(t, took, byLength(25*time.Second, 5*time.Second), what)
+	require.Less(t, spent, 3.0, what)
 }
 
 func many[T any](count int, item T) []T { return slices.Repeat([]T{item}, count) }
@@ -131,7 +134,7 @@ func TestArgumentsPastALimitAreRefusedQuickly(t *testing.T) {
 		{"ask_human", args{"message": huge}, "4000"},
 	} {
 		what := fmt.Sprintf("case %d (%s, %s)", i, c.tool, c.naming)
-		requireQuick(t, what, func() {
+		requireQuick(t, server, what, func() {
 			reply := agent.Try(c.tool, c.args)
 			assert.Contains(t, []string{"invalid_arguments", "too_large", "not_found", "cursor_expired"}, reply.Code(), "%s: %.300s", what, reply.Text())
 			assert.Contains(t, strings.ReplaceAll(fmt.Sprintf("%.1000s", reply.Text()), ",", ""), c.naming, what)
@@ -143,7 +146,7 @@ func TestArgumentsPastALimitAreRefusedQuickly(t *testing.T) {
 		`{"url": "` + huge + huge + `"}`:                             http.StatusRequestEntityTooLarge,
 		`{"schema": ` + string(nested(2<<20-10, "[", "", "]")) + `}`: http.StatusBadRequest,
 	} {
-		requireQuick(t, "a body", func() {
+		requireQuick(t, server, "a body", func() {
 			require.Equal(t, status, inSession(server, agent.Session, http.MethodPost, "/v1/site", body).Status)
 			require.Equal(t, status, inSession(server, agent.Session, http.MethodPost, "/mcp", body).Status)
 			require.Equal(t, status, server.Owner(http.MethodPatch, "/owner/settings", body).Status)
@@ -197,17 +200,18 @@ func oversizedSite() http.Handler {
 
 func TestPagesPastALimitBecomeErrorsQuickly(t *testing.T) {
 	t.Parallel()
-	site, agent := rig.Site(t, oversizedSite()), serveCapped(t).Agent()
+	site, server := rig.Site(t, oversizedSite()), serveCapped(t)
+	agent := server.Agent()
 	for path, code := range map[string]string{
 		"/endless": "too_large", "/packed": "too_large", "/deep": "too_large", "/tags": "too_large", "/attributes": "too_large",
 		"/headers": "network", "/circle": "network",
 	} {
-		requireQuick(t, path, func() {
+		requireQuick(t, server, path, func() {
 			reply := agent.TrySite("scrape", args{"url": site + path})
 			require.Equal(t, code, cmp.Or(reply.Code(), reply.Data("error.code").Str), "%s: %.300s", path, reply.Text())
 		})
 	}
-	requireQuick(t, "an endless robots.txt and sitemap", func() {
+	requireQuick(t, server, "an endless robots.txt and sitemap", func() {
 		status := agent.Wait(agent.Site("crawl", args{"url": site}).Data("job").Str)
 		require.JSONEq(t, `["done", 1, 0]`, status.Data("[state,row_count,failed]").Raw)
 		require.Contains(t, status.Data("note").Str, "sitemap.xml")

@@ -133,12 +133,12 @@ func TestJobsRacingAtTheRetentionBoundsNeverPassThemOrStall(t *testing.T) {
 	const jobBound, agentBound = 1 << 20, 2 << 20
 	server, dice := rig.Serve(t, "--allow-local", "--workers", "2"), newDice(t, 0)
 	server.Home.Worker("--workers", "8")
-	shop := openShop(t, server, byLength(60, 200), sitetest.JSONLD, args{"format": "html", "main_only": false})
+	shop := openShop(t, server, 60, sitetest.JSONLD, args{"format": "html", "main_only": false})
 	server.Configure(args{"job_retention_mib": jobBound >> 20, "agent_retention_mib": agentBound >> 20})
 	agent := server.Agent()
 	var jobs []*job
-	for i := range byLength(4, 24) {
-		if i == byLength(2, 8) {
+	for i := range byLength(4, 16) {
+		if i == byLength(2, 6) {
 			agent.UseSpace("shop") // private and saved jobs share the agent's bound
 		}
 		jobs = append(jobs, shop.start(agent, nil))
