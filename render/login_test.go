@@ -23,10 +23,11 @@ type vault struct {
 	saved []byte
 }
 
-func (v *vault) save(l identity.Login) {
+func (v *vault) save(l identity.Login) (err error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.saved, _ = json.Marshal(l)
+	v.saved, err = json.Marshal(l)
+	return err
 }
 
 func (v *vault) text() string {
