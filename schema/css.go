@@ -3,6 +3,7 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/pattern"
 	"github.com/swarmtab/swarmtab/schema/shape"
 )
 
@@ -37,11 +39,14 @@ type cssField struct {
 	match     cascadia.Matcher
 }
 
-func compileSelector(arg, selector string) (cascadia.Matcher, error) {
+func compileSelector(arg, selector string, budget *pattern.Budget) (cascadia.Matcher, error) {
 	if len(selector) > maxSelectorBytes {
 		return nil, &ArgError{arg, fmt.Sprintf("the selector is longer than %d bytes; shorten it", maxSelectorBytes)}
 	}
-	match, err := cascadia.ParseGroup(selector)
+	match, err := budget.Selector(selector)
+	if errors.Is(err, pattern.ErrTooLarge) {
+		return nil, &ArgError{arg, err.Error()}
+	}
 	if err != nil {
 		return nil, &ArgError{arg, fmt.Sprintf("%q is not a CSS selector: %v", selector, err)}
 	}
@@ -63,15 +68,16 @@ func compileCSS(raw json.RawMessage, items string) (*cssFields, error) {
 	c := &cssFields{items: items}
 	var err error
 	if items != "" {
-		if c.match, err = compileSelector("items", items); err != nil {
+		if c.match, err = compileSelector("items", items, new(pattern.Budget)); err != nil {
 			return nil, err
 		}
 	}
+	var budget pattern.Budget
 	for _, name := range gjson.GetBytes(raw, "@keys").Array() {
 		if slices.ContainsFunc(c.fields, func(f cssField) bool { return f.name == name.Str }) {
 			return nil, &ArgError{"fields." + name.Str, "is given twice"}
 		}
-		f, err := compileCSSField(name.Str, byName[name.Str], items != "")
+		f, err := compileCSSField(name.Str, byName[name.Str], items != "", &budget)
 		if err != nil {
 			return nil, err
 		}
@@ -80,7 +86,7 @@ func compileCSS(raw json.RawMessage, items string) (*cssFields, error) {
 	return c, nil
 }
 
-func compileCSSField(name string, raw json.RawMessage, inItem bool) (f cssField, err error) {
+func compileCSSField(name string, raw json.RawMessage, inItem bool, budget *pattern.Budget) (f cssField, err error) {
 	arg := "fields." + name
 	if json.Unmarshal(raw, &f.Selector) != nil {
 		decoder := json.NewDecoder(bytes.NewReader(raw))
@@ -92,7 +98,7 @@ func compileCSSField(name string, raw json.RawMessage, inItem bool) (f cssField,
 	f.name, f.Attribute = name, strings.ToLower(f.Attribute)
 	switch {
 	case f.Selector != "" && f.Selector != ":scope":
-		f.match, err = compileSelector(arg, f.Selector)
+		f.match, err = compileSelector(arg, f.Selector, budget)
 	case !inItem:
 		err = &ArgError{arg, "needs a selector"}
 	}

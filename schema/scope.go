@@ -7,6 +7,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/pattern"
 )
 
 // A scope confines extraction to what the selector and exclude_selector options leave of a page.
@@ -17,12 +18,12 @@ type scope struct {
 
 func compileScope(o Options) (s scope, err error) {
 	if s.selector = o.Selector; o.Selector != "" {
-		if s.include, err = compileSelector("selector", o.Selector); err != nil {
+		if s.include, err = compileSelector("selector", o.Selector, new(pattern.Budget)); err != nil {
 			return s, err
 		}
 	}
 	if o.ExcludeSelector != "" {
-		s.exclude, err = compileSelector("exclude_selector", o.ExcludeSelector)
+		s.exclude, err = compileSelector("exclude_selector", o.ExcludeSelector, new(pattern.Budget))
 	}
 	return s, err
 }

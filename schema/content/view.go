@@ -3,6 +3,7 @@
 package content
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/andybalholm/cascadia"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/markdown"
+	"github.com/swarmtab/swarmtab/schema/pattern"
 )
 
 // Options choose a part of any page.
@@ -72,7 +74,10 @@ func compileSelector(arg, css string) (cascadia.SelectorGroup, error) {
 	if len(css) > maxSelectorBytes {
 		return nil, &SelectorError{arg, fmt.Sprintf("is longer than %d bytes", maxSelectorBytes)}
 	}
-	group, err := cascadia.ParseGroup(css)
+	group, err := new(pattern.Budget).Selector(css)
+	if errors.Is(err, pattern.ErrTooLarge) {
+		return nil, &SelectorError{arg, err.Error()}
+	}
 	if err != nil {
 		return nil, &SelectorError{arg, fmt.Sprintf("%q is not a CSS selector: %v", css, err)}
 	}

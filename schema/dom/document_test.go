@@ -67,19 +67,11 @@ func TestDecodeText(t *testing.T) {
 }
 
 func TestPagesBeyondTheLimitsAreTooLarge(t *testing.T) {
-	var unclosed strings.Builder
-	for i := range 400 {
-		fmt.Fprintf(&unclosed, "<b id=%d>", i)
-	}
-	attributes := "<p"
-	for i := range 5001 {
-		attributes += fmt.Sprint(" a", i)
-	}
 	for want, page := range map[string]string{
 		"nested more than 512":   strings.Repeat("<div>", 100_000),
 		"more than 2000000 tags": strings.Repeat("<br>", dom.MaxTags+1),
-		"5000 attributes":        attributes + ">",
-		"broken markup":          "<p>" + unclosed.String() + strings.Repeat("<p>x", 100_000),
+		"5000 attributes":        "<p" + numbered(" a%d", 5001) + ">",
+		"broken markup":          "<p>" + numbered("<b id=%d>", 400) + strings.Repeat("<p>x", 200_000),
 	} {
 		_, err := dom.ParseString(page, "")
 		var tooLarge *dom.TooLargeError
@@ -87,6 +79,36 @@ func TestPagesBeyondTheLimitsAreTooLarge(t *testing.T) {
 		assert.Equal(t, "too_large", tooLarge.ErrorCode())
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func numbered(format string, count int) string {
+	var all strings.Builder
+	for i := range count {
+		fmt.Fprintf(&all, format, i)
+	}
+	return all.String()
+}
+
+func TestCostlyRepairsAreRefusedHoweverTheyAreDressed(t *testing.T) {
+	blocks := strings.Repeat("<p>x", 200_000)
+	for name, page := range map[string]string{
+		"closed only in comments":   "<p>" + numbered("<b id=%d><!--</b>-->", 400) + blocks,
+		"closed only in attributes": "<p>" + numbered(`<b id=%d title="></b>">`, 400) + blocks,
+		"closed out of scope":       "<p>" + numbered("<b id=%d><table></b></table>", 400) + blocks,
+		"stray cells":               "<p>" + numbered("<b id=%d><td>", 400) + blocks,
+		"one wide link":             "<p><a" + numbered(" a%d", 4000) + ">" + blocks,
+		"merged body tags":          numbered("<body a%d>", 100_000),
+		"one vast tag":              "<x" + numbered(" a%d", 200_000) + ">" + strings.Repeat("<p a>", 100_000),
+		"stranded markers":          strings.Repeat("<table><td><object></table>", 50_000) + strings.Repeat("<b><div></b></div>", 50_000),
+	} {
+		_, err := dom.ParseString("</i>"+page, "")
+		assert.ErrorContains(t, err, "broken markup", name)
+	}
+}
+
+func TestAPageThatOnlyLooksCostlyIsRepaired(t *testing.T) {
+	doc := parse(t, "<table>"+numbered("<tr><td><font color=#%d><p>a", 5000))
+	assert.Len(t, strings.Fields(dom.Text(doc.Body())), 5000)
 }
 
 func TestAnOldPageWithUnclosedFontsIsRepaired(t *testing.T) {

@@ -73,7 +73,7 @@ func (p *Page) headingTexts(b *box) []string {
 		for i, r := range o.runs[b.from:b.to] {
 			next := b.from + i + 1
 			apart := next == b.to || o.runs[next].box != r.box || o.runs[next].newLine
-			if apart && (i == 0 || r.box != o.runs[next-2].box || r.newLine) && len(r.text) > len(texts[0])/3 && (r.box == b || r.box.within(0, atom.Span, atom.Div, atom.A) != nil) && r.box.within(2, atom.Code) == nil {
+			if apart && (i == 0 || r.box != o.runs[next-2].box || r.newLine) && len(r.text) > len(texts[0])/3 && !hasAnyPrefix(r.text, "—", "–", "- ", ",", ":") && (r.box == b || r.box.within(0, atom.Span, atom.Div, atom.A) != nil) && r.box.within(2, atom.Code) == nil {
 				texts = append(texts, r.text)
 			}
 		}

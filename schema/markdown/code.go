@@ -80,6 +80,8 @@ func (w *writer) codeBlock(n *html.Node, text string) {
 	}
 	w.gap(blankLine)
 	switch {
+	case w.flow == tableCell && !w.plain:
+		w.codeLines(text)
 	case w.flow != blocks:
 		for line := range strings.SplitSeq(text, "\n") {
 			w.codeSpan(line)
@@ -92,6 +94,22 @@ func (w *writer) codeBlock(n *html.Node, text string) {
 		w.verbatim(fence + language(n) + "\n" + text + "\n" + fence)
 	}
 	w.gap(blankLine)
+}
+
+// codeLines writes a block where Markdown allows no fence: a span for each line, spaces intact.
+func (w *writer) codeLines(text string) {
+	w.beginText()
+	for i, line := range strings.Split(text, "\n") {
+		if i > 0 {
+			w.out = append(w.out, "<br>"...)
+		}
+		line = strings.TrimRight(line, whitespace)
+		if fence := fenceFor(line, 1); len(fence) > 1 {
+			w.out = append(w.out, fence+" "+line+" "+fence...)
+		} else if line != "" {
+			w.out = append(w.out, fence+line+fence...)
+		}
+	}
 }
 
 // fenceFor returns a run of backticks that is longer than any in code.

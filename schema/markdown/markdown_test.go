@@ -106,6 +106,7 @@ func TestHighlightedCodeIsFencedAsWritten(t *testing.T) {
 		"gutter beside the code":  {"<div class=language-python><div class=gutter><pre>1\n2</pre></div><pre>if a:\n    b</pre></div>", want},
 		"elements for lines":      {`<pre lang=python><div>if a:</div><span class=line>&nbsp;&nbsp;&nbsp;&nbsp;b</span><button>Copy</button></pre>`, want},
 		"code without pre":        {"<code class=lang-python>if a:\n    b</code>", want},
+		"in a table's cell":       {"<table><tr><th>A<th>B<tr><td>1<td><pre>if a:\n    b  # c\n\n`d`</pre></table>", "| A | B |\n| --- | --- |\n| 1 | ´if a:´<br>´    b  # c´<br><br>´´ ´d´ ´´ |"},
 		"blank lines and fences":  {"<pre>a\n\n\n```\n1</pre>", "´´´´\na\n\n\n´´´\n1\n´´´´"},
 		"the page's own language": {"<div class=lang-en><p>a</p><pre>b</pre></div>", "a\n\n´´´\nb\n´´´"},
 	}.run(t)

@@ -22,3 +22,16 @@ func TestABudgetCountsRepeatsAndIsShared(t *testing.T) {
 	_, err = new(Budget).Compile("(")
 	require.ErrorContains(t, err, "missing closing )")
 }
+
+func TestExpressionsInSelectorsUseTheBudget(t *testing.T) {
+	large := strings.Repeat(`\pL{1000}`, 3)
+	for _, css := range []string{
+		`p:matches(RE)`, `p:MatchesOwn(RE)`, `p:m\61tches(RE)`, `p:not(:matches( /* ) */ RE))`,
+		`a[href#=RE]`, `[a="#=/*"]:matches(RE)[b="*/"]`,
+	} {
+		_, err := new(Budget).Selector(strings.Replace(css, "RE", `\d{4}`, 1))
+		require.NoError(t, err, css)
+		_, err = new(Budget).Selector(strings.Replace(css, "RE", large, 1))
+		require.ErrorIs(t, err, ErrTooLarge, css)
+	}
+}

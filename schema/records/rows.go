@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/pattern"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -60,7 +61,7 @@ func selectLists(doc *dom.Document, selector string) ([]*List, error) {
 	if strings.TrimSpace(selector) == "" {
 		return listsIn(measure(doc.Body(), false)), nil
 	}
-	group, err := cascadia.ParseGroup(selector)
+	group, err := new(pattern.Budget).Selector(selector)
 	if err != nil {
 		return nil, &RowsError{"invalid_arguments", "selector: not a CSS selector: " + err.Error()}
 	}

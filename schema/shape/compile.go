@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
+
+	"github.com/swarmtab/swarmtab/schema/pattern"
 )
 
 // Limits on a schema. Generated schemas of large models stay well below them.
@@ -65,10 +68,16 @@ func compileValidator(raw []byte) (*jsonschema.Schema, error) {
 	c := jsonschema.NewCompiler()
 	c.UseLoader(jsonschema.SchemeURLLoader{})
 	c.AssertFormat()
+	patterns := patterns{compiled: map[string]*regexp.Regexp{}}
+	c.UseRegexpEngine(patterns.compile)
+	defer patterns.close()
 	if err := c.AddResource(location, doc); err != nil {
 		return nil, explain(err)
 	}
 	compiled, err := c.Compile(location)
+	if patterns.spent {
+		return nil, fmt.Errorf("cannot be used: %w", pattern.ErrTooLarge)
+	}
 	if err != nil {
 		return nil, explain(err)
 	}
