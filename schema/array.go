@@ -22,10 +22,23 @@ func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
 		return shown, isShown
 	}
 	some, all := leaves(stated.Value), leaves(shown.Value)
+	if isShown && 2*width(stated.Value) <= len(f.Item.Fields) && width(shown.Value) > width(stated.Value)+1 {
+		return shown, true // what structured data lists is something else, such as a template's blocks
+	}
 	if len(all) > len(some) && slices.ContainsFunc(some[:min(len(some), 2*len(f.Item.Fields))], func(v string) bool { return slices.Contains(all, v) }) {
 		return shown, true
 	}
 	return stated, true
+}
+
+// width is the most fields that any of the records has.
+func width(records any) (most int) {
+	list, _ := records.([]any)
+	for _, record := range list {
+		fields, _ := record.(map[string]any)
+		most = max(most, len(fields))
+	}
+	return most
 }
 
 // values fills an array of plain values. If it is the schema's subject, a

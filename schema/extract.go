@@ -11,7 +11,7 @@ import (
 )
 
 func (r *Reader) extract(doc *dom.Document, contextChars int) (Envelope, error) {
-	scoped, err := r.scope.of(doc)
+	scoped, err := r.scope.of(withFallback(doc))
 	if err != nil {
 		return Envelope{}, err
 	}

@@ -85,7 +85,7 @@ func TestOtherKindsOfRecord(t *testing.T) {
 	runPageCases(t, []pageCase{
 		{"a film", `"title":{},"year":{"type":"integer"},"director":{},"genres":{"type":"array"},"runtime_minutes":{"type":"integer"},"age_rating":{},"stars":{"type":"array"}`,
 			`<h1>Tides <span>(2026)</span></h1><ul><li>PG-13<li>1h 52m</ul><a href=/genre/drama>Drama</a> <a href=/genre/noir>Noir</a><ul><li><span>Director</span><a href=/n/1>Ann Lee</a><li><span>Stars</span><ul><li><a href=/n/2>Bo Wu</a><li><a href=/n/3>Cy Roy</a></ul></ul>`,
-			`{"title":"Tides (2026)","year":2026,"director":"Ann Lee","genres":["Drama","Noir"],"runtime_minutes":112,"age_rating":"PG-13","stars":["Bo Wu","Cy Roy"]}`},
+			`{"title":"Tides","year":2026,"director":"Ann Lee","genres":["Drama","Noir"],"runtime_minutes":112,"age_rating":"PG-13","stars":["Bo Wu","Cy Roy"]}`},
 		{"a book with its date after the publisher", `"author":{},"publisher":{},"publication_date":{},"isbn_13":{},"pages":{"type":"integer"}`,
 			`<h1>Tides</h1><p>by <a href=/a>Ann Lee</a> (Author)<ul><li><b>Paperback:</b> 320 pages<li><b>Publisher:</b> Lux Press; 2 edition (October 17, 2026)<li><b>ISBN-10:</b> 0306406152<li><b>ISBN-13:</b> 978-0306406157</ul>`,
 			`{"author":"Ann Lee","publisher":"Lux Press","publication_date":"October 17, 2026","isbn_13":"978-0306406157","pages":320}`},

@@ -72,7 +72,7 @@ func (r *Reader) label(e Example) (learn.Example, error) {
 	if err := checkExample(r.root, "data", data); err != nil {
 		return learn.Example{}, err
 	}
-	doc, err := r.scope.of(e.Doc)
+	doc, err := r.scope.of(withFallback(e.Doc))
 	if err != nil {
 		return learn.Example{}, err
 	}

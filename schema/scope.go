@@ -59,3 +59,26 @@ func (s scope) copy(n *html.Node, chosen bool) *html.Node {
 	}
 	return nil
 }
+
+// A page that shows at most blankBytes of text and has a longer noscript than fallbackBytes is waiting for a script.
+const blankBytes, fallbackBytes = 200, 1000
+
+// withFallback returns, for a page that only its noscript fallback fills, a copy that shows the fallback.
+func withFallback(doc *dom.Document) *dom.Document {
+	isFallback := func(n *html.Node) bool { return n.DataAtom == atom.Noscript && len(dom.RawText(n)) > fallbackBytes }
+	if _, blank := dom.ShortText(doc.Body(), blankBytes); !blank || dom.FindFunc(doc.Body(), isFallback) == nil {
+		return doc
+	}
+	shown := &dom.Document{Root: scope{}.copy(doc.Root, true), URL: doc.URL}
+	noscript := dom.FindFunc(shown.Body(), isFallback)
+	fallback, err := dom.ParseString(dom.RawText(noscript), "")
+	if err != nil {
+		return doc
+	}
+	for body := fallback.Body(); body.FirstChild != nil; {
+		child := body.FirstChild
+		body.RemoveChild(child)
+		noscript.Parent.InsertBefore(child, noscript)
+	}
+	return shown
+}

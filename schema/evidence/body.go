@@ -15,38 +15,69 @@ func fromArticle(s *search) {
 	if s.term.Kind != vocab.Body {
 		return
 	}
-	if (vocab.Words("thread").In(s.term.Key+" "+s.term.Hint) || s.isThread()) && s.offerPost(s.firstPost()) {
+	thread := vocab.Words("thread").In(s.term.Key+" "+s.term.Hint) || s.isThread()
+	if thread && s.offerPost(s.firstPost()) {
 		return
 	}
 	text, at := content.Article(s.doc)
-	if at != nil && (!s.hasEarlierTwin(at) || !s.offerPost(s.firstPost())) {
-		s.offer(candidate{texts: []string{text}, score: certain, kind: "article", node: at})
+	if at == nil {
+		return
 	}
+	if twin := s.earlierTwin(at); twin != nil && (s.offerPost(s.firstPost()) || thread && s.offerPost(s.boxOf(twin))) {
+		return
+	}
+	score := certain
+	if thread {
+		score = 0.9 // structured data knows better which post is the first
+	}
+	s.offer(candidate{texts: []string{text}, score: score, kind: "article", node: at})
+}
+
+func (p *Page) boxOf(n *html.Node) *box {
+	for _, b := range p.outline().boxes {
+		if b.node == n && !b.empty() {
+			return b
+		}
+	}
+	return nil
 }
 
 func (s *search) offerPost(post *box) bool {
 	return post != nil && s.offer(candidate{texts: []string{strings.Join(s.outline().lines(post.from, post.to), "\n\n")}, score: certain, kind: "post", node: post.node})
 }
 
-// hasEarlierTwin reports whether n is dressed as an element between the headline and itself, and so is a reply.
-func (s *search) hasEarlierTwin(n *html.Node) bool {
+// earlierTwin returns the first element between the headline and n that is dressed as n is, or nil. With one, n is a reply.
+func (s *search) earlierTwin(n *html.Node) (twin *html.Node) {
 	class := dom.Attr(n, "class")
 	if class == "" || len(s.h1s) == 0 {
-		return false
+		return nil
 	}
-	twin := false
 	for at := s.h1s[0]; at != nil; at = dom.Next(at, s.doc.Root) {
 		if at == n {
 			return twin
 		}
-		twin = twin || at.DataAtom == n.DataAtom && dom.Attr(at, "class") == class && !dom.Contains(at, n)
+		if twin == nil && at.DataAtom == n.DataAtom && dom.Attr(at, "class") == class && !dom.Contains(at, n) {
+			twin = at
+		}
 	}
-	return false
+	return nil
+}
+
+// firstProse returns the first run after the headline that is a long sentence of the page's content.
+func (s *search) firstProse() int {
+	runs := s.outline().runs
+	for i := s.headline().at + 1; i < len(runs); i++ {
+		if r := runs[i]; len(r.text) > 2*minLeadBytes && isSentence(r.text) && !r.box.hidden && s.zonesOf(r.box)&(chrome|related|sidebar) == 0 {
+			return i
+		}
+	}
+	return len(runs)
 }
 
 // firstPost returns the body of the first message after the headline, or nil.
 func (s *search) firstPost() *box {
 	var post *box
+	prose := s.firstProse()
 	for _, b := range s.outline().boxes {
 		if post != nil && b.from >= post.to {
 			break
@@ -56,8 +87,8 @@ func (s *search) firstPost() *box {
 		}
 		// Some forums mark up the opening post as the first comment.
 		names := s.namesOf(b)
-		isBody := names.has(vocab.Words("post-body")) || b.from < s.headline().at+2*maxCaptionRuns && names.has(vocab.Words("comment-body"))
-		if post != nil && b.parent == post && dom.Attr(b.node, "class") == "content" || isBody && (post == nil || s.outline().size(b.from, b.to)*3 > s.outline().size(post.from, post.to)) {
+		isBody := names.has(vocab.Words("post-body")) || b.from <= prose && names.has(vocab.Words("comment-body"))
+		if post != nil && b.parent == post && (dom.Attr(b.node, "class") == "content" || dom.Attr(b.node, "itemprop") == "text") || isBody && (post == nil || s.outline().size(b.from, b.to)*3 > s.outline().size(post.from, post.to)) {
 			post = b
 		}
 	}

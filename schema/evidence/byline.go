@@ -34,7 +34,7 @@ func fromByline(s *search) {
 			s.offerAt(i, "link", score-0.04, o.text(i, s.namesEnd(i)))
 		}
 		rest, ok := afterBy(r.text)
-		if !ok || o.size(o.lineStart(i), o.lineEnd(i)) > 2*maxBylineBytes {
+		if !ok || r.text[0] == '(' || o.size(o.lineStart(i), o.lineEnd(i)) > 2*maxBylineBytes {
 			continue
 		}
 		if rest == "" && i+1 < len(o.runs) {

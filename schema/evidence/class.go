@@ -18,6 +18,7 @@ func fromClasses(s *search) {
 		return // each has a source that weighs class names with more
 	}
 	o := s.outline()
+	defer s.doubtSerialCodes(len(s.options))
 	fits, grouped := map[string]float64{}, map[string]bool{}
 	for i, b := range o.boxes {
 		if s.isSpent() {
@@ -47,6 +48,21 @@ func fromClasses(s *search) {
 		if class := dressName(b); s.field.Type == shape.Array && class != "" && !grouped[class] && len(grouped) < maxOptions {
 			grouped[class] = true
 			s.offerGroup(o.boxes[i:], fit)
+		}
+	}
+}
+
+// doubtSerialCodes weakens the options from first on that are one of many different codes in attributes: each is some card's.
+func (s *search) doubtSerialCodes(first int) {
+	codes := map[string]bool{}
+	for _, o := range s.options[first:] {
+		if o.kind == "attribute" && s.term.Kind == vocab.Code {
+			codes[o.texts[0]] = true
+		}
+	}
+	for i := first; i < len(s.options) && len(codes) >= minListedPrices; i++ {
+		if s.options[i].kind == "attribute" {
+			s.options[i].score *= 0.8
 		}
 	}
 }

@@ -19,6 +19,8 @@ func fromContacts(s *search) {
 	case "phone":
 		s.offerContactLinks("tel:")
 		s.offerPhones()
+	case "fax":
+		s.offerFaxes()
 	case "email":
 		s.offerContactLinks("mailto:")
 	case "address":
@@ -66,6 +68,20 @@ func (s *search) offerPhones() {
 	}
 }
 
+// offerFaxes offers the number after the word in "Phone 555 0100 Fax 555 0101".
+func (s *search) offerFaxes() {
+	for i, r := range s.outline().runs {
+		if len(r.text) > maxBylineBytes {
+			continue
+		}
+		if _, rest, ok := strings.Cut(strings.ToLower(r.text), "fax "); ok {
+			if at := barePhone().FindStringIndex(rest); at != nil && at[0] == 0 {
+				s.offerAt(i, "text", 0.7, rest[:at[1]])
+			}
+		}
+	}
+}
+
 // isFax reports whether the first number in a run is marked as a fax's.
 func (s *search) isFax(i int) bool {
 	runs := s.outline().runs
@@ -100,14 +116,26 @@ func (s *search) offerAddresses() {
 	o := s.outline()
 	for i := 0; i < len(o.runs) && s.room > 0; i++ {
 		r := o.runs[i]
-		if len(r.text) > maxAddressBytes || !value.HasDigit(r.text) || !streetLine().MatchString(r.text) {
+		if len(r.text) > maxAddressBytes {
+			continue
+		}
+		numbered := value.HasDigit(r.text) && streetLine().MatchString(r.text)
+		if !numbered && (!r.newLine || !namesStreet(r.text)) {
 			continue
 		}
 		if end := s.addressEnd(i); end > 0 {
 			s.offerAt(i, "text", 0.78, o.lines(i, end)...)
 			i = end - 1
+		} else if street, town, _ := strings.Cut(r.text, ", "); numbered && namesStreet(street) && isPlace(town) {
+			s.offerAt(i, "text", 0.66, r.text)
 		}
 	}
+}
+
+// namesStreet recognises a few words that end as a street's name does: "One Mill Drive".
+func namesStreet(text string) bool {
+	space := strings.LastIndexByte(text, ' ')
+	return space > 0 && len(text) <= maxLabelBytes && strings.Count(text, " ") > 1 && vocab.Words("street")[vocab.Key(text[space:])]
 }
 
 // postalLines trims the lines of an address to end with its postcode, if it has one.

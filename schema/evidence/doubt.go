@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -49,6 +50,9 @@ func (p *Page) anyText(test func(*html.Node) bool) bool {
 func (s *search) showsOtherCode(code string) bool {
 	return !s.anyText(func(n *html.Node) bool { return strings.Contains(n.Data, code) }) && s.anyText(func(n *html.Node) bool {
 		name, _, _ := strings.Cut(strings.TrimSpace(n.Data), ":")
+		if space := strings.LastIndexByte(name, ' '); space > 0 && value.HasDigit(name[space:]) { // "SKU A-100"
+			name = name[:space]
+		}
 		return name != "" && len(name) <= maxLabelBytes/2 && s.term.Is(vocab.Key(name)) >= vocab.Synonym
 	})
 }

@@ -1,7 +1,10 @@
 package evidence
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -16,16 +19,85 @@ func fromFiledUnder(s *search) {
 	}
 	o, h := s.outline(), s.headline()
 	for i := max(0, h.at-2); i < min(len(o.runs), h.box.to+maxCaptionRuns); i++ {
-		folder := s.folderAt(i)
-		if text := o.runs[i].text; folder == "" || h.box.holds(i) || len(text) > maxLabelBytes || s.isAction(i) || s.term.Match(vocab.Key(text)) > 0 {
-			continue
-		}
-		if key := vocab.Key(folder); s.term.Is(key) >= vocab.Synonym && !vocab.Words("not-class")[key] && s.zonesOf(o.runs[i].box) == zoned {
+		if s.zonesOf(o.runs[i].box) == zoned && !h.box.holds(i) && s.isFiledUnder(i) {
 			s.offerAt(i, "link", 0.6, s.likeLinks(i)...)
 			return
 		}
 	}
+	// Further off, even in a menu, the page's title tells which of such links is the subject's.
+	for i, r := range o.runs {
+		if s.term.Kind != vocab.Person && !h.box.holds(i) && s.isInTitle(r.text) && s.isFiledUnder(i) {
+			s.offer(candidate{texts: []string{r.text}, score: 0.55, kind: "link", run: i, node: r.box.node})
+			return
+		}
+	}
 }
+
+func (s *search) isFiledUnder(i int) bool {
+	r := s.outline().runs[i]
+	link := r.box.within(2, atom.A)
+	if link == nil || len(r.text) > maxLabelBytes || s.isAction(i) || s.term.Match(vocab.Key(r.text)) > 0 {
+		return false
+	}
+	path, _, _ := strings.Cut(dom.Attr(link.node, "href"), "?")
+	steps := strings.Split(strings.TrimSuffix(path, "/"), "/")
+	folders := steps[max(0, len(steps)-2) : len(steps)-1]
+	if s.term.Concept.ID == "team" && len(steps) < maxNameWords*2 { // as in /team/7/reno
+		folders = steps[:len(steps)-1]
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		key := vocab.Key(folder)
+		return s.term.Is(key) >= vocab.Synonym && !vocab.Words("not-class")[key]
+	})
+}
+
+// isInTitle reports whether text is a few whole words of the page's title, other than the site's name or the headline.
+func (p *Page) isInTitle(text string) bool {
+	title := p.title()
+	at := strings.Index(title, text)
+	if len(text) < 2 || at < 0 || text == p.headline().text {
+		return false
+	}
+	return squash(title[max(0, at-1):at]) == "" && squash(title[at+len(text):min(len(title), at+len(text)+1)]) == "" && !p.isSiteName(text)
+}
+
+// maxCreditRuns is how far under the headline its maker or employer is named.
+const maxCreditRuns = 8
+
+// fromCredit offers the maker in "by Lux" under a headline that names Lux too, and the
+// employer that stands under a headline when the page's title says "… at Acme".
+func fromCredit(s *search) {
+	concept, o, h := s.term.Concept.ID, s.outline(), s.headline()
+	if concept != "brand" && concept != "company" || h.box == nil {
+		return
+	}
+	for i := h.box.to; i < min(len(o.runs), h.box.to+maxCreditRuns); i++ {
+		text := o.runs[i].text
+		if len(text) > maxLabelBytes {
+			continue
+		}
+		if concept == "company" {
+			name := strings.TrimPrefix(text, "at ")
+			if s.isInTitle(name) && (name != text || strings.Contains(s.title(), " at "+name)) {
+				s.offerAt(i, "text", 0.66, name)
+			}
+			continue
+		}
+		name := text
+		if m := makerCredit().FindStringSubmatch(text); m != nil {
+			name = m[1] + m[2]
+		} else if !makerCredit().MatchString(o.runs[i-1].text + " " + text) {
+			continue
+		}
+		if name != "" && strings.HasPrefix(strings.ToLower(h.text), strings.ToLower(name)+" ") {
+			s.offerAt(i, "text", 0.66, name)
+		}
+	}
+}
+
+var makerCredit = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^visit the (.+) store$|(?:^| )(?:by|from|von|par|shop all):? (.+)$`)
+})
 
 // folderAt returns the last folder but one in the address that a run links to, or "".
 func (p *Page) folderAt(i int) string {

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func fromKnownValues(s *search) {
 	o, h := s.outline(), s.headline()
 	for i := max(0, h.at-maxCaptionRuns/6); i < min(len(o.runs), h.box.to+maxCaptionRuns); i++ {
 		labelled := i > 0 && !h.box.holds(i-1) && (s.isLabel(i-1) && strings.HasSuffix(o.runs[i-1].text, ":") || s.term.Kind == vocab.Duration && vocab.Known(vocab.Key(o.runs[i-1].text)))
-		if h.box.holds(i) || labelled || len(o.runs[i].text) > maxBylineBytes {
+		if h.box.holds(i) || labelled || strings.HasSuffix(o.runs[i].text, ":") || len(o.runs[i].text) > maxBylineBytes {
 			continue
 		}
 		for _, part := range titleParts(strings.Trim(o.runs[i].text, "|•·–—- ")) {
@@ -58,7 +59,7 @@ func (s *search) endsWithKnownValue(i int, text string) bool {
 func (s *search) recogniser() func(string) bool {
 	switch known := s.knownValues(); {
 	case len(known) > 0:
-		return func(text string) bool { return isAmong(text, known) }
+		return func(text string) bool { return isAmong(text, known, s.term.Concept.Closed) }
 	case s.term.Kind == vocab.Place:
 		return isPlace
 	case s.term.Concept.ID == "rating":
@@ -80,7 +81,11 @@ func (s *search) knownValues() vocab.Set {
 		return s.term.Examples
 	}
 	if len(s.field.Enum) == 0 || s.term.Kind == vocab.Availability {
-		return s.term.Concept.Values
+		known := maps.Clone(s.term.Concept.Values)
+		if len(known) > 0 {
+			maps.Copy(known, s.term.Examples)
+		}
+		return known
 	}
 	known := vocab.Set{}
 	for _, member := range s.field.Enum {
@@ -91,15 +96,18 @@ func (s *search) knownValues() vocab.Set {
 	return known
 }
 
-// isAmong reports whether text is one known value or a list of them.
-func isAmong(text string, known vocab.Set) bool {
+// isAmong reports whether text is one known value, or a list of them. Unless the values are closed, half of a list may be others.
+func isAmong(text string, known vocab.Set, closed bool) bool {
 	items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '/' })
+	count := 0
 	for _, item := range items {
-		if !known[vocab.Key(item)] {
+		if known[vocab.Key(item)] {
+			count++
+		} else if closed || len(item) > maxLabelBytes/2 {
 			return false
 		}
 	}
-	return len(items) > 0
+	return count > 0 && 2*count >= len(items) && known[vocab.Key(items[0])]
 }
 
 var ratingPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -110,10 +118,15 @@ var placePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\p{Lu}[\pL.'-]+(?: \pL[\pL.'-]+){0,3}, ?){1,3}(\p{Lu}[\pL. ]+?)(?: \d{5})?(?: \(\pL+\))?$`)
 })
 
-// isPlace recognises a town followed by its state or country, and "Remote".
+var codedPlace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[A-Z]{2,3} ?- ?[A-Z]{2} ?- ?\p{Lu}[\pL .]+|(?:Remote|Hybrid)(?:, | \()\p{Lu}[\pL .,]{1,24}\)?)$`)
+})
+
+// isPlace recognises a town with its state or country, a large city, and "Remote".
 func isPlace(text string) bool {
 	m := placePattern().FindStringSubmatch(text)
-	return m != nil && vocab.Words("region")[vocab.Key(m[1])] || m != nil && m[1] == "IN" || vocab.Key(text) == "remote"
+	return m != nil && vocab.Words("region")[vocab.Key(m[1])] || m != nil && m[1] == "IN" ||
+		len(text) < maxLabelBytes/2 && vocab.Words("city")[vocab.Key(text)] || codedPlace().MatchString(text)
 }
 
 // fromUnits offers a short text in which the field's name is the unit of a figure: "27 mpg city / 36 mpg hwy".
@@ -153,13 +166,17 @@ func fromStockNotice(s *search) {
 
 var standardCodes = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
-		"isbn": regexp.MustCompile(`\b(97[89](?:-?\d){10})\b`),
-		"doi":  regexp.MustCompile(`\b(10\.\d{4,9}/\S*[^\s.,;)])`),
-		"year": regexp.MustCompile(`\(((?:19|20)\d\d)\)$`),
+		"isbn":           regexp.MustCompile(`\b(97[89](?:-?\d){10})\b`),
+		"doi":            regexp.MustCompile(`\b(10\.\d{4,9}/\S*[^\s.,;)])`),
+		"engine":         regexp.MustCompile(`(?i)^(\d\.\d[ -]?(?:l|liter|litre)\b[^.]{0,50}\b(?:[VIH]-?\d{1,2}|cyl|cylinder)\b[^.]{0,40})$`),
+		"content-rating": regexp.MustCompile(`\bRated (PG-13|PG|G|R|NC-17)\b`),
+		"height":         regexp.MustCompile(`\b([4-7](?:' ?\d{1,2}"?|-\d{1,2}))[ ,/|]+\d{2,3} ?lbs?\b`),
+		"weight":         regexp.MustCompile(`\b[4-7](?:' ?\d{1,2}"?|-\d{1,2})[ ,/|]+(\d{2,3} ?lbs?)\b`),
+		"year":           regexp.MustCompile(`\(((?:19|20)\d\d)\)$`),
 	}
 })
 
-// fromStandardCodes offers an ISBN, a DOI or a year in brackets that stands at or under the headline.
+// fromStandardCodes offers a value with a form of its own, such as an ISBN or a DOI, that stands at or under the headline.
 func fromStandardCodes(s *search) {
 	pattern := standardCodes()[s.term.Concept.ID]
 	if pattern == nil || s.headline().box == nil {

@@ -46,6 +46,9 @@ func (p *Page) readLabels() []label {
 		if len(text) <= 2*maxLabelBytes && value.HasDigit(text) {
 			labels = appendFigureLabels(labels, i, text)
 		}
+		if strings.Contains(text, ")") && len(text) <= 2*maxLabelBytes {
+			labels = p.appendBracketLabel(labels, i)
+		}
 		if labelled || len(text) > 2*maxLabelBytes {
 			labels = splitJointLabels(labels, count)
 			continue
@@ -75,6 +78,24 @@ func (p *Page) readLabels() []label {
 		labels = appendNumberLabels(labels, i, text)
 	}
 	return labels
+}
+
+// appendBracketLabel reads a label that follows its value: "Ann Lee (Author)", "555 0101 (fax)".
+func (p *Page) appendBracketLabel(labels []label, i int) []label {
+	runs := p.outline().runs
+	rest, name, _ := strings.Cut(runs[i].text, "(")
+	if at := strings.LastIndexByte(runs[i].text, '('); at > 0 && value.HasDigit(runs[i].text) {
+		rest, name = runs[i].text[:at], runs[i].text[at+1:]
+	}
+	name, _, _ = strings.Cut(name, ")")
+	if rest == "" && i > 0 && !runs[i].newLine {
+		rest = runs[i-1].text
+	}
+	key := vocab.Key(name)
+	if kind := vocab.KindNamed(key); kind != vocab.Person && kind != vocab.Phone || rest == "" || vocab.Words("byline")[vocab.Key(rest)] {
+		return labels
+	}
+	return append(labels, label{key: key, from: i, to: i + 1, rest: strings.TrimSpace(rest), closed: true, form: prefixed})
 }
 
 // named returns l with the key of its text, and of that text without a remark in brackets.

@@ -1,7 +1,9 @@
 package evidence
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -87,6 +89,9 @@ func (s *search) valueTexts(from, to int) []string {
 	o := s.outline()
 	if s.wantsLink() {
 		text := o.text(from, to)
+		if s.term.Concept.ID == "website" && o.runs[from].box.within(2, atom.A) == nil && bareDomain().MatchString(text) {
+			return []string{"http://" + text}
+		}
 		if link := o.runs[from].box.within(2, atom.A); link != nil && (s.field.Format != "" || !looksLikeAddress(text)) {
 			return []string{s.target(link)}
 		}
@@ -110,6 +115,8 @@ func (s *search) valueTexts(from, to int) []string {
 	}
 	return lines
 }
+
+var bareDomain = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/\S*)?$`) })
 
 func looksLikeAddress(text string) bool {
 	return hasAnyPrefix(text, "http://", "https://", "www.") && !strings.Contains(text, " ") && !strings.HasSuffix(text, "...")

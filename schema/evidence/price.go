@@ -27,7 +27,7 @@ func fromPrices(s *search) {
 			continue
 		}
 		score := 0.6 + s.priceMarks(b) - 0.04*float64(min(strings.Count(price.around, " "), 6))
-		if vocab.Words("instalment").In(price.around) {
+		if vocab.Words("instalment").In(price.around) || vocab.Words("before-tax").In(price.around) {
 			score -= 0.07
 		}
 		if concept == "price" && s.isUndercut(i) {

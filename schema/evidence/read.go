@@ -79,8 +79,12 @@ func (s *search) tidy(c candidate) []string {
 			text = s.endOfRange(text, c)
 		case kind == vocab.Person:
 			text = personName(text, c.machine)
-		case kind == vocab.Title && c.kind != "heading" && strings.ContainsAny(text, "|-–—:·•»"):
-			text = s.withoutSiteName(text)
+		case kind == vocab.Title:
+			text = s.nameIn(text, c)
+		case (kind == vocab.Organization || s.term.Concept.ID == "cuisine") && len(text) < 2:
+			text = "" // a flag or a score
+		case kind == vocab.Organization && s.afterLabel(text) != text:
+			text = s.afterLabel(text)
 		case kind == vocab.Organization && !c.machine && strings.Count(text, " ") > 2*maxNameWords:
 			text = ""
 		case kind == vocab.Organization && c.kind == "class" && s.term.Match(vocab.Key(text)) > 0 && strings.Count(text, " ") > 1:
@@ -102,6 +106,15 @@ func (s *search) tidy(c candidate) []string {
 		}
 	}
 	return out
+}
+
+// afterLabel drops words that end with the field's name and a colon: "More from this brand: Lux".
+func (s *search) afterLabel(text string) string {
+	name, rest, ok := strings.Cut(text, ": ")
+	if key := vocab.Key(name); ok && s.term.Is(key[strings.LastIndexByte(key, ' ')+1:]) > 0 {
+		return rest
+	}
+	return text
 }
 
 // editionNote matches what follows the name in "Lux Press; 2nd edition (May 2026)".

@@ -31,7 +31,7 @@ func sources() []func(*search) {
 	return []func(*search){
 		fromArticle, fromJSONLD, fromMarkup, fromElements, fromHeadline, fromLabels, fromMeta, fromURL,
 		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
-		fromClasses, fromTrail, fromKnownValues, fromFiledUnder, fromStandardCodes, fromLead,
+		fromClasses, fromTrail, fromKnownValues, fromFiledUnder, fromCredit, fromStandardCodes, fromLead,
 		fromUnits, fromAddress, fromChoices, fromMeasures, fromState, fromTimeParts,
 	}
 }
@@ -123,10 +123,14 @@ func (s *search) plausibility(v any) float64 {
 	switch {
 	case s.term.Concept.ID == "website":
 		return s.homeliness(text)
+	case s.term.Kind == vocab.Body && len(text) <= maxHeadlineBytes && s.isHeadline(text):
+		return 0.5
 	case s.term.Concept.ID == "ingredients":
 		return likeIngredients(v)
 	case s.term.Concept.ID == "servings" && fmt.Sprint(v) == "1":
 		return 0.7 // more often the size of a serving, among nutrients
+	case s.term.Kind == vocab.Date && len(text) < len("3 Jan 26") || s.term.Kind == vocab.Date && strings.HasSuffix(text, " ago"):
+		return 0.85 // a full date is the better answer, where the page has both
 	case s.term.Kind == vocab.Code && strings.Count(text, " ") > 1, s.term.Kind == vocab.Place && strings.Count(text, " ") > 2*maxNameWords:
 		return 0.75
 	case s.term.Kind == vocab.Text && s.term.Concept.ID != "" && len(text) > maxBylineBytes && isSentence(text):

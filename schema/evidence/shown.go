@@ -48,7 +48,7 @@ func (p *Page) readPrices() []shownPrice {
 				}
 				after = qualifier(after)
 			}
-			if price.Amount != "0" {
+			if price.Amount != "0" && before != "-" && before != "−" { // a sum that is taken off
 				shown = append(shown, shownPrice{i, text[price.Start:price.End], vocab.Key(before + " " + after), value.Numeral{Value: price.Amount}.Float(), price.Currency})
 			}
 		}
@@ -91,6 +91,8 @@ func (p *Page) leadsIn(i int) bool {
 func qualifier(after string) string {
 	words := strings.Fields(strings.ReplaceAll(strings.TrimLeft(after, "* "), "/", "/ "))
 	switch {
+	case vocab.Words("before-tax").In(vocab.Key(after)) && !value.HasDigit(after):
+		return "excl tax"
 	case len(words) > 1 && slices.Contains([]string{"per", "pro", "a", "/"}, words[0]):
 		unit, _, _ := strings.Cut(strings.TrimLeft(strings.Join(words[1:], " "), "0123456789., "), " ")
 		return unit

@@ -112,6 +112,8 @@ func textsOf(props []prop, kind vocab.Kind) []string {
 			texts = append(texts, p.thing.texts(kind)...)
 		case p.node != nil && (kind == vocab.Link || kind == vocab.Image) && p.text == "":
 			texts = append(texts, addressOf(p.node, kind))
+		case kind == vocab.Code && p.node != nil && p.text != "" && squash(dom.Text(p.node)) == squash(p.text):
+			texts = append(texts, dom.Text(p.node)) // with the punctuation that customers see
 		case kind == vocab.List && len(props) > 1 && p.text == "" && p.node != nil:
 			texts = append(texts, dom.Text(wholeItem(p.node)))
 		case kind == vocab.Prose || kind == vocab.Body || kind == vocab.List && len(props) == 1:

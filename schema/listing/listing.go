@@ -55,7 +55,7 @@ func (p *Page) Find(f *shape.Field, isSubject bool) (evidence.Answer, bool) {
 			continue
 		}
 		score := m.score()
-		if named {
+		if named && (!isSubject || l.Prominence > 0.5) { // a side bar often has the subject's name too
 			score *= namedBoost
 		}
 		if score > bestScore {
@@ -66,6 +66,9 @@ func (p *Page) Find(f *shape.Field, isSubject bool) (evidence.Answer, bool) {
 		return evidence.Answer{}, false
 	}
 	items := best.items(f)
+	if isSubject && f.IsRecords() {
+		items = p.withOtherFiles(items, best, f)
+	}
 	return evidence.Answer{Value: items, Source: sourceOf(best.list)}, len(items) > 0
 }
 

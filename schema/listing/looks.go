@@ -80,6 +80,7 @@ func (p *Page) titleLikelihood(c *column) float64 {
 	case c.Bold:
 		score += 0.12
 	}
+	score += when(!c.Parted && c.bytes < lineBytes && c.mostly(namesParties), 0.15)
 	score -= when(c.mostly(p.isCode), 0.3) + when(c.bytes > lineBytes, 0.1) + when(c.Split, 0.03) + when(c.Parted, 0.03) + when(c.label != "", 0.1) +
 		when(c.mostly(func(text string) bool { return markedCode(want{}, text) != "" }), 0.02)
 	return score * min(1, 0.4+c.variety)
@@ -110,7 +111,10 @@ func (p *Page) linkLikelihood(w want, c *column) float64 {
 		text, _ := dom.ShortText(cell.Node, shortBytes)
 		return w.speaksOf(text + " " + c.Names + " " + dom.Attr(cell.Node, "title"))
 	})
-	onName := c.share(func(cell records.Cell) bool { return p.isName(dom.Text(cell.Node)) })
+	onName := c.share(func(cell records.Cell) bool {
+		text := dom.Text(cell.Node)
+		return p.isName(text) && (!w.wantsFile() || strings.Contains(text, " ")) // one word is a language or a format
+	})
 	score := 0.55 + when(w.wantsFile(), 0.1*spoken) + 0.1*spoken + 0.05*onName + when(c.Heading, 0.04) - 0.002*float64(min(c.place, 20))
 	switch {
 	case w.wantsFile(): // the document itself before an archive of it
@@ -119,8 +123,18 @@ func (p *Page) linkLikelihood(w want, c *column) float64 {
 	case w.term.Concept.ID != "url" && spoken < 0.3:
 		score -= when(w.term.Concept.ID == "website", 0.3)
 	}
+	if w.term.Concept.ID == "url" && spoken < 0.3 && c.share(isErrand) > 0.5 {
+		score -= 0.1
+	}
 	if c.mostly(func(ref string) bool { return vocab.Words("map-link").In(vocab.Key(ref)) }) {
 		score -= 0.3
 	}
 	return score * min(1, 0.3+c.variety)
+}
+
+// isErrand reports whether a link offers to do something about its record, rather than to show it.
+func isErrand(cell records.Cell) bool {
+	text, _ := dom.ShortText(cell.Node, shortBytes)
+	first, _, _ := strings.Cut(vocab.Key(text), " ")
+	return vocab.Words("errand")[first]
 }

@@ -87,7 +87,7 @@ func partsOf(c *column, cell records.Cell) []string {
 func (p *Page) convert(w want, f *shape.Field, c *column, cell records.Cell) any {
 	values, text := p.values, cell.Value
 	if c.Kind == records.Text {
-		text = inFull(cell)
+		text = strings.TrimPrefix(inFull(cell), ", ")
 	}
 	switch {
 	case w.kind == vocab.Link || w.kind == vocab.Image:
@@ -98,7 +98,7 @@ func (p *Page) convert(w want, f *shape.Field, c *column, cell records.Cell) any
 		return nil
 	case w.kind == vocab.Title && !c.Whole && !c.Heading && !c.Linked:
 		text = p.bareName(text)
-	case w.kind == vocab.Code && (len(text) > shortBytes/2 || markedCode(w, text) != ""):
+	case w.kind == vocab.Code && (len(text) > shortBytes/2 || withoutBrackets(text) != text || markedCode(w, text) != ""):
 		text = cmp.Or(p.codeIn(w, text), when(w.naming(c) >= minFit, text))
 	case w.term.Concept.ID == "price" && c.Kind == records.Text && len(value.Prices(text, values.Locale)) > 1 && hasElements(cell.Node):
 		return nil // one of them is crossed out, and its parts say which

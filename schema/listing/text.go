@@ -42,11 +42,27 @@ func (p *Page) isName(text string) bool {
 	if !strings.ContainsFunc(text, unicode.IsLetter) || p.isDate(text) || records.IsFile(text) && !strings.Contains(text, " ") && value.HasDigit(text[:1]) {
 		return false
 	}
+	if withoutBrackets(text) != text {
+		return false // a remark
+	}
 	if len(text) > shortBytes {
 		return true
 	}
 	prices, key := value.Prices(text, p.values.Locale), vocab.Key(text)
-	return (len(prices) == 0 || 2*(prices[0].End-prices[0].Start) < len(text)) && !vocab.Words("action")[key] && !vocab.Words("link-text").Covers(key)
+	return (len(prices) == 0 || 2*(prices[0].End-prices[0].Start) < len(text)) && !vocab.Words("action")[key] && !isLinkText(key)
+}
+
+// isLinkText recognises "Download" and "PDF, 3 MB", which say nothing of what is linked.
+func isLinkText(key string) bool {
+	return vocab.Words("link-text").Covers(key) ||
+		vocab.Words("transfer").In(key) &&
+			vocab.Words("link-text").Covers(strings.Join(slices.DeleteFunc(strings.Fields(key), value.HasDigit), " "))
+}
+
+// namesParties recognises the name of a lawsuit.
+func namesParties(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, " v. ") || strings.Contains(text, " v ") || strings.Contains(text, " vs. ") || strings.HasPrefix(text, "in re ")
 }
 
 // withoutByline drops the "by" before a name.
@@ -69,7 +85,7 @@ func (p *Page) codeIn(w want, text string) string {
 		return code
 	}
 	if p.isCode(text) {
-		return text
+		return withoutBrackets(text)
 	}
 	if first, _, _ := strings.Cut(text, " "); p.isCode(first) && strings.Trim(first, "0123456789.,") != "" {
 		return strings.TrimRight(first, ":;,.")
@@ -77,21 +93,28 @@ func (p *Page) codeIn(w want, text string) string {
 	return ""
 }
 
-// markedCode returns the code after a mark such as "No." or "#", which opens text or follows one of the want's words.
+func withoutBrackets(text string) string {
+	if len(text) > 2 && text[0] == '(' && strings.IndexByte(text, ')') == len(text)-1 {
+		return text[1 : len(text)-1]
+	}
+	return text
+}
+
+// markedCode returns the code after a mark such as "No." or "#", which opens text or follows a comma or one of the want's words.
 func markedCode(w want, text string) string {
 	if len(text) > lineBytes || !value.HasDigit(text) {
 		return ""
 	}
 	words := strings.Fields(strings.ReplaceAll(text, "#", "# "))
 	for i := 0; i+1 < len(words); i++ {
-		if (i == 0 || w.has(vocab.Key(words[i-1])) || w.Field == nil && i == 1) && value.HasDigit(words[i+1]) && vocab.Words("code-mark")[vocab.Key(words[i])] {
+		if (i == 0 || w.Field != nil && strings.HasSuffix(words[i-1], ",") || w.has(vocab.Key(words[i-1])) || w.Field == nil && i == 1) && value.HasDigit(words[i+1]) && vocab.Words("code-mark")[vocab.Key(words[i])] {
 			return strings.TrimRight(words[i+1], ":;,.")
 		}
 	}
 	return ""
 }
 
-// bareName drops a date in figures, or a dash, that stands before a name in running text.
+// bareName drops a date in figures, or a dash, that stands before a name in running text, and the mark that leads on from it.
 func (p *Page) bareName(text string) string {
 	if first, rest, ok := strings.Cut(text, " "); ok && p.isDate(first) {
 		text = rest
@@ -99,6 +122,7 @@ func (p *Page) bareName(text string) string {
 	for _, mark := range []string{"- ", "– ", "— ", ": ", "| ", "· "} {
 		text = strings.TrimPrefix(text, mark)
 	}
+	text = strings.TrimRight(text, " -–—:|·[(")
 	return text
 }
 

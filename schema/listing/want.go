@@ -85,6 +85,9 @@ const (
 // naming says how well the page's own names for a column fit the want, from 0 to 1.
 func (w want) naming(c *column) float64 {
 	best := max(w.fits(c.label), w.fits(c.header))
+	if w.kind == vocab.Date && c.header == "date" || w.kind == vocab.Code && vocab.Words("code-mark")[c.header] && c.bytes > 3 {
+		best = max(best, 0.58) // the page names only the sort of value; short numbers count rows
+	}
 	if c.Kind == records.Attribute && w.kind != vocab.Date && w.kind != vocab.Quantity && w.Type != shape.Boolean {
 		best = 0 // an icon's description is not what its cell's header names
 	} else if !c.Whole && c.label == "" {

@@ -2,7 +2,10 @@ package records
 
 import (
 	"math/bits"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -113,7 +116,58 @@ func linkOf(n *html.Node) string {
 		ref = dom.Attr(n, "src")
 	}
 	if ref = strings.TrimSpace(ref); ref == "" || ref[0] == '#' || !dom.IsAddress(ref) {
-		return strings.TrimSpace(dom.Attr(n, "data-href"))
+		return scriptedLink(n)
 	}
 	return ref
+}
+
+// scriptedLink returns the address that a click on n would have a script open, or "".
+func scriptedLink(n *html.Node) string {
+	for _, a := range n.Attr {
+		switch {
+		case a.Key == "data-href", n.DataAtom == atom.A && strings.HasPrefix(a.Key, "data-") && strings.Contains(a.Key, "download") && strings.Contains(a.Val, "/"):
+			return strings.TrimSpace(a.Val)
+		case a.Key == "onclick" || a.Key == "href" && strings.HasPrefix(a.Val, "javascript:"):
+			if m := scriptedAddress().FindStringSubmatch(a.Val); m != nil && (m[1] != "" || n.DataAtom == atom.A && a.Key == "href" && IsFile(m[2])) {
+				return m[2]
+			}
+		}
+	}
+	return ""
+}
+
+var scriptedAddress = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:javascript:)?\s*(?:(window\.open\(|(?:\w+\.)?location(?:\.href)?\s*=)|\w+\()\s*["']([^"'\\]*[./][^"'\\]*)["']\s*(?:[,);]|$)`)
+})
+
+// firstLink returns the first address at or below b, or "".
+func (b *box) firstLink() string {
+	for b.links > 0 {
+		if ref := linkOf(b.node); ref != "" {
+			return ref
+		}
+		b = b.kids[slices.IndexFunc(b.kids, func(kid *box) bool { return kid.links > 0 })]
+	}
+	return ""
+}
+
+// maxLineBoxes bounds how far a line is followed to either side.
+const maxLineBoxes = 8
+
+// line returns b with the siblings that share its line, if line breaks divide its parent and no other link is on that line.
+func (b *box) line() []*box {
+	kids := b.parent.kids
+	from, to := b.index, b.index+1
+	breaks := func(other *box) bool { return other.is(atom.Br) || dom.IsBlock(other.node) }
+	for from > 0 && !breaks(kids[from-1]) && b.index-from < maxLineBoxes {
+		from--
+	}
+	for to < len(kids) && !breaks(kids[to]) && to-b.index < maxLineBoxes {
+		to++
+	}
+	broken := from > 0 && kids[from-1].is(atom.Br) || to < len(kids) && kids[to].is(atom.Br)
+	if !broken || dom.IsBlock(b.node) || b.parent.is(atom.Pre) || slices.ContainsFunc(kids[from:to], func(other *box) bool { return other != b && other.links > 0 }) {
+		return kids[b.index : b.index+1]
+	}
+	return kids[from:to]
 }

@@ -113,12 +113,18 @@ func alone(kin []*box) []Record {
 // maxFollowers bounds the siblings that one record takes in after its first.
 const maxFollowers = 24
 
+// maxBulletBytes bounds a mark or a number before an entry.
+const maxBulletBytes = 4
+
 // withFollowers makes a record of each box and the siblings up to the next, as a
 // heading leads its paragraphs. It returns nil unless most boxes have such followers.
 func withFollowers(kin []*box) []Record {
 	records := alone(kin)
 	followed := 0
 	for i, lead := range kin {
+		if line := lead.line(); line[0].isText() && line[0].bytes > maxBulletBytes {
+			continue // its record began earlier on the line
+		}
 		siblings := lead.parent.kids[lead.index+1:]
 		if i+1 < len(kin) && kin[i+1].parent == lead.parent {
 			siblings = siblings[:kin[i+1].index-lead.index-1]
@@ -181,7 +187,7 @@ func appendCards(lists []*List, records []Record) []*List {
 	var alike []Record
 	likeness := 0.0
 	for i, r := range records {
-		if overlap := usual.overlap(outlines[i]); overlap >= minOverlap && !(r.pieces[0].subject && len(records) < 4) {
+		if overlap := usual.overlap(outlines[i]); overlap >= minOverlap && (!r.pieces[0].subject || len(records) >= 4) {
 			alike = append(alike, r)
 			likeness += overlap
 		}
@@ -189,7 +195,7 @@ func appendCards(lists []*List, records []Record) []*List {
 	if len(alike) < 2 {
 		return lists
 	}
-	l := newList(Cards, alike, likeness/float64(len(alike))*variety(alike))
+	l := newList(Cards, alike, likeness/float64(len(alike))*variety(alike)*linkLikeness(alike))
 	l.Headed = headed
 	return append(lists, l)
 }
@@ -214,6 +220,33 @@ func variety(records []Record) float64 {
 		}
 	}
 	return float64(distinct) / float64(len(records))
+}
+
+// linkLikeness is low when siblings link to unlike things while their parents begin with
+// like links: those are the parts of larger records, such as a profile, an office and a map.
+func linkLikeness(records []Record) float64 {
+	var siblings, parents struct{ all, alike int }
+	var previous *box
+	var last, opening string
+	for _, r := range records {
+		b := r.pieces[0].box
+		if b.links == 0 {
+			continue
+		}
+		pattern, count := patternOf(b.firstLink()), &siblings
+		like := pattern == last
+		if previous == nil || previous.parent != b.parent {
+			count, like, opening = &parents, pattern == opening, pattern
+		}
+		if count.all++; like {
+			count.alike++
+		}
+		previous, last = b, pattern
+	}
+	if parents.all > 2 && 2*parents.alike > parents.all && 2*siblings.alike < siblings.all {
+		return 0.3
+	}
+	return 1
 }
 
 // takeHeaderCard reads cards as the rows of a table when the first of them, or
@@ -280,16 +313,24 @@ func (b *box) holdsList() bool {
 	if b.is(atom.Table) && slices.ContainsFunc(gridOf(b), func(r row) bool { return r.filled() > 1 && isMarkedHeader(r) }) {
 		return true
 	}
-	bytes := map[outline]int{}
+	type sort struct {
+		outline
+		pattern string // of a bare link: a card has several, to unlike things
+	}
+	bytes := map[sort]int{}
 	for _, kid := range b.kids {
 		if 4*kid.bytes > 3*b.bytes {
 			return kid.holdsList()
 		}
 		if kid.links > 0 || kid.texts > 1 && dom.HeadingLevel(kid.kids[0].node) > 0 {
-			if bytes[kid.outline] > 0 && 2*(bytes[kid.outline]+kid.bytes) > b.bytes {
+			key := sort{outline: kid.outline}
+			if kid.is(atom.A) {
+				key.pattern = patternOf(linkOf(kid.node))
+			}
+			if bytes[key] > 0 && 2*(bytes[key]+kid.bytes) > b.bytes {
 				return true
 			}
-			bytes[kid.outline] += kid.bytes
+			bytes[key] += kid.bytes
 		}
 	}
 	return false

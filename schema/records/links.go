@@ -96,10 +96,44 @@ func aroundLinks(links []*box) []Record {
 		for b.parent != nil && owners[b.parent] != shared && b.parent.bytes <= 4*fullRecordBytes && !b.is(atom.Tr) && !b.is(atom.Li) {
 			b = b.parent
 		}
-		if !taken[b] {
-			taken[b] = true
-			records = append(records, Record{Sections: b.section, pieces: []piece{{box: b}}, link: link})
+		if taken[b] {
+			continue
 		}
+		taken[b] = true
+		r := Record{Sections: b.section, pieces: []piece{{box: b}}, link: link}
+		if b.parent != nil {
+			seen := map[string]int{}
+			for _, other := range b.line() {
+				if other.links == 0 && !other.empty() {
+					r.pieces = append(r.pieces, piece{box: other, slot: "+" + step(other, seen)})
+				}
+			}
+		}
+		records = append(records, r)
 	}
 	return records
+}
+
+// IsOfFiles reports whether l is the list of all links to files.
+func (l *List) IsOfFiles() bool { return l.Form == Links && IsFile(linkOf(l.Records[0].link.node)) }
+
+// Outside returns the records of a list of links that are in the page's content but in no record of other.
+func (l *List) Outside(other *List) *List {
+	taken := map[*box]bool{}
+	for _, r := range other.Records {
+		for _, p := range r.pieces {
+			taken[p.box] = true
+		}
+	}
+	rest := &List{Form: l.Form}
+	for _, r := range l.Records {
+		b := r.link
+		for b != nil && !taken[b] {
+			b = b.parent
+		}
+		if b == nil && r.link.prominence == 1 {
+			rest.Records = append(rest.Records, r)
+		}
+	}
+	return rest
 }

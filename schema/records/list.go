@@ -94,7 +94,11 @@ func newList(form Form, records []Record, likeness float64) *List {
 		l.Prominence += r.pieces[0].prominence / float64(len(records))
 	}
 	l.weight *= l.Prominence * likeness
-	if s := records[0].Sections; s != nil && s.level == 1 {
+	s := records[0].Sections
+	for s != nil && s.level == belowHeadings {
+		s = s.Outer
+	}
+	if s != nil && s.level == 1 {
 		l.weight *= underTitle
 	}
 	return l

@@ -14,6 +14,7 @@ import (
 type survey struct {
 	unfold  bool // read hidden tabs and panels too
 	section *Section
+	bytes   int              // of all the text
 	styles  map[string]style // by class attribute
 }
 
@@ -25,6 +26,7 @@ type style struct {
 func measure(root *html.Node, unfold bool) *box {
 	s := survey{unfold: unfold, styles: map[string]style{}}
 	top := s.measure(root)
+	s.bytes = top.bytes
 	s.rank(top, 1, false)
 	return top
 }
@@ -48,6 +50,8 @@ func (s *survey) measure(n *html.Node) *box {
 	}
 	for c := range n.ChildNodes() {
 		if line := b.closingBold(); line != nil && opensList(c) {
+			s.open(line.node, belowHeadings)
+		} else if line := b.closingCaption(); line != nil && leadsToTable(c) {
 			s.open(line.node, belowHeadings)
 		}
 		if kid := s.kid(c); kid != nil {
@@ -113,6 +117,29 @@ func (b *box) closingBold() *box {
 	return nil
 }
 
+// closingCaption returns the last thing that b holds so far if that is a short line that is named as a header or may be a date, or nil.
+func (b *box) closingCaption() *box {
+	if len(b.kids) == 0 {
+		return nil
+	}
+	last := b.kids[len(b.kids)-1]
+	if last.links > 0 || last.texts != 1 || last.bytes > 2*maxLabelBytes || dom.HeadingLevel(last.node) > 0 || !dom.IsBlock(last.node) {
+		return nil
+	}
+	if namedHeader(last) || last.is(atom.P) && hasDigit(dom.Text(last.node)) {
+		return last
+	}
+	return nil
+}
+
+// leadsToTable reports whether n is a table or a list, or opens with one.
+func leadsToTable(n *html.Node) bool {
+	for n != nil && n.DataAtom == atom.Div {
+		n = dom.FindFunc(n, func(*html.Node) bool { return true })
+	}
+	return opensList(n)
+}
+
 func opensList(n *html.Node) bool {
 	for n != nil && n.Type == html.ElementNode && !dom.IsBlock(n) {
 		n = dom.FindFunc(n, func(*html.Node) bool { return true })
@@ -130,7 +157,10 @@ const (
 func (s *survey) rank(b *box, prominence float64, inContent bool) {
 	if b.parent != nil && !b.isText() && !b.is(atom.Body) && !b.is(atom.Html) {
 		prominence = min(prominence, landmark(b, inContent))
-		if !b.subject {
+		if !b.subject && 2*b.bytes <= s.bytes { // what holds most of the page is no menu, whatever it is called
+			if b.hasSideHeading() {
+				prominence = min(prominence, inAside)
+			}
 			prominence = min(prominence, s.style(dom.Attr(b.node, "class")).prominence, s.style(dom.Attr(b.node, "id")).prominence)
 		}
 	}
@@ -145,12 +175,24 @@ func (s *survey) rank(b *box, prominence float64, inContent bool) {
 	}
 }
 
+// hasSideHeading reports whether b opens with the heading of a box beside the content, such as "Quick links".
+func (b *box) hasSideHeading() bool {
+	if len(b.kids) < 2 || b.kids[0].bytes > maxLabelBytes || b.links < 2 {
+		return false
+	}
+	first := b.kids[0]
+	for len(first.kids) == 1 && dom.HeadingLevel(first.node) == 0 {
+		first = first.kids[0]
+	}
+	return dom.HeadingLevel(first.node) > 1 && vocab.Words("side-heading")[vocab.Key(dom.Text(first.node))]
+}
+
 func landmark(b *box, inContent bool) float64 {
 	switch role := dom.Attr(b.node, "role"); {
 	case b.is(atom.Nav), role == "navigation", role == "menu", role == "menubar", role == "contentinfo", role == "banner",
 		!inContent && (b.is(atom.Footer) || b.is(atom.Header)):
 		return inLandmark
-	case b.is(atom.Aside), role == "complementary":
+	case b.is(atom.Aside), b.is(atom.Marquee), role == "complementary":
 		return inAside
 	}
 	return 1
@@ -168,7 +210,7 @@ func (s *survey) style(names string) style {
 	switch key := vocab.Key(names); {
 	case vocab.Words("chrome").In(key), vocab.Words("paging").In(key):
 		st.prominence = inChrome
-	case vocab.Words("aside").In(key), strings.Contains(key, "sidebar"):
+	case vocab.Words("aside").In(key), strings.Contains(key, "sidebar"), strings.Contains(key, "marquee"), vocab.Words("ticker").In(key):
 		st.prominence = inAside
 	}
 	s.styles[names] = st

@@ -106,8 +106,8 @@ func splitHeaders(rows []row) (headers, body []row) {
 	for i, r := range rows {
 		switch {
 		case i >= maxHeaderRows:
-		case len(r.cells) == 1 && len(headers) == 0 && len(rows[len(rows)-1].cells) > 1:
-			body = append(body, r) // a title
+		case len(r.cells) == 1 && len(headers) == 0 && len(rows[len(rows)/2].cells)+len(rows[len(rows)-1].cells) > 2:
+			body = append(body, r) // a title, or links to other pages of the table
 			continue
 		case isHeaderRow(r) && (len(headers) == 0 || isMarkedHeader(r) && len(r.cells) > 1), len(headers) == 0 && readsAsHeader(r, rows[i+1:]):
 			headers = append(headers, r)
@@ -191,6 +191,9 @@ func piecesOf(r row, line int, names [][]string) []piece {
 			p.header = names[line][c.column]
 		}
 		pieces = append(pieces, p)
+	}
+	if linkOf(r.node) != "" { // the whole row is a link
+		pieces = append(pieces, piece{box: &box{node: r.node, parent: r.parent, contents: contents{links: 1}}, slot: "row"})
 	}
 	return pieces
 }

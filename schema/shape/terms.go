@@ -19,6 +19,7 @@ func settleTerms(f, parent *Field) {
 	settleSubject(f)
 	settleTypes(f.Fields)
 	settleGuesses(f.Fields)
+	settleLooseNames(f.Fields)
 	settleTitle(f.Fields)
 	settleStreet(f.Fields)
 	settleNeighbours(f.Fields)
@@ -95,22 +96,29 @@ func hasConcept(fields []*Field, ids ...string) bool {
 	return slices.ContainsFunc(fields, func(f *Field) bool { return slices.Contains(ids, f.Term.Concept.ID) })
 }
 
-// settleNeighbours lets the other fields say what sort of thing is described, and so what a loose name means.
+// settleLooseNames lets the other fields say what sort of thing is described, and so what a loose name means.
+func settleLooseNames(fields []*Field) {
+	asked := map[string]bool{}
+	for _, f := range fields {
+		asked[f.Term.Concept.ID] = true
+	}
+	asked["address"] = asked["address"] || asked["street"]
+	for _, f := range fields {
+		if term := f.Term.Beside(func(id string) bool { return asked[id] }); term != nil && f.Type != Object && !f.IsRecords() {
+			if f.Term.Concept.ID != "" {
+				f.Fallback = f.Term
+			}
+			f.Term, asked[term.Concept.ID] = term, true
+		}
+	}
+}
+
+// settleNeighbours gives a field the meaning of a related one that the schema lacks.
 func settleNeighbours(fields []*Field) {
 	for _, f := range fields {
 		switch id := f.Term.Concept.ID; {
-		case id == "id" && hasConcept(fields, "price", "brand", "availability") && !hasConcept(fields, "sku"):
-			f.Term = f.Term.Also("sku")
-		case id == "team" && hasConcept(fields, "company", "employment-type", "id", "published", "requirements") && !hasConcept(fields, "department"):
-			f.Term = f.Term.Also("department")
-		case id == "location" && hasConcept(fields, "phone", "fax", "hours") && !hasConcept(fields, "address", "street"):
-			f.Fallback, f.Term = f.Term, f.Term.Also("address")
-		case id == "category" && hasConcept(fields, "director", "cast", "content-rating") && !hasConcept(fields, "genre"):
-			f.Term = f.Term.Also("genre")
 		case id == "sku" && hasConcept(fields, "department", "salary", "employment-type") && !hasConcept(fields, "price", "id"):
 			f.Term = f.Term.Also("id")
-		case id == "duration" && hasConcept(fields, "ingredients") && !hasConcept(fields, "total-time"):
-			f.Term = f.Term.Also("total-time")
 		case id == "list-price" && !hasConcept(fields, "price"):
 			f.Fallback = f.Term.As("price")
 		case id == "seller" && f.Term.Key == "vendor" && !hasConcept(fields, "brand"):

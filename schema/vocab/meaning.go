@@ -137,3 +137,22 @@ func clauses(hint string) []string {
 func IsHarmless(key string) bool {
 	return !slices.ContainsFunc(strings.Fields(key), func(word string) bool { return !isHarmless(word) })
 }
+
+// byValues finds the concept of which a description lists values: "Public or private".
+func byValues(hint string) *Concept {
+	for _, c := range load().all {
+		if len(c.Values) == 0 {
+			continue
+		}
+		listed := 0
+		for s := range spans(hint) {
+			if c.Values[s.text] {
+				listed++
+			}
+		}
+		if listed > 1 {
+			return c
+		}
+	}
+	return nil
+}

@@ -37,17 +37,18 @@ const (
 
 // A Concept is one thing that pages state, with the ways in which they name it.
 type Concept struct {
-	ID     string
-	Kind   Kind
-	Props  [][]string // schema.org property paths from the main entity, best first
-	Meta   []string   // meta tag names in lower case, best first
-	Avoid  Set        // words that turn a label into something else
-	Values Set        // well-known values, which need no label
-	Closed bool       // Values are nearly all that there are
-	names  []string   // keys that mean the concept, as a field's name and as a label
-	asks   []string   // keys that mean it only as a field's name
-	near   []string   // labels that may mean it
-	cues   []string   // words that point to it in a longer name or a description
+	ID            string
+	Kind          Kind
+	Props         [][]string // schema.org property paths from the main entity, best first
+	Meta          []string   // meta tag names in lower case, best first
+	Avoid         Set        // words that turn a label into something else
+	Values        Set        // well-known values, which need no label
+	Closed        bool       // Values are nearly all that there are
+	names         []string   // keys that mean the concept, as a field's name and as a label
+	asks          []string   // keys that mean it only as a field's name
+	near          []string   // labels that may mean it
+	loose, beside []string   // names that mean it in a schema that also asks for one of these concepts
+	cues          []string   // words that point to it in a longer name or a description
 }
 
 var (
@@ -72,6 +73,7 @@ var load = sync.OnceValue(func() *tables {
 			ID: id, Kind: Kind(kind), Meta: lists["meta"], Avoid: setOf(lists["avoid"]),
 			Values: setOf(slices.Concat(lists["values"], lists["closed"])), Closed: lists["closed"] != nil,
 			names: keys(lists["names"]), asks: keys(lists["asks"]), near: keys(lists["near"]), cues: keys(lists["cues"]),
+			loose: keys(lists["loose"]), beside: lists["beside"],
 		}
 		for _, path := range lists["props"] {
 			c.Props = append(c.Props, strings.Split(path, "."))

@@ -23,15 +23,16 @@ const maxHintBytes = 400
 
 // A Term is the meaning of one field. It is read-only and safe for concurrent use.
 type Term struct {
-	Key      string   // the field's name
-	Hint     string   // the key of its title and description
-	Concept  *Concept // never nil; its ID is empty when the tables do not know the field
-	Kind     Kind
-	Verbatim bool // the user asked for the page's own wording
-	Examples Set  // values that its description names after "such as"
-	Guessed  bool // the concept is the likeliest reading, which gives way to a field that names it outright
-	hint     string
-	phrases  map[string]float64
+	Key       string   // the field's name
+	Hint      string   // the key of its title and description
+	Concept   *Concept // never nil; its ID is empty when the tables do not know the field
+	Kind      Kind
+	Verbatim  bool // the user asked for the page's own wording
+	Examples  Set  // values that its description names after "such as"
+	Guessed   bool // the concept is the likeliest reading, which gives way to a field that names it outright
+	described bool // the description chose the concept
+	hint      string
+	phrases   map[string]float64
 }
 
 // NewTerm works out a field's meaning from its name and from hints, which are
@@ -57,33 +58,80 @@ func NewTerm(name string, hints ...string) *Term {
 // settle chooses the concept, and notes the labels that the description suggests.
 // A telling name decides; a vague or unknown one leaves it to the description.
 func (t *Term) settle() *Concept {
-	concept := conceptOf(t.Key)
-	if concept == nil {
-		concept = guessFromName(t.Key)
-		t.Guessed = concept != nil
+	named := conceptOf(t.Key)
+	if named == nil {
+		named = guessFromName(t.Key)
+		t.Guessed = named != nil
 	}
-	open := concept == nil || Words("vague")[t.Key] || Words("vague")[core(t.Key)]
+	concept := named
+	open := named == nil || Words("vague")[t.Key] || Words("vague")[core(t.Key)]
 	lead := phraseOf(t.hint)
-	if answer := lead.answer(); open && answer != nil && !answer.Avoid.In(t.Key) {
-		concept, open, t.Guessed = answer, false, concept != answer
+	if answer := lead.answer(); answer != nil && !answer.Avoid.In(t.Key) && (open || t.yields(named, answer)) {
+		concept, open, t.Guessed = answer, false, named != answer
 	}
+	listed := byValues(t.Hint)
 	for i, clause := range clauses(t.hint) {
-		described := conceptOf(clause)
-		if described == nil && i == 0 && concept == nil {
-			described = cmp.Or(listIn(t.Hint), lead.headConcept())
-			t.Guessed = described != nil
+		if listed != nil && listed.Values[clause] {
+			continue
 		}
-		if described != nil && !described.Avoid.In(t.Key) && (open && (i == 0 || !Words("vague")[clause]) || narrows(described, clause, concept, t.Key)) {
+		described, guessed := conceptOf(clause), false
+		if described == nil && i == 0 && concept == named {
+			described, guessed = t.guessFromHint(lead, named, open), true
+		}
+		telling := !Words("vague")[clause]
+		if described != nil && !described.Avoid.In(t.Key) && (open && (i == 0 || telling) || narrows(described, clause, concept, t.Key) ||
+			i == 0 && telling && concept == named && t.yields(named, described)) {
 			if concept != nil && concept != described {
 				t.add(t.Key, -Near)
 			}
-			concept, open = described, false
+			concept, open, t.Guessed = described, false, guessed && described != named || t.Guessed && described == named
 		}
 		if !Words("neutral").Covers(clause) && (described == nil || described == concept) {
 			t.add(clause, Hinted)
 		}
 	}
+	if open && listed != nil {
+		concept = listed
+	}
+	t.described = concept != named
 	return concept
+}
+
+// guessFromHint finds the concept of a description that does not open with one of its names.
+func (t *Term) guessFromHint(lead phrase, named *Concept, open bool) *Concept {
+	c := cmp.Or(listIn(t.Hint), lead.headConcept())
+	if c == nil || named == nil {
+		return c
+	}
+	if !Words("vague")[core(lead.head)] && c.Kind != Title && (open || t.yields(named, c)) {
+		return c
+	}
+	return nil
+}
+
+// yields reports whether the name gives way to a description of another sort of value. It does
+// if it only suggests its concept, as "writeup" does, or if it is also used of the described one.
+func (t *Term) yields(named, described *Concept) bool {
+	kin := func(kinds ...Kind) bool {
+		return slices.Contains(kinds, named.Kind) && slices.Contains(kinds, described.Kind)
+	}
+	if described.Kind == Title || kin(Person, Organization) || kin(Place, Address, Link) || kin(Money, Currency) || kin(Image, Link) {
+		return false
+	}
+	return slices.Contains(slices.Concat(described.near, described.cues, described.loose), t.Key) ||
+		described.Kind != named.Kind && !slices.Contains(named.names, t.Key) && !slices.Contains(named.names, core(t.Key))
+}
+
+// Beside returns the term as it reads among fields with other concepts, or nil if those change
+// nothing: beside ingredients, "makes" is the number of servings and not a brand.
+func (t *Term) Beside(has func(conceptID string) bool) *Term {
+	for _, c := range load().all {
+		loose := slices.Contains(c.loose, t.Concept.ID) || !t.described && slices.Contains(c.loose, t.Key)
+		if loose && !has(c.ID) && slices.ContainsFunc(c.beside, has) {
+			return t.Also(c.ID)
+		}
+	}
+	return nil
 }
 
 // narrows reports whether a description's clause says which sense of a name is

@@ -28,6 +28,8 @@ func TestAFieldsMeaning(t *testing.T) {
 		{"headline", "", "title"}, {"productName", "", "title"}, {"author_name", "", "author"}, {"readyInMinutes", "", "total-time"},
 		{"cuisine_style", "", "cuisine"}, {"x1", "The employer", "company"}, {"model", "Product name", "title"}, {"date", "Closing date", "deadline"},
 		{"cost", "List price", "list-price"}, {"job_id", "Job or requisition number", "id"}, {"x2", "The shop's item number or product code", "sku"},
+		{"writeup", "Complete text of the story", "body"}, {"identifier", "The ISBN-13", "isbn"}, {"x3", "Full time or part time", "employment-type"},
+		{"novelist", "Full name", "author"}, {"company", "Who posted the job", "company"}, {"currency", "What the price is in", "currency"},
 		{"what", "One line per ingredient", "ingredients"},
 		{"shipping_price", "Price", ""}, {"captain", "Name of the team captain", ""}, {"author", "Full name", "author"},
 	} {
@@ -46,7 +48,7 @@ func TestHowWellALabelFits(t *testing.T) {
 }
 
 func TestTheTablesAreWellFormed(t *testing.T) {
-	for file, allowed := range map[string][]string{conceptsFile: strings.Fields("names asks near cues values closed avoid props meta"), wordsFile: {"words"}} {
+	for file, allowed := range map[string][]string{conceptsFile: strings.Fields("names asks near cues loose beside values closed avoid props meta"), wordsFile: {"words"}} {
 		seen := map[string]bool{}
 		for head, lists := range entries(file) {
 			id, _, _ := strings.Cut(head, " ")

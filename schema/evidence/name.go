@@ -1,0 +1,67 @@
+package evidence
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// wants reports whether the schema asks for any of the concepts.
+func (p *Page) wants(concepts ...string) bool {
+	return slices.ContainsFunc(p.wanted, func(f *shape.Field) bool { return slices.Contains(concepts, f.PageTerm.Concept.ID) })
+}
+
+var (
+	filmYear    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?\((?:19|20)\d\d\)$`) })
+	shirtNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#\d{1,2} | #\d{1,2}$| \| .*`) })
+)
+
+// nameIn returns the subject's name in a title or a headline. An article is called all that its
+// headline says, but a film or a place is not called "… Review".
+func (s *search) nameIn(text string, c candidate) string {
+	if c.kind != "heading" && strings.ContainsAny(text, "|-–—:·•»") {
+		text = s.withoutSiteName(text)
+	}
+	if c.kind != "heading" && c.kind != "title" && c.kind != "meta" || s.wants("body") {
+		return text
+	}
+	if s.wants("engine", "fuel-economy", "director", "cast", "content-rating", "cuisine", "phone", "team") && !s.wants("sku", "department") {
+		text = withoutPageType(text)
+	}
+	switch {
+	case s.wants("director", "content-rating"):
+		text = filmYear().ReplaceAllString(text, "")
+	case s.wants("team") && s.wants("height", "weight"):
+		text = shirtNumber().ReplaceAllString(text, "")
+	case s.wants("isbn") && c.kind == "heading":
+		text = s.beforeByline(text)
+	}
+	return text
+}
+
+// withoutPageType drops the last words of "Luigi: Reviews and Photos".
+func withoutPageType(text string) string {
+	words := strings.Fields(text)
+	for n := min(len(words)-1, maxNameWords); n > 0; n-- {
+		name, tail := strings.Join(words[:len(words)-n], " "), vocab.Key(strings.Join(words[len(words)-n:], " "))
+		if vocab.Words("page-type").Covers(tail) && vocab.Words("page-type-noun").In(tail) && vocab.Key(name) != "" {
+			return strings.TrimRight(name, " :-–—|,")
+		}
+	}
+	return text
+}
+
+// beforeByline cuts a headline where an element of its own begins with "by". "Stand by Me" has none.
+func (s *search) beforeByline(text string) string {
+	o, h := s.outline(), s.headline().box
+	for i := h.from + 1; i < h.to; i++ {
+		if _, ok := afterBy(o.runs[i].text); ok && vocab.Words("byline")[vocab.Key(strings.Fields(o.runs[i].text)[0])] {
+			return o.text(h.from, i)
+		}
+	}
+	return text
+}

@@ -1,0 +1,32 @@
+package listing
+
+import (
+	"slices"
+
+	"github.com/swarmtab/swarmtab/schema/records"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+)
+
+// withOtherFiles completes a plain list of files, names and addresses only, with those that
+// the page's content lists in another way, as pages do that have grown over the years.
+func (p *Page) withOtherFiles(items []any, best *mapping, f *shape.Field) []any {
+	link := slices.IndexFunc(best.wants, func(w want) bool { return w.kind == vocab.Link && w.wantsFile() && len(w.path) == 1 })
+	all := slices.IndexFunc(p.lists(), (*records.List).IsOfFiles)
+	if link < 0 || all < 0 || len(best.wants) > 2 || p.lists()[all] == best.list {
+		return items
+	}
+	files := p.mapColumns(p.lists()[all].Outside(best.list), best.wants)
+	if len(files.list.Records) < 2 || files.mapped() < len(best.wants) {
+		return items
+	}
+	name, listed := best.wants[link].path[0], map[string]bool{}
+	address := func(item any) string { text, _ := item.(map[string]any)[name].(string); return text }
+	for _, item := range items {
+		if !records.IsFile(address(item)) {
+			return items
+		}
+		listed[address(item)] = true
+	}
+	return append(items, slices.DeleteFunc(files.items(f), func(item any) bool { return listed[address(item)] })...)
+}
