@@ -42,7 +42,7 @@ type MonitorStatus struct {
 	Note        string `json:"note,omitempty"`
 }
 
-func monitorStatus(m monitor.Monitor) MonitorStatus {
+func (e *Engine) monitorStatus(m monitor.Monitor) MonitorStatus {
 	s := MonitorStatus{
 		Monitor: m.ID, Space: m.Space, CreatedAt: m.CreatedAt.UTC(), Every: m.EverySeconds, State: "active", NextAt: m.DueAt,
 		Checks: m.Checks, CheckedAt: m.CheckedAt, Pages: m.Pages, ChangeCount: m.Changes, FirstOffset: m.FirstChange(), Note: m.Note,
@@ -54,6 +54,9 @@ func monitorStatus(m monitor.Monitor) MonitorStatus {
 	}
 	if m.DueAt == nil {
 		s.State = "cancelled"
+	}
+	if s.State == "active" && e.lacksWorkers() {
+		s.Note = noteNoWorker
 	}
 	return s
 }
@@ -84,7 +87,7 @@ func (e *Engine) Monitor(ctx context.Context, a Agent, spec crawl.Spec, everySec
 		return MonitorStatus{}, fmt.Errorf("store the monitor: %w", e.explain(id, err))
 	}
 	e.schedule(context.WithoutCancel(ctx), m)
-	return monitorStatus(m), nil
+	return e.monitorStatus(m), nil
 }
 
 func (e *Engine) findMonitor(ctx context.Context, a Agent, id string) (monitor.Monitor, error) {
@@ -105,7 +108,7 @@ func (e *Engine) CancelMonitor(ctx context.Context, a Agent, id string) (Monitor
 		return MonitorStatus{}, err
 	}
 	m.DueAt = nil
-	return monitorStatus(m), nil
+	return e.monitorStatus(m), nil
 }
 
 // MonitorList is a page of monitors, newest first.
@@ -123,7 +126,7 @@ func (e *Engine) Monitors(ctx context.Context, a Agent, offset, limit int) (Moni
 	limit = cmp.Or(limit, defaultMonitorsLimit)
 	found, err := outage.Patiently(ctx, func() ([]monitor.Monitor, error) { return e.monitors.List(ctx, a.Space, offset, limit+1) })
 	for _, m := range found[:min(limit, len(found))] {
-		list.Monitors = append(list.Monitors, monitorStatus(m))
+		list.Monitors = append(list.Monitors, e.monitorStatus(m))
 	}
 	if next := offset + limit; len(found) > limit {
 		list.NextOffset = &next
@@ -153,7 +156,7 @@ func (e *Engine) Changes(ctx context.Context, a Agent, id string, offset, limit 
 	from := max(offset, m.FirstChange())
 	to := min(from+cmp.Or(limit, defaultMonitorsLimit), m.Changes)
 	changes, err := outage.Patiently(ctx, func() ([]monitor.Change, error) { return e.monitors.Changes(ctx, m, from, to, maxChangesBytes) })
-	page := ChangePage{MonitorStatus: monitorStatus(m), Changes: changes}
+	page := ChangePage{MonitorStatus: e.monitorStatus(m), Changes: changes}
 	if next := from + len(changes); next < m.Changes {
 		page.NextOffset = &next
 	}

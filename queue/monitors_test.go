@@ -176,3 +176,11 @@ func TestAMonitorNeedsASpaceAndAMinute(t *testing.T) {
 	_, err = p.Monitor(t.Context(), p.agent("ada", "work"), spec, 59)
 	require.ErrorContains(t, err, "every")
 }
+
+func TestAMonitorThatNobodyCanCheckSaysSo(t *testing.T) {
+	t.Parallel()
+	p := install(t).serve(workers(0))
+	status, err := p.Monitor(t.Context(), p.agent("ada", "work"), openShop(t, 3, noBarrier).spec(), 60)
+	require.NoError(t, err)
+	require.Contains(t, status.Note, "no `swarmtab worker` is connected")
+}

@@ -14,7 +14,11 @@ import (
 	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
-const defaultJobsLimit = 50
+const (
+	defaultJobsLimit = 50
+
+	noteNoWorker = "This server runs no saved jobs or monitors itself, and no `swarmtab worker` is connected."
+)
 
 // Status is a job as its agent sees it. It counts only checkpointed rows.
 type Status struct {
@@ -66,8 +70,8 @@ func (e *Engine) status(ctx context.Context, job ledger.Job) Status {
 	}
 	s.Space = &job.Owner
 	switch {
-	case job.State == ledger.Queued && e.config.Workers == 0 && e.member.Size() <= 1:
-		s.Note = "This server runs no saved jobs itself, and no `swarmtab worker` is connected."
+	case job.State == ledger.Queued && e.lacksWorkers():
+		s.Note = noteNoWorker
 	case job.State == ledger.Running && e.runs.outOfDisk(job.ID):
 		s.Note = noteDiskFull
 	case job.State.Ended() && job.Reason != ledger.ReasonDamaged:
@@ -79,6 +83,8 @@ func (e *Engine) status(ctx context.Context, job ledger.Job) Status {
 	}
 	return s
 }
+
+func (e *Engine) lacksWorkers() bool { return e.config.Workers == 0 && e.member.Size() <= 1 }
 
 // Status returns where a job stands.
 func (e *Engine) Status(ctx context.Context, a Agent, id string) (Status, error) {

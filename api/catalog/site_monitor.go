@@ -30,8 +30,8 @@ func (c *Catalog) monitor(ctx context.Context, call *tool.Call, args monitorArgs
 		status, err = c.Jobs.Monitor(ctx, agent, spec, args.Every)
 		return err
 	})
-	return tool.Textf(status, `Monitor %s checks now, for a baseline, and then every %d seconds. Read its changes with site {action: "monitors", monitor}; end it with cancel.`,
-		status.Monitor, args.Every), err
+	return tool.Textf(status, `Monitor %s checks now, for a baseline, and then every %d seconds. Read its changes with site {action: "monitors", monitor}; end it with cancel.%s`,
+		status.Monitor, args.Every, strings.TrimSuffix(" "+status.Note, " ")), err
 }
 
 type monitorsArgs struct {

@@ -4,13 +4,15 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/tidwall/gjson"
 )
 
-// Columns returns the names in records in order of appearance, URLField last.
+// Columns returns the names in records, URLField last. The fullest record sets
+// the order, which is thus the schema's even if the first page lacks a field.
 func Columns(records []Record) []string {
 	var names columnSet
 	for _, record := range records {
@@ -22,6 +24,8 @@ func Columns(records []Record) []string {
 type columnSet struct {
 	names []string
 	seen  map[string]bool
+	// most is the size of the fullest record, whose names come first.
+	most int
 }
 
 func (c *columnSet) add(record Record) {
@@ -33,6 +37,14 @@ func (c *columnSet) add(record Record) {
 			c.names = append(c.names, field.Name)
 		}
 		c.seen[field.Name] = true
+	}
+	if len(record) > c.most {
+		c.most = len(record)
+		place := map[string]int{}
+		for i, field := range record {
+			place[field.Name] = i - len(record) // below zero, which is every other name's
+		}
+		slices.SortStableFunc(c.names, func(a, b string) int { return place[a] - place[b] })
 	}
 }
 

@@ -130,6 +130,14 @@ func TestABadQueryNamesItsArgument(t *testing.T) {
 	require.ErrorContains(t, scan.Add([]byte(`{"format":"markdown"}`)), "not extracted records")
 }
 
+func TestColumnsKeepTheSchemasOrderWhenTheFirstPageLacksFields(t *testing.T) {
+	var records []Record
+	for _, data := range []string{`{"sku":1,"rare":1}`, `{"title":1,"price":1,"sku":1}`, `{"price":1,"late":1}`} {
+		records = append(records, Flatten("u", `{"data":`+data+`}`, "")...)
+	}
+	assert.Equal(t, []string{"title", "price", "sku", "rare", "late", URLField}, Columns(records))
+}
+
 func TestFormulasStayTextInCSV(t *testing.T) {
 	records := Flatten("u", `{"data":{"=h":"=1+1","b":" +1","c":"\t@x","d":"-2","e":-2,"f":"a,\"b\"\nc","g":null,"h":["=x"],"i":"＝1","j":"a=b"}}`, "")
 	var out strings.Builder
