@@ -72,6 +72,7 @@ type spaceEntry struct {
 }
 
 func (c *Catalog) listSpaces(ctx context.Context, call *tool.Call, _ struct{}) (tool.Result, error) {
+	call.Session.SaveLogin(ctx)
 	stored, err := c.Spaces.List(ctx)
 	if err != nil {
 		return tool.Result{}, err

@@ -48,5 +48,9 @@ func (s *Session) HoldsOwnersSecrets(ctx context.Context) (bool, error) {
 		return typed, nil
 	}
 	info, err := s.manager.config.Spaces.Ensure(ctx, space)
+	if err == nil && !info.Login {
+		s.SaveLogin(ctx) // one may have been made a moment ago
+		info, err = s.manager.config.Spaces.Ensure(ctx, space)
+	}
 	return info.Login, err
 }

@@ -177,6 +177,5 @@ func TestScriptIsGatedInASpaceThatHoldsALogin(t *testing.T) {
 	a.open("/", `<button onclick="document.cookie = 'sid=1; max-age=999'">Sign in</button>`)
 	a.do("read", args{"expression": "1"})
 	a.click(0)
-	require.Eventually(t, func() bool { return a.try("read", args{"expression": "1"}).IsError }, time.Minute, 100*time.Millisecond)
 	a.refused("denied", "read", args{"expression": "1"})
 }
