@@ -101,8 +101,12 @@ func scrapeResult(row crawl.Row, offset, maxChars int) (tool.Result, error) {
 	}
 	var next *int
 	row.Text, next = tool.Window(row.Text, offset, maxChars)
+	text := describePage(row) + tool.More(next)
+	if row.Truncated && next == nil {
+		text += "\nThe page goes on past what one row holds; a selector reaches the rest."
+	}
 	row.Truncated = row.Truncated || next != nil
-	return tool.Result{Text: describePage(row) + tool.More(next), Data: scrapedRow{row, next}}, nil
+	return tool.Result{Text: text, Data: scrapedRow{row, next}}, nil
 }
 
 func describePage(row crawl.Row) string {

@@ -56,6 +56,15 @@ func TestScrape(t *testing.T) {
 	})
 }
 
+func TestTheTextSaysWhenAPageWasCut(t *testing.T) {
+	t.Parallel()
+	site := rig.Site(t, pages{"/": "<p>Eleven long", "/huge": "<pre>" + strings.Repeat("word ", 700_000)})
+	agent := rig.Serve(t, "--allow-local").Agent()
+	require.Contains(t, agent.Site("scrape", args{"url": site + "/huge", "format": "text", "offset": 3_400_000}).Text(), "The page goes on")
+	job := agent.Site("batch", args{"urls": []string{site}, "max_chars": 6}).Data("job").Str
+	require.Contains(t, agent.Site("status", args{"job": job, "wait": 50, "offset": 0}).Text(), "Eleven\n[This row is truncated.]")
+}
+
 func TestTheScrapeCacheServesOnlyItsOwnAgentAndOnlyWhenAsked(t *testing.T) {
 	t.Parallel()
 	var served atomic.Int64
