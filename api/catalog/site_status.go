@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -78,6 +76,9 @@ func (c *Catalog) rowsResult(ctx context.Context, agent queue.Agent, job string,
 		}
 		data.Rows = append(data.Rows, raw)
 		fmt.Fprintf(&rows, "#%d [%d] %s\n", row.Index, row.Status, rowText(row))
+		if row.Truncated {
+			rows.WriteString("[This row is truncated.]\n")
+		}
 	}
 	text := describeStatus(page.Status)
 	if len(data.Rows) > 0 {
@@ -111,20 +112,9 @@ func reasonOf(s queue.Status) string { return *cmp.Or(s.Reason, new("")) }
 func describeStatus(s queue.Status) string {
 	text := describeState(s) + fmt.Sprintf("\n%d pages visited, %d pending; %d rows (%d complete, %d failed), %d bytes retained from offset %d.",
 		s.Visited, s.Pending, s.RowCount, s.Complete, s.Failed, s.Bytes, s.FirstOffset)
-	text += describeCounts("Skipped URLs", s.Skipped) + describeCounts("Rows with each field", s.Filled) + refusedNote(s.Refused) + learntNote(s.Learnt)
+	text += tool.Counts("Skipped URLs", s.Skipped) + tool.Counts("Rows with each field", s.Filled) + refusedNote(s.Refused) + learntNote(s.Learnt)
 	if s.Artifact != nil {
 		text += "\nAll retained rows: " + s.Artifact.URI
 	}
 	return text
-}
-
-func describeCounts(heading string, counts map[string]int) string {
-	if len(counts) == 0 {
-		return ""
-	}
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%s %d", name, counts[name]))
-	}
-	return "\n" + heading + ": " + strings.Join(parts, ", ") + "."
 }

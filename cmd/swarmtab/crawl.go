@@ -1,6 +1,9 @@
 package main
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
@@ -33,6 +36,8 @@ func newBatchCommand() *cobra.Command {
 	}
 	flags := addSiteFlags(cmd, "batch", "urls")
 	cmd.RunE = func(cmd *cobra.Command, urls []string) error {
+		// $(cat urls.txt) makes an argument of each blank line of a file from Windows.
+		urls = slices.DeleteFunc(urls, func(url string) bool { return strings.Trim(url, " \t\r\ufeff") == "" })
 		return collect(cmd, flags, urls, swarmtab.Args{"urls": urls})
 	}
 	return cmd

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -110,10 +111,16 @@ func readSavedJSON(flag, path string) (json.RawMessage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
-	if text = strings.TrimSpace(text); text == "" || text == "null" {
+	var document json.RawMessage
+	err = json.Unmarshal([]byte(text), &document)
+	if strings.TrimSpace(text) == "" || string(document) == "null" {
 		return nil, fmt.Errorf("%s: %s is empty", flag, path)
 	}
-	return json.RawMessage(text), nil
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + strings.Count(text[:max(0, syntax.Offset-1)], "\n")
+		return nil, fmt.Errorf("%s: %s is not valid JSON at line %d: %w", flag, path, line, err)
+	}
+	return document, err
 }
 
 // readSavedFile reads just enough of a huge file for the parser to refuse it.

@@ -14,6 +14,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"github.com/swarmtab/swarmtab/api/tool"
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
@@ -110,7 +111,7 @@ func summary(job *swarmtab.Status, written int, took time.Duration) string {
 	}
 	text := fmt.Sprintf("%s: %d pages visited, %d rows (%d complete, %d failed); %d written in %.1f s.",
 		ending, job.Visited, job.RowCount, job.Complete, job.Failed, written, took.Seconds())
-	text += countsLine("Rows with each field", job.Filled) + countsLine("Skipped URLs", job.Skipped) + exampleProblems(job.Learnt)
+	text += printableLines(tool.Counts("Rows with each field", job.Filled)+tool.Counts("Skipped URLs", job.Skipped)) + exampleProblems(job.Learnt)
 	if len(job.Refused) > 0 {
 		text += "\nRefused for lack of a grant in local_origins: " + printable(strings.Join(job.Refused, ", "))
 	}
@@ -130,15 +131,4 @@ func exampleProblems(learnt json.RawMessage) (text string) {
 		}
 	}
 	return text
-}
-
-func countsLine(heading string, counts map[string]int) string {
-	if len(counts) == 0 {
-		return ""
-	}
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%s %d", printable(name), counts[name]))
-	}
-	return "\n" + heading + ": " + strings.Join(parts, ", ")
 }

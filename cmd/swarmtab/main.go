@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -71,6 +72,28 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, cmd := range commands {
 		cmd.GroupID = title
+		explainArguments(cmd)
 		root.AddCommand(cmd)
+	}
+}
+
+// explainArguments adds the command's usage to a refusal of its arguments.
+func explainArguments(cmd *cobra.Command) {
+	for _, child := range cmd.Commands() {
+		explainArguments(child)
+	}
+	check := cmd.Args
+	if check == nil {
+		return
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		err := check(cmd, args)
+		switch {
+		case err == nil:
+			return nil
+		case slices.Contains(args, "true") || slices.Contains(args, "false"):
+			return errors.New("a switch takes its value after =, as in --main-only=false")
+		}
+		return fmt.Errorf("%w\nUsage: %s", err, cmd.UseLine())
 	}
 }

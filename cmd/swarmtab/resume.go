@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 
 	"github.com/spf13/cobra"
 
+	"github.com/swarmtab/swarmtab/api/local"
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
@@ -51,7 +53,10 @@ func agentForJob(cmd *cobra.Command, id string) (*agent, *swarmtab.Status, error
 		return nil, nil, err
 	}
 	var job swarmtab.Status
-	if err := server.Do(cmd.Context(), http.MethodGet, "/owner/jobs/"+url.PathEscape(id), nil, &job); err != nil {
+	err = server.Do(cmd.Context(), http.MethodGet, "/owner/jobs/"+url.PathEscape(id), nil, &job)
+	if refusal, ok := errors.AsType[*local.Refusal](err); ok && refusal.Status == http.StatusNotFound {
+		return nil, nil, fmt.Errorf("there is no job %q; `swarmtab jobs` lists them, and only a job with --space outlives its command", id)
+	} else if err != nil {
 		return nil, nil, err
 	}
 	if job.Space == "" {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -64,7 +63,7 @@ func (f *siteFlags) args(args swarmtab.Args) (_ swarmtab.Args, err error) {
 		switch flag := f.flags.Lookup(name); {
 		case !flag.Changed:
 		case isDocument(argument):
-			args[name], err = readDocument(flag)
+			args[name], err = readSavedJSON("--"+flag.Name, flag.Value.String())
 		case argument.Type == "array":
 			args[name] = flag.Value.(pflag.SliceValue).GetSlice()
 		case argument.Type == "string":
@@ -77,17 +76,6 @@ func (f *siteFlags) args(args swarmtab.Args) (_ swarmtab.Args, err error) {
 		}
 	}
 	return args, nil
-}
-
-func readDocument(flag *pflag.Flag) (json.RawMessage, error) {
-	document, err := readSavedJSON("--"+flag.Name, flag.Value.String())
-	if err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal(document, new(json.RawMessage)); err != nil {
-		return nil, fmt.Errorf("--%s: %s is not valid JSON: %w", flag.Name, flag.Value, err)
-	}
-	return document, nil
 }
 
 // run calls use with the action's arguments, and an agent that may reach urls.

@@ -37,6 +37,9 @@ func Parse(typed string) (string, error) {
 	if len(typed) > MaxURLBytes { // before parsing, which is slow
 		return "", errTooLong
 	}
+	if strings.ContainsAny(typed, "\r\n") { // which parsing would drop, and so join a list into one URL
+		return "", errors.New("holds a line break; give each URL by itself")
+	}
 	u, err := whatwg.Parse(impliedScheme(typed) + typed)
 	switch {
 	case err != nil && strings.Contains(typed, "@"):

@@ -124,18 +124,23 @@ func TestTheOtherSiteCommands(t *testing.T) {
 	require.NotContains(t, home.Run("scrape", site+"/away").Stdout, "Not granted")
 	require.Equal(t, []string{site + "/", site + "/long"}, lines(home.MustRun("map", site)))
 
-	rows := lines(home.MustRun("batch", site+"/missing", other))
+	rows := lines(home.MustRun("batch", "\ufeff"+site+"/missing\r", "\r", other+"\r"))
 	require.EqualValues(t, 404, gjson.Get(rows[0], "status").Int())
 	require.Contains(t, gjson.Get(rows[1], "text").Str, "Not granted")
 
 	kept := writeFile(t, "kept.jsonl", "yesterday's rows\n")
 	for naming, words := range map[string][]string{
-		"404":          {"scrape", site + "/missing"},
-		"no page":      {"crawl", site + "/missing"},
-		"limit":        {"crawl", site, "--limit", "0", "-o", kept},
-		"--schema":     {"crawl", site, "--schema", writeFile(t, "broken.json", `{"type": `), "-o", kept},
-		"-o":           {"crawl", site, "-o", filepath.Join(t.TempDir(), "no", "folder")},
-		"unknown flag": {"crawl", site, "--pages", "5"},
+		"404":                                    {"scrape", site + "/missing"},
+		"no page":                                {"crawl", site + "/missing"},
+		"crawl URL":                              {"crawl"},
+		"line break":                             {"batch", site + "/\n" + site + "/long"},
+		"comma.json is not valid JSON at line 3": {"scrape", site, "--fields", writeFile(t, "comma.json", "\r\n{\"name\": \"h1\",\r\n}")},
+		"=false":                                 {"crawl", site, "--main-only", "false"},
+		"no job":                                 {"resume", "j_unknown"},
+		"limit":                                  {"crawl", site, "--limit", "0", "-o", kept},
+		"--schema":                               {"crawl", site, "--schema", writeFile(t, "broken.json", `{"type": `), "-o", kept},
+		"-o":                                     {"crawl", site, "-o", filepath.Join(t.TempDir(), "no", "folder")},
+		"unknown flag":                           {"crawl", site, "--pages", "5"},
 	} {
 		out := home.Run(words...)
 		require.Equal(t, 1, out.Status, words)
