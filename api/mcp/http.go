@@ -158,7 +158,7 @@ func (c *caller) Call(ctx context.Context, request tool.Request) tool.Reply {
 		c.leave()
 	}
 	if c.stateless != nil {
-		c.stateless.wrap(&reply, c.session)
+		c.stateless.wrap(ctx, &reply, c.session)
 	}
 	return reply
 }

@@ -45,7 +45,7 @@ func (f *Front) serveStateless(c *gin.Context, m message) error {
 			return err
 		}
 		err = f.serveAs(c, m, &caller{front: f, session: s, stateless: call})
-		if !call.answered || c.Request.Context().Err() != nil {
+		if !call.answered {
 			s.Close() // mcp-go refused the message or the client has hung up, so nobody knows the ID
 		}
 		return err
@@ -59,6 +59,7 @@ func (f *Front) serveStateless(c *gin.Context, m message) error {
 type statelessCall struct {
 	// announce is set when the call named no session, and so must learn its ID.
 	announce bool
+	// answered is set if the client was still there when the reply was ready. It may well hang up once it has it.
 	answered bool
 }
 
@@ -74,8 +75,8 @@ func (*statelessCall) unwrap(request tool.Request) tool.Request {
 	return request
 }
 
-func (call *statelessCall) wrap(reply *tool.Reply, s *session.Session) {
-	call.answered = true
+func (call *statelessCall) wrap(ctx context.Context, reply *tool.Reply, s *session.Session) {
+	call.answered = ctx.Err() == nil
 	switch {
 	case reply.Sampling != nil:
 		reply.Sampling.Ticket = s.ID + "." + reply.Sampling.Ticket
