@@ -95,6 +95,7 @@ func (o *Console) Mount(public, owner gin.IRouter) {
 	owner.GET("/space", answer(o.showSpace))
 	owner.PUT("/space", answer(withBody(o.configureSpace)))
 	owner.DELETE("/space", answer(o.deleteSpace))
+	owner.GET("/space/login", answer(o.showLogin))
 	owner.DELETE("/space/login", answer(o.forgetLogin))
 
 	owner.GET("/files/:box", answer(o.inBox(listFiles)))

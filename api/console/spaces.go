@@ -2,6 +2,9 @@ package console
 
 import (
 	"errors"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/gin-gonic/gin"
 
@@ -63,6 +66,26 @@ func (o *Console) configureSpace(c *gin.Context, config space.Config) (any, erro
 
 func (o *Console) deleteSpace(c *gin.Context) (any, error) {
 	return gin.H{"deleted": true}, o.changeFreeSpace(c, func(name string) error { return o.Jobs.DeleteSpace(c.Request.Context(), name) })
+}
+
+// showLogin names the hosts that a login has cookies or storage of, and none of their values.
+func (o *Console) showLogin(c *gin.Context) (any, error) {
+	name, err := space.Normalize(c.Query("name"))
+	if err != nil {
+		return nil, err
+	}
+	saved, err := o.Spaces.Get(c.Request.Context(), name)
+	sites := []string{}
+	for _, cookie := range saved.Login.Cookies {
+		sites = append(sites, strings.TrimPrefix(cookie.Domain, "."))
+	}
+	for origin := range saved.Login.Storage {
+		if parsed, err := url.Parse(origin); err == nil {
+			sites = append(sites, parsed.Hostname())
+		}
+	}
+	slices.Sort(sites)
+	return gin.H{"sites": slices.Compact(sites)}, err
 }
 
 func (o *Console) forgetLogin(c *gin.Context) (any, error) {

@@ -78,7 +78,7 @@ func (s *Session) followSettings() {
 		}
 		recording, stop := context.WithCancel(s.ctx)
 		if current.Replay {
-			go s.Replay.Record(s.Browser.Frames(recording))
+			go s.Replay.Record(s.pageFrames(recording))
 		}
 		select {
 		case <-changed:

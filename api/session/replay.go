@@ -1,9 +1,12 @@
 package session
 
 import (
+	"context"
+	"iter"
 	"slices"
 	"time"
 
+	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/render/replay"
 )
 
@@ -55,6 +58,17 @@ func (m *Manager) keepReplay(s *Session) {
 	defer m.mu.Unlock()
 	m.replays = append(m.replays, past)
 	m.replays = slices.Delete(m.replays, 0, max(0, len(m.replays)-keptReplays))
+}
+
+// pageFrames leaves out the blank page with which every tab begins.
+func (s *Session) pageFrames(ctx context.Context) iter.Seq[live.Frame] {
+	return func(yield func(live.Frame) bool) {
+		for frame := range s.Browser.Frames(ctx) {
+			if active, _ := s.Browser.ActiveTab(); active != nil && active.Document().URL != "about:blank" && !yield(frame) {
+				return
+			}
+		}
+	}
 }
 
 func (s *Session) noteAction(description string) {

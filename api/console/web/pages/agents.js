@@ -7,21 +7,21 @@ import { poll } from '../refresh.js';
 
 /** @param {View} view */
 export const agentsPage = (view) => poll(view, async () => {
-  /** @type {{ agents: Agent[], past_replays: PastReplay[] }} */
-  const { agents, past_replays: replays } = await get('agents');
+  /** @type {[{ agents: Agent[], past_replays: PastReplay[] }, { approvals: Approval[] }]} */
+  const [{ agents, past_replays: replays }, { approvals }] = await Promise.all([get('agents'), get('approvals')]);
   return [
     heading('Agents', { about: 'Everyone who is connected. Open one to watch its browser or take it over.' }),
     agents.length
-      ? agentTable(agents)
+      ? agentTable(agents, approvals)
       : empty('No agent is connected', 'An agent appears here at its first call.', h('a.button.primary', { href: '#/connect' }, 'Connect an agent')),
     replays.length > 0 && card('Replays of ended sessions', { about: 'The last five that ended in a space, until the server stops.' }, replayTable(replays.toReversed())),
   ];
 });
 
-/** @param {Agent[]} agents */
-const agentTable = (agents) => table('Agents', agents, ({ agent }) => agent, [
+/** @param {Agent[]} agents @param {Approval[]} approvals */
+const agentTable = (agents, approvals) => table('Agents', agents, ({ agent }) => agent, [
   { title: 'Agent', cell: ({ agent, transport }) => [h('a.name', { href: path`#/agents/${agent}` }, agent), h('small', {}, TRANSPORTS[transport])] },
-  { title: 'State', cell: controlBadge },
+  { title: 'State', cell: (agent) => controlBadge(agent, approvals.some((approval) => approval.agent === agent.agent)) },
   { title: 'Tab', class: 'wide minor', cell: ({ tabs }) => describeTab(tabs.find((tab) => tab.active)) },
   { title: 'Space', class: 'minor', cell: ({ space }) => space ?? h('span.faint', {}, 'Private') },
   { title: 'Last call', class: 'minor', cell: ({ last_call: call }) => call && [call.tool, h('small', {}, call.outcome !== 'ok' && `${call.outcome}, `, time(call.at))] },

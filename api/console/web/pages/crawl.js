@@ -4,8 +4,8 @@ import { get, path, send } from '../api.js';
 import { h, patch } from '../dom.js';
 import { lines } from '../format.js';
 import { field, form, select } from '../parts/actions.js';
-import { badge, card, heading, notice } from '../parts/layout.js';
-import { rowTable } from '../parts/rows.js';
+import { badge, card, heading } from '../parts/layout.js';
+import { pageResult } from '../parts/rows.js';
 
 const SAMPLE_SCHEMA = `{
   "type": "object",
@@ -25,9 +25,10 @@ export async function crawlPage({ root }) {
 
   /** @param {Record<string, string>} values */
   async function submit({ pressed, url, start, schema, space, render, limit, keep }) {
-    const page = { url: url.trim(), schema: parseSchema(schema), space, render };
+    const page = { url: (pressed === 'crawl' && start.trim()) || url.trim(), schema: parseSchema(schema), space, render };
+    if (!page.url) throw new Error('Give the address of a page.');
     if (pressed === 'crawl') {
-      const { job } = await send('POST', 'crawl', { ...page, url: start.trim() || page.url, limit: Number(limit), keep: lines(keep) });
+      const { job } = await send('POST', 'crawl', { ...page, limit: Number(limit), keep: lines(keep) });
       location.hash = path`#/jobs/${job}`;
       return;
     }
@@ -42,7 +43,7 @@ export async function crawlPage({ root }) {
     heading('New crawl', { parent: ['Jobs', '#/jobs'], about: 'Try a schema on one page until its values are right, then crawl the site with it.' }),
     form({ class: 'stack' }, submit,
       card('1. Try it on a page', {},
-        field('Page', h('input', { name: 'url', type: 'url', required: true, placeholder: 'https://shop.example/product/1' })),
+        field('Page', h('input', { name: 'url', inputmode: 'url', spellcheck: 'false', placeholder: 'https://shop.example/product/1' })),
         field('JSON Schema', h('textarea.code', { name: 'schema', rows: 9, spellcheck: 'false' }, SAMPLE_SCHEMA), 'Leave it empty to get each page as Markdown.'),
         h('div.columns', {},
           field('Visit as', select('space', [['', 'Nobody: no login'], ...identities])),
@@ -51,7 +52,7 @@ export async function crawlPage({ root }) {
       result,
       card('2. Crawl the site', { about: 'The job goes on by itself, also after a restart. With no space chosen it is kept in one named “console”.' },
         h('div.columns', {},
-          field('Start at', h('input', { name: 'start', type: 'url', placeholder: 'The page above' })),
+          field('Start at', h('input', { name: 'start', inputmode: 'url', spellcheck: 'false', placeholder: 'The page above' })),
           field('Pages to visit', h('input', { name: 'limit', type: 'number', min: 1, value: 100, required: true }))),
         field('Keep only these pages', h('textarea.code', { name: 'keep', rows: 2, placeholder: '^/product/', spellcheck: 'false' }),
           'One pattern a line, matched against path and query. Other pages are still followed, but make no row.'),
@@ -69,9 +70,7 @@ function parseSchema(text) {
 
 /** @param {Row} row */
 function outcome(row) {
-  if (row.error) return notice('bad', h('strong', {}, 'The page could not be read. '), row.error.message);
-  if (row.format !== 'json') return card('Result', {}, h('pre.snippet', { tabindex: 0 }, row.text));
-  /** @type {Envelope} */
-  const { complete } = JSON.parse(row.text);
-  return card('Result', { actions: complete ? badge('Complete', 'good') : badge('Incomplete', 'warn') }, rowTable([row]));
+  const extracted = row.format === 'json' && !row.error;
+  const verdict = extracted && (JSON.parse(row.text).complete ? badge('Complete', 'good') : badge('Incomplete', 'warn'));
+  return card('Result', { actions: verdict }, pageResult(row));
 }

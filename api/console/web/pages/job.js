@@ -113,7 +113,8 @@ function fillRates(job, fields) {
 
 /** @param {Job} job */
 const describeRows = (job) => [
-  job.filled && 'Under each value is where on its page it was found. ',
+  job.filled && 'Under each value is where it was found. ',
+  job.row_count > job.first_offset && 'A row’s number opens it in full. ',
   job.first_offset > 0 && `The first ${plural(job.first_offset, 'row')} were released by the agent.`,
 ];
 

@@ -6,6 +6,7 @@ import { unmasked } from '../format.js';
 import { GATES } from '../gates.js';
 import { attempt, button, field, form, select, toast } from '../parts/actions.js';
 import { card, heading, table } from '../parts/layout.js';
+import { notifyButton } from '../parts/notify.js';
 import { poll } from '../refresh.js';
 
 const POLL_MS = 3000;
@@ -42,7 +43,7 @@ export const settingsPage = (view) => poll(view, async () => {
 }, POLL_MS);
 
 /** @param {Settings} settings */
-const gates = (settings) => card('Gates', { about: 'What happens when an agent wants to do something sensitive.' },
+const gates = (settings) => card('Gates', { about: 'What happens when an agent wants to do something sensitive.', actions: notifyButton() },
   h('div.options', {}, Object.entries(GATES).map(([gate, { title, covers }]) => h('div', {},
     h('div', {}, title, h('small', {}, covers)),
     h('div.segments', { role: 'group', 'aria-label': title }, ['Ask', 'Allow', 'Deny'].map((label) => {
@@ -59,8 +60,7 @@ function standingGrants(settings) {
   const grants = Object.entries(targets).flatMap(([gate, list]) => list.map((target) => ({ gate, target })));
   return card('Always allowed', { about: 'Every agent passes these without asking.' },
     grants.length > 0 && table('Standing grants', grants, ({ gate, target }) => gate + target, [
-      { title: 'Gate', cell: ({ gate }) => GATES[gate].title },
-      { title: 'Target', class: 'wide', cell: ({ target }) => h('code.clip', { title: target }, unmasked(target)) },
+      { title: 'Target', class: 'wide prose', cell: ({ gate, target }) => [h('code', {}, unmasked(target)), h('small', {}, GATES[gate].title)] },
       { title: 'Actions', class: 'buttons', cell: ({ gate, target }) => button('Revoke', () => store(gate, targets[gate].filter((other) => other !== target))) },
     ]),
     form({ class: 'actions' }, async ({ origin }, element) => {

@@ -11,14 +11,14 @@ const POLL_MS = 3000;
 
 /** @param {View} view @param {string} name */
 export async function spacePage({ root, signal }, name) {
-  const [top, editor] = [h('div'), h('div.stack')];
+  const [top, editor] = [h('div.stack'), h('div.stack')];
   root.append(top, editor);
   poll({ root: top, signal }, async () => {
     /** @type {{ spaces: Space[] }} */
     const { spaces } = await get('spaces');
     const space = spaces.find((listed) => listed.name === name);
     editor.hidden = !space;
-    return space ? header(space) : empty('There is no such space', 'It may have been deleted.');
+    return space ? [header(space), space.login && await loginCard(name)] : empty('There is no such space', 'It may have been deleted.');
   }, POLL_MS);
 
   /** @param {SpaceConfig} config */
@@ -45,6 +45,10 @@ const header = ({ name, login, holder, created_at }) => heading([h('span.clip', 
     }),
   ],
 });
+
+/** A login that cannot be read must leave the page its buttons, which are the way out. @param {string} name */
+const loginCard = async (name) => card('Login', { about: 'An agent that you let into this space gets what these sites have stored, and so any sign-in.' },
+  await get(path`space/login?name=${name}`).then(({ sites }) => h('p', {}, sites.join(', ')), (error) => notice('bad', error.message)));
 
 /** @param {SpaceConfig} config @param {(config: SpaceConfig) => unknown} save */
 function configForm({ proxy, headers = [], extensions = [] }, save) {

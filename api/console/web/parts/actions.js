@@ -32,18 +32,21 @@ export const button = (label, act, props) => h('button', { type: 'button', key: 
 export const riskyButton = (label, consequence, act, props) => button(label, async () => (await confirmed(label, consequence)) && act(), { class: 'danger', ...props });
 
 /** @param {string} label @param {string} consequence */
-function confirmed(label, consequence) {
-  const dialog = /** @type {HTMLDialogElement} */ (h('dialog', { 'aria-label': label },
-    h('h2', {}, `${label}?`),
-    h('p', {}, consequence),
-    h('div.actions', {},
-      h('button', { type: 'button', autofocus: true, onclick: () => dialog.close() }, 'Go back'),
-      h('button.danger.primary', { type: 'button', onclick: () => dialog.close('yes') }, label))));
-  document.body.append(dialog);
+const confirmed = async (label, consequence) => 'yes' === await modal({ 'aria-label': label },
+  h('h2', {}, `${label}?`),
+  h('p.about', {}, consequence),
+  h('form.actions', { method: 'dialog' },
+    h('button', { autofocus: true }, 'Go back'),
+    h('button.danger.primary', { value: 'yes' }, label)));
+
+/** Shows a dialog, and gives the value of the button that closed it. @param {Props} props @param {...Child} content @returns {Promise<string>} */
+export function modal(props, ...content) {
+  const dialog = /** @type {HTMLDialogElement} */ (h('dialog', props, h('div.stack', {}, content)));
+  find('main').append(dialog); // it goes with its page
   dialog.showModal();
   return new Promise((answer) => dialog.addEventListener('close', () => {
     dialog.remove();
-    answer(dialog.returnValue === 'yes');
+    answer(dialog.returnValue);
   }));
 }
 

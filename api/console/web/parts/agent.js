@@ -7,8 +7,8 @@ import { badge } from './layout.js';
 export const TRANSPORTS = { rest: 'REST', mcp: 'MCP over HTTP', local: 'stdio or command line' };
 
 /** @param {Agent} agent */
-export function controlBadge(agent) {
-  if (agent.awaits_human) return badge('Needs you', 'warn');
+export function controlBadge(agent, waiting = agent.awaits_human) {
+  if (waiting) return badge('Needs you', 'warn');
   return agent.taken_over ? badge('You have the browser', 'warn') : badge('Connected', 'good');
 }
 

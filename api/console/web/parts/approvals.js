@@ -7,6 +7,7 @@ import { GATES } from '../gates.js';
 import { poll } from '../refresh.js';
 import { button, form } from './actions.js';
 import { time } from './layout.js';
+import { notify, withdrawNotification } from './notify.js';
 
 // An agent can make requests come and go. For this long after they move, a click is not taken as meant for the one under it.
 const SETTLE_MS = 600;
@@ -21,6 +22,9 @@ export function showApprovals(view) {
     const { approvals } = await get('approvals');
     const ids = approvals.map(({ id }) => id).join();
     if (!order || !ids.startsWith(order)) movedAt = performance.now();
+    const fresh = approvals.find(({ id }) => !order.includes(id));
+    if (fresh) notify(`${fresh.agent} ${asks(fresh)}.`);
+    if (!ids) withdrawNotification();
     order = ids;
     document.title = approvals.length ? `(${approvals.length}) Waiting for you · Swarmtab` : 'Swarmtab';
     return approvals.map((approval) => (approval.gate === 'ask_human' ? question(approval) : request(approval)));
@@ -33,12 +37,18 @@ function decide({ id }, decision) {
   return send('POST', path`approvals/${id}`, decision);
 }
 
-/** @param {Approval} approval @param {string} asks */
-const who = ({ agent, opened_at }, asks) => h('p.who', {}, h('strong', {}, agent), ` ${asks} `, time(opened_at));
+/** @param {Approval} approval */
+const asks = ({ gate }) => (gate === 'ask_human' ? 'asks for your help' : GATES[gate].asks);
+
+/** @param {Approval} approval */
+const who = (approval) => h('p', {}, h('a', { href: path`#/agents/${approval.agent}` }, h('strong', {}, approval.agent)), ` ${asks(approval)} `, time(approval.opened_at));
+
+/** @param {Approval} approval */
+const what = ({ gate, target }) => h('code', {}, gate === 'saved_login' ? h('a', { href: path`#/spaces/${target}` }, unmasked(target)) : unmasked(target));
 
 /** @param {Approval} approval */
 const request = (approval) => h('article', { key: approval.id },
-  h('div', {}, who(approval, GATES[approval.gate].asks), h('code', {}, unmasked(approval.target))),
+  h('div', {}, who(approval), what(approval)),
   h('div.actions', {},
     button('Deny', () => decide(approval, { approve: false })),
     button('Always allow', () => decide(approval, { approve: true, always: true }), { title: 'Grant this target to every agent, from now on' }),
@@ -49,7 +59,7 @@ function question(approval) {
   const browser = path`#/agents/${approval.agent}`;
   const watching = location.hash === browser;
   return h('article', { key: approval.id },
-    h('div', {}, who(approval, 'asks for your help'), h('blockquote', {}, approval.message)),
+    h('div', {}, who(approval), h('blockquote', {}, approval.message)),
     form({ class: 'actions' }, ({ answer, pressed }) => decide(approval, { approve: pressed !== 'refuse', answer }),
       !watching && h('a.button.primary', { href: browser }, 'Open its browser'),
       h('input', { name: 'answer', placeholder: 'Reply (never a password)', 'aria-label': 'A reply for the agent to read' }),

@@ -30,15 +30,22 @@ export const figures = (values) => h('dl.figures', {},
   Object.entries(values).map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, value))));
 
 /**
+ * A cell that fills the rest of its row takes the place of those after it.
  * @template T
- * @typedef {{ title: string, cell: (item: T) => Child, class?: string }} Column
+ * @typedef {{ title: string, cell: (item: T) => Child, class?: string, fills?: (item: T) => unknown }} Column
  */
 
 /** @template T @param {string} label @param {T[]} items @param {(item: T) => string | number} key @param {Column<T>[]} columns */
 export const table = (label, items, key, columns) => h('div.table', { key: label, role: 'region', 'aria-label': label },
   h('table', {},
     h('thead', {}, h('tr', {}, columns.map((column) => h('th', { scope: 'col', class: column.class }, column.title)))),
-    h('tbody', {}, items.map((item) => h('tr', { key: key(item) }, columns.map((column) => h('td', { class: column.class }, column.cell(item))))))));
+    h('tbody', {}, items.map((item) => h('tr', { key: key(item) }, cells(item, columns))))));
+
+/** @template T @param {T} item @param {Column<T>[]} columns */
+function cells(item, columns) {
+  const last = columns.findIndex((column, i) => i === columns.length - 1 || column.fills?.(item));
+  return columns.slice(0, last + 1).map((column, i) => h('td', { class: column.class, colspan: i === last && columns.length - last }, column.cell(item)));
+}
 
 /**
  * Buttons that move a window over a list.

@@ -2,7 +2,8 @@
 
 import { h } from '../dom.js';
 import { plural, shortURL, valueText } from '../format.js';
-import { outsideLink, table } from './layout.js';
+import { modal } from './actions.js';
+import { notice, outsideLink, table } from './layout.js';
 
 /** As many of one page's records as are shown. The downloads hold them all. */
 const RECORDS_PER_PAGE = 10;
@@ -49,33 +50,66 @@ function sourceOf({ sources }, pointer) {
 /** @param {string} text */
 const excerpt = (text) => h('div.clip', { title: text.slice(0, SHOWN_CHARS) }, text.slice(0, SHOWN_CHARS));
 
-/** @param {Line} line @param {string} name */
-function valueCell({ record, envelope, at }, name) {
-  if (!record || !envelope) return null;
-  if (!Object.hasOwn(record, name) || record[name] === null) return h('span.faint', {}, 'not found');
-  const source = sourceOf(envelope, `${at}/${escapePointer(name)}`);
-  return [excerpt(valueText(record[name])), source && h('small.source', { title: source.at }, h('b', {}, source.kind), h('span.clip', {}, h('bdi', {}, source.at)))];
+/** A field's value as text and its source, or nothing if it was not found. @param {Line} line @param {string} name */
+function finding({ record, envelope, at }, name) {
+  if (!record || !envelope || !Object.hasOwn(record, name) || record[name] === null) return undefined;
+  return { text: valueText(record[name]), source: sourceOf(envelope, `${at}/${escapePointer(name)}`) };
 }
 
-/** @param {Line} line */
-function pageCell({ row, envelope, more }) {
+const notFound = () => h('span.faint', {}, 'not found');
+
+/** @param {Line} line @param {string} name */
+function valueCell(line, name) {
+  const found = finding(line, name);
+  if (!found) return notFound();
+  const { text, source } = found;
+  return [excerpt(text), source && h('small.source', { title: source.at }, h('b', {}, source.kind), h('span.clip', {}, h('bdi', {}, source.at)))];
+}
+
+/** @param {Line} line @param {boolean} oneHost */
+function pageCell({ row, envelope, more }, oneHost) {
   return [
-    h('div.clip', {}, outsideLink(row.url, shortURL(row.url).replace(/^[^/]*(?=\/)/, ''))),
-    row.error && h('small.aside.bad.clip', { title: row.error.message }, row.error.message),
+    h('div.clip', {}, outsideLink(row.url, oneHost ? shortURL(row.url).replace(/^[^/]*(?=\/)/, '') : shortURL(row.url))),
     envelope && !envelope.complete && h('small.warn', {}, 'incomplete'),
     more && h('small', {}, `and ${plural(more, 'more record')}`),
   ];
 }
 
+/** One line in full, with nothing cut. @param {Line} line */
+function detail(line) {
+  const { row } = line;
+  if (row.error) return notice('bad', h('strong', {}, 'The page could not be read: '), row.error.message);
+  if (!line.record) return h('pre.snippet', { tabindex: 0 }, row.text);
+  return table('Fields', fieldNames([row]).map((name) => ({ name, found: finding(line, name) })), ({ name }) => name, [
+    { title: 'Field', class: 'label', cell: ({ name }) => name },
+    { title: 'Value and source', class: 'prose', cell: ({ found }) => (found ? [found.text, found.source && h('small', {}, h('b', {}, found.source.kind), ' ', found.source.at)] : notFound()) },
+  ]);
+}
+
+/** @param {Line} line */
+const showDetail = (line) => modal({ class: 'roomy', 'aria-label': `Row ${line.row.index + 1}`, closedby: 'any' },
+  h('h2', {}, outsideLink(line.row.url, shortURL(line.row.url))),
+  detail(line),
+  h('form.actions', { method: 'dialog' }, h('button', {}, 'Close')));
+
+/** One page's result: in full, unless it is a list of records. @param {Row} row */
+export function pageResult(row) {
+  const lines = linesOf(row);
+  return lines.length === 1 ? detail(lines[0]) : rowTable([row]);
+}
+
 /** @param {Row[]} rows */
 export function rowTable(rows) {
+  const names = fieldNames(rows);
+  const oneHost = new Set(rows.map(({ url }) => URL.parse(url)?.host)).size === 1;
   /** @type {import('./layout.js').Column<Line>[]} */
-  const content = rows.some(({ format }) => format === 'json')
-    ? fieldNames(rows).map((name) => ({ title: name, class: 'value', cell: (line) => valueCell(line, name) }))
+  const [first, ...others] = names.length
+    ? names.map((name) => ({ title: name, class: 'value', cell: (line) => valueCell(line, name) }))
     : [{ title: 'Text', class: 'wide', cell: ({ row }) => [excerpt(row.title ?? ''), h('small', {}, excerpt(row.text))] }];
   return table('Rows', rows.flatMap(linesOf), ({ row, at }) => row.index + at, [
-    { title: '#', class: 'number faint', cell: ({ row }) => row.index + 1 },
-    { title: 'Page', class: 'value origin', cell: pageCell },
-    ...content,
+    { title: '#', class: 'number index', cell: (line) => h('button', { type: 'button', title: 'Show this row in full', onclick: () => showDetail(line) }, line.row.index + 1) },
+    { title: 'Page', class: 'value origin', cell: (line) => pageCell(line, oneHost) },
+    { ...first, fills: ({ row }) => row.error, cell: (line) => (line.row.error ? h('span.aside.bad.clip', {}, line.row.error.message) : first.cell(line)) },
+    ...others,
   ]);
 }

@@ -79,6 +79,66 @@ func TestTheOwnerTriesASchemaThenRunsACrawlToItsDownloads(t *testing.T) {
 	console.awaitText("No jobs")
 }
 
+func TestRowsNameTheirHostsAndFailuresAndOpenInFull(t *testing.T) {
+	server, long := serve(t), strings.Repeat("A lamp of brass. ", 40)+"The end."
+	site := rendertest.Serve(t, map[string]string{"/lamp": "<h1>Lamp</h1><p>" + long})
+	site.Handle("/gone", http.NotFoundHandler())
+	agent := server.Agent()
+	job := agent.Site("batch", args{"urls": []string{site.URL + "/gone", site.CrossSiteURL + "/lamp"}, "fields": args{"name": "h1", "about": "p"}}).Data("job").Str
+	agent.Wait(job)
+	console := openConsole(t, server)
+	console.visit("jobs/"+job, strings.TrimPrefix(site.CrossSiteURL, "http://")+"/lamp", "the site answered 404")
+	assert.NotContains(t, console.text(), "The end.")
+	console.click("2")
+	console.awaitText(long)
+	console.click("Close")
+	await(t, "the focus to return", func() bool { return ask[string](console, `() => document.activeElement.textContent`) == "2" })
+}
+
+func TestTheOwnerResumesAJobWhoseAgentLeft(t *testing.T) {
+	server, gate := serve(t), make(chan struct{})
+	site := rig.Site(t, &sitetest.Shop{Pages: 10, Delay: func(string) time.Duration {
+		select {
+		case <-gate:
+		case <-t.Context().Done():
+		}
+		return 0
+	}})
+	agent := server.Agent().UseSpace("left")
+	job := agent.Site("crawl", args{"url": site}).Data("job").Str
+	agent.Close()
+	close(gate)
+	console := openConsole(t, server)
+	console.visit("jobs/"+job, "Paused", "Its agent left")
+	console.click("Resume")
+	console.awaitText("Done", "Rows\n10")
+}
+
+func TestTheDesktopIsToldOnceOfRequestsWhileTheOwnerIsAway(t *testing.T) {
+	t.Parallel()
+	server := rig.Serve(t)
+	server.Configure(args{"approval_seconds": 1})
+	console, agent := openConsole(t, server), server.Agent()
+	// A headless browser has no desktop, so this stands in for one.
+	ask[any](console, `() => {
+		window.told = [];
+		document.hasFocus = () => false;
+		window.Notification = class {
+			static permission = 'granted';
+			constructor(title, { body }) { told.push(body) }
+			close() { told.push('withdrawn') }
+		};
+	}`)
+	requireCode(t, "approval_pending", agent.Try("ask_human", args{"message": "Words of my own"}))
+	requireCode(t, "approval_pending", agent.Try("fetch", args{"url": rendertest.Serve(t, nil).URL}))
+	console.awaitText("wants to reach a local address", "Needs you")
+	name := strings.TrimPrefix(newestAgent(t, server), "agents/")
+	agent.Close()
+	console.awaitText("No agent is connected")
+	await(t, "the band to go", func() bool { return !strings.Contains(console.text(), name) })
+	assert.Equal(t, []string{name + " asks for your help.", "withdrawn"}, ask[[]string](console, `() => told`))
+}
+
 func TestSettingsAndFilesAreChangedFromTheConsole(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t)

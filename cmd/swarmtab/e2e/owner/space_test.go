@@ -164,7 +164,8 @@ func TestCookiesTravelThroughFilesThatTheAgentCannotRead(t *testing.T) {
 
 	// The owner can forget a login, or delete its space, once no agent holds it.
 	console := openConsole(t, server)
-	console.visit("spaces/second", "Login saved")
+	console.visit("spaces/second", "Login saved", "127.0.0.1")
+	assert.JSONEq(t, `{"sites": ["127.0.0.1"]}`, ownerGets(t, server, "space/login?name=second").Body)
 	console.confirm("Forget login")
 	console.awaitText("An agent holds the space")
 	agent.Call("space", args{"action": "leave"})
