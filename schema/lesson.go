@@ -103,7 +103,7 @@ func checkExample(f *shape.Field, at string, v any) error {
 			}
 		}
 	case !f.Accepts(v):
-		return fmt.Errorf("has a value at %s that the schema does not allow there; check its type", at)
+		return fmt.Errorf("has a value at %s that the schema does not allow there; check its type and format", at)
 	}
 	return nil
 }

@@ -35,6 +35,19 @@ func TestAThingsNameIsNotAllOfItsHeadline(t *testing.T) {
 	})
 }
 
+func TestThePageCorrectsAStatedPrice(t *testing.T) {
+	const price = `"price":{"type":"number"}`
+	page := func(stated, shown string) string {
+		return linkedData(`{"@type":"Product","name":"Lamp","offers":{"price":"`+stated+`"}}`) + `<h1>Lamp</h1>` + shown
+	}
+	runPageCases(t, []pageCase{
+		{"a point between thousands", price, page("1.299", `<p class=price>1.299 €`), `{"price":1299}`},
+		{"an unrounded sum", price, page("41.499999", `<p class=price>$41.50`), `{"price":41.5}`},
+		{"the price before a sale", price, page("50.00", `<span class=regular-price>$50.00</span> <span class=sale-price>$41.50</span>`), `{"price":41.5}`},
+		{"a regular price that holds", price, page("50.00", `<span class=regular-price>$50.00</span>`), `{"price":50}`},
+	})
+}
+
 func TestFactsWithNoLabelBeforeThem(t *testing.T) {
 	const reply = "I run the same all year, and have never had any trouble with it at all. It also saves a trip to the garage."
 	runPageCases(t, []pageCase{
@@ -46,6 +59,13 @@ func TestFactsWithNoLabelBeforeThem(t *testing.T) {
 		{"an employer that the title bears out", texts("company", "location"), `<title>Welder at Acme | Jobs</title><h1>Welder</h1><h2>Acme</h2><p>London`, `{"company":"Acme","location":"London"}`},
 		{"the menu's entry that the title names", texts("team"), `<title>Bo Dahl - Reno Rams</title><nav><a href="/teams/a">Ely Elks</a><a href="/teams/r">Reno Rams</a></nav><h1>Bo Dahl</h1>`, `{"team":"Reno Rams"}`},
 		{"a height and a weight", texts("height", "weight"), `<h1>Bo Dahl</h1><p>6-5, 205 lbs`, `{"height":"6-5","weight":"205 lbs"}`},
+		{"a count is no code", texts("sku"), `<a href=1.html>item 1</a> <a href=2.html>item 2</a>`, `{}`},
+		{"the shop's own number", texts("sku"), `<h1>Lamp</h1><p>Mfr #: AB-9 • Shop #: 445566`, `{"sku":"445566"}`},
+		{"figures in one line", `"servings":{"type":"integer"},"total_time":{"type":"integer"}`, `<h1>Soup</h1><p>Makes about 4 | Prep 10 mins | Cook 1 hr`, `{"servings":4,"total_time":70}`},
+		{"an author that the title bears out", texts("title", "author", "isbn"), `<title>Emma by Ann Lee</title><h1>Emma</h1><h2>Ann Lee</h2>`, `{"title":"Emma","author":"Ann Lee"}`},
+		{"a firm's legal form", texts("company"), `<h1>Welder</h1><p>Acme, Inc.`, `{"company":"Acme, Inc."}`},
+		{"a film's badge", texts("age_rating"), `<h1>Heat</h1><img alt="PG-13" src=r.gif><p>A crime film.`, `{"age_rating":"PG-13"}`},
+		{"an address with no postcode", texts("address"), `<h1>Luigi</h1><p>12 Main St<br>Austin, TX`, `{"address":"12 Main St, Austin, TX"}`},
 		{"a sum taken off", texts("price"), `<h1>Lamp</h1><table><tr><td>Bonus<td>-$20.00<tr><td>Today<td>$109.99</table>`, `{"price":"$109.99"}`},
 		{"the price with tax", texts("price"), `<h1>Lamp</h1><p class=price>41,50 € bez DPH<p class=price>49,80 € s DPH`, `{"price":"49,80 €"}`},
 		{"a short first post", texts("text=The first post"), `<h1>Tyres?</h1><div><b>ann</b><div class=a><p>What do you run?</div></div><div><b>bo</b><div class=a><p>` + reply + `</div></div>`, `{"text":"What do you run?"}`},

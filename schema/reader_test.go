@@ -93,6 +93,18 @@ func TestSchemasAsToolsWriteThem(t *testing.T) {
 	}
 }
 
+func TestPatternsMayOpenWithLookaheads(t *testing.T) {
+	reader, err := schema.Compile(objectWith(`"a":{"pattern":"^(?!\\.)(?!.*[.)]{2})(?=.*(@|#))[a-z.@]+$"}`))
+	require.NoError(t, err)
+	for text, want := range map[string]bool{"a.b@c": true, ".a@c": false, "a..b@c": false, "a.b": false, "A@c": false} {
+		e, err := reader.Check(json.RawMessage(`{"a":"` + text + `"}`))
+		require.NoError(t, err)
+		assert.Equal(t, want, e.Validated, text)
+	}
+	_, err = schema.Compile(objectWith(`"a":{"pattern":"^(?!x)a|b"}`))
+	assert.ErrorContains(t, err, "lookaround")
+}
+
 func TestAnIncompleteEnvelopeSaysWhatIsMissing(t *testing.T) {
 	e := readEnvelope(t, withSchema(`{"properties":{"price":{"type":"number"},"sku":{},"a/b":{}},"required":["sku"]}`), lampPage)
 	assert.False(t, e.Complete)

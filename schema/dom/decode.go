@@ -28,6 +28,9 @@ func htmlEncoding(body []byte, contentType string) encoding.Encoding {
 	const escape = 0x1b // ISO-2022-JP, which is also valid UTF-8, shifts with it
 	enc, name, _ := charset.DetermineEncoding(body, wellFormed(contentType))
 	undeclared := enc == charmap.Windows1252 // a declared one comes wrapped
+	if declared := xmlEncoding(body); undeclared && declared != nil {
+		return declared
+	}
 	switch {
 	case name == "utf-8", undeclared && utf8.Valid(body) && bytes.IndexByte(body, escape) < 0:
 		return unicode.UTF8

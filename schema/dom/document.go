@@ -48,6 +48,9 @@ func Parse(body []byte, contentType, pageURL string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	if isXHTML(body, contentType) {
+		source = withEndTags(source)
+	}
 	return ParseString(source, pageURL)
 }
 

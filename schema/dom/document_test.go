@@ -34,6 +34,8 @@ func TestParseDecodesAsABrowserDoes(t *testing.T) {
 		"http-equiv":               {japanese.EUCJP, "", `<META http-equiv=Content-Type content="text/html; charset=euc-jp">`, "日本語"},
 		"meta after 1,024 bytes":   {japanese.ShiftJIS, "", longHead + `<meta charset=sjis>`, "日本語"},
 		"seven-bit, declared late": {japanese.ISO2022JP, "", longHead + `<meta charset=iso-2022-jp>`, "日本語"},
+		"XML declaration":          {charmap.ISO8859_2, "application/xhtml+xml", `<?xml version="1.0" encoding="ISO-8859-2"?>`, "żółć"},
+		"XML's empty elements":     {unicode.UTF8, "application/xhtml+xml", `<title/><script src="a/b.js" />`, "café"},
 		"header only":              {simplifiedchinese.GBK, "text/html; charset=GBK", "", "中文"},
 		"header beats meta":        {charmap.KOI8R, "text/html; charset=koi8-r", `<meta charset=utf-8>`, "привет"},
 		"header with a stray part": {charmap.KOI8R, `text/html; charset="koi8-r"; x`, "", "привет"},

@@ -115,6 +115,9 @@ func personName(text string, machine bool) string {
 		text = text[:at[0]]
 	}
 	text = strings.Trim(text, " ,:;|–-")
+	if name, ok := strings.CutSuffix(text, "."); ok && len(name)-strings.LastIndexAny(name, " .") > len(" Jr") && !strings.HasSuffix(name, "Inc") {
+		text = name // the end of a sentence
+	}
 	text = withoutRole(text)
 	words, lower := 0, 0
 	for word := range strings.FieldsSeq(text) {

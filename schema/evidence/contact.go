@@ -45,7 +45,7 @@ func (s *search) offerContactLinks(scheme string) {
 var (
 	// A number counts with no label only when it is written as phone numbers are.
 	barePhone = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\(\d{3}\) ?|\b\d{3}[-. ])\d{3}[-. ]\d{4}\b|\+\d{1,3}[ (][\d ()/-]{7,}\d`)
+		return regexp.MustCompile(`(?:\(\d{3}\) ?|\b\d{3}[-. ])\d{3}[-. ]\d{4}\b|\+\d{1,3}[ (][\d ()/-]{7,}\d|\b0\d(?:[ .-]\d\d){4}\b`)
 	})
 	// The end of an address: a postcode with its town, as written in North America, Britain, Australia or continental Europe.
 	addressTail = sync.OnceValue(func() *regexp.Regexp {
@@ -128,6 +128,8 @@ func (s *search) offerAddresses() {
 			i = end - 1
 		} else if street, town, _ := strings.Cut(r.text, ", "); numbered && namesStreet(street) && isPlace(town) {
 			s.offerAt(i, "text", 0.66, r.text)
+		} else if next := o.lineEnd(i); numbered && namesStreet(r.text) && next < len(o.runs) && o.size(next, o.lineEnd(next)) <= maxLabelBytes && isPlace(o.text(next, o.lineEnd(next))) {
+			s.offerAt(i, "text", 0.66, o.lines(i, o.lineEnd(next))...)
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
 	case len(texts) == 0:
 	case s.term.Concept.ID == "price" && (t.is("Product") || t.syntax == "state") && strings.Trim(texts[0], "0.,") == "":
 		return 0.45 // a template's default more often than a gift
-	case s.term.Concept.ID == "price" && (t.node != nil || !s.showsPlainly(texts[0])):
+	case s.term.Concept.ID == "price" && (t.node != nil || hasOddDecimals(texts[0]) || !s.showsPlainly(texts[0])):
 		return s.doubtOfPrice(t, texts[0])
 	case s.term.Concept.ID == "author" && (!strings.Contains(texts[0], " ") || s.isSiteName(texts[0])):
 		return 0.7 // an account's name, where the byline may have the person's
@@ -57,16 +57,18 @@ func (s *search) showsOtherCode(code string) bool {
 	})
 }
 
-// showsPlainly reports whether the last whole digits of an amount stand somewhere that is not struck out.
+// showsPlainly reports whether the last whole digits of an amount stand somewhere that is neither struck out nor called regular.
 func (s *search) showsPlainly(amount string) bool {
 	whole, _, _ := strings.Cut(amount, ".")
 	digits := whole[max(0, len(whole)-3):]
 	return s.anyText(func(n *html.Node) bool {
-		if !strings.Contains(n.Data, digits) {
-			return false
+		before, _, found := strings.Cut(n.Data, digits)
+		if !found || len(whole) < 3 && strings.TrimRight(before, "0123456789.,") != before && value.HasDigit(before[max(0, len(before)-2):]) {
+			return false // a short amount is not the end of another, as 50 is of 41.50
 		}
 		for level, at := 0, n.Parent; level < 4 && at != nil; level, at = level+1, at.Parent {
-			if at.DataAtom == atom.Del || at.DataAtom == atom.S || at.DataAtom == atom.Strike || s.classNames(dom.Attr(at, "class")).zones&former != 0 {
+			if at.DataAtom == atom.Del || at.DataAtom == atom.S || at.DataAtom == atom.Strike || s.classNames(dom.Attr(at, "class")).zones&former != 0 ||
+				strings.Contains(dom.Attr(at, "class"), "regular") {
 				return false
 			}
 		}
@@ -78,9 +80,12 @@ func (s *search) showsPlainly(amount string) bool {
 func (s *search) doubtOfPrice(t *Thing, text string) float64 {
 	amount, ok := s.values.Machine().ReadAs(s.scalar(), s.term, text)
 	doubt := 0.76
-	for _, price := range s.prices() {
+	for i, price := range s.prices() {
 		if shown, _ := s.values.ReadAs(s.scalar(), s.term, price.text); ok && shown == amount {
 			z := s.zonesOf(s.outline().runs[price.at].box)
+			if s.isUndercut(i) && s.priceMarks(s.outline().runs[s.prices()[i+1].at].box) > s.priceMarks(s.outline().runs[price.at].box) {
+				z |= former
+			}
 			if z&former == 0 && price.isCurrent() && z&(related|card|chrome) == 0 {
 				return 1
 			}
@@ -89,10 +94,19 @@ func (s *search) doubtOfPrice(t *Thing, text string) float64 {
 			}
 		}
 	}
-	if doubt > 0.55 && (t.syntax == "state" || s.showsPlainly(text)) {
+	if doubt > 0.55 && !hasOddDecimals(text) && (t.syntax == "state" || s.showsPlainly(text)) {
 		return 1
 	}
+	if hasOddDecimals(text) && len(s.prices()) > 0 {
+		return min(doubt, 0.65)
+	}
 	return doubt
+}
+
+// hasOddDecimals recognises "1.299", whose point may part thousands, and "41.499999", which a sum has left unrounded.
+func hasOddDecimals(amount string) bool {
+	_, decimals, _ := strings.Cut(amount, ".")
+	return strings.Trim(decimals, "0123456789") == "" && (len(decimals) == 3 || len(strings.TrimRight(decimals, "0")) > 3)
 }
 
 func (t *Thing) isWriting() bool {

@@ -1,10 +1,8 @@
 package evidence
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -60,44 +58,6 @@ func (p *Page) isInTitle(text string) bool {
 	}
 	return squash(title[max(0, at-1):at]) == "" && squash(title[at+len(text):min(len(title), at+len(text)+1)]) == "" && !p.isSiteName(text)
 }
-
-// maxCreditRuns is how far under the headline its maker or employer is named.
-const maxCreditRuns = 8
-
-// fromCredit offers the maker in "by Lux" under a headline that names Lux too, and the
-// employer that stands under a headline when the page's title says "… at Acme".
-func fromCredit(s *search) {
-	concept, o, h := s.term.Concept.ID, s.outline(), s.headline()
-	if concept != "brand" && concept != "company" || h.box == nil {
-		return
-	}
-	for i := h.box.to; i < min(len(o.runs), h.box.to+maxCreditRuns); i++ {
-		text := o.runs[i].text
-		if len(text) > maxLabelBytes {
-			continue
-		}
-		if concept == "company" {
-			name := strings.TrimPrefix(text, "at ")
-			if s.isInTitle(name) && (name != text || strings.Contains(s.title(), " at "+name)) {
-				s.offerAt(i, "text", 0.66, name)
-			}
-			continue
-		}
-		name := text
-		if m := makerCredit().FindStringSubmatch(text); m != nil {
-			name = m[1] + m[2]
-		} else if !makerCredit().MatchString(o.runs[i-1].text + " " + text) {
-			continue
-		}
-		if name != "" && strings.HasPrefix(strings.ToLower(h.text), strings.ToLower(name)+" ") {
-			s.offerAt(i, "text", 0.66, name)
-		}
-	}
-}
-
-var makerCredit = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^visit the (.+) store$|(?:^| )(?:by|from|von|par|shop all):? (.+)$`)
-})
 
 // folderAt returns the last folder but one in the address that a run links to, or "".
 func (p *Page) folderAt(i int) string {

@@ -127,6 +127,9 @@ func (p *Page) statedTitles() [][]string {
 		}
 		title = p.withoutSiteName(title)
 		titles = append(titles, strings.Fields(vocab.Key(title)))
+		if at := strings.LastIndex(title, " by "); at > 0 && p.wants("isbn", "publisher") { // "Emma by Ann Lee"
+			titles = append(titles, strings.Fields(vocab.Key(title[:at])))
+		}
 		if parts := titleParts(title); len(parts) > 1 {
 			longest := slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
 			titles = append(titles, strings.Fields(vocab.Key(parts[0])), strings.Fields(vocab.Key(longest)))

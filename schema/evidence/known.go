@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
@@ -40,6 +41,22 @@ func fromKnownValues(s *search) {
 			case s.endsWithKnownValue(i, part):
 				s.offerAt(i, "text", 0.56, part)
 			}
+		}
+	}
+}
+
+// fromBadges offers a picture under the headline whose description is one of a closed set of values, as a film's certificate is.
+func fromBadges(s *search) {
+	h := s.headline()
+	if !s.term.Concept.Closed || h.box == nil {
+		return
+	}
+	for _, b := range s.outline().boxes {
+		if b.tag() != atom.Img || b.from < h.box.to || b.from > h.box.to+maxCaptionRuns {
+			continue
+		}
+		if alt := dom.Attr(b.node, "alt"); len(alt) < maxLabelBytes && s.term.Concept.Values[vocab.Key(alt)] {
+			s.offer(candidate{texts: []string{strings.ReplaceAll(alt, "_", "-")}, score: 0.6 * s.weight(b.from), kind: "image", node: b.node})
 		}
 	}
 }
@@ -101,13 +118,20 @@ func isAmong(text string, known vocab.Set, closed bool) bool {
 	items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '/' })
 	count := 0
 	for _, item := range items {
-		if known[vocab.Key(item)] {
+		if isKnown(vocab.Key(item), known) {
 			count++
 		} else if closed || len(item) > maxLabelBytes/2 {
 			return false
 		}
 	}
-	return count > 0 && 2*count >= len(items) && known[vocab.Key(items[0])]
+	return count > 0 && 2*count >= len(items) && isKnown(vocab.Key(items[0]), known)
+}
+
+// isKnown also accepts "Crime Drama" and "Italian Restaurant".
+func isKnown(key string, known vocab.Set) bool {
+	return known[key] || known.In(key) && !slices.ContainsFunc(strings.Fields(key), func(word string) bool {
+		return !known[word] && !vocab.Words("establishment")[word]
+	})
 }
 
 var ratingPattern = sync.OnceValue(func() *regexp.Regexp {

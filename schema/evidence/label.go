@@ -76,6 +76,11 @@ func (p *Page) readLabels() []label {
 			labels = append(labels, label{from: i, to: i + 1}.named(text))
 		}
 		labels = appendNumberLabels(labels, i, text)
+		if value.HasDigit(text) && strings.ContainsAny(text, "|•·(") { // "Prep 10 min | Cook 1 hr", "Ingredients (serves 4)"
+			for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("|•·()", r) }) {
+				labels = appendNumberLabels(labels, i, strings.TrimSpace(part))
+			}
+		}
 	}
 	return labels
 }

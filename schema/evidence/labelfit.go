@@ -33,6 +33,12 @@ func fromLabels(s *search) {
 // labelFit says how well l names the field. Only what is plainly a label may name it loosely.
 func (s *search) labelFit(l label) float64 {
 	fit := s.term.Is(l.key)
+	if fit == 0 && s.term.Concept.ID == "sku" && s.isShopsOwnCode(l.key) {
+		return vocab.Hinted
+	}
+	if fit == 0 && l.form == prefixed && s.term.Kind == vocab.Quantity { // "Makes about 24"
+		return s.term.Is(strings.TrimSuffix(strings.TrimSuffix(l.key, " about"), " approximately"))
+	}
 	if fit > 0 || l.form > colon || l.form == bare && s.markedness(l) < 0.9 {
 		return fit
 	}
@@ -40,6 +46,12 @@ func (s *search) labelFit(l label) float64 {
 		fit = 0.95 * s.term.Match(l.plainKey)
 	}
 	return max(fit, s.term.Match(l.key), s.openingFit(l))
+}
+
+// isShopsOwnCode recognises "Acme #" and "Acme item no." on Acme's site.
+func (s *search) isShopsOwnCode(key string) bool {
+	shop, ok := strings.CutSuffix(key, " number")
+	return ok && s.isSiteName(strings.TrimSuffix(strings.TrimSuffix(shop, " item"), " part"))
 }
 
 // openingFit accepts a list's heading that goes on: "Ingredients for 4", "How to make bread".
@@ -86,7 +98,7 @@ func (s *search) strength(l label) float64 {
 	case l.form == colon:
 		return 1
 	case l.form == suffixed && s.term.Kind != vocab.Quantity && s.scalar().Type != shape.Integer && s.scalar().Type != shape.Number,
-		l.form == prefixed && (s.wantsPassage() || s.term.Kind == vocab.Code && strings.Contains(l.rest, " of ")):
+		l.form == prefixed && (s.wantsPassage() || s.term.Kind == vocab.Code && (len(l.rest) < 3 || strings.Contains(l.rest, " of "))):
 		return 0
 	case l.form == prefixed && (s.term.Kind == vocab.Text || s.term.Kind == vocab.Title || s.term.Kind == vocab.Organization) && s.field.Type <= shape.String:
 		return 0.6

@@ -31,7 +31,7 @@ func sources() []func(*search) {
 	return []func(*search){
 		fromArticle, fromJSONLD, fromMarkup, fromElements, fromHeadline, fromLabels, fromMeta, fromURL,
 		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
-		fromClasses, fromTrail, fromKnownValues, fromFiledUnder, fromCredit, fromStandardCodes, fromLead,
+		fromClasses, fromTrail, fromKnownValues, fromBadges, fromFiledUnder, fromCredit, fromStandardCodes, fromLead,
 		fromUnits, fromAddress, fromChoices, fromMeasures, fromState, fromTimeParts,
 	}
 }

@@ -185,7 +185,7 @@ func (t *Thing) postalAddress(kind vocab.Kind) string {
 // amount spells out a QuantitativeValue or MonetaryAmount.
 func (t *Thing) amount() string {
 	currency := t.first("currency")
-	if inner := t.get("value"); len(inner) > 0 && inner[0].thing != nil {
+	if inner := slices.Concat(t.get("value"), t.get("current")); len(inner) > 0 && inner[0].thing != nil {
 		t = inner[0].thing
 	}
 	amount := t.first("value", "amount", "current")

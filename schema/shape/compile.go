@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -68,7 +67,7 @@ func compileValidator(raw []byte) (*jsonschema.Schema, error) {
 	c := jsonschema.NewCompiler()
 	c.UseLoader(jsonschema.SchemeURLLoader{})
 	c.AssertFormat()
-	patterns := patterns{compiled: map[string]*regexp.Regexp{}}
+	patterns := patterns{compiled: map[string]jsonschema.Regexp{}}
 	c.UseRegexpEngine(patterns.compile)
 	defer patterns.close()
 	if err := c.AddResource(location, doc); err != nil {
@@ -100,7 +99,7 @@ func explain(err error) error {
 	}
 	message := strings.Join(strings.Fields(strings.ReplaceAll(err.Error(), location, "")), " ")
 	if strings.Contains(message, "regex") {
-		message += " (patterns use RE2 syntax, which has no lookaround or backreference)"
+		message += " (patterns use RE2 syntax, with no backreference, and no lookaround but lookaheads straight after a leading ^)"
 	}
 	return errors.New("is not a valid JSON Schema: " + message)
 }

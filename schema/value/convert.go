@@ -3,6 +3,7 @@ package value
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -97,6 +98,11 @@ func (r Reader) number(t *vocab.Term, text string) (json.Number, bool) {
 		return floatNumber(amount), ok
 	}
 	n := numerals[0]
+	if t.Concept.ID == "servings" { // "One 9-inch pie; 8 servings"
+		n = numerals[max(0, slices.IndexFunc(numerals, func(n Numeral) bool {
+			return strings.HasPrefix(text[n.End:], " serving") && !strings.ContainsAny(text[max(0, n.Start-1):n.Start], "-–") && !strings.HasSuffix(text[:n.Start], "to ")
+		}))]
+	}
 	if scale := multiplier(text[n.End:], t); scale != 1 {
 		return floatNumber(n.Float() * scale), true
 	}

@@ -156,3 +156,8 @@ func byValues(hint string) *Concept {
 	}
 	return nil
 }
+
+// IsWellKnownValue reports whether key is one of any concept's well-known values, such as "full time".
+func IsWellKnownValue(key string) bool {
+	return slices.ContainsFunc(load().all, func(c *Concept) bool { return c.Values[key] })
+}

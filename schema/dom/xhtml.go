@@ -1,0 +1,49 @@
+package dom
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+)
+
+var (
+	xmlDeclaration = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)`)
+	})
+	// HTML takes these for start tags, and all that follows for their text.
+	emptyTextElement = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`<(title|script|style|textarea|iframe|noscript)((?:\s[^<>]*?)?)/>`)
+	})
+)
+
+// isXHTML reports whether a browser would read the body as XML. A saved file has only its declaration to say so.
+func isXHTML(body []byte, contentType string) bool {
+	return strings.Contains(strings.ToLower(contentType), "xhtml+xml") ||
+		contentType == "" && bytes.HasPrefix(bytes.TrimPrefix(body, []byte("\ufeff")), []byte("<?xml"))
+}
+
+// xmlEncoding returns the encoding that an XML declaration names, or nil.
+func xmlEncoding(body []byte) encoding.Encoding {
+	const declarationBytes = 200
+	if !bytes.HasPrefix(body, []byte("<?xml")) {
+		return nil
+	}
+	m := xmlDeclaration().FindSubmatch(body[:min(len(body), declarationBytes)])
+	if m == nil {
+		return nil
+	}
+	enc, name := charset.Lookup(string(m[1]))
+	if strings.HasPrefix(name, "utf-") { // the declaration was readable as ASCII
+		return nil
+	}
+	return enc
+}
+
+// withEndTags spells out XML's empty elements where HTML would misread them.
+func withEndTags(source string) string {
+	return emptyTextElement().ReplaceAllString(source, "<$1$2></$1>")
+}
