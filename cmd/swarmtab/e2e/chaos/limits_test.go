@@ -79,7 +79,7 @@ func TestArgumentsPastALimitAreRefusedQuickly(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(inbox, "big"), nil, 0o600))
 	require.NoError(t, os.Truncate(filepath.Join(inbox, "big"), 4<<30))
 
-	huge := strings.Repeat("a", 3<<20)
+	huge, repeats := strings.Repeat("a", 3<<20), strings.Repeat(`\pL{1000}`, 100)
 	crawl := func(name string, value any) args { return args{"action": "crawl", "url": url, name: value} }
 	rows := func(name string, value any) args { return args{"action": "rows", "job": job, name: value} }
 	for i, c := range []struct {
@@ -104,6 +104,11 @@ func TestArgumentsPastALimitAreRefusedQuickly(t *testing.T) {
 		{"site", crawl("schema", nested(4000, `{"items":`, "{}", "}")), "64"},
 		{"site", crawl("schema", args{"type": "object", "properties": numbered(2001, args{"type": "string"})}), "2000"},
 		{"site", crawl("schema", explodingSchema()), "2000"},
+		{"site", crawl("schema", args{"type": "object", "properties": numbered(200, args{"type": "string", "pattern": repeats})}), "too large"},
+		{"site", crawl("schema", args{"type": "object", "properties": numbered(1, args{}), "patternProperties": args{strings.Repeat(repeats, 20): args{}}}), "too large"},
+		{"site", crawl("fields", numbered(200, "p:matches("+repeats+")")), "too large"},
+		{"site", crawl("fields", numbered(200, "[id#="+repeats+"]")), "too large"},
+		{"site", crawl("exclude_selector", "p:matchesOwn("+strings.Repeat(repeats, 2)+")"), "too large"},
 		{"site", args{"action": "crawl", "url": url, "schema": args{"type": "object", "properties": numbered(1, args{})}, "examples": many(6, args{"url": url, "data": args{}})}, "5"},
 		{"site", crawl("token_budget", 65_537), "65536"},
 		{"site", crawl(huge, 1), "aaaa"},

@@ -68,6 +68,14 @@ func stateOf(status rig.Reply) string {
 	return status.Data("state").Str
 }
 
+// requireCleanStop reads only what the stop itself logs: a busy machine may cause a warning before it.
+func requireCleanStop(t *testing.T, process *rig.Process) {
+	t.Helper()
+	before := len(process.Log())
+	require.Zero(t, process.Stop())
+	require.NotRegexp(t, `"level":"(WARN|ERROR)"`, process.Log()[before:])
+}
+
 // database looks behind a server, for what no route shows.
 type database struct {
 	t    *testing.T

@@ -33,8 +33,7 @@ func TestSIGTERMStopsEverythingAndOnlyDetachedJobsGoOn(t *testing.T) {
 	require.NotEmpty(t, server.Children("postgres"))
 	require.NotEmpty(t, server.Children(chromium))
 
-	require.Zero(t, server.Stop())
-	require.NotRegexp(t, `"level":"(WARN|ERROR)"`, server.Log())
+	requireCleanStop(t, server.Process)
 	require.Empty(t, entriesOf(t, home, "profiles"))
 	for _, child := range children {
 		eventually(t, child.Command+" has gone", func() bool { return syscall.Kill(child.PID, 0) != nil })

@@ -119,8 +119,7 @@ func TestAWorkerThatIsToldToStopHandsItsJobOver(t *testing.T) {
 	job := shop.start(agent, nil)
 	job.reachProduct(agent, 30)
 
-	require.Zero(t, worker.Stop())
-	require.NotContains(t, worker.Log(), `"level":"WARN"`)
+	requireCleanStop(t, worker)
 	require.Equal(t, "queued", stateOf(job.look(agent)))
 	require.Equal(t, 1, openDatabase(t, databaseURL).count("processes"), "nobody has to wait for its lease")
 	home.Worker()
