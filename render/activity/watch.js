@@ -185,5 +185,6 @@
     }
     return performance.timeOrigin >= since ? signs() : {};
   };
-  Object.defineProperty(window, Symbol.for('swarmtab.quiet'), {value: quiet});
+  // A popup's window can outlive its first document, and then this runs in it again.
+  Object.defineProperty(window, Symbol.for('swarmtab.quiet'), {value: quiet, configurable: true});
 })();

@@ -64,7 +64,7 @@ func TestFiveThousandRowsWithTheButtonLast(t *testing.T) {
 
 func TestHiddenTextIsLeftOutOrMarked(t *testing.T) {
 	styles := []string{
-		"display:none", "visibility:hidden", "opacity:0", "color:transparent", "color:rgba(0,0,0,0)", "color:#fff", "font-size:0",
+		"display:none", "visibility:hidden", "opacity:0", "filter:opacity(0%)", "color:transparent", "color:rgba(0,0,0,0)", "color:#fff", "font-size:0",
 		"position:absolute;left:-9999px", "position:absolute;top:-9999px", "position:absolute;left:99999px", "position:fixed;top:200vh",
 		"text-indent:-9999px", "transform:translateX(-200vw)", "transform:scale(0)", "height:0;overflow:hidden", "clip-path:inset(50%)",
 		"position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)",

@@ -30,7 +30,8 @@ func TestPopupClosedByItsOwnButtonReturnsToItsOpener(t *testing.T) {
 	a.do("tabs", args{"action": "switch", "id": a.click(0).Tab})
 	a.click(a.ref("Allow"))
 	a.do("wait", args{"text": "allowed"})
-	assert.Len(t, a.do("tabs", args{"action": "list"}).Tabs, 1)
+	assert.Len(t, a.do("tabs", nil).Tabs, 1)
+	assert.NotContains(t, a.do("logs", nil).whole(), "Uncaught", "our own scripts throw nothing in a popup")
 }
 
 func TestTabs(t *testing.T) {

@@ -29,6 +29,7 @@ function look(el, outer) {
   if (display !== 'contents' && !el.checkVisibility() && !el.closest('select')) return { gone: true };
   const sight = { style, display, veiled: outer.veiled, scrollX: outer.scrollX, scrollY: outer.scrollY, scrolls: outer.scrolls };
   sight.veiled ||= style.opacity < FAINT && !isFadingIn(el);
+  sight.veiled ||= /opacity\((.+?)\)/.exec(style.filter)?.[1] < FAINT;
   if (display === 'inline' || display === 'contents' || el === document.documentElement) return sight;
   sight.veiled ||= isClippedAway(el, style);
   if (style.overflow !== 'visible' && el !== document.scrollingElement) {
