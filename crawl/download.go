@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
@@ -88,9 +89,11 @@ func (j *job) download(ctx context.Context, p *page, t trip) error {
 
 // request makes one GET in its turn at the host.
 func (j *job) request(ctx context.Context, p *page, t trip, timeout time.Duration) (spent time.Duration, err error) {
-	u := p.url
+	u, sent := p.url, p.url.Document()
+	// Left as they are, these make net/url escape the path anew, and %2F becomes a slash.
+	sent.Path = strings.ReplaceAll(strings.ReplaceAll(sent.Path, "|", "%7C"), "^", "%5E")
 	request := fetch.Request{
-		URL: u.Document().String(), Timeout: timeout, MaxBytes: cmp.Or(t.maxBytes, j.limits.MaxBodyBytes), Truncate: t.truncate,
+		URL: sent.String(), Timeout: timeout, MaxBytes: cmp.Or(t.maxBytes, j.limits.MaxBodyBytes), Truncate: t.truncate,
 		Wants: func(kind fetch.Kind) bool { return t.wants(u, kind) }, Hold: &p.hold,
 	}
 	p.hold.Release() // or it could wait for a turn that another body keeps while waiting for room

@@ -31,7 +31,9 @@ const (
 // openBody replaces the reply's body with its decoded, bounded content, or with
 // nothing when that is not wanted.
 func (call *exchange) openBody(resp *http.Response) error {
-	call.ContentType = resp.Header.Get("Content-Type")
+	if types := resp.Header.Values("Content-Type"); len(types) > 0 {
+		call.ContentType = types[len(types)-1] // the one that a browser believes
+	}
 	call.Kind = KindOf(call.ContentType)
 	_, redirects := call.Redirect()
 	if redirects || resp.ContentLength == 0 || !isVague(call.ContentType) && !call.Wants(call.Kind) {
@@ -116,7 +118,9 @@ func (b *boundedBody) decode(header string) error {
 func decoder(coding string, source io.Reader) (io.ReadCloser, error) {
 	switch coding {
 	case "gzip", "x-gzip":
-		return gzip.NewReader(source)
+		buffered := bufio.NewReader(source)
+		member, err := gzip.NewReader(buffered)
+		return gzipMembers{member, buffered}, err
 	case "br":
 		return io.NopCloser(brotli.NewReader(source)), nil
 	case "zstd":
@@ -134,4 +138,24 @@ func decoder(coding string, source io.Reader) (io.ReadCloser, error) {
 		return zlib.NewReader(buffered)
 	}
 	return io.NopCloser(source), nil
+}
+
+// gzipMembers reads every member of a gzip stream. Like a browser, it takes
+// whatever else follows them, such as a cache's comment, for the end.
+type gzipMembers struct {
+	*gzip.Reader
+	source *bufio.Reader
+}
+
+func (g gzipMembers) Read(p []byte) (int, error) {
+	g.Multistream(false)
+	n, err := g.Reader.Read(p)
+	if !errors.Is(err, io.EOF) {
+		return n, err
+	}
+	next, err := g.source.Peek(2)
+	if string(next) != "\x1f\x8b" {
+		return n, cmp.Or(err, io.EOF)
+	}
+	return n, g.Reset(g.source)
 }

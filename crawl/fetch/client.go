@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strconv"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gocolly/colly/v2"
 
@@ -153,9 +154,25 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 func (r Response) Redirect() (location string, ok bool) {
 	switch r.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		location = r.Header.Get("Location")
+		location = escapeStrayBytes(r.Header.Get("Location"))
 	}
 	return location, location != ""
+}
+
+// escapeStrayBytes keeps the bytes of a URL that is not UTF-8, which parsing would replace.
+func escapeStrayBytes(location string) string {
+	if utf8.ValidString(location) {
+		return location
+	}
+	var escaped []byte
+	for _, b := range []byte(location) {
+		if b < utf8.RuneSelf {
+			escaped = append(escaped, b)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		}
+	}
+	return string(escaped)
 }
 
 // RetryAfter reads that header, as seconds or as a date. A date is measured

@@ -43,11 +43,12 @@ func KindOf(contentType string) Kind {
 
 // isVague reports a Content-Type that says only "some bytes".
 func isVague(contentType string) bool {
-	switch MediaType(contentType) {
-	case "", "*/*", "application/octet-stream", "binary/octet-stream", "application/unknown", "application/download", "application/force-download":
+	media := MediaType(contentType)
+	switch media {
+	case "*/*", "application/octet-stream", "binary/octet-stream", "application/unknown", "application/download", "application/force-download":
 		return true
 	}
-	return false
+	return !strings.Contains(media, "/")
 }
 
 // sniff leaves out the charset, which DetectContentType only assumes.
