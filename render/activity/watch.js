@@ -15,6 +15,12 @@
   const {apply} = Reflect;
   const sourceOf = Function.prototype.toString;
 
+  // In a sandboxed document, such as a raw file on a code host, no listener or timer of ours ever runs.
+  let scriptless = true;
+  const probe = new EventTarget();
+  probe.addEventListener('probe', () => { scriptless = false; });
+  probe.dispatchEvent(new Event('probe'));
+
   // The document's growth is the most elements that it has gained at any time.
   // A clock or a carousel changes the document but does not make it grow.
   let gained = 0;
@@ -173,6 +179,7 @@
   // Resolves once a frame has passed with no growth and with none of the work
   // that began at or after `since` left, or at `deadline`.
   const quiet = async (since, deadline) => {
+    if (scriptless) return {};
     while (now() < deadline) {
       const until = heldUntil(since);
       if (until) {

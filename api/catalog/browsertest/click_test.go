@@ -2,6 +2,8 @@ package browsertest
 
 import (
 	"fmt"
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -301,6 +303,17 @@ func TestInputIsNotRepeatedAfterATimeout(t *testing.T) {
 	a.set(`{"page_seconds": 3}`)
 	assert.Contains(t, a.refused("timeout", "click", args{"ref": 0}), "unknown")
 	a.saw("pay")
+}
+
+func TestASandboxedPageIsOpenedAndWorked(t *testing.T) {
+	a := newAgent(t)
+	a.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; sandbox")
+		_, _ = io.WriteString(w, `<!doctype html><p>At `+r.URL.Path+`</p><a href=/next>Next</a>`)
+	})
+	require.Len(t, a.do("open", args{"url": a.URL}).Controls, 1)
+	assert.Equal(t, a.URL+"/next", a.click(0).URL)
+	assert.Contains(t, a.do("site", args{"action": "scrape", "url": a.URL + "/raw", "render": "always"}).whole(), "At /raw")
 }
 
 func TestSandboxedFramesAreReadAndFilled(t *testing.T) {
