@@ -101,6 +101,19 @@ func TestEveryChangeIsSavedWithoutAClose(t *testing.T) {
 	}
 }
 
+func TestASaveThatFailsIsMadeAgain(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": "<script>document.cookie = 'c=in-a-cookie'</script>"})
+	var v vault
+	var tries atomic.Int64
+	rendertest.Tab(t, rendertest.Context(t, shared, render.ContextOptions{OnLogin: func(l identity.Login) error {
+		if tries.Add(1) <= 2 {
+			return assert.AnError
+		}
+		return v.save(l)
+	}}), site.URL)
+	require.EventuallyWithT(t, func(t *assert.CollectT) { assert.Contains(t, v.text(), "in-a-cookie") }, 20*time.Second, 20*time.Millisecond)
+}
+
 func TestAHugeDatabaseIsLeftOutAndTheSmallOneKept(t *testing.T) {
 	site := rendertest.Serve(t, map[string]string{"/": databaseHelpers + "home"})
 	c := rendertest.Context(t, shared, render.ContextOptions{})

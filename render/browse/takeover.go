@@ -133,8 +133,13 @@ func (o *Takeover) Send(ctx context.Context, in live.Input) error {
 			o.addToEntry(ctx, t, in.Typed())
 		case key && in.Key == "Backspace":
 			o.entry = o.entry[:max(0, len(o.entry)-1)]
-		case key && (in.Key == "Enter" || in.Key == "Tab"), in.Type == "mousedown":
+		case key && (in.Key == "Enter" || in.Key == "Tab"):
 			o.endEntry(ctx, t)
+		case in.Type == "mousedown":
+			o.endEntry(ctx, t)
+			brief, cancel := context.WithTimeout(ctx, concealPatience)
+			defer cancel()
+			_ = t.Screen.BringListIntoPicture(brief, in.X, in.Y) // the keyboard still works a list that is not seen
 		}
 		return t.Screen.Send(ctx, in)
 	})

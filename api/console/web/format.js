@@ -9,7 +9,8 @@ export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? '' : 's'}`;
 /** @param {number} n */
 export function bytes(n) {
   const power = Math.min(3, Math.floor(Math.log2(Math.max(n, 1)) / 10));
-  return `${(n / 1024 ** power).toFixed(power ? 1 : 0)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+  const scaled = n / 1024 ** power;
+  return `${scaled.toFixed(power && scaled < 100 ? 1 : 0)} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
 }
 
 /** @param {number} seconds */

@@ -57,6 +57,7 @@ async function show() {
 }
 
 addEventListener('hashchange', () => {
+  find('#toasts').replaceChildren();
   show();
   scrollTo(0, 0);
   find('main').focus({ preventScroll: true });

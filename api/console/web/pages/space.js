@@ -47,7 +47,7 @@ const header = ({ name, login, holder, created_at }) => heading([h('span.clip', 
 });
 
 /** A login that cannot be read must leave the page its buttons, which are the way out. @param {string} name */
-const loginCard = async (name) => card('Login', { about: 'An agent that you let into this space gets what these sites have stored, and so any sign-in.' },
+const loginCard = async (name) => card('Login', { about: 'An agent that you let into this space uses what these sites have stored, and so acts as whoever signed in.' },
   await get(path`space/login?name=${name}`).then(({ sites }) => h('p', {}, sites.join(', ')), (error) => notice('bad', error.message)));
 
 /** @param {SpaceConfig} config @param {(config: SpaceConfig) => unknown} save */

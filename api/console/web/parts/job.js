@@ -30,6 +30,6 @@ export const stopReason = ({ reason }) => (reason && reason !== 'exhausted' ? (R
 
 /** Pages visited, out of those known so far. @param {Job} job */
 export const progressBar = (job) => h('progress', {
-  class: TONES[job.state], 'aria-label': 'Pages visited',
+  class: TONES[job.state] ?? 'faint', 'aria-label': 'Pages visited',
   value: job.state === 'done' ? 1 : job.visited / Math.max(1, job.visited + job.pending),
 });

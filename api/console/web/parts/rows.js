@@ -69,7 +69,7 @@ function valueCell(line, name) {
 /** @param {Line} line @param {boolean} oneHost */
 function pageCell({ row, envelope, more }, oneHost) {
   return [
-    h('div.clip', {}, outsideLink(row.url, oneHost ? shortURL(row.url).replace(/^[^/]*(?=\/)/, '') : shortURL(row.url))),
+    h('div.clip', {}, outsideLink(row.url, oneHost ? row.url.replace(/^\w+:\/\/[^/]*(?=\/)/, '') : shortURL(row.url))),
     envelope && !envelope.complete && h('small.warn', {}, 'incomplete'),
     more && h('small', {}, `and ${plural(more, 'more record')}`),
   ];

@@ -66,6 +66,25 @@ func TestTheOwnerFollowsAPopupAnswersADialogAndOpensALink(t *testing.T) {
 	console.awaitText("No agent is connected")
 }
 
+func TestTheOwnerPicksFromAListWithTheMouse(t *testing.T) {
+	server := serve(t)
+	site := rendertest.Serve(t, map[string]string{"/": `<!doctype html><style>select { position: fixed; left: 0; top: 0; width: 400px; height: 50px } option { height: 50px }</style>
+		<select onchange="document.title = 'Chose ' + value"><option>Europe<option>Asia</select>`})
+	agent := server.Agent()
+	agent.Call("open", args{"url": site.URL})
+	console := openConsole(t, server)
+	console.visit(newestAgent(t, server))
+	console.click("Take over")
+	console.clickInAgentsTab(350, 25)
+	console.clickInAgentsTab(50, 125)
+	console.awaitText("Chose Asia")
+	console.click("Hand back")
+	console.awaitText("Take over")
+	await(t, "the list's own style", func() bool {
+		return agent.Call("read", args{"format": "script", "expression": `!document.adoptedStyleSheets.length && !document.querySelector('[style]')`}).Data("value").Bool()
+	})
+}
+
 func TestTheBrowserCanBeHandedBackWhileADialogHoldsAnInput(t *testing.T) {
 	server := serve(t)
 	agent := server.Agent()
