@@ -14,8 +14,9 @@ export URL SCHEMA OUT
 
 .PHONY: bench build chaos dist run test lint lint-scripts generate sdk
 
+# The tag leaves out a codec of gin that nothing uses: 9 MB.
 build:
-	go build -o bin/swarmtab ./cmd/swarmtab
+	CGO_ENABLED=0 go build -tags nomsgpack -o bin/swarmtab ./cmd/swarmtab
 
 # VERSION and PLATFORMS are passed on, such as VERSION=1.2.0 PLATFORMS=linux/arm64.
 dist:

@@ -7,7 +7,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w" -o /swarmtab ./cmd/swarmtab
+RUN CGO_ENABLED=0 go build -tags nomsgpack -trimpath -ldflags "-s -w" -o /swarmtab ./cmd/swarmtab
 
 FROM debian:bookworm-slim
 # The headless shell renders pages; the full browser is for spaces that have extensions.

@@ -12,7 +12,7 @@ for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64};
 	name=swarmtab-$version-$os-$arch
 	rm -rf "dist/$name"
 	mkdir -p "dist/$name/deploy"
-	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.release=$version" -o "dist/$name/swarmtab" ./cmd/swarmtab
+	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -tags nomsgpack -trimpath -ldflags "-s -w -X main.release=$version" -o "dist/$name/swarmtab" ./cmd/swarmtab
 	cp -R README.md docs "dist/$name"
 	cp deploy/install.sh deploy/nginx.conf deploy/swarmtab.service "dist/$name/deploy"
 	tar -C dist -czf "dist/$name.tar.gz" "$name"

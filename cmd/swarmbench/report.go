@@ -63,7 +63,3 @@ func reportRatio(work string, ours time.Duration, peer string, theirs time.Durat
 	}
 	printRow(work, showTime(ours), peer+" "+showTime(theirs), fmt.Sprintf("%.2f", ratio), stated, aim == 0 || ratio <= aim)
 }
-
-func reportMemory(work string, megabytes, aim int) {
-	printRow(work, fmt.Sprintf("%d MB", megabytes), "", "", fmt.Sprintf("≤ %d MB", aim), megabytes <= aim)
-}

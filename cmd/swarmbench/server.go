@@ -94,6 +94,8 @@ func (s *server) configure(settings map[string]int) error {
 const (
 	peakMemory    = "VmHWM"
 	presentMemory = "VmRSS"
+	// programMemory is the part that maps the binary. How much does depends on the kernel's page cache.
+	programMemory = "RssFile"
 )
 
 // megabytes is the server's own resident memory, without Postgres and Chromium.
@@ -109,8 +111,12 @@ func (s *server) megabytes(figure string) (int, error) {
 
 func (s *server) reportMemory(work, figure string, aim int) error {
 	megabytes, err := s.megabytes(figure)
+	if err != nil {
+		return err
+	}
+	program, err := s.megabytes(programMemory)
 	if err == nil {
-		reportMemory(work, megabytes, aim)
+		printRow(work, fmt.Sprintf("%d MB", megabytes), fmt.Sprintf("%d MB of it maps the binary", program), "", fmt.Sprintf("≤ %d MB", aim), megabytes <= aim)
 	}
 	return err
 }
