@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
@@ -33,8 +32,7 @@ func (j *job) browse(ctx context.Context, p *page, t trip) error {
 		return err
 	}
 	if int64(len(result.HTML)) > j.limits.MaxBodyBytes {
-		return &RowError{Code: "too_large", Message: fmt.Sprintf(
-			"the rendered page is larger than %d MiB; the owner can raise max_body_mib", j.limits.MaxBodyBytes>>20)}
+		return RenderedTooLarge(j.limits.MaxBodyBytes)
 	}
 	final, ok := scope.Split(result.FinalURL)
 	if !ok {
@@ -91,7 +89,7 @@ func (j *job) render(ctx context.Context, u scope.URL, address string) (Rendered
 	defer release()
 	result, err := j.env.Renderer.Render(ctx, RenderRequest{
 		URL: address, Actions: j.spec.Page.Actions, Screenshot: j.format == formatScreenshot,
-		Timeout: j.limits.PageTimeout, Cookies: j.client.Jar.Export(address),
+		Timeout: j.limits.PageTimeout, MaxBytes: j.limits.MaxBodyBytes, Cookies: j.client.Jar.Export(address),
 	})
 	j.heed(u, result.reply())
 	return result, err

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -22,6 +23,8 @@ type RenderRequest struct {
 	Screenshot bool
 	// Timeout starts once a tab is free.
 	Timeout time.Duration
+	// MaxBytes bounds the document as sent, once unpacked, and as its scripts leave it.
+	MaxBytes int64
 	// Cookies are the job's cookies for URL.
 	Cookies []identity.Cookie
 }
@@ -36,6 +39,11 @@ type Rendered struct {
 	Screenshot  []byte
 	// Cookies are the browser's cookies for FinalURL.
 	Cookies []identity.Cookie
+}
+
+// RenderedTooLarge is the failure of a page that passes maxBytes in the browser.
+func RenderedTooLarge(maxBytes int64) error {
+	return &RowError{Code: "too_large", Message: fmt.Sprintf("the rendered page is larger than %d MiB; the owner can raise max_body_mib", maxBytes>>20)}
 }
 
 var (

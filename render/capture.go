@@ -3,7 +3,6 @@ package render
 import (
 	"context"
 	_ "embed"
-	"fmt"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -13,33 +12,29 @@ import (
 	"github.com/swarmtab/swarmtab/render/login"
 )
 
-const (
-	// maxHTMLChars matches the default bound on a fetched body.
-	maxHTMLChars = 32 << 20
-	// screenshotQuality is JPEG's, at which small text is still sharp.
-	screenshotQuality = 80
-)
+// screenshotQuality is JPEG's, at which small text is still sharp.
+const screenshotQuality = 80
 
 //go:embed serialize.js
 var serializeScript string
 
-// HTML returns the page's present DOM, with open shadow roots in place.
-func (t *Tab) HTML(ctx context.Context) (string, error) {
-	html, err := chrome.EvalIsolated[*string](ctx, t.Session, serializeScript, maxHTMLChars)
+// serialize returns the page's present DOM, with open shadow roots in place.
+func serialize(ctx context.Context, tab *Tab, maxBytes int64) (string, error) {
+	html, err := chrome.EvalIsolated[*string](ctx, tab.Session, serializeScript, maxBytes)
 	if err != nil {
 		return "", err
 	}
 	if html == nil {
-		return "", &crawl.RowError{Code: "too_large", Message: fmt.Sprintf("the page's scripts built more than %d MiB of HTML", maxHTMLChars>>20)}
+		return "", crawl.RenderedTooLarge(maxBytes)
 	}
 	return *html, nil
 }
 
 // capture reads a settled page. If the page moves on meanwhile, it reads the next one.
-func capture(ctx context.Context, tab *Tab, screenshot bool) (crawl.Rendered, error) {
+func capture(ctx context.Context, tab *Tab, request crawl.RenderRequest) (crawl.Rendered, error) {
 	for {
 		mark, loader := tab.Mark(), tab.Document().LoaderID
-		rendered, err := captureOnce(ctx, tab, screenshot)
+		rendered, err := captureOnce(ctx, tab, request)
 		if tab.Document().LoaderID == loader {
 			return rendered, err
 		}
@@ -49,7 +44,7 @@ func capture(ctx context.Context, tab *Tab, screenshot bool) (crawl.Rendered, er
 	}
 }
 
-func captureOnce(ctx context.Context, tab *Tab, screenshot bool) (rendered crawl.Rendered, err error) {
+func captureOnce(ctx context.Context, tab *Tab, request crawl.RenderRequest) (rendered crawl.Rendered, err error) {
 	if err := tab.LoadError(); err != nil {
 		return rendered, err
 	}
@@ -57,11 +52,11 @@ func captureOnce(ctx context.Context, tab *Tab, screenshot bool) (rendered crawl
 	rendered = crawl.Rendered{FinalURL: document.URL, Status: document.Status, Header: document.Header, ContentType: document.ContentType}
 	// An error status with no body shows a page of Chromium's, not the site's.
 	if document.Failure == "" {
-		if rendered.HTML, err = tab.HTML(ctx); err != nil {
+		if rendered.HTML, err = serialize(ctx, tab, request.MaxBytes); err != nil {
 			return rendered, err
 		}
 	}
-	if screenshot {
+	if request.Screenshot {
 		image, err := cdp.Call(ctx, tab, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatJpeg, Quality: new(int64(screenshotQuality))})
 		if err != nil {
 			return rendered, err

@@ -14,6 +14,8 @@ import (
 type Download struct {
 	GUID string
 	URL  string
+	// Frame began it.
+	Frame cdp.FrameID
 	// Name is the site's suggestion, and untrusted.
 	Name string
 	// Path is where the file is once State is completed.
@@ -45,7 +47,7 @@ func (c *Context) followDownloads() {
 			return
 		}
 		running[ev.GUID] = Download{
-			GUID: ev.GUID, URL: ev.URL, Name: ev.SuggestedFilename,
+			GUID: ev.GUID, URL: ev.URL, Frame: ev.FrameID, Name: ev.SuggestedFilename,
 			Path: filepath.Join(c.opts.DownloadDir, ev.GUID), State: browser.DownloadProgressStateInProgress,
 		}
 		c.opts.OnDownload(running[ev.GUID])

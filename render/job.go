@@ -13,8 +13,11 @@ import (
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
 
-// defaultPageTimeout applies to a request that names none.
-const defaultPageTimeout = 30 * time.Second
+// These apply to a request that names none.
+const (
+	defaultPageTimeout = 30 * time.Second
+	defaultMaxBytes    = 32 << 20
+)
 
 // JobRenderer renders one job's pages. It is a crawl.Renderer. Each page starts
 // from the job's cookies and the identity's login, and from nothing that an
@@ -53,6 +56,7 @@ func (r *JobRenderer) Render(ctx context.Context, request crawl.RenderRequest) (
 	if err != nil {
 		return crawl.Rendered{}, inCrawlTerms(err)
 	}
+	request.MaxBytes = cmp.Or(request.MaxBytes, defaultMaxBytes)
 	timeout := cmp.Or(request.Timeout, defaultPageTimeout)
 	pageCtx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -2,8 +2,10 @@ package render_test
 
 import (
 	"bytes"
+	"compress/gzip"
 	"image/jpeg"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -36,6 +38,25 @@ func renderText(t testing.TB, job *render.JobRenderer, url string, actions ...cr
 	doc, err := dom.ParseString(mustRender(t, job, crawl.RenderRequest{URL: url, Actions: actions}).HTML, url)
 	require.NoError(t, err)
 	return dom.Text(doc.Root)
+}
+
+func TestAPagePastTheBoundIsTooLargeWhetherSentOrBuilt(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": "fine", "/built": `<body><script>document.body.dataset.filler = 'x'.repeat(2 << 20)</script>`})
+	site.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		w.Header().Set("Content-Encoding", "gzip")
+		packed := gzip.NewWriter(w)
+		_, _ = packed.Write([]byte("<p hidden>" + strings.Repeat("filler ", 2<<20)))
+		_ = packed.Flush()
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	job := newJob(t, shared, identity.Identity{})
+	for _, path := range []string{"/endless", "/built"} {
+		_, err := job.Render(rendertest.Deadline(t), crawl.RenderRequest{URL: site.URL + path, MaxBytes: 1 << 20})
+		assert.Equal(t, crawl.RenderedTooLarge(1<<20), err, path)
+	}
+	assert.Equal(t, "fine", renderText(t, job, site.URL))
 }
 
 func TestNoPageLeavesStateForTheNext(t *testing.T) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -68,7 +69,24 @@ func (l *lane) noteOrigin(ev page.EventFrameNavigated) {
 	}
 }
 
+// render gives up as soon as a document passes the request's bound, rather than let the browser unpack it all.
 func (l *lane) render(ctx context.Context, request crawl.RenderRequest) (crawl.Rendered, error) {
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	received := map[network.RequestID]int64{}
+	defer chrome.On(l.tab.Session, network.DataReceived, func(ev network.EventDataReceived) {
+		if string(ev.RequestID) != string(l.tab.Document().LoaderID) {
+			return
+		}
+		if received[ev.RequestID] += ev.DataLength; received[ev.RequestID] > request.MaxBytes {
+			abort(crawl.RenderedTooLarge(request.MaxBytes))
+		}
+	})()
+	rendered, err := l.load(ctx, request)
+	return rendered, cmp.Or(context.Cause(ctx), err)
+}
+
+func (l *lane) load(ctx context.Context, request crawl.RenderRequest) (crawl.Rendered, error) {
 	// The job's cookies are newer than the login's. A site may have sent some that no browser accepts.
 	err := l.context.SetCookies(ctx, slices.Concat(l.job.identity.Login.Cookies, request.Cookies))
 	if _, refused := errors.AsType[*login.CookieError](err); err != nil && !refused {
@@ -80,7 +98,7 @@ func (l *lane) render(ctx context.Context, request crawl.RenderRequest) (crawl.R
 	if err := perform(ctx, l.tab, request.Actions); err != nil {
 		return crawl.Rendered{}, err
 	}
-	return capture(ctx, l.tab, request.Screenshot)
+	return capture(ctx, l.tab, request)
 }
 
 // reset makes the lane as it was when new, but for its HTTP cache.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/swarmtab/swarmtab/render"
 )
@@ -92,7 +93,20 @@ func (s *Session) download(now render.Download) *Download {
 	s.downloads = append(s.downloads, d)
 	s.expected.downloads--
 	s.report(event{download: d})
+	s.dropCarrier(now.Frame)
 	return d
+}
+
+// dropCarrier closes a popup that opened only to download, as a browser with windows does.
+func (s *Session) dropCarrier(frame cdp.FrameID) {
+	for _, t := range s.tabs {
+		unused := t.Opener != nil && t.Document().URL == "about:blank" && (t != s.active || s.takeover != nil)
+		if unused && cdp.FrameID(t.Info.TargetID) == frame {
+			s.forget(t)
+			s.news = slices.DeleteFunc(s.news, func(ev event) bool { return ev.tab == t })
+			go t.Close()
+		}
+	}
 }
 
 func (s *Session) overQuota() bool {

@@ -22,10 +22,13 @@ func TestButtonUnderAFullOverlayIsRefusedNamingTheCover(t *testing.T) {
 }
 
 func TestPartlyCoveredButtonIsClickedAtAFreePoint(t *testing.T) {
-	a := visit(t, `<button style="position:absolute;left:0;top:0;width:200px;height:80px" onclick="note('buy')">Buy</button>
-		<div style="position:absolute;left:30px;top:15px;width:140px;height:50px" onclick="note('badge')"></div>`)
-	a.click(a.ref("Buy"))
-	a.saw("buy")
+	a := newAgent(t)
+	for i, cover := range []string{"left:30px;top:15px;width:540px;height:50px", "left:0;top:0;width:592px;height:80px"} {
+		a.open(fmt.Sprint("/", i), `<button style="position:absolute;left:0;top:0;width:600px;height:80px" onclick="note('buy')">Buy</button>
+			<div style="position:absolute;`+cover+`" onclick="note('badge')"></div>`)
+		a.click(a.ref("Buy"))
+		a.saw("buy")
+	}
 }
 
 func TestButtonUnderAStickyBarIsScrolledClear(t *testing.T) {

@@ -45,6 +45,7 @@ func TestDownloadsAreInTheReceiptAndReadable(t *testing.T) {
 		require.NotNil(t, receipt.Download, "%s: %s", name, receipt.Said)
 		assert.Equal(t, name, receipt.Download.Name)
 		assert.False(t, receipt.Navigated)
+		assert.Len(t, a.do("tabs", args{"action": "list"}).Tabs, 1, "%s left a tab", name)
 		assert.Equal(t, "a,b\n1,2\n", a.do("files", args{"action": "read", "name": name}).Text)
 	}
 	assert.Equal(t, "report (3).csv", a.do("open", args{"url": a.URL + "/quick"}).Download.Name)

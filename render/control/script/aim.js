@@ -1,6 +1,7 @@
 // Finding a point at which a pointer reaches an element, and making sure that the event lands there.
 
 const GRID = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97]; // shares of a box's width and height, best first
+const RIM = 2; // pixels inside a box's edge: the last resort, where a cover leaves only a strip
 const POINTS_OFFERED = 12; // enough for the frames above to find one that they leave free
 const GUARD_LIFE = 3000; // milliseconds after which a forgotten guard stands down
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
@@ -43,12 +44,17 @@ function areaBox(area) {
   return { left: image.left + Math.min(...xs), right: image.left + Math.max(...xs), top: image.top + Math.min(...ys), bottom: image.top + Math.max(...ys) };
 }
 
+function offsets(length) {
+  const spread = GRID.map((share) => share * length);
+  return Math.min(...spread) > RIM ? [...spread, RIM, length - RIM] : spread;
+}
+
 function* pointsOn(el) {
   for (const box of el.localName === 'area' ? [areaBox(el)] : boxesOf(el).slice(0, 4)) {
     const left = Math.max(box.left, 0), width = Math.min(box.right, innerWidth) - left;
     const top = Math.max(box.top, 0), height = Math.min(box.bottom, innerHeight) - top;
     if (width <= 0 || height <= 0) continue;
-    for (const dy of GRID) for (const dx of GRID) yield { x: left + width * dx, y: top + height * dy };
+    for (const dy of offsets(height)) for (const dx of offsets(width)) yield { x: left + dx, y: top + dy };
   }
 }
 
