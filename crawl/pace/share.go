@@ -9,8 +9,9 @@ const (
 	// peerTimeout bounds one call to Peers.
 	peerTimeout = 2 * time.Second
 	// With fewer slots than processes, a holder keeps its slot for turnRounds
-	// renewals and then stands back for yieldRounds, so that all get on.
-	turnRounds, yieldRounds = 6, 2
+	// renewals. It then stands back until the others have had their turns, and
+	// for leastYieldRounds so that one of them notices the free slot.
+	turnRounds, leastYieldRounds = 6, 2
 )
 
 // share is this process's part of a host.
@@ -96,8 +97,11 @@ func (hs *Hosts) nextRound(h *host, aim, total int) (nextAim, nextTotal int) {
 	if s.slots > 0 || s.held < 0 {
 		s.held++
 	}
-	if total <= s.others && s.held >= turnRounds {
-		s.held, aim = -yieldRounds, 0
+	switch without := s.others + 1 - total; {
+	case without <= 0:
+		s.held = max(s.held, 0)
+	case s.held >= turnRounds:
+		s.held, aim = -max(leastYieldRounds, turnRounds*without/total), 0
 	}
 	return aim, total
 }

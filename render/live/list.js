@@ -18,7 +18,7 @@
     if (select.matches(':open')) return void setTimeout(restoreOnceClosed, 100);
     root.adoptedStyleSheets = root.adoptedStyleSheets.filter(other => other !== sheet);
     select.style.cssText = ownStyle;
-    if (!ownStyle) select.removeAttribute('style');
+    if (select.getAttribute('style') === '') select.removeAttribute('style'); // unread, it would come back
   };
   addEventListener('pointerup', () => setTimeout(restoreOnceClosed, 100), {once: true, capture: true});
 }
