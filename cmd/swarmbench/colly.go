@@ -47,7 +47,7 @@ func scrapeWithColly(site, start string) {
 		line, _ := json.Marshal(record{page.Request.URL.String(), data})
 		mu.Lock()
 		defer mu.Unlock()
-		out.Write(append(line, '\n'))
+		_, _ = out.Write(append(line, '\n')) // a lost line fails the check of the rows
 	}
 	collector.OnHTML("a[href]", func(link *colly.HTMLElement) {
 		address, _, _ := strings.Cut(link.Attr("href"), "#")
