@@ -116,3 +116,19 @@ func Contains(ancestor, n *html.Node) bool {
 	}
 	return n != nil
 }
+
+// PrevElement returns the nearest element among n's earlier siblings, or nil.
+func PrevElement(n *html.Node) *html.Node {
+	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.PrevSibling
+	}
+	return n
+}
+
+// NextElement returns the nearest element among n's later siblings, or nil.
+func NextElement(n *html.Node) *html.Node {
+	for n = n.NextSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.NextSibling
+	}
+	return n
+}

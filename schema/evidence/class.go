@@ -125,6 +125,8 @@ func (s *search) offerNamed(b *box, fit float64) {
 		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
 	case s.term.Kind == vocab.Quantity && value.HasDigit(spokenName(b)):
 		s.offer(candidate{texts: []string{spokenName(b)}, score: score * s.weight(b.from), kind: "class", node: b.node})
+	case b.empty() && s.term.Concept.ID == "rating" && value.RatingInClass(dom.Attr(b.node, "class")) != "" && b.tag() != atom.I:
+		s.offer(candidate{texts: []string{value.RatingInClass(dom.Attr(b.node, "class"))}, score: 0.85 * score * s.weight(b.from), kind: "class", node: b.node})
 	case b.empty() && s.term.Kind == vocab.Organization && b.tag() != atom.Img && dom.Attr(dom.Find(b.node, atom.Img), "alt") != "":
 		if name := strings.TrimSuffix(strings.TrimSuffix(dom.Attr(dom.Find(b.node, atom.Img), "alt"), " logo"), " Logo"); b.from >= s.headline().at-2 && !s.isSiteName(name) {
 			s.offer(candidate{texts: []string{name}, score: 0.85 * score * s.weight(b.from), kind: "class", node: b.node})

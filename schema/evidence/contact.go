@@ -126,9 +126,9 @@ func (s *search) offerAddresses() {
 		if end := s.addressEnd(i); end > 0 {
 			s.offerAt(i, "text", 0.78, o.lines(i, end)...)
 			i = end - 1
-		} else if street, town, _ := strings.Cut(r.text, ", "); numbered && namesStreet(street) && isPlace(town) {
+		} else if street, town, _ := strings.Cut(r.text, ", "); numbered && namesStreet(street) && value.IsPlace(town) {
 			s.offerAt(i, "text", 0.66, r.text)
-		} else if next := o.lineEnd(i); numbered && namesStreet(r.text) && next < len(o.runs) && o.size(next, o.lineEnd(next)) <= maxLabelBytes && isPlace(o.text(next, o.lineEnd(next))) {
+		} else if next := o.lineEnd(i); numbered && namesStreet(r.text) && next < len(o.runs) && o.size(next, o.lineEnd(next)) <= maxLabelBytes && value.IsPlace(o.text(next, o.lineEnd(next))) {
 			s.offerAt(i, "text", 0.66, o.lines(i, o.lineEnd(next))...)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -64,7 +65,7 @@ func (s *search) employerAt(i int) string {
 	if space := strings.LastIndexByte(key, ' '); space > 0 && vocab.Words("legal-form")[key[space+1:]] && !strings.ContainsAny(name, "©:") && !s.isSiteName(name[:strings.LastIndexByte(name, ' ')+1]) {
 		return name
 	}
-	if !s.isInTitle(name) || isPlace(name) || vocab.IsWellKnownValue(key) {
+	if !s.isInTitle(name) || value.IsPlace(name) || vocab.IsWellKnownValue(key) {
 		return ""
 	}
 	if name != text || strings.Contains(s.title(), " at "+name) || slices.Contains(parts[:len(parts)-1], name) {

@@ -19,7 +19,7 @@ func appendNumberLabels(labels []label, i int, text string) []label {
 	if digit < 0 {
 		return labels
 	}
-	if start := strings.LastIndexAny(text[:digit], " #") + 1; start > 1 {
+	if start := strings.LastIndexAny(text[:digit], " #") + 1; start > 1 && text[start] != '(' { // "Population (2021)" has only a remark
 		labels = append(labels, label{key: vocab.Key(text[:start]), from: i, to: i + 1, rest: text[start:], form: prefixed})
 	}
 	if end := strings.LastIndexFunc(text, unicode.IsDigit) + 1; end < len(text) && text[end] == ' ' {

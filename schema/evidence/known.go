@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ const maxCaptionRuns = 24
 
 // fromKnownValues offers text beside the headline that needs no label to be recognised.
 func fromKnownValues(s *search) {
-	recognised := s.recogniser()
+	recognised := value.Recogniser(s.field, s.term)
 	if recognised == nil || s.headline().box == nil {
 		return
 	}
@@ -69,88 +68,6 @@ func (s *search) endsWithKnownValue(i int, text string) bool {
 	}
 	b := s.outline().runs[i].box
 	return b.within(3, atom.A, atom.Button) == nil && headingLevelAt(b) == 0 && !slices.ContainsFunc(words, func(word string) bool { return unicode.IsLower([]rune(word)[0]) })
-}
-
-// recogniser returns the test for a value of the field by its looks alone, or nil:
-// "Lyon, France", "4.5 out of 5", "45 min", a member of its enum, or a well-known value.
-func (s *search) recogniser() func(string) bool {
-	switch known := s.knownValues(); {
-	case len(known) > 0:
-		return func(text string) bool { return isAmong(text, known, s.term.Concept.Closed) }
-	case s.term.Kind == vocab.Place:
-		return isPlace
-	case s.term.Concept.ID == "rating":
-		return ratingPattern().MatchString
-	case s.term.Concept.ID == "total-time" || s.term.Concept.ID == "duration":
-		return isDuration
-	}
-	return nil
-}
-
-// isDuration reports whether text has nothing but figures and units of time, unlike "5 min read".
-func isDuration(text string) bool {
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return value.UnitOf(word) == 0 })
-}
-
-func (s *search) knownValues() vocab.Set {
-	if len(s.field.Enum) == 0 && len(s.term.Concept.Values) == 0 {
-		return s.term.Examples
-	}
-	if len(s.field.Enum) == 0 || s.term.Kind == vocab.Availability {
-		known := maps.Clone(s.term.Concept.Values)
-		if len(known) > 0 {
-			maps.Copy(known, s.term.Examples)
-		}
-		return known
-	}
-	known := vocab.Set{}
-	for _, member := range s.field.Enum {
-		if text, ok := member.(string); ok && len(text) > 2 {
-			known[vocab.Key(text)] = true
-		}
-	}
-	return known
-}
-
-// isAmong reports whether text is one known value, or a list of them. Unless the values are closed, half of a list may be others.
-func isAmong(text string, known vocab.Set, closed bool) bool {
-	items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '/' })
-	count := 0
-	for _, item := range items {
-		if isKnown(vocab.Key(item), known) {
-			count++
-		} else if closed || len(item) > maxLabelBytes/2 {
-			return false
-		}
-	}
-	return count > 0 && 2*count >= len(items) && isKnown(vocab.Key(items[0]), known)
-}
-
-// isKnown also accepts "Crime Drama" and "Italian Restaurant".
-func isKnown(key string, known vocab.Set) bool {
-	return known[key] || known.In(key) && !slices.ContainsFunc(strings.Fields(key), func(word string) bool {
-		return !known[word] && !vocab.Words("establishment")[word]
-	})
-}
-
-var ratingPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:Rated )?\d(?:[.,]\d+)? ?(?:/|out of|von|sur) ?(?:5|10)(?:$| )`)
-})
-
-var placePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\p{Lu}[\pL.'-]+(?: \pL[\pL.'-]+){0,3}, ?){1,3}(\p{Lu}[\pL. ]+?)(?: \d{5})?(?: \(\pL+\))?$`)
-})
-
-var codedPlace = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[A-Z]{2,3} ?- ?[A-Z]{2} ?- ?\p{Lu}[\pL .]+|(?:Remote|Hybrid)(?:, | \()\p{Lu}[\pL .,]{1,24}\)?)$`)
-})
-
-// isPlace recognises a town with its state or country, a large city, and "Remote".
-func isPlace(text string) bool {
-	m := placePattern().FindStringSubmatch(text)
-	return m != nil && vocab.Words("region")[vocab.Key(m[1])] || m != nil && m[1] == "IN" ||
-		len(text) < maxLabelBytes/2 && vocab.Words("city")[vocab.Key(text)] || codedPlace().MatchString(text)
 }
 
 // fromUnits offers a short text in which the field's name is the unit of a figure: "27 mpg city / 36 mpg hwy".

@@ -21,6 +21,9 @@ func fromLinks(s *search) {
 	}
 	o := s.outline()
 	for _, b := range o.boxes {
+		if b.tag() == atom.A && s.term.Is(dom.Attr(b.node, "rel")) > 0 && strings.HasSuffix(s.term.Concept.ID, "-page") {
+			s.offer(candidate{texts: []string{s.target(b)}, score: certain, kind: "link", node: b.node})
+		}
 		if b.tag() != atom.A || b.empty() || o.size(b.from, b.to) > maxLabelBytes {
 			continue
 		}
@@ -35,7 +38,9 @@ func fromLinks(s *search) {
 		if s.term.Concept.ID == "website" && looksLikeAddress(text) {
 			fit = vocab.Hinted
 		}
-		if fit > 0 {
+		if fit >= vocab.Synonym && strings.HasSuffix(s.term.Concept.ID, "-page") { // paging is at home among menus
+			s.offer(candidate{texts: []string{s.target(b)}, score: 0.7, kind: "link", node: b.node})
+		} else if fit > 0 {
 			s.offerAt(b.from, "link", 0.8*fit, s.target(b))
 		}
 	}

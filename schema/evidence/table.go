@@ -32,6 +32,11 @@ func (s *search) valueCell(cell *box) *box {
 	if len(rows) == 0 || len(rows) > 1 && !s.isHeaderRow(rows[1]) && row.child.next != nil {
 		return nil // a table of many records has no one value
 	}
+	if first := rows[0].child; row.child.next == nil && first.next != nil { // a heading over labelled rows
+		if !first.empty() && vocab.Words("total")[vocab.Key(o.text(first.from, first.to))] {
+			return first.next
+		}
+	}
 	column := 0
 	for c := row.child; c != cell && column < maxColumns; c = c.next {
 		column += spanOf(c)

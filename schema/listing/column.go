@@ -69,12 +69,12 @@ func (c *column) share(test func(records.Cell) bool) float64 {
 	return float64(passed) / float64(len(c.sample))
 }
 
-// valueIn returns the column's value in a record, or "".
-func (c *column) valueIn(record int) string {
+// cellIn returns the column's cell in a record, or an empty one.
+func (c *column) cellIn(record int) records.Cell {
 	if i, found := slices.BinarySearchFunc(c.Cells, record, func(cell records.Cell, record int) int { return cell.Record - record }); found {
-		return c.Cells[i].Value
+		return c.Cells[i]
 	}
-	return ""
+	return records.Cell{}
 }
 
 func (c *column) isWithin(outer *column) bool {

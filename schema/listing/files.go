@@ -16,7 +16,8 @@ func (p *Page) withOtherFiles(items []any, best *mapping, f *shape.Field) []any 
 	if link < 0 || all < 0 || len(best.wants) > 2 || p.lists()[all] == best.list {
 		return items
 	}
-	files := p.mapColumns(p.lists()[all].Outside(best.list), best.wants)
+	others := p.lists()[all].Outside(best.list)
+	files := p.mapColumns(others, columnsOf(others), best.wants)
 	if len(files.list.Records) < 2 || files.mapped() < len(best.wants) {
 		return items
 	}

@@ -42,26 +42,10 @@ func NewPage(doc *dom.Document) *Page {
 // Find returns the items of the array f. When the array is what the page is
 // about, the page's main list may fill it; otherwise the page must name the list or its fields.
 func (p *Page) Find(f *shape.Field, isSubject bool) (evidence.Answer, bool) {
-	wants := wantsOf(f, isSubject)
-	var best *mapping
-	bestScore := 0.0
-	for i, l := range p.lists()[:min(len(p.lists()), maxNamedLists)] {
-		named := isNamed(l, f, isSubject)
-		if !named && (i >= maxLists && l.Form == records.Cards || l.Prominence < minProminence) {
-			continue
-		}
-		m := p.mapColumns(l, wants)
-		if !m.convinces(named, isSubject) {
-			continue
-		}
-		score := m.score()
-		if named && (!isSubject || l.Prominence > 0.5) { // a side bar often has the subject's name too
-			score *= namedBoost
-		}
-		if score > bestScore {
-			best, bestScore = m, score
-		}
+	if answer, ok := p.findGroups(f, isSubject); ok {
+		return answer, true
 	}
+	best := p.choose(f, isSubject, func(*records.List) bool { return true })
 	if best == nil {
 		return evidence.Answer{}, false
 	}
@@ -70,6 +54,30 @@ func (p *Page) Find(f *shape.Field, isSubject bool) (evidence.Answer, bool) {
 		items = p.withOtherFiles(items, best, f)
 	}
 	return evidence.Answer{Value: items, Source: sourceOf(best.list)}, len(items) > 0
+}
+
+// choose returns the eligible list that fills f best, or nil.
+func (p *Page) choose(f *shape.Field, isSubject bool, eligible func(*records.List) bool) (best *mapping) {
+	wants := wantsOf(f, isSubject)
+	bestScore := 0.0
+	for i, l := range p.lists()[:min(len(p.lists()), maxNamedLists)] {
+		named := isNamed(l, f, isSubject)
+		if !named && (i >= maxLists && l.Form == records.Cards || l.Prominence < minProminence) {
+			continue
+		}
+		m := p.mapColumns(l, columnsOf(l), wants)
+		if !m.convinces(named, isSubject) {
+			continue
+		}
+		score := m.score()
+		if named && (!isSubject || l.Prominence > 0.5) { // a side bar often has the subject's name too
+			score *= namedBoost
+		}
+		if score > bestScore && eligible(l) {
+			best, bestScore = m, score
+		}
+	}
+	return best
 }
 
 func sourceOf(l *records.List) evidence.Source {
@@ -93,6 +101,9 @@ func isNamed(l *records.List, f *shape.Field, isSubject bool) bool {
 		key := vocab.Key(text)
 		return f.Term.Key != "" && (f.Term.Match(key) >= vocab.Near || vocab.Set{f.Term.Key: true}.In(key))
 	}
+	if f.Term.Concept.ID == "questions" && opensWithQuestions(l) {
+		return true
+	}
 	first := l.Records[0]
 	for s := first.Sections; s != nil; s = s.Outer {
 		if (isSubject || dom.HeadingLevel(s.Node) != 1) && names(dom.Text(s.Node)) {
@@ -111,13 +122,23 @@ func isNamed(l *records.List, f *shape.Field, isSubject bool) bool {
 	return false
 }
 
-// items reads every record, and leaves out those that show too little to be one.
+func opensWithQuestions(l *records.List) bool {
+	columns := columnsOf(l)
+	i := slices.IndexFunc(columns, func(c *column) bool { return c.Kind == records.Text && !c.Parted })
+	return i >= 0 && columns[i].mostly(func(text string) bool { return strings.HasSuffix(text, "?") })
+}
+
 func (m *mapping) items(f *shape.Field) []any {
+	return slices.DeleteFunc(m.itemsByRecord(f), func(item any) bool { return item == nil })
+}
+
+// itemsByRecord reads every record, and gives nil for those that show too little to be one.
+func (m *mapping) itemsByRecord(f *shape.Field) []any {
 	values := make([][]any, len(m.wants))
 	for i := range m.wants {
 		values[i] = m.read(i)
 	}
-	var items []any
+	items := make([]any, len(m.list.Records))
 	seen := map[string]bool{}
 	for r := range m.list.Records {
 		item, filled, lacksLink := map[string]any{}, 0, false
@@ -133,9 +154,9 @@ func (m *mapping) items(f *shape.Field) []any {
 			continue
 		}
 		if f.IsRecords() {
-			items = append(items, item)
+			items[r] = item
 		} else {
-			items = append(items, item[""])
+			items[r] = item[""]
 		}
 	}
 	return items

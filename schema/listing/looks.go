@@ -3,8 +3,11 @@ package listing
 import (
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/records"
+	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -18,6 +21,9 @@ func (c *column) hasClassIn(set string) bool {
 func (p *Page) likelihood(w want, c *column) float64 {
 	if len(w.Enum) > 0 && c.Kind == records.Text && c.bytes < shortBytes {
 		return 0.55
+	}
+	if looks := unmistakable(w, c); looks > 0 {
+		return looks
 	}
 	switch w.kind {
 	case vocab.Link:
@@ -40,15 +46,53 @@ func (p *Page) likelihood(w want, c *column) float64 {
 	case vocab.Availability:
 		return when(c.Kind == records.Text && c.bytes < shortBytes && c.mostly(func(text string) bool { _, known := value.InStock(text); return known }), 0.55)
 	case vocab.Prose, vocab.Body:
-		return when(c.Kind == records.Text && !c.Heading && !c.Split && (c.Parent != nil || !c.Parted) && c.bytes > shortBytes && c.variety > 0.5, 0.5+min(c.bytes, 1000)/5000)
+		return when(c.Kind == records.Text && !c.Heading && !c.Split && (c.Parent != nil || !c.Parted) && c.variety > 0.5 &&
+			(c.bytes > shortBytes || !c.Bold && !c.Linked && c.mostly(endsSentence) || c.share(isItalicLine) > 0.5), 0.5+min(c.bytes, 1000)/5000)
 	case vocab.Person:
-		return when(c.Kind == records.Text && c.bytes < shortBytes && c.mostly(func(text string) bool { return withoutByline(text) != text }), 0.6)
+		if c.Kind == records.Text && c.bytes < shortBytes {
+			return max(when(c.mostly(func(text string) bool { return withoutByline(text) != text }), 0.6),
+				when(w.signsPost && c.Bold && c.variety > 0.5 && c.mostly(isPersonalName), 0.56))
+		}
 	case vocab.Code:
 		if c.Kind == records.Text && c.variety > 0.5 && c.mostly(func(text string) bool { return p.codeIn(w, text) != "" }) {
 			return 0.54 + 0.3*c.share(func(cell records.Cell) bool { return markedCode(w, cell.Value) != "" }) - 0.04*min(c.bytes, lineBytes)/lineBytes
 		}
 	}
 	return 0
+}
+
+// unmistakable is the likelihood of values that need no name: a bulleted list, a place, "Full-time", a version, a person's role.
+func unmistakable(w want, c *column) float64 {
+	switch concept := w.term.Concept.ID; {
+	case w.Type == shape.Array && (w.kind == vocab.List || concept == "" && w.kind == vocab.Text):
+		return when(c.Kind == records.Text && c.share(isBulleted) > 0.5 && c.share(isLinkList) < 0.5, 0.55)
+	case c.bytes > lineBytes/2 || c.Parted && c.Split:
+		return 0
+	case concept == "version":
+		return when(c.Kind == records.Text && c.mostly(func(text string) bool { return versionIn(text) != "" }), 0.6+when(c.Heading, 0.1))
+	case concept == "job-title":
+		return when(c.Kind == records.Text && !c.mostly(endsSentence) && c.mostly(func(text string) bool { return vocab.Words("occupation").In(vocab.Key(text)) }), 0.62)
+	}
+	return when(w.recognises != nil && (c.Kind == records.Text || w.kind == vocab.Quantity) && c.mostly(w.recognises), 0.66)
+}
+
+// isBulleted recognises a list, or the item of a list that has no other.
+func isBulleted(cell records.Cell) bool {
+	n := cell.Node
+	if n.DataAtom == atom.Li && dom.PrevElement(n) == nil && dom.NextElement(n) == nil {
+		n = n.Parent
+	}
+	return n.DataAtom == atom.Ul || n.DataAtom == atom.Ol
+}
+
+func isItalicLine(cell records.Cell) bool {
+	before := dom.PrevElement(cell.Node)
+	return (cell.Node.DataAtom == atom.I || cell.Node.DataAtom == atom.Em) && before != nil && before.DataAtom == atom.Br && !value.HasDigit(cell.Value)
+}
+
+func isLinkList(cell records.Cell) bool {
+	link := dom.Find(cell.Node, atom.A)
+	return link != nil && dom.Text(link) == dom.Text(link.Parent)
 }
 
 // Lengths, in bytes, of a value that is a few words, and of one that is a line.
@@ -96,6 +140,8 @@ func (p *Page) moneyLikelihood(w want, c *column) float64 {
 		return 0.7 - 0.2*min(c.bytes, lineBytes)/lineBytes
 	case "list-price":
 		return when(c.isFormer(), 0.7)
+	case "":
+		return when(!c.isFormer() && c.bytes < shortBytes && c.mostly(w.isPricedAsAsked), 0.65)
 	}
 	return 0
 }

@@ -35,9 +35,8 @@ type choice struct {
 // rank prefers, of two columns that fit alike, the one that more records have.
 func (c choice) rank() float64 { return c.fit * (0.55 + 0.45*c.coverage) }
 
-func (p *Page) mapColumns(l *records.List, wants []want) *mapping {
+func (p *Page) mapColumns(l *records.List, columns []*column, wants []want) *mapping {
 	m := &mapping{Page: p, list: l, wants: wants, choices: make([][]choice, len(wants))}
-	columns := columnsOf(l)
 	var all []choice
 	for i, w := range wants {
 		for _, c := range columns {
@@ -114,7 +113,7 @@ func (m *mapping) standsIn(c, best choice) bool {
 	if c.header != best.header && m.list.Form == records.Table && !c.named || c.fit < 0.7*best.fit || c.Kind != best.Kind && !c.named {
 		return false
 	}
-	both := c.share(func(cell records.Cell) bool { return best.valueIn(cell.Record) != "" })
+	both := c.share(func(cell records.Cell) bool { return best.cellIn(cell.Record).Value != "" })
 	return both < 0.5 || c.Kind == records.Link && c.fit > 0.9*best.fit || c.named && c.header == best.header || m.list.Form == records.Links
 }
 
@@ -193,7 +192,7 @@ func (m *mapping) filesLost() (lost float64) {
 		}
 		for _, c := range chosen {
 			lost += c.coverage * c.share(func(cell records.Cell) bool {
-				taken := chosen[0].valueIn(cell.Record)
+				taken := chosen[0].cellIn(cell.Record).Value
 				return taken != "" && taken != cell.Value && records.IsFile(cell.Value) && path.Ext(taken) == path.Ext(cell.Value)
 			})
 		}

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/records"
 	"github.com/swarmtab/swarmtab/schema/shape"
@@ -19,6 +22,9 @@ func (m *mapping) read(want int) []any {
 	for _, c := range m.choices[want] {
 		for _, cell := range c.Cells {
 			if values[cell.Record] == nil {
+				if w.kind == vocab.Prose || w.kind == vocab.Body {
+					cell.Value = m.passage(want, cell)
+				}
 				values[cell.Record] = m.Page.read(w, c.column, cell)
 			}
 		}
@@ -27,6 +33,38 @@ func (m *mapping) read(want int) []any {
 		m.readSections(w, values)
 	}
 	return values
+}
+
+// passage returns a cell's text with that of the like paragraphs around it, as far as they are its record's and no other want's.
+func (m *mapping) passage(want int, cell records.Cell) string {
+	if cell.Node.DataAtom != atom.P || dom.Text(cell.Node) != cell.Value {
+		return cell.Value
+	}
+	belongs := func(n *html.Node) bool {
+		return n != nil && m.list.Records[cell.Record].Holds(n) && !m.isTaken(n, cell.Record, want) && (n.DataAtom == atom.Ul || n.DataAtom == atom.Ol ||
+			n.DataAtom == atom.P && dom.Attr(n, "class") == dom.Attr(cell.Node, "class") && endsSentence(dom.Text(n)))
+	}
+	first := cell.Node
+	for n := dom.PrevElement(first); belongs(n) && n.DataAtom == atom.P; n = dom.PrevElement(n) {
+		first = n
+	}
+	var paragraphs []string
+	for n := first; n == cell.Node || belongs(n) && !isLinkList(records.Cell{Node: n}); n = dom.NextElement(n) {
+		paragraphs = append(paragraphs, dom.Text(n))
+	}
+	return cmp.Or(strings.Join(paragraphs, "\n\n"), cell.Value)
+}
+
+// isTaken reports whether another want's value in a record is at or in n.
+func (m *mapping) isTaken(n *html.Node, record, want int) bool {
+	for i, chosen := range m.choices {
+		for _, c := range chosen {
+			if cell := c.cellIn(record); i != want && c.Kind == records.Text && cell.Node != nil && dom.Contains(n, cell.Node) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // readSections takes a date, or a category that varies, from the headings over the records.
@@ -69,7 +107,7 @@ func (p *Page) read(w want, c *column, cell records.Cell) any {
 }
 
 func partsOf(c *column, cell records.Cell) []string {
-	if c.Kind != records.Text {
+	if c.Kind != records.Text || cell.Node.DataAtom == atom.Li && isBulleted(cell) {
 		return []string{cell.Value}
 	}
 	var parts []string
@@ -98,12 +136,16 @@ func (p *Page) convert(w want, f *shape.Field, c *column, cell records.Cell) any
 		return nil
 	case w.kind == vocab.Title && !c.Whole && !c.Heading && !c.Linked:
 		text = p.bareName(text)
+	case w.kind == vocab.Title && c.Parted:
+		text = withoutRemark(text, cell.Node)
+	case w.term.Concept.ID == "version":
+		text = cmp.Or(versionIn(text), text)
 	case w.kind == vocab.Code && (len(text) > shortBytes/2 || withoutBrackets(text) != text || markedCode(w, text) != ""):
 		text = cmp.Or(p.codeIn(w, text), when(w.naming(c) >= minFit, text))
 	case w.term.Concept.ID == "price" && c.Kind == records.Text && len(value.Prices(text, values.Locale)) > 1 && hasElements(cell.Node):
 		return nil // one of them is crossed out, and its parts say which
 	case c.Kind == records.Attribute && slices.Contains(c.classes, "class"):
-		text = when(w.term.Concept.ID == "rating", starsIn(text))
+		text = when(w.term.Concept.ID == "rating", value.RatingInClass(text))
 	case c.Kind == records.Attribute && slices.Contains(c.classes, "content"):
 		values = values.Machine()
 	}

@@ -1,12 +1,15 @@
 package listing
 
 import (
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/records"
@@ -150,20 +153,41 @@ func inFull(cell records.Cell) string {
 	return cell.Value
 }
 
-// starsIn reads a rating that only a class states, such as "stars-4" or "rating four".
-func starsIn(classes string) string {
-	stars := ""
-	for word := range strings.FieldsSeq(vocab.Key(classes)) {
-		if i := slices.Index([]string{"zero", "one", "two", "three", "four", "five"}, word); i >= 0 {
-			word = strconv.Itoa(i)
-		}
-		if value.HasDigit(word) {
-			stars += word
-		}
-	}
-	return when(len(stars) == 1 && stars <= "5", stars)
-}
-
 func hasElements(n *html.Node) bool {
 	return dom.FindFunc(n, func(*html.Node) bool { return true }) != nil
+}
+
+// versionIn returns the release number that text has among its first words, or "".
+func versionIn(text string) string {
+	if m := versionPattern().FindStringSubmatch(text); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+var versionPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\pL+ ){0,2}\[?(v?\d{1,4}\.\d{1,3}(?:\.\d{1,3})?(?:-?[a-z]+\.?\d*)?)(?:$|[\s\]:,])`)
+})
+
+// withoutRemark drops what follows a linked name in brackets, as the site or the size of its target does.
+func withoutRemark(text string, n *html.Node) string {
+	if link := dom.Find(n, atom.A); link != nil {
+		name := dom.Text(link)
+		if remark, ok := strings.CutPrefix(text, name+" "); ok && withoutBrackets(remark) != remark && dom.NextElement(link) != nil {
+			return name
+		}
+	}
+	return text
+}
+
+func isPersonalName(text string) bool {
+	words := strings.Fields(text)
+	return len(words) <= 3 && !vocab.Known(vocab.Key(text)) && !slices.ContainsFunc(words, func(word string) bool {
+		return !unicode.IsUpper([]rune(word)[0]) || value.HasDigit(word)
+	})
+}
+
+func endsSentence(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"”’)`))
+	return strings.ContainsRune(".!?:。", last)
 }

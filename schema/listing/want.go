@@ -6,6 +6,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/records"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -17,6 +18,12 @@ type want struct {
 	kind vocab.Kind
 	// words are the telling ones of its name and description and, for a link, of the array's name.
 	words []string
+	// recognises tells its values by their looks alone. It may be nil.
+	recognises func(string) bool
+	// signsPost is set when the item also has a body, as a review or a comment does.
+	signsPost bool
+	// itemName is, for an item's first text, what the array calls an item: a table of tickets heads that column "Ticket".
+	itemName string
 }
 
 func wantsOf(array *shape.Field, isSubject bool) []want {
@@ -25,6 +32,12 @@ func wantsOf(array *shape.Field, isSubject bool) []want {
 		if !slices.ContainsFunc(wants, func(w want) bool { return w.kind == vocab.Title }) && len(wants) > 0 &&
 			wants[0].Type == shape.String && (wants[0].kind == vocab.Text && wants[0].term.Concept.ID == "" || wants[0].term.Key == "question") {
 			wants[0].kind = vocab.Title // an item's first text, such as "dish" or "firm", names it
+		}
+		for i := range wants {
+			wants[i].signsPost = slices.ContainsFunc(wants, func(w want) bool { return w.kind == vocab.Body })
+		}
+		if len(wants) > 0 && wants[0].kind == vocab.Text && wants[0].Type == shape.String {
+			wants[0].itemName = array.Term.Key
 		}
 		return wants
 	}
@@ -52,7 +65,7 @@ func appendWants(wants []want, array, object *shape.Field, path []string) []want
 }
 
 func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
-	w := want{Field: f, path: path, term: term, kind: term.Kind}
+	w := want{Field: f, path: path, term: term, kind: term.Kind, recognises: value.Recogniser(f, term)}
 	switch {
 	case f.Format == "date", f.Format == "date-time":
 		w.kind = vocab.Date
@@ -60,6 +73,9 @@ func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
 		w.kind = vocab.Email
 	case strings.HasPrefix(f.Format, "ur") && w.kind != vocab.Image:
 		w.kind = vocab.Link
+	}
+	if first, _, per := strings.Cut(term.Key, " per "); per && term.Concept.ID == "" && vocab.KindNamed(first) == vocab.Money {
+		w.kind = vocab.Money
 	}
 	if last := term.Key[strings.LastIndexByte(term.Key, ' ')+1:]; w.kind == vocab.Text && f.Type <= shape.String && vocab.Words("code-mark")[last] {
 		w.kind = vocab.Code
@@ -84,7 +100,7 @@ const (
 
 // naming says how well the page's own names for a column fit the want, from 0 to 1.
 func (w want) naming(c *column) float64 {
-	best := max(w.fits(c.label), w.fits(c.header))
+	best := max(w.fits(c.label), w.fits(c.header), when(c.header != "" && c.header == w.itemName, 0.58))
 	if w.kind == vocab.Date && c.header == "date" || w.kind == vocab.Code && vocab.Words("code-mark")[c.header] && c.bytes > 3 {
 		best = max(best, 0.58) // the page names only the sort of value; short numbers count rows
 	}
@@ -156,6 +172,18 @@ func (w want) speaksOf(text string) bool {
 func (w want) wantsFile() bool {
 	return slices.ContainsFunc(w.words, func(word string) bool { return vocab.Words("file")[word] }) &&
 		!strings.Contains(w.term.Key+w.term.Hint, "page")
+}
+
+// isPricedAsAsked reports whether a price is for what the want's name says: "$9/mo" for a monthly price.
+func (w want) isPricedAsAsked(text string) bool {
+	key := vocab.Key(text)
+	for _, period := range []vocab.Set{vocab.Words("monthly"), vocab.Words("yearly"), vocab.Words("nightly")} {
+		if period.In(w.term.Key) {
+			return period.In(key)
+		}
+	}
+	_, unit, per := strings.Cut(w.term.Key, " per ")
+	return per && vocab.Set{unit: true}.In(key)
 }
 
 // takes reports whether a column is of a kind that can hold the want's values.

@@ -195,7 +195,7 @@ func appendCards(lists []*List, records []Record) []*List {
 	if len(alike) < 2 {
 		return lists
 	}
-	l := newList(Cards, alike, likeness/float64(len(alike))*variety(alike)*linkLikeness(alike))
+	l := newList(Cards, alike, likeness/float64(len(alike))*variety(alike)*linkLikeness(alike)*flatness(alike))
 	l.Headed = headed
 	return append(lists, l)
 }
@@ -245,6 +245,18 @@ func linkLikeness(records []Record) float64 {
 	}
 	if parents.all > 2 && 2*parents.alike > parents.all && 2*siblings.alike < siblings.all {
 		return 0.3
+	}
+	return 1
+}
+
+// flatness is low when a heading is followed by several like cards: the records are then sections of a longer list.
+func flatness(records []Record) float64 {
+	for _, r := range records {
+		for i := 2; i < len(r.pieces); i++ {
+			if a, b := r.pieces[i-1], r.pieces[i]; a.outline == b.outline && a.links > 0 && a.texts > 1 && !a.is(atom.P) && dom.HeadingLevel(r.Node()) > 0 {
+				return 0.25
+			}
+		}
 	}
 	return 1
 }

@@ -168,6 +168,7 @@ func (c *Column) absorb(b *box) {
 	case atom.Time, atom.Address:
 		c.Names += " " + b.node.Data
 	}
+	c.Names += iconNames(b)
 	c.Heading = c.Heading || dom.HeadingLevel(b.node) > 0
 	for _, a := range b.node.Attr {
 		switch a.Key {
@@ -179,6 +180,22 @@ func (c *Column) absorb(b *box) {
 			}
 		}
 	}
+}
+
+// iconNames returns what the icon that opens a short value is called, which is often all the label that it has.
+func iconNames(b *box) string {
+	if b.texts != 1 || b.bytes > maxLabelBytes {
+		return ""
+	}
+	for n := range b.node.ChildNodes() {
+		if n.DataAtom == atom.Svg || n.DataAtom == atom.I && n.FirstChild == nil {
+			return " " + dom.Attr(n, "class") + " " + dom.Attr(n, "aria-label")
+		}
+		if n.Type == html.ElementNode || strings.TrimSpace(n.Data) != "" {
+			break
+		}
+	}
+	return ""
 }
 
 func (s *splitter) addAttributes(b *box, at place) {

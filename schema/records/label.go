@@ -53,13 +53,18 @@ func cutLabel(text string) (label, value string, ok bool) {
 
 // labelIn returns the label that b consists of, or "".
 func (s *splitter) labelIn(b *box) string {
-	if b.texts != 1 || b.links > 0 || b.bytes > maxLabelBytes {
+	if b.texts != 1 && !hasIndex(b) || b.links > 0 || b.bytes > maxLabelBytes {
 		return ""
 	}
 	if text := textOf(b); s.isLabel(b, text) {
 		return strings.TrimRight(text, ":： ")
 	}
 	return ""
+}
+
+// hasIndex recognises one text that a raised or lowered figure divides, as in "Area (km²)".
+func hasIndex(b *box) bool {
+	return b.texts <= 3 && len(b.kids) > 1 && !slices.ContainsFunc(b.kids, func(kid *box) bool { return !kid.isText() && !kid.is(atom.Sup) && !kid.is(atom.Sub) })
 }
 
 // leadingLabel returns the label that opens b and covers all the rest of it, or "".
@@ -77,7 +82,8 @@ func (s *splitter) leadingLabel(b *box) string {
 // isLabel reports whether a box with one short text names the value that follows it.
 func (s *splitter) isLabel(b *box, text string) bool {
 	if strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") {
-		return len(text) > 1 && !hasDigit(text)
+		name, _, _ := strings.Cut(text, "(")
+		return len(text) > 1 && !hasDigit(name)
 	}
 	if !s.labels[text] || b.parent == nil || b.index+1 == len(b.parent.kids) {
 		return false

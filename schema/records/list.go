@@ -64,6 +64,32 @@ type Section struct {
 // Node returns the record's first element.
 func (r Record) Node() *html.Node { return r.pieces[0].node }
 
+// Holds reports whether n is part of the record.
+func (r Record) Holds(n *html.Node) bool {
+	return slices.ContainsFunc(r.pieces, func(p piece) bool { return dom.Contains(p.node, n) })
+}
+
+// Holders gives, for each record of inner, the index of l's record that it is a part of, or -1.
+func (l *List) Holders(inner *List) []int {
+	owners := map[*box]int{}
+	for i, r := range l.Records {
+		for _, p := range r.pieces {
+			owners[p.box] = i
+		}
+	}
+	holders := make([]int, len(inner.Records))
+	for i, r := range inner.Records {
+		holders[i] = -1
+		first := r.pieces[0].box
+		for b := first; b != nil && holders[i] < 0; b = b.parent {
+			if owner, ok := owners[b]; ok && first != l.Records[owner].pieces[0].box {
+				holders[i] = owner
+			}
+		}
+	}
+	return holders
+}
+
 // Weight is greatest for the list that is likeliest to be the page's main one.
 func (l *List) Weight() float64 { return l.weight }
 

@@ -69,7 +69,7 @@ func settleSubject(object *Field) {
 	}
 }
 
-// settleTypes reads a number named "reviews" as their count.
+// settleTypes reads a number named "reviews" as their count, and a text named "answer" as one answer.
 func settleTypes(fields []*Field) {
 	for _, f := range fields {
 		counts := map[string]string{"reviews": "review-count", "comments": "comment-count", "availability": "stock-count"}[f.Term.Concept.ID]
@@ -77,6 +77,8 @@ func settleTypes(fields []*Field) {
 			f.Term = f.Term.As(counts)
 		} else if f.Type == Array && f.Term.Key == "star" {
 			f.Term = f.Term.As("cast")
+		} else if f.Type == String && f.Term.Key == "answer" {
+			f.Term = f.Term.As("answer")
 		}
 	}
 }
