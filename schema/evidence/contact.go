@@ -42,20 +42,10 @@ func (s *search) offerContactLinks(scheme string) {
 	}
 }
 
-var (
-	// A number counts with no label only when it is written as phone numbers are.
-	barePhone = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\(\d{3}\) ?|\b\d{3}[-. ])\d{3}[-. ]\d{4}\b|\+\d{1,3}[ (][\d ()/-]{7,}\d|\b0\d(?:[ .-]\d\d){4}\b`)
-	})
-	// The end of an address: a postcode with its town, as written in North America, Britain, Australia or continental Europe.
-	addressTail = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\b[A-Z]{2}\.?|, ?\p{Lu}\pL+(?: \p{Lu}\pL+)?),? \d{5}(?:-\d{4})?\b(?:,? (?:USA?|United States)\b)?|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|` +
-			`\b(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT) \d{4}\b|\d ?[a-z]?,? (?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})? \p{Lu}[\pL-]+(?: \pL[\pL-]+){0,2}$`)
-	})
-	streetLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:\d+[a-z]?(?:-\d+)?,? [\pL\d]+.*\pL|p\.? ?o\.? box|\pL[\pL .'-]+,? \d{1,4} ?[a-z]?(?:,|$))`)
-	})
-)
+// A number counts with no label only when it is written as phone numbers are.
+var barePhone = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:\(\d{3}\) ?|\b\d{3}[-. ])\d{3}[-. ]\d{4}\b|\+\d{1,3}[ (][\d ()/-]{7,}\d|\b0\d(?:[ .-]\d\d){4}\b`)
+})
 
 func (s *search) offerPhones() {
 	for i, r := range s.outline().runs {
@@ -103,7 +93,7 @@ func (s *search) addressEnd(from int) int {
 		if o.size(from, end) > maxAddressBytes {
 			break
 		}
-		if addressTail().MatchString(o.text(from, end)) {
+		if value.AddressEnd(o.text(from, end)) > 0 {
 			return end
 		}
 		i = end
@@ -119,7 +109,7 @@ func (s *search) offerAddresses() {
 		if len(r.text) > maxAddressBytes {
 			continue
 		}
-		numbered := value.HasDigit(r.text) && streetLine().MatchString(r.text)
+		numbered := value.OpensWithStreet(r.text)
 		if !numbered && (!r.newLine || !namesStreet(r.text)) {
 			continue
 		}
@@ -144,11 +134,11 @@ func namesStreet(text string) bool {
 func postalLines(lines []string) []string {
 	for i := range lines[:min(len(lines), 2*maxAddressLines)] {
 		text := strings.Join(lines[:i+1], " ")
-		at := addressTail().FindStringIndex(text)
-		if at == nil {
+		end := value.AddressEnd(text)
+		if end == 0 {
 			continue
 		}
-		if rest := text[at[1]:]; value.HasDigit(rest) { // a phone number
+		if rest := text[end:]; value.HasDigit(rest) { // a phone number
 			return append(lines[:i:i], strings.TrimSuffix(lines[i], rest))
 		}
 		return lines[:i+1]

@@ -75,6 +75,9 @@ func (p *Page) readLabels() []label {
 		if len(text) <= maxLabelBytes {
 			labels = append(labels, label{from: i, to: i + 1}.named(text))
 		}
+		if number, name, ok := strings.Cut(text, ". "); ok && value.HasDigit(number) && !strings.Contains(number, " ") && headingLevelAt(r.box) > 1 { // "4.2. Changes"
+			labels = append(labels, label{from: i, to: i + 1}.named(name))
+		}
 		labels = appendNumberLabels(labels, i, text)
 		if value.HasDigit(text) && strings.ContainsAny(text, "|•·(") { // "Prep 10 min | Cook 1 hr", "Ingredients (serves 4)"
 			for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("|•·()", r) }) {

@@ -86,6 +86,20 @@ func (c *column) isWithin(outer *column) bool {
 	return false
 }
 
+// isFragment reports whether a column is the bare text between the links or emphases of a paragraph.
+func (c *column) isFragment() bool {
+	return c.Parent != nil && !c.Parent.Mixed && (c.Parent.Parent != nil || c.Parent.Follows) && c.isInSentence()
+}
+
+func (c *column) isInSentence() bool {
+	for parent := c.Parent; parent != nil; parent = parent.Parent {
+		if len(parent.Cells) > 0 && !parent.Split && len(parent.Cells[0].Value) > shortBytes && endsSentence(parent.Cells[0].Value) {
+			return true
+		}
+	}
+	return false
+}
+
 // mostly reports whether most of the sample's values pass a test.
 func (c *column) mostly(test func(string) bool) bool {
 	return c.share(func(cell records.Cell) bool { return test(cell.Value) }) > 0.5

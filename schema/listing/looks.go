@@ -3,11 +3,8 @@ package listing
 import (
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/records"
-	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -46,12 +43,12 @@ func (p *Page) likelihood(w want, c *column) float64 {
 	case vocab.Availability:
 		return when(c.Kind == records.Text && c.bytes < shortBytes && c.mostly(func(text string) bool { _, known := value.InStock(text); return known }), 0.55)
 	case vocab.Prose, vocab.Body:
-		return when(c.Kind == records.Text && !c.Heading && !c.Split && (c.Parent != nil || !c.Parted) && c.variety > 0.5 &&
+		return when(c.Kind == records.Text && !c.Heading && !c.Split && (c.Parent != nil || !c.Parted || c.Follows) && !c.isFragment() && c.variety > 0.5 &&
 			(c.bytes > shortBytes || !c.Bold && !c.Linked && c.mostly(endsSentence) || c.share(isItalicLine) > 0.5), 0.5+min(c.bytes, 1000)/5000)
 	case vocab.Person:
 		if c.Kind == records.Text && c.bytes < shortBytes {
 			return max(when(c.mostly(func(text string) bool { return withoutByline(text) != text }), 0.6),
-				when(w.signsPost && c.Bold && c.variety > 0.5 && c.mostly(isPersonalName), 0.56))
+				when((w.signsPost && c.Bold || c.share(followsPortrait) > 0.5) && c.variety > 0.5 && c.mostly(isPersonalName), 0.56))
 		}
 	case vocab.Code:
 		if c.Kind == records.Text && c.variety > 0.5 && c.mostly(func(text string) bool { return p.codeIn(w, text) != "" }) {
@@ -59,40 +56,6 @@ func (p *Page) likelihood(w want, c *column) float64 {
 		}
 	}
 	return 0
-}
-
-// unmistakable is the likelihood of values that need no name: a bulleted list, a place, "Full-time", a version, a person's role.
-func unmistakable(w want, c *column) float64 {
-	switch concept := w.term.Concept.ID; {
-	case w.Type == shape.Array && (w.kind == vocab.List || concept == "" && w.kind == vocab.Text):
-		return when(c.Kind == records.Text && c.share(isBulleted) > 0.5 && c.share(isLinkList) < 0.5, 0.55)
-	case c.bytes > lineBytes/2 || c.Parted && c.Split:
-		return 0
-	case concept == "version":
-		return when(c.Kind == records.Text && c.mostly(func(text string) bool { return versionIn(text) != "" }), 0.6+when(c.Heading, 0.1))
-	case concept == "job-title":
-		return when(c.Kind == records.Text && !c.mostly(endsSentence) && c.mostly(func(text string) bool { return vocab.Words("occupation").In(vocab.Key(text)) }), 0.62)
-	}
-	return when(w.recognises != nil && (c.Kind == records.Text || w.kind == vocab.Quantity) && c.mostly(w.recognises), 0.66)
-}
-
-// isBulleted recognises a list, or the item of a list that has no other.
-func isBulleted(cell records.Cell) bool {
-	n := cell.Node
-	if n.DataAtom == atom.Li && dom.PrevElement(n) == nil && dom.NextElement(n) == nil {
-		n = n.Parent
-	}
-	return n.DataAtom == atom.Ul || n.DataAtom == atom.Ol
-}
-
-func isItalicLine(cell records.Cell) bool {
-	before := dom.PrevElement(cell.Node)
-	return (cell.Node.DataAtom == atom.I || cell.Node.DataAtom == atom.Em) && before != nil && before.DataAtom == atom.Br && !value.HasDigit(cell.Value)
-}
-
-func isLinkList(cell records.Cell) bool {
-	link := dom.Find(cell.Node, atom.A)
-	return link != nil && dom.Text(link) == dom.Text(link.Parent)
 }
 
 // Lengths, in bytes, of a value that is a few words, and of one that is a line.

@@ -30,18 +30,21 @@ type choice struct {
 	want  int
 	fit   float64
 	named bool
+	// passing marks a name that a sentence mentions, in a record that has a heading.
+	passing bool
 }
 
 // rank prefers, of two columns that fit alike, the one that more records have.
-func (c choice) rank() float64 { return c.fit * (0.55 + 0.45*c.coverage) }
+func (c choice) rank() float64 { return c.fit * (0.55 + 0.45*c.coverage) * (1 - when(c.passing, 0.4)) }
 
 func (p *Page) mapColumns(l *records.List, columns []*column, wants []want) *mapping {
 	m := &mapping{Page: p, list: l, wants: wants, choices: make([][]choice, len(wants))}
+	headed := slices.ContainsFunc(columns, func(c *column) bool { return c.Parent == nil && c.coverage > 0.9 && (c.Heading || c.Bold) })
 	var all []choice
 	for i, w := range wants {
 		for _, c := range columns {
 			if fit, named := p.fit(w, c); fit >= minFit {
-				all = append(all, choice{c, i, fit, named})
+				all = append(all, choice{c, i, fit, named, w.kind == vocab.Title && headed && c.isInSentence()})
 			}
 		}
 	}
@@ -52,7 +55,7 @@ func (p *Page) mapColumns(l *records.List, columns []*column, wants []want) *map
 		}
 	}
 	for _, c := range all {
-		if chosen := m.choices[c.want]; len(chosen) > 0 && len(chosen) < maxChoices && m.isFree(c) && m.standsIn(c, chosen[0]) {
+		if chosen := m.choices[c.want]; len(chosen) > 0 && len(chosen) < maxChoices && (!c.passing || chosen[0].passing) && m.isFree(c) && m.standsIn(c, chosen[0]) {
 			m.choices[c.want] = append(chosen, c)
 		}
 	}
@@ -92,6 +95,9 @@ func (m *mapping) isFree(c choice) bool {
 			a, b := m.wants[i].kind, m.wants[c.want].kind
 			if other.Column != c.Column && (i == c.want || c.named || other.Parent != c.Column && c.Parent != other.Column) {
 				continue
+			}
+			if m.wants[i].formIn(other.sample[0]) != "" && i != c.want || m.wants[c.want].formIn(c.sample[0]) != "" && i != c.want {
+				continue // each takes only its own part
 			}
 			if a == b || !isPart(a) && !isPart(b) && (c.bytes < shortBytes && other.Column == c.Column || a != vocab.Code && b != vocab.Code) {
 				return false

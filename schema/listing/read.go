@@ -3,6 +3,7 @@ package listing
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -125,7 +126,13 @@ func partsOf(c *column, cell records.Cell) []string {
 func (p *Page) convert(w want, f *shape.Field, c *column, cell records.Cell) any {
 	values, text := p.values, cell.Value
 	if c.Kind == records.Text {
-		text = strings.TrimPrefix(inFull(cell), ", ")
+		text = cmp.Or(w.formIn(cell), strings.TrimPrefix(inFull(cell), ", "))
+	}
+	if w.kind == vocab.Title && c.Parted {
+		text = strings.TrimRight(withoutRemark(text, cell.Node), " ¶§") // a permalink's sign
+	}
+	if w.kind == vocab.Title && w.ranked {
+		text = strings.TrimPrefix(text, strconv.Itoa(cell.Record+1)+". ")
 	}
 	switch {
 	case w.kind == vocab.Link || w.kind == vocab.Image:
@@ -136,10 +143,6 @@ func (p *Page) convert(w want, f *shape.Field, c *column, cell records.Cell) any
 		return nil
 	case w.kind == vocab.Title && !c.Whole && !c.Heading && !c.Linked:
 		text = p.bareName(text)
-	case w.kind == vocab.Title && c.Parted:
-		text = withoutRemark(text, cell.Node)
-	case w.term.Concept.ID == "version":
-		text = cmp.Or(versionIn(text), text)
 	case w.kind == vocab.Code && (len(text) > shortBytes/2 || withoutBrackets(text) != text || markedCode(w, text) != ""):
 		text = cmp.Or(p.codeIn(w, text), when(w.naming(c) >= minFit, text))
 	case w.term.Concept.ID == "price" && c.Kind == records.Text && len(value.Prices(text, values.Locale)) > 1 && hasElements(cell.Node):

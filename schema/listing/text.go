@@ -1,10 +1,8 @@
 package listing
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -156,18 +154,6 @@ func inFull(cell records.Cell) string {
 func hasElements(n *html.Node) bool {
 	return dom.FindFunc(n, func(*html.Node) bool { return true }) != nil
 }
-
-// versionIn returns the release number that text has among its first words, or "".
-func versionIn(text string) string {
-	if m := versionPattern().FindStringSubmatch(text); m != nil {
-		return m[1]
-	}
-	return ""
-}
-
-var versionPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\pL+ ){0,2}\[?(v?\d{1,4}\.\d{1,3}(?:\.\d{1,3})?(?:-?[a-z]+\.?\d*)?)(?:$|[\s\]:,])`)
-})
 
 // withoutRemark drops what follows a linked name in brackets, as the site or the size of its target does.
 func withoutRemark(text string, n *html.Node) string {

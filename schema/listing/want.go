@@ -22,6 +22,8 @@ type want struct {
 	recognises func(string) bool
 	// signsPost is set when the item also has a body, as a review or a comment does.
 	signsPost bool
+	// ranked is set when the item also has a rank, which is then no part of its name.
+	ranked bool
 	// itemName is, for an item's first text, what the array calls an item: a table of tickets heads that column "Ticket".
 	itemName string
 }
@@ -35,6 +37,7 @@ func wantsOf(array *shape.Field, isSubject bool) []want {
 		}
 		for i := range wants {
 			wants[i].signsPost = slices.ContainsFunc(wants, func(w want) bool { return w.kind == vocab.Body })
+			wants[i].ranked = slices.ContainsFunc(wants, func(w want) bool { return w.term.Key == "rank" })
 		}
 		if len(wants) > 0 && wants[0].kind == vocab.Text && wants[0].Type == shape.String {
 			wants[0].itemName = array.Term.Key
@@ -85,7 +88,7 @@ func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
 		words += " " + array.Term.Key
 	}
 	for word := range strings.FieldsSeq(words) {
-		if len(word) > 2 && !vocab.Words("untelling")[word] {
+		if (len(word) > 2 || value.IsUnit(word)) && !vocab.Words("untelling")[word] {
 			w.words = append(w.words, word)
 		}
 	}

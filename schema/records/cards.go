@@ -19,6 +19,13 @@ const minOverlap = 0.3
 // split over sections or over the rows of a grid.
 func findCards(family []*box) []*List {
 	var lists []*List
+	for _, b := range family {
+		if rows := flatGrid(b); len(rows) > 0 {
+			l := newList(Cards, rows, 1)
+			l.Headed = true
+			lists = append(lists, l)
+		}
+	}
 	for _, kin := range families(family) {
 		if repeats(kin) && canBeCard(kin[0]) {
 			lists = appendCards(lists, alone(kin))
@@ -259,65 +266,6 @@ func flatness(records []Record) float64 {
 		}
 	}
 	return 1
-}
-
-// takeHeaderCard reads cards as the rows of a table when the first of them, or
-// the element before it, is a row of column headers.
-func takeHeaderCard(records []Record) ([]Record, bool) {
-	first, last := records[0].pieces[0].box, records[len(records)-1]
-	width := len(cellsOf(last.pieces[0].box))
-	if len(last.pieces) > 1 || width < 2 || first.is(atom.Table) || first.is(atom.Tbody) {
-		return records, false
-	}
-	header, rows := first, records[1:]
-	if !isHeaderCard(header, width) {
-		if header, rows = before(first), records; header == nil || !isHeaderCard(header, width) {
-			return records, false
-		}
-	}
-	var names []string
-	for _, cell := range cellsOf(header) {
-		names = append(names, dom.Text(cell.node))
-	}
-	for i, r := range rows {
-		if cells := cellsOf(r.pieces[0].box); len(cells) == width {
-			rows[i].pieces = nil
-			for column, cell := range cells {
-				rows[i].pieces = append(rows[i].pieces, piece{cell, strconv.Itoa(column), names[column]})
-			}
-		}
-	}
-	return rows, true
-}
-
-// before returns the box that precedes b or, if b is first, its parent.
-func before(b *box) *box {
-	for range 2 {
-		if b.parent == nil {
-			break
-		}
-		if b.index > 0 {
-			return b.parent.kids[b.index-1]
-		}
-		b = b.parent
-	}
-	return nil
-}
-
-func cellsOf(row *box) []*box {
-	for len(row.kids) == 1 {
-		row = row.kids[0]
-	}
-	return row.kids
-}
-
-func isHeaderCard(b *box, width int) bool {
-	cells := cellsOf(b)
-	if len(cells) != width || slices.ContainsFunc(cells, func(cell *box) bool { return cell.isText() || cell.bytes > maxLabelBytes }) {
-		return false
-	}
-	return dom.Attr(cells[0].node, "role") == "columnheader" || namedHeader(b) ||
-		!slices.ContainsFunc(cells, func(cell *box) bool { return !namedHeader(cell) })
 }
 
 // holdsList reports whether b is mostly a series of entries, as a section or a grid's row is.

@@ -36,6 +36,7 @@ type Column struct {
 	Cells  []Cell // in the order of the records; a record may have none
 
 	Whole   bool // it is all of a table's cell
+	Follows bool // it is, or is in, an element after the one that opens the record
 	Heading bool // it is, or is in, a heading
 	Bold    bool
 	Linked  bool // it is, or is in, a link
@@ -61,8 +62,8 @@ func (l *List) Columns() []*Column {
 			if r.link != nil {
 				s.split(r.link, place{path: "link"})
 			}
-			for _, p := range r.pieces {
-				s.split(p.box, place{path: p.slot, traits: Column{Header: p.header, Whole: l.Form == Table || l.Headed}})
+			for i, p := range r.pieces {
+				s.split(p.box, place{path: p.slot, traits: Column{Header: p.header, Whole: l.Form == Table || l.Headed, Follows: i > 0}})
 			}
 		}
 		l.columns = s.columns
@@ -161,7 +162,9 @@ func (c *Column) absorb(b *box) {
 	switch b.node.DataAtom {
 	case atom.A:
 		c.Linked = c.Linked || b.links > 0
-	case atom.B, atom.Strong, atom.Th, atom.Dt, atom.Summary:
+	case atom.Dt:
+		c.Bold, c.Names = true, c.Names+" term"
+	case atom.B, atom.Strong, atom.Th, atom.Summary:
 		c.Bold = true
 	case atom.S, atom.Del, atom.Strike:
 		c.Struck = true

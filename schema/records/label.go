@@ -92,7 +92,7 @@ func (s *splitter) isLabel(b *box, text string) bool {
 	switch {
 	case b.is(atom.Dt), b.is(atom.Th), b.is(atom.Label), next.isText() && strings.HasPrefix(next.node.Data, ":"):
 		return true
-	case b.index > 0 && !b.isText():
+	case b.index > 0 && !b.isText(), b.isText() && b.parent.bytes > maxLabelBytes && strings.HasSuffix(textOf(b.parent.kids[len(b.parent.kids)-1]), "."): // words of a sentence
 		return false
 	}
 	return vocab.Known(vocab.Key(text)) ||
