@@ -57,6 +57,7 @@ func TestTypeReplacesOrAppendsInEveryKindOfField(t *testing.T) {
 		assert.Equal(t, "45", holds(), id)
 	}
 	assert.Equal(t, "a\nb", a.do("type", args{"ref": "#area", "text": "a\r\nb"}).Value)
+	assert.Equal(t, "a\nb\n\nc", a.do("type", args{"ref": "#rich", "text": "a\nb\n\nc"}).Value)
 	a.refused("invalid_arguments", "type", args{"ref": "#number", "text": "many"})
 	assert.Equal(t, "45", a.ask("number.value"))
 }

@@ -114,7 +114,7 @@ function valueOf(el) {
   if (isInput(el, 'file')) return [...el.files].map((file) => file.name).join(', ');
   if (isInput(el, 'checkbox', 'radio', 'submit', 'reset', 'button', 'image')) return undefined;
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
-  if (el.isContentEditable) return el.innerText.replace(/\u00a0/g, ' ').replace(/\n$/, '');
+  if (el.isContentEditable) return editedText(el);
   const role = roleOf(el);
   if (!VALUE_ROLES.has(role) || role === 'listbox') return undefined;
   return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ?? visibleText(el, NAME_LIMIT);
@@ -131,4 +131,11 @@ function tagOf(el) {
 function sketch(el) {
   const text = el.getAttribute('aria-label') || visibleText(el, NAME_LIMIT);
   return text ? `${tagOf(el)} "${text.slice(0, NAME_LIMIT)}"` : tagOf(el);
+}
+
+// An editor makes a block of each line, which innerText would set apart with blank ones.
+function editedText(el) {
+  const nodes = [...el.childNodes].filter((node) => node instanceof Element || node.textContent.trim());
+  const lines = nodes.length && nodes.every((node) => node.matches?.('p, div')) ? nodes : [el];
+  return lines.map((line) => line.innerText.replace(/\u00a0/g, ' ').replace(/\n$/, '')).join('\n');
 }
