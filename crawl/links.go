@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"hash/maphash"
 	"iter"
 	"strings"
 	"sync"
@@ -13,41 +14,49 @@ import (
 )
 
 const (
-	// linkCacheBytes bounds a job's cache of judged links: about 50,000 ordinary ones.
-	linkCacheBytes = 12 << 20
-	// cachedLinkOverhead is what an entry costs beyond its text.
-	cachedLinkOverhead = 160
+	// linkCacheBytes bounds a job's cache of judged links: about 60,000 ordinary ones.
+	linkCacheBytes = 8 << 20
+	// cachedLinkOverhead is what an entry costs beyond its URL.
+	cachedLinkOverhead = 80
 	// logoutTextBytes is the longest link text that is read for a command to log out.
 	logoutTextBytes = 40
 )
 
 // linkCache remembers how references were judged. A site's pages repeat most of
-// their links, and judging one costs far more than looking it up.
+// their links, and judging one costs far more than looking it up. It holds
+// their hashes, as the frontier does: their text would slow every collection.
 type linkCache struct {
 	mu    sync.RWMutex
-	links map[reference]*frontier.Link
+	links map[uint64]*frontier.Link
 	bytes int
 }
 
 // reference is a link's text with as much of its base URL as it depends on.
 type reference struct{ base, ref string }
 
+// referenceSeed is random, so that no page can choose links whose hashes collide.
+var referenceSeed = maphash.MakeSeed()
+
+func (r reference) hash() uint64 { return maphash.Comparable(referenceSeed, r) }
+
 func (c *linkCache) get(r reference) (*frontier.Link, bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	link, ok := c.links[r]
+	link, ok := c.links[r.hash()]
 	return link, ok
 }
 
 func (c *linkCache) put(r reference, link *frontier.Link) {
-	r = reference{strings.Clone(r.base), strings.Clone(r.ref)} // both may be slices of a whole page
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.links == nil || c.bytes > linkCacheBytes {
-		c.links, c.bytes = map[reference]*frontier.Link{}, 0
+		c.links, c.bytes = map[uint64]*frontier.Link{}, 0
 	}
-	c.links[r] = link
-	c.bytes += cachedLinkOverhead + 2*(len(r.base)+len(r.ref))
+	c.links[r.hash()] = link
+	c.bytes += cachedLinkOverhead
+	if link != nil {
+		c.bytes += len(link.URL)
+	}
 }
 
 // linksOf gives a page's distinct links in order, those with rel=next apart.
