@@ -5,7 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
 // logoutPhrases are written as their letters alone, in lower case.
@@ -32,7 +33,7 @@ func LogsOut(u URL) bool {
 
 // SaysLogOut reports whether a link's text, or a piece of its URL, is a command to log out.
 func SaysLogOut(text string) bool {
-	words := splitWords(text)
+	words := vocab.Split(text)
 	for from := range words {
 		for to := from + 1; to <= min(len(words), from+maxLogoutWords); to++ {
 			others := len(words) - (to - from)
@@ -42,18 +43,4 @@ func SaysLogOut(text string) bool {
 		}
 	}
 	return false
-}
-
-// splitWords also splits doLogout at its capital.
-func splitWords(text string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range text {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }

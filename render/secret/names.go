@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+
+	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
 // Sensitive reports whether a storage key, header, parameter or field of this
@@ -23,23 +24,9 @@ func Sensitive(name string) bool {
 		}
 	}
 	// These are too short to look for inside other words: "author", "keyword", "design".
-	return slices.ContainsFunc(words(name), func(word string) bool {
+	return slices.ContainsFunc(vocab.Split(name), func(word string) bool {
 		return slices.Contains([]string{"auth", "key", "pass", "pwd", "pw", "pin", "otp", "sid", "sig", "cvv", "cvc", "ssn"}, word)
 	})
-}
-
-// words splits a name at punctuation and where a capital follows a small letter.
-func words(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 var patterns = sync.OnceValue(func() (p struct{ parameter, member, mention, literal, credential, userinfo *regexp.Regexp }) {
