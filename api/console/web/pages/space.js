@@ -11,14 +11,16 @@ const POLL_MS = 3000;
 
 /** @param {View} view @param {string} name */
 export async function spacePage({ root, signal }, name) {
-  const [top, editor] = [h('div.stack'), h('div.stack')];
+  // The editor shows only once what stands above it is drawn, so that it never moves under the pointer.
+  const [top, editor] = [h('div.stack'), h('div.stack', { hidden: true })];
   root.append(top, editor);
   poll({ root: top, signal }, async () => {
     /** @type {{ spaces: Space[] }} */
     const { spaces } = await get('spaces');
     const space = spaces.find((listed) => listed.name === name);
+    const login = space?.login && await loginCard(name);
     editor.hidden = !space;
-    return space ? [header(space), space.login && await loginCard(name)] : empty('There is no such space', 'It may have been deleted.');
+    return space ? [header(space), login] : empty('There is no such space', 'It may have been deleted.');
   }, POLL_MS);
 
   /** @param {SpaceConfig} config */

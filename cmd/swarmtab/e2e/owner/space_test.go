@@ -82,6 +82,32 @@ func TestASpacesHeadersGoOnlyToTheNamedHosts(t *testing.T) {
 	assertEveryWay(t, agent, site.URL+"/header/X-Team", "Got ()")
 }
 
+func TestASpacesFormStaysWhereItAppearsWhicheverReplyIsLate(t *testing.T) {
+	server, site := serve(t), echoSite(t)
+	agent := server.Agent().UseSpace("team")
+	agent.Call("open", args{"url": site.URL + "/set?cookie=sid%3D1"})
+	agent.Call("space", args{"action": "leave"})
+	for _, late := range []string{"/spaces", "/space", "/space/login"} {
+		console := openConsole(t, server)
+		ask[any](console, `(late) => {
+			const atOnce = fetch;
+			window.fetch = async (url, options) => {
+				if (url.split('?')[0].endsWith(late)) await new Promise((wake) => setTimeout(wake, 300));
+				return atOnce(url, options);
+			};
+			const tops = new Set();
+			window.look = () => {
+				const field = document.querySelector('[name=proxy]');
+				if (field?.checkVisibility()) tops.add(field.offsetTop);
+				return [...tops];
+			};
+			setInterval(look);
+		}`, late)
+		console.visit("spaces/team", "Login saved", "Add header")
+		assert.Len(t, ask[[]float64](console, `() => look()`), 1, late)
+	}
+}
+
 func TestASpacesProxyCarriesEveryRequest(t *testing.T) {
 	server, site := serve(t), echoSite(t)
 	proxy := rig.Site(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
