@@ -25,14 +25,20 @@ type Client struct {
 	http   *http.Client
 }
 
+func newClient(server datadir.Server, dir datadir.Dir) *Client {
+	// Its own transport, because no proxy may see the window token. It dials for each
+	// request: a stopped server then refuses, which proves that nothing ran, whereas
+	// a kept connection ends just as it would in the middle of a call.
+	return &Client{server, dir, &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}}
+}
+
 // Connect returns a client of the folder's server, if that is ready.
 func Connect(ctx context.Context, dir datadir.Dir) (*Client, error) {
 	server, _ := dir.Running()
 	if server.URL == "" {
 		return nil, fmt.Errorf("no server is ready on the data folder %s: start one with `swarmtab serve`", dir)
 	}
-	// Its own transport, because no proxy may see the window token.
-	client := &Client{server, dir, &http.Client{Transport: &http.Transport{}}}
+	client := newClient(server, dir)
 	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
 	defer cancel()
 	if err := client.Do(ctx, http.MethodGet, "/healthz", nil, nil); err != nil {
