@@ -36,7 +36,8 @@ func Transient(err error) bool {
 		return slices.Contains([]string{"08", "40", "57"}, refusal.Code[:2]) || refusal.Code == "25P03"
 	}
 	_, broken := errors.AsType[*net.OpError](err)
-	return broken || pgconn.SafeToRetry(err) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+	ended := errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+	return broken || ended || pgconn.SafeToRetry(err)
 }
 
 // Repeat runs do again while it fails in a way that again accepts, until ctx ends.
