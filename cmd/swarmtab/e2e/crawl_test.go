@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -102,10 +103,9 @@ func TestPauseResumeAndCancel(t *testing.T) {
 
 func awaitRows(t *testing.T, agent *rig.Agent, job string, count int) {
 	t.Helper()
-	for deadline := time.Now().Add(rig.Patience); agent.Site("status", args{"job": job}).Data("row_count").Int() < int64(count); {
-		require.True(t, time.Now().Before(deadline), "the job never reached %d rows", count)
-		time.Sleep(20 * time.Millisecond)
-	}
+	rig.Await(t, fmt.Sprint(count, " rows"), func() bool {
+		return agent.Site("status", args{"job": job}).Data("row_count").Int() >= int64(count)
+	})
 }
 
 func TestAMarkdownCrawlPausesAt16MiBAndGoesOnAfterRelease(t *testing.T) {

@@ -11,9 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Patience bounds every wait. It is long, since only a failing test uses it up.
-const Patience = 90 * time.Second
-
 // Process is a command that runs beside the test, until the test ends at the latest.
 type Process struct {
 	Cmd    *exec.Cmd

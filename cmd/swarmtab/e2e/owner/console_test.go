@@ -55,7 +55,7 @@ func TestTheOwnerTriesASchemaThenRunsACrawlToItsDownloads(t *testing.T) {
 	console.fill("keep", sitetest.ProductPattern+"\n")
 	console.click("Start crawl")
 	console.awaitText("Running", product.Title, "1–25 of 40", "sku\n100%", "isbn\n0%")
-	await(t, "the plot", func() bool { return ask[bool](console, `() => !!document.querySelector('.plot .curve')`) })
+	rig.Await(t, "the plot", func() bool { return ask[bool](console, `() => !!document.querySelector('.plot .curve')`) })
 	console.click("Pause")
 	console.awaitText("Paused")
 	close(gate)
@@ -92,7 +92,7 @@ func TestRowsNameTheirHostsAndFailuresAndOpenInFull(t *testing.T) {
 	console.click("2")
 	console.awaitText(long)
 	console.click("Close")
-	await(t, "the focus to return", func() bool { return ask[string](console, `() => document.activeElement.textContent`) == "2" })
+	rig.Await(t, "the focus to return", func() bool { return ask[string](console, `() => document.activeElement.textContent`) == "2" })
 }
 
 func TestTheOwnerResumesAJobWhoseAgentLeft(t *testing.T) {
@@ -135,7 +135,7 @@ func TestTheDesktopIsToldOnceOfRequestsWhileTheOwnerIsAway(t *testing.T) {
 	name := strings.TrimPrefix(newestAgent(t, server), "agents/")
 	agent.Close()
 	console.awaitText("No agent is connected")
-	await(t, "the band to go", func() bool { return !strings.Contains(console.text(), name) })
+	rig.Await(t, "the band to go", func() bool { return !strings.Contains(console.text(), name) })
 	assert.Equal(t, []string{name + " asks for your help.", "withdrawn"}, ask[[]string](console, `() => told`))
 }
 
@@ -145,7 +145,7 @@ func TestSettingsAndFilesAreChangedFromTheConsole(t *testing.T) {
 	console := openConsole(t, server)
 	awaitSetting := func(path, want string) {
 		t.Helper()
-		await(t, path, func() bool { return ownerGets(t, server, "settings").Get(path).Raw == want })
+		rig.Await(t, path, func() bool { return ownerGets(t, server, "settings").Get(path).Raw == want })
 	}
 	console.visit("settings", "Gates")
 	console.clickOn(`[aria-label="HAR files"] button`, "Deny")
@@ -181,7 +181,7 @@ func TestSettingsAndFilesAreChangedFromTheConsole(t *testing.T) {
 	name, content := console.download("Download")
 	assert.Equal(t, []string{"50% off #1.txt", "for the agents"}, []string{name, content})
 	console.confirm("Delete")
-	await(t, "an empty Inbox", func() bool { return ownerGets(t, server, "files/inbox").Get("files.#").Int() == 0 })
+	rig.Await(t, "an empty Inbox", func() bool { return ownerGets(t, server, "files/inbox").Get("files.#").Int() == 0 })
 }
 
 func TestTextFromPagesAndAgentsStaysText(t *testing.T) {
@@ -245,7 +245,7 @@ func TestAMonitorsChangesAreShown(t *testing.T) {
 	database, err := pgx.Connect(t.Context(), databaseURL)
 	require.NoError(t, err)
 	defer database.Close(t.Context())
-	await(t, "a second check", func() bool {
+	rig.Await(t, "a second check", func() bool {
 		// What River's scheduler does when the hour is up.
 		_, err := database.Exec(t.Context(), `UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled' AND queue = 'monitors'`)
 		require.NoError(t, err)

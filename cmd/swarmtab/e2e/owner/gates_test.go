@@ -116,7 +116,7 @@ func (c gatedCall) expect(t *testing.T, code string, agent *rig.Agent, owner fun
 		require.Equal(t, before, c.effects(agent))
 		return reply
 	}
-	await(t, "the call's effect", func() bool { return c.effects(agent) == before+1 })
+	rig.Await(t, "the call's effect", func() bool { return c.effects(agent) == before+1 })
 	if c.after != nil {
 		c.after(agent)
 	}

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -37,13 +36,6 @@ func serve(t *testing.T) *rig.Server {
 	return server
 }
 
-func await(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(rig.Patience); !holds(); time.Sleep(20 * time.Millisecond) {
-		require.True(t, time.Now().Before(deadline), "gave up waiting for %s", what)
-	}
-}
-
 // inBackground starts a call that will wait for the owner.
 func inBackground(call func() rig.Reply) (result func() rig.Reply) {
 	replies := make(chan rig.Reply, 1)
@@ -69,7 +61,7 @@ func ownerGets(t *testing.T, server *rig.Server, route string) rig.Response {
 
 func awaitApproval(t *testing.T, server *rig.Server, gate string) (approval gjson.Result) {
 	t.Helper()
-	await(t, "an approval of "+gate, func() bool {
+	rig.Await(t, "an approval of "+gate, func() bool {
 		approval = ownerGets(t, server, "approvals").Get(`approvals.#(gate=="` + gate + `")`)
 		return approval.Exists()
 	})

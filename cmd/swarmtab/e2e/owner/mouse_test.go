@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/render/rendertest"
@@ -62,7 +63,7 @@ func (w *window) tryClick(aim string, arguments ...any) bool {
 
 func (w *window) clickOn(selector, label string) {
 	w.t.Helper()
-	await(w.t, selector+" "+label, func() bool { return w.tryClick(elementScript, selector, label) })
+	rig.Await(w.t, selector+" "+label, func() bool { return w.tryClick(elementScript, selector, label) })
 }
 
 func (w *window) click(label string) {
@@ -72,7 +73,7 @@ func (w *window) click(label string) {
 
 func (w *window) clickInAgentsTab(x, y float64) {
 	w.t.Helper()
-	await(w.t, "the live picture", func() bool { return w.tryClick(pictureScript, x, y, render.ViewportWidth) })
+	rig.Await(w.t, "the live picture", func() bool { return w.tryClick(pictureScript, x, y, render.ViewportWidth) })
 }
 
 // confirm presses a risky button, and then its twin in the dialog that asks.
@@ -86,7 +87,7 @@ func (w *window) confirm(label string) {
 func (w *window) answer(label string) {
 	w.t.Helper()
 	w.awaitText(label)
-	await(w.t, "the approval to go", func() bool {
+	rig.Await(w.t, "the approval to go", func() bool {
 		w.tryClick(elementScript, "#approvals button", label)
 		return ask[bool](w, `() => !document.querySelector('#approvals article')`)
 	})

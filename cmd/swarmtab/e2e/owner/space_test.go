@@ -151,10 +151,10 @@ func TestTheUserAgentAppliesAtOnceToOpenBrowsers(t *testing.T) {
 	}
 	own := seen()
 	server.Configure(args{"user_agent": "Librarian/2"})
-	await(t, "the new user agent", func() bool { return strings.Contains(seen(), "Librarian") })
+	rig.Await(t, "the new user agent", func() bool { return strings.Contains(seen(), "Librarian") })
 	assertEveryWay(t, agent, page, "Got (Librarian/2)")
 	server.Configure(args{"user_agent": nil})
-	await(t, "the browser's own user agent", func() bool { return seen() == own })
+	rig.Await(t, "the browser's own user agent", func() bool { return seen() == own })
 }
 
 func TestCookiesTravelThroughFilesThatTheAgentCannotRead(t *testing.T) {
@@ -197,7 +197,7 @@ func TestCookiesTravelThroughFilesThatTheAgentCannotRead(t *testing.T) {
 	agent.Call("space", args{"action": "leave"})
 	console.awaitText("Free")
 	console.confirm("Forget login")
-	await(t, "the login to go", func() bool { return !strings.Contains(console.text(), "Login saved") })
+	rig.Await(t, "the login to go", func() bool { return !strings.Contains(console.text(), "Login saved") })
 	assert.Contains(t, agent.UseSpace("second").Call("fetch", echo).Text(), "Got ()")
 	console.visit("spaces/first", "Login saved")
 	console.confirm("Delete space")

@@ -71,7 +71,7 @@ func TestTheOwnerLogsInOnceAndACrawlOutlivesAKill(t *testing.T) {
 	requireCode(t, "human_control", first.Try("read", nil))
 	console.clickInAgentsTab(250, 60)
 	console.send(keys(username + "\t" + password + "x\b\r")...)
-	await(t, "the login", func() bool { return site.count(&site.logins, 0) == 1 })
+	rig.Await(t, "the login", func() bool { return site.count(&site.logins, 0) == 1 })
 	console.awaitText("Welcome")
 	console.fill("answer", "You are in.")
 	console.answer("Done")
@@ -98,7 +98,7 @@ func TestTheOwnerLogsInOnceAndACrawlOutlivesAKill(t *testing.T) {
 
 	// It starts a crawl, and the server is killed half-way.
 	job := first.Site("crawl", args{"url": site.URL, "schema": itemSchema, "keep": []string{"^/item/"}}).Data("job").Str
-	await(t, "the first rows", func() bool { return first.Site("status", args{"job": job}).Data("row_count").Int() > 10 })
+	rig.Await(t, "the first rows", func() bool { return first.Site("status", args{"job": job}).Data("row_count").Int() > 10 })
 	server.Kill()
 	seen.add("the first server's log", server.Log())
 	seen.addFiles(os.DirFS(home.Dir))

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/render/rendertest"
 )
@@ -80,7 +81,7 @@ func TestTheOwnerPicksFromAListWithTheMouse(t *testing.T) {
 	console.awaitText("Chose Asia")
 	console.click("Hand back")
 	console.awaitText("Take over")
-	await(t, "the list's own style", func() bool {
+	rig.Await(t, "the list's own style", func() bool {
 		return agent.Call("read", args{"format": "script", "expression": `!document.adoptedStyleSheets.length && !document.querySelector('[style]')`}).Data("value").Bool()
 	})
 }
@@ -95,7 +96,7 @@ func TestTheBrowserCanBeHandedBackWhileADialogHoldsAnInput(t *testing.T) {
 	go func() {
 		held <- server.Owner(http.MethodPost, "/owner/"+route+"/input", args{"events": keys("a")[:1]}).Status
 	}()
-	await(t, "the dialog", func() bool { return ownerGets(t, server, "agents").Get("agents.0.dialog.message").Str == "Sure?" })
+	rig.Await(t, "the dialog", func() bool { return ownerGets(t, server, "agents").Get("agents.0.dialog.message").Str == "Sure?" })
 	ownerCalls(t, server, http.MethodDelete, route+"/takeover", nil)
 	assert.Equal(t, http.StatusOK, <-held)
 	agent.Call("dialog", args{"accept": true})
@@ -112,7 +113,7 @@ func TestReplayFollowsItsSwitchAndShowsNothingThatTheOwnerTyped(t *testing.T) {
 	require.Equal(t, http.StatusNotFound, exported())
 
 	server.Configure(args{"replay": true})
-	await(t, "a first frame", func() bool { return exported() == http.StatusOK })
+	rig.Await(t, "a first frame", func() bool { return exported() == http.StatusOK })
 	ownerCalls(t, server, http.MethodPost, route+"/takeover", nil)
 	taken := time.Now()
 	ownerCalls(t, server, http.MethodPost, route+"/input", args{"events": keys("480912")})

@@ -89,7 +89,7 @@ func (w *window) awaitText(texts ...string) {
 		}
 	}()
 	for _, text := range texts {
-		await(w.t, text, func() bool {
+		rig.Await(w.t, text, func() bool {
 			shown = w.text()
 			return strings.Contains(shown, text)
 		})
@@ -136,7 +136,7 @@ func keys(text string) (events []live.Input) {
 func (w *window) download(label string) (name, content string) {
 	w.t.Helper()
 	w.click(label)
-	await(w.t, "a download", func() bool { return len(w.downloads) > 0 })
+	rig.Await(w.t, "a download", func() bool { return len(w.downloads) > 0 })
 	saved := <-w.downloads
 	file, err := os.ReadFile(saved.Path)
 	require.NoError(w.t, err)

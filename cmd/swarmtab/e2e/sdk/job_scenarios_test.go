@@ -94,9 +94,7 @@ func pauseAndCancel(w world) {
 	c := w.client(options{})
 	job := c.data("site", "batch", batch).Get("job").Str
 	reading := c.start("iterResults", job, options{"release": true})
-	for deadline := time.Now().Add(rig.Patience); c.data("site", "status", args{"job": job}).Get("row_count").Int() < 2; time.Sleep(20 * time.Millisecond) {
-		require.True(w.t, time.Now().Before(deadline))
-	}
+	rig.Await(w.t, "two rows", func() bool { return c.data("site", "status", args{"job": job}).Get("row_count").Int() >= 2 })
 	c.do("site", "pause", args{"job": job})
 	read := reading()
 	require.Equal(w.t, "requested", read.fails("job_stopped", 0, "paused (requested)").Get("reason").Str)
