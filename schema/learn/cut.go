@@ -24,18 +24,24 @@ func (c Cut) apply(text string) (string, bool) {
 	return text, ok && text != ""
 }
 
-// cost is lowest for a cut between telling words, and highest for one at mere spaces.
+// The cost of each end of a cut, by what marks it.
+const (
+	costAtWord        = 0.6
+	costAtPunctuation = 0.8
+	costAtSpace       = 3.0
+)
+
 func (c Cut) cost() float64 {
 	cost := 0.0
 	for _, mark := range []string{c.After, c.Until} {
 		switch {
 		case mark == "":
 		case strings.ContainsFunc(mark, isWordy):
-			cost += 0.6
+			cost += costAtWord
 		case strings.TrimSpace(mark) != "":
-			cost += 0.8
+			cost += costAtPunctuation
 		default:
-			cost += 3
+			cost += costAtSpace
 		}
 	}
 	return cost

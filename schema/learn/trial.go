@@ -16,8 +16,8 @@ const (
 	maxExtraCost = 4.5
 	// telltaleBytes is the length from which a value is unlikely to be on a page twice by chance.
 	telltaleBytes = 6
-	// costInexact is added for a rule that gets the example's value but for its punctuation.
-	costInexact = 15.0
+	// costInexact weighs a rule's want of fit, so that leaving punctuation around a value costs more than cutting it off both ends.
+	costInexact = (2*costAtPunctuation + costStep) / (exactly - nearly)
 )
 
 // A sample is a scope with the value that it holds. A nil value says that it holds none.
