@@ -12,6 +12,9 @@ FLAGS ?=
 OUT ?= rows.jsonl
 export URL SCHEMA OUT
 
+# Fixes the cases of the property tests, and the faults of `make chaos`.
+SEED ?= 1
+
 .PHONY: bench build chaos dist run test lint lint-scripts generate sdk
 
 # The tag leaves out a codec of gin that nothing uses: 9 MB.
@@ -44,10 +47,9 @@ endif
 # The end-to-end tests run a binary that Go's test cache cannot see, hence -count.
 test: build $(NODE22) $(OUTSIDE_CLIENTS)
 	@deploy/install.sh postgres headless-shell chromium xvfb nginx python3 flit
-	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test -count=1 -timeout 30m ./...
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" RAPID_SEED=$(SEED) go test -count=1 -timeout 30m ./...
 
 # The fault suite at full length; then its crowd and its races again, under the race detector.
-SEED ?= 1
 CHAOS = go test -count=1 -v -timeout 60m ./cmd/swarmtab/e2e/chaos -long -seed $(SEED)
 chaos: build
 	@deploy/install.sh postgres headless-shell
