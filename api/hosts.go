@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Hosts are the names under which the server may be addressed, besides the
@@ -23,7 +23,7 @@ type Hosts struct {
 func (h Hosts) check(host, origin string) error {
 	addressed := &url.URL{Host: host}
 	if !h.isDirect(addressed) && !h.isProxied(addressed) {
-		return tool.Errorf(tool.Denied, "The Host %.100q is not one of this server's names. The owner can admit it with --allow-host or --public-url.", host)
+		return errcode.Errorf(errcode.Denied, "The Host %.100q is not one of this server's names. The owner can admit it with --allow-host or --public-url.", host)
 	}
 	if origin == "" {
 		return nil
@@ -33,7 +33,7 @@ func (h Hosts) check(host, origin string) error {
 	if err == nil && page.Host != "" && (h.isProxied(page) || h.isDirect(page) && page.Port() == addressed.Port()) {
 		return nil
 	}
-	return tool.Errorf(tool.Denied, "Pages from %.100q may not call this server.", origin)
+	return errcode.Errorf(errcode.Denied, "Pages from %.100q may not call this server.", origin)
 }
 
 func (h Hosts) isDirect(u *url.URL) bool {

@@ -12,8 +12,8 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/swarmtab/swarmtab/api/token"
-	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // areas are the router's parts, by the token that opens them.
@@ -26,7 +26,7 @@ func newRouter(hosts Hosts, tokens *token.Store, log *slog.Logger) (*gin.Engine,
 	router.RedirectTrailingSlash = false
 	router.Use(gin.CustomRecoveryWithWriter(io.Discard, func(c *gin.Context, _ any) {
 		log.Error("route panicked", "route", c.FullPath(), "stack", string(debug.Stack()))
-		wire.Refuse(c, http.StatusInternalServerError, tool.Internal, "Swarmtab failed on this request. The server's log has the details.")
+		wire.Refuse(c, http.StatusInternalServerError, errcode.Internal, "Swarmtab failed on this request. The server's log has the details.")
 	}))
 	router.Use(func(c *gin.Context) {
 		c.Header("X-Content-Type-Options", "nosniff")
@@ -40,10 +40,10 @@ func newRouter(hosts Hosts, tokens *token.Store, log *slog.Logger) (*gin.Engine,
 		}
 	})
 	router.NoRoute(func(c *gin.Context) {
-		wire.Refuse(c, http.StatusNotFound, tool.NotFound, "There is no such route. Tools are at POST /v1/<tool>, and GET /v1/tools lists them.")
+		wire.Refuse(c, http.StatusNotFound, errcode.NotFound, "There is no such route. Tools are at POST /v1/<tool>, and GET /v1/tools lists them.")
 	})
 	router.NoMethod(func(c *gin.Context) {
-		wire.Refuse(c, http.StatusMethodNotAllowed, tool.InvalidArguments, "This route takes "+c.Writer.Header().Get("Allow")+".")
+		wire.Refuse(c, http.StatusMethodNotAllowed, errcode.InvalidArguments, "This route takes "+c.Writer.Header().Get("Allow")+".")
 	})
 	return router, areas{
 		public: router,
@@ -57,7 +57,7 @@ func requireToken(tokens *token.Store, kind token.Kind, command string) gin.Hand
 		scheme, presented, _ := strings.Cut(c.GetHeader("Authorization"), " ")
 		if !strings.EqualFold(scheme, "Bearer") || !tokens.Matches(kind, strings.TrimSpace(presented)) {
 			c.Header("WWW-Authenticate", "Bearer")
-			wire.Refuse(c, http.StatusUnauthorized, "unauthorized", "Send the "+string(kind)+" token as `Authorization: Bearer <token>`. The owner gets it from `"+command+"`.")
+			wire.Refuse(c, http.StatusUnauthorized, errcode.Unauthorized, "Send the "+string(kind)+" token as `Authorization: Bearer <token>`. The owner gets it from `"+command+"`.")
 		}
 	}
 }

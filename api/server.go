@@ -27,6 +27,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const healthTimeout = 3 * time.Second
@@ -103,7 +104,7 @@ func health(pool *pgxpool.Pool) gin.HandlerFunc {
 		ctx, cancel := context.WithTimeout(c.Request.Context(), healthTimeout)
 		defer cancel()
 		if pool.Ping(ctx) != nil {
-			wire.Refuse(c, http.StatusServiceUnavailable, "unavailable", "The database does not answer.")
+			wire.Refuse(c, http.StatusServiceUnavailable, errcode.Unavailable, "The database does not answer.")
 			return
 		}
 		wire.Reply(c, http.StatusOK, gin.H{"status": "ok"})

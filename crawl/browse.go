@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // soloTries is how often a page is rendered alone after the browser or its tab
@@ -25,8 +26,8 @@ func (j *job) browse(ctx context.Context, p *page, t trip) error {
 			result, err = j.renderThroughCrashes(ctx, p.url, t.address)
 		}
 	}
-	if err != nil && rowError(err).Code == "network" {
-		return &fetch.Error{Code: "network", Message: err.Error(), Connection: true} // it may be an outage
+	if err != nil && rowError(err).Code == errcode.Network {
+		return &fetch.Error{Cause: errcode.New(errcode.Network, err.Error()), Connection: true} // it may be an outage
 	}
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/pace"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -76,11 +76,11 @@ func (j *job) download(ctx context.Context, p *page, t trip) error {
 		}
 		next, ok := scope.Resolve(p.url.String(), location)
 		if !ok {
-			return &RowError{Code: "denied", Message: fmt.Sprintf("the page redirects to %.200q, which is not an http or https URL", location)}
+			return errcode.Errorf(errcode.Denied, "the page redirects to %.200q, which is not an http or https URL", location)
 		}
 		if hops++; hops > maxRedirects {
 			p.url = asked
-			return &RowError{Code: "network", Message: fmt.Sprintf("the page redirects in a loop, or more than %d times", maxRedirects)}
+			return errcode.Errorf(errcode.Network, "the page redirects in a loop, or more than %d times", maxRedirects)
 		}
 		next.Route = cmp.Or(next.Route, p.url.Route)
 		p.url, timeLeft = next, timeLeft-spent
@@ -147,7 +147,7 @@ func rest(reply fetch.Response) time.Duration {
 func (j *job) retryAfter(reply fetch.Response, err error) (pause time.Duration, worthIt bool) {
 	if err != nil {
 		failure, ok := errors.AsType[*fetch.Error](err)
-		return retryPause, ok && failure.Connection && failure.Code != "timeout"
+		return retryPause, ok && failure.Connection && errcode.Of(err) != errcode.Timeout
 	}
 	switch reply.Status {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:

@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strconv"
 	"unicode/utf8"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -99,8 +99,8 @@ func encodeRow(row Row, failure error) encodedRow {
 		case len(data) <= most || failure != nil:
 			return encodedRow{json: data, failed: failure != nil, complete: failure == nil && !row.Truncated}
 		case isJSON(row.Format) || row.Text == "":
-			return encodeRow(row, &RowError{Code: "too_large", Message: fmt.Sprintf(
-				"the result is larger than %d MiB and cannot be cut; narrow it with selector or a smaller schema", MaxRowBytes>>20)})
+			return encodeRow(row, errcode.Errorf(errcode.TooLarge,
+				"the result is larger than %d MiB and cannot be cut; narrow it with selector or a smaller schema", MaxRowBytes>>20))
 		}
 		row.Text, row.Truncated = cutBytes(row.Text, int(int64(len(row.Text))*most/int64(len(data)))-indexBytes), true
 	}
@@ -117,18 +117,18 @@ func marshal(value any) []byte {
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
 
-func rowError(err error) *RowError {
-	var coded interface{ ErrorCode() string }
-	code := "internal"
+func rowError(err error) *errcode.Error {
+	code := errcode.Of(err)
 	switch {
-	case errors.As(err, &coded):
-		code = coded.ErrorCode()
+	case code != "":
 	case errors.Is(err, ErrNoBrowser):
-		code = "not_configured"
+		code = errcode.NotConfigured
 	case errors.Is(err, context.DeadlineExceeded):
-		code = "timeout"
+		code = errcode.Timeout
+	default:
+		code = errcode.Internal
 	}
-	return &RowError{Code: code, Message: err.Error()}
+	return &errcode.Error{Code: code, Message: err.Error()}
 }
 
 func cutChars(text string, limit int) (kept string, cut bool) {

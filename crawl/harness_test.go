@@ -227,5 +227,5 @@ func code(row crawl.Row) string {
 	if row.Error == nil {
 		return ""
 	}
-	return row.Error.Code
+	return string(row.Error.Code)
 }

@@ -3,10 +3,10 @@ package crawl
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // learn reads the example pages, once, before the job's first page.
@@ -21,7 +21,7 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 			return nil, nil, ctx.Err()
 		}
 		if err != nil {
-			return nil, nil, &RowError{Code: rowError(err).Code, Message: fmt.Sprintf("examples[%d].url could not be read: %v", i, err)}
+			return nil, nil, errcode.Errorf(rowError(err).Code, "examples[%d].url could not be read: %v", i, err)
 		}
 		examples = append(examples, loaded)
 	}

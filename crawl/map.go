@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // mapTime is how long a map opens pages, since someone is waiting for it. The
@@ -43,7 +44,7 @@ func (j *job) visitForMap(ctx context.Context, t task) *outcome {
 	}
 	out.cutShort = ctx.Err() != nil || unreachable(out.failure)
 	if t.position == 0 && out.failure != nil && out.halt == nil && len(out.links)+len(out.next) == 0 && out.skip == frontier.Unknown {
-		out.halt = &RowError{Code: rowError(out.failure).Code, Message: t.URL + " cannot be mapped: " + out.failure.Error()}
+		out.halt = errcode.New(rowError(out.failure).Code, t.URL+" cannot be mapped: "+out.failure.Error())
 	}
 	return out
 }

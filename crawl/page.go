@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/survey"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // maxTitleChars keeps an unclosed title element from filling the row.
@@ -101,7 +102,7 @@ func (j *job) loadInBrowser(ctx context.Context, p *page, t trip) error {
 	if err == nil {
 		return j.decodeRendered(ctx, p, t)
 	}
-	if _, skipped := errors.AsType[skipError](err); skipped || j.interacts() || rowError(err).Code == "timeout" {
+	if _, skipped := errors.AsType[skipError](err); skipped || j.interacts() || rowError(err).Code == errcode.Timeout {
 		return err
 	}
 	if httpErr := j.downloadAndDecode(ctx, p, t); httpErr != nil || p.Kind != fetch.HTML || p.Status == http.StatusNoContent {
@@ -212,20 +213,20 @@ func refusal(reply fetch.Response) error {
 	if reply.Status < http.StatusBadRequest {
 		return nil
 	}
-	err := &RowError{Code: "http_status", Message: "the site answered " + reply.StatusLine()}
+	err := &errcode.Error{Code: errcode.HTTPStatus, Message: "the site answered " + reply.StatusLine()}
 	switch reply.Status {
 	case http.StatusNotFound, http.StatusGone:
-		err.Code = "not_found"
+		err.Code = errcode.NotFound
 	case http.StatusUnauthorized, http.StatusForbidden:
-		err.Code = "denied"
+		err.Code = errcode.Denied
 	}
 	if rest(reply) > maxRest {
-		return &fetch.Error{Code: err.Code, Message: err.Message + " and asked for a long pause", Connection: true}
+		return &fetch.Error{Cause: errcode.New(err.Code, err.Message+" and asked for a long pause"), Connection: true}
 	}
 	return err
 }
 
 func wallError(reply fetch.Response) error {
-	return &RowError{Code: "blocked", Message: "the site answered " + reply.StatusLine() +
+	return &errcode.Error{Code: errcode.Blocked, Message: "the site answered " + reply.StatusLine() +
 		" with a bot check in place of the page; open it in a saved space and use ask_human to pass the check"}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/robots"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // robotsLife is how long a robots.txt may be relied on (RFC 9309, 2.4).
@@ -43,8 +44,8 @@ func (e *robotsError) Error() string {
 
 func (e *robotsError) Unwrap() error { return e.cause }
 
-// ErrorCode gives the code that agents see.
-func (*robotsError) ErrorCode() string { return "network" }
+// ErrorCode implements errcode.Coded.
+func (*robotsError) ErrorCode() errcode.Code { return errcode.Network }
 
 func (r *robotsFiles) known(u scope.URL) (robotsFile, bool) {
 	value, _ := r.files.Load(u.Origin())

@@ -3,11 +3,11 @@ package crawl
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Renderer loads a page in a browser. It is called from many goroutines. An
@@ -43,7 +43,7 @@ type Rendered struct {
 
 // RenderedTooLarge is the failure of a page that passes maxBytes in the browser.
 func RenderedTooLarge(maxBytes int64) error {
-	return &RowError{Code: "too_large", Message: fmt.Sprintf("the rendered page is larger than %d MiB; the owner can raise max_body_mib", maxBytes>>20)}
+	return errcode.Errorf(errcode.TooLarge, "the rendered page is larger than %d MiB; the owner can raise max_body_mib", maxBytes>>20)
 }
 
 var (
@@ -52,5 +52,5 @@ var (
 	// ErrBrowserLost means that the whole browser died, through no known fault of the page.
 	ErrBrowserLost = errors.New("the browser stopped while the page was loading")
 	// ErrTabCrashed may be the page's doing, or that of a system that is short of memory.
-	ErrTabCrashed = &RowError{Code: "network", Message: "the page crashed its browser tab; try render: never"}
+	ErrTabCrashed = errcode.New(errcode.Network, "the page crashed its browser tab; try render: never")
 )

@@ -1,6 +1,10 @@
 package crawl
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
+)
 
 // Row is one page's result.
 type Row struct {
@@ -16,10 +20,10 @@ type Row struct {
 	// Text is the page in its format; for json, the envelope.
 	Text string `json:"text"`
 	// ContentType is set for anything but HTML.
-	ContentType string    `json:"content_type,omitempty"`
-	Rendered    bool      `json:"rendered,omitempty"`
-	Truncated   bool      `json:"truncated,omitempty"`
-	Error       *RowError `json:"error,omitempty"`
+	ContentType string         `json:"content_type,omitempty"`
+	Rendered    bool           `json:"rendered,omitempty"`
+	Truncated   bool           `json:"truncated,omitempty"`
+	Error       *errcode.Error `json:"error,omitempty"`
 	// Screenshot is a scrape's image, in that format.
 	Screenshot []byte `json:"screenshot,omitempty"`
 	// Cached says that a scrape was answered from the page cache.
@@ -29,14 +33,3 @@ type Row struct {
 	// Learnt reports, for a scrape, what the examples taught.
 	Learnt json.RawMessage `json:"learnt,omitempty"`
 }
-
-// RowError is why a page gave no content.
-type RowError struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-func (e *RowError) Error() string { return e.Message }
-
-// ErrorCode gives the code that agents see.
-func (e *RowError) ErrorCode() string { return e.Code }

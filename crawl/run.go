@@ -17,6 +17,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // job is what the visits of one Run have in common.
@@ -45,8 +46,8 @@ type pauseError string
 
 func (e pauseError) Error() string { return string(e) }
 
-// ErrorCode gives the code that agents see.
-func (pauseError) ErrorCode() string { return "network" }
+// ErrorCode implements errcode.Coded.
+func (pauseError) ErrorCode() errcode.Code { return errcode.Network }
 
 // Run does the job, or the rest of it. When ctx ends, it checkpoints what is
 // committed and returns ctx's error. Any other error means that the log failed,

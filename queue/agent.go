@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // rememberClosed outlasts any call that was under way when its session closed.
@@ -90,7 +91,7 @@ func (s *seats) lock(a Agent) (unlock func(), err error) {
 	seat.Lock()
 	if seat.closed.Load() || a.Space != "" && a.Space == seat.left {
 		seat.Unlock()
-		return nil, refuse("not_found", "the session closed, or left its space, while this call was under way")
+		return nil, errcode.Errorf(errcode.NotFound, "the session closed, or left its space, while this call was under way")
 	}
 	return seat.Unlock, nil
 }
@@ -145,7 +146,7 @@ func (e *Engine) CloseAgent(ctx context.Context, a Agent) error {
 // makes sure that nobody holds it.
 func (e *Engine) DeleteSpace(ctx context.Context, name string) error {
 	if name == "" {
-		return refuse("invalid_arguments", "name: say which space to delete")
+		return errcode.Errorf(errcode.InvalidArguments, "name: say which space to delete")
 	}
 	jobs, err := shelf{e.saved, name}.list(ctx)
 	for _, job := range jobs {

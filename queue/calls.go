@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -30,7 +31,7 @@ func (e *Engine) Scrape(ctx context.Context, a Agent, spec crawl.Spec) (row craw
 		return row, err
 	}
 	if len(log.rows) == 0 {
-		return row, refuse("network", "the page gave no result. %s", log.head.Note)
+		return row, errcode.Errorf(errcode.Network, "the page gave no result. %s", log.head.Note)
 	}
 	err = json.Unmarshal(log.rows[0], &row)
 	return row, err
@@ -46,7 +47,7 @@ func (e *Engine) Map(ctx context.Context, a Agent, spec crawl.Spec) (links []cra
 		return nil, false, err
 	}
 	if stop == crawl.StopNetwork && len(log.rows) == 0 {
-		return nil, false, refuse("network", "the site cannot be mapped. %s", log.head.Note)
+		return nil, false, errcode.Errorf(errcode.Network, "the site cannot be mapped. %s", log.head.Note)
 	}
 	links = make([]crawl.Link, len(log.rows))
 	for i, row := range log.rows {
@@ -125,7 +126,7 @@ func (e *Engine) call(ctx context.Context, do func(context.Context) error) error
 			}
 		}
 		if c.claimed.CompareAndSwap(false, true) {
-			return cmp.Or(ctx.Err(), e.explain("", err), refuse("network", "the server is stopping; call again once it is back"))
+			return cmp.Or(ctx.Err(), e.explain("", err), errcode.Errorf(errcode.Network, "the server is stopping; call again once it is back"))
 		}
 	}
 	return <-c.done
@@ -140,7 +141,7 @@ func (e *Engine) workCall(workCtx context.Context, ticket dispatch.Ticket) {
 	ctx, cancel := context.WithCancel(c.ctx)
 	defer cancel()
 	defer context.AfterFunc(workCtx, cancel)()
-	err := refuse("internal", "the call met a fault in Swarmtab; the server's log has more")
+	err := errcode.Errorf(errcode.Internal, "the call met a fault in Swarmtab; the server's log has more")
 	defer func() { c.done <- err }() // also after a panic, which River logs
 	err = c.do(ctx)
 }

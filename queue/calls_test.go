@@ -13,6 +13,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestCallsRunOnRiverAndNeverBehindCrawls(t *testing.T) {
@@ -32,7 +33,7 @@ func TestCallsRunOnRiverAndNeverBehindCrawls(t *testing.T) {
 	assert.False(t, limited)
 
 	_, err = p.Search(t.Context(), a, "lamps", 5)
-	queuetest.RequireCode(t, "not_configured", err)
+	queuetest.RequireCode(t, errcode.NotConfigured, err)
 	p.set(fmt.Sprintf(`{"search": {"provider": "brave", "key": "k", "base_url": %q}}`, serveSite(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"type": "search", "web": {"results": [{"url": "https://example.com/", "title": "Lamps", "description": "Brass"}]}}`)
@@ -66,7 +67,7 @@ func TestAKeptConnectionDoesNotOutliveItsGrant(t *testing.T) {
 	assert.Equal(t, http.StatusOK, fetched.Status)
 	a.Grants.Loopback = false
 	_, err = p.Fetch(t.Context(), a, shop.url, nil)
-	queuetest.RequireCode(t, "denied", err)
+	queuetest.RequireCode(t, errcode.Denied, err)
 }
 
 // BenchmarkCall shows what River adds: a scrape beside a fetch of the same page.

@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // find returns a job that the agent may see. With a ledger.DamagedError it
@@ -73,7 +74,7 @@ func (e *Engine) Resume(ctx context.Context, a Agent, id string) (Status, error)
 	}
 	return e.steer(ctx, a, id, func(job *ledger.Job) error {
 		if job.State == ledger.Cancelled || job.State == ledger.Failed {
-			return refuse("invalid_arguments", "job: %s is %s, which is final; its rows stay readable, and a new job can do the rest", id, job.State)
+			return errcode.Errorf(errcode.InvalidArguments, "job: %s is %s, which is final; its rows stay readable, and a new job can do the rest", id, job.State)
 		}
 		if job.State != ledger.Paused {
 			return errNoChange
@@ -87,7 +88,7 @@ func (e *Engine) Resume(ctx context.Context, a Agent, id string) (Status, error)
 // room go on.
 func (e *Engine) Release(ctx context.Context, a Agent, id string, offset int) (Status, error) {
 	if offset < 0 {
-		return Status{}, refuse("invalid_arguments", "offset: may not be negative")
+		return Status{}, errcode.Errorf(errcode.InvalidArguments, "offset: may not be negative")
 	}
 	job, err := e.find(ctx, a, id)
 	if err != nil {
@@ -99,7 +100,7 @@ func (e *Engine) Release(ctx context.Context, a Agent, id string, offset int) (S
 	jobs := e.ledgerOf(job)
 	job, err = outage.Patiently(ctx, func() (ledger.Job, error) { return jobs.Release(ctx, id, offset) })
 	if errors.Is(err, ledger.ErrPastEnd) {
-		return Status{}, refuse("invalid_arguments", "offset: the job has %d rows so far, and only rows that exist can be released", job.Rows)
+		return Status{}, errcode.Errorf(errcode.InvalidArguments, "offset: the job has %d rows so far, and only rows that exist can be released", job.Rows)
 	}
 	if err == nil {
 		err = outage.PatientlyDo(ctx, func() error { return e.wake(ctx, a, job) })

@@ -9,33 +9,16 @@ import (
 
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const pgDiskFull = "53100"
-
-// Error is a refusal that an agent can act on.
-type Error struct{ Code, Message string }
-
-func (e *Error) Error() string { return e.Message }
-
-// ErrorCode is the code that a caller sees.
-func (e *Error) ErrorCode() string { return e.Code }
-
-func refuse(code, format string, args ...any) error {
-	return &Error{code, fmt.Sprintf(format, args...)}
-}
-
-// codedError is any error that was worded for an agent.
-type codedError interface {
-	error
-	ErrorCode() string
-}
 
 // errNoChange ends a ledger Update that finds nothing to do.
 var errNoChange = errors.New("the job needs no change")
 
 func noSuchJob(id string) error {
-	return refuse("not_found", "job %.60q is not one of this session's or its space's; `jobs` lists those, and a saved job needs `space use` first", id)
+	return errcode.Errorf(errcode.NotFound, "job %.60q is not one of this session's or its space's; `jobs` lists those, and a saved job needs `space use` first", id)
 }
 
 // explain words a ledger's error about a job for its agent.

@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestFiftyAgentsAllFinish(t *testing.T) {
@@ -59,11 +60,11 @@ func TestAnAgentsJobsAreBounded(t *testing.T) {
 		job = p.submit(a, spec)
 	}
 	_, err := p.Submit(t.Context(), a, spec, false)
-	queuetest.RequireCode(t, "too_large", err)
+	queuetest.RequireCode(t, errcode.TooLarge, err)
 	p.must(p.Pause(t.Context(), a, job))
 	p.submit(a, spec)
 	_, err = p.Resume(t.Context(), a, job)
-	queuetest.RequireCode(t, "too_large", err)
+	queuetest.RequireCode(t, errcode.TooLarge, err)
 }
 
 func TestMoreWorkersDoNotMultiplyTheLoadOnAHost(t *testing.T) {

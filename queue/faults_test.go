@@ -15,6 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/deploy/postgres"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestAfterARestartJobsArePausedAtOnceAndDetachedOnesGoOn(t *testing.T) {
@@ -225,11 +226,11 @@ func TestADamagedJobIsRefusedAndHarmsNoOther(t *testing.T) {
 	assert.Equal(t, "failed checkpoint_invalid", stateOf(list.Jobs[2]))
 	for _, job := range jobs[:2] {
 		_, err := p.Resume(t.Context(), a, job)
-		queuetest.RequireCode(t, "checkpoint_invalid", err)
+		queuetest.RequireCode(t, errcode.CheckpointInvalid, err)
 		_, err = p.Rows(t.Context(), a, job, 0, 10, 0)
-		queuetest.RequireCode(t, "checkpoint_invalid", err)
+		queuetest.RequireCode(t, errcode.CheckpointInvalid, err)
 		_, err = p.Resume(t.Context(), p.agent("eve", "other"), job)
-		queuetest.RequireCode(t, "not_found", err)
+		queuetest.RequireCode(t, errcode.NotFound, err)
 		require.NoError(t, p.Delete(t.Context(), a, job))
 	}
 	shop.Lift()

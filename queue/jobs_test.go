@@ -21,6 +21,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/query"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestACrawlCanBePagedAndQueried(t *testing.T) {
@@ -85,7 +86,7 @@ func TestCancelIsFinalAndKeepsTheRows(t *testing.T) {
 		assert.Equal(t, a.Space != "", status.Artifact != nil)
 		assert.Len(t, p.rows(a, job), status.RowCount)
 		_, err := p.Resume(t.Context(), a, job)
-		queuetest.RequireCode(t, "invalid_arguments", err)
+		queuetest.RequireCode(t, errcode.InvalidArguments, err)
 		assert.Equal(t, ledger.Cancelled, p.must(p.Pause(t.Context(), a, job)).State)
 		eventually(t, "the run ends", func() bool { return len(p.runs.list()) == 0 })
 	})
@@ -97,8 +98,8 @@ func TestAJobIsHiddenFromOtherAgents(t *testing.T) {
 		for _, other := range []Agent{p.agent("bob", ""), p.agent("eve", "other"), p.agent("work", ""), p.agent("kim", "ada")} {
 			for _, id := range []string{job, "j_nope", "", "j_\x00"} {
 				_, err := p.Cancel(t.Context(), other, id)
-				queuetest.RequireCode(t, "not_found", err)
-				queuetest.RequireCode(t, "not_found", p.Delete(t.Context(), other, id))
+				queuetest.RequireCode(t, errcode.NotFound, err)
+				queuetest.RequireCode(t, errcode.NotFound, p.Delete(t.Context(), other, id))
 			}
 			list, err := p.Jobs(t.Context(), other, 0, 0)
 			require.NoError(t, err)
@@ -149,9 +150,9 @@ func TestTheEndOfASession(t *testing.T) {
 	require.NoError(t, p.CloseAgent(t.Context(), a))
 
 	_, err := p.Status(t.Context(), Owner(), private)
-	queuetest.RequireCode(t, "not_found", err)
+	queuetest.RequireCode(t, errcode.NotFound, err)
 	_, err = p.Submit(t.Context(), a, spec, false)
-	queuetest.RequireCode(t, "not_found", err)
+	queuetest.RequireCode(t, errcode.NotFound, err)
 	assert.Equal(t, "paused session_closed", stateOf(p.look(Owner(), saved)))
 	paused, err := p.PausedJobs(t.Context())
 	require.NoError(t, err)
@@ -246,10 +247,10 @@ func TestAnArtifactOutlivesItsJobForThirtyDays(t *testing.T) {
 	assert.Equal(t, want, string(got))
 	for _, other := range []Agent{p.agent("bob", ""), p.agent("eve", "other")} {
 		_, err = p.OpenArtifact(t.Context(), other, published.URI)
-		queuetest.RequireCode(t, "not_found", err)
+		queuetest.RequireCode(t, errcode.NotFound, err)
 	}
 	_, err = p.OpenArtifact(t.Context(), a, "swarmtab://jobs/"+job+"/../x")
-	queuetest.RequireCode(t, "not_found", err)
+	queuetest.RequireCode(t, errcode.NotFound, err)
 
 	queuetest.Exec(t, in.db, `UPDATE artifacts SET expires_at = expires_at - interval '29 days'`)
 	require.NoError(t, p.tidy(t.Context()))
@@ -299,7 +300,7 @@ func TestJobsUseTheIdentityAndGrantsThatAreTheirs(t *testing.T) {
 
 func TestRecordKeepsRowsAsAFinishedJob(t *testing.T) {
 	inBothLedgers(t, func(t *testing.T, p *process, a Agent) {
-		rows := []crawl.Row{{URL: "https://example.com/a", Format: "summary", Text: "Short."}, {URL: "https://example.com/b", Error: &crawl.RowError{Code: "timeout"}}}
+		rows := []crawl.Row{{URL: "https://example.com/a", Format: "summary", Text: "Short."}, {URL: "https://example.com/b", Error: &errcode.Error{Code: "timeout"}}}
 		status := p.must(p.Record(t.Context(), a, crawl.KindBatch, rows[0].URL, rows, "exhausted"))
 		assert.Equal(t, "done exhausted", stateOf(status))
 		assert.Equal(t, []int{2, 1, 1}, []int{status.RowCount, status.Complete, status.Failed})
@@ -308,7 +309,7 @@ func TestRecordKeepsRowsAsAFinishedJob(t *testing.T) {
 		p.set(`{"job_retention_mib": 1}`)
 		rows[0].Text = strings.Repeat("x", 1<<20)
 		_, err := p.Record(t.Context(), a, crawl.KindBatch, rows[0].URL, rows, "exhausted")
-		queuetest.RequireCode(t, "retention", err)
+		queuetest.RequireCode(t, errcode.Retention, err)
 		assert.False(t, p.Busy(t.Context()))
 	})
 }
@@ -320,7 +321,7 @@ func TestDeleteSpaceTakesItsJobsAndMonitors(t *testing.T) {
 	p.submit(a, spec)
 	_, err := p.Monitor(t.Context(), a, spec, 60)
 	require.NoError(t, err)
-	queuetest.RequireCode(t, "space_busy", p.config.Spaces.Delete(t.Context(), "work"))
+	queuetest.RequireCode(t, errcode.SpaceBusy, p.config.Spaces.Delete(t.Context(), "work"))
 	require.NoError(t, p.DeleteSpace(t.Context(), "work"))
 	assert.False(t, p.Busy(t.Context()))
 	eventually(t, "their runs end", func() bool { return len(p.runs.list()) == 0 })

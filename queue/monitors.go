@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/monitor"
 	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -65,10 +66,10 @@ func (e *Engine) monitorStatus(m monitor.Monitor) MonitorStatus {
 // then every so many seconds. The first check sets the baseline.
 func (e *Engine) Monitor(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int) (MonitorStatus, error) {
 	if a.Space == "" {
-		return MonitorStatus{}, refuse("invalid_arguments", "a monitor outlasts its session, so it needs a saved space: call `space use` first")
+		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "a monitor outlasts its session, so it needs a saved space: call `space use` first")
 	}
 	if everySeconds < minEvery || everySeconds > maxEvery {
-		return MonitorStatus{}, refuse("invalid_arguments", "every: must be from %d to %d seconds", minEvery, maxEvery)
+		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "every: must be from %d to %d seconds", minEvery, maxEvery)
 	}
 	spec.Kind, spec.Limit = crawl.KindCrawl, cmp.Or(spec.Limit, 1)
 	if _, err := crawl.Compile(spec, e.Limits()); err != nil {
@@ -82,7 +83,7 @@ func (e *Engine) Monitor(ctx context.Context, a Agent, spec crawl.Spec, everySec
 	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: e.lastingGrants(a), Limits: e.Limits()}
 	m, err := outage.Patiently(ctx, func() (monitor.Monitor, error) { return e.monitors.Create(ctx, id, a.Space, terms) })
 	if errors.Is(err, monitor.ErrTooMany) {
-		return MonitorStatus{}, refuse("too_large", "this space already has %d monitors: cancel one first", monitor.MaxActive)
+		return MonitorStatus{}, errcode.Errorf(errcode.TooLarge, "this space already has %d monitors: cancel one first", monitor.MaxActive)
 	} else if err != nil {
 		return MonitorStatus{}, fmt.Errorf("store the monitor: %w", e.explain(id, err))
 	}
@@ -93,7 +94,7 @@ func (e *Engine) Monitor(ctx context.Context, a Agent, spec crawl.Spec, everySec
 func (e *Engine) findMonitor(ctx context.Context, a Agent, id string) (monitor.Monitor, error) {
 	m, err := outage.Patiently(ctx, func() (monitor.Monitor, error) { return e.monitors.Get(ctx, id) })
 	if errors.Is(err, monitor.ErrNotFound) || err == nil && !a.holds(m.Space) {
-		return m, refuse("not_found", "monitor %.60q is not in this session's space; `monitors` lists those, after `space use`", id)
+		return m, errcode.Errorf(errcode.NotFound, "monitor %.60q is not in this session's space; `monitors` lists those, after `space use`", id)
 	}
 	return m, e.explain(id, err)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/monitor"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // livingSite has pages that a test edits. The body "500" fails with that status.
@@ -120,7 +121,7 @@ func TestAMonitorReportsWhatChangedAndSurvivesARestart(t *testing.T) {
 	assert.Equal(t, []string{"removed /d"}, summary, "a page that nothing links to has left the site")
 
 	_, err = p.CancelMonitor(t.Context(), p.agent("eve", "other"), w.id)
-	queuetest.RequireCode(t, "not_found", err)
+	queuetest.RequireCode(t, errcode.NotFound, err)
 	_, err = p.CancelMonitor(t.Context(), a, w.id)
 	require.NoError(t, err)
 	assert.False(t, p.Busy(t.Context()))

@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const mib = 1 << 20
@@ -41,13 +42,13 @@ func TestAJobPausesAtItsBoundAndAReleaseLetsItGoOn(t *testing.T) {
 			assert.Contains(t, status.Note, fmt.Sprintf("release with offset %d", upTo))
 			got = append(got, p.rows(a, job)...)
 			_, err := p.Release(t.Context(), a, job, upTo+1)
-			queuetest.RequireCode(t, "invalid_arguments", err)
+			queuetest.RequireCode(t, errcode.InvalidArguments, err)
 			assert.Equal(t, upTo, p.must(p.Release(t.Context(), a, job, upTo)).FirstOffset)
 		}
 		p.await(a, job, ledger.Done, "exhausted")
 		assert.Equal(t, want, append(got, p.rows(a, job)...))
 		_, err := p.Rows(t.Context(), a, job, 19, 1, 0)
-		queuetest.RequireCode(t, "not_found", err)
+		queuetest.RequireCode(t, errcode.NotFound, err)
 		assert.ErrorContains(t, err, "first_offset is 20")
 	})
 }

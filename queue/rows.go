@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/queue/query"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -35,9 +36,9 @@ type Page struct {
 func checkPaging(offset, limit int) error {
 	switch {
 	case offset < 0 || offset > maxOffset:
-		return refuse("invalid_arguments", "offset: must be from 0 to %d", maxOffset)
+		return errcode.Errorf(errcode.InvalidArguments, "offset: must be from 0 to %d", maxOffset)
 	case limit < 0 || limit > maxOffset:
-		return refuse("invalid_arguments", "limit: must be from 1 to %d", maxOffset)
+		return errcode.Errorf(errcode.InvalidArguments, "limit: must be from 1 to %d", maxOffset)
 	}
 	return nil
 }
@@ -104,13 +105,13 @@ func (e *Engine) Query(ctx context.Context, a Agent, id string, q query.Query) (
 func (e *Engine) OpenArtifact(ctx context.Context, a Agent, uri string) (*os.File, error) {
 	found, err := outage.Patiently(ctx, func() (artifact.Artifact, error) { return e.artifacts.Find(ctx, uri) })
 	if errors.Is(err, artifact.ErrNotFound) || err == nil && !a.holds(found.Space) {
-		return nil, refuse("not_found", "there is no artifact at %.100q in this session's space; a saved job's status names its artifact once it has ended", uri)
+		return nil, errcode.Errorf(errcode.NotFound, "there is no artifact at %.100q in this session's space; a saved job's status names its artifact once it has ended", uri)
 	} else if err != nil {
 		return nil, err
 	}
 	file, err := os.Open(found.Path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, refuse("not_found", "the artifact's file was moved or deleted; while the job exists, `status` still gives its rows")
+		return nil, errcode.Errorf(errcode.NotFound, "the artifact's file was moved or deleted; while the job exists, `status` still gives its rows")
 	}
 	return file, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const noteDiskFull = "The database's disk is full. No row is lost: free some space, then resume the job."
@@ -112,7 +113,6 @@ func (e *Engine) settle(log *jobLog, stop crawl.Stop, runErr error, interrupted 
 
 func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transition {
 	_, damaged := errors.AsType[*ledger.DamagedError](err)
-	_, coded := errors.AsType[codedError](err)
 	switch {
 	case err == nil && stop == crawl.StopRetention:
 		return log.pausingForRetention()
@@ -127,7 +127,7 @@ func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transiti
 		return pausing(reasonDiskFull, noteDiskFull)
 	case interrupted || outage.Transient(err) || errors.Is(err, errWiden):
 		return queueing
-	case coded && log.job.Head.Visited == 0: // the site or an example page would not let it begin
+	case errcode.Of(err) != "" && log.job.Head.Visited == 0: // the site or an example page would not let it begin
 		return ending(ledger.Failed, err.Error(), "")
 	}
 	return pausing(reasonError, fmt.Sprintf("The job was stopped by an error: %v. No row is lost; resume it once that is mended.", err))

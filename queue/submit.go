@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 // holds one. A detached job goes on without its agent, and after a restart.
 func (e *Engine) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach bool) (Status, error) {
 	if detach && a.Space == "" {
-		return Status{}, refuse("invalid_arguments", "detach: a private job ends with its session; call `space use` first")
+		return Status{}, errcode.Errorf(errcode.InvalidArguments, "detach: a private job ends with its session; call `space use` first")
 	}
 	if _, err := crawl.Compile(spec, e.Limits()); err != nil {
 		return Status{}, err
@@ -77,9 +78,9 @@ func (e *Engine) admit(ctx context.Context, job ledger.Job, more int) error {
 	}
 	switch {
 	case counts[ledger.Queued]+counts[ledger.Running] >= maxActiveJobs:
-		return refuse("too_large", "you already have %d jobs queued or running: wait for one, or cancel one", maxActiveJobs)
+		return errcode.Errorf(errcode.TooLarge, "you already have %d jobs queued or running: wait for one, or cancel one", maxActiveJobs)
 	case kept > maxKeptJobs:
-		return refuse("retention", "you already keep %d jobs: delete some (release with no offset) first", maxKeptJobs)
+		return errcode.Errorf(errcode.Retention, "you already keep %d jobs: delete some (release with no offset) first", maxKeptJobs)
 	}
 	return nil
 }
@@ -100,7 +101,7 @@ func (e *Engine) Record(ctx context.Context, a Agent, kind, url string, rows []c
 	_, err = outage.Patiently(ctx, func() (ledger.Job, error) { return e.ledgerOf(job).Append(ctx, job, checkpoint, e.bounds()) })
 	if err != nil {
 		if errors.Is(err, ledger.ErrFull) {
-			err = refuse("retention", "these rows would pass the bound on retained rows: release or delete other jobs, then try again")
+			err = errcode.Errorf(errcode.Retention, "these rows would pass the bound on retained rows: release or delete other jobs, then try again")
 		}
 		return Status{}, errors.Join(e.explain(job.ID, err), e.ledgerOf(job).Delete(ctx, job.ID))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // perform takes a scrape's steps in order, each once the work of the one before is over.
@@ -45,7 +46,7 @@ func act(ctx context.Context, page *control.Page, action crawl.Action) (err erro
 	case "scroll":
 		_, err = page.Scroll(ctx, control.Scrolling{To: action.To})
 	default:
-		err = control.Errorf("invalid_arguments", "the type must be wait, click, type, press or scroll")
+		err = errcode.Errorf(errcode.InvalidArguments, "the type must be wait, click, type, press or scroll")
 	}
 	return err
 }

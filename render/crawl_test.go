@@ -23,6 +23,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/rendertest"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // rowLog is a crawl.Log for a job that runs once.
@@ -126,7 +127,7 @@ func TestAnEndlessScriptFailsOnePageOfTen(t *testing.T) {
 	for n, row := range rows {
 		if n == 3 {
 			require.NotNil(t, row.Error)
-			assert.Equal(t, "timeout", row.Error.Code)
+			assert.Equal(t, errcode.Timeout, row.Error.Code)
 		} else {
 			assert.Equal(t, fmt.Sprint("/", n), row.Text, row.Error)
 		}

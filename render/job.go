@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // These apply to a request that names none.
@@ -72,7 +72,7 @@ func (r *JobRenderer) Render(ctx context.Context, request crawl.RenderRequest) (
 	case l.context.Err() != nil || r.pool.closing.Load():
 		return crawl.Rendered{}, crawl.ErrBrowserLost
 	case errors.Is(err, context.DeadlineExceeded):
-		err = &crawl.RowError{Code: "timeout", Message: fmt.Sprintf("the page did not finish in the browser within %s; it may be slow or stuck in a script", timeout)}
+		err = errcode.Errorf(errcode.Timeout, "the page did not finish in the browser within %s; it may be slow or stuck in a script", timeout)
 	}
 	return crawl.Rendered{}, inCrawlTerms(err)
 }
@@ -86,9 +86,9 @@ func inCrawlTerms(err error) error {
 	case errors.Is(err, chrome.ErrCrashed):
 		return crawl.ErrTabCrashed
 	case errors.Is(err, chrome.ErrClosed):
-		return &crawl.RowError{Code: "network", Message: "the page closed its own browser tab; try render: never"}
+		return errcode.New(errcode.Network, "the page closed its own browser tab; try render: never")
 	case errors.Is(err, ErrDownload):
-		return &crawl.RowError{Code: "network", Message: "the browser was sent a download, not a page; try render: never"}
+		return errcode.New(errcode.Network, "the browser was sent a download, not a page; try render: never")
 	}
 	return err
 }

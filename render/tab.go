@@ -15,6 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/live"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // ErrDownload is Navigate's error for a URL that is a download. The tab keeps its page.
@@ -28,8 +29,8 @@ type NetworkError struct {
 
 func (e *NetworkError) Error() string { return fmt.Sprintf("could not load %s: %s", e.URL, e.Reason) }
 
-// ErrorCode gives the code that agents see.
-func (*NetworkError) ErrorCode() string { return "network" }
+// ErrorCode implements errcode.Coded.
+func (*NetworkError) ErrorCode() errcode.Code { return errcode.Network }
 
 // Tab is one page of a Context, and a cdp.Session. The Page and Network domains
 // are enabled in it and in its frames. It ends for good when it closes or crashes.

@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/live"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // MaxTabs bounds one context's tabs. A popup beyond it is closed at once, as is any popup of a job.
@@ -34,8 +35,8 @@ func (*TabLimitError) Error() string {
 	return fmt.Sprintf("%d tabs are open, which is the limit; close one first", MaxTabs)
 }
 
-// ErrorCode gives the code that agents see.
-func (*TabLimitError) ErrorCode() string { return "too_large" }
+// ErrorCode implements errcode.Coded.
+func (*TabLimitError) ErrorCode() errcode.Code { return errcode.TooLarge }
 
 // Tabs returns the open tabs, oldest first.
 func (c *Context) Tabs() []*Tab {

@@ -1,5 +1,7 @@
 package schema
 
+import "github.com/swarmtab/swarmtab/schema/errcode"
+
 // ArgError reports an argument that cannot be used, and why.
 type ArgError struct {
 	Arg     string
@@ -8,5 +10,5 @@ type ArgError struct {
 
 func (e *ArgError) Error() string { return e.Arg + ": " + e.Problem }
 
-// ErrorCode is the code that an agent sees.
-func (e *ArgError) ErrorCode() string { return "invalid_arguments" }
+// ErrorCode implements errcode.Coded.
+func (e *ArgError) ErrorCode() errcode.Code { return errcode.InvalidArguments }

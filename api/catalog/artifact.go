@@ -6,6 +6,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // ReadArtifact returns a job's artifact whole, as an MCP resource.
@@ -20,7 +21,7 @@ func (c *Catalog) ReadArtifact(ctx context.Context, s *session.Session, uri stri
 		return "", err
 	}
 	if tool.EscapedSize(content) > tool.MaxReplyBytes {
-		return "", tool.Errorf(tool.TooLarge, "This artifact does not fit a reply of 4 MiB. Read it in parts: `files` with action read, its uri and offset.")
+		return "", errcode.Errorf(errcode.TooLarge, "This artifact does not fit a reply of 4 MiB. Read it in parts: `files` with action read, its uri and offset.")
 	}
 	return string(content), nil
 }

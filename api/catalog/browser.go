@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/render/browse"
 	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func (c *Catalog) browserTools() []tool.Tool {
@@ -27,7 +28,7 @@ func (c *Catalog) browserTools() []tool.Tool {
 func inBrowser[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 	return func(ctx context.Context, call *tool.Call, args Args) (tool.Result, error) {
 		if call.Session.Permits.AwaitsHuman() {
-			return tool.Result{}, tool.Errorf("human_control", "The owner has the browser until ask_human is answered. Wait for that call, or repeat it.")
+			return tool.Result{}, errcode.Errorf(errcode.HumanControl, "The owner has the browser until ask_human is answered. Wait for that call, or repeat it.")
 		}
 		result, err := handle(ctx, call, args)
 		browser := call.Session.Browser
@@ -41,7 +42,7 @@ func inBrowser[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 		}
 		if err != nil {
 			described := tool.Describe(err)
-			return result, tool.Errorf(described.Code, "%s", browser.Hide(described.Message)+notes)
+			return result, errcode.Errorf(described.Code, "%s", browser.Hide(described.Message)+notes)
 		}
 		result.Text += notes
 		if len(refused) > 0 && result.Data != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -96,7 +97,7 @@ func (c *Catalog) readFile(ctx context.Context, call *tool.Call, args readFileAr
 		return tool.Result{}, err
 	}
 	if len(content) > maxReadableBytes {
-		return tool.Result{}, tool.Errorf(tool.TooLarge, "The file is larger than the 64 MiB that files read takes. It is at %s; files outbox hands a download to the owner.", file.Name())
+		return tool.Result{}, errcode.Errorf(errcode.TooLarge, "The file is larger than the 64 MiB that files read takes. It is at %s; files outbox hands a download to the owner.", file.Name())
 	}
 	data := map[string]any{"name": filepath.Base(file.Name()), "bytes": len(content)}
 	if !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {

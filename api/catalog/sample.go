@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -53,7 +54,7 @@ func newSampling(call *tool.Call, options schema.Options, budget, maxChars int) 
 	case maxChars != 0 && (maxChars < minSampledChars || maxChars > maxSampledChars):
 		return nil, tool.Invalid("max_chars", "must be from %d to %d with token_budget", minSampledChars, maxSampledChars)
 	case !call.CanSample() && summary:
-		return nil, tool.Errorf(tool.SamplingUnavailable, "A summary needs an MCP client that offers sampling, and this one does not. Read the page as markdown instead.")
+		return nil, errcode.Errorf(errcode.SamplingUnavailable, "A summary needs an MCP client that offers sampling, and this one does not. Read the page as markdown instead.")
 	case !call.CanSample():
 		return nil, nil
 	}
@@ -134,7 +135,7 @@ func (s *sampling) ask(row *crawl.Row) *question {
 func (s *sampling) take(q *question, answer tool.Answer) (final bool) {
 	if answer.Refusal != "" {
 		q.row.Text = ""
-		q.row.Error = &crawl.RowError{Code: tool.SamplingUnavailable, Message: "The client did not sample: " + answer.Refusal + ". Call again without token_budget."}
+		q.row.Error = &errcode.Error{Code: errcode.SamplingUnavailable, Message: "The client did not sample: " + answer.Refusal + ". Call again without token_budget."}
 		return true
 	}
 	if s.reader == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // maxSampledPages keeps a collection within one call.
@@ -57,7 +58,7 @@ func (c *Catalog) gather(ctx context.Context, call *tool.Call, spec crawl.Spec) 
 		return nil, "", err
 	}
 	if status.State != ledger.Done {
-		return nil, "", tool.Errorf("network", "The pages could not be collected, so nothing was sampled. %s", describeState(status))
+		return nil, "", errcode.Errorf(errcode.Network, "The pages could not be collected, so nothing was sampled. %s", describeState(status))
 	}
 	page, err := c.Jobs.Rows(ctx, agent, job, 0, maxSampledPages, tool.MaxMessageBytes)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -57,7 +58,7 @@ func (c *Catalog) findMap(ctx context.Context, call *tool.Call, args mapArgs) (s
 	if args.Cursor != "" {
 		site, offset, found := call.Session.ContinueMap(args.Cursor)
 		if !found || args.Query != "" && args.Query != site.Query || args.URL != "" && args.URL != site.URL {
-			return nil, 0, tool.Errorf(tool.CursorExpired, "A cursor works for five minutes, for the same agent, space and query, until that agent maps again. Call map with the url to start over.")
+			return nil, 0, errcode.Errorf(errcode.CursorExpired, "A cursor works for five minutes, for the same agent, space and query, until that agent maps again. Call map with the url to start over.")
 		}
 		return site, offset, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 type scrapeArgs struct {
@@ -41,7 +42,7 @@ type scrapedEnvelope struct {
 	FinalURL string          `json:"final_url,omitempty"`
 	Status   int             `json:"status"`
 	Rendered bool            `json:"rendered,omitempty"`
-	Error    *crawl.RowError `json:"error,omitempty"`
+	Error    *errcode.Error  `json:"error,omitempty"`
 	Refused  []string        `json:"refused,omitempty"`
 	Cached   bool            `json:"cached,omitempty"`
 	Learnt   json.RawMessage `json:"learnt,omitempty"`

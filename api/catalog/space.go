@@ -6,6 +6,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func (c *Catalog) spaceTool() tool.Tool {
@@ -25,7 +26,7 @@ func (c *Catalog) spaceTool() tool.Tool {
 func unlessWithOwner[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 	return func(ctx context.Context, call *tool.Call, args Args) (tool.Result, error) {
 		if call.Session.WithOwner() {
-			return tool.Result{}, tool.Errorf("human_control", "The owner has the browser at the moment. Wait until they give it back, then repeat this call.")
+			return tool.Result{}, errcode.Errorf(errcode.HumanControl, "The owner has the browser at the moment. Wait until they give it back, then repeat this call.")
 		}
 		return handle(ctx, call, args)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // The limits of one upload.
@@ -64,13 +65,13 @@ func (c *Catalog) upload(ctx context.Context, call *tool.Call, args uploadArgs) 
 		}
 		info, err := os.Stat(paths[i])
 		if err != nil || !info.Mode().IsRegular() {
-			return tool.Result{}, tool.Errorf(tool.NotFound, "%.200q is not a file that can be read. No file was set.", path)
+			return tool.Result{}, errcode.Errorf(errcode.NotFound, "%.200q is not a file that can be read. No file was set.", path)
 		}
 		if err := call.Session.RefuseConcealed(info); err != nil {
 			return tool.Result{}, err
 		}
 		if total += info.Size(); total > maxUploadBytes {
-			return tool.Result{}, tool.Errorf(tool.TooLarge, "The files hold more than the 200 MiB that one upload takes. No file was set.")
+			return tool.Result{}, errcode.Errorf(errcode.TooLarge, "The files hold more than the 200 MiB that one upload takes. No file was set.")
 		}
 	}
 	return receipted("Set the files of")(call.Session.Browser.Upload(ctx, args.Ref.Ref, paths))
@@ -94,7 +95,7 @@ func (c *Catalog) admitPath(ctx context.Context, call *tool.Call, path string) (
 		}
 	}
 	if c.Files.Private(path) {
-		return "", tool.Errorf(tool.Denied, "%.200q is part of Swarmtab's own data, which is never uploaded.", path)
+		return "", errcode.Errorf(errcode.Denied, "%.200q is part of Swarmtab's own data, which is never uploaded.", path)
 	}
 	// The owner must see the file that a link leads to. A missing one is gated
 	// too, or the reply would tell an agent which files exist.

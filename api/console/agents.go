@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/render/browse"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // viewPatience bounds the wait for tabs' titles, which a frozen browser never gives.
@@ -46,7 +47,7 @@ func (o *Console) agent(c *gin.Context) (*session.Session, error) {
 	if s := o.Sessions.Named(c.Param("agent")); s != nil {
 		return s, nil
 	}
-	return nil, tool.Errorf(tool.NotFound, "No agent named %.40q is connected. Its session may have ended.", c.Param("agent"))
+	return nil, errcode.Errorf(errcode.NotFound, "No agent named %.40q is connected. Its session may have ended.", c.Param("agent"))
 }
 
 func (o *Console) closeAgent(c *gin.Context) (any, error) {
@@ -61,7 +62,7 @@ func (o *Console) exportReplay(c *gin.Context) (any, error) {
 	agent := c.Param("agent")
 	recorder := o.Sessions.Replay(agent)
 	if recorder == nil || recorder.Len() == 0 {
-		return nil, tool.Errorf(tool.NotFound, "Nothing is recorded of %.40q. The replay setting must be on while an agent browses, and a private session's recording ends with it.", agent)
+		return nil, errcode.Errorf(errcode.NotFound, "Nothing is recorded of %.40q. The replay setting must be on while an agent browses, and a private session's recording ends with it.", agent)
 	}
 	switch c.DefaultQuery("format", "html") {
 	case "html":

@@ -8,7 +8,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/swarmtab/swarmtab/api/files"
-	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // maxFileBytes is as much as an agent can upload to a page.
@@ -18,7 +18,7 @@ func (o *Console) inBox(handle func(*gin.Context, files.Folder) (any, error)) ro
 	return func(c *gin.Context) (any, error) {
 		box, found := map[string]files.Folder{"inbox": o.Files.Inbox, "outbox": o.Files.Outbox}[c.Param("box")]
 		if !found {
-			return nil, tool.Errorf(tool.NotFound, "The folders are inbox and outbox.")
+			return nil, errcode.Errorf(errcode.NotFound, "The folders are inbox and outbox.")
 		}
 		return handle(c, box)
 	}
@@ -30,7 +30,7 @@ func listFiles(_ *gin.Context, box files.Folder) (any, error) {
 }
 
 func addFile(c *gin.Context, box files.Folder) (any, error) {
-	tooLarge := tool.Errorf(tool.TooLarge, "A file may hold at most %d MiB, which is what one upload takes.", maxFileBytes>>20)
+	tooLarge := errcode.Errorf(errcode.TooLarge, "A file may hold at most %d MiB, which is what one upload takes.", maxFileBytes>>20)
 	if c.Request.ContentLength > maxFileBytes {
 		return nil, tooLarge
 	}

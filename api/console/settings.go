@@ -8,8 +8,8 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/token"
-	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func (o *Console) showSettings(*gin.Context) (any, error) { return o.Settings.Get().Public(), nil }
@@ -36,7 +36,7 @@ func (o *Console) showConnection(*gin.Context) (any, error) {
 func (o *Console) rotateToken(c *gin.Context) (any, error) {
 	kind := token.Kind(c.Param("kind"))
 	if kind != token.Agent && kind != token.Window {
-		return nil, tool.Errorf(tool.NotFound, "The tokens are agent and window.")
+		return nil, errcode.Errorf(errcode.NotFound, "The tokens are agent and window.")
 	}
 	pair, err := o.Tokens.Rotate(kind)
 	if err != nil || kind == token.Window {

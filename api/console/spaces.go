@@ -9,9 +9,9 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/swarmtab/swarmtab/api/session"
-	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 type spaceEntry struct {
@@ -106,7 +106,7 @@ func (o *Console) changeFreeSpace(c *gin.Context, change func(name string) error
 		return change(name)
 	})
 	if busy, ok := errors.AsType[*session.BusyError](err); ok {
-		return tool.Errorf(busy.ErrorCode(), "An agent holds the space %q. End its session first, or wait until it leaves.", name)
+		return errcode.Errorf(busy.ErrorCode(), "An agent holds the space %q. End its session first, or wait until it leaves.", name)
 	}
 	return err
 }

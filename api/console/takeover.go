@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/render/browse"
 	"github.com/swarmtab/swarmtab/render/live"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // maxEvents is more than a hand makes while one request is under way.
@@ -44,7 +45,7 @@ func inTakeover[Body any](o *Console, act func(context.Context, *browse.Takeover
 		}
 		takeover := s.Browser.Takeover()
 		if takeover == nil {
-			return nil, tool.Errorf("not_actionable", "The agent has the browser. Take it over first.")
+			return nil, errcode.Errorf(errcode.NotActionable, "The agent has the browser. Take it over first.")
 		}
 		defer s.Connect()()
 		ctx, done := s.Bind(c.Request.Context())

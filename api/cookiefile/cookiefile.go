@@ -18,6 +18,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -35,7 +36,7 @@ func Read(file io.Reader) (cookies []identity.Cookie, expired int, err error) {
 		return nil, 0, err
 	}
 	if len(content) > maxBytes {
-		return nil, 0, tool.Errorf(tool.TooLarge, "A cookie file may hold at most %d MiB.", maxBytes>>20)
+		return nil, 0, errcode.Errorf(errcode.TooLarge, "A cookie file may hold at most %d MiB.", maxBytes>>20)
 	}
 	text, err := dom.DecodeText(content, "application/json; charset=utf-8")
 	if err != nil {

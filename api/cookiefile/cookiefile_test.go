@@ -10,6 +10,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -78,7 +79,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file string) {
 		cookies, _, err := Read(strings.NewReader(file))
 		if err != nil {
-			require.Equal(t, tool.InvalidArguments, tool.Describe(err).Code)
+			require.Equal(t, errcode.InvalidArguments, tool.Describe(err).Code)
 		}
 		for _, cookie := range cookies {
 			require.NotEmpty(t, cookie.Name)

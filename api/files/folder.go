@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // maxNameBytes leaves room for a counter within file systems' 255 bytes.
@@ -164,8 +166,8 @@ func (e *OutsideError) Error() string {
 	return fmt.Sprintf("%.200q leads outside %s. Use a name from a listing.", e.Path, e.Folder)
 }
 
-// ErrorCode is the code that an agent sees.
-func (*OutsideError) ErrorCode() string { return "denied" }
+// ErrorCode implements errcode.Coded.
+func (*OutsideError) ErrorCode() errcode.Code { return errcode.Denied }
 
 // MissingError is a name that is not a file in its folder.
 type MissingError struct{ Path, Folder string }
@@ -174,5 +176,5 @@ func (e *MissingError) Error() string {
 	return fmt.Sprintf("There is no file %.200q in %s. Use a name from a listing.", e.Path, e.Folder)
 }
 
-// ErrorCode is the code that an agent sees.
-func (*MissingError) ErrorCode() string { return "not_found" }
+// ErrorCode implements errcode.Coded.
+func (*MissingError) ErrorCode() errcode.Code { return errcode.NotFound }

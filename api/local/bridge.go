@@ -10,6 +10,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const lostSession = "Note: your earlier session ended (it expired or was closed, or the server restarted), so this call ran in a new one. " +
@@ -73,7 +74,7 @@ func (b *Bridge) do(ctx context.Context, method, path string, body, result any) 
 			continue
 		}
 		if err != nil && !refused && ctx.Err() == nil {
-			return tool.Errorf("network", "The Swarmtab server stopped during the call, so its outcome is unknown. The next call starts a new session.")
+			return errcode.Errorf(errcode.Network, "The Swarmtab server stopped during the call, so its outcome is unknown. The next call starts a new session.")
 		}
 		return err
 	}

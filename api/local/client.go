@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/token"
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/deploy/datadir"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const healthTimeout = 5 * time.Second
@@ -76,13 +77,13 @@ func (c *Client) doAs(ctx context.Context, sessionID, method, path string, body,
 // Refusal is an HTTP error from the server.
 type Refusal struct {
 	Status int
-	Cause  tool.Error `json:"error"`
+	Cause  errcode.Error `json:"error"`
 }
 
 func (r *Refusal) Error() string { return r.Cause.Message }
 
-// ErrorCode is the server's code for the refusal.
-func (r *Refusal) ErrorCode() string { return r.Cause.Code }
+// ErrorCode implements errcode.Coded.
+func (r *Refusal) ErrorCode() errcode.Code { return r.Cause.Code }
 
 func (c *Client) send(ctx context.Context, sessionID, method, path string, body any) (*http.Response, error) {
 	tokens, err := c.Tokens()
@@ -106,7 +107,7 @@ func (c *Client) send(ctx context.Context, sessionID, method, path string, body 
 		return response, err
 	}
 	defer response.Body.Close()
-	refusal := &Refusal{response.StatusCode, tool.Error{Code: tool.Internal, Message: response.Status}}
+	refusal := &Refusal{response.StatusCode, errcode.Error{Code: errcode.Internal, Message: response.Status}}
 	_ = json.NewDecoder(response.Body).Decode(refusal) // otherwise the status says it
 	return nil, refusal
 }

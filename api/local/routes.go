@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Routes is the server's side.
@@ -61,7 +62,7 @@ func (r Routes) asSession(handle func(*gin.Context, *session.Session) (any, erro
 	return func(c *gin.Context) {
 		s, err := r.Sessions.Find(c.GetHeader(session.Header))
 		if err != nil {
-			wire.Refuse(c, http.StatusGone, tool.NotFound, err.Error())
+			wire.Refuse(c, http.StatusGone, errcode.NotFound, err.Error())
 			return
 		}
 		if value, err := handle(c, s); !c.IsAborted() {

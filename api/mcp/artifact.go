@@ -7,6 +7,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const artifactType = "application/x-ndjson"
@@ -35,16 +36,16 @@ func readArtifact(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.R
 func refuseResource(ctx context.Context, err error) error {
 	refusal := resourceError{tool.Describe(err), mcp.INVALID_PARAMS}
 	switch {
-	case refusal.cause.Code == tool.Internal:
+	case refusal.cause.Code == errcode.Internal:
 		refusal.code = mcp.INTERNAL_ERROR
-	case refusal.cause.Code == tool.NotFound && !server.IsModernRequest(ctx):
+	case refusal.cause.Code == errcode.NotFound && !server.IsModernRequest(ctx):
 		refusal.code = mcp.RESOURCE_NOT_FOUND
 	}
 	return server.NewHandlerError(refusal)
 }
 
 type resourceError struct {
-	cause *tool.Error
+	cause *errcode.Error
 	code  int
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const instructions = "Swarmtab crawls sites, extracts typed rows and drives a browser. Use `fetch` for one plain page, " +
@@ -37,7 +38,7 @@ func withAgent(ctx context.Context, agent Agent) context.Context {
 func agentOf(ctx context.Context) (Agent, error) {
 	agent, found := ctx.Value(agentKey{}).(Agent)
 	if !found {
-		return nil, tool.Errorf(tool.NotFound, "This request names no session. Send the %s header, or use the `files` tool with action read and this uri.", session.Header)
+		return nil, errcode.Errorf(errcode.NotFound, "This request names no session. Send the %s header, or use the `files` tool with action read and this uri.", session.Header)
 	}
 	return agent, nil
 }

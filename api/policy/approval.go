@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/queue/settings"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // maxApprovalsPerAgent keeps one agent from burying the owner's list. A call
@@ -59,7 +60,7 @@ func (p *Policy) Find(id string) (Approval, error) {
 	open := p.Open()
 	at := slices.IndexFunc(open, func(a Approval) bool { return a.ID == id })
 	if at < 0 {
-		return Approval{}, &Refusal{"not_found", fmt.Sprintf("No approval %.40q is waiting. `swarmtab approvals` lists those that are.", id)}
+		return Approval{}, errcode.Errorf(errcode.NotFound, "No approval %.40q is waiting. `swarmtab approvals` lists those that are.", id)
 	}
 	return open[at], nil
 }
@@ -127,11 +128,11 @@ func (p *Permits) await(ctx context.Context, approval *Approval) (answer string,
 		case <-approval.decided:
 			collect()
 			if !approval.decision.Approve {
-				return "", &Refusal{"denied", strings.TrimSpace(fmt.Sprintf("The owner refused %s (%s). Do without it. %s", grant.Gate, grant.Target, approval.decision.Answer))}
+				return "", errcode.New(errcode.Denied, strings.TrimSpace(fmt.Sprintf("The owner refused %s (%s). Do without it. %s", grant.Gate, grant.Target, approval.decision.Answer)))
 			}
 			return approval.decision.Answer, nil
 		case <-patience:
-			return "", &Refusal{"approval_pending", fmt.Sprintf("The owner has not yet answered %s (%s). They can do so in the console, or with `swarmtab approvals approve %s`. Then repeat this call.", grant.Gate, grant.Target, approval.ID)}
+			return "", errcode.Errorf(errcode.ApprovalPending, "The owner has not yet answered %s (%s). They can do so in the console, or with `swarmtab approvals approve %s`. Then repeat this call.", grant.Gate, grant.Target, approval.ID)
 		case <-ctx.Done():
 			return "", ctx.Err()
 		}
@@ -156,7 +157,7 @@ func (p *Permits) open(grant Grant, message string) (*Approval, error) {
 		}
 	}
 	if waiting >= maxApprovalsPerAgent {
-		return nil, &Refusal{"denied", fmt.Sprintf("You already have %d approvals waiting. Wait for the owner to answer them.", waiting)}
+		return nil, errcode.Errorf(errcode.Denied, "You already have %d approvals waiting. Wait for the owner to answer them.", waiting)
 	}
 	approval := &Approval{
 		ID:      "ap_" + strings.ToLower(rand.Text()[:8]),

@@ -5,13 +5,13 @@ package policy
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue/settings"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Gate is a kind of sensitive action.
@@ -79,7 +79,7 @@ func (p *Permits) Check(ctx context.Context, gate Gate, target string) error {
 		return nil
 	}
 	if p.policy.settings.Get().Gate(string(gate)) == settings.Deny {
-		return &Refusal{"denied", fmt.Sprintf("The owner's setting gates.%s denies this (%s). Do without it, or ask the owner to change that setting.", gate, target)}
+		return errcode.Errorf(errcode.Denied, "The owner's setting gates.%s denies this (%s). Do without it, or ask the owner to change that setting.", gate, target)
 	}
 	approval, err := p.open(grant, "")
 	if err == nil {
@@ -147,11 +147,3 @@ func (p *Policy) grantAlways(ctx context.Context, grant Grant) error {
 		s.StandingGrants = standing
 	})
 }
-
-// Refusal is a gate that did not open, or an approval that does not exist.
-type Refusal struct{ Code, Message string }
-
-func (r *Refusal) Error() string { return r.Message }
-
-// ErrorCode is the code that a caller sees.
-func (r *Refusal) ErrorCode() string { return r.Code }

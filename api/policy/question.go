@@ -22,7 +22,7 @@ func (p *Permits) Ask(target, message string) (*Question, error) {
 // Message is the text that the owner sees.
 func (q *Question) Message() string { return q.approval.Message }
 
-// Wait returns the owner's answer, or a *Refusal if they refuse or take too long.
+// Wait returns the owner's answer, or a coded error if they refuse or take too long.
 func (q *Question) Wait(ctx context.Context) (answer string, err error) {
 	return q.approval.asker.await(ctx, q.approval)
 }

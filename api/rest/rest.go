@@ -10,6 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Front is the REST routes.
@@ -74,7 +75,7 @@ func (f Front) dispatch(c *gin.Context) (reply tool.Reply, err error) {
 func (f Front) closeSession(c *gin.Context) {
 	id := c.GetHeader(session.Header)
 	if id == "" {
-		wire.Fail(c, tool.Errorf(tool.InvalidArguments, "Name the session to close in the %s header.", session.Header))
+		wire.Fail(c, errcode.Errorf(errcode.InvalidArguments, "Name the session to close in the %s header.", session.Header))
 		return
 	}
 	s, err := f.Sessions.Find(id)

@@ -5,9 +5,9 @@ import (
 	"io"
 	"time"
 
-	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/browse"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // stagingFolder holds downloads in flight. Listings show no folders, and no saved file's name begins with a dot.
@@ -34,7 +34,7 @@ func (s *Session) steadyContextOptions(ctx context.Context) (render.ContextOptio
 		return render.ContextOptions{}, err
 	}
 	if !s.switching.TryRLock() {
-		return render.ContextOptions{}, &policy.Refusal{Code: "space_busy", Message: "This session is changing its space. Call again when that is done."}
+		return render.ContextOptions{}, errcode.New(errcode.SpaceBusy, "This session is changing its space. Call again when that is done.")
 	}
 	defer s.switching.RUnlock()
 	return s.contextOptions(ctx)

@@ -3,17 +3,15 @@ package session
 import (
 	"bytes"
 	"context"
-	"errors"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/swarmtab/swarmtab/api/files"
-	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue"
-	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // saveTimeout bounds a write that must happen although its caller has gone.
@@ -42,7 +40,7 @@ func (s *Session) storeLogin(name string, login identity.Login) error {
 	if err != nil {
 		s.manager.config.Log.Error("could not save a login", "agent", s.Name, "error", err)
 	}
-	if _, refused := errors.AsType[*space.Error](err); refused {
+	if errcode.Of(err) != "" {
 		return nil
 	}
 	return err
@@ -108,7 +106,7 @@ func (s *Session) RefuseConcealed(file os.FileInfo) error {
 	s.concealing.Lock()
 	defer s.concealing.Unlock()
 	if slices.ContainsFunc(s.concealed, func(secret os.FileInfo) bool { return os.SameFile(secret, file) }) {
-		return &policy.Refusal{Code: "denied", Message: "That file holds cookies, so it cannot be read or uploaded. Import it with `space import_cookies`, or hand it to the owner with `files outbox`."}
+		return errcode.New(errcode.Denied, "That file holds cookies, so it cannot be read or uploaded. Import it with `space import_cookies`, or hand it to the owner with `files outbox`.")
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/replay"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Header carries a session's ID over HTTP.
@@ -228,8 +229,8 @@ type CapError struct {
 
 func (e *CapError) Error() string { return e.Message }
 
-// ErrorCode is the code that an agent sees.
-func (*CapError) ErrorCode() string { return "too_many" }
+// ErrorCode implements errcode.Coded.
+func (*CapError) ErrorCode() errcode.Code { return errcode.TooMany }
 
 // UnknownError is a session that never was, or has ended.
 type UnknownError struct{}
@@ -238,5 +239,5 @@ func (*UnknownError) Error() string {
 	return "That session is unknown or has ended, and its tabs and private jobs are gone. Call again with no session (no " + Header + " header) to start a new one; saved jobs come back with `space use`."
 }
 
-// ErrorCode is the code that an agent sees.
-func (*UnknownError) ErrorCode() string { return "not_found" }
+// ErrorCode implements errcode.Coded.
+func (*UnknownError) ErrorCode() errcode.Code { return errcode.NotFound }

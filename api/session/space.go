@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // UseSpace makes the agent the one holder of a space, given its normalised name.
@@ -103,8 +104,8 @@ func (e *BusyError) Error() string {
 		e.Space, max(0, int(time.Until(e.Expires).Seconds())), e.Expires.UTC().Format(time.RFC3339))
 }
 
-// ErrorCode is the code that an agent sees.
-func (*BusyError) ErrorCode() string { return "space_busy" }
+// ErrorCode implements errcode.Coded.
+func (*BusyError) ErrorCode() errcode.Code { return errcode.SpaceBusy }
 
 // Holder is the agent as the owner of its jobs: enough to read and steer them.
 func (s *Session) Holder() queue.Agent {

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // arguments are a call's arguments before decoding.
@@ -87,7 +89,7 @@ func decodeValue(raw json.RawMessage, target reflect.Value, name string) error {
 			return Invalid(name, "must be an object")
 		}
 		if err := parametersOf(target.Type()).decode(given, target, "it"); err != nil {
-			return Errorf(InvalidArguments, "%s.%v", name, err)
+			return errcode.Errorf(errcode.InvalidArguments, "%s.%v", name, err)
 		}
 	default:
 		if json.Unmarshal(raw, target.Addr().Interface()) != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Request is one call of a tool.
@@ -61,7 +62,7 @@ func (d *Dispatcher) Tools() []Tool { return d.tools }
 func (d *Dispatcher) Find(name string) (Tool, error) {
 	at := slices.IndexFunc(d.tools, func(t Tool) bool { return t.Name == name })
 	if at < 0 {
-		return Tool{}, Errorf(NotFound, "There is no tool %.40q. GET /v1/tools lists them.", name)
+		return Tool{}, errcode.Errorf(errcode.NotFound, "There is no tool %.40q. GET /v1/tools lists them.", name)
 	}
 	return d.tools[at], nil
 }
@@ -92,14 +93,14 @@ func (d *Dispatcher) run(ctx context.Context, tool Tool, call *Call, raw json.Ra
 	outcome := "ok"
 	if err != nil {
 		failure := Describe(err)
-		if failure.Code == NotFound && call.Session.Transport == session.REST {
+		if failure.Code == errcode.NotFound && call.Session.Transport == session.REST {
 			failure.Message = strings.TrimSuffix(failure.Message, ".") + ". " + session.HeaderAdvice
 		}
-		reply, outcome = Failure(failure), failure.Code
+		reply, outcome = Failure(failure), string(failure.Code)
 	}
 	// Arguments and messages may hold URLs and secrets, so neither is logged.
 	level := slog.LevelDebug
-	if outcome == Internal {
+	if outcome == string(errcode.Internal) {
 		level = slog.LevelError
 	}
 	took := time.Since(started)

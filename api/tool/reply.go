@@ -1,6 +1,10 @@
 package tool
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
+)
 
 // MaxMessageBytes bounds a request, and a reply.
 const MaxMessageBytes = 4 << 20
@@ -35,8 +39,8 @@ func (r *Reply) Append(sentence string) {
 // Failure is the reply to a call that failed.
 func Failure(err error) Reply {
 	described := Describe(err)
-	structured, _ := JSON(map[string]*Error{"error": described}) // two strings always encode
-	text := described.Code + ": " + described.Message
+	structured, _ := JSON(map[string]*errcode.Error{"error": described}) // two strings always encode
+	text := string(described.Code) + ": " + described.Message
 	return Reply{Content: []Block{{Type: "text", Text: text}}, StructuredContent: structured, IsError: true}
 }
 
@@ -53,7 +57,7 @@ func success(result Result) (Reply, error) {
 		return Reply{}, err
 	}
 	if size := len(content) + len(reply.StructuredContent); size > MaxReplyBytes {
-		return Reply{}, Errorf(TooLarge, "The reply would hold %d bytes, and the limit is 4 MiB. Ask for less at once: a lower limit, max_chars or scale, or a selector.", size)
+		return Reply{}, errcode.Errorf(errcode.TooLarge, "The reply would hold %d bytes, and the limit is 4 MiB. Ask for less at once: a lower limit, max_chars or scale, or a selector.", size)
 	}
 	return reply, nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/api/session"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // SamplingTime bounds a call that uses the client's model.
@@ -49,7 +50,7 @@ func (c *Call) Sample(ctx context.Context, prompts []Prompt) ([]Answer, error) {
 	select {
 	case answers := <-talk.answers:
 		if len(answers) != len(prompts) {
-			return nil, Errorf(SamplingUnavailable, "The client answered %d of %d sampling requests. Call again without token_budget.", len(answers), len(prompts))
+			return nil, errcode.Errorf(errcode.SamplingUnavailable, "The client answered %d of %d sampling requests. Call again without token_budget.", len(answers), len(prompts))
 		}
 		return answers, nil
 	case <-ctx.Done():
@@ -96,7 +97,7 @@ func (p *pausedCalls) begin(ctx context.Context, s *session.Session, run func(co
 func (p *pausedCalls) resume(ctx context.Context, s *session.Session, ticket string, answers []Answer) Reply {
 	talk := p.take(ticket, s)
 	if talk == nil {
-		return Failure(Errorf(Timeout, "The call that asked for this sampling is no longer waiting. Call the tool again."))
+		return Failure(errcode.Errorf(errcode.Timeout, "The call that asked for this sampling is no longer waiting. Call the tool again."))
 	}
 	talk.answers <- answers
 	return talk.nextReply(ctx)

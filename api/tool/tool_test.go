@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 type paging struct {
@@ -75,7 +77,7 @@ func TestABadArgumentIsRefusedByName(t *testing.T) {
 	} {
 		_, err := run(t, declared, raw)
 		require.Error(t, err, raw)
-		assert.Equal(t, &Error{InvalidArguments, want}, Describe(err))
+		assert.Equal(t, &errcode.Error{Code: "invalid_arguments", Message: want}, Describe(err))
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -48,10 +49,10 @@ func Answer(c *gin.Context, value any, err error) {
 
 // Refuse ends the request with an HTTP error, and then lets the client finish
 // its body: many read nothing until they have, and would see only a broken pipe.
-func Refuse(c *gin.Context, status int, code, message string) {
+func Refuse(c *gin.Context, status int, code errcode.Code, message string) {
 	connection := http.NewResponseController(c.Writer)
 	_ = connection.EnableFullDuplex()
-	Reply(c, status, map[string]tool.Error{"error": {Code: code, Message: message}})
+	Reply(c, status, map[string]errcode.Error{"error": {Code: code, Message: message}})
 	c.Abort()
 	_ = connection.Flush()
 	_ = connection.SetReadDeadline(time.Now().Add(drainTimeout))
@@ -63,15 +64,15 @@ func Fail(c *gin.Context, err error) {
 	described := tool.Describe(err)
 	status := http.StatusConflict
 	switch described.Code {
-	case tool.InvalidArguments:
+	case errcode.InvalidArguments:
 		status = http.StatusBadRequest
-	case tool.Denied:
+	case errcode.Denied:
 		status = http.StatusForbidden
-	case tool.NotFound:
+	case errcode.NotFound:
 		status = http.StatusNotFound
-	case tool.TooLarge:
+	case errcode.TooLarge:
 		status = http.StatusRequestEntityTooLarge
-	case tool.Internal:
+	case errcode.Internal:
 		status = http.StatusInternalServerError
 	}
 	if full, ok := errors.AsType[*session.CapError](err); ok {
@@ -83,7 +84,7 @@ func Fail(c *gin.Context, err error) {
 
 // Body reads a request's body within the limit, less any byte-order mark.
 func Body(c *gin.Context) ([]byte, error) {
-	tooLarge := tool.Errorf(tool.TooLarge, "The request is larger than the limit of 4 MiB.")
+	tooLarge := errcode.Errorf(errcode.TooLarge, "The request is larger than the limit of 4 MiB.")
 	if c.Request.ContentLength > tool.MaxMessageBytes {
 		return nil, tooLarge
 	}
@@ -91,7 +92,7 @@ func Body(c *gin.Context) ([]byte, error) {
 	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout))
 	body, err := io.ReadAll(io.LimitReader(c.Request.Body, tool.MaxMessageBytes+1))
 	if err != nil {
-		return nil, tool.Errorf(tool.InvalidArguments, "The request's body could not be read: %v.", err)
+		return nil, errcode.Errorf(errcode.InvalidArguments, "The request's body could not be read: %v.", err)
 	}
 	_ = connection.SetReadDeadline(time.Time{})
 	if len(body) > tool.MaxMessageBytes {
@@ -127,7 +128,7 @@ func Decode(c *gin.Context, target any) bool {
 		decoder := json.NewDecoder(bytes.NewReader(body))
 		decoder.DisallowUnknownFields()
 		if err = decoder.Decode(target); err != nil {
-			err = tool.Errorf(tool.InvalidArguments, "The body does not fit this route: %v.", err)
+			err = errcode.Errorf(errcode.InvalidArguments, "The body does not fit this route: %v.", err)
 		}
 	}
 	if err != nil {
@@ -137,5 +138,5 @@ func Decode(c *gin.Context, target any) bool {
 }
 
 func badJSON(cause error) error {
-	return &tool.Error{Code: tool.InvalidArguments, Message: fmt.Sprintf("The body must be a JSON object: %v.", cause)}
+	return &errcode.Error{Code: errcode.InvalidArguments, Message: fmt.Sprintf("The body must be a JSON object: %v.", cause)}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Grants are the loopback and private origins that an identity may reach. The
@@ -116,8 +118,8 @@ type DeniedError struct {
 
 func (e *DeniedError) Error() string { return fmt.Sprintf("%s is refused: %s", e.Origin, e.Reason) }
 
-// ErrorCode gives the code that agents see.
-func (*DeniedError) ErrorCode() string { return "denied" }
+// ErrorCode implements errcode.Coded.
+func (*DeniedError) ErrorCode() errcode.Code { return errcode.Denied }
 
 // URLError reports text that is not an absolute URL.
 type URLError struct{ URL string }
@@ -126,5 +128,5 @@ func (e *URLError) Error() string {
 	return fmt.Sprintf("url: %.200q is not an absolute URL; write it as https://host/path", e.URL)
 }
 
-// ErrorCode gives the code that agents see.
-func (*URLError) ErrorCode() string { return "invalid_arguments" }
+// ErrorCode implements errcode.Coded.
+func (*URLError) ErrorCode() errcode.Code { return errcode.InvalidArguments }

@@ -7,7 +7,6 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -100,7 +101,7 @@ func (b *boundedBody) Close() error {
 func (b *boundedBody) decode(header string) error {
 	codings := strings.FieldsFunc(strings.ToLower(header), func(r rune) bool { return r == ',' || r == ' ' })
 	if len(codings) > maxCodings {
-		return &Error{Code: "too_large", Message: fmt.Sprintf("the body is compressed more than %d times over", maxCodings)}
+		return &Error{Cause: errcode.Errorf(errcode.TooLarge, "the body is compressed more than %d times over", maxCodings)}
 	}
 	for _, coding := range slices.Backward(codings) {
 		decoded, err := decoder(coding, b.Reader)

@@ -4,31 +4,30 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/url"
 	"syscall"
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Error is a failed request. Its message is the same each time that the same
 // thing goes wrong, with no port numbers or timings, since it ends up in rows.
 type Error struct {
-	Code    string // network, timeout or too_large
-	Message string
+	// Cause carries the code.
+	Cause error
 	// Connection is true when the fault may lie with the network or the whole site.
 	Connection bool
 }
 
-func (e *Error) Error() string { return e.Message }
+func (e *Error) Error() string { return e.Cause.Error() }
 
-// ErrorCode gives the code that agents see.
-func (e *Error) ErrorCode() string { return e.Code }
+func (e *Error) Unwrap() error { return e.Cause }
 
 func tooLarge(maxBytes int64) *Error {
-	return &Error{Code: "too_large", Message: fmt.Sprintf(
+	return &Error{Cause: errcode.Errorf(errcode.TooLarge,
 		"the body is larger than %.4g MiB; the owner can raise max_body_mib", float64(maxBytes)/(1<<20))}
 }
 
@@ -45,21 +44,21 @@ func explain(err error, answered bool) error {
 		if answered {
 			message = "the body did not end in time"
 		}
-		return &Error{Code: "timeout", Message: message + "; the owner can raise page_seconds", Connection: true}
+		return &Error{Cause: errcode.New(errcode.Timeout, message+"; the owner can raise page_seconds"), Connection: true}
 	}
 	if cause := connectionFault(err); cause != "" {
-		return &Error{Code: "network", Message: cause, Connection: true}
+		return &Error{Cause: errcode.New(errcode.Network, cause), Connection: true}
 	}
 	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return &Error{Code: "network", Message: "the site's certificate is not trusted: " + invalid.Err.Error()}
+		return &Error{Cause: errcode.New(errcode.Network, "the site's certificate is not trusted: "+invalid.Err.Error())}
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
 	if answered {
-		return &Error{Code: "network", Message: fmt.Sprintf("the body could not be read: %.200s", err)}
+		return &Error{Cause: errcode.Errorf(errcode.Network, "the body could not be read: %.200s", err)}
 	}
-	return &Error{Code: "network", Message: fmt.Sprintf("the request failed: %.200s", err), Connection: true}
+	return &Error{Cause: errcode.Errorf(errcode.Network, "the request failed: %.200s", err), Connection: true}
 }
 
 func connectionFault(err error) string {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -40,8 +42,8 @@ func (e *RestingError) Error() string {
 	return fmt.Sprintf("%s asked for a pause in requests; try again in %s", e.Host, e.For.Round(time.Second))
 }
 
-// ErrorCode gives the code that agents see.
-func (*RestingError) ErrorCode() string { return "network" }
+// ErrorCode implements errcode.Coded.
+func (*RestingError) ErrorCode() errcode.Code { return errcode.Network }
 
 // Hosts hands out turns. A process has one.
 type Hosts struct {

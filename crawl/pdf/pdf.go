@@ -17,6 +17,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -25,14 +27,6 @@ const (
 	// maxTextBytes ends the reading a little past what a row can hold.
 	maxTextBytes = 4 << 20
 )
-
-// Error is a file's own fault.
-type Error struct{ Code, Message string }
-
-func (e *Error) Error() string { return e.Message }
-
-// ErrorCode gives the code that agents see.
-func (e *Error) ErrorCode() string { return e.Code }
 
 // Document is a file's text, with a blank line between pages.
 type Document struct {
@@ -84,7 +78,7 @@ func (r *Reader) Read(ctx context.Context, file []byte, timeout time.Duration) (
 	doc, err := readAll(instance, file)
 	if !spare() {
 		<-killed
-		return Document{}, &Error{Code: "timeout", Message: "the PDF took too long to read; the owner can raise page_seconds"}
+		return Document{}, errcode.New(errcode.Timeout, "the PDF took too long to read; the owner can raise page_seconds")
 	}
 	instance.Close()
 	return doc, err
@@ -144,14 +138,14 @@ func readAll(instance pdfium.Pdfium, file []byte) (Document, error) {
 		text.WriteString(tidy.Replace(page.Text) + "\n\n")
 	}
 	if doc.Text = strings.TrimSpace(text.String()); doc.Text == "" {
-		return Document{}, &Error{Code: "unreadable", Message: "the PDF holds no text; its pages may be scanned images"}
+		return Document{}, errcode.New(errcode.Unreadable, "the PDF holds no text; its pages may be scanned images")
 	}
 	return doc, nil
 }
 
 func unreadable(err error) error {
 	if errors.Is(err, pdferrors.ErrPassword) {
-		return &Error{Code: "unreadable", Message: "the PDF is protected by a password"}
+		return errcode.New(errcode.Unreadable, "the PDF is protected by a password")
 	}
-	return &Error{Code: "unreadable", Message: "the PDF is damaged"}
+	return errcode.New(errcode.Unreadable, "the PDF is damaged")
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -45,14 +46,6 @@ type Result struct {
 	Title   string `json:"title"`
 	Snippet string `json:"snippet"`
 }
-
-// Error is a search that could not be made. It never holds the key.
-type Error struct{ Code, Message string }
-
-func (e *Error) Error() string { return e.Message }
-
-// ErrorCode gives the code that agents see.
-func (e *Error) ErrorCode() string { return e.Code }
 
 // service is one provider's dialect.
 type service interface {
@@ -109,8 +102,8 @@ func newCall(provider Provider, query string, count int) (*call, error) {
 	c := &call{key: strings.TrimSpace(provider.Key), query: query, count: count}
 	c.service = map[string]service{"brave": brave{}, "tavily": tavily{}}[strings.ToLower(provider.Name)]
 	if c.service == nil || c.key == "" {
-		return nil, &Error{"not_configured", "search needs a Brave or Tavily key. The owner sets one in the console's settings, or with " +
-			"`swarmtab config search.provider brave` (or tavily) and `swarmtab config search.key KEY`"}
+		return nil, errcode.New(errcode.NotConfigured, "search needs a Brave or Tavily key. The owner sets one in the console's settings, or with "+
+			"`swarmtab config search.provider brave` (or tavily) and `swarmtab config search.key KEY`")
 	}
 	c.endpoint = c.service.endpoint()
 	if provider.BaseURL == "" {
@@ -118,7 +111,7 @@ func newCall(provider Provider, query string, count int) (*call, error) {
 	}
 	base, err := url.Parse(provider.BaseURL)
 	if err != nil || base.Host == "" {
-		return nil, &Error{"not_configured", "the owner's search.base_url is not a URL such as https://host"}
+		return nil, errcode.New(errcode.NotConfigured, "the owner's search.base_url is not a URL such as https://host")
 	}
 	endpoint, _ := url.Parse(c.endpoint) // a constant
 	endpoint.Scheme, endpoint.Host = base.Scheme, base.Host
@@ -145,7 +138,7 @@ func (c *call) do(ctx context.Context) ([]Result, error) {
 	}
 	results, err := c.service.results(body)
 	if err != nil {
-		return nil, &Error{"network", c.service.name() + " sent a reply that is not its usual JSON; check the owner's search.base_url"}
+		return nil, errcode.New(errcode.Network, c.service.name()+" sent a reply that is not its usual JSON; check the owner's search.base_url")
 	}
 	results = results[:min(len(results), c.count)]
 	for i := range results {
@@ -172,12 +165,12 @@ func (c *call) send(ctx context.Context) (*http.Response, []byte, error) {
 
 func (c *call) unanswered(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return &Error{"timeout", c.service.name() + " did not answer in time; try again"}
+		return errcode.New(errcode.Timeout, c.service.name()+" did not answer in time; try again")
 	}
 	if _, denied := errors.AsType[*egress.DeniedError](err); denied || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return &Error{"network", fmt.Sprintf("%s could not be reached: %v", c.service.name(), err)}
+	return errcode.Errorf(errcode.Network, "%s could not be reached: %v", c.service.name(), err)
 }
 
 func (c *call) refused(resp *http.Response, body []byte) error {
@@ -188,19 +181,19 @@ func (c *call) refused(resp *http.Response, body []byte) error {
 	}
 	switch status := resp.StatusCode; {
 	case badKey:
-		return &Error{"not_configured", said + ": it does not accept the key; the owner must set a valid search.key"}
+		return errcode.New(errcode.NotConfigured, said+": it does not accept the key; the owner must set a valid search.key")
 	case status == http.StatusTooManyRequests:
 		when := "later"
 		if seconds, err := strconv.Atoi(c.service.pause(resp.Header)); err == nil {
 			when = fmt.Sprintf("in %d seconds", seconds)
 		}
-		return &Error{"network", said + ": its rate limit is reached; try again " + when}
+		return errcode.New(errcode.Network, said+": its rate limit is reached; try again "+when)
 	case status == tavilyPlanLimit || status == tavilySpendLimit || status == http.StatusPaymentRequired:
-		return &Error{"denied", said + ": the key's quota is used up; the owner must raise it"}
+		return errcode.New(errcode.Denied, said+": the key's quota is used up; the owner must raise it")
 	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
-		return &Error{"invalid_arguments", said + ": it refused the query; rephrase it"}
+		return errcode.New(errcode.InvalidArguments, said+": it refused the query; rephrase it")
 	}
-	return &Error{"network", said + "; try again later"}
+	return errcode.New(errcode.Network, said+"; try again later")
 }
 
 // decodeLeniently fills in what it can of an error reply, which may not be JSON at all.

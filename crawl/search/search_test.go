@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/search"
 	"github.com/swarmtab/swarmtab/crawl/search/searchtest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestProviders(t *testing.T) {
@@ -44,9 +45,9 @@ func TestProviders(t *testing.T) {
 
 			provider.Key = "wrong-key"
 			_, err = ask("lamps", 1)
-			var refusal *search.Error
+			var refusal *errcode.Error
 			require.ErrorAs(t, err, &refusal)
-			assert.Equal(t, "not_configured", refusal.Code)
+			assert.Equal(t, errcode.NotConfigured, refusal.Code)
 			assert.NotContains(t, refusal.Message, provider.Key)
 		})
 	}

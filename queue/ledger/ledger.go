@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Ledger is the record of many jobs. It is safe for concurrent use.
@@ -184,11 +185,11 @@ func (e *ReleasedError) Error() string {
 	return fmt.Sprintf("offset %d was released; first_offset is %d, so read from there", e.Offset, e.First)
 }
 
-// ErrorCode is the code that a caller sees.
-func (*ReleasedError) ErrorCode() string { return "not_found" }
+// ErrorCode implements errcode.Coded.
+func (*ReleasedError) ErrorCode() errcode.Code { return errcode.NotFound }
 
-// ReasonDamaged is the reason, and the error code, of a job that is refused.
-const ReasonDamaged = "checkpoint_invalid"
+// ReasonDamaged is the reason of a job that is refused.
+const ReasonDamaged = string(errcode.CheckpointInvalid)
 
 // DamagedError refuses a job of which some stored part is not as it was written.
 type DamagedError struct{ ID, Space, Part string }
@@ -197,5 +198,5 @@ func (e *DamagedError) Error() string {
 	return fmt.Sprintf("the checkpoint of job %s is refused: its stored %s was altered or is missing. Delete the job (release with no offset) and start it again", e.ID, e.Part)
 }
 
-// ErrorCode is the code that a caller sees.
-func (*DamagedError) ErrorCode() string { return ReasonDamaged }
+// ErrorCode implements errcode.Coded.
+func (*DamagedError) ErrorCode() errcode.Code { return errcode.CheckpointInvalid }

@@ -15,6 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -189,10 +190,10 @@ func TestAnyDamageIsRefused(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			job := filled(t, l)
 			queuetest.Exec(t, l.pool, sql, job.ID)
-			queuetest.RequireCode(t, "checkpoint_invalid", l.Verify(t.Context(), job.ID))
+			queuetest.RequireCode(t, errcode.CheckpointInvalid, l.Verify(t.Context(), job.ID))
 			if strings.HasSuffix(name, "rows") || strings.HasSuffix(name, "head") {
 				_, err := read(t, l, job.ID, 0, 10)
-				queuetest.RequireCode(t, "checkpoint_invalid", err)
+				queuetest.RequireCode(t, errcode.CheckpointInvalid, err)
 			}
 			jobs, err := l.List(t.Context(), Filter{})
 			require.NoError(t, err)

@@ -16,6 +16,7 @@ import (
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -72,7 +73,7 @@ func TestALongValueIsDiffedAndMarkedAsCut(t *testing.T) {
 }
 
 func TestAPageThatFailedAtFirstIsNotNewLater(t *testing.T) {
-	good, failed := crawl.Row{URL: "a", Text: "A"}, crawl.Row{URL: "b", Status: 503, Error: &crawl.RowError{}}
+	good, failed := crawl.Row{URL: "a", Text: "A"}, crawl.Row{URL: "b", Status: 503, Error: &errcode.Error{}}
 	pages, _ := Compare(nil, []crawl.Row{failed}, nil, time.Time{})
 	require.Nil(t, pages, "a check that read nothing is no baseline")
 	pages, _ = Compare(nil, []crawl.Row{good, failed}, nil, time.Time{})
@@ -125,5 +126,5 @@ func TestTheHistoryIsBoundedFencedAndSealed(t *testing.T) {
 	assert.Equal(t, []Change{{URL: "0/10"}}, changes)
 	queuetest.Exec(t, pool, `UPDATE monitor_changes SET sealed = (SELECT sealed FROM monitor_changes WHERE number = 12) WHERE number = 11`)
 	_, err = store.Changes(ctx, m, 10, 20, 1<<20)
-	queuetest.RequireCode(t, "checkpoint_invalid", err)
+	queuetest.RequireCode(t, errcode.CheckpointInvalid, err)
 }

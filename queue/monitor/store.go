@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/seal"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -36,8 +37,8 @@ func (e *DamagedError) Error() string {
 	return fmt.Sprintf("what is stored of monitor %s was altered and is refused: cancel it and set it again", e.ID)
 }
 
-// ErrorCode is the code that a caller sees.
-func (*DamagedError) ErrorCode() string { return ledger.ReasonDamaged }
+// ErrorCode implements errcode.Coded.
+func (*DamagedError) ErrorCode() errcode.Code { return errcode.CheckpointInvalid }
 
 // Monitor is a monitor's record without its snapshot and history.
 type Monitor struct {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -24,8 +26,7 @@ const (
 // Transient reports whether the database is away or restarting.
 func Transient(err error) bool {
 	// A site's network errors look like the database's, but come with a code.
-	var coded interface{ ErrorCode() string }
-	if errors.As(err, &coded) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	if errcode.Of(err) != "" || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return false
 	}
 	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {

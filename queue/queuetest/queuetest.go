@@ -10,6 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/migrations"
 	"github.com/swarmtab/swarmtab/queue/seal"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Pool connects to a new, migrated database. The package's TestMain must call pgtest.Main.
@@ -48,9 +49,8 @@ func Value[T any](t testing.TB, pool *pgxpool.Pool, sql string, args ...any) (va
 }
 
 // RequireCode fails unless err carries that code for agents.
-func RequireCode(t testing.TB, code string, err error) {
+func RequireCode(t testing.TB, code errcode.Code, err error) {
 	t.Helper()
-	var coded interface{ ErrorCode() string }
-	require.ErrorAs(t, err, &coded)
-	require.Equal(t, code, coded.ErrorCode(), err.Error())
+	require.Error(t, err)
+	require.Equal(t, code, errcode.Of(err), err.Error())
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -25,8 +27,8 @@ type InvalidError struct{ Setting, Problem string }
 
 func (e *InvalidError) Error() string { return e.Setting + ": " + e.Problem }
 
-// ErrorCode is the code that a caller sees.
-func (e *InvalidError) ErrorCode() string { return "invalid_arguments" }
+// ErrorCode implements errcode.Coded.
+func (e *InvalidError) ErrorCode() errcode.Code { return errcode.InvalidArguments }
 
 // merged returns s with a JSON merge patch (RFC 7396) applied. Null restores a
 // default. One bad member refuses the whole patch.

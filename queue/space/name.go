@@ -1,27 +1,20 @@
 package space
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // maxNameChars keeps a name fit for a line of a list.
 const maxNameChars = 100
 
-// Error is a refusal that an agent or the owner can act on.
-type Error struct{ Code, Message string }
-
-func (e *Error) Error() string { return e.Message }
-
-// ErrorCode is the code that a caller sees.
-func (e *Error) ErrorCode() string { return e.Code }
-
 func invalid(format string, args ...any) error {
-	return &Error{"invalid_arguments", fmt.Sprintf(format, args...)}
+	return errcode.Errorf(errcode.InvalidArguments, format, args...)
 }
 
 // Normalize returns the one spelling of a space's name: lower case, with single

@@ -15,6 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/queue/seal"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -64,7 +65,7 @@ func (s *Store) ensure(ctx context.Context, name string) (Info, error) {
 	rows, _ := s.pool.Query(ctx, selectInfo+` WHERE name = $1`, name)
 	info, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Info])
 	if errors.Is(err, pgx.ErrNoRows) {
-		return Info{}, &Error{"too_large", fmt.Sprintf("there are already %d spaces: use one of them, or ask the owner to delete some", maxSpaces)}
+		return Info{}, errcode.Errorf(errcode.TooLarge, "there are already %d spaces: use one of them, or ask the owner to delete some", maxSpaces)
 	}
 	return info, err
 }
@@ -98,7 +99,7 @@ func (s *Store) Get(ctx context.Context, name string) (identity.Identity, error)
 
 func (s *Store) open(name, part string, sealed []byte, into any) error {
 	if sealed != nil && s.key.OpenJSON(label(name, part), sealed, into) != nil {
-		return &Error{"checkpoint_invalid", fmt.Sprintf("the stored %s of space %q was altered and is refused: the owner can replace it, or delete the space", part, name)}
+		return errcode.Errorf(errcode.CheckpointInvalid, "the stored %s of space %q was altered and is refused: the owner can replace it, or delete the space", part, name)
 	}
 	return nil
 }
@@ -112,7 +113,7 @@ func (s *Store) SaveLogin(ctx context.Context, name string, login identity.Login
 		}
 	}
 	if len(sealed) > maxLoginBytes {
-		return &Error{"too_large", fmt.Sprintf("the login is larger than %d MiB; the one saved before is kept", maxLoginBytes>>20)}
+		return errcode.Errorf(errcode.TooLarge, "the login is larger than %d MiB; the one saved before is kept", maxLoginBytes>>20)
 	}
 	return s.change(ctx, name, `UPDATE spaces SET login = $2 WHERE name = $1`, sealed)
 }
@@ -147,7 +148,7 @@ func (s *Store) Configure(ctx context.Context, name string, config Config) error
 func (s *Store) Delete(ctx context.Context, name string) error {
 	err := s.change(ctx, name, `DELETE FROM spaces WHERE name = $1`)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == foreignKeyViolation {
-		return &Error{"space_busy", fmt.Sprintf("space %q still has jobs or monitors: delete them first", name)}
+		return errcode.Errorf(errcode.SpaceBusy, "space %q still has jobs or monitors: delete them first", name)
 	}
 	return err
 }
@@ -166,5 +167,5 @@ func (s *Store) change(ctx context.Context, name, sql string, args ...any) error
 func label(name, part string) string { return "space/" + part + "/" + name }
 
 func notFound(name string) error {
-	return &Error{"not_found", fmt.Sprintf("there is no space named %q", name)}
+	return errcode.Errorf(errcode.NotFound, "there is no space named %q", name)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -23,7 +24,7 @@ func TestNormalize(t *testing.T) {
 	}
 	for _, typed := range []string{"", " \n", "a\x00b", "\xff", strings.Repeat("x", maxNameChars+1)} {
 		_, err := Normalize(typed)
-		queuetest.RequireCode(t, "invalid_arguments", err)
+		queuetest.RequireCode(t, errcode.InvalidArguments, err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		if once, err := Normalize(rapid.String().Draw(t, "name")); err == nil {
@@ -57,9 +58,9 @@ func TestASpaceKeepsItsOwnIdentity(t *testing.T) {
 
 	queuetest.Exec(t, pool, `UPDATE spaces SET login = (SELECT login FROM spaces WHERE name = 'work')`)
 	_, err = store.Get(ctx, "home")
-	queuetest.RequireCode(t, "checkpoint_invalid", err)
+	queuetest.RequireCode(t, errcode.CheckpointInvalid, err)
 	require.NoError(t, store.Delete(ctx, "home"))
-	queuetest.RequireCode(t, "not_found", store.SaveLogin(ctx, "home", want.Login))
+	queuetest.RequireCode(t, errcode.NotFound, store.SaveLogin(ctx, "home", want.Login))
 }
 
 func TestABadConfigIsRefused(t *testing.T) {
@@ -71,6 +72,6 @@ func TestABadConfigIsRefused(t *testing.T) {
 		header("X", "v"), header("X", "v\r\nY: w", "a.example"), header("host", "v", "a.example"),
 		header("X", "v", "https://a.example"), header("X", "v", "a.example:80"), header("X", "v", "*"),
 	} {
-		queuetest.RequireCode(t, "invalid_arguments", config.check())
+		queuetest.RequireCode(t, errcode.InvalidArguments, config.check())
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/swarmtab/swarmtab/render/chrome"
-	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // history remembers which of a tab's pages came from a posted form, which
@@ -61,7 +61,7 @@ func (h *history) plan(ctx context.Context, t *tab, step Step) (entry *page.Navi
 	index := int(list.CurrentIndex) + int(step)
 	// The blank page with which a tab begins is no page of the agent's.
 	if index < 0 || index >= len(list.Entries) || step == Back && index == 0 && list.Entries[0].URL == "about:blank" {
-		return nil, false, control.Errorf("not_found", "this tab has no page to %s to; use open", step)
+		return nil, false, errcode.Errorf(errcode.NotFound, "this tab has no page to %s to; use open", step)
 	}
 	entry = list.Entries[index]
 	h.mu.Lock()

@@ -15,6 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/secret"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // stuckAfter is how long a page may ignore a trivial question before it is taken to be in an endless loop.
@@ -85,8 +86,8 @@ type UngrantedError struct{ Target string }
 
 func (e *UngrantedError) Error() string { return "the owner has not granted " + e.Target }
 
-// ErrorCode gives the code that agents see.
-func (*UngrantedError) ErrorCode() string { return "denied" }
+// ErrorCode implements errcode.Coded.
+func (*UngrantedError) ErrorCode() errcode.Code { return errcode.Denied }
 
 func (g Granted) require(target string) error {
 	if g != nil && !g(target) {

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -140,7 +141,7 @@ func (s *Session) PDF(ctx context.Context, p Printing, frames Granted) (pdf []by
 				MarginTop: p.Top, MarginRight: p.Right, MarginBottom: p.Bottom, MarginLeft: p.Left,
 			})
 			if refused, ok := errors.AsType[*cdproto.Error](err); ok {
-				return control.Errorf("invalid_arguments", "the page could not be printed (%s); check pages and margins", refused.Message)
+				return errcode.Errorf(errcode.InvalidArguments, "the page could not be printed (%s); check pages and margins", refused.Message)
 			}
 			pdf = printed.Data
 			return err

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/swarmtab/swarmtab/render/chrome"
-	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const scriptObjects = "swarmtab-script"
@@ -73,14 +73,14 @@ func (s *Session) evaluate(ctx context.Context, t *tab, expression string) (json
 	}
 	var text string
 	if json.Unmarshal(written.Result.Value, &text) != nil || !json.Valid([]byte(text)) {
-		return nil, control.Errorf("invalid_arguments", "expression: its value cannot be written as JSON on this page; return a string")
+		return nil, errcode.Errorf(errcode.InvalidArguments, "expression: its value cannot be written as JSON on this page; return a string")
 	}
 	return json.RawMessage(text), nil
 }
 
 func (s *Session) scriptFailure(err error, thrown *runtime.ExceptionDetails) error {
 	if refused, ok := errors.AsType[*cdproto.Error](err); ok {
-		return control.Errorf("timeout", "the script did not finish (%s), so its outcome is unknown; read the page before repeating it", refused.Message)
+		return errcode.Errorf(errcode.Timeout, "the script did not finish (%s), so its outcome is unknown; read the page before repeating it", refused.Message)
 	}
 	if err != nil || thrown == nil {
 		return err
@@ -90,5 +90,5 @@ func (s *Session) scriptFailure(err error, thrown *runtime.ExceptionDetails) err
 		message = cmp.Or(thrown.Exception.Description, string(thrown.Exception.Value), message)
 	}
 	message, _, _ = strings.Cut(s.secrets.Hide(message), "\n    at ")
-	return control.Errorf("invalid_arguments", "expression: it threw %.500s", message)
+	return errcode.Errorf(errcode.InvalidArguments, "expression: it threw %.500s", message)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // tab is a render.Tab with what the session knows of it.
@@ -165,7 +166,7 @@ func (s *Session) useFor(ctx context.Context, limit time.Duration, operate func(
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	timedOut := control.Errorf("timeout", "the page did not finish within %s, so the outcome is unknown and any input may have landed; "+
+	timedOut := errcode.Errorf(errcode.Timeout, "the page did not finish within %s, so the outcome is unknown and any input may have landed; "+
 		"read the page before repeating it. If the tab stays stuck, open a URL in it or use another tab", limit)
 	ctx, stop := context.WithTimeoutCause(ctx, limit, timedOut)
 	defer stop()

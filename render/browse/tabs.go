@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // TabInfo is a tab in a listing.
@@ -116,7 +117,7 @@ func (s *Session) CloseTab(ctx context.Context, id string) error {
 			t, err = s.tabByID(id)
 		}
 		if err == nil && len(s.tabs) == 1 {
-			err = control.Errorf("invalid_arguments", "id: %s is the last tab, and one always stays open; open another first, or end the session with settings close", t.id)
+			err = errcode.Errorf(errcode.InvalidArguments, "id: %s is the last tab, and one always stays open; open another first, or end the session with settings close", t.id)
 		}
 	})
 	if err != nil {
@@ -136,7 +137,7 @@ func (s *Session) tabByID(id string) (*tab, error) {
 		}
 		open = append(open, t.id)
 	}
-	return nil, control.Errorf("not_found", "there is no tab %.20q; the open tabs are [%s]", id, strings.Join(open, ", "))
+	return nil, errcode.Errorf(errcode.NotFound, "there is no tab %.20q; the open tabs are [%s]", id, strings.Join(open, ", "))
 }
 
 // Viewport is the size of a session's pages in CSS pixels. The zero value is the pool's default.

@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/swarmtab/swarmtab/render/chrome"
-	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/live"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 )
 
 func humanControl() error {
-	return control.Errorf("human_control", "the owner has the browser at the moment; wait, then read the page again")
+	return errcode.Errorf(errcode.HumanControl, "the owner has the browser at the moment; wait, then read the page again")
 }
 
 func (s *Session) agentsTurn() error {
@@ -200,7 +200,7 @@ func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) erro
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.held.Err() != nil {
-		return control.Errorf("not_found", "the browser has been given back to the agent")
+		return errcode.Errorf(errcode.NotFound, "the browser has been given back to the agent")
 	}
 	t, err := o.session.current(ctx)
 	if err != nil {

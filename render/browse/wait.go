@@ -10,6 +10,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/control"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -54,7 +55,7 @@ func (s *Session) Wait(ctx context.Context, c Condition, timeout time.Duration) 
 			return url, err
 		}
 		if time.Now().After(deadline) {
-			return url, control.Errorf("timeout", "after %s %s; read the page to see its state, or wait longer", timeout, unmet)
+			return url, errcode.Errorf(errcode.Timeout, "after %s %s; read the page to see its state, or wait longer", timeout, unmet)
 		}
 		select {
 		case <-time.After(pollPause):

@@ -14,6 +14,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // callTimeout bounds a call whose context has no deadline.
@@ -31,8 +33,8 @@ const (
 
 func (e EndError) Error() string { return string(e) }
 
-// ErrorCode gives the code that agents see.
-func (EndError) ErrorCode() string { return "not_found" }
+// ErrorCode implements errcode.Coded.
+func (EndError) ErrorCode() errcode.Code { return errcode.NotFound }
 
 // Session is the cdp.Session of the browser, a page, an out-of-process frame or
 // a worker. It is safe for concurrent use.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Select chooses options by value, or else by visible text. It works a native
@@ -38,7 +39,7 @@ func (e *element) set(ctx context.Context, hit *Hit, operation string, value any
 
 func (p *Page) selectByClicks(ctx context.Context, list *element, wanted []string, hit *Hit) error {
 	if !list.Popup && list.Role != "combobox" && list.Role != "listbox" {
-		return Errorf("not_actionable", "%s is not a select, combobox or listbox; click it, then click the option that appears", list.target)
+		return errcode.Errorf(errcode.NotActionable, "%s is not a select, combobox or listbox; click it, then click the option that appears", list.target)
 	}
 	if len(wanted) == 0 {
 		return &schema.ArgError{Arg: "value", Problem: "name at least one option"}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/swarmtab/swarmtab/render/input"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Hit is what an action did. It is filled in as far as the action got, even when there is an error.
@@ -171,11 +172,11 @@ func (p *Page) Check(ctx context.Context, ref Ref, on bool) (hit Hit, err error)
 		hit.Target = el.target
 		switch {
 		case el.Checked == nil:
-			return Errorf("not_actionable", "%s is not a checkbox, radio button or switch; use click", el.target)
+			return errcode.Errorf(errcode.NotActionable, "%s is not a checkbox, radio button or switch; use click", el.target)
 		case *el.Checked == on:
 			return el.call(ctx, nil, "requireOperable")
 		case !on && el.Role == "radio":
-			return Errorf("not_actionable", "%s cannot be turned off; check another radio button of its group", el.target)
+			return errcode.Errorf(errcode.NotActionable, "%s cannot be turned off; check another radio button of its group", el.target)
 		}
 		return p.click(ctx, el, SingleClick, last, &hit)
 	})
@@ -191,7 +192,7 @@ func (p *Page) Check(ctx context.Context, ref Ref, on bool) (hit Hit, err error)
 		if !last {
 			return &refusal{Reason: reasonMoving}
 		}
-		return Errorf("not_actionable", "%s was clicked, but the page left it as it was; read the page to see why", el.target)
+		return errcode.Errorf(errcode.NotActionable, "%s was clicked, but the page left it as it was; read the page to see why", el.target)
 	})
 	return hit, err
 }

@@ -2,25 +2,10 @@ package control
 
 import (
 	"errors"
-	"fmt"
 	"strings"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
-
-// Error is a failure that an agent can act on. Its message names the cause and says what to do next.
-type Error struct {
-	Code    string
-	Message string
-}
-
-// Errorf makes an Error with one of the API's codes.
-func Errorf(code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// ErrorCode gives the code that agents see.
-func (e *Error) ErrorCode() string { return e.Code }
 
 // refusal is a page script's reason for declining an operation.
 type refusal struct {
@@ -42,7 +27,7 @@ const (
 // ruling says how a refusal is reported, and whether waiting might lift it. In
 // the sentence, $target is what was aimed at and $detail is the refusal's.
 type ruling struct {
-	code     string
+	code     errcode.Code
 	mayPass  bool
 	sentence string
 }
@@ -50,47 +35,47 @@ type ruling struct {
 func (r *refusal) ruling() ruling {
 	switch r.Reason {
 	case reasonUnknown:
-		return ruling{"stale_ref", false, "$target was not given out for this page; read the controls and use a number from that read"}
+		return ruling{errcode.StaleRef, false, "$target was not given out for this page; read the controls and use a number from that read"}
 	case reasonGone:
-		return ruling{"stale_ref", false, "$target is no longer on the page; read the controls again"}
+		return ruling{errcode.StaleRef, false, "$target is no longer on the page; read the controls again"}
 	case "changed":
-		return ruling{"stale_ref", false, "$target has become $detail; read the controls again"}
+		return ruling{errcode.StaleRef, false, "$target has become $detail; read the controls again"}
 	case "bad_selector":
-		return ruling{"invalid_arguments", false, "$target is not valid CSS; use a control number from a read, or a CSS selector"}
+		return ruling{errcode.InvalidArguments, false, "$target is not valid CSS; use a control number from a read, or a CSS selector"}
 	case reasonNoMatch:
-		return ruling{"no_match", true, "$target matches nothing; CSS does not reach into frames, control numbers do"}
+		return ruling{errcode.NoMatch, true, "$target matches nothing; CSS does not reach into frames, control numbers do"}
 	case "ambiguous":
-		return ruling{"ambiguous", false, "$target matches $detail (hidden ones count); narrow it, or use a control number"}
+		return ruling{errcode.Ambiguous, false, "$target matches $detail (hidden ones count); narrow it, or use a control number"}
 	case "hidden":
-		return ruling{"not_actionable", true, "$target is hidden, not visible on the page; open or hover over whatever holds it first"}
+		return ruling{errcode.NotActionable, true, "$target is hidden, not visible on the page; open or hover over whatever holds it first"}
 	case "disabled":
-		return ruling{"not_actionable", true, "$target is disabled; do what the page asks for first"}
+		return ruling{errcode.NotActionable, true, "$target is disabled; do what the page asks for first"}
 	case "inert":
-		return ruling{"not_actionable", true, "$target is in an inert part of the page; close the dialog or panel in front of it first"}
+		return ruling{errcode.NotActionable, true, "$target is in an inert part of the page; close the dialog or panel in front of it first"}
 	case reasonCovered:
-		return ruling{"not_actionable", true, "$target is covered by $detail; close or answer that first"}
+		return ruling{errcode.NotActionable, true, "$target is covered by $detail; close or answer that first"}
 	case "no_pointer":
-		return ruling{"not_actionable", true, "$target ignores the pointer (pointer-events: none), as if disabled; do what the page asks for first"}
+		return ruling{errcode.NotActionable, true, "$target ignores the pointer (pointer-events: none), as if disabled; do what the page asks for first"}
 	case reasonOutside:
-		return ruling{"not_actionable", true, "$target cannot be scrolled into view; open whatever holds it, or enlarge the viewport"}
+		return ruling{errcode.NotActionable, true, "$target cannot be scrolled into view; open whatever holds it, or enlarge the viewport"}
 	case reasonMoving:
-		return ruling{"not_actionable", true, "$target keeps moving; wait, then try again"}
+		return ruling{errcode.NotActionable, true, "$target keeps moving; wait, then try again"}
 	case "readonly":
-		return ruling{"not_actionable", true, "$target is read-only; if it opens a picker, click it"}
+		return ruling{errcode.NotActionable, true, "$target is read-only; if it opens a picker, click it"}
 	case "unfocused":
-		return ruling{"not_actionable", true, "$target does not take the focus, which stays on $detail; click it, then use press"}
+		return ruling{errcode.NotActionable, true, "$target does not take the focus, which stays on $detail; click it, then use press"}
 	case "not_editable":
-		return ruling{"not_actionable", false, "$target is not a text field; use click, select, check or files upload for other controls"}
+		return ruling{errcode.NotActionable, false, "$target is not a text field; use click, select, check or files upload for other controls"}
 	case "bad_value":
-		return ruling{"invalid_arguments", false, "text: $target takes $detail; it was left as it was"}
+		return ruling{errcode.InvalidArguments, false, "text: $target takes $detail; it was left as it was"}
 	case "single_choice":
-		return ruling{"invalid_arguments", false, "value: $target takes exactly one option"}
+		return ruling{errcode.InvalidArguments, false, "value: $target takes exactly one option"}
 	case "no_option":
-		return ruling{"no_match", true, "$target has no option $detail"}
+		return ruling{errcode.NoMatch, true, "$target has no option $detail"}
 	case "option_disabled":
-		return ruling{"not_actionable", false, `the option "$detail" of $target is disabled; choose another`}
+		return ruling{errcode.NotActionable, false, `the option "$detail" of $target is disabled; choose another`}
 	}
-	return ruling{"not_actionable", false, "$target cannot be used: " + r.Reason}
+	return ruling{errcode.NotActionable, false, "$target cannot be used: " + r.Reason}
 }
 
 func refusedFor(err error, reasons ...string) bool {
@@ -111,7 +96,7 @@ func mayPass(err error) bool {
 // detailChars keeps a cover's text or a list of options to a few lines.
 const detailChars = 400
 
-// explain turns a refusal into an Error about target. Other errors pass through.
+// explain turns a refusal into a coded error about target. Other errors pass through.
 func (p *Page) explain(err error, target string) error {
 	r, ok := errors.AsType[*refusal](err)
 	if !ok {
@@ -119,7 +104,7 @@ func (p *Page) explain(err error, target string) error {
 	}
 	ruling := r.ruling()
 	sentence := strings.NewReplacer("$target", target, "$detail", p.tidy(r.Detail, detailChars)).Replace(ruling.sentence)
-	return &Error{Code: ruling.code, Message: sentence}
+	return errcode.New(ruling.code, sentence)
 }
 
 // tidy masks page text and then shortens it, in that order so that no half of a secret is left.

@@ -10,6 +10,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Upload sets the files of a file input, in place of any that it had. ref is
@@ -29,7 +31,7 @@ func (p *Page) Upload(ctx context.Context, ref Ref, paths []string) (hit Hit, er
 		defer el.frame.release(ctx)
 		params.ObjectID, err = el.frame.object(ctx, el.Handle)
 	case el.Tag == "input" && el.Type != "button" || el.Tag == "select" || el.Tag == "textarea":
-		err = Errorf("not_actionable", "%s is not a file input; name the input, or the button that opens it", el.target)
+		err = errcode.Errorf(errcode.NotActionable, "%s is not a file input; name the input, or the button that opens it", el.target)
 	default:
 		var chooser page.EventFileChooserOpened
 		chooser, err = p.openChooser(ctx, el, &hit)
@@ -39,7 +41,7 @@ func (p *Page) Upload(ctx context.Context, ref Ref, paths []string) (hit Hit, er
 		return hit, p.explain(err, el.target.String())
 	}
 	if len(paths) > 1 && !multiple {
-		return hit, Errorf("invalid_arguments", "paths: %s takes one file, as it is not a multiple input; no file was set", el.target)
+		return hit, errcode.Errorf(errcode.InvalidArguments, "paths: %s takes one file, as it is not a multiple input; no file was set", el.target)
 	}
 	hit.Sent = true
 	if _, err := cdp.Call(ctx, el.frame.session, dom.SetFileInputFiles, params); err != nil {
@@ -71,7 +73,7 @@ func (p *Page) openChooser(ctx context.Context, button *element, hit *Hit) (choo
 		}
 		return chooser, json.Unmarshal(event, &chooser)
 	case <-time.After(p.Patience):
-		return chooser, Errorf("not_actionable", "%s is not a file input, and a click on it opened no file chooser; name the input itself, even if hidden", button.target)
+		return chooser, errcode.Errorf(errcode.NotActionable, "%s is not a file input, and a click on it opened no file chooser; name the input itself, even if hidden", button.target)
 	case <-ctx.Done():
 		return chooser, ctx.Err()
 	}

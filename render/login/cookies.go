@@ -15,6 +15,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // CookieError names the cookies that the browser would not take. It took the others.
@@ -25,8 +26,8 @@ func (e *CookieError) Error() string {
 		"and that a __Secure- or __Host- name is marked secure", e.Names)
 }
 
-// ErrorCode gives the code that agents see.
-func (*CookieError) ErrorCode() string { return "invalid_arguments" }
+// ErrorCode implements errcode.Coded.
+func (*CookieError) ErrorCode() errcode.Code { return errcode.InvalidArguments }
 
 // Jar is the cookies of one browser context.
 type Jar struct {

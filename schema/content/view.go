@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 	"github.com/swarmtab/swarmtab/schema/markdown"
 	"github.com/swarmtab/swarmtab/schema/pattern"
 )
@@ -32,8 +33,8 @@ type SelectorError struct {
 
 func (e *SelectorError) Error() string { return e.Arg + ": " + e.Problem }
 
-// ErrorCode names the failure for agents.
-func (*SelectorError) ErrorCode() string { return "invalid_arguments" }
+// ErrorCode implements errcode.Coded.
+func (*SelectorError) ErrorCode() errcode.Code { return errcode.InvalidArguments }
 
 // NoMatchError reports a selector that picks nothing on a page.
 type NoMatchError struct{ Selector string }
@@ -42,8 +43,8 @@ func (e *NoMatchError) Error() string {
 	return fmt.Sprintf("selector %q matches nothing on this page; check it against the page's html format, or leave it out", e.Selector)
 }
 
-// ErrorCode names the failure for agents.
-func (*NoMatchError) ErrorCode() string { return "no_match" }
+// ErrorCode implements errcode.Coded.
+func (*NoMatchError) ErrorCode() errcode.Code { return errcode.NoMatch }
 
 // View reads the same part of many pages. It is safe for concurrent use.
 type View struct {

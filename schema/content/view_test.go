@@ -12,6 +12,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const lampPage = `<nav><a href="/"><img alt=Home></a><a href="#top">Top</a><a href="javascript:go()">Go</a></nav>` +
@@ -44,7 +45,7 @@ func TestSelectorErrors(t *testing.T) {
 	_, err = compile(t, content.Options{Selector: "table"}).Markdown(parse(t, lampPage, ""))
 	var noMatch *content.NoMatchError
 	require.ErrorAs(t, err, &noMatch)
-	assert.Equal(t, "no_match", noMatch.ErrorCode())
+	assert.Equal(t, errcode.NoMatch, noMatch.ErrorCode())
 }
 
 func TestHTML(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom/regular"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -31,8 +32,8 @@ func (e *TooLargeError) Error() string {
 	return "the page " + e.Problem + ", so it cannot be read; use a smaller or simpler page"
 }
 
-// ErrorCode names the failure for agents.
-func (*TooLargeError) ErrorCode() string { return "too_large" }
+// ErrorCode implements errcode.Coded.
+func (*TooLargeError) ErrorCode() errcode.Code { return errcode.TooLarge }
 
 // Document is a parsed page. Its tree is read-only, and its methods serve one goroutine at a time.
 type Document struct {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func parse(t testing.TB, page string) *dom.Document {
@@ -78,7 +79,7 @@ func TestPagesBeyondTheLimitsAreTooLarge(t *testing.T) {
 		_, err := dom.ParseString(page, "")
 		var tooLarge *dom.TooLargeError
 		require.ErrorAs(t, err, &tooLarge)
-		assert.Equal(t, "too_large", tooLarge.ErrorCode())
+		assert.Equal(t, errcode.TooLarge, tooLarge.ErrorCode())
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 	"github.com/swarmtab/swarmtab/schema/pattern"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -39,14 +40,6 @@ func (r Row) MarshalJSON() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// A RowsError says why a page gave no rows.
-type RowsError struct{ code, problem string }
-
-func (e *RowsError) Error() string { return e.problem }
-
-// ErrorCode names the failure for agents.
-func (e *RowsError) ErrorCode() string { return e.code }
-
 // Rows reads a page's main list without a schema. A selector may name the list,
 // something around it, or the records themselves. A page with no list gives no rows.
 func Rows(doc *dom.Document, selector string) ([]Row, error) {
@@ -63,11 +56,11 @@ func selectLists(doc *dom.Document, selector string) ([]*List, error) {
 	}
 	group, err := new(pattern.Budget).Selector(selector)
 	if err != nil {
-		return nil, &RowsError{"invalid_arguments", "selector: not a CSS selector: " + err.Error()}
+		return nil, errcode.New(errcode.InvalidArguments, "selector: not a CSS selector: "+err.Error())
 	}
 	matches := cascadia.QueryAll(doc.Root, group)
 	if len(matches) == 0 {
-		return nil, &RowsError{"not_found", "the selector " + strconv.Quote(selector) + " matches nothing; leave it out to read the page's main list"}
+		return nil, errcode.New(errcode.NotFound, "the selector "+strconv.Quote(selector)+" matches nothing; leave it out to read the page's main list")
 	}
 	if len(matches) == 1 && matches[0].Data != "tr" && matches[0].Data != "tbody" {
 		if lists := listsIn(measure(matches[0], false)); len(lists) > 0 && (lists[0].Form == Table || len(lists[0].Records) > 2 || lists[0].Likeness > 0.7) {

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 	"github.com/swarmtab/swarmtab/schema/records"
 )
 
@@ -71,11 +72,9 @@ func TestRows(t *testing.T) {
 }
 
 func TestRowsNamesABadSelector(t *testing.T) {
-	for selector, code := range map[string]string{"p[": "invalid_arguments", "#absent": "not_found"} {
+	for selector, code := range map[string]errcode.Code{"p[": "invalid_arguments", "#absent": "not_found"} {
 		_, err := rowsOf(t, menu, selector)
-		var problem *records.RowsError
-		require.ErrorAs(t, err, &problem)
-		assert.Equal(t, code, problem.ErrorCode())
+		assert.Equal(t, code, errcode.Of(err))
 	}
 }
 

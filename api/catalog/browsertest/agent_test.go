@@ -31,6 +31,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/browse"
 	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/rendertest"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // browsers is shared, since starting Chromium takes longer than most tests.
@@ -147,8 +148,8 @@ type args map[string]any
 // reply holds the fields of every tool's data that the tests look at.
 type reply struct {
 	tool.Reply `json:"-"`
-	Said       string      `json:"-"`
-	Error      *tool.Error `json:"-"`
+	Said       string         `json:"-"`
+	Error      *errcode.Error `json:"-"`
 
 	URL, Title, Text, Tab, Name, Path, Base64, Job string
 	Navigated                                      bool
@@ -177,7 +178,7 @@ func (a *agent) try(name string, arguments args) reply {
 	answer := a.dispatcher.Dispatch(ctx, a.session, tool.Request{Tool: name, Arguments: raw})
 	var structured struct {
 		Data  reply
-		Error *tool.Error
+		Error *errcode.Error
 	}
 	if err := json.Unmarshal(answer.StructuredContent, &structured); err != nil {
 		a.t.Errorf("%s gave %s: %v", name, answer.StructuredContent, err)
@@ -199,7 +200,7 @@ func (a *agent) refused(code, name string, arguments args) string {
 	a.t.Helper()
 	r := a.try(name, arguments)
 	require.True(a.t, r.IsError, "%s %v succeeded: %s", name, arguments, r.Said)
-	require.Equal(a.t, code, r.Error.Code, r.Said)
+	require.Equal(a.t, code, string(r.Error.Code), r.Said)
 	return r.Error.Message
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/render/live"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // leakyLogin shows, logs, stores, sends and repeats whatever is in its fields.
@@ -98,7 +99,7 @@ func TestWhatTheOwnerTypesStaysOut(t *testing.T) {
 	go func() { waiting <- a.try("wait", args{"text": "never", "seconds": 60}) }()
 	owner, err := a.session.Browser.TakeOver(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, "human_control", (<-waiting).Error.Code)
+	assert.Equal(t, errcode.HumanControl, (<-waiting).Error.Code)
 	for name, arguments := range map[string]args{"read": nil, "click": {"ref": 0}, "logs": nil, "screenshot": nil, "tabs": {"action": "list"}} {
 		a.refused("human_control", name, arguments)
 	}

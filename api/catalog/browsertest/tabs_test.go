@@ -12,6 +12,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/render/browse"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestPopupThatPostsToItsOpenerAndCloses(t *testing.T) {
@@ -73,7 +74,7 @@ func TestOneTabInAnEndlessLoopHoldsUpNothingElse(t *testing.T) {
 		who.click(0)
 		who.saw("fine")
 	}
-	assert.Equal(t, "timeout", (<-hung).Error.Code)
+	assert.Equal(t, errcode.Timeout, (<-hung).Error.Code)
 	a.do("tabs", args{"action": "switch", "id": "t1"})
 	assert.Equal(t, "t1", a.do("open", args{"url": a.URL + "/fine"}).Tab, "open gets a stuck tab going again")
 }
