@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/swarmtab/swarmtab/crawl/pace"
 )
 
 const (
@@ -107,7 +109,7 @@ func (l *loop) awaitRoom(ctx context.Context, size int) (fits bool, err error) {
 		if l.room, err = l.log.Room(ctx); err != nil || int64(size) <= l.room || time.Now().After(deadline) {
 			return int64(size) <= l.room, err
 		}
-		if err := sleep(ctx, releasePoll); err != nil {
+		if err := pace.Sleep(ctx, releasePoll); err != nil {
 			return false, err
 		}
 	}
@@ -119,13 +121,4 @@ func (h Head) clone() Head {
 	maps.Copy(filled, h.Filled)
 	h.Filled, h.Refused = filled, slices.Clone(h.Refused)
 	return h
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

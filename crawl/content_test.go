@@ -172,7 +172,7 @@ func TestFetchGivesEachFormatForAnyStatus(t *testing.T) {
 	})
 	r := newRig(t)
 	fetch := func(path string, formats ...string) (crawl.Fetched, error) {
-		return crawl.Fetch(t.Context(), r.env, r.limits, s.URL+path, formats)
+		return crawl.Fetch(t.Context(), r.env.Env, r.limits, s.URL+path, formats)
 	}
 	got, err := fetch("/old", "markdown", "html", "links", "json")
 	require.NoError(t, err)

@@ -9,7 +9,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -41,28 +43,28 @@ func (r encodedRow) numbered(index int) []byte {
 	return append(strconv.AppendInt(row, int64(index), 10), rest...)
 }
 
-func (j *job) rowOf(out *outcome, p *page, asked scope.URL) encodedRow {
-	row := Row{URL: out.URL, Status: p.Status, Depth: out.Depth, Format: j.format, Rendered: p.rendered, Screenshot: p.screenshot}
+func (j *job) rowOf(out *outcome, p *load.Content, asked scope.URL) encodedRow {
+	row := Row{URL: out.URL, Status: p.Status, Depth: out.Depth, Format: j.format, Rendered: p.Rendered, Screenshot: p.Screenshot}
 	if !j.explores() {
 		row.URL = j.asked[out.position]
 	}
-	if p.url != asked {
-		row.FinalURL = p.url.String()
+	if p.URL != asked {
+		row.FinalURL = p.URL.String()
 	}
 	if p.Kind != fetch.HTML {
 		row.ContentType = fetch.MediaType(p.ContentType)
 	}
 	if j.spec.Kind == KindScrape {
-		row.Cached, row.Refused, row.Learnt = p.cached, j.env.Route.TakeRefused(), j.learnt
+		row.Cached, row.Refused, row.Learnt = p.Cached, j.env.Route.TakeRefused(), j.learnt
 	}
 	if out.failure != nil {
 		return encodeRow(row, out.failure)
 	}
-	row.Title = p.title
+	row.Title = p.Title
 	return j.encodeContent(row, p)
 }
 
-func (j *job) encodeContent(row Row, p *page) encodedRow {
+func (j *job) encodeContent(row Row, p *load.Content) encodedRow {
 	if j.reader == nil {
 		return encodeRow(row, nil)
 	}
@@ -70,11 +72,11 @@ func (j *job) encodeContent(row Row, p *page) encodedRow {
 	if j.spec.Kind == KindScrape {
 		contextChars = scrapeContextChars
 	}
-	output, err := p.read(j.reader, contextChars)
+	output, err := readContent(p, j.reader, contextChars)
 	if err != nil {
 		return encodeRow(row, err)
 	}
-	row.Text, row.Truncated = output.Text, p.truncated
+	row.Text, row.Truncated = output.Text, p.Truncated
 	if limit := j.spec.Page.MaxChars; limit > 0 && !isJSON(row.Format) {
 		var cut bool
 		row.Text, cut = cutChars(row.Text, limit)
@@ -85,6 +87,18 @@ func (j *job) encodeContent(row Row, p *page) encodedRow {
 		encoded.complete, encoded.filled = output.Envelope.Complete, output.Envelope.Filled()
 	}
 	return encoded
+}
+
+// readContent gives a page in the reader's format. Text that is not HTML is already its own Markdown.
+func readContent(p *load.Content, reader *schema.Reader, contextChars int) (schema.Output, error) {
+	if p.Doc == nil && !isJSON(reader.Format()) {
+		return schema.Output{Text: p.Text}, nil
+	}
+	doc, err := p.Document()
+	if err != nil {
+		return schema.Output{}, err
+	}
+	return reader.Read(doc, contextChars)
 }
 
 // encodeRow holds a row to MaxRowBytes: text is cut and marked, and JSON, which cannot be, fails.
@@ -121,8 +135,6 @@ func rowError(err error) *errcode.Error {
 	code := errcode.Of(err)
 	switch {
 	case code != "":
-	case errors.Is(err, ErrNoBrowser):
-		code = errcode.NotConfigured
 	case errors.Is(err, context.DeadlineExceeded):
 		code = errcode.Timeout
 	default:

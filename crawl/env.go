@@ -1,29 +1,32 @@
 package crawl
 
 import (
-	"github.com/swarmtab/swarmtab/crawl/egress"
-	"github.com/swarmtab/swarmtab/crawl/identity"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl/load"
+	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
 // Env is what a job runs with.
 type Env struct {
-	Route    *egress.Route
-	Identity identity.Identity
-	// Renderer may be nil, which is the same as having no browser.
-	Renderer Renderer
-	Shared   *Shared
-	// CacheKey names the identity in the page cache. Empty leaves the cache out.
-	CacheKey string
-	// Memory makes requests conditional. It may be nil.
-	Memory Memory
+	load.Env
 	// Window is how many pages may be under way or waiting for their turn to
-	// commit; zero is the default. One finds a page that kills the process.
+	// commit; zero is the default. A window of one shows which page kills the process.
 	Window int
 }
 
-// Memory keeps an opaque record of each page between runs of the same Spec, so
-// that a 304 gives the same row and links. It is called from many goroutines.
-type Memory interface {
-	Recall(url string) ([]byte, bool)
-	Remember(url string, visit []byte)
+// loadOptions are the plan's terms for each of its pages.
+func (j *job) loadOptions() load.Options {
+	page := j.spec.Page
+	return load.Options{
+		Timeout: j.limits.PageTimeout, MaxBodyBytes: j.limits.MaxBodyBytes,
+		Concurrency: j.spec.Concurrency, Delay: j.delay, Awaited: j.spec.Kind == KindScrape,
+		Render: page.Render, Actions: page.Actions, Screenshot: j.format == formatScreenshot,
+		// A crawl that has not asked for the cache would only push out what scrapes put there.
+		Cache: page.MaxAge > 0 || !j.explores(), MaxAge: time.Duration(page.MaxAge) * time.Second,
+	}
+}
+
+func (j *job) delay(u scope.URL) time.Duration {
+	return max(time.Duration(j.spec.DelayMS)*time.Millisecond, j.robots.delay(u))
 }

@@ -94,7 +94,7 @@ func TestAnOriginWithoutAGrantSeesNoRequest(t *testing.T) {
 	assert.Contains(t, row.Error.Message, b.URL)
 	assert.Equal(t, []string{b.URL}, row.Refused)
 
-	_, err := crawl.Fetch(t.Context(), r.env, r.limits, a.URL+"/go", nil)
+	_, err := crawl.Fetch(t.Context(), r.env.Env, r.limits, a.URL+"/go", nil)
 	assert.ErrorContains(t, err, b.URL)
 	assert.Empty(t, b.hits)
 }

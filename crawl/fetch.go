@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/load"
+	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
@@ -25,7 +27,7 @@ type Fetched struct {
 // Fetch gets a URL with no browser, retry or cache. A reply of any status is a
 // success. formats are markdown (the default), text, html, links and json; they
 // cover the whole page, not only its main content.
-func Fetch(ctx context.Context, env Env, limits Limits, url string, formats []string) (Fetched, error) {
+func Fetch(ctx context.Context, env load.Env, limits Limits, url string, formats []string) (Fetched, error) {
 	if len(formats) == 0 {
 		formats = []string{"markdown"}
 	}
@@ -34,20 +36,23 @@ func Fetch(ctx context.Context, env Env, limits Limits, url string, formats []st
 			return Fetched{}, err
 		}
 	}
-	plan, err := Compile(Spec{Kind: KindScrape, URLs: []string{url}}, limits)
+	address, err := NormalizeURL("url", url)
 	if err != nil {
 		return Fetched{}, err
 	}
-	j := newJob(plan, env)
-	p := &page{url: j.home}
-	defer p.release()
-	if err := j.download(ctx, p, trip{wants: textBody, noRetry: true}); err != nil {
+	u, _ := scope.Split(address)
+	limits = limits.withDefaults()
+	loader := load.New(env, load.Options{Timeout: limits.PageTimeout, MaxBodyBytes: limits.MaxBodyBytes, Concurrency: defaultConcurrency, Awaited: true})
+	page, err := loader.Download(ctx, load.Request{URL: u, Wants: load.TextBody, NoRetry: true})
+	if err != nil {
 		return Fetched{}, err
 	}
-	if err := j.decodeBody(ctx, p); err != nil {
+	p, err := loader.Decode(ctx, page)
+	defer p.Release()
+	if err != nil {
 		return Fetched{}, err
 	}
-	fetched := Fetched{URL: p.url.String(), Status: p.Status, ContentType: p.ContentType, Formats: map[string]string{}}
+	fetched := Fetched{URL: p.URL.String(), Status: p.Status, ContentType: p.ContentType, Formats: map[string]string{}}
 	for _, format := range formats {
 		if err := fetched.add(p, format); err != nil {
 			return Fetched{}, err
@@ -56,7 +61,7 @@ func Fetch(ctx context.Context, env Env, limits Limits, url string, formats []st
 	return fetched, nil
 }
 
-func (f *Fetched) add(p *page, format string) error {
+func (f *Fetched) add(p *load.Content, format string) error {
 	if _, done := f.Formats[format]; done {
 		return nil
 	}
@@ -67,13 +72,13 @@ func (f *Fetched) add(p *page, format string) error {
 	if err != nil {
 		return err
 	}
-	output, err := p.read(reader, 0)
+	output, err := readContent(p, reader, 0)
 	f.Formats[format] = output.Text
 	return err
 }
 
 // addSource gives the body as the site sent it. JSON often comes labelled as HTML.
-func (f *Fetched) addSource(p *page, format string) error {
+func (f *Fetched) addSource(p *load.Content, format string) error {
 	source, err := dom.DecodeText(p.Body, p.ContentType)
 	switch {
 	case err != nil:

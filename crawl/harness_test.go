@@ -15,6 +15,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/crawl/load"
 )
 
 // memoryLog is a crawl.Log that can run out of room, or fail at a chosen checkpoint.
@@ -159,7 +160,7 @@ func newRig(t testing.TB) *rig {
 	r := &rig{t: t, grants: egress.Grants{Loopback: true}}
 	route, err := egress.NewGuard().Route(func() egress.Grants { return r.grants }, "")
 	require.NoError(t, err)
-	r.env = crawl.Env{Route: route, Shared: crawl.NewShared(crawl.SharedConfig{})}
+	r.env = crawl.Env{Env: load.Env{Route: route, Shared: load.NewShared(load.SharedConfig{})}}
 	t.Cleanup(route.Close)
 	t.Cleanup(r.env.Shared.Close)
 	return r

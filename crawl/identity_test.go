@@ -113,11 +113,11 @@ func TestTheCacheHoldsTwoHundredPages(t *testing.T) {
 	assert.False(t, cached(0))
 }
 
-type mapMemory struct{ visits sync.Map }
+type mapReplies struct{ visits sync.Map }
 
-func (m *mapMemory) Remember(url string, visit []byte) { m.visits.Store(url, visit) }
+func (m *mapReplies) Remember(url string, visit []byte) { m.visits.Store(url, visit) }
 
-func (m *mapMemory) Recall(url string) ([]byte, bool) {
+func (m *mapReplies) Recall(url string) ([]byte, bool) {
 	value, _ := m.visits.Load(url)
 	visit, ok := value.([]byte)
 	return visit, ok
@@ -142,7 +142,7 @@ func TestA304GivesTheSameRowsAndLinks(t *testing.T) {
 		"/moved": redirect("/dated"), "/dated": conditional("Last-Modified", "If-Modified-Since", "Sat, 17 Oct 2026 10:00:00 GMT", "dated"),
 	})
 	r := newRig(t)
-	r.env.Memory = &mapMemory{}
+	r.env.Replies = &mapReplies{}
 	first := r.run(crawlOf(s.URL))
 	assert.Len(t, first.rows, 2)
 	assert.Equal(t, first, r.run(crawlOf(s.URL)))

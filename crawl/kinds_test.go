@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
 	"github.com/swarmtab/swarmtab/schema"
 )
@@ -71,8 +72,8 @@ func TestRankLinks(t *testing.T) {
 func TestCompileNamesTheBadArgument(t *testing.T) {
 	const url = "https://example.com/"
 	object := json.RawMessage(sitetest.Schema)
-	scrapeWith := func(action crawl.Action) func(*crawl.Spec) {
-		return func(s *crawl.Spec) { s.Kind, s.Page.Actions = crawl.KindScrape, []crawl.Action{action} }
+	scrapeWith := func(action load.Action) func(*crawl.Spec) {
+		return func(s *crawl.Spec) { s.Kind, s.Page.Actions = crawl.KindScrape, []load.Action{action} }
 	}
 	for _, c := range []struct {
 		arg   string
@@ -94,11 +95,11 @@ func TestCompileNamesTheBadArgument(t *testing.T) {
 		{"render", func(s *crawl.Spec) { s.Page.Render = "sometimes" }},
 		{"max_age", func(s *crawl.Spec) { s.Page.MaxAge = -1 }},
 		{"format", func(s *crawl.Spec) { s.Page.Format = "screenshot" }},
-		{"actions", func(s *crawl.Spec) { s.Page.Actions = []crawl.Action{{Type: "wait"}} }},
-		{"actions[0].type", scrapeWith(crawl.Action{Type: "dance"})},
-		{"actions[0].selector", scrapeWith(crawl.Action{Type: "click"})},
-		{"actions[0]", scrapeWith(crawl.Action{Type: "wait", Selector: "#late"})},
-		{"actions[0].ms", scrapeWith(crawl.Action{Type: "wait", MS: 31_000})},
+		{"actions", func(s *crawl.Spec) { s.Page.Actions = []load.Action{{Type: "wait"}} }},
+		{"actions[0].type", scrapeWith(load.Action{Type: "dance"})},
+		{"actions[0].selector", scrapeWith(load.Action{Type: "click"})},
+		{"actions[0]", scrapeWith(load.Action{Type: "wait", Selector: "#late"})},
+		{"actions[0].ms", scrapeWith(load.Action{Type: "wait", MS: 31_000})},
 		{"examples", func(s *crawl.Spec) { s.Page.Examples = []crawl.Example{{URL: url, Data: object}} }},
 		{"examples[0].data", func(s *crawl.Spec) { s.Page.Schema, s.Page.Examples = object, []crawl.Example{{URL: url}} }},
 	} {

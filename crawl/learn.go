@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -32,13 +33,13 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 
 // loadExample keeps the tree but not its parser, or the examples could wait for each other.
 func (j *job) loadExample(ctx context.Context, example Example) (schema.Example, error) {
-	p := &page{}
-	p.url, _ = scope.Split(example.URL)
-	defer p.release()
-	if err := j.load(ctx, p, trip{address: example.URL, wants: textBody}); err != nil {
+	u, _ := scope.Split(example.URL)
+	p, err := j.loader.Load(ctx, load.Request{URL: u, Address: example.URL, Wants: load.TextBody})
+	defer p.Release()
+	if err != nil {
 		return schema.Example{}, err
 	}
-	doc, err := p.document()
+	doc, err := p.Document()
 	return schema.Example{Doc: doc, Data: example.Data}, err
 }
 

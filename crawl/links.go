@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/crawl/survey"
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -60,13 +61,13 @@ func (c *linkCache) put(r reference, link *frontier.Link) {
 }
 
 // linksOf gives a page's distinct links in order, those with rel=next apart.
-func (j *job) linksOf(p *page) (next, others []*frontier.Link) {
-	base, _ := scope.Split(p.doc.Base())
+func (j *job) linksOf(p *load.Content) (next, others []*frontier.Link) {
+	base, _ := scope.Split(p.Doc.Base())
 	bases := newBases(base)
 	found := map[frontier.Key]bool{}
-	for _, source := range []iter.Seq[survey.Link]{survey.HeaderLinks(p.Header), survey.Links(p.doc)} {
+	for _, source := range []iter.Seq[survey.Link]{survey.HeaderLinks(p.Header), survey.Links(p.Doc)} {
 		for written := range source {
-			link := j.resolve(p.doc, bases.of(written.Ref))
+			link := j.resolve(p.Doc, bases.of(written.Ref))
 			switch {
 			case link == nil:
 			case j.loggedIn() && saysLogOut(written):
@@ -132,7 +133,7 @@ func (j *job) resolve(doc *dom.Document, r reference) *frontier.Link {
 
 // judge applies every rule that needs nothing but the URL.
 func (j *job) judge(u scope.URL) *frontier.Link {
-	if u = u.Untracked(); j.spec.Page.Render == renderNever {
+	if u = u.Untracked(); j.spec.Page.Render == load.RenderNever {
 		u = u.Document()
 	}
 	link := &frontier.Link{Key: j.keyOf(u)}

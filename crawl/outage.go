@@ -2,13 +2,13 @@ package crawl
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
-	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/crawl/load"
+	"github.com/swarmtab/swarmtab/crawl/pace"
 )
 
 const (
@@ -30,16 +30,11 @@ type outageWatch struct {
 	down   error
 }
 
-func unreachable(err error) bool {
-	failure, ok := errors.AsType[*fetch.Error](err)
-	return ok && failure.Connection
-}
-
 func (j *job) visitThroughOutage(ctx context.Context, t task) *outcome {
 	for revisits := 0; ; revisits++ {
 		recoveries := j.outage.recoveries.Load()
 		out := j.visitPage(ctx, t)
-		if t.position == 0 || !unreachable(out.failure) {
+		if t.position == 0 || !fetch.Unreachable(out.failure) {
 			return out
 		}
 		if cause := j.siteDown(ctx, time.Now()); cause != nil {
@@ -70,19 +65,18 @@ func (j *job) siteDown(ctx context.Context, failedAt time.Time) error {
 		if w.down = j.probe(ctx); w.down == nil && wasDown {
 			w.recoveries.Add(1)
 		}
-		if w.down == nil || time.Since(first) > probeFor || sleep(ctx, probeEvery) != nil {
+		if w.down == nil || time.Since(first) > probeFor || pace.Sleep(ctx, probeEvery) != nil {
 			return w.down
 		}
 	}
 }
 
 func (j *job) probe(ctx context.Context) error {
-	p := &page{url: j.home}
-	err := j.download(ctx, p, trip{wants: func(scope.URL, fetch.Kind) bool { return false }, noRetry: true})
+	page, err := j.loader.Download(ctx, load.Request{URL: j.home, Wants: load.NoBody, NoRetry: true})
 	if err == nil {
-		err = refusal(p.Response)
+		err = page.Refusal()
 	}
-	if unreachable(err) {
+	if fetch.Unreachable(err) {
 		return err
 	}
 	return nil

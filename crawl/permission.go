@@ -11,6 +11,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/robots"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -99,8 +100,8 @@ func (j *job) rulesFor(ctx context.Context, u scope.URL) (*robots.Rules, error) 
 }
 
 func (j *job) readRobots(ctx context.Context, u scope.URL) (*robots.Rules, error) {
-	p := &page{url: scope.URL{Scheme: u.Scheme, Host: u.Host, Path: "/robots.txt"}}
-	err := j.download(ctx, p, trip{wants: anyBody, maxBytes: robots.MaxBytes + 1, truncate: true})
+	file := scope.URL{Scheme: u.Scheme, Host: u.Host, Path: "/robots.txt"}
+	p, err := j.loader.Download(ctx, load.Request{URL: file, Wants: load.AnyBody, MaxBytes: robots.MaxBytes + 1, Truncate: true})
 	_, unanswered := errors.AsType[*fetch.Error](err)
 	switch {
 	case ctx.Err() != nil:
@@ -108,7 +109,7 @@ func (j *job) readRobots(ctx context.Context, u scope.URL) (*robots.Rules, error
 	case unanswered:
 		return nil, &robotsError{u.Origin(), err}
 	case p.Status >= http.StatusInternalServerError || p.Status == http.StatusTooManyRequests:
-		return nil, &robotsError{u.Origin(), refusal(p.Response)}
+		return nil, &robotsError{u.Origin(), p.Refusal()}
 	case err != nil || p.Status >= http.StatusMultipleChoices:
 		return &robots.Rules{}, nil // there is no file to obey
 	}

@@ -8,17 +8,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/schema"
 )
 
 const (
 	maxActions = 50
-)
-
-const (
-	renderAuto   = "auto"
-	renderNever  = "never"
-	renderAlways = "always"
 
 	formatJSON       = "json"
 	formatScreenshot = "screenshot"
@@ -26,9 +21,9 @@ const (
 
 func (p *Plan) compilePage() error {
 	page := &p.spec.Page
-	page.Render = cmp.Or(page.Render, renderAuto)
+	page.Render = cmp.Or(page.Render, load.RenderAuto)
 	if err := cmp.Or(
-		oneOf("render", page.Render, renderAuto, renderNever, renderAlways),
+		oneOf("render", page.Render, load.RenderAuto, load.RenderNever, load.RenderAlways),
 		inRange("max_chars", page.MaxChars, 0, math.MaxInt32),
 		inRange("max_age", page.MaxAge, 0, math.MaxInt32),
 		p.compileFormat(),
@@ -36,17 +31,14 @@ func (p *Plan) compilePage() error {
 	); err != nil {
 		return err
 	}
-	if p.interacts() {
-		if page.Render == renderNever {
+	if len(page.Actions) > 0 || p.format == formatScreenshot {
+		if page.Render == load.RenderNever {
 			return badArg("render", "cannot be never with actions or a screenshot, which need the browser")
 		}
-		page.Render = renderAlways
+		page.Render = load.RenderAlways
 	}
 	return p.compileExamples()
 }
-
-// interacts reports whether the result is more than the page as it loads.
-func (p *Plan) interacts() bool { return len(p.spec.Page.Actions) > 0 || p.format == formatScreenshot }
 
 func (p *Plan) compileFormat() (err error) {
 	options := p.spec.Page.Options
@@ -81,8 +73,8 @@ func (p *Plan) checkActions() error {
 	return nil
 }
 
-func (p *Plan) checkAction(arg string, action Action) (err error) {
-	own := Action{Type: action.Type}
+func (p *Plan) checkAction(arg string, action load.Action) (err error) {
+	own := load.Action{Type: action.Type}
 	switch action.Type {
 	case "wait":
 		own.MS, err = action.MS, inRange(arg+".ms", action.MS, 0, int(p.limits.PageTimeout.Milliseconds()))

@@ -10,28 +10,29 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
 )
 
 const appShell = `<div id="app"></div><script src="/app.js"></script>`
 
 // renderFunc stands in for the browser.
-type renderFunc func(crawl.RenderRequest) (crawl.Rendered, error)
+type renderFunc func(load.RenderRequest) (load.Rendered, error)
 
-func (f renderFunc) Render(_ context.Context, request crawl.RenderRequest) (crawl.Rendered, error) {
+func (f renderFunc) Render(_ context.Context, request load.RenderRequest) (load.Rendered, error) {
 	return f(request)
 }
 
-func shown(request crawl.RenderRequest, html string) (crawl.Rendered, error) {
-	return crawl.Rendered{FinalURL: request.URL, Status: 200, ContentType: "text/html", HTML: html}, nil
+func shown(request load.RenderRequest, html string) (load.Rendered, error) {
+	return load.Rendered{FinalURL: request.URL, Status: 200, ContentType: "text/html", HTML: html}, nil
 }
 
 func TestAServerRenderedSiteNeverRenders(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.env.Renderer = renderFunc(func(request crawl.RenderRequest) (crawl.Rendered, error) {
+	r.env.Renderer = renderFunc(func(request load.RenderRequest) (load.Rendered, error) {
 		t.Error("rendered", request.URL)
-		return crawl.Rendered{}, nil
+		return load.Rendered{}, nil
 	})
 	assert.Equal(t, 20, r.run(crawlOf(serve(t, &sitetest.Shop{Pages: 20}).URL)).Complete)
 	assert.Equal(t, []string{"/"}, r.run(crawlOf(serve(t, pages{"/": links("#/one", "#!two")}).URL)).paths())
@@ -44,7 +45,7 @@ func TestAServerRenderedSiteNeverRenders(t *testing.T) {
 func TestHashRoutesAreRenderedAndKept(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.env.Renderer = renderFunc(func(request crawl.RenderRequest) (crawl.Rendered, error) {
+	r.env.Renderer = renderFunc(func(request load.RenderRequest) (load.Rendered, error) {
 		_, route, _ := strings.Cut(request.URL, "#/")
 		return shown(request, `<meta charset="Shift_JIS"><p>View é `+route+"</p>"+links("#/", "#/one", "#/two", "#top"))
 	})
@@ -58,12 +59,12 @@ func TestOnePageThatFailsToRenderFailsAlone(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	var losses atomic.Int32
-	r.env.Renderer = renderFunc(func(request crawl.RenderRequest) (crawl.Rendered, error) {
+	r.env.Renderer = renderFunc(func(request load.RenderRequest) (load.Rendered, error) {
 		switch {
 		case strings.HasSuffix(request.URL, "/p3"):
-			return crawl.Rendered{}, context.DeadlineExceeded
+			return load.Rendered{}, context.DeadlineExceeded
 		case strings.HasSuffix(request.URL, "/p5") && losses.Add(1) < 3:
-			return crawl.Rendered{}, crawl.ErrBrowserLost
+			return load.Rendered{}, load.ErrBrowserLost
 		}
 		return shown(request, links(numbered("/p", 9)...))
 	})
@@ -82,9 +83,9 @@ func TestWithoutABrowserTheRowSaysSoAndTheJobGoesOn(t *testing.T) {
 func TestRenderAlwaysStillReadsWhatIsNotAPage(t *testing.T) {
 	t.Parallel()
 	s, r := serve(t, pages{"/data": file("application/json", "[1]")}), newRig(t)
-	r.env.Renderer = renderFunc(func(request crawl.RenderRequest) (crawl.Rendered, error) {
+	r.env.Renderer = renderFunc(func(request load.RenderRequest) (load.Rendered, error) {
 		if strings.HasSuffix(request.URL, "/data") {
-			return crawl.Rendered{FinalURL: request.URL, Status: 200, ContentType: "application/json", HTML: "<pre>[1]</pre>"}, nil
+			return load.Rendered{FinalURL: request.URL, Status: 200, ContentType: "application/json", HTML: "<pre>[1]</pre>"}, nil
 		}
 		return shown(request, "from the browser")
 	})
@@ -97,12 +98,12 @@ func TestRenderAlwaysStillReadsWhatIsNotAPage(t *testing.T) {
 func TestActionsAndScreenshotsGoToTheBrowser(t *testing.T) {
 	t.Parallel()
 	page := inFormat("screenshot")
-	page.Actions = []crawl.Action{{Type: "click", Selector: "#more"}}
+	page.Actions = []load.Action{{Type: "click", Selector: "#more"}}
 	r := newRig(t)
-	r.env.Renderer = renderFunc(func(request crawl.RenderRequest) (crawl.Rendered, error) {
+	r.env.Renderer = renderFunc(func(request load.RenderRequest) (load.Rendered, error) {
 		assert.True(t, request.Screenshot && strings.HasSuffix(request.URL, "/#tab"))
 		assert.Equal(t, page.Actions, request.Actions)
-		return crawl.Rendered{FinalURL: request.URL, Status: 200, HTML: "<title>Shot</title>", Screenshot: []byte("image")}, nil
+		return load.Rendered{FinalURL: request.URL, Status: 200, HTML: "<title>Shot</title>", Screenshot: []byte("image")}, nil
 	})
 	row := r.scrape(serve(t, pages{}).URL+"/#tab", page)
 	assert.Equal(t, []string{"image", "Shot"}, []string{string(row.Screenshot), row.Title})
@@ -115,7 +116,7 @@ func TestCookiesPassBetweenHTTPAndTheBrowser(t *testing.T) {
 		"/next": echoHeader("Cookie"),
 	})
 	r := newRig(t)
-	r.env.Renderer = renderFunc(func(request crawl.RenderRequest) (crawl.Rendered, error) {
+	r.env.Renderer = renderFunc(func(request load.RenderRequest) (load.Rendered, error) {
 		assert.Equal(t, []identity.Cookie{{Name: "first", Value: "1", Domain: "127.0.0.1", Path: "/", HTTPOnly: true}}, request.Cookies)
 		result, err := shown(request, links("/next"))
 		result.Cookies = append(request.Cookies, identity.Cookie{Name: "second", Value: "2", Domain: "127.0.0.1", Path: "/"})

@@ -79,12 +79,12 @@ func (l *loop) restoreCookies() {
 	if l.preamble.Login != login {
 		l.preamble.Login, l.preamble.Cookies = login, nil
 	}
-	l.job.client.Jar.Import(l.preamble.Cookies)
+	l.job.loader.Jar().Import(l.preamble.Cookies)
 }
 
 // logCookies lets a resumed job go on with the session that the site gave it.
 func (l *loop) logCookies() {
-	if cookies, changed := l.job.client.Jar.TakeReceived(); changed && len(marshal(cookies)) <= maxLoggedCookieBytes {
+	if cookies, changed := l.job.loader.Jar().TakeReceived(); changed && len(marshal(cookies)) <= maxLoggedCookieBytes {
 		l.preamble.Cookies = cookies
 		l.logPreamble()
 	}

@@ -8,13 +8,11 @@ package crawl
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"sync"
 	"time"
 
-	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -24,16 +22,13 @@ import (
 type job struct {
 	*Plan
 	env     Env
-	client  *fetch.Client
+	loader  *load.Loader
 	reader  *schema.Reader  // the plan's, with what the examples taught
 	learnt  json.RawMessage // their report, in the run that read them
 	robots  robotsFiles
 	links   linkCache
 	outage  outageWatch
-	browser sync.RWMutex // held alone by a page that the browser has died under
 	started time.Time
-	// fingerprint stands for the identity in the page cache.
-	fingerprint func() [sha256.Size]byte
 
 	// home is where the start URL led, and area is the crawl's scope around it.
 	// Only the start page's visit sets them, and no other runs beside it.
@@ -68,8 +63,8 @@ func Run(ctx context.Context, plan *Plan, env Env, log Log) (Stop, error) {
 }
 
 func newJob(plan *Plan, env Env) *job {
-	j := &job{Plan: plan, env: env, reader: plan.reader, client: fetch.NewClient(env.Route, env.Identity), started: time.Now()}
-	j.fingerprint = sync.OnceValue(func() [sha256.Size]byte { return fingerprintOf(env) })
+	j := &job{Plan: plan, env: env, reader: plan.reader, started: time.Now()}
+	j.loader = load.New(env.Env, j.loadOptions())
 	j.settle(plan.spec.URLs[0])
 	return j
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/crawl/sitemap"
 )
@@ -74,20 +75,19 @@ func (w *sitemapWalk) addFiles(base scope.URL, refs []string) {
 }
 
 func (w *sitemapWalk) read(ctx context.Context, u scope.URL) error {
-	p := &page{url: u}
-	err := w.job.download(ctx, p, trip{wants: anyBody, maxBytes: sitemap.MaxBytes})
+	p, err := w.job.loader.Download(ctx, load.Request{URL: u, Wants: load.AnyBody, MaxBytes: sitemap.MaxBytes})
 	if p.Status >= http.StatusBadRequest && slices.Contains(w.guessed, u) {
 		return nil
 	}
 	if err == nil {
-		err = refusal(p.Response)
+		err = p.Refusal()
 	}
 	if err != nil {
 		return err
 	}
 	file, err := sitemap.Parse(p.Body)
-	w.addFiles(p.url, file.Sitemaps)
-	w.addPages(p.url.String(), file.Pages)
+	w.addFiles(p.URL, file.Sitemaps)
+	w.addPages(p.URL.String(), file.Pages)
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/schema"
 )
 
@@ -44,26 +45,14 @@ type PageOptions struct {
 	MaxChars int    `json:"max_chars,omitempty"`
 	Render   string `json:"render,omitempty"`
 	// MaxAge is how many seconds old a cached page may be.
-	MaxAge  int      `json:"max_age,omitempty"`
-	Actions []Action `json:"actions,omitempty"`
+	MaxAge  int           `json:"max_age,omitempty"`
+	Actions []load.Action `json:"actions,omitempty"`
 }
 
 // Example is a page of the site with its right values.
 type Example struct {
 	URL  string          `json:"url"`
 	Data json.RawMessage `json:"data"`
-}
-
-// Action is a step that the browser takes before a page is read. Type is wait
-// (MS), click (Selector), type (Selector, Text), press (Key) or scroll (To: top,
-// bottom, up or down).
-type Action struct {
-	Type     string `json:"type"`
-	MS       int    `json:"ms,omitempty"`
-	Selector string `json:"selector,omitempty"`
-	Text     string `json:"text,omitempty"`
-	Key      string `json:"key,omitempty"`
-	To       string `json:"to,omitempty"`
 }
 
 // Limits are the owner's bounds on a job. A zero field means the default.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
@@ -40,6 +41,8 @@ type skipError frontier.State
 
 func (e skipError) Error() string { return "skipped: " + frontier.State(e).Reason() }
 
+func (skipError) Unwrap() error { return load.ErrSkipped }
+
 // visit turns one entry into an outcome. It depends on nothing but the entry,
 // the plan and the site's answers.
 func (j *job) visit(ctx context.Context, t task) (out *outcome) {
@@ -69,18 +72,19 @@ func (j *job) visitPage(ctx context.Context, t task) *outcome {
 }
 
 // readPage fills in the outcome, and gives the parser back before it returns.
-func (j *job) readPage(ctx context.Context, out *outcome, start bool) *page {
+func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Content {
 	asked, _ := scope.Split(out.URL)
 	kept := func(final scope.URL) bool { return j.keeps(asked) || j.keeps(final) }
-	p := &page{url: asked}
-	defer p.release()
-	out.failure = j.load(ctx, p, trip{
-		address: out.URL,
-		allow:   func(ctx context.Context, u scope.URL) error { return j.allow(ctx, u, start, u != asked) },
-		wants: func(u scope.URL, kind fetch.Kind) bool {
+	p, err := j.loader.Load(ctx, load.Request{
+		URL:     asked,
+		Address: out.URL,
+		Allow:   func(ctx context.Context, u scope.URL) error { return j.allow(ctx, u, start, u != asked) },
+		Wants: func(u scope.URL, kind fetch.Kind) bool {
 			return kind == fetch.HTML || kind != fetch.Binary && j.spec.Kind != KindMap && kept(u)
 		},
 	})
+	defer p.Release()
+	out.failure = err
 	if skip, ok := errors.AsType[skipError](out.failure); ok {
 		out.skip = frontier.State(skip)
 		return p
@@ -90,8 +94,8 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *page {
 	}
 	switch {
 	case j.spec.Kind == KindMap:
-		out.row = encodeLink(p.url.String(), p.title)
-	case kept(p.url):
+		out.row = encodeLink(p.URL.String(), p.Title)
+	case kept(p.URL):
 		out.row = j.rowOf(out, p, asked)
 	case out.failure != nil:
 		out.skip = frontier.UnkeptFailed
@@ -102,16 +106,16 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *page {
 }
 
 // explore notes where the page turned out to be, and where it leads.
-func (j *job) explore(out *outcome, p *page, start bool) {
-	out.finalKey = j.keyOf(p.url)
-	if start && scope.Related(j.home, p.url) {
-		home := p.url
+func (j *job) explore(out *outcome, p *load.Content, start bool) {
+	out.finalKey = j.keyOf(p.URL)
+	if start && scope.Related(j.home, p.URL) {
+		home := p.URL
 		if j.area.Contains(scope.URL{Host: j.home.Host, Path: home.Path}) {
 			home.Path = j.home.Path // /docs/ leading to /docs/intro must not narrow a path scope
 		}
 		j.settle(home.String())
 	}
-	if p.doc != nil && j.spec.Sitemap != sitemapOnly && j.area.Contains(p.url) {
+	if p.Doc != nil && j.spec.Sitemap != sitemapOnly && j.area.Contains(p.URL) {
 		out.next, out.links = j.linksOf(p)
 	}
 }
@@ -133,19 +137,19 @@ func (j *job) allow(ctx context.Context, u scope.URL, start, redirected bool) er
 
 // finishStart adds the sitemaps' pages to the start page's links, and explains
 // a crawl that is about to end with little or nothing.
-func (j *job) finishStart(ctx context.Context, out *outcome, p *page) {
+func (j *job) finishStart(ctx context.Context, out *outcome, p *load.Content) {
 	_, closed := errors.AsType[*robotsError](out.failure)
 	var notes []string
 	switch {
 	case out.skip == frontier.Forbidden:
 		notes = append(notes, "robots.txt forbids the start URL; scrape or batch can still read pages that you name.")
-	case !scope.Related(j.home, p.url):
-		out.note = "The start URL redirects to another site, " + p.url.Origin() + ", which was not crawled; start there to crawl it."
+	case !scope.Related(j.home, p.URL):
+		out.note = "The start URL redirects to another site, " + p.URL.Origin() + ", which was not crawled; start there to crawl it."
 		return
 	case out.failure != nil:
 		notes = append(notes, "The start page failed: "+out.failure.Error()+".")
 	}
-	if j.spec.Sitemap != sitemapSkip && j.spec.Limit > 1 && j.depth > 0 && !closed && !unreachable(out.failure) {
+	if j.spec.Sitemap != sitemapSkip && j.spec.Limit > 1 && j.depth > 0 && !closed && !fetch.Unreachable(out.failure) {
 		listed, problems := j.readSitemaps(ctx)
 		out.links, notes = append(out.links, listed...), append(notes, problems...)
 	}

@@ -78,7 +78,7 @@ func (e *Engine) Fetch(ctx context.Context, a Agent, url string, formats []strin
 		return crawl.Fetched{}, err
 	}
 	defer closeEnv()
-	return crawl.Fetch(ctx, env, e.Limits(), url, formats)
+	return crawl.Fetch(ctx, env.Env, e.Limits(), url, formats)
 }
 
 func (e *Engine) collect(ctx context.Context, a Agent, spec crawl.Spec, log *scratchLog) (stop crawl.Stop, err error) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/monitor"
 	"github.com/swarmtab/swarmtab/queue/outage"
@@ -80,12 +81,12 @@ func (e *Engine) check(ctx context.Context, m monitor.Monitor) (monitor.Outcome,
 		return monitor.Outcome{}, err
 	}
 	defer closeEnv()
-	return monitor.Check(ctx, m.Spec, before, func(ctx context.Context, spec crawl.Spec, memory crawl.Memory) (monitor.Collection, error) {
+	return monitor.Check(ctx, m.Spec, before, func(ctx context.Context, spec crawl.Spec, replies load.ReplyStore) (monitor.Collection, error) {
 		plan, err := crawl.Compile(spec, e.limitsSince(m.Limits))
 		if err != nil {
 			return monitor.Collection{}, err
 		}
-		env.Memory = memory
+		env.Replies = replies
 		log := &scratchLog{room: e.bounds().Job}
 		stop, err := e.safeRun(ctx, plan, env, log)
 		return monitor.Collection{Rows: log.rows, Head: log.head, Stop: stop}, err

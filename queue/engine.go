@@ -18,8 +18,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/fleet"
@@ -79,7 +79,7 @@ type Config struct {
 type Engine struct {
 	config    Config
 	log       *slog.Logger
-	shared    *crawl.Shared
+	shared    *load.Shared
 	member    *fleet.Member
 	saved     *ledger.Postgres
 	private   *ledger.Memory
@@ -145,7 +145,7 @@ func newEngine(config Config) *Engine {
 	}
 	e.private = ledger.NewMemory(e.saved, e.changed)
 	e.artifacts = artifact.NewStore(config.Pool, e.saved, config.ArtifactDir)
-	e.shared = crawl.NewShared(crawl.SharedConfig{CacheDir: config.CacheDir, Peers: e.member})
+	e.shared = load.NewShared(load.SharedConfig{CacheDir: config.CacheDir, Peers: e.member})
 	e.lanes.saved = dispatch.Lane{Name: "saved", Slots: config.Workers, Work: e.jobWorker(e.saved)}
 	e.lanes.monitors = dispatch.Lane{Name: "monitors", Slots: min(config.Workers, monitorSlots), Work: e.workMonitor}
 	e.lanes.private = dispatch.Lane{Name: "private", Local: true, Work: e.jobWorker(e.private)}

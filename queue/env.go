@@ -8,6 +8,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/queue/settings"
@@ -77,7 +78,7 @@ func (e *Engine) visitorOf(ctx context.Context, a Agent) (visitor, error) {
 
 // env returns what a visitor crawls with. Closing it leaves the route open.
 func (e *Engine) env(v visitor, route *egress.Route) (env crawl.Env, closeEnv func()) {
-	env = crawl.Env{Route: route, Identity: v.Identity, Shared: e.shared, CacheKey: v.cacheKey}
+	env = crawl.Env{Env: load.Env{Route: route, Identity: v.Identity, Shared: e.shared, CacheKey: v.cacheKey}}
 	if e.config.Browsers == nil {
 		return env, func() {}
 	}

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // perform takes a scrape's steps in order, each once the work of the one before is over.
-func perform(ctx context.Context, tab *Tab, actions []crawl.Action) error {
+func perform(ctx context.Context, tab *Tab, actions []load.Action) error {
 	if len(actions) == 0 {
 		return nil
 	}
@@ -29,7 +29,7 @@ func perform(ctx context.Context, tab *Tab, actions []crawl.Action) error {
 	return nil
 }
 
-func act(ctx context.Context, page *control.Page, action crawl.Action) (err error) {
+func act(ctx context.Context, page *control.Page, action load.Action) (err error) {
 	switch action.Type {
 	case "wait":
 		select {

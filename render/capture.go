@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
-	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/login"
 )
@@ -25,13 +25,13 @@ func serialize(ctx context.Context, tab *Tab, maxBytes int64) (string, error) {
 		return "", err
 	}
 	if html == nil {
-		return "", crawl.RenderedTooLarge(maxBytes)
+		return "", load.RenderedTooLarge(maxBytes)
 	}
 	return *html, nil
 }
 
 // capture reads a settled page. If the page moves on meanwhile, it reads the next one.
-func capture(ctx context.Context, tab *Tab, request crawl.RenderRequest) (crawl.Rendered, error) {
+func capture(ctx context.Context, tab *Tab, request load.RenderRequest) (load.Rendered, error) {
 	for {
 		mark, loader := tab.Mark(), tab.Document().LoaderID
 		rendered, err := captureOnce(ctx, tab, request)
@@ -39,17 +39,17 @@ func capture(ctx context.Context, tab *Tab, request crawl.RenderRequest) (crawl.
 			return rendered, err
 		}
 		if err := tab.Settle(ctx, mark); err != nil {
-			return crawl.Rendered{}, err
+			return load.Rendered{}, err
 		}
 	}
 }
 
-func captureOnce(ctx context.Context, tab *Tab, request crawl.RenderRequest) (rendered crawl.Rendered, err error) {
+func captureOnce(ctx context.Context, tab *Tab, request load.RenderRequest) (rendered load.Rendered, err error) {
 	if err := tab.LoadError(); err != nil {
 		return rendered, err
 	}
 	document := tab.Document()
-	rendered = crawl.Rendered{FinalURL: document.URL, Status: document.Status, Header: document.Header, ContentType: document.ContentType}
+	rendered = load.Rendered{FinalURL: document.URL, Status: document.Status, Header: document.Header, ContentType: document.ContentType}
 	// An error status with no body shows a page of Chromium's, not the site's.
 	if document.Failure == "" {
 		if rendered.HTML, err = serialize(ctx, tab, request.MaxBytes); err != nil {

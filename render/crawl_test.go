@@ -18,6 +18,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/chrome"
@@ -48,7 +49,7 @@ func runJob(t testing.TB, pool *render.Pool, spec crawl.Spec, limits crawl.Limit
 	t.Helper()
 	plan, err := crawl.Compile(spec, limits)
 	require.NoError(t, err)
-	env := crawl.Env{Route: rendertest.Route(t), Shared: crawl.NewShared(crawl.SharedConfig{})}
+	env := crawl.Env{Env: load.Env{Route: rendertest.Route(t), Shared: load.NewShared(load.SharedConfig{})}}
 	defer env.Shared.Close()
 	job := pool.ForJob(env.Route, identity.Identity{})
 	defer job.Close()

@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/rendertest"
@@ -56,8 +56,8 @@ func TestASiteWithoutAGrantSeesNoConnection(t *testing.T) {
 		job := pool.ForJob(route, identity.Identity{})
 		defer job.Close()
 
-		mustRender(t, job, crawl.RenderRequest{URL: a.URL, Screenshot: true})
-		_, err := job.Render(rendertest.Deadline(t), crawl.RenderRequest{URL: a.URL + "/away"})
+		mustRender(t, job, load.RenderRequest{URL: a.URL, Screenshot: true})
+		_, err := job.Render(rendertest.Deadline(t), load.RenderRequest{URL: a.URL + "/away"})
 		var denied *egress.DeniedError
 		require.ErrorAs(t, err, &denied)
 		assert.Equal(t, []string{b.URL}, route.TakeRefused())

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -19,7 +19,7 @@ const (
 	defaultMaxBytes    = 32 << 20
 )
 
-// JobRenderer renders one job's pages. It is a crawl.Renderer. Each page starts
+// JobRenderer renders one job's pages. It is a load.Renderer. Each page starts
 // from the job's cookies and the identity's login, and from nothing that an
 // earlier page left behind.
 type JobRenderer struct {
@@ -41,10 +41,10 @@ func (r *JobRenderer) Close() {
 }
 
 // Render waits for a tab, loads the page, performs the actions and reads the result.
-func (r *JobRenderer) Render(ctx context.Context, request crawl.RenderRequest) (crawl.Rendered, error) {
+func (r *JobRenderer) Render(ctx context.Context, request load.RenderRequest) (load.Rendered, error) {
 	release, err := r.pool.turns.take(ctx)
 	if err != nil {
-		return crawl.Rendered{}, err
+		return load.Rendered{}, err
 	}
 	defer release()
 
@@ -54,7 +54,7 @@ func (r *JobRenderer) Render(ctx context.Context, request crawl.RenderRequest) (
 	}
 	l, err := r.takeLane(ctx, use)
 	if err != nil {
-		return crawl.Rendered{}, inCrawlTerms(err)
+		return load.Rendered{}, inCrawlTerms(err)
 	}
 	request.MaxBytes = cmp.Or(request.MaxBytes, defaultMaxBytes)
 	timeout := cmp.Or(request.Timeout, defaultPageTimeout)
@@ -68,23 +68,23 @@ func (r *JobRenderer) Render(ctx context.Context, request crawl.RenderRequest) (
 	case err == nil:
 		return rendered, nil
 	case ctx.Err() != nil:
-		return crawl.Rendered{}, ctx.Err()
+		return load.Rendered{}, ctx.Err()
 	case l.context.Err() != nil || r.pool.closing.Load():
-		return crawl.Rendered{}, crawl.ErrBrowserLost
+		return load.Rendered{}, load.ErrBrowserLost
 	case errors.Is(err, context.DeadlineExceeded):
 		err = errcode.Errorf(errcode.Timeout, "the page did not finish in the browser within %s; it may be slow or stuck in a script", timeout)
 	}
-	return crawl.Rendered{}, inCrawlTerms(err)
+	return load.Rendered{}, inCrawlTerms(err)
 }
 
 func inCrawlTerms(err error) error {
 	switch {
 	case errors.Is(err, chrome.ErrNotInstalled):
-		return crawl.ErrNoBrowser
+		return load.ErrNoBrowser
 	case errors.Is(err, chrome.ErrBrowserLost), errors.Is(err, ErrPoolClosed):
-		return crawl.ErrBrowserLost
+		return load.ErrBrowserLost
 	case errors.Is(err, chrome.ErrCrashed):
-		return crawl.ErrTabCrashed
+		return load.ErrTabCrashed
 	case errors.Is(err, chrome.ErrClosed):
 		return errcode.New(errcode.Network, "the page closed its own browser tab; try render: never")
 	case errors.Is(err, ErrDownload):

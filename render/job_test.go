@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/rendertest"
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -25,7 +25,7 @@ func newJob(t testing.TB, pool *render.Pool, id identity.Identity) *render.JobRe
 	return job
 }
 
-func mustRender(t testing.TB, job *render.JobRenderer, request crawl.RenderRequest) crawl.Rendered {
+func mustRender(t testing.TB, job *render.JobRenderer, request load.RenderRequest) load.Rendered {
 	t.Helper()
 	rendered, err := job.Render(rendertest.Deadline(t), request)
 	require.NoError(t, err)
@@ -33,9 +33,9 @@ func mustRender(t testing.TB, job *render.JobRenderer, request crawl.RenderReque
 }
 
 // renderText gives the visible text of the rendered page.
-func renderText(t testing.TB, job *render.JobRenderer, url string, actions ...crawl.Action) string {
+func renderText(t testing.TB, job *render.JobRenderer, url string, actions ...load.Action) string {
 	t.Helper()
-	doc, err := dom.ParseString(mustRender(t, job, crawl.RenderRequest{URL: url, Actions: actions}).HTML, url)
+	doc, err := dom.ParseString(mustRender(t, job, load.RenderRequest{URL: url, Actions: actions}).HTML, url)
 	require.NoError(t, err)
 	return dom.Text(doc.Root)
 }
@@ -53,8 +53,8 @@ func TestAPagePastTheBoundIsTooLargeWhetherSentOrBuilt(t *testing.T) {
 	})
 	job := newJob(t, shared, identity.Identity{})
 	for _, path := range []string{"/endless", "/built"} {
-		_, err := job.Render(rendertest.Deadline(t), crawl.RenderRequest{URL: site.URL + path, MaxBytes: 1 << 20})
-		assert.Equal(t, crawl.RenderedTooLarge(1<<20), err, path)
+		_, err := job.Render(rendertest.Deadline(t), load.RenderRequest{URL: site.URL + path, MaxBytes: 1 << 20})
+		assert.Equal(t, load.RenderedTooLarge(1<<20), err, path)
 	}
 	assert.Equal(t, "fine", renderText(t, job, site.URL))
 }
@@ -80,7 +80,7 @@ func TestNoPageLeavesStateForTheNext(t *testing.T) {
 
 func TestJobCookiesGoInAndComeOut(t *testing.T) {
 	site := rendertest.Serve(t, map[string]string{"/": `<body><script>document.write(document.cookie); document.cookie = 'fresh=2'</script>`})
-	rendered := mustRender(t, newJob(t, shared, identity.Identity{}), crawl.RenderRequest{URL: site.URL, Cookies: []identity.Cookie{
+	rendered := mustRender(t, newJob(t, shared, identity.Identity{}), load.RenderRequest{URL: site.URL, Cookies: []identity.Cookie{
 		{Name: "given", Value: "1", Domain: "127.0.0.1"}, {Name: "__Host-invalid", Value: "1", Domain: "127.0.0.1"},
 	}})
 	assert.Contains(t, rendered.HTML, "</script>given=1</body>")
@@ -96,10 +96,10 @@ func TestImagesLoadOnlyForScreenshots(t *testing.T) {
 	var heavy atomic.Int32
 	site.HandleFunc("/heavy/", func(http.ResponseWriter, *http.Request) { heavy.Add(1) })
 	job := newJob(t, shared, identity.Identity{})
-	assert.Contains(t, mustRender(t, job, crawl.RenderRequest{URL: site.URL}).HTML, `<img src="/heavy/image"`)
+	assert.Contains(t, mustRender(t, job, load.RenderRequest{URL: site.URL}).HTML, `<img src="/heavy/image"`)
 	assert.Zero(t, heavy.Load())
 
-	picture, err := jpeg.Decode(bytes.NewReader(mustRender(t, job, crawl.RenderRequest{URL: site.URL, Screenshot: true}).Screenshot))
+	picture, err := jpeg.Decode(bytes.NewReader(mustRender(t, job, load.RenderRequest{URL: site.URL, Screenshot: true}).Screenshot))
 	require.NoError(t, err)
 	red, green, _, _ := picture.At(600, 600).RGBA()
 	assert.Equal(t, render.ViewportWidth, picture.Bounds().Dx())
@@ -140,10 +140,10 @@ func TestActionsWorkThePage(t *testing.T) {
 	})
 	job := newJob(t, shared, identity.Identity{})
 	assert.Equal(t, "?q=lamp and more", renderText(t, job, site.URL,
-		crawl.Action{Type: "click", Selector: "button"}, crawl.Action{Type: "type", Selector: "input", Text: "lamp"},
-		crawl.Action{Type: "press", Key: "Enter"}, crawl.Action{Type: "wait", MS: 1}, crawl.Action{Type: "scroll", To: "bottom"}))
+		load.Action{Type: "click", Selector: "button"}, load.Action{Type: "type", Selector: "input", Text: "lamp"},
+		load.Action{Type: "press", Key: "Enter"}, load.Action{Type: "wait", MS: 1}, load.Action{Type: "scroll", To: "bottom"}))
 
-	_, err := job.Render(rendertest.Deadline(t), crawl.RenderRequest{URL: site.URL, Actions: []crawl.Action{{Type: "click", Selector: "#absent"}}})
+	_, err := job.Render(rendertest.Deadline(t), load.RenderRequest{URL: site.URL, Actions: []load.Action{{Type: "click", Selector: "#absent"}}})
 	require.ErrorContains(t, err, "actions[0] (click)")
 	assert.ErrorContains(t, err, "#absent")
 }
@@ -151,6 +151,6 @@ func TestActionsWorkThePage(t *testing.T) {
 func TestWithoutChromiumTheRenderSaysSo(t *testing.T) {
 	pool := render.NewPool(render.Config{ExecPath: t.TempDir() + "/absent"})
 	defer pool.Close()
-	_, err := newJob(t, pool, identity.Identity{}).Render(t.Context(), crawl.RenderRequest{URL: rendertest.Serve(t, nil).URL})
-	assert.ErrorIs(t, err, crawl.ErrNoBrowser)
+	_, err := newJob(t, pool, identity.Identity{}).Render(t.Context(), load.RenderRequest{URL: rendertest.Serve(t, nil).URL})
+	assert.ErrorIs(t, err, load.ErrNoBrowser)
 }

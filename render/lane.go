@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/storage"
 
-	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/login"
 )
@@ -70,7 +70,7 @@ func (l *lane) noteOrigin(ev page.EventFrameNavigated) {
 }
 
 // render gives up as soon as a document passes the request's bound, rather than let the browser unpack it all.
-func (l *lane) render(ctx context.Context, request crawl.RenderRequest) (crawl.Rendered, error) {
+func (l *lane) render(ctx context.Context, request load.RenderRequest) (load.Rendered, error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	received := map[network.RequestID]int64{}
@@ -79,24 +79,24 @@ func (l *lane) render(ctx context.Context, request crawl.RenderRequest) (crawl.R
 			return
 		}
 		if received[ev.RequestID] += ev.DataLength; received[ev.RequestID] > request.MaxBytes {
-			abort(crawl.RenderedTooLarge(request.MaxBytes))
+			abort(load.RenderedTooLarge(request.MaxBytes))
 		}
 	})()
 	rendered, err := l.load(ctx, request)
 	return rendered, cmp.Or(context.Cause(ctx), err)
 }
 
-func (l *lane) load(ctx context.Context, request crawl.RenderRequest) (crawl.Rendered, error) {
+func (l *lane) load(ctx context.Context, request load.RenderRequest) (load.Rendered, error) {
 	// The job's cookies are newer than the login's. A site may have sent some that no browser accepts.
 	err := l.context.SetCookies(ctx, slices.Concat(l.job.identity.Login.Cookies, request.Cookies))
 	if _, refused := errors.AsType[*login.CookieError](err); err != nil && !refused {
-		return crawl.Rendered{}, err
+		return load.Rendered{}, err
 	}
 	if err := l.tab.Navigate(ctx, request.URL); err != nil {
-		return crawl.Rendered{}, err
+		return load.Rendered{}, err
 	}
 	if err := perform(ctx, l.tab, request.Actions); err != nil {
-		return crawl.Rendered{}, err
+		return load.Rendered{}, err
 	}
 	return capture(ctx, l.tab, request)
 }

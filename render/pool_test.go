@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/rendertest"
@@ -133,14 +133,14 @@ func TestAKilledBrowserIsNoPagesFault(t *testing.T) {
 	tab := rendertest.Tab(t, agent, site.URL)
 	failed := make(chan error)
 	go func() {
-		_, err := job.Render(t.Context(), crawl.RenderRequest{URL: site.URL + "/hang"})
+		_, err := job.Render(t.Context(), load.RenderRequest{URL: site.URL + "/hang"})
 		failed <- err
 	}()
 	receive(t, asked)
 	renderText(t, job, site.URL) // leaves an idle tab
 	kill(t, dir, "")
 
-	require.ErrorIs(t, receive(t, failed), crawl.ErrBrowserLost)
+	require.ErrorIs(t, receive(t, failed), load.ErrBrowserLost)
 	receive(t, agent.Done())
 	require.Error(t, tab.Err())
 	assert.Equal(t, "home", renderText(t, job, site.URL))
@@ -156,8 +156,8 @@ func TestAFrozenBrowserIsReplaced(t *testing.T) {
 	for _, p := range processes(t, dir) {
 		_ = syscall.Kill(p.pid, syscall.SIGSTOP)
 	}
-	_, err := job.Render(t.Context(), crawl.RenderRequest{URL: site.URL})
-	require.ErrorIs(t, err, crawl.ErrBrowserLost)
+	_, err := job.Render(t.Context(), load.RenderRequest{URL: site.URL})
+	require.ErrorIs(t, err, load.ErrBrowserLost)
 	assert.Equal(t, "home", renderText(t, job, site.URL))
 	pool.Close()
 	eventually(t, func(t *assert.CollectT) { assert.Empty(t, processes(t, dir)) })
@@ -170,7 +170,7 @@ func TestAKilledRendererFailsOnlyItsPage(t *testing.T) {
 	job := newJob(t, pool, identity.Identity{})
 	failed := make(chan error)
 	go func() {
-		_, err := job.Render(t.Context(), crawl.RenderRequest{URL: site.URL + "/busy"})
+		_, err := job.Render(t.Context(), load.RenderRequest{URL: site.URL + "/busy"})
 		failed <- err
 	}()
 	receive(t, asked)
@@ -201,11 +201,11 @@ func TestCancelledRendersLeaveNothingBehind(t *testing.T) {
 			for i := next.Add(1); i <= 200; i = next.Add(1) {
 				if i%3 == 0 { // at every stage of a render, in turn
 					ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i)*time.Millisecond)
-					_, _ = job.Render(ctx, crawl.RenderRequest{URL: site.URL})
+					_, _ = job.Render(ctx, load.RenderRequest{URL: site.URL})
 					cancel()
 					continue
 				}
-				rendered, err := job.Render(t.Context(), crawl.RenderRequest{URL: site.URL})
+				rendered, err := job.Render(t.Context(), load.RenderRequest{URL: site.URL})
 				assert.NoError(t, err)
 				assert.Contains(t, rendered.HTML, "</script>built")
 				assert.LessOrEqual(t, pool.Stats().Tabs, 4)
@@ -235,7 +235,7 @@ func TestJobsShareTheTabBoundAndAgentsDoNotQueue(t *testing.T) {
 	var renders sync.WaitGroup
 	for range 5 {
 		job := newJob(t, pool, identity.Identity{})
-		renders.Go(func() { _, _ = job.Render(ctx, crawl.RenderRequest{URL: site.URL + "/hang"}) })
+		renders.Go(func() { _, _ = job.Render(ctx, load.RenderRequest{URL: site.URL + "/hang"}) })
 	}
 	receive(t, asked)
 	receive(t, asked)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -51,7 +52,7 @@ type scrapedEnvelope struct {
 func (c *Catalog) scrape(ctx context.Context, call *tool.Call, args scrapeArgs) (tool.Result, error) {
 	spec := crawl.Spec{Kind: crawl.KindScrape, URLs: []string{args.URL}, Page: args.options()}
 	for _, action := range args.Actions {
-		spec.Page.Actions = append(spec.Page.Actions, crawl.Action(action))
+		spec.Page.Actions = append(spec.Page.Actions, load.Action(action))
 	}
 	task, err := newSampling(call, spec.Page.Options, args.TokenBudget, args.MaxChars)
 	if err != nil {

@@ -26,6 +26,12 @@ func (e *Error) Error() string { return e.Cause.Error() }
 
 func (e *Error) Unwrap() error { return e.Cause }
 
+// Unreachable reports whether err may be a fault of the network or the whole site.
+func Unreachable(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Connection
+}
+
 func tooLarge(maxBytes int64) *Error {
 	return &Error{Cause: errcode.Errorf(errcode.TooLarge,
 		"the body is larger than %.4g MiB; the owner can raise max_body_mib", float64(maxBytes)/(1<<20))}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/load"
 )
 
 const (
@@ -20,8 +21,8 @@ const (
 	spareUnseen = 100
 )
 
-// Collect runs a spec to its end, with memory if that is not nil.
-type Collect func(ctx context.Context, spec crawl.Spec, memory crawl.Memory) (Collection, error)
+// Collect runs a spec to its end, with conditional requests if replies is not nil.
+type Collect func(ctx context.Context, spec crawl.Spec, replies load.ReplyStore) (Collection, error)
 
 // Collection is the outcome of a Collect.
 type Collection struct {
@@ -50,8 +51,8 @@ type Outcome struct {
 
 // Check visits a monitor's pages and compares them with the snapshot before.
 func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collect) (Outcome, error) {
-	memory := &visits{before: before.Visits, after: map[string][]byte{}}
-	found, err := collect(ctx, spec, memory)
+	replies := &visits{before: before.Visits, after: map[string][]byte{}}
+	found, err := collect(ctx, spec, replies)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -68,7 +69,7 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 			return Outcome{}, err
 		}
 	}
-	outcome := Outcome{Snapshot: Snapshot{Visits: memory.after}, Note: shortfall(found, rows)}
+	outcome := Outcome{Snapshot: Snapshot{Visits: replies.after}, Note: shortfall(found, rows)}
 	outcome.Snapshot.Pages, outcome.Changes = Compare(before.Pages, rows, dropped, time.Now().UTC())
 	unseen := outcome.Snapshot.Unseen(rows)
 	if surplus := len(unseen) - spec.Limit - spareUnseen; surplus > 0 {
@@ -120,7 +121,7 @@ func shortfall(found Collection, rows []crawl.Row) string {
 	return found.Head.Note
 }
 
-// visits is a crawl.Memory that carries over only what the check used, so that
+// visits is a load.ReplyStore that carries over only what the check used, so that
 // it does not grow as pages come and go.
 type visits struct {
 	mu            sync.Mutex

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
@@ -87,7 +88,7 @@ func TestAListingThatKeepsMovingDoesNotGrowTheSnapshot(t *testing.T) {
 	for check := range 5 {
 		var err error
 		spec := crawl.Spec{Kind: crawl.KindCrawl, Limit: limit}
-		outcome, err = Check(t.Context(), spec, outcome.Snapshot, func(_ context.Context, spec crawl.Spec, _ crawl.Memory) (Collection, error) {
+		outcome, err = Check(t.Context(), spec, outcome.Snapshot, func(_ context.Context, spec crawl.Spec, _ load.ReplyStore) (Collection, error) {
 			found := Collection{Stop: crawl.StopLimit}
 			for i := range spec.Limit + len(spec.URLs) {
 				found.Rows = append(found.Rows, fmt.Appendf(nil, `{"index": %d, "url": "%d/%[1]d", "status": 200}`, i, check))

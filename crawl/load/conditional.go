@@ -1,4 +1,4 @@
-package crawl
+package load
 
 import (
 	"bytes"
@@ -14,7 +14,14 @@ import (
 // maxRememberedBytes is the largest body that is worth storing to save a download.
 const maxRememberedBytes = 4 << 20
 
-// remembered is a reply as a Memory keeps it: this header as a line of JSON, then
+// ReplyStore keeps an opaque record of each URL's last reply between runs, so
+// that a 304 gives the same page. It is called from many goroutines.
+type ReplyStore interface {
+	Recall(url string) ([]byte, bool)
+	Remember(url string, reply []byte)
+}
+
+// remembered is a reply as a ReplyStore keeps it: this header as a line of JSON, then
 // the gzipped body. Keeping the body rather than the row means that a 304 is read
 // exactly as a 200 would be, and that a page built by scripts is rendered afresh.
 type remembered struct {
@@ -23,8 +30,8 @@ type remembered struct {
 }
 
 // getIfChanged sends the last reply's validators, and answers a 304 with that reply.
-func (j *job) getIfChanged(ctx context.Context, request fetch.Request) (fetch.Response, error) {
-	stored, _ := j.env.Memory.Recall(request.URL)
+func (l *Loader) getIfChanged(ctx context.Context, request fetch.Request) (fetch.Response, error) {
+	stored, _ := l.env.Replies.Recall(request.URL)
 	last, known := decodeReply(stored)
 	if known {
 		request.Header = http.Header{}
@@ -34,14 +41,14 @@ func (j *job) getIfChanged(ctx context.Context, request fetch.Request) (fetch.Re
 			}
 		}
 	}
-	reply, err := j.client.Get(ctx, request)
+	reply, err := l.client.Get(ctx, request)
 	switch {
 	case err != nil:
 	case known && reply.Status == http.StatusNotModified:
-		j.env.Memory.Remember(request.URL, stored)
+		l.env.Replies.Remember(request.URL, stored)
 		return last, nil
 	case reply.Status == http.StatusOK && hasValidator(reply.Header) && len(reply.Body) > 0 && len(reply.Body) <= maxRememberedBytes:
-		j.env.Memory.Remember(request.URL, encodeReply(reply))
+		l.env.Replies.Remember(request.URL, encodeReply(reply))
 	}
 	return reply, err
 }
@@ -57,7 +64,8 @@ func encodeReply(reply fetch.Response) []byte {
 			about.Header[name] = values
 		}
 	}
-	out := bytes.NewBuffer(append(marshal(about), '\n'))
+	out := new(bytes.Buffer)
+	_ = json.NewEncoder(out).Encode(about) // strings always encode
 	packer := gzip.NewWriter(out)
 	_, _ = packer.Write(reply.Body) // a Buffer takes every write
 	packer.Close()

@@ -1,4 +1,4 @@
-package crawl
+package load
 
 import (
 	"context"

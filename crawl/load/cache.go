@@ -1,13 +1,13 @@
-package crawl
+package load
 
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
@@ -32,11 +32,9 @@ type cacheKey struct {
 }
 
 type cachedPage struct {
-	key      cacheKey
-	stored   time.Time
-	final    scope.URL
-	reply    fetch.Response
-	rendered bool
+	Page
+	key    cacheKey
+	stored time.Time
 }
 
 func (c *pageCache) get(key cacheKey, maxAge time.Duration) *cachedPage {
@@ -57,11 +55,11 @@ func (c *pageCache) put(entry *cachedPage) {
 	if at := c.find(entry.key); at >= 0 {
 		c.remove(at)
 	}
-	if cap(entry.reply.Body) > cacheBytes/4 {
+	if cap(entry.Body) > cacheBytes/4 {
 		return
 	}
 	c.entries = append(c.entries, entry)
-	c.bytes += cap(entry.reply.Body)
+	c.bytes += cap(entry.Body)
 	for len(c.entries) > cachePages || c.bytes > cacheBytes {
 		c.remove(0)
 	}
@@ -72,44 +70,43 @@ func (c *pageCache) find(key cacheKey) int {
 }
 
 func (c *pageCache) remove(at int) {
-	c.bytes -= cap(c.entries[at].reply.Body)
+	c.bytes -= cap(c.entries[at].Body)
 	c.entries = slices.Delete(c.entries, at, at+1)
 }
 
-// usesCache leaves out a crawl that has not asked for it, which would only flush what scrapes put there.
-func (j *job) usesCache() bool {
-	return j.env.CacheKey != "" && !j.interacts() && (j.spec.Page.MaxAge > 0 || !j.explores())
+func (l *Loader) usesCache() bool {
+	return l.options.Cache && l.env.CacheKey != "" && !l.options.interacts()
 }
 
-func (j *job) cacheKey(u scope.URL) cacheKey {
-	return cacheKey{identity: j.fingerprint(), url: u, render: j.spec.Page.Render}
+func (l *Loader) cacheKey(u scope.URL) cacheKey {
+	return cacheKey{identity: l.fingerprint(), url: u, render: l.options.Render}
 }
 
 // fingerprintOf changes when an identity logs in or out.
 func fingerprintOf(env Env) [sha256.Size]byte {
-	return sha256.Sum256(marshal([]any{env.CacheKey, env.Identity}))
+	encoded, _ := json.Marshal([]any{env.CacheKey, env.Identity}) // strings and numbers always encode
+	return sha256.Sum256(encoded)
 }
 
-// recall fills p from the cache, if the job could also have fetched that page.
-func (j *job) recall(ctx context.Context, p *page, t trip) bool {
-	if j.spec.Page.MaxAge == 0 || !j.usesCache() {
-		return false
+// fromCache returns a cached page only if the request could also have fetched it.
+func (l *Loader) fromCache(ctx context.Context, r Request) (Page, bool) {
+	if l.options.MaxAge == 0 || !l.usesCache() {
+		return Page{}, false
 	}
-	entry := j.env.Shared.cache.get(j.cacheKey(p.url), time.Duration(j.spec.Page.MaxAge)*time.Second)
+	entry := l.env.Shared.cache.get(l.cacheKey(r.URL), l.options.MaxAge)
 	if entry == nil {
-		return false
+		return Page{}, false
 	}
-	for _, u := range slices.Compact([]scope.URL{p.url, entry.final}) {
-		if t.check(ctx, u) != nil || j.env.Route.Check(ctx, u.String()) != nil {
-			return false
+	for _, u := range slices.Compact([]scope.URL{r.URL, entry.URL}) {
+		if r.check(ctx, u) != nil || l.env.Route.Check(ctx, u.String()) != nil {
+			return Page{}, false
 		}
 	}
-	*p = page{url: entry.final, Response: entry.reply, rendered: entry.rendered, cached: true}
-	return true
+	return entry.Page, true
 }
 
-func (j *job) remember(asked scope.URL, p *page) {
-	if j.usesCache() && len(p.Body) > 0 {
-		j.env.Shared.cache.put(&cachedPage{key: j.cacheKey(asked), stored: time.Now(), final: p.url, reply: p.Response, rendered: p.rendered})
+func (l *Loader) keepInCache(asked scope.URL, page Page) {
+	if l.usesCache() && len(page.Body) > 0 {
+		l.env.Shared.cache.put(&cachedPage{Page: page, key: l.cacheKey(asked), stored: time.Now()})
 	}
 }

@@ -1,4 +1,4 @@
-package crawl
+package load
 
 import (
 	"context"
@@ -29,6 +29,18 @@ type RenderRequest struct {
 	Cookies []identity.Cookie
 }
 
+// Action is a step that the browser takes before a page is read. Type is wait
+// (MS), click (Selector), type (Selector, Text), press (Key) or scroll (To: top,
+// bottom, up or down).
+type Action struct {
+	Type     string `json:"type"`
+	MS       int    `json:"ms,omitempty"`
+	Selector string `json:"selector,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Key      string `json:"key,omitempty"`
+	To       string `json:"to,omitempty"`
+}
+
 // Rendered is a page as the browser holds it once it has settled.
 type Rendered struct {
 	FinalURL    string
@@ -48,9 +60,9 @@ func RenderedTooLarge(maxBytes int64) error {
 
 var (
 	// ErrNoBrowser means that Chromium is not installed.
-	ErrNoBrowser = errors.New("this page needs a browser and Chromium is not installed; `swarmtab doctor` says how to install it, or pass render: never")
+	ErrNoBrowser = errcode.New(errcode.NotConfigured, "this page needs a browser and Chromium is not installed; `swarmtab doctor` says how to install it, or pass render: never")
 	// ErrBrowserLost means that the whole browser died, through no known fault of the page.
 	ErrBrowserLost = errors.New("the browser stopped while the page was loading")
-	// ErrTabCrashed may be the page's doing, or that of a system that is short of memory.
+	// ErrTabCrashed may be caused by the page, or by a system that is short of memory.
 	ErrTabCrashed = errcode.New(errcode.Network, "the page crashed its browser tab; try render: never")
 )

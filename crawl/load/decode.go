@@ -1,0 +1,74 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/survey"
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+// Reopen reads a page that was loaded before, as Load did then, and makes no
+// request. The caller must release the content, also after an error.
+func (l *Loader) Reopen(ctx context.Context, page Page) (*Content, error) {
+	return contentOf(page, func(c *Content) error { return l.decode(ctx, c, Request{Wants: TextBody}) })
+}
+
+// Decode reads a page's body whatever its status, so also that of an error page
+// or a bot check. The caller must release the content, also after an error.
+func (l *Loader) Decode(ctx context.Context, page Page) (*Content, error) {
+	return contentOf(page, func(c *Content) error { return l.decodeBody(ctx, c) })
+}
+
+// decode fails for a reply that is not the page's content.
+func (l *Loader) decode(ctx context.Context, c *Content, r Request) error {
+	if err := c.Refusal(); err != nil {
+		return err
+	}
+	if c.Kind != fetch.Binary && !r.Wants(c.URL, c.Kind) {
+		return nil
+	}
+	if err := l.decodeBody(ctx, c); err != nil {
+		return err
+	}
+	if c.Doc != nil && survey.Wall(c.Doc) {
+		c.Release()
+		return c.botCheckError()
+	}
+	return nil
+}
+
+func (l *Loader) decodeBody(ctx context.Context, c *Content) (err error) {
+	switch c.Kind {
+	case fetch.HTML:
+		if c.freeParser, err = l.env.Shared.parser(ctx, len(c.Body)); err != nil {
+			return err
+		}
+		if c.Doc, err = dom.Parse(c.Body, c.ContentType, c.URL.String()); err == nil {
+			c.setTitle(c.Doc.Title())
+		}
+	case fetch.Text:
+		c.Text, err = dom.DecodeText(c.Body, c.ContentType)
+	case fetch.PDF:
+		file, err := l.env.Shared.pdf.Read(ctx, c.Body, l.options.Timeout)
+		c.Text, c.Truncated = file.Text, file.Truncated
+		c.setTitle(file.Title)
+		return err
+	case fetch.Binary:
+		c.Text = describeBinary(c.Response)
+	}
+	return err
+}
+
+func describeBinary(reply fetch.Response) string {
+	media, size := fetch.MediaType(reply.ContentType), reply.Header.Get("Content-Length")
+	switch {
+	case size == "0" || reply.Status == http.StatusNoContent:
+		return ""
+	case size == "":
+		return fmt.Sprintf("[%.100s file: not text, not downloaded]", media)
+	}
+	return fmt.Sprintf("[%.100s file of %s bytes: not text, not downloaded]", media, size)
+}

@@ -1,0 +1,138 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/pace"
+	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema/errcode"
+)
+
+const (
+	// maxRedirects is the number that browsers follow.
+	maxRedirects = 20
+	// retryPause comes before the one retry of a failed request.
+	retryPause = 100 * time.Millisecond
+	// defaultRest follows a 429 or 503 that does not say how long to wait.
+	defaultRest = 500 * time.Millisecond
+	// maxRest is the longest Retry-After that a job waits for. A longer one counts as the site being down.
+	maxRest = 5 * time.Minute
+)
+
+// Download gets a URL by HTTP alone, with no cache, and leaves its body as it
+// came. A reply of any status is a success.
+func (l *Loader) Download(ctx context.Context, r Request) (Page, error) {
+	c := &Content{Page: Page{URL: r.URL}}
+	err := l.download(ctx, c, r)
+	return c.Page, err
+}
+
+// download follows redirects from c.URL and leaves the last reply in c.
+func (l *Loader) download(ctx context.Context, c *Content, r Request) error {
+	asked, timeLeft := c.URL, l.options.Timeout
+	for hops := 0; ; {
+		if err := r.check(ctx, c.URL); err != nil {
+			return err
+		}
+		spent, err := l.request(ctx, c, r, timeLeft)
+		if pause, worthIt := l.retryAfter(c.Response, err); worthIt && !r.NoRetry {
+			r.NoRetry = true
+			if err := pace.Sleep(ctx, pause); err != nil {
+				return err
+			}
+			continue
+		}
+		location, redirects := c.Redirect()
+		if err != nil || !redirects {
+			return err
+		}
+		next, ok := scope.Resolve(c.URL.String(), location)
+		if !ok {
+			return errcode.Errorf(errcode.Denied, "the page redirects to %.200q, which is not an http or https URL", location)
+		}
+		if hops++; hops > maxRedirects {
+			c.URL = asked
+			return errcode.Errorf(errcode.Network, "the page redirects in a loop, or more than %d times", maxRedirects)
+		}
+		next.Route = cmp.Or(next.Route, c.URL.Route)
+		c.URL, timeLeft = next, timeLeft-spent
+	}
+}
+
+// request makes one GET in its turn at the host.
+func (l *Loader) request(ctx context.Context, c *Content, r Request, timeout time.Duration) (spent time.Duration, err error) {
+	u, sent := c.URL, c.URL.Document()
+	// Left as they are, these make net/url escape the path anew, and %2F becomes a slash.
+	sent.Path = strings.ReplaceAll(strings.ReplaceAll(sent.Path, "|", "%7C"), "^", "%5E")
+	request := fetch.Request{
+		URL: sent.String(), Timeout: timeout, MaxBytes: cmp.Or(r.MaxBytes, l.options.MaxBodyBytes), Truncate: r.Truncate,
+		Wants: func(kind fetch.Kind) bool { return r.Wants(u, kind) }, Hold: &c.hold,
+	}
+	c.hold.Release() // or it could wait for a turn that another body keeps while waiting for room
+	c.hold.Bulk = r.bulk
+	release, err := l.awaitTurn(ctx, u)
+	if err != nil {
+		return 0, err
+	}
+	defer release()
+	began := time.Now()
+	if r.conditional && l.env.Replies != nil {
+		c.Response, err = l.getIfChanged(ctx, request)
+	} else {
+		c.Response, err = l.client.Get(ctx, request)
+	}
+	l.restHost(u, c.Response)
+	return time.Since(began), err
+}
+
+func (l *Loader) awaitTurn(ctx context.Context, u scope.URL) (release func(), err error) {
+	want := pace.Want{Concurrency: l.options.Concurrency}
+	if l.options.Delay != nil {
+		want.Delay = l.options.Delay(u)
+	}
+	if l.options.Awaited {
+		want.Patience = l.options.Timeout
+	}
+	return l.env.Shared.hosts.Acquire(ctx, u.Site(), want)
+}
+
+// restHost pauses requests to a host that asked for that. Call it before giving up the turn.
+func (l *Loader) restHost(u scope.URL, reply fetch.Response) {
+	if rest := restAskedBy(reply); rest > maxRest {
+		l.env.Shared.hosts.Rest(u.Site(), defaultRest)
+	} else if rest > 0 {
+		l.env.Shared.hosts.Rest(u.Site(), rest)
+	}
+}
+
+func restAskedBy(reply fetch.Response) time.Duration {
+	if reply.Status != http.StatusTooManyRequests && reply.Status != http.StatusServiceUnavailable {
+		return 0
+	}
+	if asked, ok := reply.RetryAfter(); ok {
+		return asked
+	}
+	return defaultRest
+}
+
+// retryAfter tells whether a second try could go better. A timeout has used up the page's time.
+func (l *Loader) retryAfter(reply fetch.Response, err error) (pause time.Duration, worthIt bool) {
+	if err != nil {
+		return retryPause, fetch.Unreachable(err) && errcode.Of(err) != errcode.Timeout
+	}
+	switch reply.Status {
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		if l.options.Awaited {
+			return 0, restAskedBy(reply) < min(l.options.Timeout, maxRest)
+		}
+		return 0, restAskedBy(reply) <= maxRest // the wait is the host's rest
+	case http.StatusRequestTimeout, http.StatusInternalServerError, http.StatusBadGateway, http.StatusGatewayTimeout:
+		return retryPause, true
+	}
+	return 0, false
+}

@@ -1,0 +1,98 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/survey"
+	"github.com/swarmtab/swarmtab/schema/errcode"
+)
+
+// Load gets a page and decodes it. It fails for a reply that is not the page's
+// content, such as a 404 or a bot check. The caller must release the content,
+// also after an error, when it says how far the loading got.
+func (l *Loader) Load(ctx context.Context, r Request) (*Content, error) {
+	if page, ok := l.fromCache(ctx, r); ok {
+		c, err := contentOf(page, func(c *Content) error { return l.decode(ctx, c, r) })
+		c.Cached = true
+		return c, err
+	}
+	if !l.options.Awaited {
+		r.bulk = l.env.Shared.bulk
+	}
+	load := l.loadByHTTP
+	if l.options.Render == RenderAlways {
+		load = l.loadInBrowser
+	}
+	c, err := contentOf(Page{URL: r.URL}, func(c *Content) error { return load(ctx, c, r) })
+	if err == nil {
+		l.keepInCache(r.URL, c.Page)
+	}
+	return c, err
+}
+
+func (l *Loader) loadByHTTP(ctx context.Context, c *Content, r Request) error {
+	r.conditional = true
+	if err := l.downloadAndDecode(ctx, c, r); err != nil || c.Doc == nil || l.options.Render == RenderNever {
+		return err
+	}
+	if c.URL.Route != "" && !survey.HasScripts(c.Doc) {
+		c.URL = c.URL.Document() // nothing reads the route, so it is just a fragment
+	}
+	if c.URL.Route == "" && !survey.NeedsScripts(c.Doc) {
+		return nil
+	}
+	if c.URL != r.URL {
+		r.Address = c.URL.String()
+	}
+	c.Release()
+	err := l.browse(ctx, c, r)
+	if err == nil {
+		return l.decodeRendered(ctx, c, r)
+	}
+	if errors.Is(err, ErrNoBrowser) {
+		_ = l.decode(ctx, c, r) // its static links are still worth following
+	}
+	return err
+}
+
+// loadInBrowser asks by HTTP only if the browser fails, as it does for a download.
+func (l *Loader) loadInBrowser(ctx context.Context, c *Content, r Request) error {
+	if err := r.check(ctx, c.URL); err != nil {
+		return err
+	}
+	err := l.browse(ctx, c, r)
+	if err == nil {
+		return l.decodeRendered(ctx, c, r)
+	}
+	if errors.Is(err, ErrSkipped) || l.options.interacts() || timedOut(err) {
+		return err
+	}
+	if httpErr := l.downloadAndDecode(ctx, c, r); httpErr != nil || c.Kind != fetch.HTML || c.Status == http.StatusNoContent {
+		return httpErr
+	}
+	return err
+}
+
+// decodeRendered gets the file itself when the browser ended up showing one in a viewer.
+func (l *Loader) decodeRendered(ctx context.Context, c *Content, r Request) error {
+	if c.Kind != fetch.HTML && c.Status < http.StatusBadRequest && !l.options.interacts() {
+		*c = Content{Page: Page{URL: c.URL}}
+		return l.downloadAndDecode(ctx, c, r)
+	}
+	c.Kind = fetch.HTML
+	return l.decode(ctx, c, r)
+}
+
+func (l *Loader) downloadAndDecode(ctx context.Context, c *Content, r Request) error {
+	if err := l.download(ctx, c, r); err != nil && c.Status < http.StatusBadRequest {
+		return err
+	}
+	return l.decode(ctx, c, r)
+}
+
+func timedOut(err error) bool {
+	return errcode.Of(err) == errcode.Timeout || errors.Is(err, context.DeadlineExceeded)
+}

@@ -1,0 +1,128 @@
+// Package load gets one page: from the page cache, by HTTP with its redirects
+// and one retry, or from a browser. Every request waits for its turn at the host.
+// The package knows nothing of crawls, so which URLs may be requested is the
+// caller's decision.
+package load
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/scope"
+)
+
+// Env is who loads the pages, and with what.
+type Env struct {
+	Route    *egress.Route
+	Identity identity.Identity
+	// Renderer may be nil, which is the same as having no browser.
+	Renderer Renderer
+	Shared   *Shared
+	// CacheKey names the identity in the page cache. Empty leaves the cache out.
+	CacheKey string
+	// Replies makes requests conditional. It may be nil.
+	Replies ReplyStore
+}
+
+// The values of Options.Render.
+const (
+	// RenderAuto fetches first, and renders a page that shows a need for scripts.
+	RenderAuto   = "auto"
+	RenderNever  = "never"
+	RenderAlways = "always"
+)
+
+// Options are the same for all of a Loader's pages.
+type Options struct {
+	// Timeout covers a page's redirects, but no waiting for a turn.
+	Timeout      time.Duration
+	MaxBodyBytes int64
+	// Concurrency bounds the requests that are open on one host.
+	Concurrency int
+	// Delay gives the least time between requests to a URL's host. It may be nil.
+	Delay func(scope.URL) time.Duration
+	// Awaited says that a caller is waiting. Its page then waits for its host no
+	// longer than Timeout, and never behind the large bodies of jobs.
+	Awaited bool
+
+	// Render must be RenderAlways with Actions or a Screenshot.
+	Render     string
+	Actions    []Action
+	Screenshot bool
+
+	// Cache keeps loaded pages in the page cache, and takes from it those no older than MaxAge.
+	Cache  bool
+	MaxAge time.Duration
+}
+
+// interacts reports whether the result is more than the page as it loads.
+func (o Options) interacts() bool { return len(o.Actions) > 0 || o.Screenshot }
+
+// Loader loads pages as one identity, with one cookie jar. It is safe for concurrent use.
+type Loader struct {
+	env     Env
+	options Options
+	client  *fetch.Client
+	// browser is locked for writing to render a page alone, after a crash.
+	browser sync.RWMutex
+	// fingerprint stands for the identity in the page cache.
+	fingerprint func() [sha256.Size]byte
+}
+
+// New returns a Loader that starts with the identity's login cookies.
+func New(env Env, options Options) *Loader {
+	return &Loader{
+		env: env, options: options, client: fetch.NewClient(env.Route, env.Identity),
+		fingerprint: sync.OnceValue(func() [sha256.Size]byte { return fingerprintOf(env) }),
+	}
+}
+
+// Jar holds the cookies that the loader sends and receives.
+func (l *Loader) Jar() *fetch.Jar { return l.client.Jar }
+
+// ErrSkipped is wrapped by an error of Request.Allow that is final: the page is
+// not asked for again in another way.
+var ErrSkipped = errors.New("skipped")
+
+// Request is one URL to load, redirects included.
+type Request struct {
+	URL scope.URL
+	// Address is the URL for a browser, with any fragment.
+	Address string
+	// Allow, if set, may refuse each URL before it is requested.
+	Allow func(context.Context, scope.URL) error
+	// Wants chooses the bodies that are worth downloading.
+	Wants func(scope.URL, fetch.Kind) bool
+	// MaxBytes replaces Options.MaxBodyBytes, and Truncate keeps what fits in place of failing.
+	MaxBytes int64
+	Truncate bool
+	// NoRetry sends each request just once.
+	NoRetry bool
+
+	// conditional consults Env.Replies.
+	conditional bool
+	// bulk, if set, is where a large body waits for room.
+	bulk *fetch.Bulk
+}
+
+func (r Request) check(ctx context.Context, u scope.URL) error {
+	if r.Allow == nil {
+		return nil
+	}
+	return r.Allow(ctx, u)
+}
+
+// AnyBody is the Request.Wants that takes every body.
+func AnyBody(scope.URL, fetch.Kind) bool { return true }
+
+// TextBody is the Request.Wants that takes every body with text in it.
+func TextBody(_ scope.URL, kind fetch.Kind) bool { return kind != fetch.Binary }
+
+// NoBody is the Request.Wants that takes only the status and headers.
+func NoBody(scope.URL, fetch.Kind) bool { return false }

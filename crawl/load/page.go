@@ -1,0 +1,104 @@
+package load
+
+import (
+	"fmt"
+	"html"
+	"net/http"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/crawl/survey"
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/errcode"
+)
+
+// maxTitleChars keeps an unclosed title element from filling the row.
+const maxTitleChars = 500
+
+// Page is what loading a URL gave. It is plain data that refers to no loader,
+// so it can be stored, and read again with Loader.Reopen.
+type Page struct {
+	// URL is where redirects ended. After a failure it says where that happened.
+	URL scope.URL
+	// Response is the last reply. For a rendered page, its body is the browser's document.
+	fetch.Response
+	Rendered   bool
+	Screenshot []byte
+}
+
+// Refusal returns the error that the page's status or headers state, or nil.
+func (p Page) Refusal() error {
+	if survey.WallHeader(p.Header) {
+		return p.botCheckError()
+	}
+	if p.Status < http.StatusBadRequest {
+		return nil
+	}
+	code, message := errcode.HTTPStatus, "the site answered "+p.StatusLine()
+	switch p.Status {
+	case http.StatusNotFound, http.StatusGone:
+		code = errcode.NotFound
+	case http.StatusUnauthorized, http.StatusForbidden:
+		code = errcode.Denied
+	}
+	if restAskedBy(p.Response) > maxRest {
+		return &fetch.Error{Cause: errcode.New(code, message+" and asked for a long pause"), Connection: true}
+	}
+	return errcode.New(code, message)
+}
+
+func (p Page) botCheckError() error {
+	return errcode.New(errcode.Blocked, "the site answered "+p.StatusLine()+
+		" with a bot check in place of the page; open it in a saved space and use ask_human to pass the check")
+}
+
+// Content is a Page with its body decoded. It takes up memory that all jobs
+// share, so the caller must Release it.
+type Content struct {
+	Page
+	// Cached says that the page came from the page cache.
+	Cached bool
+	Title  string
+	// Doc is an HTML page's tree, until Release.
+	Doc *dom.Document
+	// Text is the content of any other page, and Truncated says that it is not all of it.
+	Text      string
+	Truncated bool
+
+	hold       fetch.Hold
+	freeParser func()
+}
+
+// contentOf lets fill make a page's content. If fill panics, no caller gets the
+// content, so it is released here.
+func contentOf(page Page, fill func(*Content) error) (filled *Content, err error) {
+	c := &Content{Page: page}
+	defer func() {
+		if filled == nil {
+			c.Release()
+		}
+	}()
+	return c, fill(c)
+}
+
+// Release gives back the parser and the room of a large body. It may be repeated.
+func (c *Content) Release() {
+	if c.freeParser != nil {
+		c.freeParser()
+	}
+	c.hold.Release()
+	c.Doc = nil
+}
+
+// Document gives the page as a tree. A page that is not HTML becomes one, with a paragraph for each line.
+func (c *Content) Document() (*dom.Document, error) {
+	if c.Doc != nil {
+		return c.Doc, nil
+	}
+	body := strings.ReplaceAll(html.EscapeString(c.Text), "\n", "<p>")
+	return dom.ParseString("<title>"+html.EscapeString(c.Title)+"</title><p>"+body, c.URL.String())
+}
+
+// setTitle makes a copy, since the title may be a slice of the whole page.
+func (c *Content) setTitle(title string) { c.Title = fmt.Sprintf("%.*s", maxTitleChars, title) }
