@@ -15,7 +15,7 @@ func perform(ctx context.Context, tab *Tab, actions []load.Action) error {
 	if len(actions) == 0 {
 		return nil
 	}
-	page := control.NewPage(tab, nil)
+	page := control.New(tab, nil)
 	for i, action := range actions {
 		mark := tab.Mark()
 		err := act(ctx, page, action)
@@ -29,7 +29,7 @@ func perform(ctx context.Context, tab *Tab, actions []load.Action) error {
 	return nil
 }
 
-func act(ctx context.Context, page *control.Page, action load.Action) (err error) {
+func act(ctx context.Context, page *control.Controller, action load.Action) (err error) {
 	switch action.Type {
 	case "wait":
 		select {

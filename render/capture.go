@@ -20,7 +20,7 @@ var serializeScript string
 
 // serialize returns the page's present DOM, with open shadow roots in place.
 func serialize(ctx context.Context, tab *Tab, maxBytes int64) (string, error) {
-	html, err := chrome.EvalIsolated[*string](ctx, tab.Session, serializeScript, maxBytes)
+	html, err := chrome.EvalIsolated[*string](ctx, tab.Target, serializeScript, maxBytes)
 	if err != nil {
 		return "", err
 	}

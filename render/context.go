@@ -165,7 +165,7 @@ func (c *Context) Close() {
 func (c *Context) ID() cdp.BrowserContextID { return c.id }
 
 // Browser takes the browser-wide commands. Other contexts share it and its events.
-func (c *Context) Browser() *chrome.Session { return c.instance.browser.Session }
+func (c *Context) Browser() *chrome.Target { return c.instance.browser.Target }
 
 // Done is closed when the browser under the context has gone. Open another.
 func (c *Context) Done() <-chan struct{} { return c.Browser().Done() }

@@ -36,10 +36,10 @@ func (c *Context) followDownloads() {
 	}
 	frames := map[cdp.FrameID]bool{}
 	running := map[string]Download{}
-	c.atClose(c.Browser().OnStart(func(s *chrome.Session) {
-		if c.owns(s) && s.HasDocument() {
-			frames[cdp.FrameID(s.Info.TargetID)] = true
-			chrome.On(s, page.FrameAttached, func(ev page.EventFrameAttached) { frames[ev.FrameID] = true })
+	c.atClose(c.Browser().OnStart(func(t *chrome.Target) {
+		if c.owns(t) && t.HasDocument() {
+			frames[cdp.FrameID(t.Info.TargetID)] = true
+			chrome.On(t, page.FrameAttached, func(ev page.EventFrameAttached) { frames[ev.FrameID] = true })
 		}
 	}))
 	c.atClose(chrome.On(c.Browser(), browser.DownloadWillBegin, func(ev browser.EventDownloadWillBegin) {

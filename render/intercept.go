@@ -18,7 +18,7 @@ import (
 const clearPixel = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 
 // intercept pauses only those requests of s that get the identity's headers or are blocked.
-func (c *Context) intercept(s *chrome.Session) {
+func (c *Context) intercept(t *chrome.Target) {
 	var patterns []*fetch.RequestPattern
 	for _, header := range c.opts.Identity.Headers {
 		for _, host := range header.Hosts {
@@ -32,21 +32,21 @@ func (c *Context) intercept(s *chrome.Session) {
 	if patterns == nil {
 		return
 	}
-	chrome.On(s, fetch.RequestPaused, func(ev fetch.EventRequestPaused) {
+	chrome.On(t, fetch.RequestPaused, func(ev fetch.EventRequestPaused) {
 		switch {
 		case !slices.Contains(blocked, ev.ResourceType):
 			// Chromium pauses each hop of a redirect and carries none of these headers over.
-			chrome.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: ev.RequestID, Headers: withHeaders(ev.Request, c.opts.Identity.Headers)})
+			chrome.Send(t, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: ev.RequestID, Headers: withHeaders(ev.Request, c.opts.Identity.Headers)})
 		case ev.ResourceType == network.ResourceTypeImage:
-			chrome.Send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{
+			chrome.Send(t, fetch.FulfillRequest, fetch.FulfillRequestParams{
 				RequestID: ev.RequestID, ResponseCode: 200, Body: []byte(clearPixel),
 				ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "image/gif"}, {Name: "Access-Control-Allow-Origin", Value: "*"}},
 			})
 		default:
-			chrome.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: ev.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
+			chrome.Send(t, fetch.FailRequest, fetch.FailRequestParams{RequestID: ev.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
 		}
 	})
-	chrome.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns})
+	chrome.Send(t, fetch.Enable, fetch.EnableParams{Patterns: patterns})
 }
 
 // withHeaders returns the request's headers with those meant for its host, or nil if none is.

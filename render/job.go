@@ -35,8 +35,8 @@ func (p *Pool) ForJob(route *egress.Route, id identity.Identity) *JobRenderer {
 
 // Close frees the job's tabs. Every Render must have returned.
 func (r *JobRenderer) Close() {
-	for _, l := range r.pool.lanes.removeIf(func(l *lane) bool { return l.job == r }) {
-		l.context.Close()
+	for _, jt := range r.pool.jobTabs.removeIf(func(jt *jobTab) bool { return jt.job == r }) {
+		jt.context.Close()
 	}
 }
 
@@ -52,7 +52,7 @@ func (r *JobRenderer) Render(ctx context.Context, request load.RenderRequest) (l
 	if request.Screenshot || len(request.Actions) > 0 {
 		use = forJobView
 	}
-	l, err := r.takeLane(ctx, use)
+	jt, err := r.takeTab(ctx, use)
 	if err != nil {
 		return load.Rendered{}, inCrawlTerms(err)
 	}
@@ -60,16 +60,16 @@ func (r *JobRenderer) Render(ctx context.Context, request load.RenderRequest) (l
 	timeout := cmp.Or(request.Timeout, defaultPageTimeout)
 	pageCtx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	rendered, err := l.render(pageCtx, request)
+	rendered, err := jt.render(pageCtx, request)
 	// After a failure the tab may be stuck, and a new one costs less than finding out.
-	r.returnLane(l, err == nil && l.reset(ctx) == nil)
+	r.returnTab(jt, err == nil && jt.reset(ctx) == nil)
 
 	switch {
 	case err == nil:
 		return rendered, nil
 	case ctx.Err() != nil:
 		return load.Rendered{}, ctx.Err()
-	case l.context.Err() != nil || r.pool.closing.Load():
+	case jt.context.Err() != nil || r.pool.closing.Load():
 		return load.Rendered{}, load.ErrBrowserLost
 	case errors.Is(err, context.DeadlineExceeded):
 		err = errcode.Errorf(errcode.Timeout, "the page did not finish in the browser within %s; it may be slow or stuck in a script", timeout)

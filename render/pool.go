@@ -67,7 +67,7 @@ type Pool struct {
 	running sync.WaitGroup
 	closing atomic.Bool
 	turns   *turns
-	lanes   lanes
+	jobTabs jobTabs
 
 	mu        sync.Mutex
 	instances map[kind]*instance

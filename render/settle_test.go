@@ -113,7 +113,7 @@ func TestAnUnansweredRequestIsGivenUp(t *testing.T) {
 func TestEachClickIsWaitedForLikeTheFirst(t *testing.T) {
 	site := busySite(t, "<button>Add</button>", `let n = 0; document.querySelector('button').onclick = async () => { await sleep(100); await get('/after/100ms'); show(++n) }`)
 	tab := rendertest.Tab(t, rendertest.Context(t, shared, render.ContextOptions{}), site.URL)
-	page := control.NewPage(tab, nil)
+	page := control.New(tab, nil)
 	for n := 1; n <= 4; n++ {
 		mark := tab.Mark()
 		_, err := page.Click(rendertest.Deadline(t), control.CSS("button"), control.SingleClick)

@@ -35,7 +35,7 @@ func (*NetworkError) ErrorCode() errcode.Code { return errcode.Network }
 // Tab is one page of a Context, and a cdp.Session. The Page and Network domains
 // are enabled in it and in its frames. It ends for good when it closes or crashes.
 type Tab struct {
-	*chrome.Session
+	*chrome.Target
 	*activity.Tracker
 	// Opener is the tab whose popup this is, or nil.
 	Opener *Tab
@@ -46,28 +46,28 @@ type Tab struct {
 	opened  activity.Mark
 }
 
-// Call is the session's, and also asks jobs to make room for an agent.
+// Call is the target's, and also asks jobs to make room for an agent.
 func (t *Tab) Call(ctx context.Context, method string, params, result any) error {
 	if t.context.use == forAgent {
 		t.context.pool.turns.noteAgent()
 	}
-	return t.Session.Call(ctx, method, params, result)
+	return t.Target.Call(ctx, method, params, result)
 }
 
 // Opened is the moment before the tab's first page, from which to Settle a popup.
 func (t *Tab) Opened() activity.Mark { return t.opened }
 
-// Frames returns the sessions of the out-of-process frames, each after its parent.
-func (t *Tab) Frames() []*chrome.Session {
-	sessions := []*chrome.Session{t.Session}
-	for i := 0; i < len(sessions); i++ {
-		for _, child := range sessions[i].Children() {
+// Frames returns the targets of the out-of-process frames, each after its parent.
+func (t *Tab) Frames() []*chrome.Target {
+	targets := []*chrome.Target{t.Target}
+	for i := 0; i < len(targets); i++ {
+		for _, child := range targets[i].Children() {
 			if child.HasDocument() {
-				sessions = append(sessions, child)
+				targets = append(targets, child)
 			}
 		}
 	}
-	return sessions[1:]
+	return targets[1:]
 }
 
 // Navigate loads an http or https URL and waits for the page to settle. An
@@ -81,7 +81,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 	switch {
 	case err != nil:
 		if ctx.Err() != nil {
-			chrome.Send(t.Session, page.StopLoading, cdp.Empty{})
+			chrome.Send(t.Target, page.StopLoading, cdp.Empty{})
 		}
 		return err
 	case reply.IsDownload:

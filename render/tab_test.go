@@ -60,8 +60,8 @@ func TestPopupIsAnnouncedBeforeItRuns(t *testing.T) {
 		site := rendertest.Serve(t, map[string]string{"/": "home", "/popup": `<script>alert('first thing')</script>popup`})
 		alerts := make(chan *render.Tab, 1)
 		c := rendertest.Context(t, shared, render.ContextOptions{OnTab: func(tab *render.Tab) {
-			chrome.On(tab.Session, page.JavascriptDialogOpening, func(page.EventJavascriptDialogOpening) {
-				chrome.Send(tab.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
+			chrome.On(tab.Target, page.JavascriptDialogOpening, func(page.EventJavascriptDialogOpening) {
+				chrome.Send(tab.Target, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 				alerts <- tab
 			})
 		}})

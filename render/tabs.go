@@ -50,11 +50,11 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	if len(c.Tabs()) >= MaxTabs {
 		return nil, &TabLimitError{}
 	}
-	session, err := c.Browser().OpenPage(ctx, c.id)
+	opened, err := c.Browser().OpenPage(ctx, c.id)
 	if err != nil {
 		return nil, err
 	}
-	tab := c.tab(session.Info.TargetID)
+	tab := c.tab(opened.Info.TargetID)
 	if tab == nil {
 		return nil, chrome.ErrClosed
 	}
@@ -74,56 +74,56 @@ func (c *Context) tab(id target.ID) *Tab {
 	return nil
 }
 
-func (c *Context) owns(s *chrome.Session) bool {
-	for s.Parent != c.Browser() {
-		s = s.Parent
+func (c *Context) owns(t *chrome.Target) bool {
+	for t.Parent != c.Browser() {
+		t = t.Parent
 	}
-	return s.Info.BrowserContextID == c.id
+	return t.Info.BrowserContextID == c.id
 }
 
 // adopt configures a page, frame or worker of this context while it is still paused.
-func (c *Context) adopt(s *chrome.Session) {
-	if !c.owns(s) {
+func (c *Context) adopt(t *chrome.Target) {
+	if !c.owns(t) {
 		return
 	}
-	c.intercept(s)
-	chrome.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(keptBodyBytes))})
+	c.intercept(t)
+	chrome.Send(t, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(keptBodyBytes))})
 	if agent := *c.userAgent.Load(); agent != "" {
-		overrideUserAgent(s, agent)
+		overrideUserAgent(t, agent)
 	}
-	if s.HasDocument() {
-		chrome.Send(s, page.Enable, page.EnableParams{})
+	if t.HasDocument() {
+		chrome.Send(t, page.Enable, page.EnableParams{})
 	}
-	if s.Info.Type == "page" {
-		c.addTab(s)
+	if t.Info.Type == "page" {
+		c.addTab(t)
 	}
 }
 
-func (c *Context) addTab(s *chrome.Session) {
-	tab := &Tab{Session: s, Opener: c.tab(s.Info.OpenerID), Screen: live.NewScreen(s), context: c}
+func (c *Context) addTab(t *chrome.Target) {
+	tab := &Tab{Target: t, Opener: c.tab(t.Info.OpenerID), Screen: live.NewScreen(t), context: c}
 	if open := len(c.Tabs()); open >= MaxTabs || open > 0 && c.use != forAgent {
 		tab.dismiss()
 		return
 	}
 	if c.use == forAgent {
-		c.keeper.Watch(s)
+		c.keeper.Watch(t)
 	}
-	tab.Tracker = activity.Track(s)
+	tab.Tracker = activity.Track(t)
 	tab.opened = tab.Mark()
-	chrome.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	chrome.Send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: ViewportWidth, Height: ViewportHeight, DeviceScaleFactor: 1})
+	chrome.Send(t, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	chrome.Send(t, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: ViewportWidth, Height: ViewportHeight, DeviceScaleFactor: 1})
 
 	c.mu.Lock()
 	c.tabs = append(c.tabs, tab)
 	c.mu.Unlock()
-	s.OnEnd(func(ended *chrome.Session) {
-		if ended != s {
+	t.OnEnd(func(ended *chrome.Target) {
+		if ended != t {
 			return
 		}
 		tab.dismiss() // a crashed tab would stay open
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.tabs = slices.DeleteFunc(c.tabs, func(t *Tab) bool { return t == tab })
+		c.tabs = slices.DeleteFunc(c.tabs, func(other *Tab) bool { return other == tab })
 	})
 	if c.opts.OnTab != nil {
 		c.opts.OnTab(tab)

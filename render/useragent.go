@@ -12,12 +12,12 @@ func (c *Context) SetUserAgent(agent string) {
 		return
 	}
 	for _, tab := range c.Tabs() {
-		for _, s := range append(tab.Frames(), tab.Session) {
+		for _, s := range append(tab.Frames(), tab.Target) {
 			overrideUserAgent(s, agent)
 		}
 	}
 }
 
-func overrideUserAgent(s *chrome.Session, agent string) {
-	chrome.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent})
+func overrideUserAgent(t *chrome.Target, agent string) {
+	chrome.Send(t, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent})
 }

@@ -13,7 +13,7 @@ import (
 // stagingFolder holds downloads in flight. Listings show no folders, and no saved file's name begins with a dot.
 const stagingFolder = ".arriving"
 
-func (s *Session) newBrowser() *browse.Session {
+func (s *Session) newBrowser() *browse.Driver {
 	config := s.manager.config
 	return browse.New(browse.Config{
 		Pool:        config.Browsers,

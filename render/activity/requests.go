@@ -26,7 +26,7 @@ const (
 
 // request is one that may still bring content.
 type request struct {
-	from    *chrome.Session
+	from    *chrome.Target
 	key     string
 	started time.Time
 	// patience is how long after started the request holds the page.
@@ -49,7 +49,7 @@ func newRequests() requests {
 }
 
 // begin reports whether the request is one to wait for.
-func (r *requests) begin(from *chrome.Session, ev network.EventRequestWillBeSent) bool {
+func (r *requests) begin(from *chrome.Target, ev network.EventRequestWillBeSent) bool {
 	switch ev.Type {
 	case network.ResourceTypeMedia, network.ResourceTypePing, network.ResourceTypePrefetch, network.ResourceTypeManifest,
 		network.ResourceTypeCSPViolationReport, network.ResourceTypePreflight, network.ResourceTypeOther:
@@ -61,7 +61,7 @@ func (r *requests) begin(from *chrome.Session, ev network.EventRequestWillBeSent
 	return r.add(ev.RequestID, &request{from: from, key: requestKey(ev.Request), patience: requestPatience, fetchesData: data})
 }
 
-func (r *requests) beginStream(from *chrome.Session, id network.RequestID, url string) bool {
+func (r *requests) beginStream(from *chrome.Target, id network.RequestID, url string) bool {
 	r.streamed = true
 	return r.add(id, &request{from: from, key: url, patience: streamPatience, stream: true})
 }

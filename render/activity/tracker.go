@@ -44,7 +44,7 @@ type Document struct {
 
 // Tracker follows one tab.
 type Tracker struct {
-	tab *chrome.Session
+	tab *chrome.Target
 
 	mu       sync.Mutex
 	document Document
@@ -62,7 +62,7 @@ type Tracker struct {
 
 // Track starts to follow a tab that has not run yet. Its Page domain must be
 // enabled, and the Network domain of it and of its frames and workers.
-func Track(tab *chrome.Session) *Tracker {
+func Track(tab *chrome.Target) *Tracker {
 	t := &Tracker{tab: tab, document: Document{URL: "about:blank"}, requests: newRequests(), changed: make(chan struct{})}
 	chrome.Send(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchScript})
 	t.followNavigation()
@@ -85,8 +85,8 @@ func (t *Tracker) update(change func()) {
 	t.changed = make(chan struct{})
 }
 
-func follow[E any](t *Tracker, event cdp.Event[E], change func(from *chrome.Session, ev E)) {
-	chrome.OnTree(t.tab, event, func(from *chrome.Session, ev E) {
+func follow[E any](t *Tracker, event cdp.Event[E], change func(from *chrome.Target, ev E)) {
+	chrome.OnTree(t.tab, event, func(from *chrome.Target, ev E) {
 		t.update(func() { change(from, ev) })
 	})
 }
@@ -94,13 +94,13 @@ func follow[E any](t *Tracker, event cdp.Event[E], change func(from *chrome.Sess
 func (t *Tracker) isTop(frame cdp.FrameID) bool { return frame == cdp.FrameID(t.tab.Info.TargetID) }
 
 func (t *Tracker) followNavigation() {
-	follow(t, page.FrameRequestedNavigation, func(_ *chrome.Session, ev page.EventFrameRequestedNavigation) {
+	follow(t, page.FrameRequestedNavigation, func(_ *chrome.Target, ev page.EventFrameRequestedNavigation) {
 		if t.isTop(ev.FrameID) && ev.Disposition == page.ClientNavigationDispositionCurrentTab {
 			t.requests.add(wantedNavigation, &request{patience: wantedPatience})
 			t.begun++
 		}
 	})
-	follow(t, page.FrameStartedNavigating, func(_ *chrome.Session, ev page.EventFrameStartedNavigating) {
+	follow(t, page.FrameStartedNavigating, func(_ *chrome.Target, ev page.EventFrameStartedNavigating) {
 		if !t.isTop(ev.FrameID) {
 			return
 		}
@@ -111,23 +111,23 @@ func (t *Tracker) followNavigation() {
 			t.begun++
 		}
 	})
-	follow(t, page.FrameNavigated, func(_ *chrome.Session, ev page.EventFrameNavigated) {
+	follow(t, page.FrameNavigated, func(_ *chrome.Target, ev page.EventFrameNavigated) {
 		if t.isTop(ev.Frame.ID) {
 			t.commit(ev.Frame)
 		}
 	})
-	follow(t, page.NavigatedWithinDocument, func(_ *chrome.Session, ev page.EventNavigatedWithinDocument) {
+	follow(t, page.NavigatedWithinDocument, func(_ *chrome.Target, ev page.EventNavigatedWithinDocument) {
 		if t.isTop(ev.FrameID) {
 			t.document.URL = ev.URL
 			delete(t.requests.open, wantedNavigation)
 		}
 	})
-	follow(t, page.DomContentEventFired, func(from *chrome.Session, _ page.EventDomContentEventFired) {
+	follow(t, page.DomContentEventFired, func(from *chrome.Target, _ page.EventDomContentEventFired) {
 		if from == t.tab && t.incoming.LoaderID == t.document.LoaderID {
 			t.navigating = false
 		}
 	})
-	follow(t, page.FrameStoppedLoading, func(_ *chrome.Session, ev page.EventFrameStoppedLoading) {
+	follow(t, page.FrameStoppedLoading, func(_ *chrome.Target, ev page.EventFrameStoppedLoading) {
 		if t.isTop(ev.FrameID) {
 			t.navigating = false
 		}
@@ -150,17 +150,17 @@ func (t *Tracker) commit(frame *cdp.Frame) {
 }
 
 func (t *Tracker) followRequests() {
-	follow(t, network.RequestWillBeSent, func(from *chrome.Session, ev network.EventRequestWillBeSent) {
+	follow(t, network.RequestWillBeSent, func(from *chrome.Target, ev network.EventRequestWillBeSent) {
 		if t.requests.begin(from, ev) {
 			t.begun++
 		}
 	})
-	follow(t, network.WebSocketCreated, func(from *chrome.Session, ev network.EventWebSocketCreated) {
+	follow(t, network.WebSocketCreated, func(from *chrome.Target, ev network.EventWebSocketCreated) {
 		if t.requests.beginStream(from, ev.RequestID, ev.URL) {
 			t.begun++
 		}
 	})
-	follow(t, network.ResponseReceived, func(_ *chrome.Session, ev network.EventResponseReceived) {
+	follow(t, network.ResponseReceived, func(_ *chrome.Target, ev network.EventResponseReceived) {
 		t.requests.answer(ev.RequestID, ev.Response)
 		if t.isIncoming(ev.RequestID) {
 			t.incoming.Status, t.incoming.ContentType = int(ev.Response.Status), ev.Response.MimeType
@@ -170,7 +170,7 @@ func (t *Tracker) followRequests() {
 			}
 		}
 	})
-	follow(t, network.LoadingFailed, func(_ *chrome.Session, ev network.EventLoadingFailed) {
+	follow(t, network.LoadingFailed, func(_ *chrome.Target, ev network.EventLoadingFailed) {
 		delete(t.requests.open, ev.RequestID)
 		if t.isIncoming(ev.RequestID) {
 			t.incoming.Failure = ev.ErrorText
@@ -178,11 +178,11 @@ func (t *Tracker) followRequests() {
 			t.navigating = t.navigating && !ev.Canceled
 		}
 	})
-	follow(t, network.LoadingFinished, func(_ *chrome.Session, ev network.EventLoadingFinished) { delete(t.requests.open, ev.RequestID) })
-	follow(t, network.WebSocketClosed, func(_ *chrome.Session, ev network.EventWebSocketClosed) { delete(t.requests.open, ev.RequestID) })
-	follow(t, network.DataReceived, func(_ *chrome.Session, ev network.EventDataReceived) { t.requests.message(ev.RequestID) })
-	follow(t, network.WebSocketFrameReceived, func(_ *chrome.Session, ev network.EventWebSocketFrameReceived) { t.requests.message(ev.RequestID) })
-	t.tab.OnEnd(func(ended *chrome.Session) {
+	follow(t, network.LoadingFinished, func(_ *chrome.Target, ev network.EventLoadingFinished) { delete(t.requests.open, ev.RequestID) })
+	follow(t, network.WebSocketClosed, func(_ *chrome.Target, ev network.EventWebSocketClosed) { delete(t.requests.open, ev.RequestID) })
+	follow(t, network.DataReceived, func(_ *chrome.Target, ev network.EventDataReceived) { t.requests.message(ev.RequestID) })
+	follow(t, network.WebSocketFrameReceived, func(_ *chrome.Target, ev network.EventWebSocketFrameReceived) { t.requests.message(ev.RequestID) })
+	t.tab.OnEnd(func(ended *chrome.Target) {
 		t.update(func() {
 			maps.DeleteFunc(t.requests.open, func(_ network.RequestID, req *request) bool { return req.from == ended })
 		})

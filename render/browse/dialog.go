@@ -26,11 +26,11 @@ type Dialog struct {
 	Open bool `json:"open"`
 }
 
-func (d Dialog) String() string {
-	if d.Type == string(page.DialogTypeBeforeunload) {
+func (dialog Dialog) String() string {
+	if dialog.Type == string(page.DialogTypeBeforeunload) {
 		return "a leave-page dialog (beforeunload): changes may not be saved"
 	}
-	return fmt.Sprintf("%s %q", d.Type, d.Message)
+	return fmt.Sprintf("%s %q", dialog.Type, dialog.Message)
 }
 
 // DialogError says that a dialog holds the page until it is answered.
@@ -48,45 +48,45 @@ func (e *DialogError) Error() string {
 // ErrorCode implements errcode.Coded.
 func (*DialogError) ErrorCode() errcode.Code { return errcode.DialogOpen }
 
-func (s *Session) dialogError(holder *tab) *DialogError {
-	return &DialogError{*s.masked(*holder.dialog), holder.id, holder}
+func (d *Driver) dialogError(holder *tab) *DialogError {
+	return &DialogError{*d.masked(*holder.dialog), holder.id, holder}
 }
 
-func (s *Session) masked(d Dialog) *Dialog {
-	d.Message, d.Default = fmt.Sprintf("%.*s", dialogChars, s.secrets.Hide(d.Message)), fmt.Sprintf("%.*s", dialogChars, s.secrets.Hide(d.Default))
-	return &d
+func (d *Driver) masked(dialog Dialog) *Dialog {
+	dialog.Message, dialog.Default = fmt.Sprintf("%.*s", dialogChars, d.secrets.Hide(dialog.Message)), fmt.Sprintf("%.*s", dialogChars, d.secrets.Hide(dialog.Default))
+	return &dialog
 }
 
 // followDialogs dismisses alerts, and has any other dialog end the calls that it would block.
-func (s *Session) followDialogs(t *tab) {
-	chrome.On(t.Session, page.JavascriptDialogOpening, func(ev page.EventJavascriptDialogOpening) {
+func (d *Driver) followDialogs(t *tab) {
+	chrome.On(t.Target, page.JavascriptDialogOpening, func(ev page.EventJavascriptDialogOpening) {
 		dialog := &Dialog{Type: string(ev.Type), Message: ev.Message, Default: ev.DefaultPrompt, Open: ev.Type != page.DialogTypeAlert}
 		if !dialog.Open {
-			chrome.Send(t.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
-			s.update(func() { s.report(event{alert: dialog}) })
+			chrome.Send(t.Target, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			d.update(func() { d.report(event{alert: dialog}) })
 			return
 		}
-		s.update(func() {
+		d.update(func() {
 			t.dialog, t.interrupted = dialog, nil
-			for _, other := range s.tabs {
-				if other.interrupt != nil && s.dialogHolding(other) == t {
-					other.interrupt(s.dialogError(t))
+			for _, other := range d.tabs {
+				if other.interrupt != nil && d.dialogHolding(other) == t {
+					other.interrupt(d.dialogError(t))
 				}
 			}
 		})
 	})
-	chrome.On(t.Session, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) {
-		s.update(func() { t.dialog = nil })
+	chrome.On(t.Target, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) {
+		d.update(func() { t.dialog = nil })
 	})
 }
 
 // dialogHolding returns the tab whose dialog blocks t, if any. A popup shares a
 // process with its opener, so a dialog in either stops both.
-func (s *Session) dialogHolding(t *tab) *tab {
+func (d *Driver) dialogHolding(t *tab) *tab {
 	if t.dialog != nil {
 		return t
 	}
-	for _, other := range s.tabs {
+	for _, other := range d.tabs {
 		if other.dialog != nil && firstOpener(other.Tab) == firstOpener(t.Tab) {
 			return other
 		}
@@ -103,22 +103,22 @@ func firstOpener(t *render.Tab) *render.Tab {
 
 // AnswerDialog accepts or dismisses the open dialog, and reports what followed.
 // A prompt that is accepted with no text keeps its default.
-func (s *Session) AnswerDialog(ctx context.Context, accept bool, text *string) (Receipt, error) {
-	if err := s.agentsTurn(); err != nil {
+func (d *Driver) AnswerDialog(ctx context.Context, accept bool, text *string) (Receipt, error) {
+	if err := d.agentsTurn(); err != nil {
 		return Receipt{}, err
 	}
-	t, err := s.current(ctx)
+	t, err := d.current(ctx)
 	if err != nil {
 		return Receipt{}, err
 	}
 	// The answer comes first, since the tab admits no call while its dialog is open.
-	began := s.begin(t)
-	s.update(func() {
-		if holder := s.dialogHolding(t); holder != nil && holder.interrupted != nil && holder.interrupted.tab == t {
+	began := d.begin(t)
+	d.update(func() {
+		if holder := d.dialogHolding(t); holder != nil && holder.interrupted != nil && holder.interrupted.tab == t {
 			began.mark, began.document = holder.interrupted.mark, holder.interrupted.document
 		}
 	})
-	answered, err := s.answer(ctx, accept, text)
+	answered, err := d.answer(ctx, accept, text)
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -127,17 +127,17 @@ func (s *Session) AnswerDialog(ctx context.Context, accept bool, text *string) (
 	if accept {
 		verb = "accept"
 	}
-	receipt, err := s.act(ctx, action{verb: verb, began: &began, send: func(context.Context, *tab) (control.Hit, error) { return hit, nil }})
+	receipt, err := d.act(ctx, action{verb: verb, began: &began, send: func(context.Context, *tab) (control.Hit, error) { return hit, nil }})
 	receipt.Target = &hit.Target
 	return receipt, err
 }
 
-func (s *Session) answer(ctx context.Context, accept bool, text *string) (*Dialog, error) {
+func (d *Driver) answer(ctx context.Context, accept bool, text *string) (*Dialog, error) {
 	var holder *tab
 	var dialog *Dialog
-	s.update(func() {
-		for _, t := range s.tabs {
-			if t.dialog != nil && (holder == nil || t == s.active) {
+	d.update(func() {
+		for _, t := range d.tabs {
+			if t.dialog != nil && (holder == nil || t == d.active) {
 				holder, dialog = t, t.dialog
 			}
 		}
@@ -152,10 +152,10 @@ func (s *Session) answer(ctx context.Context, accept bool, text *string) (*Dialo
 	if _, err := cdp.Call(ctx, holder, page.HandleJavaScriptDialog, params); err != nil && holder.Err() == nil {
 		return nil, err
 	}
-	s.update(func() {
+	d.update(func() {
 		if holder.dialog == dialog {
 			holder.dialog = nil
 		}
 	})
-	return s.masked(*dialog), nil
+	return d.masked(*dialog), nil
 }

@@ -46,114 +46,114 @@ func (d Download) String() string {
 }
 
 // Arriving lists the downloads that are under way.
-func (s *Session) Arriving() []Download {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (d *Driver) Arriving() []Download {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	var arriving []Download
-	for _, d := range s.downloads {
-		if d.State == InProgress {
-			arriving = append(arriving, *d)
+	for _, record := range d.downloads {
+		if record.State == InProgress {
+			arriving = append(arriving, *record)
 		}
 	}
 	return arriving
 }
 
-func (s *Session) followDownload(now render.Download) {
-	s.update(func() {
-		d := s.download(now)
-		if d == nil || d.State != InProgress {
+func (d *Driver) followDownload(now render.Download) {
+	d.update(func() {
+		record := d.download(now)
+		if record == nil || record.State != InProgress {
 			return
 		}
-		d.Bytes = now.Received
+		record.Bytes = now.Received
 		switch {
-		case s.overQuota():
-			s.context.CancelDownload(now.GUID)
-			s.finish(d, Failed, fmt.Sprintf("a session may download %d files and 1 GiB in all", maxDownloads))
+		case d.overQuota():
+			d.context.CancelDownload(now.GUID)
+			d.finish(record, Failed, fmt.Sprintf("a session may download %d files and 1 GiB in all", maxDownloads))
 		case now.State == browser.DownloadProgressStateCanceled:
-			s.finish(d, Failed, "the site refused it or broke off")
+			d.finish(record, Failed, "the site refused it or broke off")
 		case now.State == browser.DownloadProgressStateCompleted:
-			s.saving.Go(func() { s.keep(d, now) })
+			d.saving.Go(func() { d.keep(record, now) })
 		}
 	})
 }
 
 // download finds the record of a download, or begins one. It is nil once the context has been dropped.
-func (s *Session) download(now render.Download) *Download {
-	if s.context == nil {
+func (d *Driver) download(now render.Download) *Download {
+	if d.context == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(s.downloads, func(d *Download) bool { return d.guid == now.GUID }); i >= 0 {
-		return s.downloads[i]
+	if i := slices.IndexFunc(d.downloads, func(record *Download) bool { return record.guid == now.GUID }); i >= 0 {
+		return d.downloads[i]
 	}
-	if len(s.downloads) > maxDownloads {
-		s.context.CancelDownload(now.GUID)
+	if len(d.downloads) > maxDownloads {
+		d.context.CancelDownload(now.GUID)
 		return nil
 	}
-	d := &Download{Name: s.secrets.Hide(now.Name), State: InProgress, guid: now.GUID}
-	s.downloads = append(s.downloads, d)
-	s.expected.downloads--
-	s.report(event{download: d})
-	s.dropCarrier(now.Frame)
-	return d
+	record := &Download{Name: d.secrets.Hide(now.Name), State: InProgress, guid: now.GUID}
+	d.downloads = append(d.downloads, record)
+	d.expected.downloads--
+	d.report(event{download: record})
+	d.dropCarrier(now.Frame)
+	return record
 }
 
 // dropCarrier closes a popup that opened only to download, as a browser with windows does.
-func (s *Session) dropCarrier(frame cdp.FrameID) {
-	for _, t := range s.tabs {
-		unused := t.Opener != nil && t.Document().URL == "about:blank" && (t != s.active || s.takeover != nil)
+func (d *Driver) dropCarrier(frame cdp.FrameID) {
+	for _, t := range d.tabs {
+		unused := t.Opener != nil && t.Document().URL == "about:blank" && (t != d.active || d.takeover != nil)
 		if unused && cdp.FrameID(t.Info.TargetID) == frame {
-			s.forget(t)
-			s.news = slices.DeleteFunc(s.news, func(ev event) bool { return ev.tab == t })
+			d.forget(t)
+			d.news = slices.DeleteFunc(d.news, func(ev event) bool { return ev.tab == t })
 			go t.Close()
 		}
 	}
 }
 
-func (s *Session) overQuota() bool {
+func (d *Driver) overQuota() bool {
 	var total int64
-	for _, d := range s.downloads {
-		if d.State != Failed {
-			total += d.Bytes
+	for _, record := range d.downloads {
+		if record.State != Failed {
+			total += record.Bytes
 		}
 	}
-	return total > maxDownloadBytes || len(s.downloads) > maxDownloads
+	return total > maxDownloadBytes || len(d.downloads) > maxDownloads
 }
 
 // finish ends a download, and makes news of it again if its start has already been told.
-func (s *Session) finish(d *Download, state, problem string) {
-	d.State, d.Error = state, problem
-	if !slices.ContainsFunc(s.news, func(ev event) bool { return ev.download == d }) {
-		s.report(event{download: d, late: true})
+func (d *Driver) finish(record *Download, state, problem string) {
+	record.State, record.Error = state, problem
+	if !slices.ContainsFunc(d.news, func(ev event) bool { return ev.download == record }) {
+		d.report(event{download: record, late: true})
 	}
 }
 
-func (s *Session) keep(d *Download, arrived render.Download) {
+func (d *Driver) keep(record *Download, arrived render.Download) {
 	defer os.Remove(arrived.Path)
 	var name string
 	file, err := os.Open(arrived.Path)
 	if err == nil {
 		defer file.Close()
-		name, err = s.config.Keep(s.secrets.Hide(arrived.Name), file)
+		name, err = d.config.Keep(d.secrets.Hide(arrived.Name), file)
 	}
-	s.update(func() {
+	d.update(func() {
 		if err != nil {
-			s.finish(d, Failed, "it could not be saved: "+err.Error())
+			d.finish(record, Failed, "it could not be saved: "+err.Error())
 			return
 		}
-		d.Name = name
-		s.finish(d, Complete, "")
+		record.Name = name
+		d.finish(record, Complete, "")
 	})
 }
 
 // abandonDownloads clears up after a context that has closed.
-func (s *Session) abandonDownloads() {
-	s.saving.Wait()
-	s.update(func() {
-		for _, d := range s.downloads {
-			if d.State == InProgress {
-				s.finish(d, Failed, "the browser closed")
+func (d *Driver) abandonDownloads() {
+	d.saving.Wait()
+	d.update(func() {
+		for _, record := range d.downloads {
+			if record.State == InProgress {
+				d.finish(record, Failed, "the browser closed")
 			}
 		}
 	})
-	_ = os.RemoveAll(s.config.StagingDir) // the next start sweeps what is left
+	_ = os.RemoveAll(d.config.StagingDir) // the next start sweeps what is left
 }

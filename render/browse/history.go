@@ -24,7 +24,7 @@ type history struct {
 	documents map[int64]cdp.LoaderID
 }
 
-func (h *history) follow(tab *chrome.Session) {
+func (h *history) follow(tab *chrome.Target) {
 	h.posted, h.documents = map[cdp.LoaderID]string{}, map[int64]cdp.LoaderID{}
 	chrome.On(tab, network.RequestWillBeSent, func(ev network.EventRequestWillBeSent) {
 		if ev.Type != network.ResourceTypeDocument || ev.FrameID != cdp.FrameID(tab.Info.TargetID) {

@@ -9,76 +9,76 @@ import (
 )
 
 // Click makes a mouse gesture on an element.
-func (s *Session) Click(ctx context.Context, ref control.Ref, gesture control.Gesture) (Receipt, error) {
-	return s.act(ctx, action{verb: gesture.String(), reveals: gesture == control.Hover, send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.page.Click(ctx, ref, gesture)
+func (d *Driver) Click(ctx context.Context, ref control.Ref, gesture control.Gesture) (Receipt, error) {
+	return d.act(ctx, action{verb: gesture.String(), reveals: gesture == control.Hover, send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.Click(ctx, ref, gesture)
 	}})
 }
 
 // DragTo drags one element onto another.
-func (s *Session) DragTo(ctx context.Context, from, to control.Ref) (Receipt, error) {
-	return s.act(ctx, action{verb: "drag", send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.page.DragTo(ctx, from, to)
+func (d *Driver) DragTo(ctx context.Context, from, to control.Ref) (Receipt, error) {
+	return d.act(ctx, action{verb: "drag", send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.DragTo(ctx, from, to)
 	}})
 }
 
 // DragBy drags an element by a distance in pixels.
-func (s *Session) DragBy(ctx context.Context, from control.Ref, dx, dy float64) (Receipt, error) {
-	return s.act(ctx, action{verb: "drag", send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.page.DragBy(ctx, from, dx, dy)
+func (d *Driver) DragBy(ctx context.Context, from control.Ref, dx, dy float64) (Receipt, error) {
+	return d.act(ctx, action{verb: "drag", send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.DragBy(ctx, from, dx, dy)
 	}})
 }
 
 // Type enters text in a field.
-func (s *Session) Type(ctx context.Context, ref control.Ref, typing control.Typing) (Receipt, error) {
-	return s.act(ctx, action{verb: "type into", send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.page.Type(ctx, ref, typing)
+func (d *Driver) Type(ctx context.Context, ref control.Ref, typing control.Typing) (Receipt, error) {
+	return d.act(ctx, action{verb: "type into", send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.Type(ctx, ref, typing)
 	}})
 }
 
 // Select chooses options.
-func (s *Session) Select(ctx context.Context, ref control.Ref, values []string) (Receipt, error) {
-	return s.act(ctx, action{verb: "select in", send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.page.Select(ctx, ref, values)
+func (d *Driver) Select(ctx context.Context, ref control.Ref, values []string) (Receipt, error) {
+	return d.act(ctx, action{verb: "select in", send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.Select(ctx, ref, values)
 	}})
 }
 
 // Check ticks or clears a checkbox, radio button or switch.
-func (s *Session) Check(ctx context.Context, ref control.Ref, on bool) (Receipt, error) {
+func (d *Driver) Check(ctx context.Context, ref control.Ref, on bool) (Receipt, error) {
 	verb := "uncheck"
 	if on {
 		verb = "check"
 	}
-	return s.act(ctx, action{verb: verb, send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.page.Check(ctx, ref, on)
+	return d.act(ctx, action{verb: verb, send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.Check(ctx, ref, on)
 	}})
 }
 
 // Press sends a key or chord to whatever has the focus.
-func (s *Session) Press(ctx context.Context, key string) (Receipt, error) {
+func (d *Driver) Press(ctx context.Context, key string) (Receipt, error) {
 	verb := "press " + key + " in"
 	if chord, err := input.ParseChord(key); err == nil && chord.Text() != "" {
 		verb = "press a character key in" // a password can be spelt this way
 	}
-	return s.act(ctx, action{verb: verb, send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.page.Press(ctx, key)
+	return d.act(ctx, action{verb: verb, send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.Press(ctx, key)
 	}})
 }
 
 // Upload sets a file input's files. The paths must already have been admitted.
-func (s *Session) Upload(ctx context.Context, ref control.Ref, paths []string) (Receipt, error) {
+func (d *Driver) Upload(ctx context.Context, ref control.Ref, paths []string) (Receipt, error) {
 	began := time.Now()
-	defer s.claim(began, func(ev event) bool { return ev.chooser }) // it has been answered
-	return s.act(ctx, action{verb: "upload to", send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.page.Upload(ctx, ref, paths)
+	defer d.claim(began, func(ev event) bool { return ev.chooser }) // it has been answered
+	return d.act(ctx, action{verb: "upload to", send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.Upload(ctx, ref, paths)
 	}})
 }
 
 // Scroll moves the page or a pane, and waits for what that loads.
-func (s *Session) Scroll(ctx context.Context, scrolling control.Scrolling) (Receipt, error) {
+func (d *Driver) Scroll(ctx context.Context, scrolling control.Scrolling) (Receipt, error) {
 	var at control.Position
-	receipt, err := s.act(ctx, action{verb: "scroll " + scrolling.To, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
-		at, err = t.page.Scroll(ctx, scrolling)
+	receipt, err := d.act(ctx, action{verb: "scroll " + scrolling.To, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
+		at, err = t.controls.Scroll(ctx, scrolling)
 		return hit, err
 	}})
 	receipt.Scroll = &at
@@ -86,10 +86,10 @@ func (s *Session) Scroll(ctx context.Context, scrolling control.Scrolling) (Rece
 }
 
 // ScrollTo brings an element into view.
-func (s *Session) ScrollTo(ctx context.Context, ref control.Ref) (Receipt, error) {
+func (d *Driver) ScrollTo(ctx context.Context, ref control.Ref) (Receipt, error) {
 	var at control.Position
-	receipt, err := s.act(ctx, action{verb: "scroll to", send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
-		hit.Target, at, err = t.page.ScrollTo(ctx, ref)
+	receipt, err := d.act(ctx, action{verb: "scroll to", send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
+		hit.Target, at, err = t.controls.ScrollTo(ctx, ref)
 		return hit, err
 	}})
 	receipt.Scroll = &at

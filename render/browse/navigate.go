@@ -23,12 +23,12 @@ const stuckAfter = 3 * time.Second
 
 // Open loads an http or https URL in the active tab. A download, or a dialog
 // that holds up the load, is told in the receipt.
-func (s *Session) Open(ctx context.Context, url string) (Receipt, error) {
-	if err := s.replaceIfStuck(ctx); err != nil {
+func (d *Driver) Open(ctx context.Context, url string) (Receipt, error) {
+	if err := d.replaceIfStuck(ctx); err != nil {
 		return Receipt{}, err
 	}
-	receipt, err := s.act(ctx, action{verb: "open " + url, arrives: true, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
-		if err := s.currentRoute().Check(ctx, url); err != nil {
+	receipt, err := d.act(ctx, action{verb: "open " + url, arrives: true, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
+		if err := d.currentRoute().Check(ctx, url); err != nil {
 			return hit, err
 		}
 		// Tab.Navigate would abandon the load when a leave-page dialog interrupts it.
@@ -47,10 +47,10 @@ func (s *Session) Open(ctx context.Context, url string) (Receipt, error) {
 
 // replaceIfStuck gives the active tab's ID to a fresh tab if its page no longer
 // answers, since such a page cannot even be left.
-func (s *Session) replaceIfStuck(ctx context.Context) error {
+func (d *Driver) replaceIfStuck(ctx context.Context) error {
 	var stuck *tab
-	err := s.useFor(ctx, stuckAfter+time.Second, func(ctx context.Context, t *tab) error {
-		chrome.Send(t.Session, page.StopLoading, cdp.Empty{})
+	err := d.useFor(ctx, stuckAfter+time.Second, func(ctx context.Context, t *tab) error {
+		chrome.Send(t.Target, page.StopLoading, cdp.Empty{})
 		probe, cancel := context.WithTimeout(ctx, stuckAfter)
 		defer cancel()
 		if _, err := cdp.Call(probe, t, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}); errors.Is(err, context.DeadlineExceeded) {
@@ -61,17 +61,17 @@ func (s *Session) replaceIfStuck(ctx context.Context) error {
 	if stuck == nil {
 		return err
 	}
-	s.opening.Lock()
-	defer s.opening.Unlock()
-	fresh, err := s.addTab(ctx)
+	d.opening.Lock()
+	defer d.opening.Unlock()
+	fresh, err := d.addTab(ctx)
 	if err != nil {
 		return err
 	}
 	stuck.Close()
-	s.update(func() {
-		s.forget(stuck)
+	d.update(func() {
+		d.forget(stuck)
 		fresh.id = stuck.id
-		s.report(event{note: fmt.Sprintf("The page in tab %s had stopped answering, so the tab was replaced and its history is gone.", stuck.id)})
+		d.report(event{note: fmt.Sprintf("The page in tab %s had stopped answering, so the tab was replaced and its history is gone.", stuck.id)})
 	})
 	return nil
 }
@@ -110,14 +110,14 @@ func (s Step) String() string { return [...]string{"go back", "reload", "go forw
 
 // Go moves through the active tab's history. If that would post a form again,
 // resubmit must grant the form's address.
-func (s *Session) Go(ctx context.Context, step Step, resubmit Granted) (Receipt, error) {
-	receipt, err := s.act(ctx, action{verb: step.String(), arrives: true, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
+func (d *Driver) Go(ctx context.Context, step Step, resubmit Granted) (Receipt, error) {
+	receipt, err := d.act(ctx, action{verb: step.String(), arrives: true, send: func(ctx context.Context, t *tab) (hit control.Hit, err error) {
 		entry, posts, err := t.history.plan(ctx, t, step)
 		if err != nil {
 			return hit, err
 		}
 		if address, _, _ := strings.Cut(entry.URL, "#"); posts {
-			if err := resubmit.require(secret.Scrub(s.secrets.Hide(address))); err != nil {
+			if err := resubmit.require(secret.Scrub(d.secrets.Hide(address))); err != nil {
 				return hit, err
 			}
 		}
@@ -147,9 +147,9 @@ func (t *tab) travel(ctx context.Context, method string, params any) error {
 			moved <- struct{}{}
 		}
 	}
-	defer chrome.On(t.Session, page.FrameNavigated, func(ev page.EventFrameNavigated) { signal(ev.Frame.ID) })()
-	defer chrome.On(t.Session, page.NavigatedWithinDocument, func(ev page.EventNavigatedWithinDocument) { signal(ev.FrameID) })()
-	defer chrome.On(t.Session, page.FrameStoppedLoading, func(ev page.EventFrameStoppedLoading) { signal(ev.FrameID) })()
+	defer chrome.On(t.Target, page.FrameNavigated, func(ev page.EventFrameNavigated) { signal(ev.Frame.ID) })()
+	defer chrome.On(t.Target, page.NavigatedWithinDocument, func(ev page.EventNavigatedWithinDocument) { signal(ev.FrameID) })()
+	defer chrome.On(t.Target, page.FrameStoppedLoading, func(ev page.EventFrameStoppedLoading) { signal(ev.FrameID) })()
 	if err := t.Call(ctx, method, params, nil); err != nil {
 		return err
 	}

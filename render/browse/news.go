@@ -31,43 +31,43 @@ type event struct {
 // tally counts tabs and downloads that have been asked for and have not appeared.
 type tally struct{ tabs, downloads int }
 
-func (s *Session) report(ev event) {
+func (d *Driver) report(ev event) {
 	ev.at = time.Now()
-	if len(s.news) < maxNews || ev.alert == nil && len(s.news) < 2*maxNews {
-		s.news = append(s.news, ev)
+	if len(d.news) < maxNews || ev.alert == nil && len(d.news) < 2*maxNews {
+		d.news = append(d.news, ev)
 	}
 }
 
 // claim removes and returns the first event since a moment that wanted picks.
-func (s *Session) claim(since time.Time, wanted func(event) bool) (claimed event, found bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	i := slices.IndexFunc(s.news, func(ev event) bool { return !ev.at.Before(since) && wanted(ev) })
+func (d *Driver) claim(since time.Time, wanted func(event) bool) (claimed event, found bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	i := slices.IndexFunc(d.news, func(ev event) bool { return !ev.at.Before(since) && wanted(ev) })
 	if i < 0 {
 		return event{}, false
 	}
-	claimed = s.news[i]
-	s.news = slices.Delete(s.news, i, i+1)
+	claimed = d.news[i]
+	d.news = slices.Delete(d.news, i, i+1)
 	return claimed, true
 }
 
 // TakeNews tells, a sentence each, what has happened that no receipt has
 // reported: alerts, popups, downloads, tabs that closed. It quotes pages.
-func (s *Session) TakeNews() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.takeover != nil {
+func (d *Driver) TakeNews() []string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.takeover != nil {
 		return nil
 	}
 	var sentences []string
-	for _, ev := range s.news {
+	for _, ev := range d.news {
 		switch {
 		case ev.tab != nil && ev.tab.Err() != nil:
 			sentences = append(sentences, fmt.Sprintf("Tab %s opened and closed again.", ev.tab.id))
 		case ev.tab != nil:
-			sentences = append(sentences, fmt.Sprintf("Tab %s opened: %.200s", ev.tab.id, s.secrets.Hide(ev.tab.Document().URL)))
+			sentences = append(sentences, fmt.Sprintf("Tab %s opened: %.200s", ev.tab.id, d.secrets.Hide(ev.tab.Document().URL)))
 		case ev.alert != nil:
-			sentences = append(sentences, fmt.Sprintf("Dismissed %s.", s.masked(*ev.alert)))
+			sentences = append(sentences, fmt.Sprintf("Dismissed %s.", d.masked(*ev.alert)))
 		case ev.download != nil:
 			sentences = append(sentences, ev.download.String())
 		case ev.chooser:
@@ -76,41 +76,41 @@ func (s *Session) TakeNews() []string {
 			sentences = append(sentences, ev.note)
 		}
 	}
-	s.news = nil
+	d.news = nil
 	return sentences
 }
 
 // followIntentions notes that a tab or download is on its way. The browser
 // announces either only later, perhaps after the page has settled.
-func (s *Session) followIntentions(t *tab) {
-	chrome.OnTree(t.Session, page.WindowOpen, func(*chrome.Session, page.EventWindowOpen) {
-		s.update(func() { s.expected.tabs++ })
+func (d *Driver) followIntentions(t *tab) {
+	chrome.OnTree(t.Target, page.WindowOpen, func(*chrome.Target, page.EventWindowOpen) {
+		d.update(func() { d.expected.tabs++ })
 	})
 	// A document that is answered and then cancelled has turned out to be a download.
 	answered := map[cdp.FrameID]network.RequestID{}
-	chrome.OnTree(t.Session, network.ResponseReceived, func(_ *chrome.Session, ev network.EventResponseReceived) {
+	chrome.OnTree(t.Target, network.ResponseReceived, func(_ *chrome.Target, ev network.EventResponseReceived) {
 		if ev.Type == network.ResourceTypeDocument && ev.Response.Status == 200 {
 			answered[ev.FrameID] = ev.RequestID
 		}
 	})
-	chrome.OnTree(t.Session, page.FrameNavigated, func(_ *chrome.Session, ev page.EventFrameNavigated) { delete(answered, ev.Frame.ID) })
-	chrome.OnTree(t.Session, network.LoadingFailed, func(_ *chrome.Session, ev network.EventLoadingFailed) {
+	chrome.OnTree(t.Target, page.FrameNavigated, func(_ *chrome.Target, ev page.EventFrameNavigated) { delete(answered, ev.Frame.ID) })
+	chrome.OnTree(t.Target, network.LoadingFailed, func(_ *chrome.Target, ev network.EventLoadingFailed) {
 		for frame, request := range answered {
 			if request == ev.RequestID && ev.Canceled {
 				delete(answered, frame)
-				s.update(func() { s.expected.downloads++ })
+				d.update(func() { d.expected.downloads++ })
 			}
 		}
 	})
 
-	interceptChoosers := func(in *chrome.Session) {
+	interceptChoosers := func(in *chrome.Target) {
 		if in.HasDocument() {
 			chrome.Send(in, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 		}
 	}
-	interceptChoosers(t.Session)
+	interceptChoosers(t.Target)
 	t.OnStart(interceptChoosers)
-	chrome.OnTree(t.Session, page.FileChooserOpened, func(*chrome.Session, page.EventFileChooserOpened) {
-		s.update(func() { s.report(event{chooser: true}) })
+	chrome.OnTree(t.Target, page.FileChooserOpened, func(*chrome.Target, page.EventFileChooserOpened) {
+		d.update(func() { d.report(event{chooser: true}) })
 	})
 }

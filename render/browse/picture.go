@@ -43,9 +43,9 @@ type Picture struct {
 }
 
 // Screenshot pictures the active tab. frames must grant the origin of each cross-origin frame in the picture.
-func (s *Session) Screenshot(ctx context.Context, shot Shot, frames Granted) (picture Picture, err error) {
-	err = s.use(ctx, func(ctx context.Context, t *tab) error {
-		return t.page.Posed(ctx, shot.Freeze, func() error {
+func (d *Driver) Screenshot(ctx context.Context, shot Shot, frames Granted) (picture Picture, err error) {
+	err = d.use(ctx, func(ctx context.Context, t *tab) error {
+		return t.controls.Posed(ctx, shot.Freeze, func() error {
 			clip, view, err := shot.clip(ctx, t)
 			if err != nil {
 				return err
@@ -61,7 +61,7 @@ func (s *Session) Screenshot(ctx context.Context, shot Shot, frames Granted) (pi
 				params.Format, params.Quality = page.CaptureScreenshotFormatJpeg, new(int64(jpegQuality))
 			}
 			captured, err := cdp.Call(ctx, t, page.CaptureScreenshot, params)
-			picture.Bytes, picture.URL = captured.Data, s.secrets.Hide(t.Document().URL)
+			picture.Bytes, picture.URL = captured.Data, d.secrets.Hide(t.Document().URL)
 			picture.Width, picture.Height = int(math.Round(clip.Width*clip.Scale)), int(math.Round(clip.Height*clip.Scale))
 			return err
 		})
@@ -73,7 +73,7 @@ func (s *Session) Screenshot(ctx context.Context, shot Shot, frames Granted) (pi
 func (shot Shot) clip(ctx context.Context, t *tab) (clip page.Viewport, view *page.VisualViewport, err error) {
 	var box control.Box
 	if shot.Of != nil {
-		if box, err = t.page.Reveal(ctx, *shot.Of); err != nil {
+		if box, err = t.controls.Reveal(ctx, *shot.Of); err != nil {
 			return clip, nil, err
 		}
 	}
@@ -109,7 +109,7 @@ func requireFrames(ctx context.Context, t *tab, granted Granted, shown func(cont
 	if granted == nil {
 		return nil
 	}
-	frames, err := t.page.ForeignFrames(ctx)
+	frames, err := t.controls.ForeignFrames(ctx)
 	for _, frame := range frames {
 		if err == nil && shown(frame.Box) {
 			err = granted.require(frame.Origin)
@@ -130,12 +130,12 @@ type Printing struct {
 }
 
 // PDF prints the active tab. frames must grant the origin of each cross-origin frame, as for a screenshot.
-func (s *Session) PDF(ctx context.Context, p Printing, frames Granted) (pdf []byte, err error) {
-	err = s.use(ctx, func(ctx context.Context, t *tab) error {
+func (d *Driver) PDF(ctx context.Context, p Printing, frames Granted) (pdf []byte, err error) {
+	err = d.use(ctx, func(ctx context.Context, t *tab) error {
 		if err := requireFrames(ctx, t, frames, func(control.Box) bool { return true }); err != nil {
 			return err
 		}
-		return t.page.Posed(ctx, false, func() error {
+		return t.controls.Posed(ctx, false, func() error {
 			printed, err := cdp.Call(ctx, t, page.PrintToPDF, page.PrintToPDFParams{
 				PaperWidth: p.Width, PaperHeight: p.Height, Landscape: &p.Landscape, PrintBackground: &p.Background, Scale: p.Scale, PageRanges: p.Pages,
 				MarginTop: p.Top, MarginRight: p.Right, MarginBottom: p.Bottom, MarginLeft: p.Left,

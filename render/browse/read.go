@@ -16,58 +16,60 @@ import (
 const secretsPatience = 2 * time.Second
 
 // read runs a query on the active tab's page.
-func read[T any](ctx context.Context, s *Session, query func(*control.Page, context.Context) (T, error)) (result T, err error) {
-	err = s.use(ctx, func(ctx context.Context, t *tab) (err error) {
-		result, err = query(t.page, ctx)
+func read[T any](ctx context.Context, d *Driver, query func(*control.Controller, context.Context) (T, error)) (result T, err error) {
+	err = d.use(ctx, func(ctx context.Context, t *tab) (err error) {
+		result, err = query(t.controls, ctx)
 		return err
 	})
 	return result, err
 }
 
 // Outline numbers the active tab's controls, and gives that tab's ID.
-func (s *Session) Outline(ctx context.Context) (outline control.Outline, tabID string, err error) {
-	err = s.use(ctx, func(ctx context.Context, t *tab) (err error) {
-		s.update(func() { tabID = t.id })
-		outline, err = t.page.Outline(ctx)
+func (d *Driver) Outline(ctx context.Context) (outline control.Outline, tabID string, err error) {
+	err = d.use(ctx, func(ctx context.Context, t *tab) (err error) {
+		d.update(func() { tabID = t.id })
+		outline, err = t.controls.Outline(ctx)
 		return err
 	})
 	return outline, tabID, err
 }
 
-// Snapshot gives the page as a reader sees it; see control.Page.Snapshot.
-func (s *Session) Snapshot(ctx context.Context) (control.Snapshot, error) {
-	return read(ctx, s, (*control.Page).Snapshot)
+// Snapshot gives the page as a reader sees it; see control.Controller.Snapshot.
+func (d *Driver) Snapshot(ctx context.Context) (control.Snapshot, error) {
+	return read(ctx, d, (*control.Controller).Snapshot)
 }
 
 // Markup gives the live HTML of the page, or of a selector's matches.
-func (s *Session) Markup(ctx context.Context, selector string) (control.Snapshot, error) {
-	live, err := read(ctx, s, func(p *control.Page, ctx context.Context) (control.Snapshot, error) { return p.Markup(ctx, selector) })
+func (d *Driver) Markup(ctx context.Context, selector string) (control.Snapshot, error) {
+	live, err := read(ctx, d, func(p *control.Controller, ctx context.Context) (control.Snapshot, error) {
+		return p.Markup(ctx, selector)
+	})
 	live.HTML = secret.ScrubScripts(live.HTML)
 	return live, err
 }
 
 // Storage gives the page's local and session storage, masked.
-func (s *Session) Storage(ctx context.Context) (control.Storage, error) {
-	return read(ctx, s, (*control.Page).Storage)
+func (d *Driver) Storage(ctx context.Context) (control.Storage, error) {
+	return read(ctx, d, (*control.Controller).Storage)
 }
 
 // Journal gives the session's console and network logs, having first noted the
 // secrets on the page so that they are masked there.
-func (s *Session) Journal(ctx context.Context) (*journal.Journal, error) {
-	if active, _ := s.ActiveTab(); active != nil {
+func (d *Driver) Journal(ctx context.Context) (*journal.Journal, error) {
+	if active, _ := d.ActiveTab(); active != nil {
 		ctx, cancel := context.WithTimeout(ctx, secretsPatience) // also for the wait behind a call that is stuck
 		defer cancel()
-		_ = s.useFor(ctx, secretsPatience, func(ctx context.Context, t *tab) error {
-			_ = t.page.NoteSecrets(ctx)
+		_ = d.useFor(ctx, secretsPatience, func(ctx context.Context, t *tab) error {
+			_ = t.controls.NoteSecrets(ctx)
 			return nil
 		})
 	}
-	return s.journal, s.agentsTurn()
+	return d.journal, d.agentsTurn()
 }
 
 // Origin is that of the active tab's page, or about:blank if it has none.
-func (s *Session) Origin() string {
-	active, _ := s.ActiveTab()
+func (d *Driver) Origin() string {
+	active, _ := d.ActiveTab()
 	if active == nil {
 		return "about:blank"
 	}

@@ -67,27 +67,27 @@ type outset struct {
 	document activity.Document
 }
 
-func (s *Session) begin(t *tab) outset {
-	s.update(func() { s.expected = tally{} })
+func (d *Driver) begin(t *tab) outset {
+	d.update(func() { d.expected = tally{} })
 	return outset{t, time.Now(), t.Mark(), t.Document()}
 }
 
 // act sends an action once, waits for what it started, and reports that.
-func (s *Session) act(ctx context.Context, a action) (Receipt, error) {
+func (d *Driver) act(ctx context.Context, a action) (Receipt, error) {
 	var receipt Receipt
 	hit := control.Hit{Sent: a.began != nil}
-	err := s.use(ctx, func(ctx context.Context, t *tab) (err error) {
+	err := d.use(ctx, func(ctx context.Context, t *tab) (err error) {
 		if a.began == nil {
-			a.began = new(s.begin(t))
+			a.began = new(d.begin(t))
 		} else if a.began.tab != t {
 			return nil // the first part closed its tab
 		}
-		t.page.ForgetSigns()
+		t.controls.ForgetSigns()
 		if hit, err = a.send(ctx, t); err != nil {
 			return err
 		}
 		hit.Sent = true
-		return s.observe(ctx, t, a, &receipt)
+		return d.observe(ctx, t, a, &receipt)
 	})
 	if hit.Target.Role != "" {
 		receipt.Target, receipt.Value = &hit.Target, hit.Value
@@ -95,16 +95,16 @@ func (s *Session) act(ctx context.Context, a action) (Receipt, error) {
 	if !hit.Sent {
 		return receipt, err
 	}
-	s.announce(strings.TrimSpace(a.verb + " " + describeTarget(receipt.Target)))
+	d.announce(strings.TrimSpace(a.verb + " " + describeTarget(receipt.Target)))
 	// Once the input is out, a dialog or the tab's closing is its outcome and no failure.
 	if dialog, ok := errors.AsType[*DialogError](err); ok {
 		receipt.Dialog, err = &dialog.Dialog, nil
-		s.update(func() { dialog.holder.interrupted = a.began })
+		d.update(func() { dialog.holder.interrupted = a.began })
 	} else if errors.Is(a.began.tab.Err(), chrome.ErrClosed) {
 		err = nil
 	}
 	if err == nil {
-		s.complete(&receipt, *a.began)
+		d.complete(&receipt, *a.began)
 	}
 	return receipt, err
 }
@@ -117,26 +117,26 @@ func describeTarget(target *control.Target) string {
 }
 
 // observe waits for what an action started, and reads the page if there is something new on it.
-func (s *Session) observe(ctx context.Context, t *tab, a action, receipt *Receipt) error {
-	t.page.Drain(ctx)
+func (d *Driver) observe(ctx context.Context, t *tab, a action, receipt *Receipt) error {
+	t.controls.Drain(ctx)
 	if err := t.Settle(ctx, a.began.mark); err != nil {
 		return err
 	}
-	if s.awaitPopup(ctx, a.began.at) {
+	if d.awaitPopup(ctx, a.began.at) {
 		// It may have sent its opener a message.
 		if err := t.Settle(ctx, a.began.mark); err != nil {
 			return err
 		}
 	}
-	signs, err := t.page.Signs(ctx)
+	signs, err := t.controls.Signs(ctx)
 	if err != nil {
 		return err
 	}
 	if signs.Closing {
-		s.await(ctx, popupPatience, func() bool { return !slices.Contains(s.tabs, t) })
+		d.await(ctx, popupPatience, func() bool { return !slices.Contains(d.tabs, t) })
 		return t.Err()
 	}
-	s.awaitDownload(ctx, a.began.at, signs.Downloads)
+	d.awaitDownload(ctx, a.began.at, signs.Downloads)
 
 	now := t.Document()
 	moved := now.LoaderID != a.began.document.LoaderID || now.URL != a.began.document.URL
@@ -147,22 +147,22 @@ func (s *Session) observe(ctx context.Context, t *tab, a action, receipt *Receip
 	if receipt.LoadError != nil || !moved && !a.arrives && !a.reveals && !signs.Changed {
 		return nil
 	}
-	outline, err := t.page.Outline(ctx)
+	outline, err := t.controls.Outline(ctx)
 	if err == nil {
 		receipt.Outline = &outline
 	}
 	return err
 }
 
-func (s *Session) awaitPopup(ctx context.Context, since time.Time) (opened bool) {
+func (d *Driver) awaitPopup(ctx context.Context, since time.Time) (opened bool) {
 	var popup *tab
-	s.await(ctx, popupPatience, func() bool {
-		for _, ev := range s.news {
+	d.await(ctx, popupPatience, func() bool {
+		for _, ev := range d.news {
 			if ev.tab != nil && !ev.at.Before(since) {
 				popup = ev.tab
 			}
 		}
-		return popup != nil || s.expected.tabs == 0
+		return popup != nil || d.expected.tabs == 0
 	})
 	if popup == nil {
 		return false
@@ -173,47 +173,47 @@ func (s *Session) awaitPopup(ctx context.Context, since time.Time) (opened bool)
 	return true
 }
 
-func (s *Session) awaitDownload(ctx context.Context, since time.Time, linksFollowed int) {
+func (d *Driver) awaitDownload(ctx context.Context, since time.Time, linksFollowed int) {
 	deadline, _ := ctx.Deadline()
 	patience := time.Duration(downloadShare * float64(time.Until(deadline)))
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var download *Download
-	s.await(ctx, downloadStartPatience, func() bool {
-		if i := slices.IndexFunc(s.news, func(ev event) bool { return ev.startsDownload() && !ev.at.Before(since) }); i >= 0 {
-			download = s.news[i].download
+	d.await(ctx, downloadStartPatience, func() bool {
+		if i := slices.IndexFunc(d.news, func(ev event) bool { return ev.startsDownload() && !ev.at.Before(since) }); i >= 0 {
+			download = d.news[i].download
 		}
-		return download != nil || s.expected.downloads+linksFollowed <= 0
+		return download != nil || d.expected.downloads+linksFollowed <= 0
 	})
 	if download != nil {
-		s.await(ctx, patience, func() bool { return download.State != InProgress })
+		d.await(ctx, patience, func() bool { return download.State != InProgress })
 	}
 }
 
 func (ev event) startsDownload() bool { return ev.download != nil && !ev.late }
 
 // complete fills in what needs no answer from the page, which may be behind a dialog or gone.
-func (s *Session) complete(receipt *Receipt, began outset) {
-	popup, _ := s.claim(began.at, func(ev event) bool { return ev.tab != nil })
-	download, _ := s.claim(began.at, event.startsDownload)
+func (d *Driver) complete(receipt *Receipt, began outset) {
+	popup, _ := d.claim(began.at, func(ev event) bool { return ev.tab != nil })
+	download, _ := d.claim(began.at, event.startsDownload)
 	if receipt.Dialog == nil {
-		if alert, found := s.claim(began.at, func(ev event) bool { return ev.alert != nil }); found {
-			receipt.Dialog = s.masked(*alert.alert)
+		if alert, found := d.claim(began.at, func(ev event) bool { return ev.alert != nil }); found {
+			receipt.Dialog = d.masked(*alert.alert)
 		}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	if popup.tab != nil {
 		receipt.Tab = popup.tab.id
 		if popup.tab.Err() == nil {
-			receipt.TabURL = s.secrets.Hide(popup.tab.Document().URL)
+			receipt.TabURL = d.secrets.Hide(popup.tab.Document().URL)
 		}
 	}
 	if download.download != nil {
 		receipt.Download = new(*download.download)
 	}
 	now := began.tab.Document()
-	receipt.ActiveTab, receipt.URL = began.tab.id, s.secrets.Hide(now.URL)
+	receipt.ActiveTab, receipt.URL = began.tab.id, d.secrets.Hide(now.URL)
 	if receipt.Navigated = now.LoaderID != began.document.LoaderID || now.URL != began.document.URL; receipt.Navigated {
 		receipt.Status = now.Status
 	}

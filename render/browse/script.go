@@ -24,27 +24,27 @@ var resultScript string
 
 // Script evaluates an expression among the page's own scripts and gives its
 // value as JSON, with secrets masked. granted is asked about the page's origin.
-func (s *Session) Script(ctx context.Context, expression string, granted Granted) (value json.RawMessage, err error) {
-	err = s.use(ctx, func(ctx context.Context, t *tab) error {
-		if err := t.page.NoteSecrets(ctx); err != nil {
+func (d *Driver) Script(ctx context.Context, expression string, granted Granted) (value json.RawMessage, err error) {
+	err = d.use(ctx, func(ctx context.Context, t *tab) error {
+		if err := t.controls.NoteSecrets(ctx); err != nil {
 			return err
 		}
 		if err := granted.require(originOf(t.Document().URL)); err != nil {
 			return err
 		}
-		s.update(func() { s.scripted = true })
-		s.announce("run a script")
-		defer chrome.Send(t.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: scriptObjects})
-		value, err = s.evaluate(ctx, t, expression)
+		d.update(func() { d.scripted = true })
+		d.announce("run a script")
+		defer chrome.Send(t.Target, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: scriptObjects})
+		value, err = d.evaluate(ctx, t, expression)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return s.secrets.HideInJSON(value)
+	return d.secrets.HideInJSON(value)
 }
 
-func (s *Session) evaluate(ctx context.Context, t *tab, expression string) (json.RawMessage, error) {
+func (d *Driver) evaluate(ctx context.Context, t *tab, expression string) (json.RawMessage, error) {
 	if trimmed := strings.TrimSpace(expression); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") && !strings.Contains(trimmed, ";") {
 		expression = "(" + trimmed + ")" // an object, as a console takes it, and not a block
 	}
@@ -54,7 +54,7 @@ func (s *Session) evaluate(ctx context.Context, t *tab, expression string) (json
 		// Chromium then stops an endless loop itself, which leaves the tab usable.
 		Timeout: runtime.TimeDelta(time.Until(deadline).Milliseconds() + 1),
 	})
-	if err := s.scriptFailure(err, evaluated.ExceptionDetails); err != nil {
+	if err := d.scriptFailure(err, evaluated.ExceptionDetails); err != nil {
 		return nil, err
 	}
 	switch result := evaluated.Result; {
@@ -68,7 +68,7 @@ func (s *Session) evaluate(ctx context.Context, t *tab, expression string) (json
 	written, err := cdp.Call(ctx, t, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: resultScript, ObjectID: evaluated.Result.ObjectID, AwaitPromise: new(true), Silent: new(true), ObjectGroup: scriptObjects,
 	})
-	if err := s.scriptFailure(err, written.ExceptionDetails); err != nil {
+	if err := d.scriptFailure(err, written.ExceptionDetails); err != nil {
 		return nil, err
 	}
 	var text string
@@ -78,7 +78,7 @@ func (s *Session) evaluate(ctx context.Context, t *tab, expression string) (json
 	return json.RawMessage(text), nil
 }
 
-func (s *Session) scriptFailure(err error, thrown *runtime.ExceptionDetails) error {
+func (d *Driver) scriptFailure(err error, thrown *runtime.ExceptionDetails) error {
 	if refused, ok := errors.AsType[*cdproto.Error](err); ok {
 		return errcode.Errorf(errcode.Timeout, "the script did not finish (%s), so its outcome is unknown; read the page before repeating it", refused.Message)
 	}
@@ -89,6 +89,6 @@ func (s *Session) scriptFailure(err error, thrown *runtime.ExceptionDetails) err
 	if thrown.Exception != nil {
 		message = cmp.Or(thrown.Exception.Description, string(thrown.Exception.Value), message)
 	}
-	message, _, _ = strings.Cut(s.secrets.Hide(message), "\n    at ")
+	message, _, _ = strings.Cut(d.secrets.Hide(message), "\n    at ")
 	return errcode.Errorf(errcode.InvalidArguments, "expression: it threw %.500s", message)
 }

@@ -20,11 +20,11 @@ import (
 type tab struct {
 	*render.Tab
 	// turn is held by the one call that is using page.
-	turn    chan struct{}
-	page    *control.Page
-	history history
+	turn     chan struct{}
+	controls *control.Controller
+	history  history
 
-	// The rest is guarded by Session.mu.
+	// The rest is guarded by Driver.mu.
 	id     string
 	dialog *Dialog
 	// interrupted is the start of the action that the dialog cut short, if it did.
@@ -34,9 +34,9 @@ type tab struct {
 }
 
 // adopt takes in a tab or popup before it runs.
-func (s *Session) adopt(opened *render.Tab) {
+func (d *Driver) adopt(opened *render.Tab) {
 	t := &tab{Tab: opened, turn: make(chan struct{}, 1)}
-	t.page = control.NewPage(opened, func(id cdp.FrameID) cdp.Session {
+	t.controls = control.New(opened, func(id cdp.FrameID) cdp.Session {
 		for _, frame := range opened.Frames() {
 			if cdp.FrameID(frame.Info.TargetID) == id {
 				return frame
@@ -44,47 +44,47 @@ func (s *Session) adopt(opened *render.Tab) {
 		}
 		return nil
 	})
-	t.page.Secrets, t.page.Clipboard = &s.secrets, &s.clipboard
-	s.update(func() {
-		s.lastTab++
-		t.id = fmt.Sprintf("t%d", s.lastTab)
-		s.tabs = append(s.tabs, t)
-		s.viewport.apply(t)
-		if t.Info.OpenerID != "" || s.expected.tabs > 0 {
-			s.expected.tabs = max(0, s.expected.tabs-1)
-			s.report(event{tab: t})
-			if s.takeover != nil {
-				s.active = t // the owner follows a sign-in popup
+	t.controls.Secrets, t.controls.Clipboard = &d.secrets, &d.clipboard
+	d.update(func() {
+		d.lastTab++
+		t.id = fmt.Sprintf("t%d", d.lastTab)
+		d.tabs = append(d.tabs, t)
+		d.viewport.apply(t)
+		if t.Info.OpenerID != "" || d.expected.tabs > 0 {
+			d.expected.tabs = max(0, d.expected.tabs-1)
+			d.report(event{tab: t})
+			if d.takeover != nil {
+				d.active = t // the owner follows a sign-in popup
 			}
 		}
 	})
-	s.journal.Follow(t.Session, func() string {
-		s.mu.Lock()
-		defer s.mu.Unlock()
+	d.journal.Follow(t.Target, func() string {
+		d.mu.Lock()
+		defer d.mu.Unlock()
 		return t.id
 	})
-	t.history.follow(t.Session)
-	s.followDialogs(t)
-	s.followIntentions(t)
-	t.OnEnd(func(ended *chrome.Session) {
-		if ended == t.Session {
-			s.update(func() { s.forget(t) })
+	t.history.follow(t.Target)
+	d.followDialogs(t)
+	d.followIntentions(t)
+	t.OnEnd(func(ended *chrome.Target) {
+		if ended == t.Target {
+			d.update(func() { d.forget(t) })
 		}
 	})
 }
 
 // forget drops a tab that has ended. Its opener, or else the newest tab, takes its place.
-func (s *Session) forget(t *tab) {
-	if !slices.Contains(s.tabs, t) {
+func (d *Driver) forget(t *tab) {
+	if !slices.Contains(d.tabs, t) {
 		return
 	}
-	s.tabs = slices.DeleteFunc(slices.Clone(s.tabs), func(other *tab) bool { return other == t })
-	if s.active != t {
+	d.tabs = slices.DeleteFunc(slices.Clone(d.tabs), func(other *tab) bool { return other == t })
+	if d.active != t {
 		return
 	}
-	s.active = nil
-	for _, other := range s.tabs {
-		if s.active = other; other.Tab == t.Opener {
+	d.active = nil
+	for _, other := range d.tabs {
+		if d.active = other; other.Tab == t.Opener {
 			break
 		}
 	}
@@ -93,50 +93,50 @@ func (s *Session) forget(t *tab) {
 		what = "crashed"
 	}
 	note := fmt.Sprintf("Tab %s %s.", t.id, what)
-	if s.active != nil {
-		note += fmt.Sprintf(" The active tab is now %s.", s.active.id)
+	if d.active != nil {
+		note += fmt.Sprintf(" The active tab is now %s.", d.active.id)
 	}
-	s.report(event{note: note})
+	d.report(event{note: note})
 }
 
 // ActiveTab returns the tab that calls go to, which is nil if there is none yet,
 // and a channel that closes when that may have changed.
-func (s *Session) ActiveTab() (*render.Tab, <-chan struct{}) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.active == nil {
-		return nil, s.changed
+func (d *Driver) ActiveTab() (*render.Tab, <-chan struct{}) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.active == nil {
+		return nil, d.changed
 	}
-	return s.active.Tab, s.changed
+	return d.active.Tab, d.changed
 }
 
 // current returns the active tab, opening a blank one if there is none.
-func (s *Session) current(ctx context.Context) (*tab, error) {
-	s.opening.Lock()
-	defer s.opening.Unlock()
-	s.mu.Lock()
-	active := s.active
-	s.mu.Unlock()
+func (d *Driver) current(ctx context.Context) (*tab, error) {
+	d.opening.Lock()
+	defer d.opening.Unlock()
+	d.mu.Lock()
+	active := d.active
+	d.mu.Unlock()
 	if active != nil {
 		return active, nil
 	}
-	return s.addTab(ctx)
+	return d.addTab(ctx)
 }
 
 // addTab opens a blank tab and makes it the active one. The caller holds opening.
-func (s *Session) addTab(ctx context.Context) (added *tab, err error) {
-	browser, err := s.ensureContext(ctx)
+func (d *Driver) addTab(ctx context.Context) (added *tab, err error) {
+	browser, err := d.ensureContext(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s.update(func() { s.expected.tabs = 0 })
+	d.update(func() { d.expected.tabs = 0 })
 	opened, err := browser.NewTab(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s.update(func() {
-		if i := slices.IndexFunc(s.tabs, func(t *tab) bool { return t.Tab == opened }); i >= 0 {
-			added, s.active = s.tabs[i], s.tabs[i]
+	d.update(func() {
+		if i := slices.IndexFunc(d.tabs, func(t *tab) bool { return t.Tab == opened }); i >= 0 {
+			added, d.active = d.tabs[i], d.tabs[i]
 		}
 	})
 	if added == nil {
@@ -146,17 +146,17 @@ func (s *Session) addTab(ctx context.Context) (added *tab, err error) {
 }
 
 // use runs one operation on the active tab, within the page timeout.
-func (s *Session) use(ctx context.Context, operate func(context.Context, *tab) error) error {
-	return s.useFor(ctx, s.config.PageTimeout(), operate)
+func (d *Driver) use(ctx context.Context, operate func(context.Context, *tab) error) error {
+	return d.useFor(ctx, d.config.PageTimeout(), operate)
 }
 
 // useFor is use with its own time limit. A dialog or a takeover ends the
 // operation at once, and is then its error.
-func (s *Session) useFor(ctx context.Context, limit time.Duration, operate func(context.Context, *tab) error) error {
-	if err := s.agentsTurn(); err != nil {
+func (d *Driver) useFor(ctx context.Context, limit time.Duration, operate func(context.Context, *tab) error) error {
+	if err := d.agentsTurn(); err != nil {
 		return err
 	}
-	t, err := s.current(ctx)
+	t, err := d.current(ctx)
 	if err != nil {
 		return err
 	}
@@ -172,7 +172,7 @@ func (s *Session) useFor(ctx context.Context, limit time.Duration, operate func(
 	defer stop()
 	ctx, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
-	if err := s.admit(t, interrupt); err != nil {
+	if err := d.admit(t, interrupt); err != nil {
 		return err
 	}
 	err = operate(ctx, t)
@@ -181,7 +181,7 @@ func (s *Session) useFor(ctx context.Context, limit time.Duration, operate func(
 	}
 	if deadline, _ := ctx.Deadline(); !time.Now().Before(deadline) {
 		// A navigation that never answers would hold up every later call.
-		chrome.Send(t.Session, page.StopLoading, cdp.Empty{})
+		chrome.Send(t.Target, page.StopLoading, cdp.Empty{})
 		return timedOut
 	}
 	if cause := context.Cause(ctx); cause != nil {
@@ -191,14 +191,14 @@ func (s *Session) useFor(ctx context.Context, limit time.Duration, operate func(
 }
 
 // admit lets a call begin unless the owner or a dialog has the tab.
-func (s *Session) admit(t *tab, interrupt context.CancelCauseFunc) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.takeover != nil {
+func (d *Driver) admit(t *tab, interrupt context.CancelCauseFunc) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.takeover != nil {
 		return humanControl()
 	}
-	if holder := s.dialogHolding(t); holder != nil {
-		return s.dialogError(holder)
+	if holder := d.dialogHolding(t); holder != nil {
+		return d.dialogError(holder)
 	}
 	t.interrupt = interrupt
 	return nil

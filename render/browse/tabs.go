@@ -26,37 +26,37 @@ type TabInfo struct {
 }
 
 // Tabs lists the open tabs, oldest first. It asks no page, so a stuck one does not delay it.
-func (s *Session) Tabs(ctx context.Context) ([]TabInfo, error) {
-	if err := s.agentsTurn(); err != nil {
+func (d *Driver) Tabs(ctx context.Context) ([]TabInfo, error) {
+	if err := d.agentsTurn(); err != nil {
 		return nil, err
 	}
-	if _, err := s.current(ctx); err != nil {
+	if _, err := d.current(ctx); err != nil {
 		return nil, err
 	}
-	return s.listTabs(ctx), nil
+	return d.listTabs(ctx), nil
 }
 
-func (s *Session) listTabs(ctx context.Context) []TabInfo {
-	s.mu.Lock()
-	tabs := s.tabs
-	s.mu.Unlock()
+func (d *Driver) listTabs(ctx context.Context) []TabInfo {
+	d.mu.Lock()
+	tabs := d.tabs
+	d.mu.Unlock()
 	infos := make([]TabInfo, len(tabs))
 	for i, t := range tabs {
-		infos[i] = s.describe(ctx, t)
+		infos[i] = d.describe(ctx, t)
 	}
 	return infos
 }
 
-func (s *Session) describe(ctx context.Context, t *tab) TabInfo {
-	info := s.describePlainly(ctx, t)
-	info.URL, info.Title = s.secrets.Hide(info.URL), s.secrets.Hide(info.Title)
+func (d *Driver) describe(ctx context.Context, t *tab) TabInfo {
+	info := d.describePlainly(ctx, t)
+	info.URL, info.Title = d.secrets.Hide(info.URL), d.secrets.Hide(info.Title)
 	return info
 }
 
-func (s *Session) describePlainly(ctx context.Context, t *tab) TabInfo {
-	s.mu.Lock()
-	info := TabInfo{ID: t.id, URL: t.Document().URL, Active: t == s.active}
-	s.mu.Unlock()
+func (d *Driver) describePlainly(ctx context.Context, t *tab) TabInfo {
+	d.mu.Lock()
+	info := TabInfo{ID: t.id, URL: t.Document().URL, Active: t == d.active}
+	d.mu.Unlock()
 	// A tab that has just closed has no title.
 	if found, err := cdp.Call(ctx, t.Parent, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.Info.TargetID}); err == nil {
 		info.Title = found.TargetInfo.Title
@@ -65,58 +65,58 @@ func (s *Session) describePlainly(ctx context.Context, t *tab) TabInfo {
 }
 
 // NewTab opens url, or a blank page if it is empty, in a new active tab.
-func (s *Session) NewTab(ctx context.Context, url string) (Receipt, error) {
-	if err := s.agentsTurn(); err != nil {
+func (d *Driver) NewTab(ctx context.Context, url string) (Receipt, error) {
+	if err := d.agentsTurn(); err != nil {
 		return Receipt{}, err
 	}
-	s.opening.Lock()
-	_, err := s.addTab(ctx)
-	s.opening.Unlock()
+	d.opening.Lock()
+	_, err := d.addTab(ctx)
+	d.opening.Unlock()
 	if err != nil {
 		return Receipt{}, err
 	}
 	if url == "" {
-		return s.act(ctx, action{verb: "new tab", arrives: true, send: func(context.Context, *tab) (control.Hit, error) { return control.Hit{}, nil }})
+		return d.act(ctx, action{verb: "new tab", arrives: true, send: func(context.Context, *tab) (control.Hit, error) { return control.Hit{}, nil }})
 	}
-	return s.Open(ctx, url)
+	return d.Open(ctx, url)
 }
 
 // SwitchTab makes a tab the active one.
-func (s *Session) SwitchTab(id string) error {
-	if err := s.agentsTurn(); err != nil {
+func (d *Driver) SwitchTab(id string) error {
+	if err := d.agentsTurn(); err != nil {
 		return err
 	}
-	if err := s.activate(id); err != nil {
+	if err := d.activate(id); err != nil {
 		return err
 	}
-	s.announce("switch to tab " + id)
+	d.announce("switch to tab " + id)
 	return nil
 }
 
-func (s *Session) activate(id string) (err error) {
-	s.update(func() {
+func (d *Driver) activate(id string) (err error) {
+	d.update(func() {
 		var t *tab
-		if t, err = s.tabByID(id); err == nil {
-			s.active = t
+		if t, err = d.tabByID(id); err == nil {
+			d.active = t
 		}
 	})
 	return err
 }
 
 // CloseTab closes a tab, or the active one if id is empty. It refuses the last one.
-func (s *Session) CloseTab(ctx context.Context, id string) error {
-	if err := s.agentsTurn(); err != nil {
+func (d *Driver) CloseTab(ctx context.Context, id string) error {
+	if err := d.agentsTurn(); err != nil {
 		return err
 	}
-	t, err := s.current(ctx)
+	t, err := d.current(ctx)
 	if err != nil {
 		return err
 	}
-	s.update(func() {
+	d.update(func() {
 		if id != "" {
-			t, err = s.tabByID(id)
+			t, err = d.tabByID(id)
 		}
-		if err == nil && len(s.tabs) == 1 {
+		if err == nil && len(d.tabs) == 1 {
 			err = errcode.Errorf(errcode.InvalidArguments, "id: %s is the last tab, and one always stays open; open another first, or end the session with settings close", t.id)
 		}
 	})
@@ -124,14 +124,14 @@ func (s *Session) CloseTab(ctx context.Context, id string) error {
 		return err
 	}
 	t.Close()
-	s.update(func() { s.forget(t) })
-	s.announce("close tab " + t.id)
+	d.update(func() { d.forget(t) })
+	d.announce("close tab " + t.id)
 	return nil
 }
 
-func (s *Session) tabByID(id string) (*tab, error) {
+func (d *Driver) tabByID(id string) (*tab, error) {
 	var open []string
-	for _, t := range s.tabs {
+	for _, t := range d.tabs {
 		if strings.EqualFold(t.id, strings.TrimSpace(id)) {
 			return t, nil
 		}
@@ -147,25 +147,25 @@ func (v Viewport) String() string { return fmt.Sprintf("%dx%d", v.Width, v.Heigh
 
 func (v Viewport) apply(t *tab) {
 	if v != (Viewport{}) {
-		chrome.Send(t.Session, emulation.SetDeviceMetricsOverride,
+		chrome.Send(t.Target, emulation.SetDeviceMetricsOverride,
 			emulation.SetDeviceMetricsOverrideParams{Width: int64(v.Width), Height: int64(v.Height), DeviceScaleFactor: 1})
 	}
 }
 
 // Viewport returns the size of the session's pages.
-func (s *Session) Viewport() Viewport {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return cmp.Or(s.viewport, Viewport{render.ViewportWidth, render.ViewportHeight})
+func (d *Driver) Viewport() Viewport {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return cmp.Or(d.viewport, Viewport{render.ViewportWidth, render.ViewportHeight})
 }
 
 // SetViewport resizes every tab, present and future.
-func (s *Session) SetViewport(v Viewport) error {
-	if err := s.agentsTurn(); err != nil {
+func (d *Driver) SetViewport(v Viewport) error {
+	if err := d.agentsTurn(); err != nil {
 		return err
 	}
 	var tabs []*tab
-	s.update(func() { s.viewport, tabs = v, slices.Clone(s.tabs) })
+	d.update(func() { d.viewport, tabs = v, slices.Clone(d.tabs) })
 	for _, t := range tabs {
 		v.apply(t)
 	}

@@ -25,28 +25,28 @@ func humanControl() error {
 	return errcode.Errorf(errcode.HumanControl, "the owner has the browser at the moment; wait, then read the page again")
 }
 
-func (s *Session) agentsTurn() error {
-	if s.Takeover() != nil {
+func (d *Driver) agentsTurn() error {
+	if d.Takeover() != nil {
 		return humanControl()
 	}
 	return nil
 }
 
 // OwnerTyped reports whether the owner has, or may have, typed into this session's browser.
-func (s *Session) OwnerTyped() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.ownerTyped
+func (d *Driver) OwnerTyped() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.ownerTyped
 }
 
 // AssumeOwnerTyped is for a browser with a window of its own, whose keys do not pass through a Takeover.
-func (s *Session) AssumeOwnerTyped() { s.update(func() { s.ownerTyped = true }) }
+func (d *Driver) AssumeOwnerTyped() { d.update(func() { d.ownerTyped = true }) }
 
 // Takeover is the owner's hold on a session's browser. While it lasts the
 // agent's calls fail with human_control, and the logs keep nothing that a page
 // could have made of the keys. What the owner types stays masked afterwards.
 type Takeover struct {
-	session *Session
+	driver *Driver
 	// held ends when the browser is given back, and with it any input that a dialog or a stuck page holds up.
 	held context.Context
 	end  context.CancelFunc
@@ -58,18 +58,18 @@ type Takeover struct {
 
 // TakeOver gives the browser to the owner, ending any call that is using it.
 // If the owner has it already, it returns that same Takeover.
-func (s *Session) TakeOver(ctx context.Context) (takeover *Takeover, err error) {
-	if _, err := s.current(ctx); err != nil {
+func (d *Driver) TakeOver(ctx context.Context) (takeover *Takeover, err error) {
+	if _, err := d.current(ctx); err != nil {
 		return nil, err
 	}
-	s.update(func() {
-		if s.takeover == nil {
-			s.takeover = &Takeover{session: s}
-			s.takeover.held, s.takeover.end = context.WithCancel(context.Background())
-			s.journal.Withhold(true)
+	d.update(func() {
+		if d.takeover == nil {
+			d.takeover = &Takeover{driver: d}
+			d.takeover.held, d.takeover.end = context.WithCancel(context.Background())
+			d.journal.Withhold(true)
 		}
-		takeover = s.takeover
-		for _, t := range s.tabs {
+		takeover = d.takeover
+		for _, t := range d.tabs {
 			if t.interrupt != nil {
 				t.interrupt(humanControl())
 			}
@@ -79,22 +79,22 @@ func (s *Session) TakeOver(ctx context.Context) (takeover *Takeover, err error) 
 }
 
 // Takeover returns the owner's hold on the browser, or nil if the agent has it.
-func (s *Session) Takeover() *Takeover {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.takeover
+func (d *Driver) Takeover() *Takeover {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.takeover
 }
 
 // Release gives the browser back to the agent, with dots in every field that the owner typed in.
 func (o *Takeover) Release(ctx context.Context) {
-	s := o.session
+	d := o.driver
 	o.end()
 	o.mu.Lock()
 	o.noteEntry()
 	o.mu.Unlock()
-	s.mu.Lock()
-	tabs, typed := s.tabs, s.ownerTyped
-	s.mu.Unlock()
+	d.mu.Lock()
+	tabs, typed := d.tabs, d.ownerTyped
+	d.mu.Unlock()
 	if typed {
 		var veiling sync.WaitGroup
 		for _, t := range tabs {
@@ -102,10 +102,10 @@ func (o *Takeover) Release(ctx context.Context) {
 		}
 		veiling.Wait()
 	}
-	s.update(func() {
-		if s.takeover == o {
-			s.takeover = nil
-			s.journal.Withhold(false)
+	d.update(func() {
+		if d.takeover == o {
+			d.takeover = nil
+			d.journal.Withhold(false)
 		}
 	})
 }
@@ -116,7 +116,7 @@ func (t *tab) veil(ctx context.Context) {
 	select {
 	case t.turn <- struct{}{}:
 		defer func() { <-t.turn }()
-		_ = t.page.Veil(ctx) // the keys themselves are masked even if the page does not answer
+		_ = t.controls.Veil(ctx) // the keys themselves are masked even if the page does not answer
 	case <-ctx.Done():
 	}
 }
@@ -148,17 +148,17 @@ func (o *Takeover) Send(ctx context.Context, in live.Input) error {
 // Open starts to load url, such as a sign-in link from the owner's mail. It reaches what the agent may reach.
 func (o *Takeover) Open(ctx context.Context, url string) error {
 	return o.on(ctx, func(ctx context.Context, t *tab) error {
-		if err := o.session.currentRoute().Check(ctx, url); err != nil {
+		if err := o.driver.currentRoute().Check(ctx, url); err != nil {
 			return err
 		}
 		o.endEntry(ctx, t)
 		for _, part := range strings.FieldsFunc(url, func(r rune) bool { return strings.ContainsRune("/?&=#", r) }) {
 			if len(part) >= shortestLinkToken && strings.ContainsAny(part, "0123456789") && !strings.HasSuffix(originOf(url), part) {
-				o.session.secrets.Typed(part)
+				o.driver.secrets.Typed(part)
 			}
 		}
-		o.session.AssumeOwnerTyped()
-		chrome.Send(t.Session, page.Navigate, page.NavigateParams{URL: url})
+		o.driver.AssumeOwnerTyped()
+		chrome.Send(t.Target, page.Navigate, page.NavigateParams{URL: url})
 		return nil
 	})
 }
@@ -171,7 +171,7 @@ func (o *Takeover) Go(ctx context.Context, step Step) error {
 		switch {
 		case err != nil:
 		case step == Reload:
-			chrome.Send(t.Session, page.Reload, page.ReloadParams{})
+			chrome.Send(t.Target, page.Reload, page.ReloadParams{})
 		default:
 			_, err = cdp.Call(ctx, t, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID})
 		}
@@ -180,15 +180,15 @@ func (o *Takeover) Go(ctx context.Context, step Step) error {
 }
 
 // SwitchTab makes a tab the active one.
-func (o *Takeover) SwitchTab(id string) error { return o.session.activate(id) }
+func (o *Takeover) SwitchTab(id string) error { return o.driver.activate(id) }
 
 // AnswerDialog accepts or dismisses the open dialog. text answers a prompt, and is then a secret too.
 func (o *Takeover) AnswerDialog(ctx context.Context, accept bool, text *string) error {
 	if text != nil && *text != "" {
-		o.session.secrets.Typed(*text)
-		o.session.AssumeOwnerTyped()
+		o.driver.secrets.Typed(*text)
+		o.driver.AssumeOwnerTyped()
 	}
-	_, err := o.session.answer(ctx, accept, text)
+	_, err := o.driver.answer(ctx, accept, text)
 	return err
 }
 
@@ -202,7 +202,7 @@ func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) erro
 	if o.held.Err() != nil {
 		return errcode.Errorf(errcode.NotFound, "the browser has been given back to the agent")
 	}
-	t, err := o.session.current(ctx)
+	t, err := o.driver.current(ctx)
 	if err != nil {
 		return err
 	}
@@ -222,14 +222,14 @@ func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) erro
 // addToEntry makes a secret of the field that is about to receive text.
 func (o *Takeover) addToEntry(ctx context.Context, t *tab, text string) {
 	o.entry = append(o.entry, []rune(text)...)
-	o.session.AssumeOwnerTyped()
+	o.driver.AssumeOwnerTyped()
 	ctx, cancel := context.WithTimeout(ctx, concealPatience)
 	defer cancel()
-	_ = t.page.ConcealFocused(ctx) // the entry itself is masked even if the page does not answer
+	_ = t.controls.ConcealFocused(ctx) // the entry itself is masked even if the page does not answer
 }
 
 func (o *Takeover) noteEntry() {
-	o.session.secrets.Typed(string(o.entry))
+	o.driver.secrets.Typed(string(o.entry))
 	o.entry = nil
 }
 
@@ -237,10 +237,10 @@ func (o *Takeover) noteEntry() {
 // them, before an input that may move the focus or leave the page.
 func (o *Takeover) endEntry(ctx context.Context, t *tab) {
 	o.noteEntry()
-	if !o.session.OwnerTyped() {
+	if !o.driver.OwnerTyped() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, concealPatience)
 	defer cancel()
-	_ = t.page.NoteSecrets(ctx)
+	_ = t.controls.NoteSecrets(ctx)
 }

@@ -21,28 +21,28 @@ type View struct {
 }
 
 // View opens no browser and asks no page, so a stuck one does not delay it.
-func (s *Session) View(ctx context.Context) View {
-	s.mu.Lock()
-	view := View{Tabs: []TabInfo{}, TakenOver: s.takeover != nil, Scripted: s.scripted}
-	if s.active != nil {
-		if holder := s.dialogHolding(s.active); holder != nil {
-			view.Dialog = s.masked(*holder.dialog)
+func (d *Driver) View(ctx context.Context) View {
+	d.mu.Lock()
+	view := View{Tabs: []TabInfo{}, TakenOver: d.takeover != nil, Scripted: d.scripted}
+	if d.active != nil {
+		if holder := d.dialogHolding(d.active); holder != nil {
+			view.Dialog = d.masked(*holder.dialog)
 		}
 	}
-	tabs := s.tabs
-	s.mu.Unlock()
+	tabs := d.tabs
+	d.mu.Unlock()
 	for _, t := range tabs {
-		view.Tabs = append(view.Tabs, s.describePlainly(ctx, t))
+		view.Tabs = append(view.Tabs, d.describePlainly(ctx, t))
 	}
 	return view
 }
 
 // Frames yields pictures of whichever tab is the active one, until ctx ends.
-func (s *Session) Frames(ctx context.Context) iter.Seq[live.Frame] {
+func (d *Driver) Frames(ctx context.Context) iter.Seq[live.Frame] {
 	return func(yield func(live.Frame) bool) {
 		for ctx.Err() == nil {
-			shown, _ := s.ActiveTab()
-			onShow, stop := s.whileActive(ctx, shown)
+			shown, _ := d.ActiveTab()
+			onShow, stop := d.whileActive(ctx, shown)
 			if shown != nil {
 				for frame := range shown.Screen.Frames(onShow) {
 					if !yield(frame) {
@@ -57,11 +57,11 @@ func (s *Session) Frames(ctx context.Context) iter.Seq[live.Frame] {
 }
 
 // whileActive returns a context that ends once the active tab is no longer shown, which may be nil.
-func (s *Session) whileActive(ctx context.Context, shown *render.Tab) (context.Context, context.CancelFunc) {
+func (d *Driver) whileActive(ctx context.Context, shown *render.Tab) (context.Context, context.CancelFunc) {
 	ctx, stop := context.WithCancel(ctx)
 	go func() {
 		defer stop()
-		for active, changed := s.ActiveTab(); active == shown; active, changed = s.ActiveTab() {
+		for active, changed := d.ActiveTab(); active == shown; active, changed = d.ActiveTab() {
 			select {
 			case <-changed:
 			case <-ctx.Done():

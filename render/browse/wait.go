@@ -35,14 +35,14 @@ type Condition struct {
 
 // Wait returns the page's address once the condition holds. If it does not in
 // time, the error says how things stood.
-func (s *Session) Wait(ctx context.Context, c Condition, timeout time.Duration) (url string, err error) {
+func (d *Driver) Wait(ctx context.Context, c Condition, timeout time.Duration) (url string, err error) {
 	deadline := time.Now().Add(timeout)
 	// Each look takes its own turn, so a call that would bring the condition about is not held up.
 	for {
 		var unmet string
-		err := s.useFor(ctx, max(0, time.Until(deadline))+lastLook, func(ctx context.Context, t *tab) (err error) {
-			unmet, err = c.unmet(ctx, t.page)
-			url = s.secrets.Hide(t.Document().URL)
+		err := d.useFor(ctx, max(0, time.Until(deadline))+lastLook, func(ctx context.Context, t *tab) (err error) {
+			unmet, err = c.unmet(ctx, t.controls)
+			url = d.secrets.Hide(t.Document().URL)
 			if err == nil && c.URL != "" && !matchesURL(url, c.URL) {
 				unmet = fmt.Sprintf("the address is %.300s", url)
 			}
@@ -66,7 +66,7 @@ func (s *Session) Wait(ctx context.Context, c Condition, timeout time.Duration) 
 }
 
 // unmet says which part of the condition the page's content fails, if any.
-func (c Condition) unmet(ctx context.Context, page *control.Page) (string, error) {
+func (c Condition) unmet(ctx context.Context, page *control.Controller) (string, error) {
 	wantHidden := c.Visible != nil && !*c.Visible
 	if c.Text != "" {
 		text, err := page.Text(ctx)

@@ -1,4 +1,4 @@
-// Package chrome finds, starts and stops Chromium, and gives a protocol Session
+// Package chrome finds, starts and stops Chromium, and gives a protocol Target
 // for each of its pages, frames and workers before that target runs any script.
 package chrome
 
@@ -32,10 +32,10 @@ type Options struct {
 	Proxy string
 }
 
-// Browser is a running Chromium. Its Session takes the browser-wide commands,
+// Browser is a running Chromium. Its Target takes the browser-wide commands,
 // ends when the process does, and has every page and service worker as a child.
 type Browser struct {
-	*Session
+	*Target
 	process *process
 	stopped chan struct{}
 }
@@ -57,7 +57,7 @@ func Launch(ctx context.Context, opts Options) (*Browser, error) {
 		profile.remove()
 		return nil, err
 	}
-	b := &Browser{Session: root, process: process, stopped: make(chan struct{})}
+	b := &Browser{Target: root, process: process, stopped: make(chan struct{})}
 	go func() {
 		<-root.Done()
 		process.stop()

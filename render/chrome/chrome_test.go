@@ -59,7 +59,7 @@ func TestEventsArriveInOrderUntilThePageEnds(t *testing.T) {
 	browser, err := chrome.Launch(t.Context(), chrome.Options{ExecPath: path, ProfileDir: t.TempDir()})
 	require.NoError(t, err)
 	defer browser.Close()
-	browser.OnStart(func(s *chrome.Session) { chrome.Send(s, runtime.Enable, cdp.Empty{}) })
+	browser.OnStart(func(started *chrome.Target) { chrome.Send(started, runtime.Enable, cdp.Empty{}) })
 	page, err := browser.OpenPage(t.Context(), "")
 	require.NoError(t, err)
 

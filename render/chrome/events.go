@@ -17,48 +17,48 @@ const (
 )
 
 type listener struct {
-	// tree asks for the events of the sessions below as well.
+	// tree asks for the events of the targets below as well.
 	tree   bool
-	handle func(from *Session, params jsonv2.Value)
+	handle func(from *Target, params jsonv2.Value)
 }
 
-// On calls handle for each such event of s until stop is called.
+// On calls handle for each such event of t until stop is called.
 //
 // Every listener of a browser runs on one goroutine, in the order of the events
 // and before any later reply is delivered. So a listener must return quickly and
 // must not wait for a Call; it may use Send.
-func On[E any](s *Session, event cdp.Event[E], handle func(E)) (stop func()) {
-	return s.listen(event.Method, false, decoded(func(_ *Session, ev E) { handle(ev) }))
+func On[E any](t *Target, event cdp.Event[E], handle func(E)) (stop func()) {
+	return t.listen(event.Method, false, decoded(func(_ *Target, ev E) { handle(ev) }))
 }
 
-// OnTree is On for s and for all the frames and workers below it, present and future.
-func OnTree[E any](s *Session, event cdp.Event[E], handle func(from *Session, ev E)) (stop func()) {
-	return s.listen(event.Method, true, decoded(handle))
+// OnTree is On for t and for all the frames and workers below it, present and future.
+func OnTree[E any](t *Target, event cdp.Event[E], handle func(from *Target, ev E)) (stop func()) {
+	return t.listen(event.Method, true, decoded(handle))
 }
 
-// OnStart is a listener for each new session below s. The target stays paused
+// OnStart is a listener for each new target below t. The target stays paused
 // until handle returns, and runs what handle gave to Send before any script.
-func (s *Session) OnStart(handle func(*Session)) (stop func()) {
-	return s.listen(started, true, func(from *Session, _ jsonv2.Value) {
-		if from != s {
+func (t *Target) OnStart(handle func(*Target)) (stop func()) {
+	return t.listen(started, true, func(from *Target, _ jsonv2.Value) {
+		if from != t {
 			handle(from)
 		}
 	})
 }
 
-// OnEnd is a listener for the end of s and of each session below it.
-func (s *Session) OnEnd(handle func(*Session)) (stop func()) {
-	return s.listen(ended, true, func(from *Session, _ jsonv2.Value) { handle(from) })
+// OnEnd is a listener for the end of t and of each target below it.
+func (t *Target) OnEnd(handle func(*Target)) (stop func()) {
+	return t.listen(ended, true, func(from *Target, _ jsonv2.Value) { handle(from) })
 }
 
 // Subscribe queues the events of one method; use it through cdp.Events. The
-// channel closes at cancel, and when the session ends.
-func (s *Session) Subscribe(method string) (events <-chan jsonv2.Value, cancel func()) {
-	ctx, cancel := context.WithCancel(s.life)
+// channel closes at cancel, and when the target ends.
+func (t *Target) Subscribe(method string) (events <-chan jsonv2.Value, cancel func()) {
+	ctx, cancel := context.WithCancel(t.life)
 	var mu sync.Mutex
 	var queue []jsonv2.Value
 	arrived := make(chan struct{}, 1)
-	stop := s.listen(method, false, func(_ *Session, params jsonv2.Value) {
+	stop := t.listen(method, false, func(_ *Target, params jsonv2.Value) {
 		mu.Lock()
 		queue = append(queue, params)
 		mu.Unlock()
@@ -92,8 +92,8 @@ func (s *Session) Subscribe(method string) (events <-chan jsonv2.Value, cancel f
 }
 
 // decoded skips an event whose shape this version of the protocol does not know.
-func decoded[E any](handle func(*Session, E)) func(*Session, jsonv2.Value) {
-	return func(from *Session, params jsonv2.Value) {
+func decoded[E any](handle func(*Target, E)) func(*Target, jsonv2.Value) {
+	return func(from *Target, params jsonv2.Value) {
 		var ev E
 		if jsonv2.Unmarshal(params, &ev, chromedp.DefaultUnmarshalOptions) == nil {
 			handle(from, ev)
@@ -102,26 +102,26 @@ func decoded[E any](handle func(*Session, E)) func(*Session, jsonv2.Value) {
 }
 
 // listen replaces the list and never edits it, so that dispatch can run it unlocked.
-func (s *Session) listen(method string, tree bool, handle func(*Session, jsonv2.Value)) (stop func()) {
+func (t *Target) listen(method string, tree bool, handle func(*Target, jsonv2.Value)) (stop func()) {
 	added := &listener{tree, handle}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.listeners[method] = append(slices.Clip(s.listeners[method]), added)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.listeners[method] = append(slices.Clip(t.listeners[method]), added)
 	return func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.listeners[method] = slices.DeleteFunc(slices.Clone(s.listeners[method]), func(l *listener) bool { return l == added })
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.listeners[method] = slices.DeleteFunc(slices.Clone(t.listeners[method]), func(l *listener) bool { return l == added })
 	}
 }
 
-func (s *Session) dispatch(method string, params jsonv2.Value) {
-	for at := s; at != nil; at = at.Parent {
+func (t *Target) dispatch(method string, params jsonv2.Value) {
+	for at := t; at != nil; at = at.Parent {
 		at.mu.Lock()
 		listeners := at.listeners[method]
 		at.mu.Unlock()
 		for _, l := range listeners {
-			if at == s || l.tree {
-				l.handle(s, params)
+			if at == t || l.tree {
+				l.handle(t, params)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // link is the transport under a chromedp.Browser that lets it serve the
-// sessions which Chromium attaches by itself.
+// targets which Chromium attaches by itself.
 //
 // Only such a session can hold a popup, frame or worker until its headers, user
 // agent and dialog handling are in place. A chromedp.Target cannot take one
@@ -22,16 +22,16 @@ type link struct {
 	*chromedp.PipeConn
 	browser *chromedp.Browser
 	opener  opener
-	// sessions belongs to the goroutine that reads the pipe. The browser's own has the empty ID.
-	sessions map[target.SessionID]*Session
+	// targets belongs to the goroutine that reads the pipe. The browser's own has the empty ID.
+	targets map[target.SessionID]*Target
 }
 
 // addressSeparator joins a session's ID to a method on the way through chromedp.
 const addressSeparator = "/"
 
-// connect returns the browser's own session.
-func connect(pipe *chromedp.PipeConn) (*Session, error) {
-	l := &link{PipeConn: pipe, sessions: map[target.SessionID]*Session{}}
+// connect returns the browser's own target.
+func connect(pipe *chromedp.PipeConn) (*Target, error) {
+	l := &link{PipeConn: pipe, targets: map[target.SessionID]*Target{}}
 	root := l.open(nil, "", target.Info{Type: "browser"})
 	// A broken pipe already fails every call with ErrBrowserLost.
 	quiet := chromedp.WithBrowserErrorf(func(string, ...any) {})
@@ -44,54 +44,54 @@ func (l *link) call(ctx context.Context, id target.SessionID, method string, par
 	return l.browser.Call(ctx, string(id)+addressSeparator+method, params, result)
 }
 
-// Write addresses a command from call to its session.
+// Write addresses a command from call to its target.
 func (l *link) Write(ctx context.Context, msg *cdproto.Message) error {
 	id, method, _ := strings.Cut(string(msg.Method), addressSeparator)
 	msg.SessionID, msg.Method = target.SessionID(id), cdproto.MethodType(method)
 	return l.PipeConn.Write(ctx, msg)
 }
 
-// Read returns the next reply, after handing the events before it to their sessions.
+// Read returns the next reply, after handing the events before it to their targets.
 func (l *link) Read(ctx context.Context, msg *cdproto.Message) error {
 	for {
 		*msg = cdproto.Message{}
 		if err := l.PipeConn.Read(ctx, msg); err != nil {
-			l.sessions[""].end(ErrBrowserLost)
+			l.targets[""].end(ErrBrowserLost)
 			return err
 		}
 		if msg.ID != 0 {
 			msg.SessionID = ""
 			return nil
 		}
-		if session := l.sessions[msg.SessionID]; session != nil {
-			session.dispatch(string(msg.Method), msg.Params)
+		if to := l.targets[msg.SessionID]; to != nil {
+			to.dispatch(string(msg.Method), msg.Params)
 		}
 	}
 }
 
-func (l *link) open(parent *Session, id target.SessionID, info target.Info) *Session {
-	s := newSession(l, parent, id, info)
-	l.sessions[id] = s
-	On(s, target.AttachedToTarget, func(ev target.EventAttachedToTarget) {
-		l.open(s, ev.SessionID, *ev.TargetInfo).start()
+func (l *link) open(parent *Target, id target.SessionID, info target.Info) *Target {
+	t := newTarget(l, parent, id, info)
+	l.targets[id] = t
+	On(t, target.AttachedToTarget, func(ev target.EventAttachedToTarget) {
+		l.open(t, ev.SessionID, *ev.TargetInfo).start()
 	})
-	On(s, target.DetachedFromTarget, func(ev target.EventDetachedFromTarget) {
-		if child := l.sessions[ev.SessionID]; child != nil {
+	On(t, target.DetachedFromTarget, func(ev target.EventDetachedFromTarget) {
+		if child := l.targets[ev.SessionID]; child != nil {
 			child.end(ErrClosed)
 		}
 	})
-	if s.HasDocument() {
+	if t.HasDocument() {
 		// Chromium never answers the calls that a crashed renderer owes.
-		On(s, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
-			s.end(ErrCrashed)
+		On(t, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
+			t.end(ErrCrashed)
 			Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: id})
 		})
 	}
 	// A service worker that slept wakes paused.
-	On(s, inspector.TargetReloadedAfterCrash, func(inspector.EventTargetReloadedAfterCrash) {
-		Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	On(t, inspector.TargetReloadedAfterCrash, func(inspector.EventTargetReloadedAfterCrash) {
+		Send(t, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	})
-	return s
+	return t
 }
 
 // attachPaused asks for a session with each new target of these types, and for the target to wait.

@@ -18,36 +18,36 @@ type opener struct {
 	aside atomic.Pointer[cdp.BrowserContextID]
 }
 
-func (o *opener) claims(s *Session) bool {
+func (o *opener) claims(t *Target) bool {
 	id := o.aside.Load()
-	return id != nil && s.Info.Type == "page" && s.Info.OpenerID == "" && s.Info.BrowserContextID == *id && o.aside.CompareAndSwap(id, nil)
+	return id != nil && t.Info.Type == "page" && t.Info.OpenerID == "" && t.Info.BrowserContextID == *id && o.aside.CompareAndSwap(id, nil)
 }
 
-// OpenPage opens a blank page in a browser context. s must be the browser's session.
-func (s *Session) OpenPage(ctx context.Context, in cdp.BrowserContextID) (*Session, error) {
-	s.link.opener.mu.Lock()
-	defer s.link.opener.mu.Unlock()
-	return s.createPage(ctx, target.CreateTargetParams{BrowserContextID: in})
+// OpenPage opens a blank page in a browser context. t must be the browser's target.
+func (t *Target) OpenPage(ctx context.Context, in cdp.BrowserContextID) (*Target, error) {
+	t.link.opener.mu.Lock()
+	defer t.link.opener.mu.Unlock()
+	return t.createPage(ctx, target.CreateTargetParams{BrowserContextID: in})
 }
 
 // OpenAside is OpenPage for a page of our own, which no OnStart listener hears of.
-func (s *Session) OpenAside(ctx context.Context, in cdp.BrowserContextID) (*Session, error) {
-	s.link.opener.mu.Lock()
-	defer s.link.opener.mu.Unlock()
-	s.link.opener.aside.Store(&in)
-	defer s.link.opener.aside.Store(nil)
-	return s.createPage(ctx, target.CreateTargetParams{BrowserContextID: in, Background: new(true), WindowState: target.WindowStateMinimized})
+func (t *Target) OpenAside(ctx context.Context, in cdp.BrowserContextID) (*Target, error) {
+	t.link.opener.mu.Lock()
+	defer t.link.opener.mu.Unlock()
+	t.link.opener.aside.Store(&in)
+	defer t.link.opener.aside.Store(nil)
+	return t.createPage(ctx, target.CreateTargetParams{BrowserContextID: in, Background: new(true), WindowState: target.WindowStateMinimized})
 }
 
-func (s *Session) createPage(ctx context.Context, params target.CreateTargetParams) (*Session, error) {
+func (t *Target) createPage(ctx context.Context, params target.CreateTargetParams) (*Target, error) {
 	// Only the front tab of a window gets animation frames, so each has a window.
 	params.URL, params.NewWindow = "about:blank", new(true)
 	// A cancelled call would leave a page that nobody knows of.
-	created, err := cdp.Call(context.WithoutCancel(ctx), s, target.CreateTarget, params)
+	created, err := cdp.Call(context.WithoutCancel(ctx), t, target.CreateTarget, params)
 	if err != nil {
 		return nil, fmt.Errorf("open a tab: %w", err)
 	}
-	for _, child := range s.Children() {
+	for _, child := range t.Children() {
 		if child.Info.TargetID == created.TargetID {
 			return child, nil
 		}

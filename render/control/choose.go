@@ -9,8 +9,8 @@ import (
 
 // Select chooses options by value, or else by visible text. It works a native
 // select, and one built from ARIA roles by clicking it as a person would.
-func (p *Page) Select(ctx context.Context, ref Ref, wanted []string) (hit Hit, err error) {
-	el, err := p.withElement(ctx, ref, func(el *element, _ bool) error {
+func (c *Controller) Select(ctx context.Context, ref Ref, wanted []string) (hit Hit, err error) {
+	el, err := c.withElement(ctx, ref, func(el *element, _ bool) error {
 		hit.Target = el.target
 		if el.Tag != "select" {
 			return el.call(ctx, nil, "requireOperable")
@@ -21,10 +21,10 @@ func (p *Page) Select(ctx context.Context, ref Ref, wanted []string) (hit Hit, e
 		return el.set(ctx, &hit, "choose", append([]string{}, wanted...))
 	})
 	if err == nil && el.Tag != "select" {
-		err = p.selectByClicks(ctx, el, wanted, &hit)
+		err = c.selectByClicks(ctx, el, wanted, &hit)
 	}
 	if err == nil {
-		p.readBack(ctx, el, &hit)
+		c.readBack(ctx, el, &hit)
 	}
 	return hit, err
 }
@@ -37,7 +37,7 @@ func (e *element) set(ctx context.Context, hit *Hit, operation string, value any
 	return err
 }
 
-func (p *Page) selectByClicks(ctx context.Context, list *element, wanted []string, hit *Hit) error {
+func (c *Controller) selectByClicks(ctx context.Context, list *element, wanted []string, hit *Hit) error {
 	if !list.Popup && list.Role != "combobox" && list.Role != "listbox" {
 		return errcode.Errorf(errcode.NotActionable, "%s is not a select, combobox or listbox; click it, then click the option that appears", list.target)
 	}
@@ -45,24 +45,24 @@ func (p *Page) selectByClicks(ctx context.Context, list *element, wanted []strin
 		return &schema.ArgError{Arg: "value", Problem: "name at least one option"}
 	}
 	for _, one := range wanted {
-		err := p.persist(ctx, func(last bool) error {
+		err := c.persist(ctx, func(last bool) error {
 			var open bool
 			if err := list.call(ctx, &open, "isOpenList"); err != nil || open {
 				return err
 			}
-			return p.click(ctx, list, SingleClick, last, hit)
+			return c.click(ctx, list, SingleClick, last, hit)
 		})
 		if err == nil {
-			err = p.persist(ctx, func(last bool) error {
+			err = c.persist(ctx, func(last bool) error {
 				option, err := list.frame.identify(ctx, "customOption", list.Handle, one)
 				if err != nil {
 					return err
 				}
-				return p.click(ctx, option, SingleClick, last, hit)
+				return c.click(ctx, option, SingleClick, last, hit)
 			})
 		}
 		if err != nil {
-			return p.explain(err, list.target.String())
+			return c.explain(err, list.target.String())
 		}
 	}
 	return nil

@@ -7,14 +7,14 @@ import (
 )
 
 // DragTo drags one element onto another.
-func (p *Page) DragTo(ctx context.Context, from, to Ref) (Hit, error) {
+func (c *Controller) DragTo(ctx context.Context, from, to Ref) (Hit, error) {
 	// The destination must exist before anything is picked up. It may come into view only afterwards.
-	if _, err := p.withElement(ctx, to, func(*element, bool) error { return nil }); err != nil {
+	if _, err := c.withElement(ctx, to, func(*element, bool) error { return nil }); err != nil {
 		return Hit{}, err
 	}
-	return p.drag(ctx, from, func(input.Point) (input.Point, error) {
+	return c.drag(ctx, from, func(input.Point) (input.Point, error) {
 		var at spot
-		_, err := p.withElement(ctx, to, func(el *element, _ bool) (err error) {
+		_, err := c.withElement(ctx, to, func(el *element, _ bool) (err error) {
 			at, err = el.aim(ctx, toDrop)
 			return err
 		})
@@ -23,18 +23,18 @@ func (p *Page) DragTo(ctx context.Context, from, to Ref) (Hit, error) {
 }
 
 // DragBy drags an element by a distance in pixels.
-func (p *Page) DragBy(ctx context.Context, from Ref, dx, dy float64) (Hit, error) {
-	return p.drag(ctx, from, func(start input.Point) (input.Point, error) {
+func (c *Controller) DragBy(ctx context.Context, from Ref, dx, dy float64) (Hit, error) {
+	return c.drag(ctx, from, func(start input.Point) (input.Point, error) {
 		return input.Point{X: start.X + dx, Y: start.Y + dy}, nil
 	})
 }
 
-func (p *Page) drag(ctx context.Context, from Ref, destination func(start input.Point) (input.Point, error)) (hit Hit, err error) {
+func (c *Controller) drag(ctx context.Context, from Ref, destination func(start input.Point) (input.Point, error)) (hit Hit, err error) {
 	var start input.Point
 	var drag *input.Drag
-	el, err := p.withElement(ctx, from, func(el *element, last bool) (err error) {
+	el, err := c.withElement(ctx, from, func(el *element, last bool) (err error) {
 		hit.Target = el.target
-		if start, err = p.approach(ctx, el, last); err != nil {
+		if start, err = c.approach(ctx, el, last); err != nil {
 			return err
 		}
 		// A press on selected text would drag the text instead.
@@ -42,7 +42,7 @@ func (p *Page) drag(ctx context.Context, from Ref, destination func(start input.
 			return err
 		}
 		err = el.guarded(ctx, &hit, func() (err error) {
-			drag, err = p.mouse.Grab(ctx, start)
+			drag, err = c.mouse.Grab(ctx, start)
 			return err
 		})
 		if err != nil && drag != nil {
@@ -65,6 +65,6 @@ func (p *Page) drag(ctx context.Context, from Ref, destination func(start input.
 	if err := drag.Drop(ctx, end); err != nil {
 		return hit, err
 	}
-	p.readBack(ctx, el, &hit)
+	c.readBack(ctx, el, &hit)
 	return hit, nil
 }

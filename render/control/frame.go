@@ -46,10 +46,10 @@ var installer = sync.OnceValue(func() string {
 
 // frame is our isolated world in one document.
 type frame struct {
-	page     *Page
-	session  cdp.Session
-	context  runtime.ExecutionContextID
-	document string
+	controller *Controller
+	session    cdp.Session
+	context    runtime.ExecutionContextID
+	document   string
 	// parent holds this frame's element under the handle owner. It is nil at the top.
 	parent *frame
 	owner  int
@@ -86,8 +86,8 @@ func (f *frame) child(ctx context.Context, handle int) (*frame, error) {
 	if err != nil {
 		return nil, f.failure(ctx, err)
 	}
-	child := &frame{page: f.page, session: f.session, parent: f, owner: handle, depth: f.depth + 1}
-	if own := f.page.remote(described.Node.FrameID); own != nil {
+	child := &frame{controller: f.controller, session: f.session, parent: f, owner: handle, depth: f.depth + 1}
+	if own := f.controller.remote(described.Node.FrameID); own != nil {
 		child.session = own
 	}
 	return child, child.enter(ctx, described.Node.FrameID)
@@ -146,9 +146,9 @@ func (f *frame) call(ctx context.Context, result any, operation string, args ...
 	if err := json.Unmarshal([]byte(text), &reply); err != nil {
 		return err
 	}
-	f.page.Secrets.Seen(reply.Secrets...)
-	f.page.signs.Changed = f.page.signs.Changed || reply.Changed
-	f.page.signs.Downloads += reply.Downloads
+	f.controller.Secrets.Seen(reply.Secrets...)
+	f.controller.signs.Changed = f.controller.signs.Changed || reply.Changed
+	f.controller.signs.Downloads += reply.Downloads
 	if reply.Refusal != nil {
 		return reply.Refusal
 	}
@@ -188,7 +188,7 @@ func (f *frame) run(ctx context.Context, function string, args ...*runtime.CallA
 
 // failure reads a protocol error, or the end of a child frame's own session, as "the document has gone".
 func (f *frame) failure(ctx context.Context, err error) error {
-	if _, protocol := errors.AsType[*cdproto.Error](err); ctx.Err() == nil && (protocol || f.session != f.page.tab) {
+	if _, protocol := errors.AsType[*cdproto.Error](err); ctx.Err() == nil && (protocol || f.session != f.controller.tab) {
 		return &refusal{Reason: reasonGone}
 	}
 	return err

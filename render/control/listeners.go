@@ -60,7 +60,7 @@ func (f *frame) noteListeners(ctx context.Context) error {
 		return err
 	}
 	for _, node := range nodes {
-		f.page.numbers.listeners[listenerKey{f.document, node}] = true
+		f.controller.numbers.listeners[listenerKey{f.document, node}] = true
 	}
 	return nil
 }
@@ -78,7 +78,7 @@ func (f *frame) newListeningNodes(ctx context.Context) ([]cdp.BackendNodeID, err
 	}
 	var nodes []cdp.BackendNodeID
 	for _, listener := range found.Listeners {
-		if isPointerEvent(listener.Type) && !f.page.numbers.listeners[listenerKey{f.document, listener.BackendNodeID}] {
+		if isPointerEvent(listener.Type) && !f.controller.numbers.listeners[listenerKey{f.document, listener.BackendNodeID}] {
 			nodes = append(nodes, listener.BackendNodeID)
 		}
 	}

@@ -77,9 +77,9 @@ type Outline struct {
 
 // Outline numbers the controls of the page and its frames. A control keeps its
 // number for as long as it keeps its role and name.
-func (p *Page) Outline(ctx context.Context) (Outline, error) {
+func (c *Controller) Outline(ctx context.Context) (Outline, error) {
 	var outline Outline
-	err := p.inTop(ctx, func(top *frame) (err error) {
+	err := c.inTop(ctx, func(top *frame) (err error) {
 		outline, err = top.outline(ctx)
 		return err
 	})
@@ -89,18 +89,18 @@ func (p *Page) Outline(ctx context.Context) (Outline, error) {
 	notices := map[string]bool{}
 	for i := range outline.Items {
 		item := &outline.Items[i]
-		p.tidyItem(item) // only now are the secrets of every frame known
+		c.tidyItem(item) // only now are the secrets of every frame known
 		if item.Kind == KindNotice {
-			item.New, notices[item.Name] = !p.numbers.notices[item.Name], true
+			item.New, notices[item.Name] = !c.numbers.notices[item.Name], true
 		}
 	}
 	for i, text := range outline.Glimpsed {
-		outline.Glimpsed[i] = p.tidy(text, noticeChars)
+		outline.Glimpsed[i] = c.tidy(text, noticeChars)
 	}
-	outline.Glimpsed = slices.DeleteFunc(outline.Glimpsed, func(text string) bool { return notices[text] || p.numbers.notices[text] })
-	p.numbers.notices = notices
+	outline.Glimpsed = slices.DeleteFunc(outline.Glimpsed, func(text string) bool { return notices[text] || c.numbers.notices[text] })
+	c.numbers.notices = notices
 	slices.SortStableFunc(outline.Items, func(a, b Item) int { return a.rank() - b.rank() })
-	outline.URL, outline.Title = p.Secrets.Hide(outline.URL), p.tidy(outline.Title, nameChars)
+	outline.URL, outline.Title = c.Secrets.Hide(outline.URL), c.tidy(outline.Title, nameChars)
 	return outline, nil
 }
 
@@ -129,9 +129,9 @@ func (f *frame) outline(ctx context.Context) (Outline, error) {
 			items = append(items, f.frameItems(ctx, item)...)
 			continue
 		case KindControl:
-			numbers := f.page.numbers
+			numbers := f.controller.numbers
 			known := len(numbers.controls)
-			item.Ref = numbers.assign(f, item.Handle, item.Role, f.page.tidy(item.Name, nameChars))
+			item.Ref = numbers.assign(f, item.Handle, item.Role, f.controller.tidy(item.Name, nameChars))
 			item.New = item.Ref >= known
 			if f.parent != nil {
 				item.Frame = own.URL
@@ -159,21 +159,21 @@ func (f *frame) frameItems(ctx context.Context, owner Item) []Item {
 	return inner.Items
 }
 
-func (p *Page) tidyItem(item *Item) {
+func (c *Controller) tidyItem(item *Item) {
 	chars := nameChars
 	if item.Kind == KindNotice {
 		chars = noticeChars
 	}
-	item.Name = p.tidy(item.Name, chars)
-	item.Context = p.tidy(item.Context, contextChars)
-	item.Invalid = p.tidy(item.Invalid, nameChars)
-	item.Href, item.Frame = p.Secrets.Hide(item.Href), p.Secrets.Hide(item.Frame)
+	item.Name = c.tidy(item.Name, chars)
+	item.Context = c.tidy(item.Context, contextChars)
+	item.Invalid = c.tidy(item.Invalid, nameChars)
+	item.Href, item.Frame = c.Secrets.Hide(item.Href), c.Secrets.Hide(item.Frame)
 	if text, ok := item.Value.(string); ok {
-		item.Value = p.tidy(text, valueChars)
+		item.Value = c.tidy(text, valueChars)
 	} else {
-		item.Value = p.Secrets.HideInValue(item.Value)
+		item.Value = c.Secrets.HideInValue(item.Value)
 	}
 	for i, option := range item.Options {
-		item.Options[i] = p.tidy(option, contextChars)
+		item.Options[i] = c.tidy(option, contextChars)
 	}
 }

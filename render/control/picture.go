@@ -19,8 +19,8 @@ func (b Box) Overlaps(other Box) bool {
 }
 
 // Reveal scrolls to an element and gives its box.
-func (p *Page) Reveal(ctx context.Context, ref Ref) (box Box, err error) {
-	_, err = p.withElement(ctx, ref, func(el *element, _ bool) error {
+func (c *Controller) Reveal(ctx context.Context, ref Ref) (box Box, err error) {
+	_, err = c.withElement(ctx, ref, func(el *element, _ bool) error {
 		if err := el.call(ctx, &box, "reveal"); err != nil {
 			return err
 		}
@@ -49,8 +49,8 @@ type ForeignFrame struct {
 
 // ForeignFrames lists the cross-origin frames on show. They are judged from
 // outside, so one that is stuck is listed too.
-func (p *Page) ForeignFrames(ctx context.Context) (all []ForeignFrame, err error) {
-	err = p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
+func (c *Controller) ForeignFrames(ctx context.Context) (all []ForeignFrame, err error) {
+	err = c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
 		var found []struct {
 			ForeignFrame
 			Handle int
@@ -72,7 +72,7 @@ func (p *Page) ForeignFrames(ctx context.Context) (all []ForeignFrame, err error
 }
 
 // Posed runs capture while secret fields show only dots and, with freeze, animations are at rest.
-func (p *Page) Posed(ctx context.Context, freeze bool, capture func() error) error {
+func (c *Controller) Posed(ctx context.Context, freeze bool, capture func() error) error {
 	var posed []*frame
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), unposeTimeout)
@@ -81,7 +81,7 @@ func (p *Page) Posed(ctx context.Context, freeze bool, capture func() error) err
 			_ = f.call(ctx, nil, "unpose") // a document that has gone needs no undoing
 		}
 	}()
-	err := p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
+	err := c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
 		posed = append(posed, f)
 		return f.call(ctx, nil, "pose", freeze)
 	})

@@ -50,42 +50,42 @@ type spot struct {
 }
 
 // Click makes a gesture on an element.
-func (p *Page) Click(ctx context.Context, ref Ref, gesture Gesture) (hit Hit, err error) {
-	el, err := p.withElement(ctx, ref, func(el *element, last bool) error {
+func (c *Controller) Click(ctx context.Context, ref Ref, gesture Gesture) (hit Hit, err error) {
+	el, err := c.withElement(ctx, ref, func(el *element, last bool) error {
 		hit.Target = el.target
-		return p.click(ctx, el, gesture, last, &hit)
+		return c.click(ctx, el, gesture, last, &hit)
 	})
 	if err == nil && el.Checked != nil {
-		p.readBack(ctx, el, &hit)
+		c.readBack(ctx, el, &hit)
 	}
 	return hit, err
 }
 
 // click is one attempt. If it is refused, the page has seen no press.
-func (p *Page) click(ctx context.Context, el *element, gesture Gesture, last bool, hit *Hit) error {
+func (c *Controller) click(ctx context.Context, el *element, gesture Gesture, last bool, hit *Hit) error {
 	if gesture == Hover {
 		at, err := el.aim(ctx, toHover)
 		if err != nil {
 			return err
 		}
 		hit.Sent = true
-		return p.mouse.Move(ctx, at.Point, "")
+		return c.mouse.Move(ctx, at.Point, "")
 	}
-	at, err := p.approach(ctx, el, last)
+	at, err := c.approach(ctx, el, last)
 	if err != nil {
 		return err
 	}
-	return el.guarded(ctx, hit, func() error { return p.mouse.Click(ctx, at, gesture.button, gesture.count) })
+	return el.guarded(ctx, hit, func() error { return c.mouse.Click(ctx, at, gesture.button, gesture.count) })
 }
 
 // approach puts the pointer on an element and sees that it stays there. On the
 // last attempt it settles for one that never rests, such as a bobbing button.
-func (p *Page) approach(ctx context.Context, el *element, last bool) (input.Point, error) {
+func (c *Controller) approach(ctx context.Context, el *element, last bool) (input.Point, error) {
 	at, err := el.aim(ctx, toPress)
 	if err != nil {
 		return input.Point{}, err
 	}
-	if err := p.mouse.Move(ctx, at.Point, ""); err != nil {
+	if err := c.mouse.Move(ctx, at.Point, ""); err != nil {
 		return input.Point{}, err
 	}
 	return at.Point, el.call(ctx, nil, "steady", at.Inner, !last)
@@ -153,7 +153,7 @@ func (e *element) guarded(ctx context.Context, hit *Hit, press func() error) err
 }
 
 // readBack notes what an element holds after input, unless the input took the page away.
-func (p *Page) readBack(ctx context.Context, el *element, hit *Hit) {
+func (c *Controller) readBack(ctx context.Context, el *element, hit *Hit) {
 	var state struct {
 		Value   any
 		Checked *bool
@@ -161,14 +161,14 @@ func (p *Page) readBack(ctx context.Context, el *element, hit *Hit) {
 	if el.call(ctx, &state, "stateOf") != nil {
 		return
 	}
-	if hit.Value = p.Secrets.HideInValue(state.Value); state.Checked != nil {
+	if hit.Value = c.Secrets.HideInValue(state.Value); state.Checked != nil {
 		hit.Value = *state.Checked
 	}
 }
 
 // Check ticks or clears a checkbox, radio button or switch, by a click if it needs one.
-func (p *Page) Check(ctx context.Context, ref Ref, on bool) (hit Hit, err error) {
-	el, err := p.withElement(ctx, ref, func(el *element, last bool) error {
+func (c *Controller) Check(ctx context.Context, ref Ref, on bool) (hit Hit, err error) {
+	el, err := c.withElement(ctx, ref, func(el *element, last bool) error {
 		hit.Target = el.target
 		switch {
 		case el.Checked == nil:
@@ -178,15 +178,15 @@ func (p *Page) Check(ctx context.Context, ref Ref, on bool) (hit Hit, err error)
 		case !on && el.Role == "radio":
 			return errcode.Errorf(errcode.NotActionable, "%s cannot be turned off; check another radio button of its group", el.target)
 		}
-		return p.click(ctx, el, SingleClick, last, &hit)
+		return c.click(ctx, el, SingleClick, last, &hit)
 	})
 	if err != nil {
 		return hit, err
 	}
 	// A framework may take a moment to accept the change.
-	err = p.persist(ctx, func(last bool) error {
+	err = c.persist(ctx, func(last bool) error {
 		hit.Value = nil
-		if p.readBack(ctx, el, &hit); hit.Value != !on {
+		if c.readBack(ctx, el, &hit); hit.Value != !on {
 			return nil
 		}
 		if !last {

@@ -16,46 +16,46 @@ type Clipboard struct{ text atomic.Value }
 func (c *Clipboard) Clear() { c.text.Store("") }
 
 // Press sends a key or chord, such as "Enter" or "Control+a", to whatever has the focus.
-func (p *Page) Press(ctx context.Context, key string) (hit Hit, err error) {
+func (c *Controller) Press(ctx context.Context, key string) (hit Hit, err error) {
 	chord, err := input.ParseChord(key)
 	if err != nil {
 		return hit, err
 	}
-	el, err := p.focused(ctx)
+	el, err := c.focused(ctx)
 	if err != nil {
 		return hit, err
 	}
 	hit.Target, hit.Sent = el.target, true
-	if err := p.strike(ctx, el, chord); err != nil {
+	if err := c.strike(ctx, el, chord); err != nil {
 		return hit, err
 	}
-	p.readBack(ctx, el, &hit)
+	c.readBack(ctx, el, &hit)
 	return hit, nil
 }
 
 // strike presses a chord, with copy and paste going through the Page's Clipboard.
-func (p *Page) strike(ctx context.Context, el *element, chord input.Chord) error {
+func (c *Controller) strike(ctx context.Context, el *element, chord input.Chord) error {
 	switch chord.Command() {
 	case "copy", "cut":
 		var selected string
 		if err := el.frame.call(ctx, &selected, "selectedText"); err != nil {
-			return p.explain(err, el.target.String())
+			return c.explain(err, el.target.String())
 		}
-		p.Clipboard.text.Store(selected)
+		c.Clipboard.text.Store(selected)
 	case "paste":
-		text, _ := p.Clipboard.text.Load().(string)
+		text, _ := c.Clipboard.text.Load().(string)
 		var wanted bool
 		if err := el.frame.call(ctx, &wanted, "offerPaste", text); err != nil || !wanted || text == "" {
-			return p.explain(err, el.target.String())
+			return c.explain(err, el.target.String())
 		}
-		return p.keyboard.Insert(ctx, text)
+		return c.keyboard.Insert(ctx, text)
 	}
-	return p.keyboard.Strike(ctx, chord)
+	return c.keyboard.Strike(ctx, chord)
 }
 
 // focused follows the focus down through frames.
-func (p *Page) focused(ctx context.Context) (el *element, err error) {
-	err = p.inTop(ctx, func(f *frame) (err error) {
+func (c *Controller) focused(ctx context.Context) (el *element, err error) {
+	err = c.inTop(ctx, func(f *frame) (err error) {
 		for {
 			if el, err = f.identify(ctx, "focused"); err != nil || el.Tag != "iframe" && el.Tag != "frame" {
 				return err
@@ -69,13 +69,13 @@ func (p *Page) focused(ctx context.Context) (el *element, err error) {
 }
 
 // ConcealFocused makes the field that has the focus a secret one, as a password field is.
-func (p *Page) ConcealFocused(ctx context.Context) error {
+func (c *Controller) ConcealFocused(ctx context.Context) error {
 	// The field is half typed: noting its value now would make a secret of each beginning.
-	defer func(kept *secret.Set) { p.Secrets = kept }(p.Secrets)
-	p.Secrets = new(secret.Set)
-	el, err := p.focused(ctx)
+	defer func(kept *secret.Set) { c.Secrets = kept }(c.Secrets)
+	c.Secrets = new(secret.Set)
+	el, err := c.focused(ctx)
 	if err != nil {
 		return err
 	}
-	return p.explain(el.frame.call(ctx, nil, "concealFocused"), "the focused field")
+	return c.explain(el.frame.call(ctx, nil, "concealFocused"), "the focused field")
 }

@@ -15,12 +15,12 @@ type Snapshot struct {
 
 // Snapshot gives the page as a reader sees it: shadow roots and frames are in
 // place, and text that cannot be seen is left out.
-func (p *Page) Snapshot(ctx context.Context) (snapshot Snapshot, err error) {
-	err = p.inTop(ctx, func(top *frame) (err error) {
+func (c *Controller) Snapshot(ctx context.Context) (snapshot Snapshot, err error) {
+	err = c.inTop(ctx, func(top *frame) (err error) {
 		snapshot, err = top.snapshot(ctx)
 		return err
 	})
-	return p.masked(snapshot), err
+	return c.masked(snapshot), err
 }
 
 func (f *frame) snapshot(ctx context.Context) (Snapshot, error) {
@@ -49,30 +49,30 @@ func (f *frame) snapshot(ctx context.Context) (Snapshot, error) {
 
 // Markup gives the main document's live HTML, or that of a selector's matches.
 // Text that cannot be seen is marked [hidden].
-func (p *Page) Markup(ctx context.Context, selector string) (markup Snapshot, err error) {
-	err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &markup, "liveMarkup", selector) })
-	return p.masked(markup), p.explain(err, CSS(selector).String())
+func (c *Controller) Markup(ctx context.Context, selector string) (markup Snapshot, err error) {
+	err = c.inTop(ctx, func(top *frame) error { return top.call(ctx, &markup, "liveMarkup", selector) })
+	return c.masked(markup), c.explain(err, CSS(selector).String())
 }
 
-func (p *Page) masked(s Snapshot) Snapshot {
-	return Snapshot{URL: p.Secrets.Hide(s.URL), Title: p.tidy(s.Title, nameChars), HTML: p.Secrets.HideInHTML(s.HTML)}
+func (c *Controller) masked(s Snapshot) Snapshot {
+	return Snapshot{URL: c.Secrets.Hide(s.URL), Title: c.tidy(s.Title, nameChars), HTML: c.Secrets.HideInHTML(s.HTML)}
 }
 
 // Text gives all the text that can be seen, frames included, with its spaces collapsed.
-func (p *Page) Text(ctx context.Context) (string, error) {
+func (c *Controller) Text(ctx context.Context) (string, error) {
 	var texts []string
-	err := p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
+	err := c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
 		texts = append(texts, "")
 		return f.call(ctx, &texts[len(texts)-1], "text")
 	})
-	return p.Secrets.Hide(strings.Join(texts, "\n")), err
+	return c.Secrets.Hide(strings.Join(texts, "\n")), err
 }
 
 // Count gives how many elements of the main document match a selector, and how many of them can be seen.
-func (p *Page) Count(ctx context.Context, selector string) (all, visible int, err error) {
+func (c *Controller) Count(ctx context.Context, selector string) (all, visible int, err error) {
 	var count struct{ All, Visible int }
-	err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &count, "count", selector) })
-	return count.All, count.Visible, p.explain(err, CSS(selector).String())
+	err = c.inTop(ctx, func(top *frame) error { return top.call(ctx, &count, "count", selector) })
+	return count.All, count.Visible, c.explain(err, CSS(selector).String())
 }
 
 // Storage is the web storage of the page's origin.
@@ -82,24 +82,24 @@ type Storage struct {
 }
 
 // Storage gives local and session storage, with the values of sensitive names masked.
-func (p *Page) Storage(ctx context.Context) (storage Storage, err error) {
-	if err := p.NoteSecrets(ctx); err != nil {
+func (c *Controller) Storage(ctx context.Context) (storage Storage, err error) {
+	if err := c.NoteSecrets(ctx); err != nil {
 		return storage, err
 	}
-	err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &storage, "storage") })
-	return Storage{p.Secrets.HideInPairs(storage.Local), p.Secrets.HideInPairs(storage.Session)}, err
+	err = c.inTop(ctx, func(top *frame) error { return top.call(ctx, &storage, "storage") })
+	return Storage{c.Secrets.HideInPairs(storage.Local), c.Secrets.HideInPairs(storage.Session)}, err
 }
 
 // NoteSecrets adds what the secret fields of every frame now hold to Secrets.
-func (p *Page) NoteSecrets(ctx context.Context) error {
-	return p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "noteSecretFields") })
+func (c *Controller) NoteSecrets(ctx context.Context) error {
+	return c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "noteSecretFields") })
 }
 
 // Veil is NoteSecrets that also has those fields show dots from now on.
-func (p *Page) Veil(ctx context.Context) error {
-	return p.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "veil") })
+func (c *Controller) Veil(ctx context.Context) error {
+	return c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "veil") })
 }
 
-func (p *Page) inEveryFrame(ctx context.Context, visit func(context.Context, *frame) error) error {
-	return p.inTop(ctx, func(top *frame) error { return top.each(ctx, visit) })
+func (c *Controller) inEveryFrame(ctx context.Context, visit func(context.Context, *frame) error) error {
+	return c.inTop(ctx, func(top *frame) error { return top.each(ctx, visit) })
 }

@@ -113,23 +113,23 @@ func (f *frame) identify(ctx context.Context, operation string, args ...any) (*e
 	if err := f.call(ctx, el, operation, args...); err != nil {
 		return nil, err
 	}
-	f.page.touched = f
-	el.target = Target{Role: el.Role, Name: f.page.tidy(el.Name, nameChars)}
+	f.controller.touched = f
+	el.target = Target{Role: el.Role, Name: f.controller.tidy(el.Name, nameChars)}
 	return el, nil
 }
 
-func (p *Page) find(ctx context.Context, ref Ref) (*element, error) {
-	top, err := p.top(ctx)
+func (c *Controller) find(ctx context.Context, ref Ref) (*element, error) {
+	top, err := c.top(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if !ref.byNumber {
 		return top.identify(ctx, "find", ref.selector)
 	}
-	if ref.number < 0 || ref.number >= len(p.numbers.controls) {
+	if ref.number < 0 || ref.number >= len(c.numbers.controls) {
 		return nil, &refusal{Reason: reasonUnknown}
 	}
-	control := p.numbers.controls[ref.number]
+	control := c.numbers.controls[ref.number]
 	el, err := control.frame.identify(ctx, "identify", control.handle)
 	if err != nil {
 		return nil, err
@@ -141,10 +141,10 @@ func (p *Page) find(ctx context.Context, ref Ref) (*element, error) {
 // withElement finds ref and runs prepare on it until that succeeds or patience
 // runs out. A selector is matched anew each time, so it survives a re-render.
 // prepare must not be refused once it has changed the page.
-func (p *Page) withElement(ctx context.Context, ref Ref, prepare func(el *element, last bool) error) (*element, error) {
+func (c *Controller) withElement(ctx context.Context, ref Ref, prepare func(el *element, last bool) error) (*element, error) {
 	var el *element
-	err := p.persist(ctx, func(last bool) (err error) {
-		if el, err = p.find(ctx, ref); err == nil {
+	err := c.persist(ctx, func(last bool) (err error) {
+		if el, err = c.find(ctx, ref); err == nil {
 			err = prepare(el, last)
 		}
 		if !ref.byNumber && refusedFor(err, reasonGone) {
@@ -154,11 +154,11 @@ func (p *Page) withElement(ctx context.Context, ref Ref, prepare func(el *elemen
 	})
 	switch {
 	case el != nil:
-		err = p.explain(err, el.target.String())
-	case ref.byNumber && p.numbers != nil && ref.number >= 0 && ref.number < len(p.numbers.controls):
-		err = p.explain(err, p.numbers.controls[ref.number].target.String())
+		err = c.explain(err, el.target.String())
+	case ref.byNumber && c.numbers != nil && ref.number >= 0 && ref.number < len(c.numbers.controls):
+		err = c.explain(err, c.numbers.controls[ref.number].target.String())
 	default:
-		err = p.explain(err, ref.String())
+		err = c.explain(err, ref.String())
 	}
 	return el, err
 }

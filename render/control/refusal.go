@@ -97,19 +97,19 @@ func mayPass(err error) bool {
 const detailChars = 400
 
 // explain turns a refusal into a coded error about target. Other errors pass through.
-func (p *Page) explain(err error, target string) error {
+func (c *Controller) explain(err error, target string) error {
 	r, ok := errors.AsType[*refusal](err)
 	if !ok {
 		return err
 	}
 	ruling := r.ruling()
-	sentence := strings.NewReplacer("$target", target, "$detail", p.tidy(r.Detail, detailChars)).Replace(ruling.sentence)
+	sentence := strings.NewReplacer("$target", target, "$detail", c.tidy(r.Detail, detailChars)).Replace(ruling.sentence)
 	return errcode.New(ruling.code, sentence)
 }
 
 // tidy masks page text and then shortens it, in that order so that no half of a secret is left.
-func (p *Page) tidy(text string, chars int) string {
-	text = p.Secrets.Hide(text)
+func (c *Controller) tidy(text string, chars int) string {
+	text = c.Secrets.Hide(text)
 	for i := range text {
 		if chars--; chars < 0 {
 			return text[:i] + "…"

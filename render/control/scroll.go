@@ -25,25 +25,25 @@ type Position struct {
 }
 
 // Scroll moves the page or a pane, and returns once the page has been told of it.
-func (p *Page) Scroll(ctx context.Context, s Scrolling) (at Position, err error) {
+func (c *Controller) Scroll(ctx context.Context, s Scrolling) (at Position, err error) {
 	switch s.To {
 	case "top", "bottom", "up", "down":
 	default:
 		return at, &schema.ArgError{Arg: "to", Problem: fmt.Sprintf("%q is not top, bottom, up or down", s.To)}
 	}
 	if s.Within == nil {
-		err = p.inTop(ctx, func(top *frame) error { return top.call(ctx, &at, "scrollPane", nil, s.To, s.Pixels) })
+		err = c.inTop(ctx, func(top *frame) error { return top.call(ctx, &at, "scrollPane", nil, s.To, s.Pixels) })
 		return at, err
 	}
-	_, err = p.withElement(ctx, *s.Within, func(el *element, _ bool) error {
+	_, err = c.withElement(ctx, *s.Within, func(el *element, _ bool) error {
 		return el.call(ctx, &at, "scrollPane", s.To, s.Pixels)
 	})
 	return at, err
 }
 
 // ScrollTo brings an element to the middle of the view.
-func (p *Page) ScrollTo(ctx context.Context, ref Ref) (target Target, at Position, err error) {
-	_, err = p.withElement(ctx, ref, func(el *element, _ bool) error {
+func (c *Controller) ScrollTo(ctx context.Context, ref Ref) (target Target, at Position, err error) {
+	_, err = c.withElement(ctx, ref, func(el *element, _ bool) error {
 		target = el.target
 		return el.call(ctx, &at, "scrollToControl")
 	})

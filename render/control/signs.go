@@ -14,21 +14,21 @@ type Signs struct {
 }
 
 // ForgetSigns starts afresh, before an action.
-func (p *Page) ForgetSigns() { p.signs, p.touched = Signs{}, nil }
+func (c *Controller) ForgetSigns() { c.signs, c.touched = Signs{}, nil }
 
 // Signs returns what has been noticed since ForgetSigns.
-func (p *Page) Signs(ctx context.Context) (Signs, error) {
-	if f := p.touched; f != nil && f.parent != nil && f.call(ctx, nil, "closing") != nil {
-		p.signs.Changed = true // the frame has moved on to another document
+func (c *Controller) Signs(ctx context.Context) (Signs, error) {
+	if f := c.touched; f != nil && f.parent != nil && f.call(ctx, nil, "closing") != nil {
+		c.signs.Changed = true // the frame has moved on to another document
 	}
-	err := p.inTop(ctx, func(top *frame) error { return top.call(ctx, &p.signs.Closing, "closing") })
-	return p.signs, err
+	err := c.inTop(ctx, func(top *frame) error { return top.call(ctx, &c.signs.Closing, "closing") })
+	return c.signs, err
 }
 
 // Drain lets the child frame that last got input, if any, act on it. In a
 // process of its own, it may not yet have told the tab of a form that it submits.
-func (p *Page) Drain(ctx context.Context) {
-	if f := p.touched; f != nil && f.parent != nil {
+func (c *Controller) Drain(ctx context.Context) {
+	if f := c.touched; f != nil && f.parent != nil {
 		for range 2 {
 			_ = f.call(ctx, nil, "nextFrame") // a frame that has gone has acted
 		}

@@ -28,9 +28,9 @@ type selection struct {
 }
 
 // Type enters text through the browser's editing path, and reads back what the field kept.
-func (p *Page) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit, err error) {
+func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit, err error) {
 	var selected selection
-	el, err := p.withElement(ctx, ref, func(el *element, _ bool) error {
+	el, err := c.withElement(ctx, ref, func(el *element, _ bool) error {
 		hit.Target = el.target
 		if typing.Keys && el.Tag == "input" && strings.ContainsAny(typing.Text, "\r\n") {
 			return &schema.ArgError{Arg: "text", Problem: "a line break would press Enter in this one-line field; leave it out and use submit"}
@@ -47,19 +47,19 @@ func (p *Page) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit, err e
 		return hit, err
 	}
 	if el.Secret {
-		p.Secrets.Typed(typing.Text)
+		c.Secrets.Typed(typing.Text)
 	}
 	hit.Sent = true
 	if !el.isPicker() {
-		if err := p.enter(ctx, el, selected, typing); err != nil {
+		if err := c.enter(ctx, el, selected, typing); err != nil {
 			return hit, err
 		}
 	}
 	// Masks and frameworks rewrite the value a moment after the edit.
 	_ = el.frame.call(ctx, nil, "nextFrame")
-	p.readBack(ctx, el, &hit)
+	c.readBack(ctx, el, &hit)
 	if typing.Submit {
-		return hit, p.keyboard.Press(ctx, "Enter")
+		return hit, c.keyboard.Press(ctx, "Enter")
 	}
 	return hit, nil
 }
@@ -72,27 +72,27 @@ func (e *element) isPicker() bool {
 	return false
 }
 
-func (p *Page) enter(ctx context.Context, el *element, old selection, typing Typing) error {
+func (c *Controller) enter(ctx context.Context, el *element, old selection, typing Typing) error {
 	// A plain field takes the new text over its selection in one edit, and so is never seen empty.
 	if !typing.Append && old.Length > 0 && (old.Rich || typing.Keys || typing.Text == "") {
-		if err := p.erase(ctx, el, old); err != nil {
+		if err := c.erase(ctx, el, old); err != nil {
 			return err
 		}
 	}
 	switch {
 	case typing.Keys:
-		return p.keyboard.Type(ctx, typing.Text, typing.Delay)
+		return c.keyboard.Type(ctx, typing.Text, typing.Delay)
 	case typing.Text != "":
-		return p.keyboard.Insert(ctx, typing.Text)
+		return c.keyboard.Insert(ctx, typing.Text)
 	}
 	return nil
 }
 
 // erase deletes the selected text with keys, which is all that some editors
 // understand. One that ignores selections loses a character at a time.
-func (p *Page) erase(ctx context.Context, el *element, old selection) error {
+func (c *Controller) erase(ctx context.Context, el *element, old selection) error {
 	if old.Rich && old.Whole {
-		if err := p.keyboard.Press(ctx, "Control+a"); err != nil {
+		if err := c.keyboard.Press(ctx, "Control+a"); err != nil {
 			return err
 		}
 	}
@@ -101,7 +101,7 @@ func (p *Page) erase(ctx context.Context, el *element, old selection) error {
 			// An editor learns of a selection from selectionchange, and redraws, on the next frame.
 			_ = el.frame.call(ctx, nil, "nextFrame")
 		}
-		if err := p.keyboard.Press(ctx, "Backspace"); err != nil {
+		if err := c.keyboard.Press(ctx, "Backspace"); err != nil {
 			return err
 		}
 		before := left

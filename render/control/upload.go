@@ -16,8 +16,8 @@ import (
 
 // Upload sets the files of a file input, in place of any that it had. ref is
 // the input, which may be hidden, its label, or a button that opens its chooser.
-func (p *Page) Upload(ctx context.Context, ref Ref, paths []string) (hit Hit, err error) {
-	el, err := p.withElement(ctx, ref, func(el *element, _ bool) error {
+func (c *Controller) Upload(ctx context.Context, ref Ref, paths []string) (hit Hit, err error) {
+	el, err := c.withElement(ctx, ref, func(el *element, _ bool) error {
 		hit.Target = el.target
 		return el.call(ctx, nil, "requireOperable")
 	})
@@ -34,11 +34,11 @@ func (p *Page) Upload(ctx context.Context, ref Ref, paths []string) (hit Hit, er
 		err = errcode.Errorf(errcode.NotActionable, "%s is not a file input; name the input, or the button that opens it", el.target)
 	default:
 		var chooser page.EventFileChooserOpened
-		chooser, err = p.openChooser(ctx, el, &hit)
+		chooser, err = c.openChooser(ctx, el, &hit)
 		params.BackendNodeID, multiple = chooser.BackendNodeID, chooser.Mode == page.FileChooserOpenedModeSelectMultiple
 	}
 	if err != nil {
-		return hit, p.explain(err, el.target.String())
+		return hit, c.explain(err, el.target.String())
 	}
 	if len(paths) > 1 && !multiple {
 		return hit, errcode.Errorf(errcode.InvalidArguments, "paths: %s takes one file, as it is not a multiple input; no file was set", el.target)
@@ -56,14 +56,14 @@ func (p *Page) Upload(ctx context.Context, ref Ref, paths []string) (hit Hit, er
 }
 
 // openChooser clicks a button and returns the file chooser that it opens.
-func (p *Page) openChooser(ctx context.Context, button *element, hit *Hit) (chooser page.EventFileChooserOpened, err error) {
+func (c *Controller) openChooser(ctx context.Context, button *element, hit *Hit) (chooser page.EventFileChooserOpened, err error) {
 	session := button.frame.session
 	opened, unsubscribe := session.Subscribe(page.FileChooserOpened.Method)
 	defer unsubscribe()
 	if _, err := cdp.Call(ctx, session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}); err != nil {
 		return chooser, err
 	}
-	if err := p.persist(ctx, func(last bool) error { return p.click(ctx, button, SingleClick, last, hit) }); err != nil {
+	if err := c.persist(ctx, func(last bool) error { return c.click(ctx, button, SingleClick, last, hit) }); err != nil {
 		return chooser, err
 	}
 	select {
@@ -72,7 +72,7 @@ func (p *Page) openChooser(ctx context.Context, button *element, hit *Hit) (choo
 			return chooser, &refusal{Reason: reasonGone}
 		}
 		return chooser, json.Unmarshal(event, &chooser)
-	case <-time.After(p.Patience):
+	case <-time.After(c.Patience):
 		return chooser, errcode.Errorf(errcode.NotActionable, "%s is not a file input, and a click on it opened no file chooser; name the input itself, even if hidden", button.target)
 	case <-ctx.Done():
 		return chooser, ctx.Err()

@@ -37,7 +37,7 @@ func (j *Journal) Messages(filter Filter) []Message {
 	return choose(messages, filter)
 }
 
-func (j *Journal) followConsole(tab *chrome.Session, id func() string) {
+func (j *Journal) followConsole(tab *chrome.Target, id func() string) {
 	add := func(level, text string) {
 		message := Message{Time: time.Now().UTC().Truncate(time.Millisecond), Tab: id(), Level: level, Text: cut(text, storedChars)}
 		j.mu.Lock()
@@ -47,17 +47,17 @@ func (j *Journal) followConsole(tab *chrome.Session, id func() string) {
 		}
 		j.messages = keep(j.messages, message)
 	}
-	chrome.OnTree(tab, runtime.ConsoleAPICalled, func(_ *chrome.Session, ev runtime.EventConsoleAPICalled) {
+	chrome.OnTree(tab, runtime.ConsoleAPICalled, func(_ *chrome.Target, ev runtime.EventConsoleAPICalled) {
 		add(levelOf(string(ev.Type)), format(ev.Args))
 	})
-	chrome.OnTree(tab, runtime.ExceptionThrown, func(_ *chrome.Session, ev runtime.EventExceptionThrown) {
+	chrome.OnTree(tab, runtime.ExceptionThrown, func(_ *chrome.Target, ev runtime.EventExceptionThrown) {
 		text := ev.ExceptionDetails.Text
 		if thrown := ev.ExceptionDetails.Exception; thrown != nil {
 			text += " " + show(thrown)
 		}
 		add("error", text)
 	})
-	chrome.OnTree(tab, log.EntryAdded, func(_ *chrome.Session, ev log.EventEntryAdded) {
+	chrome.OnTree(tab, log.EntryAdded, func(_ *chrome.Target, ev log.EventEntryAdded) {
 		// A worker's console arrives from its own session too, and the rest is advice to the page's author.
 		if ev.Entry.Source != "worker" && ev.Entry.Level != "verbose" {
 			add(levelOf(string(ev.Entry.Level)), strings.TrimSpace(ev.Entry.Text+" "+ev.Entry.URL))

@@ -42,10 +42,10 @@ type Journal struct {
 func New(secrets *secret.Set) *Journal { return &Journal{secrets: secrets} }
 
 // Follow records a tab, with its frames and workers. It must not have run yet.
-func (j *Journal) Follow(tab *chrome.Session, id func() string) {
-	enable := func(s *chrome.Session) {
-		chrome.Send(s, runtime.Enable, cdp.Empty{})
-		chrome.Send(s, log.Enable, cdp.Empty{})
+func (j *Journal) Follow(tab *chrome.Target, id func() string) {
+	enable := func(t *chrome.Target) {
+		chrome.Send(t, runtime.Enable, cdp.Empty{})
+		chrome.Send(t, log.Enable, cdp.Empty{})
 	}
 	enable(tab)
 	tab.OnStart(enable)

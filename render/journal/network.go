@@ -70,8 +70,8 @@ func (j *Journal) maskedExchanges() []exchange {
 	return copies
 }
 
-func (j *Journal) followNetwork(tab *chrome.Session, id func() string) {
-	chrome.OnTree(tab, network.RequestWillBeSent, func(_ *chrome.Session, ev network.EventRequestWillBeSent) {
+func (j *Journal) followNetwork(tab *chrome.Target, id func() string) {
+	chrome.OnTree(tab, network.RequestWillBeSent, func(_ *chrome.Target, ev network.EventRequestWillBeSent) {
 		if ev.RedirectResponse != nil {
 			j.amend(ev.RequestID, func(e *exchange) {
 				e.answered(ev.RedirectResponse)
@@ -82,16 +82,16 @@ func (j *Journal) followNetwork(tab *chrome.Session, id func() string) {
 			j.begin(id(), ev)
 		}
 	})
-	chrome.OnTree(tab, network.ResponseReceived, func(_ *chrome.Session, ev network.EventResponseReceived) {
+	chrome.OnTree(tab, network.ResponseReceived, func(_ *chrome.Target, ev network.EventResponseReceived) {
 		j.amend(ev.RequestID, func(e *exchange) { e.answered(ev.Response) })
 	})
-	chrome.OnTree(tab, network.LoadingFinished, func(_ *chrome.Session, ev network.EventLoadingFinished) {
+	chrome.OnTree(tab, network.LoadingFinished, func(_ *chrome.Target, ev network.EventLoadingFinished) {
 		j.amend(ev.RequestID, func(e *exchange) {
 			e.Bytes = int64(ev.EncodedDataLength)
 			e.end()
 		})
 	})
-	chrome.OnTree(tab, network.LoadingFailed, func(_ *chrome.Session, ev network.EventLoadingFailed) {
+	chrome.OnTree(tab, network.LoadingFailed, func(_ *chrome.Target, ev network.EventLoadingFailed) {
 		j.amend(ev.RequestID, func(e *exchange) {
 			// A download, or a reply whose body nobody read, is cancelled after it has been answered.
 			if !ev.Canceled || e.Status == 0 {

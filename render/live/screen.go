@@ -35,7 +35,7 @@ type Frame struct {
 // Screen is one tab's picture and input. It costs nothing while nobody watches,
 // and is safe for concurrent use.
 type Screen struct {
-	tab *chrome.Session
+	tab *chrome.Target
 
 	mu       sync.Mutex
 	watchers map[chan Frame]struct{}
@@ -43,7 +43,7 @@ type Screen struct {
 }
 
 // NewScreen must be called once a tab, since Chromium keeps one stream for each.
-func NewScreen(tab *chrome.Session) *Screen {
+func NewScreen(tab *chrome.Target) *Screen {
 	s := &Screen{tab: tab, watchers: map[chan Frame]struct{}{}}
 	chrome.On(tab, page.ScreencastFrame, s.publish)
 	return s

@@ -31,7 +31,7 @@ func (*CookieError) ErrorCode() errcode.Code { return errcode.InvalidArguments }
 
 // Jar is the cookies of one browser context.
 type Jar struct {
-	Browser *chrome.Session
+	Browser *chrome.Target
 	Context cdp.BrowserContextID
 }
 

@@ -54,7 +54,7 @@ func NewKeeper(s *Storage, restored map[string]identity.Storage, logger *slog.Lo
 }
 
 // Watch notes the changes that a tab makes. Call it before the tab runs.
-func (k *Keeper) Watch(tab *chrome.Session) {
+func (k *Keeper) Watch(tab *chrome.Target) {
 	chrome.Send(tab, domstorage.Enable, cdp.Empty{})
 	chrome.On(tab, domstorage.DomStorageItemAdded, func(ev domstorage.EventDomStorageItemAdded) { k.touchLocal(ev.StorageID) })
 	chrome.On(tab, domstorage.DomStorageItemUpdated, func(ev domstorage.EventDomStorageItemUpdated) { k.touchLocal(ev.StorageID) })
@@ -74,7 +74,7 @@ func (k *Keeper) Watch(tab *chrome.Session) {
 		k.touch(origin)
 		chrome.Send(tab, storage.TrackIndexedDBForOrigin, storage.TrackIndexedDBForOriginParams{Origin: origin})
 	})
-	tab.OnEnd(func(*chrome.Session) { k.touch(origin) })
+	tab.OnEnd(func(*chrome.Target) { k.touch(origin) })
 }
 
 func (k *Keeper) touchLocal(id *domstorage.StorageID) {

@@ -37,7 +37,7 @@ type Storage struct {
 	Jar
 
 	mu     sync.Mutex
-	tab    *chrome.Session
+	tab    *chrome.Target
 	origin string
 }
 

@@ -68,7 +68,7 @@ func Tab(t testing.TB, c *render.Context, url string) *render.Tab {
 // Eval gives the value of a JavaScript expression in the tab's page.
 func Eval[T any](t testing.TB, tab *render.Tab, expression string) T {
 	t.Helper()
-	value, err := chrome.Eval[T](Deadline(t), tab.Session, "async () => ("+expression+")")
+	value, err := chrome.Eval[T](Deadline(t), tab.Target, "async () => ("+expression+")")
 	require.NoError(t, err)
 	return value
 }

@@ -51,10 +51,10 @@ func openWindow(t *testing.T, url string) *window {
 			}
 		},
 		OnTab: func(tab *render.Tab) {
-			chrome.Send(tab.Session, runtime.Enable, cdp.Empty{})
-			chrome.Send(tab.Session, log.Enable, cdp.Empty{})
-			chrome.On(tab.Session, runtime.ExceptionThrown, func(ev runtime.EventExceptionThrown) { note(ev.ExceptionDetails.Exception.Description) })
-			chrome.On(tab.Session, log.EntryAdded, func(ev log.EventEntryAdded) {
+			chrome.Send(tab.Target, runtime.Enable, cdp.Empty{})
+			chrome.Send(tab.Target, log.Enable, cdp.Empty{})
+			chrome.On(tab.Target, runtime.ExceptionThrown, func(ev runtime.EventExceptionThrown) { note(ev.ExceptionDetails.Exception.Description) })
+			chrome.On(tab.Target, log.EntryAdded, func(ev log.EventEntryAdded) {
 				if ev.Entry.Source == "security" {
 					note(ev.Entry.Text)
 				}
@@ -72,7 +72,7 @@ func openWindow(t *testing.T, url string) *window {
 
 func ask[T any](w *window, function string, arguments ...any) T {
 	w.t.Helper()
-	value, err := chrome.Eval[T](rendertest.Deadline(w.t), w.tab.Session, function, arguments...)
+	value, err := chrome.Eval[T](rendertest.Deadline(w.t), w.tab.Target, function, arguments...)
 	require.NoError(w.t, err)
 	return value
 }

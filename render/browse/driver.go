@@ -15,11 +15,11 @@ import (
 	"github.com/swarmtab/swarmtab/render/secret"
 )
 
-// Config connects a Session to its agent. Every field is required.
+// Config connects a Driver to its agent. Every field is required.
 type Config struct {
 	Pool *render.Pool
 	// Context gives the route and identity, each time that a browser context is
-	// opened. The Session closes the route with that context.
+	// opened. The Driver closes the route with that context.
 	Context func(context.Context) (render.ContextOptions, error)
 	// PageTimeout bounds one operation on a page.
 	PageTimeout func() time.Duration
@@ -29,9 +29,9 @@ type Config struct {
 	Keep func(suggested string, content io.Reader) (name string, err error)
 }
 
-// Session is safe for concurrent use. Calls on one tab take turns; a tab that
+// Driver is safe for concurrent use. Calls on one tab take turns; a tab that
 // is stuck holds up no other.
-type Session struct {
+type Driver struct {
 	config    Config
 	secrets   secret.Set
 	clipboard control.Clipboard
@@ -59,117 +59,117 @@ type Session struct {
 	onAction   func(description string)
 }
 
-// New returns a Session that starts no browser until it is first used.
-func New(config Config) *Session {
-	s := &Session{config: config, changed: make(chan struct{})}
-	s.journal = journal.New(&s.secrets)
-	return s
+// New returns a Driver that starts no browser until it is first used.
+func New(config Config) *Driver {
+	d := &Driver{config: config, changed: make(chan struct{})}
+	d.journal = journal.New(&d.secrets)
+	return d
 }
 
 // Context is the live browser context, or nil while there is none.
-func (s *Session) Context() *render.Context {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.context == nil || s.context.Err() != nil {
+func (d *Driver) Context() *render.Context {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.context == nil || d.context.Err() != nil {
 		return nil
 	}
-	return s.context
+	return d.context
 }
 
 // EnsureContext is Context, opening one if need be.
-func (s *Session) EnsureContext(ctx context.Context) (*render.Context, error) {
-	s.opening.Lock()
-	defer s.opening.Unlock()
-	return s.ensureContext(ctx)
+func (d *Driver) EnsureContext(ctx context.Context) (*render.Context, error) {
+	d.opening.Lock()
+	defer d.opening.Unlock()
+	return d.ensureContext(ctx)
 }
 
-func (s *Session) ensureContext(ctx context.Context) (*render.Context, error) {
-	if live := s.Context(); live != nil {
+func (d *Driver) ensureContext(ctx context.Context) (*render.Context, error) {
+	if live := d.Context(); live != nil {
 		return live, nil
 	}
-	s.dropContext()
-	opts, err := s.config.Context(ctx)
+	d.dropContext()
+	opts, err := d.config.Context(ctx)
 	if err != nil {
 		return nil, err
 	}
-	opts.DownloadDir, opts.OnTab, opts.OnDownload = s.config.StagingDir, s.adopt, s.followDownload
-	opened, err := s.config.Pool.Open(ctx, opts)
+	opts.DownloadDir, opts.OnTab, opts.OnDownload = d.config.StagingDir, d.adopt, d.followDownload
+	opened, err := d.config.Pool.Open(ctx, opts)
 	if err != nil {
 		opts.Route.Close()
 		return nil, err
 	}
-	s.update(func() { s.context, s.route = opened, opts.Route })
+	d.update(func() { d.context, d.route = opened, opts.Route })
 	return opened, nil
 }
 
-func (s *Session) dropContext() {
+func (d *Driver) dropContext() {
 	var old *render.Context
-	s.update(func() { old, s.context, s.tabs, s.active = s.context, nil, nil, nil })
+	d.update(func() { old, d.context, d.tabs, d.active = d.context, nil, nil, nil })
 	if old != nil {
 		old.Close()
-		s.route.Close()
+		d.route.Close()
 	}
-	s.abandonDownloads()
+	d.abandonDownloads()
 }
 
 // Close frees the context with its tabs, logs and unfinished downloads. A later
 // call opens another, if Config still gives one. Secrets stay masked.
-func (s *Session) Close() {
-	s.opening.Lock()
-	defer s.opening.Unlock()
-	s.dropContext()
-	s.journal.Clear()
-	s.clipboard.Clear()
-	s.update(func() { s.news, s.lastTab, s.scripted = nil, 0, false })
+func (d *Driver) Close() {
+	d.opening.Lock()
+	defer d.opening.Unlock()
+	d.dropContext()
+	d.journal.Clear()
+	d.clipboard.Clear()
+	d.update(func() { d.news, d.lastTab, d.scripted = nil, 0, false })
 }
 
 // Hide masks the session's secrets in text that came from a page by another way, such as a download.
-func (s *Session) Hide(text string) string { return s.secrets.Hide(text) }
+func (d *Driver) Hide(text string) string { return d.secrets.Hide(text) }
 
 // TakeRefused returns the origins that pages asked for, since it was last called, and that lack a grant.
-func (s *Session) TakeRefused() []string {
-	if route := s.currentRoute(); route != nil {
+func (d *Driver) TakeRefused() []string {
+	if route := d.currentRoute(); route != nil {
 		return route.TakeRefused()
 	}
 	return nil
 }
 
-func (s *Session) currentRoute() *egress.Route {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.route
+func (d *Driver) currentRoute() *egress.Route {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.route
 }
 
 // OnAction has each later action described to listen, in a few words that hold no secret.
-func (s *Session) OnAction(listen func(description string)) {
-	s.update(func() { s.onAction = listen })
+func (d *Driver) OnAction(listen func(description string)) {
+	d.update(func() { d.onAction = listen })
 }
 
-func (s *Session) announce(description string) {
-	s.mu.Lock()
-	listen := s.onAction
-	s.mu.Unlock()
+func (d *Driver) announce(description string) {
+	d.mu.Lock()
+	listen := d.onAction
+	d.mu.Unlock()
 	if listen != nil {
-		listen(secret.Scrub(s.secrets.Hide(description)))
+		listen(secret.Scrub(d.secrets.Hide(description)))
 	}
 }
 
-func (s *Session) update(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (d *Driver) update(change func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	change()
-	close(s.changed)
-	s.changed = make(chan struct{})
+	close(d.changed)
+	d.changed = make(chan struct{})
 }
 
 // await waits until done, which runs under the lock, holds or patience runs out.
-func (s *Session) await(ctx context.Context, patience time.Duration, done func() bool) {
+func (d *Driver) await(ctx context.Context, patience time.Duration, done func() bool) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for ctx.Err() == nil {
-		s.mu.Lock()
-		finished, changed := done(), s.changed
-		s.mu.Unlock()
+		d.mu.Lock()
+		finished, changed := done(), d.changed
+		d.mu.Unlock()
 		if finished {
 			return
 		}

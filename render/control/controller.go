@@ -22,8 +22,8 @@ const (
 	retryPause = 50 * time.Millisecond
 )
 
-// Page is one tab, across its navigations. It serves one call at a time.
-type Page struct {
+// Controller reads and operates the controls of one tab, across its navigations. It serves one call at a time.
+type Controller struct {
 	// Patience is how long an action waits for its target to be ready.
 	Patience time.Duration
 	// Secrets receives the values of secret fields, and masks what is returned.
@@ -42,41 +42,41 @@ type Page struct {
 	touched *frame
 }
 
-// NewPage wraps a tab. remote gives the session of an out-of-process frame, or
+// New wraps a tab. remote gives the session of an out-of-process frame, or
 // nil for any other frame; without it such frames cannot be entered.
-func NewPage(tab cdp.Session, remote func(cdp.FrameID) cdp.Session) *Page {
+func New(tab cdp.Session, remote func(cdp.FrameID) cdp.Session) *Controller {
 	if remote == nil {
 		remote = func(cdp.FrameID) cdp.Session { return nil }
 	}
-	return &Page{
+	return &Controller{
 		Patience: defaultPatience, Secrets: new(secret.Set), Clipboard: new(Clipboard),
 		tab: tab, remote: remote, mouse: input.Mouse{Tab: tab}, keyboard: input.Keyboard{Tab: tab},
 	}
 }
 
 // top enters the main document, and starts the numbers afresh if it is a new one.
-func (p *Page) top(ctx context.Context) (*frame, error) {
-	if p.topID == "" {
-		tree, err := cdp.Call(ctx, p.tab, page.GetFrameTree, cdp.Empty{})
+func (c *Controller) top(ctx context.Context) (*frame, error) {
+	if c.topID == "" {
+		tree, err := cdp.Call(ctx, c.tab, page.GetFrameTree, cdp.Empty{})
 		if err != nil {
 			return nil, err
 		}
-		p.topID = tree.FrameTree.Frame.ID
+		c.topID = tree.FrameTree.Frame.ID
 	}
-	f := &frame{page: p, session: p.tab}
-	if err := f.enter(ctx, p.topID); err != nil {
+	f := &frame{controller: c, session: c.tab}
+	if err := f.enter(ctx, c.topID); err != nil {
 		return nil, err
 	}
-	if p.numbers == nil || p.numbers.document != f.document {
-		p.numbers = newNumbering(f.document)
+	if c.numbers == nil || c.numbers.document != f.document {
+		c.numbers = newNumbering(f.document)
 	}
 	return f, nil
 }
 
 // inTop runs a read on the main document, again if a navigation takes it away meanwhile.
-func (p *Page) inTop(ctx context.Context, read func(*frame) error) error {
+func (c *Controller) inTop(ctx context.Context, read func(*frame) error) error {
 	for {
-		top, err := p.top(ctx)
+		top, err := c.top(ctx)
 		if err == nil {
 			err = read(top)
 		}
@@ -91,8 +91,8 @@ func (p *Page) inTop(ctx context.Context, read func(*frame) error) error {
 
 // persist repeats attempt while it is refused for a reason that may pass. The
 // last attempt is told that it is the last.
-func (p *Page) persist(ctx context.Context, attempt func(last bool) error) error {
-	deadline := time.Now().Add(p.Patience)
+func (c *Controller) persist(ctx context.Context, attempt func(last bool) error) error {
+	deadline := time.Now().Add(c.Patience)
 	for {
 		last := time.Now().After(deadline)
 		err := attempt(last)
