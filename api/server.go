@@ -47,7 +47,7 @@ type Config struct {
 	Spaces   *space.Store
 	Guard    *egress.Guard
 	Browsers *render.Pool
-	Jobs     *queue.Engine
+	Queue    *queue.Engine
 	Log      *slog.Logger
 }
 
@@ -71,12 +71,12 @@ func New(config Config) (*Server, error) {
 	gates := policy.New(config.Settings)
 	sessions := session.NewManager(session.Config{
 		Settings: config.Settings, Spaces: config.Spaces, Policy: gates, Files: folders,
-		Guard: config.Guard, Browsers: config.Browsers, Jobs: config.Jobs, Log: config.Log,
+		Guard: config.Guard, Browsers: config.Browsers, Queue: config.Queue, Log: config.Log,
 	})
 	handlers := &catalog.Catalog{
-		Settings: config.Settings, Spaces: config.Spaces, Sessions: sessions, Files: folders, Guard: config.Guard, Jobs: config.Jobs,
+		Settings: config.Settings, Spaces: config.Spaces, Sessions: sessions, Files: folders, Guard: config.Guard, Queue: config.Queue,
 	}
-	figures := metrics.New(metrics.Sources{Sessions: sessions, Policy: gates, Jobs: config.Jobs, Browsers: config.Browsers})
+	figures := metrics.New(metrics.Sources{Sessions: sessions, Policy: gates, Queue: config.Queue, Browsers: config.Browsers})
 	tools := tool.NewDispatcher(handlers.Tools(), config.Log, figures.RecordCall)
 
 	router, area := newRouter(config.Hosts, tokens, config.Log)
@@ -87,7 +87,7 @@ func New(config Config) (*Server, error) {
 	area.owner.GET("/metrics", gin.WrapH(figures))
 	owner := console.New(console.Config{
 		Dir: config.Dir, URL: config.URL, Version: config.Version, Tokens: tokens, Settings: config.Settings, Policy: gates,
-		Sessions: sessions, Spaces: config.Spaces, Files: folders, Guard: config.Guard, Jobs: config.Jobs,
+		Sessions: sessions, Spaces: config.Spaces, Files: folders, Guard: config.Guard, Queue: config.Queue,
 	})
 	owner.Mount(area.public, area.owner)
 	return &Server{router, sessions, owner}, nil

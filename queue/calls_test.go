@@ -23,27 +23,31 @@ func TestCallsRunOnRiverAndNeverBehindCrawls(t *testing.T) {
 	a := p.agent("ada", "work")
 	p.awaitRows(a, p.submit(a, openShop(t, 30, 0).spec()), 1) // takes the only slot for good
 
-	row, err := p.Scrape(t.Context(), a, crawl.Spec{URLs: []string{shop.url + shop.Product(1).Path}})
+	row, err := p.Calls.Scrape(t.Context(), a, crawl.Spec{URLs: []string{shop.url + shop.Product(1).Path}})
 	require.NoError(t, err)
 	assert.Contains(t, row.Text, shop.Product(1).SKU)
 
-	links, limited, err := p.Map(t.Context(), a, crawl.Spec{URLs: []string{shop.url}})
+	links, limited, err := p.Calls.Map(t.Context(), a, crawl.Spec{URLs: []string{shop.url}})
 	require.NoError(t, err)
 	assert.Len(t, links, 10)
 	assert.False(t, limited)
 
-	_, err = p.Search(t.Context(), a, "lamps", 5)
+	_, err = p.Calls.Search(t.Context(), a, "lamps", 5)
 	queuetest.RequireCode(t, errcode.NotConfigured, err)
 	p.set(fmt.Sprintf(`{"search": {"provider": "brave", "key": "k", "base_url": %q}}`, serveSite(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"type": "search", "web": {"results": [{"url": "https://example.com/", "title": "Lamps", "description": "Brass"}]}}`)
 	}))))
-	results, err := p.Search(t.Context(), a, "lamps", 5)
+	results, err := p.Calls.Search(t.Context(), a, "lamps", 5)
 	require.NoError(t, err)
 	require.Len(t, results, 1)
 	assert.Equal(t, "Lamps", results[0].Title)
 
-	assert.Equal(t, 4, queuetest.Value[int](t, in.db, `SELECT count(*) FROM river_job WHERE queue LIKE 'calls%'`))
+	tickets := queuetest.RiverOf(t, in.db).Jobs()
+	require.Len(t, tickets, 4)
+	for _, ticket := range tickets {
+		assert.Regexp(t, "^calls-", ticket.Queue)
+	}
 }
 
 func TestACallEndsWithItsCaller(t *testing.T) {
@@ -54,7 +58,7 @@ func TestACallEndsWithItsCaller(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	}))
-	_, err := p.Scrape(ctx, p.agent("ada", ""), crawl.Spec{URLs: []string{url}})
+	_, err := p.Calls.Scrape(ctx, p.agent("ada", ""), crawl.Spec{URLs: []string{url}})
 	require.ErrorIs(t, err, context.Canceled)
 }
 
@@ -62,11 +66,11 @@ func TestAKeptConnectionDoesNotOutliveItsGrant(t *testing.T) {
 	t.Parallel()
 	p, shop := install(t).serve(), openShop(t, 3, noBarrier)
 	a := p.agent("ada", "")
-	fetched, err := p.Fetch(t.Context(), a, shop.url, nil)
+	fetched, err := p.Calls.Fetch(t.Context(), a, shop.url, nil)
 	require.NoError(t, err)
 	assert.Equal(t, http.StatusOK, fetched.Status)
 	a.Grants.Loopback = false
-	_, err = p.Fetch(t.Context(), a, shop.url, nil)
+	_, err = p.Calls.Fetch(t.Context(), a, shop.url, nil)
 	queuetest.RequireCode(t, errcode.Denied, err)
 }
 
@@ -75,8 +79,8 @@ func BenchmarkCall(b *testing.B) {
 	p, shop := install(b).serve(), openShop(b, 3, noBarrier)
 	a, url := p.agent("ada", ""), shop.url+shop.Product(0).Path
 	for name, call := range map[string]func() (any, error){
-		"fetch":  func() (any, error) { return p.Fetch(b.Context(), a, url, nil) },
-		"scrape": func() (any, error) { return p.Scrape(b.Context(), a, crawl.Spec{URLs: []string{url}}) },
+		"fetch":  func() (any, error) { return p.Calls.Fetch(b.Context(), a, url, nil) },
+		"scrape": func() (any, error) { return p.Calls.Scrape(b.Context(), a, crawl.Spec{URLs: []string{url}}) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			var times []float64

@@ -18,6 +18,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/queue/artifact"
@@ -30,6 +31,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/render"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const (
@@ -75,31 +77,21 @@ type Config struct {
 	Lease time.Duration
 }
 
-// Engine is one process's share of the work. It is safe for concurrent use.
+// Engine is one process's share of the work. It starts and stops its parts, and
+// callers use those. All are safe for concurrent use.
 type Engine struct {
-	config    Config
-	log       *slog.Logger
-	shared    *load.Shared
-	member    *fleet.Member
-	saved     *ledger.Postgres
-	private   *ledger.Memory
-	artifacts *artifact.Store
-	monitors  *monitor.Store
+	Agents    *Agents
+	Jobs      *Jobs
+	Calls     *Calls
+	Monitors  *Monitors
+	Artifacts *Artifacts
 
-	dispatcher *dispatch.Dispatcher
-	lanes      struct{ saved, private, calls, monitors dispatch.Lane }
+	process *process
+	crawler *crawler
+	store   *jobStore
+	runner  *runner
+	quota   *ledger.Quota
 
-	seats    seats
-	runs     runs
-	watchers watchers
-	calls    sync.Map // ticket ID → *call
-	totals   totals
-	pulse    pulse
-
-	// life ends when Stop has finished or given up.
-	life       context.Context
-	endLife    context.CancelFunc
-	stopping   chan struct{}
 	unlisten   func()
 	background sync.WaitGroup
 	stopOnce   sync.Once
@@ -112,11 +104,10 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 		return nil, errors.New("workers: a worker needs at least 1, and a server at least 0")
 	}
 	config.Lease = cmp.Or(config.Lease, defaultLease)
-	e := newEngine(config)
-	e.life, e.endLife = context.WithCancel(context.WithoutCancel(ctx))
+	p := newProcess(ctx, config)
+	e := newEngine(p)
 	var err error
-	e.dispatcher, err = dispatch.New(ctx, config.Pool, e.member.ID, e.log, &e.lanes.saved, &e.lanes.private, &e.lanes.calls, &e.lanes.monitors)
-	if err != nil {
+	if p.dispatcher, err = dispatch.New(ctx, config.Pool, p.member.ID, p.log, e.lanes()...); err != nil {
 		return nil, err
 	}
 	if err := e.join(ctx); err != nil {
@@ -124,49 +115,54 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 		return nil, fmt.Errorf("start the job engine: %w", err)
 	}
 	e.background.Go(e.keepSweeping)
-	e.background.Go(e.keepBeating)
+	e.background.Go(func() { p.pulse.keepBeating(p.life) })
 	if config.Serve {
 		e.background.Go(e.keepTidying)
 	}
 	return e, nil
 }
 
-func newEngine(config Config) *Engine {
-	e := &Engine{
-		config:   config,
-		log:      cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
-		saved:    ledger.NewPostgres(config.Pool, config.Key),
-		monitors: monitor.NewStore(config.Pool, config.Key),
-		stopping: make(chan struct{}),
-		unlisten: func() {},
-		member: fleet.New(fleet.Config{
-			Pool: config.Pool, Key: config.Key, Guard: config.Guard, Serves: config.Serve, Ports: config.OwnPorts, Lease: config.Lease,
-		}),
-	}
-	e.private = ledger.NewMemory(e.saved, e.changed)
-	e.artifacts = artifact.NewStore(config.Pool, e.saved, config.ArtifactDir)
-	e.shared = load.NewShared(load.SharedConfig{CacheDir: config.CacheDir, Peers: e.member})
-	e.lanes.saved = dispatch.Lane{Name: "saved", Slots: config.Workers, Work: e.jobWorker(e.saved)}
-	e.lanes.monitors = dispatch.Lane{Name: "monitors", Slots: min(config.Workers, monitorSlots), Work: e.workMonitor}
-	e.lanes.private = dispatch.Lane{Name: "private", Local: true, Work: e.jobWorker(e.private)}
-	e.lanes.calls = dispatch.Lane{Name: "calls", Local: true, Work: e.workCall}
-	if config.Serve {
-		e.lanes.private.Slots, e.lanes.calls.Slots = max(config.Workers, DefaultWorkers), callSlots
-	}
+func newEngine(p *process) *Engine {
+	config := p.config
+	e := &Engine{process: p, quota: ledger.NewQuota(config.Pool), unlisten: func() {}}
+	e.crawler = &crawler{process: p, shared: load.NewShared(load.SharedConfig{CacheDir: config.CacheDir, Peers: p.member})}
+	e.store = &jobStore{process: p, saved: ledger.NewPostgres(config.Pool, config.Key)}
+	e.store.private = ledger.NewMemory(e.quota, e.store.changed)
+	e.runner = &runner{process: p, store: e.store, crawler: e.crawler}
+
+	e.Agents = &Agents{jobs: e.store}
+	e.Artifacts = &Artifacts{process: p, store: artifact.NewStore(config.Pool, e.store.saved, config.ArtifactDir)}
+	e.Jobs = &Jobs{process: p, store: e.store, agents: e.Agents, artifacts: e.Artifacts}
+	e.Calls = &Calls{process: p, crawler: e.crawler, agents: e.Agents}
+	e.Monitors = &Monitors{process: p, crawler: e.crawler, agents: e.Agents, store: monitor.NewStore(config.Pool, config.Key)}
 	return e
 }
 
+// lanes sets up a lane for each kind of work. Only a server has private jobs and calls.
+func (e *Engine) lanes() []*dispatch.Lane {
+	saved, private, calls, monitors := &e.store.savedLane, &e.store.privateLane, &e.Calls.lane, &e.Monitors.lane
+	workers := e.process.config.Workers
+	*saved = dispatch.Lane{Name: "saved", Slots: workers, Work: e.runner.jobWorker(e.store.saved)}
+	*monitors = dispatch.Lane{Name: "monitors", Slots: min(workers, monitorSlots), Work: e.Monitors.work}
+	*private = dispatch.Lane{Name: "private", Local: true, Work: e.runner.jobWorker(e.store.private)}
+	*calls = dispatch.Lane{Name: "calls", Local: true, Work: e.Calls.work}
+	if e.process.config.Serve {
+		private.Slots, calls.Slots = max(workers, DefaultWorkers), callSlots
+	}
+	return []*dispatch.Lane{saved, private, calls, monitors}
+}
+
 func (e *Engine) join(ctx context.Context) error {
-	unlisten, err := notify.Listen(ctx, e.config.Pool, notify.Subscription{Channel: ledger.Channel, OnConnect: e.connected, OnNotice: e.noticed})
+	unlisten, err := notify.Listen(ctx, e.process.config.Pool, notify.Subscription{Channel: ledger.Channel, OnConnect: e.connected, OnNotice: e.noticed})
 	if err != nil {
 		return err
 	}
 	e.unlisten = unlisten
-	steps := []func(context.Context) error{e.member.Renew, e.member.ReapPredecessors, e.dispatcher.ForgetDead, e.announce, e.recoverWork}
-	if e.config.Serve {
-		steps = append(steps, e.saved.ForgetHolders)
+	steps := []func(context.Context) error{e.process.member.Renew, e.process.member.ReapPredecessors, e.process.dispatcher.ForgetDead, e.announce, e.recoverWork}
+	if e.process.config.Serve {
+		steps = append(steps, e.quota.ForgetHolders)
 	}
-	for _, step := range append(steps, e.dispatcher.Start) {
+	for _, step := range append(steps, e.process.dispatcher.Start) {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -175,35 +171,49 @@ func (e *Engine) join(ctx context.Context) error {
 }
 
 func (e *Engine) announce(ctx context.Context) error {
-	_, err := e.config.Pool.Exec(ctx, `SELECT pg_notify($1, $2)`, ledger.Channel, fleet.Joined)
+	_, err := e.process.config.Pool.Exec(ctx, `SELECT pg_notify($1, $2)`, ledger.Channel, fleet.Joined)
 	return err
 }
 
 // connected makes waiters look again, since they may have missed a notice. A
 // run that missed one learns of it from its next checkpoint.
 func (e *Engine) connected(ctx context.Context, conn *pgx.Conn) error {
-	e.watchers.wakeAll()
-	return e.member.Lock(ctx, conn)
+	e.store.watchers.wakeAll()
+	return e.process.member.Lock(ctx, conn)
 }
 
 func (e *Engine) noticed(ctx context.Context, payload string) {
 	if payload == fleet.Joined {
-		_, _ = e.member.Roster(ctx) // the next sweep reads it again
+		_, _ = e.process.member.Roster(ctx) // the next sweep reads it again
 		return
 	}
 	change, err := ledger.ParseChange(payload)
 	if err != nil {
 		return
 	}
-	e.changed(change)
-	if e.config.Serve && change.State.Ended() {
-		e.background.Go(func() { e.publish(e.life, change.ID) })
+	e.store.changed(change)
+	if e.process.config.Serve && change.State.Ended() {
+		e.background.Go(func() { e.Artifacts.publish(e.process.life, change.ID) })
 	}
 }
 
-func (e *Engine) changed(change ledger.Change) {
-	e.runs.supersede(change)
-	e.watchers.wake(change.ID)
+// Limits returns the owner's present bounds on a job.
+func (e *Engine) Limits() crawl.Limits { return e.process.rules.limits() }
+
+// DeleteSpace removes a space with its login, jobs and monitors. The caller
+// makes sure that nobody holds it.
+func (e *Engine) DeleteSpace(ctx context.Context, name string) error {
+	if name == "" {
+		return errcode.Errorf(errcode.InvalidArguments, "name: say which space to delete")
+	}
+	jobs, err := ownedJobs{e.store.saved, name}.list(ctx)
+	for _, job := range jobs {
+		err = errors.Join(err, ignoreGone(e.store.saved.Delete(ctx, job.ID)))
+	}
+	if err := errors.Join(err, e.Monitors.store.DeleteAll(ctx, name)); err != nil {
+		return err
+	}
+	return e.process.config.Spaces.Delete(ctx, name)
 }
 
 // Stop checkpoints this process's jobs and hands them to the other processes.
@@ -213,17 +223,17 @@ func (e *Engine) Stop(ctx context.Context) (err error) {
 	e.stopOnce.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, stopTime)
 		defer cancel()
-		close(e.stopping)
-		err = errors.Join(e.dispatcher.Stop(ctx), e.member.Resign(ctx), e.dispatcher.ForgetDead(ctx), e.recoverWork(ctx))
+		close(e.process.stopping)
+		err = errors.Join(e.process.dispatcher.Stop(ctx), e.process.member.Resign(ctx), e.process.dispatcher.ForgetDead(ctx), e.recoverWork(ctx))
 		e.close()
 	})
 	return err
 }
 
 func (e *Engine) close() {
-	e.endLife()
+	e.process.endLife()
 	e.unlisten()
 	e.background.Wait()
-	e.dispatcher.Close()
-	e.shared.Close()
+	e.process.dispatcher.Close()
+	e.crawler.shared.Close()
 }

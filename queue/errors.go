@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
-	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -22,13 +22,13 @@ func noSuchJob(id string) error {
 }
 
 // explain words a ledger's error about a job for its agent.
-func (e *Engine) explain(id string, err error) error {
+func (p *process) explain(id string, err error) error {
 	switch {
 	case errors.Is(err, ledger.ErrNotFound):
 		return noSuchJob(id)
 	case diskFull(err):
 		return fmt.Errorf("the disk is full: free some space, then try again: %w", err)
-	case outage.Transient(err) && e.config.DiskFull != nil && e.config.DiskFull():
+	case dbretry.Transient(err) && p.config.DiskFull != nil && p.config.DiskFull():
 		return fmt.Errorf("the database's disk is full: free some space first: %w", err)
 	}
 	return err
@@ -37,4 +37,12 @@ func (e *Engine) explain(id string, err error) error {
 func diskFull(err error) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && refusal.Code == pgDiskFull || errors.Is(err, syscall.ENOSPC)
+}
+
+// ignoreGone passes over a job that was deleted, or found damaged, meanwhile.
+func ignoreGone(err error) error {
+	if _, damaged := errors.AsType[*ledger.DamagedError](err); damaged || errors.Is(err, ledger.ErrNotFound) {
+		return nil
+	}
+	return err
 }

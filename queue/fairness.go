@@ -23,24 +23,24 @@ func ranks(active []ledger.Job) map[string]int {
 // takeTurns sends runs to the back of a full lane, one for each job that waits
 // with a better rank, or with the same once the run has had a turn. A run keeps
 // its slot until it has made progress, since it loses the pages under way.
-func (e *Engine) takeTurns(lane *dispatch.Lane, active []ledger.Job, tickets map[dispatch.Ticket]dispatch.Standing) {
-	rank, turn := ranks(active), e.config.Lease
-	running := slices.DeleteFunc(e.runs.list(), func(r *run) bool { _, inLane := rank[r.ID]; return !inLane })
+func (r *runner) takeTurns(lane *dispatch.Lane, active []ledger.Job, tickets map[dispatch.Ticket]dispatch.Standing) {
+	rank, turn := ranks(active), r.process.config.Lease
+	running := slices.DeleteFunc(r.process.runs.list(), func(run *run) bool { _, inLane := rank[run.ID]; return !inLane })
 	if len(running) < lane.Slots {
 		return
 	}
 	var waiting []int
 	for _, job := range active {
-		if tickets[ticketOf(job)].Waiting > e.sweepInterval()/2 {
+		if tickets[ticketOf(job)].Waiting > r.process.sweepInterval()/2 {
 			waiting = append(waiting, rank[job.ID])
 		}
 	}
 	slices.Sort(waiting)
-	running = slices.DeleteFunc(running, func(r *run) bool { return !r.progressed.Load() })
+	running = slices.DeleteFunc(running, func(run *run) bool { return !run.progressed.Load() })
 	slices.SortFunc(running, func(a, b *run) int { return cmp.Or(rank[b.ID]-rank[a.ID], a.began.Compare(b.began)) })
-	for i, r := range running[:min(len(running), len(waiting))] {
-		if waiting[i] < rank[r.ID] || waiting[i] == rank[r.ID] && time.Since(r.began) > turn {
-			r.interrupt()
+	for i, run := range running[:min(len(running), len(waiting))] {
+		if waiting[i] < rank[run.ID] || waiting[i] == rank[run.ID] && time.Since(run.began) > turn {
+			run.interrupt()
 		}
 	}
 }

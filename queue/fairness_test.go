@@ -59,11 +59,11 @@ func TestAnAgentsJobsAreBounded(t *testing.T) {
 	for range maxActiveJobs {
 		job = p.submit(a, spec)
 	}
-	_, err := p.Submit(t.Context(), a, spec, false)
+	_, err := p.Jobs.Submit(t.Context(), a, spec, false)
 	queuetest.RequireCode(t, errcode.TooLarge, err)
-	p.must(p.Pause(t.Context(), a, job))
+	p.must(p.Jobs.Pause(t.Context(), a, job))
 	p.submit(a, spec)
-	_, err = p.Resume(t.Context(), a, job)
+	_, err = p.Jobs.Resume(t.Context(), a, job)
 	queuetest.RequireCode(t, errcode.TooLarge, err)
 }
 

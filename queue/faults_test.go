@@ -20,9 +20,9 @@ import (
 
 func TestAfterARestartJobsArePausedAtOnceAndDetachedOnesGoOn(t *testing.T) {
 	t.Parallel()
-	for name, end := range map[string]func(*process, *installation){
-		"killed":  (*process).kill,
-		"stopped": func(p *process, _ *installation) { require.NoError(p.t, p.Stop(p.t.Context())) },
+	for name, end := range map[string]func(*instance, *installation){
+		"killed":  (*instance).kill,
+		"stopped": func(p *instance, _ *installation) { require.NoError(p.t, p.Stop(p.t.Context())) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -30,7 +30,7 @@ func TestAfterARestartJobsArePausedAtOnceAndDetachedOnesGoOn(t *testing.T) {
 			forever := func(c *Config) { c.Lease = time.Hour } // nothing here may wait for a lease
 			old := in.serve(forever)
 			a := old.agent("ada", "work")
-			job, detached := old.submit(a, shop.spec()), old.must(old.Submit(t.Context(), a, other.spec(), true)).Job
+			job, detached := old.submit(a, shop.spec()), old.must(old.Jobs.Submit(t.Context(), a, other.spec(), true)).Job
 			old.awaitRows(a, job, 20)
 			old.awaitRows(a, detached, 20)
 			shown := old.rows(a, job)
@@ -42,7 +42,7 @@ func TestAfterARestartJobsArePausedAtOnceAndDetachedOnesGoOn(t *testing.T) {
 			assert.Equal(t, shown, p.rows(a, job)[:len(shown)])
 			shop.Lift()
 			other.Lift()
-			p.must(p.Resume(t.Context(), a, job))
+			p.must(p.Jobs.Resume(t.Context(), a, job))
 			p.await(a, job, ledger.Done, "exhausted")
 			p.await(a, detached, ledger.Done, "exhausted")
 			assert.Equal(t, 1, shop.Hits()["/product/0"], "what was checkpointed is not fetched again")
@@ -81,7 +81,7 @@ func TestAnotherWorkerTakesOver(t *testing.T) {
 			thaw() // it has pages of its own to append, and must not
 			shop.Lift()
 			p.await(a, job, ledger.Done, "exhausted")
-			eventually(t, "the old run ends", func() bool { return len(first.runs.list()) == 0 })
+			eventually(t, "the old run ends", func() bool { return len(first.process.runs.list()) == 0 })
 			assert.Equal(t, p.undisturbed(shop.spec()), p.rows(a, job))
 		})
 	}
@@ -96,7 +96,7 @@ func TestWorkersPauseTheJobsOfADeadServer(t *testing.T) {
 	p.awaitRows(a, job, 10)
 	p.kill(in)
 	w.await(Owner(), job, ledger.Paused, "restart")
-	eventually(t, "the run ends", func() bool { return len(w.runs.list()) == 0 })
+	eventually(t, "the run ends", func() bool { return len(w.process.runs.list()) == 0 })
 }
 
 func TestTheServersPortsAreForbiddenOnWorkers(t *testing.T) {
@@ -118,7 +118,7 @@ func TestCrashesWithoutProgressEndInAClearFailure(t *testing.T) {
 	in, shop := install(t), openShop(t, 30, 10)
 	p := in.serve()
 	a := p.agent("ada", "work")
-	job := p.must(p.Submit(t.Context(), a, shop.spec(), true)).Job
+	job := p.must(p.Jobs.Submit(t.Context(), a, shop.spec(), true)).Job
 	p.awaitRows(a, job, 10+1+shop.Listings())
 	for range crashesToFail {
 		eventually(t, "it runs", func() bool { return p.look(a, job).State == ledger.Running })
@@ -190,7 +190,7 @@ func TestAFullDiskPausesTheJob(t *testing.T) {
 	eventually(t, "status says so before even the pause can be written", func() bool { return p.look(a, job).Note == noteDiskFull })
 	queuetest.Exec(t, in.db, `DROP TRIGGER no_room ON jobs`)
 	assert.Equal(t, noteDiskFull, p.await(a, job, ledger.Paused, "disk_full").Note)
-	p.must(p.Resume(t.Context(), a, job))
+	p.must(p.Jobs.Resume(t.Context(), a, job))
 	p.await(a, job, ledger.Done, "exhausted")
 	assert.Equal(t, p.undisturbed(shop.spec()), p.rows(a, job))
 }
@@ -201,7 +201,9 @@ func TestALostTicketIsIssuedAgain(t *testing.T) {
 	p := in.serve(workers(0))
 	a := p.agent("ada", "work")
 	job := p.submit(a, openShop(t, 5, noBarrier).spec())
-	queuetest.Exec(t, in.db, `DELETE FROM river_job`)
+	river := queuetest.RiverOf(t, in.db)
+	require.Len(t, river.Jobs(), 1)
+	river.Delete(river.Jobs()[0])
 	in.worker()
 	p.await(a, job, ledger.Done, "exhausted")
 }
@@ -215,25 +217,25 @@ func TestADamagedJobIsRefusedAndHarmsNoOther(t *testing.T) {
 	for range 3 {
 		job := p.submit(a, shop.spec())
 		p.awaitRows(a, job, 10)
-		p.must(p.Pause(t.Context(), a, job))
+		p.must(p.Jobs.Pause(t.Context(), a, job))
 		jobs = append(jobs, job)
 	}
 	queuetest.Exec(t, in.db, `UPDATE jobs SET head = set_byte(head, 20, get_byte(head, 20) # 1) WHERE id = $1`, jobs[0])
 	queuetest.Exec(t, in.db, `DELETE FROM segments WHERE job = $1 AND stream = 'rows' AND number = 0`, jobs[1])
-	list, err := p.Jobs(t.Context(), a, 0, 0)
+	list, err := p.Jobs.List(t.Context(), a, 0, 0)
 	require.NoError(t, err)
 	require.Len(t, list.Jobs, 3)
 	assert.Equal(t, "failed checkpoint_invalid", stateOf(list.Jobs[2]))
 	for _, job := range jobs[:2] {
-		_, err := p.Resume(t.Context(), a, job)
+		_, err := p.Jobs.Resume(t.Context(), a, job)
 		queuetest.RequireCode(t, errcode.CheckpointInvalid, err)
-		_, err = p.Rows(t.Context(), a, job, 0, 10, 0)
+		_, err = p.Jobs.Rows(t.Context(), a, job, 0, 10, 0)
 		queuetest.RequireCode(t, errcode.CheckpointInvalid, err)
-		_, err = p.Resume(t.Context(), p.agent("eve", "other"), job)
+		_, err = p.Jobs.Resume(t.Context(), p.agent("eve", "other"), job)
 		queuetest.RequireCode(t, errcode.NotFound, err)
-		require.NoError(t, p.Delete(t.Context(), a, job))
+		require.NoError(t, p.Jobs.Delete(t.Context(), a, job))
 	}
 	shop.Lift()
-	p.must(p.Resume(t.Context(), a, jobs[2]))
+	p.must(p.Jobs.Resume(t.Context(), a, jobs[2]))
 	p.await(a, jobs[2], ledger.Done, "exhausted")
 }

@@ -45,17 +45,17 @@ func install(t testing.TB) *installation {
 	return &installation{t: t, db: queuetest.Pool(t), artifacts: t.TempDir()}
 }
 
-// process is an Engine with connections of its own, which a test can cut or stall.
-type process struct {
+// instance is an Engine with connections of its own, which a test can cut or stall.
+type instance struct {
 	*Engine
 	t    testing.TB
 	link *link
 }
 
-func (in *installation) serve(options ...func(*Config)) *process {
+func (in *installation) serve(options ...func(*Config)) *instance {
 	t := in.t
 	t.Helper()
-	p := &process{t: t, link: &link{}}
+	p := &instance{t: t, link: &link{}}
 	poolConfig := in.db.Config()
 	poolConfig.ConnConfig.DialFunc = p.link.dial
 	pool, err := pgxpool.NewWithConfig(t.Context(), poolConfig)
@@ -78,7 +78,7 @@ func (in *installation) serve(options ...func(*Config)) *process {
 	return p
 }
 
-func (in *installation) worker() *process {
+func (in *installation) worker() *instance {
 	return in.serve(quickly, func(c *Config) { c.Serve = false })
 }
 
@@ -87,13 +87,13 @@ func quickly(c *Config) { c.Lease = shortLease }
 func workers(n int) func(*Config) { return func(c *Config) { c.Workers = n } }
 
 // kill ends a process as kill -9 does, as far as the database can tell.
-func (p *process) kill(in *installation) {
+func (p *instance) kill(in *installation) {
 	p.link.sever()
 	gone, cancel := context.WithCancel(context.Background())
 	cancel()
 	_ = p.Stop(gone) // it can reach nothing; this only frees its goroutines
 	eventually(p.t, "the database notices", func() bool {
-		return queuetest.Value[bool](p.t, in.db, `SELECT pg_try_advisory_xact_lock(hashtextextended($1, 0))`, p.member.ID)
+		return queuetest.Value[bool](p.t, in.db, `SELECT pg_try_advisory_xact_lock(hashtextextended($1, 0))`, p.process.member.ID)
 	})
 }
 
@@ -155,43 +155,43 @@ func (c linkConn) Read(data []byte) (int, error) {
 }
 
 // agent may reach the tests' own servers. An empty space makes it private.
-func (p *process) agent(id, spaceName string) Agent {
+func (p *instance) agent(id, spaceName string) Agent {
 	p.t.Helper()
 	a := Agent{ID: id, Space: spaceName, Grants: egress.Grants{Loopback: true}}
 	if spaceName != "" {
-		_, err := p.config.Spaces.Ensure(p.t.Context(), spaceName)
+		_, err := p.process.config.Spaces.Ensure(p.t.Context(), spaceName)
 		require.NoError(p.t, err)
-		require.NoError(p.t, p.EnterSpace(p.t.Context(), a))
+		require.NoError(p.t, p.Agents.EnterSpace(p.t.Context(), a))
 	}
 	return a
 }
 
-func (p *process) set(patch string) {
+func (p *instance) set(patch string) {
 	p.t.Helper()
-	_, err := p.config.Settings.Patch(p.t.Context(), json.RawMessage(patch))
+	_, err := p.process.config.Settings.Patch(p.t.Context(), json.RawMessage(patch))
 	require.NoError(p.t, err)
 }
 
-func (p *process) submit(a Agent, spec crawl.Spec) string {
+func (p *instance) submit(a Agent, spec crawl.Spec) string {
 	p.t.Helper()
-	return p.must(p.Submit(p.t.Context(), a, spec, false)).Job
+	return p.must(p.Jobs.Submit(p.t.Context(), a, spec, false)).Job
 }
 
-func (p *process) must(status Status, err error) Status {
+func (p *instance) must(status Status, err error) Status {
 	p.t.Helper()
 	require.NoError(p.t, err)
 	return status
 }
 
-func (p *process) look(a Agent, job string) Status {
+func (p *instance) look(a Agent, job string) Status {
 	p.t.Helper()
-	return p.must(p.Status(p.t.Context(), a, job))
+	return p.must(p.Jobs.Status(p.t.Context(), a, job))
 }
 
 // await waits for a job to stop, as it must, in that state and for that reason.
-func (p *process) await(a Agent, job string, state ledger.State, reason string) Status {
+func (p *instance) await(a Agent, job string, state ledger.State, reason string) Status {
 	p.t.Helper()
-	status := p.must(p.Wait(p.t.Context(), a, job, ample))
+	status := p.must(p.Jobs.Wait(p.t.Context(), a, job, ample))
 	require.Equal(p.t, string(state)+" "+reason, stateOf(status), status.Note)
 	return status
 }
@@ -203,7 +203,7 @@ func stateOf(s Status) string {
 	return string(s.State) + " " + *s.Reason
 }
 
-func (p *process) awaitRows(a Agent, job string, count int) {
+func (p *instance) awaitRows(a Agent, job string, count int) {
 	p.t.Helper()
 	eventually(p.t, "rows arrive", func() bool {
 		status := p.look(a, job)
@@ -213,9 +213,9 @@ func (p *process) awaitRows(a Agent, job string, count int) {
 }
 
 // rows returns all that a job retains now.
-func (p *process) rows(a Agent, job string) []string {
+func (p *instance) rows(a Agent, job string) []string {
 	p.t.Helper()
-	page, err := p.Rows(p.t.Context(), a, job, FirstRetained, maxOffset, 0)
+	page, err := p.Jobs.Rows(p.t.Context(), a, job, FirstRetained, maxOffset, 0)
 	require.NoError(p.t, err)
 	rows := make([]string, len(page.Rows))
 	for i, row := range page.Rows {
@@ -225,7 +225,7 @@ func (p *process) rows(a Agent, job string) []string {
 }
 
 // undisturbed returns the rows that spec gives when nothing goes wrong.
-func (p *process) undisturbed(spec crawl.Spec) []string {
+func (p *instance) undisturbed(spec crawl.Spec) []string {
 	p.t.Helper()
 	a := p.agent("reference", "")
 	spec.Concurrency = 3
@@ -233,7 +233,7 @@ func (p *process) undisturbed(spec crawl.Spec) []string {
 	p.await(a, job, ledger.Done, "exhausted")
 	rows := p.rows(a, job)
 	require.NotEmpty(p.t, rows)
-	require.NoError(p.t, p.Delete(p.t.Context(), a, job))
+	require.NoError(p.t, p.Jobs.Delete(p.t.Context(), a, job))
 	return rows
 }
 
@@ -280,7 +280,7 @@ func (s *shop) spec() crawl.Spec {
 }
 
 // inBothLedgers runs a test for a private agent and for one in a space.
-func inBothLedgers(t *testing.T, test func(t *testing.T, p *process, a Agent)) {
+func inBothLedgers(t *testing.T, test func(t *testing.T, p *instance, a Agent)) {
 	t.Parallel()
 	for name, spaceName := range map[string]string{"private": "", "saved": "work"} {
 		t.Run(name, func(t *testing.T) {

@@ -5,17 +5,17 @@ import (
 	"fmt"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
-	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 // jobLog is a ledger as one run sees it: a crawl.Log that holds the run's epoch
 // and waits for a database that is restarting.
 type jobLog struct {
-	engine *Engine
-	jobs   ledger.Ledger
-	job    ledger.Job // as of the last checkpoint
-	run    *run
+	process *process
+	jobs    ledger.Ledger
+	job     ledger.Job // as of the last checkpoint
+	run     *run
 	// narrowed is set while the run looks for a page that kills the process.
 	narrowed bool
 	// freezes is how many the process had had when the crawl was last restored.
@@ -27,26 +27,26 @@ type jobLog struct {
 }
 
 func (l *jobLog) Restore(ctx context.Context) (crawl.Head, [][]byte, error) {
-	l.freezes = l.engine.pulse.beat()
-	urls, err := outage.Outlast(ctx, func() ([][]byte, error) { return l.jobs.Restore(ctx, l.job.ID) })
+	l.freezes = l.process.pulse.beat()
+	urls, err := dbretry.UntilCancelled(ctx, func() ([][]byte, error) { return l.jobs.Restore(ctx, l.job.ID) })
 	return l.job.Head, urls, err
 }
 
 func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
-	if l.engine.pulse.beat() != l.freezes {
+	if l.process.pulse.beat() != l.freezes {
 		return errThawed
 	}
 	before := l.job
 	// Once sent, a checkpoint is seen through even if the run is being stopped.
-	job, err := outage.Outlast(l.run.ctx, func() (ledger.Job, error) {
-		return l.jobs.Append(l.engine.life, before, checkpoint, l.engine.bounds())
+	job, err := dbretry.UntilCancelled(l.run.ctx, func() (ledger.Job, error) {
+		return l.jobs.Append(l.process.life, before, checkpoint, l.process.rules.bounds())
 	})
 	if err != nil {
 		return err
 	}
 	l.job = job
 	l.room -= job.RowBytes - before.RowBytes
-	l.engine.totals.count(before.Progress, job.Progress)
+	l.process.totals.count(before.Progress, job.Progress)
 	if job.Head.Visited > before.Head.Visited {
 		l.run.progressed.Store(true)
 	}
@@ -57,18 +57,18 @@ func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 }
 
 func (l *jobLog) Room(context.Context) (int64, error) {
-	used, err := outage.Outlast(l.run.ctx, func() (ledger.Bounds, error) { return l.jobs.Usage(l.engine.life, l.job.ID) })
+	used, err := dbretry.UntilCancelled(l.run.ctx, func() (ledger.Bounds, error) { return l.jobs.Usage(l.process.life, l.job.ID) })
 	if err != nil {
 		return 0, err
 	}
-	bounds := l.engine.bounds()
+	bounds := l.process.rules.bounds()
 	l.used, l.room = used, max(min(bounds.Job-used.Job, bounds.Agent-used.Agent), 0)
 	return l.room, nil
 }
 
 // pausingForRetention says which bound was met, and what to release.
 func (l *jobLog) pausingForRetention() transition {
-	bounds := l.engine.bounds()
+	bounds := l.process.rules.bounds()
 	atAgentBound := bounds.Agent-l.used.Agent < bounds.Job-l.used.Job
 	return func(job *ledger.Job) error {
 		cause := fmt.Sprintf("The next row would take this job past the %d MiB that one job may retain (job_retention_mib).", bounds.Job>>20)

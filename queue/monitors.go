@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
+	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/monitor"
-	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -22,6 +23,15 @@ const (
 	// maxChangesBytes leaves room for a reply that holds the changes twice.
 	maxChangesBytes = 1 << 20
 )
+
+// Monitors repeats crawls on a schedule, and reports what changed between them.
+type Monitors struct {
+	process *process
+	crawler *crawler
+	agents  *Agents
+	store   *monitor.Store
+	lane    dispatch.Lane
+}
 
 // MonitorStatus is a monitor as its agent sees it.
 type MonitorStatus struct {
@@ -43,7 +53,7 @@ type MonitorStatus struct {
 	Note        string `json:"note,omitempty"`
 }
 
-func (e *Engine) monitorStatus(m monitor.Monitor) MonitorStatus {
+func (ms *Monitors) status(m monitor.Monitor) MonitorStatus {
 	s := MonitorStatus{
 		Monitor: m.ID, Space: m.Space, CreatedAt: m.CreatedAt.UTC(), Every: m.EverySeconds, State: "active", NextAt: m.DueAt,
 		Checks: m.Checks, CheckedAt: m.CheckedAt, Pages: m.Pages, ChangeCount: m.Changes, FirstOffset: m.FirstChange(), Note: m.Note,
@@ -56,15 +66,15 @@ func (e *Engine) monitorStatus(m monitor.Monitor) MonitorStatus {
 	if m.DueAt == nil {
 		s.State = "cancelled"
 	}
-	if s.State == "active" && e.lacksWorkers() {
+	if s.State == "active" && ms.process.lacksWorkers() {
 		s.Note = noteNoWorker
 	}
 	return s
 }
 
-// Monitor checks spec as a crawl (of one page, unless it has a limit) now and
+// Create checks spec as a crawl (of one page, unless it has a limit) now and
 // then every so many seconds. The first check sets the baseline.
-func (e *Engine) Monitor(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int) (MonitorStatus, error) {
+func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int) (MonitorStatus, error) {
 	if a.Space == "" {
 		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "a monitor outlasts its session, so it needs a saved space: call `space use` first")
 	}
@@ -72,44 +82,44 @@ func (e *Engine) Monitor(ctx context.Context, a Agent, spec crawl.Spec, everySec
 		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "every: must be from %d to %d seconds", minEvery, maxEvery)
 	}
 	spec.Kind, spec.Limit = crawl.KindCrawl, cmp.Or(spec.Limit, 1)
-	if _, err := crawl.Compile(spec, e.Limits()); err != nil {
+	if _, err := crawl.Compile(spec, ms.process.rules.limits()); err != nil {
 		return MonitorStatus{}, err
 	}
-	unlock, err := e.seats.lock(a)
+	unlock, err := ms.agents.lock(a)
 	if err != nil {
 		return MonitorStatus{}, err
 	}
 	defer unlock()
-	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: e.lastingGrants(a), Limits: e.Limits()}
-	m, err := outage.Patiently(ctx, func() (monitor.Monitor, error) { return e.monitors.Create(ctx, id, a.Space, terms) })
+	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: ms.process.rules.lastingGrants(a), Limits: ms.process.rules.limits()}
+	m, err := dbretry.Briefly(ctx, func() (monitor.Monitor, error) { return ms.store.Create(ctx, id, a.Space, terms) })
 	if errors.Is(err, monitor.ErrTooMany) {
 		return MonitorStatus{}, errcode.Errorf(errcode.TooLarge, "this space already has %d monitors: cancel one first", monitor.MaxActive)
 	} else if err != nil {
-		return MonitorStatus{}, fmt.Errorf("store the monitor: %w", e.explain(id, err))
+		return MonitorStatus{}, fmt.Errorf("store the monitor: %w", ms.process.explain(id, err))
 	}
-	e.schedule(context.WithoutCancel(ctx), m)
-	return e.monitorStatus(m), nil
+	ms.schedule(context.WithoutCancel(ctx), m)
+	return ms.status(m), nil
 }
 
-func (e *Engine) findMonitor(ctx context.Context, a Agent, id string) (monitor.Monitor, error) {
-	m, err := outage.Patiently(ctx, func() (monitor.Monitor, error) { return e.monitors.Get(ctx, id) })
+func (ms *Monitors) find(ctx context.Context, a Agent, id string) (monitor.Monitor, error) {
+	m, err := dbretry.Briefly(ctx, func() (monitor.Monitor, error) { return ms.store.Get(ctx, id) })
 	if errors.Is(err, monitor.ErrNotFound) || err == nil && !a.holds(m.Space) {
 		return m, errcode.Errorf(errcode.NotFound, "monitor %.60q is not in this session's space; `monitors` lists those, after `space use`", id)
 	}
-	return m, e.explain(id, err)
+	return m, ms.process.explain(id, err)
 }
 
-// CancelMonitor stops a monitor for good. Its changes stay readable.
-func (e *Engine) CancelMonitor(ctx context.Context, a Agent, id string) (MonitorStatus, error) {
-	m, err := e.findMonitor(ctx, a, id)
+// Cancel stops a monitor for good. Its changes stay readable.
+func (ms *Monitors) Cancel(ctx context.Context, a Agent, id string) (MonitorStatus, error) {
+	m, err := ms.find(ctx, a, id)
 	if err == nil {
-		err = e.explain(id, outage.PatientlyDo(ctx, func() error { return e.monitors.Cancel(ctx, id) }))
+		err = ms.process.explain(id, dbretry.BrieflyDo(ctx, func() error { return ms.store.Cancel(ctx, id) }))
 	}
 	if err != nil {
 		return MonitorStatus{}, err
 	}
 	m.DueAt = nil
-	return e.monitorStatus(m), nil
+	return ms.status(m), nil
 }
 
 // MonitorList is a page of monitors, newest first.
@@ -118,16 +128,16 @@ type MonitorList struct {
 	NextOffset *int            `json:"next_offset"`
 }
 
-// Monitors lists those of the agent's space. A limit of zero is 50.
-func (e *Engine) Monitors(ctx context.Context, a Agent, offset, limit int) (MonitorList, error) {
+// List returns those of the agent's space. A limit of zero is 50.
+func (ms *Monitors) List(ctx context.Context, a Agent, offset, limit int) (MonitorList, error) {
 	list := MonitorList{Monitors: []MonitorStatus{}}
 	if err := checkPaging(offset, limit); err != nil || !a.owner && a.Space == "" {
 		return list, err
 	}
 	limit = cmp.Or(limit, defaultMonitorsLimit)
-	found, err := outage.Patiently(ctx, func() ([]monitor.Monitor, error) { return e.monitors.List(ctx, a.Space, offset, limit+1) })
+	found, err := dbretry.Briefly(ctx, func() ([]monitor.Monitor, error) { return ms.store.List(ctx, a.Space, offset, limit+1) })
 	for _, m := range found[:min(limit, len(found))] {
-		list.Monitors = append(list.Monitors, e.monitorStatus(m))
+		list.Monitors = append(list.Monitors, ms.status(m))
 	}
 	if next := offset + limit; len(found) > limit {
 		list.NextOffset = &next
@@ -146,18 +156,18 @@ type ChangePage struct {
 
 // Changes returns up to limit changes (zero is 50) from offset, or from
 // FirstOffset if that is later. A change's offset never moves.
-func (e *Engine) Changes(ctx context.Context, a Agent, id string, offset, limit int) (ChangePage, error) {
+func (ms *Monitors) Changes(ctx context.Context, a Agent, id string, offset, limit int) (ChangePage, error) {
 	if err := checkPaging(offset, limit); err != nil {
 		return ChangePage{}, err
 	}
-	m, err := e.findMonitor(ctx, a, id)
+	m, err := ms.find(ctx, a, id)
 	if err := cmp.Or(err, m.Damage); err != nil {
 		return ChangePage{}, err
 	}
 	from := max(offset, m.FirstChange())
 	to := min(from+cmp.Or(limit, defaultMonitorsLimit), m.Changes)
-	changes, err := outage.Patiently(ctx, func() ([]monitor.Change, error) { return e.monitors.Changes(ctx, m, from, to, maxChangesBytes) })
-	page := ChangePage{MonitorStatus: e.monitorStatus(m), Changes: changes}
+	changes, err := dbretry.Briefly(ctx, func() ([]monitor.Change, error) { return ms.store.Changes(ctx, m, from, to, maxChangesBytes) })
+	page := ChangePage{MonitorStatus: ms.status(m), Changes: changes}
 	if next := from + len(changes); next < m.Changes {
 		page.NextOffset = &next
 	}

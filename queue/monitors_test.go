@@ -69,16 +69,14 @@ type watch struct {
 }
 
 // next brings the next check forward, and returns what it found.
-func (w *watch) next(p *process, a Agent) (summary []string, changes []monitor.Change) {
+func (w *watch) next(p *instance, a Agent) (summary []string, changes []monitor.Change) {
 	w.checks++
+	river := queuetest.RiverOf(p.t, w.in.db)
 	var page ChangePage
 	eventually(p.t, "the monitor checks", func() bool {
-		// What River's scheduler does when the time comes, for this check alone.
-		queuetest.Exec(p.t, w.in.db, `UPDATE river_job SET state = 'available', scheduled_at = now()
-			WHERE state = 'scheduled' AND (args->>'epoch')::int = $1
-			RETURNING pg_notify('public.river_insert', '{"queue": "monitors"}')`, w.checks)
+		river.RunScheduled(int64(w.checks))
 		var err error
-		page, err = p.Changes(p.t.Context(), a, w.id, w.seen, 0)
+		page, err = p.Monitors.Changes(p.t.Context(), a, w.id, w.seen, 0)
 		require.NoError(p.t, err)
 		return page.Checks == w.checks
 	})
@@ -97,13 +95,13 @@ func TestAMonitorReportsWhatChangedAndSurvivesARestart(t *testing.T) {
 	a := p.agent("ada", "work")
 	spec := crawl.Spec{URLs: []string{w.url}, Limit: 10}
 	spec.Page.Fields = json.RawMessage(`{"name": "h1", "price": "b"}`)
-	status, err := p.Monitor(t.Context(), a, spec, 3600)
+	status, err := p.Monitors.Create(t.Context(), a, spec, 3600)
 	require.NoError(t, err)
 	w.id = status.Monitor
 	summary, _ := w.next(p, a)
 	assert.Empty(t, summary, "the first check is the baseline")
 
-	eventually(t, "the next check is scheduled", func() bool { return len(p.runs.list()) == 0 })
+	eventually(t, "the next check is scheduled", func() bool { return len(p.process.runs.list()) == 0 })
 	p.kill(in)
 	p = in.serve()
 	assert.True(t, p.Busy(t.Context()))
@@ -120,12 +118,12 @@ func TestAMonitorReportsWhatChangedAndSurvivesARestart(t *testing.T) {
 	summary, _ = w.next(p, a)
 	assert.Equal(t, []string{"removed /d"}, summary, "a page that nothing links to has left the site")
 
-	_, err = p.CancelMonitor(t.Context(), p.agent("eve", "other"), w.id)
+	_, err = p.Monitors.Cancel(t.Context(), p.agent("eve", "other"), w.id)
 	queuetest.RequireCode(t, errcode.NotFound, err)
-	_, err = p.CancelMonitor(t.Context(), a, w.id)
+	_, err = p.Monitors.Cancel(t.Context(), a, w.id)
 	require.NoError(t, err)
 	assert.False(t, p.Busy(t.Context()))
-	page, err := p.Changes(t.Context(), a, w.id, 1, 2)
+	page, err := p.Monitors.Changes(t.Context(), a, w.id, 1, 2)
 	require.NoError(t, err)
 	assert.Equal(t, "cancelled", page.State)
 	assert.Len(t, page.Changes, 2)
@@ -138,7 +136,7 @@ func TestAMonitorOfTextGivesADiff(t *testing.T) {
 	in := install(t)
 	p, w := in.serve(), &watch{in: in, url: serveSite(t, site)}
 	a := p.agent("ada", "work")
-	status, err := p.Monitor(t.Context(), a, crawl.Spec{URLs: []string{w.url}}, 3600)
+	status, err := p.Monitors.Create(t.Context(), a, crawl.Spec{URLs: []string{w.url}}, 3600)
 	require.NoError(t, err)
 	w.id = status.Monitor
 	w.next(p, a)
@@ -156,14 +154,14 @@ func TestACheckThatDiedWithItsProcessIsRunAgain(t *testing.T) {
 	in, shop := install(t), openShop(t, 10, 0)
 	p := in.serve()
 	a := p.agent("ada", "work")
-	_, err := p.Monitor(t.Context(), a, shop.spec(), 3600)
+	_, err := p.Monitors.Create(t.Context(), a, shop.spec(), 3600)
 	require.NoError(t, err)
 	eventually(t, "it has begun", func() bool { return shop.Hits()["/"] > 0 })
 	p.kill(in)
 	shop.Lift()
 	p = in.serve(quickly)
 	eventually(t, "River's scheduler runs it", func() bool {
-		list, err := p.Monitors(t.Context(), a, 0, 0)
+		list, err := p.Monitors.List(t.Context(), a, 0, 0)
 		require.NoError(t, err)
 		return list.Monitors[0].Pages == 10
 	})
@@ -172,16 +170,16 @@ func TestACheckThatDiedWithItsProcessIsRunAgain(t *testing.T) {
 func TestAMonitorNeedsASpaceAndAMinute(t *testing.T) {
 	t.Parallel()
 	p, spec := install(t).serve(), openShop(t, 3, noBarrier).spec()
-	_, err := p.Monitor(t.Context(), p.agent("ada", ""), spec, 60)
+	_, err := p.Monitors.Create(t.Context(), p.agent("ada", ""), spec, 60)
 	require.ErrorContains(t, err, "space use")
-	_, err = p.Monitor(t.Context(), p.agent("ada", "work"), spec, 59)
+	_, err = p.Monitors.Create(t.Context(), p.agent("ada", "work"), spec, 59)
 	require.ErrorContains(t, err, "every")
 }
 
 func TestAMonitorThatNobodyCanCheckSaysSo(t *testing.T) {
 	t.Parallel()
 	p := install(t).serve(workers(0))
-	status, err := p.Monitor(t.Context(), p.agent("ada", "work"), openShop(t, 3, noBarrier).spec(), 60)
+	status, err := p.Monitors.Create(t.Context(), p.agent("ada", "work"), openShop(t, 3, noBarrier).spec(), 60)
 	require.NoError(t, err)
 	require.Contains(t, status.Note, "no `swarmtab worker` is connected")
 }

@@ -1,9 +1,12 @@
 package queue
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"time"
+
+	"github.com/swarmtab/swarmtab/crawl/pace"
 )
 
 const (
@@ -35,13 +38,11 @@ func (p *pulse) beat() int {
 	return p.freezes
 }
 
-func (e *Engine) keepBeating() {
+func (p *pulse) keepBeating(ctx context.Context) {
 	for {
-		e.pulse.beat()
-		select {
-		case <-e.life.Done():
+		p.beat()
+		if pace.Sleep(ctx, pulseInterval) != nil {
 			return
-		case <-time.After(pulseInterval):
 		}
 	}
 }

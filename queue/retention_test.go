@@ -30,7 +30,7 @@ func heavyBatch(t *testing.T, pages, pageBytes int) crawl.Spec {
 }
 
 func TestAJobPausesAtItsBoundAndAReleaseLetsItGoOn(t *testing.T) {
-	inBothLedgers(t, func(t *testing.T, p *process, a Agent) {
+	inBothLedgers(t, func(t *testing.T, p *instance, a Agent) {
 		spec := heavyBatch(t, 25, 100_000)
 		want := p.undisturbed(spec)
 		p.set(`{"job_retention_mib": 1}`)
@@ -41,25 +41,25 @@ func TestAJobPausesAtItsBoundAndAReleaseLetsItGoOn(t *testing.T) {
 			assert.Equal(t, upTo, status.RowCount)
 			assert.Contains(t, status.Note, fmt.Sprintf("release with offset %d", upTo))
 			got = append(got, p.rows(a, job)...)
-			_, err := p.Release(t.Context(), a, job, upTo+1)
+			_, err := p.Jobs.Release(t.Context(), a, job, upTo+1)
 			queuetest.RequireCode(t, errcode.InvalidArguments, err)
-			assert.Equal(t, upTo, p.must(p.Release(t.Context(), a, job, upTo)).FirstOffset)
+			assert.Equal(t, upTo, p.must(p.Jobs.Release(t.Context(), a, job, upTo)).FirstOffset)
 		}
 		p.await(a, job, ledger.Done, "exhausted")
 		assert.Equal(t, want, append(got, p.rows(a, job)...))
-		_, err := p.Rows(t.Context(), a, job, 19, 1, 0)
+		_, err := p.Jobs.Rows(t.Context(), a, job, 19, 1, 0)
 		queuetest.RequireCode(t, errcode.NotFound, err)
 		assert.ErrorContains(t, err, "first_offset is 20")
 	})
 }
 
 func TestARowLargerThanTheBoundWaitsForARaise(t *testing.T) {
-	inBothLedgers(t, func(t *testing.T, p *process, a Agent) {
+	inBothLedgers(t, func(t *testing.T, p *instance, a Agent) {
 		p.set(`{"job_retention_mib": 1}`)
 		job := p.submit(a, heavyBatch(t, 1, 2*mib))
 		assert.Contains(t, p.await(a, job, ledger.Paused, "retention").Note, "ask the owner to raise")
 		p.set(`{"job_retention_mib": 3}`)
-		p.must(p.Resume(t.Context(), a, job))
+		p.must(p.Jobs.Resume(t.Context(), a, job))
 		assert.Equal(t, 1, p.await(a, job, ledger.Done, "exhausted").RowCount)
 	})
 }
@@ -78,7 +78,7 @@ func TestRacingJobsShareTheAgentsBoundExactly(t *testing.T) {
 	}
 	settled := func() (bytes int64) {
 		for _, job := range jobs {
-			status := p.must(p.Wait(t.Context(), a, job, ample))
+			status := p.must(p.Jobs.Wait(t.Context(), a, job, ample))
 			require.Contains(t, []string{"done exhausted", "paused retention"}, stateOf(status))
 			bytes += status.Bytes
 		}
@@ -90,7 +90,7 @@ func TestRacingJobsShareTheAgentsBoundExactly(t *testing.T) {
 
 	// Deleting a job wakes the others, until the last one is through.
 	for len(jobs) > 1 {
-		require.NoError(t, p.Delete(t.Context(), a, jobs[0]))
+		require.NoError(t, p.Jobs.Delete(t.Context(), a, jobs[0]))
 		jobs = jobs[1:]
 		bytes = settled()
 		require.LessOrEqual(t, bytes, int64(2*mib))
@@ -100,11 +100,11 @@ func TestRacingJobsShareTheAgentsBoundExactly(t *testing.T) {
 }
 
 func TestAReleaseDoesNotWakeAJobThatWasPausedOnRequest(t *testing.T) {
-	inBothLedgers(t, func(t *testing.T, p *process, a Agent) {
+	inBothLedgers(t, func(t *testing.T, p *instance, a Agent) {
 		p.set(`{"job_retention_mib": 1}`)
 		job := p.submit(a, heavyBatch(t, 3, mib/2))
 		p.await(a, job, ledger.Paused, "retention")
-		p.must(p.Pause(t.Context(), a, job))
-		assert.Equal(t, "paused requested", stateOf(p.must(p.Release(t.Context(), a, job, 1))))
+		p.must(p.Jobs.Pause(t.Context(), a, job))
+		assert.Equal(t, "paused requested", stateOf(p.must(p.Jobs.Release(t.Context(), a, job, 1))))
 	})
 }

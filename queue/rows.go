@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"math"
-	"os"
 
-	"github.com/swarmtab/swarmtab/queue/artifact"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
-	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/queue/query"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -25,8 +21,8 @@ const (
 	maxOffset = math.MaxInt32
 )
 
-// Page is a job's status with some of its rows.
-type Page struct {
+// RowPage is a job's status with some of its rows.
+type RowPage struct {
 	Status
 	Rows []json.RawMessage `json:"rows"`
 	// NextOffset is nil only when the job has ended and no row is left.
@@ -45,17 +41,17 @@ func checkPaging(offset, limit int) error {
 
 // Rows returns up to limit rows (zero is 10) from offset. It returns fewer, but
 // at least one, rather than pass maxBytes (zero is no bound).
-func (e *Engine) Rows(ctx context.Context, a Agent, id string, offset, limit, maxBytes int) (Page, error) {
+func (js *Jobs) Rows(ctx context.Context, a Agent, id string, offset, limit, maxBytes int) (RowPage, error) {
 	if err := checkPaging(offset, limit); err != nil && offset != FirstRetained {
-		return Page{}, err
+		return RowPage{}, err
 	}
-	job, err := e.find(ctx, a, id)
+	job, err := js.store.find(ctx, a, id)
 	if err != nil {
-		return Page{}, err
+		return RowPage{}, err
 	}
-	var page Page
-	jobs := e.ledgerOf(job)
-	job, err = outage.Patiently(ctx, func() (ledger.Job, error) {
+	var page RowPage
+	jobs := js.store.ledgerOf(job)
+	job, err = dbretry.Briefly(ctx, func() (ledger.Job, error) {
 		page.Rows = []json.RawMessage{}
 		room := cmp.Or(maxBytes, math.MaxInt)
 		return jobs.Rows(ctx, id, offset, cmp.Or(max(limit, 0), defaultRowsLimit), func(row []byte) bool {
@@ -67,9 +63,9 @@ func (e *Engine) Rows(ctx context.Context, a Agent, id string, offset, limit, ma
 		})
 	})
 	if err != nil {
-		return Page{}, e.explain(id, err)
+		return RowPage{}, js.process.explain(id, err)
 	}
-	page.Status = e.status(ctx, job)
+	page.Status = js.status(ctx, job)
 	if next := max(offset, job.FirstRow) + len(page.Rows); next < job.Rows || !job.State.Ended() {
 		page.NextOffset = &next
 	}
@@ -77,53 +73,26 @@ func (e *Engine) Rows(ctx context.Context, a Agent, id string, offset, limit, ma
 }
 
 // Query answers q from the rows that a job retains, and says where the job stood.
-func (e *Engine) Query(ctx context.Context, a Agent, id string, q query.Query) (query.Result, Status, error) {
+func (js *Jobs) Query(ctx context.Context, a Agent, id string, q query.Query) (query.Result, Status, error) {
 	scan, err := query.NewScan(q)
 	if err != nil {
 		return query.Result{}, Status{}, err
 	}
-	job, err := e.find(ctx, a, id)
+	job, err := js.store.find(ctx, a, id)
 	if err != nil {
 		return query.Result{}, Status{}, err
 	}
 	var scanErr error
-	jobs := e.ledgerOf(job)
-	job, err = outage.Patiently(ctx, func() (ledger.Job, error) {
+	jobs := js.store.ledgerOf(job)
+	job, err = dbretry.Briefly(ctx, func() (ledger.Job, error) {
 		scan, scanErr = query.NewScan(q) // an attempt may have broken off half-way
 		return jobs.Rows(ctx, id, FirstRetained, math.MaxInt, func(row []byte) bool {
 			scanErr = scan.Add(row)
 			return scanErr == nil
 		})
 	})
-	if err := cmp.Or(e.explain(id, err), scanErr); err != nil {
+	if err := cmp.Or(js.process.explain(id, err), scanErr); err != nil {
 		return query.Result{}, Status{}, err
 	}
-	return scan.Result(), e.status(ctx, job), nil
-}
-
-// OpenArtifact opens the file at a swarmtab:// URI, for the holder of its space.
-func (e *Engine) OpenArtifact(ctx context.Context, a Agent, uri string) (*os.File, error) {
-	found, err := outage.Patiently(ctx, func() (artifact.Artifact, error) { return e.artifacts.Find(ctx, uri) })
-	if errors.Is(err, artifact.ErrNotFound) || err == nil && !a.holds(found.Space) {
-		return nil, errcode.Errorf(errcode.NotFound, "there is no artifact at %.100q in this session's space; a saved job's status names its artifact once it has ended", uri)
-	} else if err != nil {
-		return nil, err
-	}
-	file, err := os.Open(found.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errcode.Errorf(errcode.NotFound, "the artifact's file was moved or deleted; while the job exists, `status` still gives its rows")
-	}
-	return file, err
-}
-
-// Artifacts lists those of the agent's space.
-func (e *Engine) Artifacts(ctx context.Context, a Agent) ([]artifact.Artifact, error) {
-	return outage.Patiently(ctx, func() ([]artifact.Artifact, error) { return e.artifacts.List(ctx, a.Space) })
-}
-
-// publish writes a job's artifact ahead of need. A status reports any failure.
-func (e *Engine) publish(ctx context.Context, id string) {
-	if _, err := e.artifacts.Publish(ctx, id); ignoreGone(err) != nil {
-		e.log.Warn("artifact not written", "job", id, "error", err)
-	}
+	return scan.Result(), js.status(ctx, job), nil
 }

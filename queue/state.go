@@ -1,11 +1,8 @@
 package queue
 
 import (
-	"context"
-	"errors"
 	"time"
 
-	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 )
 
@@ -61,49 +58,5 @@ func ifStill(seen ledger.Job, next transition) transition {
 			return errNoChange
 		}
 		return next(job)
-	}
-}
-
-func (e *Engine) ledgerOf(job ledger.Job) ledger.Ledger {
-	if job.Saved {
-		return e.saved
-	}
-	return e.private
-}
-
-func (e *Engine) laneOf(job ledger.Job) *dispatch.Lane {
-	if job.Saved {
-		return &e.lanes.saved
-	}
-	return &e.lanes.private
-}
-
-func ticketOf(job ledger.Job) dispatch.Ticket { return dispatch.Ticket{ID: job.ID, Epoch: job.Epoch} }
-
-// update applies a transition and returns the job, changed or not. A job that
-// it queued gets its ticket.
-func (e *Engine) update(ctx context.Context, job ledger.Job, next transition) (ledger.Job, error) {
-	job, err := e.ledgerOf(job).Update(ctx, job.ID, next)
-	switch {
-	case errors.Is(err, errNoChange):
-		return job, nil
-	case err != nil:
-		return job, err
-	case job.State == ledger.Queued:
-		e.issue(ctx, job)
-	default:
-		e.log.Info("job stopped", "job", job.ID, "state", job.State, "rows", job.Rows) // not the reason, which may quote a URL
-	}
-	return job, nil
-}
-
-// issue gives a queued job its ticket. If that fails, the next sweep does it.
-func (e *Engine) issue(ctx context.Context, job ledger.Job) {
-	siblings, err := shelf{e.ledgerOf(job), job.Owner}.list(ctx, ledger.Queued, ledger.Running)
-	if err == nil {
-		err = e.dispatcher.Issue(ctx, e.laneOf(job), ticketOf(job), ranks(siblings)[job.ID])
-	}
-	if err != nil {
-		e.log.Warn("job waits for the next sweep", "job", job.ID, "error", err)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/swarmtab/swarmtab/queue/ledger"
-	"github.com/swarmtab/swarmtab/queue/outage"
 )
 
 // Stats are the figures for metrics and the console.
@@ -42,46 +41,36 @@ func (t *totals) count(before, after ledger.Progress) {
 // Stats returns the present figures. With an error, those that need no database
 // are still right.
 func (e *Engine) Stats(ctx context.Context) (Stats, error) {
-	t := &e.totals
+	t := &e.process.totals
 	s := Stats{
 		Jobs:      map[ledger.State]int{},
-		Processes: e.member.Size(),
+		Processes: e.process.member.Size(),
 		Pages:     t.pages.Load(), Rows: t.rows.Load(), FailedRows: t.failedRows.Load(), RowBytes: t.rowBytes.Load(),
 		Checkpoints: t.checkpoints.Load(), Calls: t.calls.Load(), Checks: t.checks.Load(),
 	}
-	private, _ := e.private.Count(ctx, "")
-	saved, jobsErr := e.saved.Count(ctx, "")
+	private, _ := e.store.private.Count(ctx, "")
+	saved, jobsErr := e.store.saved.Count(ctx, "")
 	for _, state := range []ledger.State{ledger.Queued, ledger.Running, ledger.Paused, ledger.Done, ledger.Cancelled, ledger.Failed} {
 		s.Jobs[state] = private[state] + saved[state]
 	}
-	spaces, spacesErr := e.config.Spaces.List(ctx)
+	spaces, spacesErr := e.process.config.Spaces.List(ctx)
 	for _, space := range spaces {
 		s.SavedBytes += space.Bytes
 	}
 	var monitorsErr error
-	s.Monitors, monitorsErr = e.monitors.CountActive(ctx)
+	s.Monitors, monitorsErr = e.Monitors.store.CountActive(ctx)
 	return s, errors.Join(jobsErr, spacesErr, monitorsErr)
 }
 
 // Busy reports whether a job is queued or running, or a monitor is set. When it
 // cannot tell, it says yes.
 func (e *Engine) Busy(ctx context.Context) bool {
-	for _, s := range e.shelves(Owner()) {
-		jobs, err := s.list(ctx, ledger.Queued, ledger.Running)
+	for _, owner := range e.store.visibleTo(Owner()) {
+		jobs, err := owner.list(ctx, ledger.Queued, ledger.Running)
 		if err != nil || slices.ContainsFunc(jobs, func(job ledger.Job) bool { return job.State.Active() }) {
 			return true
 		}
 	}
-	monitors, err := e.monitors.CountActive(ctx)
+	monitors, err := e.Monitors.store.CountActive(ctx)
 	return err != nil || monitors > 0
-}
-
-// PausedJobs counts the paused jobs of each space that has any.
-func (e *Engine) PausedJobs(ctx context.Context) (map[string]int, error) {
-	jobs, err := outage.Patiently(ctx, func() ([]ledger.Job, error) { return shelf{Ledger: e.saved}.list(ctx, ledger.Paused) })
-	counts := map[string]int{}
-	for _, job := range jobs {
-		counts[job.Owner]++
-	}
-	return counts, err
 }

@@ -100,11 +100,11 @@ func TestStoreDataSet(t *testing.T) {
 	a := p.agent("ada", "work")
 	extension := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(extension, "manifest.json"), []byte("{}"), 0o600))
-	require.NoError(t, p.config.Spaces.Configure(t.Context(), "work", space.Config{
+	require.NoError(t, p.process.config.Spaces.Configure(t.Context(), "work", space.Config{
 		Proxy: serveSite(t, site), Headers: []identity.Header{{Name: "X-Member", Value: "yes", Hosts: []string{"stored.localhost"}}},
 		Extensions: []string{extension},
 	}))
-	require.NoError(t, p.config.Spaces.SaveLogin(t.Context(), "work", identity.Login{
+	require.NoError(t, p.process.config.Spaces.SaveLogin(t.Context(), "work", identity.Login{
 		Cookies: []identity.Cookie{{Name: "sid", Value: "member", Domain: "stored.localhost", Path: "/", HTTPOnly: true, SameSite: "Lax"}},
 		Storage: map[string]identity.Storage{"http://stored.localhost": {Local: map[string]string{"theme": "dark"}, IndexedDB: json.RawMessage(`{"databases":[{"name":"cart","version":1,"stores":[]}],"rawLocal":[]}`)}},
 	}))
@@ -113,7 +113,7 @@ func TestStoreDataSet(t *testing.T) {
 	prices := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}}
 	prices.Page.Fields = json.RawMessage(`{"price": "b"}`)
 	site.price.Store(10)
-	status, err := p.Monitor(t.Context(), a, prices, 3600)
+	status, err := p.Monitors.Create(t.Context(), a, prices, 3600)
 	require.NoError(t, err)
 	set.Monitor = status.Monitor
 	w := &watch{in: in, id: set.Monitor}
@@ -124,14 +124,14 @@ func TestStoreDataSet(t *testing.T) {
 	set.Batch = p.submit(a, crawl.Spec{Kind: crawl.KindBatch, URLs: []string{storedHome, storedHome + "missing"}})
 	p.await(a, set.Batch, ledger.Done, "exhausted")
 	prices.Exclude, prices.Limit = []string{"^/7"}, 50
-	set.Detached = p.must(p.Submit(t.Context(), a, prices, true)).Job
+	set.Detached = p.must(p.Jobs.Submit(t.Context(), a, prices, true)).Job
 	taught := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}}
 	taught.Page.Schema = json.RawMessage(`{"type": "object", "properties": {"lot": {"type": "string"}}}`)
 	taught.Page.Examples = []crawl.Example{{URL: storedHome + "example", Data: json.RawMessage(`{"lot": "ZX-100"}`)}}
 	set.Taught = p.submit(a, taught)
 	p.awaitRows(a, set.Detached, storedRows)
 	p.awaitRows(a, set.Taught, storedRows)
-	p.must(p.Release(t.Context(), a, set.Taught, 2))
+	p.must(p.Jobs.Release(t.Context(), a, set.Taught, 2))
 
 	set.Shown = p.show(a, set)
 	p.kill(in)
@@ -147,16 +147,16 @@ func TestStoreDataSet(t *testing.T) {
 }
 
 // show gathers what must read the same after any upgrade.
-func (p *process) show(a Agent, set dataSet) json.RawMessage {
-	visitor, err := p.config.Spaces.Get(p.t.Context(), a.Space)
+func (p *instance) show(a Agent, set dataSet) json.RawMessage {
+	visitor, err := p.process.config.Spaces.Get(p.t.Context(), a.Space)
 	require.NoError(p.t, err)
 	visitor.Proxy, visitor.Extensions = "", nil // they were those of the run that stored them
-	history, err := p.Changes(p.t.Context(), a, set.Monitor, 0, 0)
+	history, err := p.Monitors.Changes(p.t.Context(), a, set.Monitor, 0, 0)
 	require.NoError(p.t, err)
 	batch := p.look(a, set.Batch)
 	batch.Artifact.Path = ""
 	shown, err := json.Marshal(map[string]any{
-		"settings": p.config.Settings.Get(), "space": visitor, "changes": history.Changes, "batch": batch,
+		"settings": p.process.config.Settings.Get(), "space": visitor, "changes": history.Changes, "batch": batch,
 		"learnt": p.look(a, set.Taught).Learnt,
 		"rows":   [][]string{p.rows(a, set.Batch), p.rows(a, set.Taught), p.rows(a, set.Detached)[:storedRows]},
 	})
@@ -235,17 +235,17 @@ func resumeDataSet(t *testing.T, encoded []byte) {
 	}
 	assert.Equal(t, []string{"20", "21", "22", "23", "24", "25", "26"}, values(set.Detached, "price"))
 	assert.Equal(t, "paused restart", stateOf(p.look(a, set.Taught)))
-	p.must(p.Resume(t.Context(), a, set.Taught))
+	p.must(p.Jobs.Resume(t.Context(), a, set.Taught))
 	assert.Equal(t, []string{"ZX-102", "ZX-103", "ZX-104", "ZX-105", "ZX-106", "ZX-107"}, values(set.Taught, "lot"))
 
-	m, err := p.monitors.Get(t.Context(), set.Monitor)
+	m, err := p.Monitors.store.Get(t.Context(), set.Monitor)
 	require.NoError(t, err)
-	outcome, err := p.check(t.Context(), m)
+	outcome, err := p.Monitors.check(t.Context(), m)
 	require.NoError(t, err)
 	assert.Empty(t, outcome.Changes)
 	assert.EqualValues(t, 1, site.notModified.Load(), "the page's validator was kept")
 	site.price.Store(30)
-	outcome, err = p.check(t.Context(), m)
+	outcome, err = p.Monitors.check(t.Context(), m)
 	require.NoError(t, err)
 	require.Len(t, outcome.Changes, 1)
 	assert.JSONEq(t, `"20"`, string(outcome.Changes[0].Fields["price"].Old))

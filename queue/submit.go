@@ -9,8 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
-	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -23,30 +23,30 @@ const (
 
 // Submit checks a crawl or a batch and queues it, in the agent's space if it
 // holds one. A detached job goes on without its agent, and after a restart.
-func (e *Engine) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach bool) (Status, error) {
+func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach bool) (Status, error) {
 	if detach && a.Space == "" {
 		return Status{}, errcode.Errorf(errcode.InvalidArguments, "detach: a private job ends with its session; call `space use` first")
 	}
-	if _, err := crawl.Compile(spec, e.Limits()); err != nil {
+	if _, err := crawl.Compile(spec, js.process.rules.limits()); err != nil {
 		return Status{}, err
 	}
-	job := e.newJob(a, spec)
+	job := js.newJob(a, spec)
 	job.Detached = detach
 	if !job.Saved {
 		job.Login = a.login()
 	}
-	if err := e.create(ctx, a, job, spec); err != nil {
+	if err := js.create(ctx, a, job, spec); err != nil {
 		return Status{}, err
 	}
-	e.issue(context.WithoutCancel(ctx), job)
-	return e.status(ctx, job), nil
+	js.store.issue(context.WithoutCancel(ctx), job)
+	return js.status(ctx, job), nil
 }
 
-func (e *Engine) newJob(a Agent, spec crawl.Spec) ledger.Job {
+func (js *Jobs) newJob(a Agent, spec crawl.Spec) ledger.Job {
 	now := time.Now().UTC().Truncate(time.Microsecond) // as Postgres keeps it
 	job := ledger.Job{ID: ledger.NewID('j'), Owner: a.ID, CreatedAt: now, Control: ledger.Control{
-		Kind: spec.Kind, URL: spec.URLs[0], Grants: e.lastingGrants(a), Limits: e.Limits(),
-		State: ledger.Queued, Epoch: 1, Server: e.member.ID, ChangedAt: now,
+		Kind: spec.Kind, URL: spec.URLs[0], Grants: js.process.rules.lastingGrants(a), Limits: js.process.rules.limits(),
+		State: ledger.Queued, Epoch: 1, Server: js.process.member.ID, ChangedAt: now,
 	}}
 	if a.Space != "" {
 		job.Owner, job.Saved = a.Space, true
@@ -54,23 +54,23 @@ func (e *Engine) newJob(a Agent, spec crawl.Spec) ledger.Job {
 	return job
 }
 
-func (e *Engine) create(ctx context.Context, a Agent, job ledger.Job, spec crawl.Spec) error {
-	unlock, err := e.seats.lock(a)
+func (js *Jobs) create(ctx context.Context, a Agent, job ledger.Job, spec crawl.Spec) error {
+	unlock, err := js.agents.lock(a)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if err := e.admit(ctx, job, 1); err != nil {
+	if err := js.admit(ctx, job, 1); err != nil {
 		return err
 	}
-	return e.explain(job.ID, outage.PatientlyDo(ctx, func() error { return e.ledgerOf(job).Create(ctx, job, spec) }))
+	return js.process.explain(job.ID, dbretry.BrieflyDo(ctx, func() error { return js.store.ledgerOf(job).Create(ctx, job, spec) }))
 }
 
 // admit refuses to start a job, and to keep that many more, past its owner's bounds.
-func (e *Engine) admit(ctx context.Context, job ledger.Job, more int) error {
-	counts, err := outage.Patiently(ctx, func() (map[ledger.State]int, error) { return e.ledgerOf(job).Count(ctx, job.Owner) })
+func (js *Jobs) admit(ctx context.Context, job ledger.Job, more int) error {
+	counts, err := dbretry.Briefly(ctx, func() (map[ledger.State]int, error) { return js.store.ledgerOf(job).Count(ctx, job.Owner) })
 	if err != nil {
-		return e.explain(job.ID, err)
+		return js.process.explain(job.ID, err)
 	}
 	kept := more
 	for _, count := range counts {
@@ -86,26 +86,28 @@ func (e *Engine) admit(ctx context.Context, job ledger.Job, more int) error {
 }
 
 // Record keeps rows that were collected elsewhere, as a job that is done.
-func (e *Engine) Record(ctx context.Context, a Agent, kind, url string, rows []crawl.Row, reason string) (Status, error) {
+func (js *Jobs) Record(ctx context.Context, a Agent, kind, url string, rows []crawl.Row, reason string) (Status, error) {
 	checkpoint, err := checkpointOf(rows)
 	if err != nil {
 		return Status{}, err
 	}
 	spec := crawl.Spec{Kind: kind, URLs: []string{url}}
-	job := e.newJob(a, spec)
-	job.State, job.Runner = ledger.Running, e.member.ID
-	if err := e.create(ctx, a, job, spec); err != nil {
+	job := js.newJob(a, spec)
+	job.State, job.Runner = ledger.Running, js.process.member.ID
+	if err := js.create(ctx, a, job, spec); err != nil {
 		return Status{}, err
 	}
 	ctx = context.WithoutCancel(ctx) // nothing else would end the job
-	_, err = outage.Patiently(ctx, func() (ledger.Job, error) { return e.ledgerOf(job).Append(ctx, job, checkpoint, e.bounds()) })
+	_, err = dbretry.Briefly(ctx, func() (ledger.Job, error) {
+		return js.store.ledgerOf(job).Append(ctx, job, checkpoint, js.process.rules.bounds())
+	})
 	if err != nil {
 		if errors.Is(err, ledger.ErrFull) {
 			err = errcode.Errorf(errcode.Retention, "these rows would pass the bound on retained rows: release or delete other jobs, then try again")
 		}
-		return Status{}, errors.Join(e.explain(job.ID, err), e.ledgerOf(job).Delete(ctx, job.ID))
+		return Status{}, errors.Join(js.process.explain(job.ID, err), js.store.ledgerOf(job).Delete(ctx, job.ID))
 	}
-	return e.steer(ctx, a, job.ID, ending(ledger.Done, reason, ""))
+	return js.steer(ctx, a, job.ID, ending(ledger.Done, reason, ""))
 }
 
 func checkpointOf(rows []crawl.Row) (crawl.Checkpoint, error) {

@@ -11,7 +11,7 @@ import (
 
 // ReadArtifact returns a job's artifact whole, as an MCP resource.
 func (c *Catalog) ReadArtifact(ctx context.Context, s *session.Session, uri string) (string, error) {
-	file, err := c.Jobs.OpenArtifact(ctx, s.Holder(), uri)
+	file, err := c.Queue.Artifacts.Open(ctx, s.Holder(), uri)
 	if err != nil {
 		return "", err
 	}

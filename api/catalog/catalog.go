@@ -24,7 +24,7 @@ type Catalog struct {
 	Sessions *session.Manager
 	Files    *files.Store
 	Guard    *egress.Guard
-	Jobs     *queue.Engine
+	Queue    *queue.Engine
 }
 
 // Tools returns every tool, in the order in which a model should meet them.

@@ -31,7 +31,7 @@ func (c *Catalog) fetch(ctx context.Context, call *tool.Call, args fetchArgs) (t
 	if err := c.admit(ctx, call, url); err != nil {
 		return tool.Result{}, err
 	}
-	page, err := c.Jobs.Fetch(ctx, call.Session.Agent(ctx), url, args.Formats)
+	page, err := c.Queue.Calls.Fetch(ctx, call.Session.Agent(ctx), url, args.Formats)
 	if err != nil {
 		return tool.Result{}, err
 	}

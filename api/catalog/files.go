@@ -80,7 +80,7 @@ func (c *Catalog) readFile(ctx context.Context, call *tool.Call, args readFileAr
 	var file *os.File
 	var err error
 	if args.URI != "" {
-		file, err = c.Jobs.OpenArtifact(ctx, call.Session.Holder(), args.URI)
+		file, err = c.Queue.Artifacts.Open(ctx, call.Session.Holder(), args.URI)
 	} else {
 		file, err = call.Session.Files.Open(args.Name)
 	}

@@ -39,7 +39,7 @@ func (c *Catalog) collectSampled(ctx context.Context, call *tool.Call, spec craw
 		return tool.Result{}, err
 	}
 	agent := call.Session.Holder()
-	status, err := c.Jobs.Record(ctx, agent, spec.Kind, spec.URLs[0], rows, reason)
+	status, err := c.Queue.Jobs.Record(ctx, agent, spec.Kind, spec.URLs[0], rows, reason)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -53,14 +53,14 @@ func (c *Catalog) gather(ctx context.Context, call *tool.Call, spec crawl.Spec) 
 		return nil, "", err
 	}
 	agent, job := call.Session.Holder(), status.Job
-	defer func() { _ = c.Jobs.Delete(context.WithoutCancel(ctx), agent, job) }() // at worst it stays listed
-	if status, err = c.Jobs.Wait(ctx, agent, job, tool.SamplingTime); err != nil {
+	defer func() { _ = c.Queue.Jobs.Delete(context.WithoutCancel(ctx), agent, job) }() // at worst it stays listed
+	if status, err = c.Queue.Jobs.Wait(ctx, agent, job, tool.SamplingTime); err != nil {
 		return nil, "", err
 	}
 	if status.State != ledger.Done {
 		return nil, "", errcode.Errorf(errcode.Network, "The pages could not be collected, so nothing was sampled. %s", describeState(status))
 	}
-	page, err := c.Jobs.Rows(ctx, agent, job, 0, maxSampledPages, tool.MaxMessageBytes)
+	page, err := c.Queue.Jobs.Rows(ctx, agent, job, 0, maxSampledPages, tool.MaxMessageBytes)
 	if err != nil {
 		return nil, "", err
 	}

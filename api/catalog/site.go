@@ -104,7 +104,7 @@ type paceArgs struct {
 // prepare checks a job's arguments, and only then asks for the local origins
 // that it names, so that bad input never troubles the owner.
 func (c *Catalog) prepare(ctx context.Context, call *tool.Call, spec crawl.Spec) error {
-	plan, err := crawl.Compile(spec, c.Jobs.Limits())
+	plan, err := crawl.Compile(spec, c.Queue.Limits())
 	if err != nil {
 		return err
 	}

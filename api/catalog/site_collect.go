@@ -86,7 +86,7 @@ func (c *Catalog) submit(ctx context.Context, call *tool.Call, spec crawl.Spec, 
 		return status, err
 	}
 	err = call.Session.Stay(ctx, func(agent queue.Agent) error {
-		status, err = c.Jobs.Submit(ctx, agent, spec, detach)
+		status, err = c.Queue.Jobs.Submit(ctx, agent, spec, detach)
 		return err
 	})
 	return status, err

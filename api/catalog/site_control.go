@@ -10,13 +10,13 @@ import (
 )
 
 func (c *Catalog) pause(ctx context.Context, call *tool.Call, args jobArgs) (tool.Result, error) {
-	return statusResult(c.Jobs.Pause(ctx, call.Session.Holder(), args.Job))
+	return statusResult(c.Queue.Jobs.Pause(ctx, call.Session.Holder(), args.Job))
 }
 
 func (c *Catalog) resume(ctx context.Context, call *tool.Call, args jobArgs) (tool.Result, error) {
 	var status queue.Status
 	err := call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
-		status, err = c.Jobs.Resume(ctx, agent, args.Job)
+		status, err = c.Queue.Jobs.Resume(ctx, agent, args.Job)
 		return err
 	})
 	return statusResult(status, err)
@@ -32,9 +32,9 @@ func (c *Catalog) cancel(ctx context.Context, call *tool.Call, args cancelArgs) 
 	case (args.Job == "") == (args.Monitor == ""):
 		return tool.Result{}, tool.Invalid("job", "give either job or monitor")
 	case args.Job != "":
-		return statusResult(c.Jobs.Cancel(ctx, call.Session.Holder(), args.Job))
+		return statusResult(c.Queue.Jobs.Cancel(ctx, call.Session.Holder(), args.Job))
 	}
-	monitor, err := c.Jobs.CancelMonitor(ctx, call.Session.Holder(), args.Monitor)
+	monitor, err := c.Queue.Monitors.Cancel(ctx, call.Session.Holder(), args.Monitor)
 	return tool.Textf(monitor, "Monitor %s is cancelled.", args.Monitor), err
 }
 
@@ -48,9 +48,9 @@ func (c *Catalog) release(ctx context.Context, call *tool.Call, args releaseArgs
 	err := call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
 		if args.Offset == nil {
 			result = tool.Textf(map[string]any{"job": args.Job, "deleted": true}, "Job %s and its rows are deleted.", args.Job)
-			return c.Jobs.Delete(ctx, agent, args.Job)
+			return c.Queue.Jobs.Delete(ctx, agent, args.Job)
 		}
-		result, err = statusResult(c.Jobs.Release(ctx, agent, args.Job, *args.Offset))
+		result, err = statusResult(c.Queue.Jobs.Release(ctx, agent, args.Job, *args.Offset))
 		return err
 	})
 	return result, err
@@ -62,7 +62,7 @@ type listArgs struct {
 }
 
 func (c *Catalog) jobs(ctx context.Context, call *tool.Call, args listArgs) (tool.Result, error) {
-	list, err := c.Jobs.Jobs(ctx, call.Session.Holder(), args.Offset, args.Limit)
+	list, err := c.Queue.Jobs.List(ctx, call.Session.Holder(), args.Offset, args.Limit)
 	if err != nil {
 		return tool.Result{}, err
 	}

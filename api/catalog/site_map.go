@@ -70,7 +70,7 @@ func (c *Catalog) findMap(ctx context.Context, call *tool.Call, args mapArgs) (s
 		return nil, 0, err
 	}
 	agent := call.Session.Agent(ctx)
-	links, limited, err := c.Jobs.Map(ctx, agent, spec)
+	links, limited, err := c.Queue.Calls.Map(ctx, agent, spec)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -88,7 +88,7 @@ type searchArgs struct {
 }
 
 func (c *Catalog) search(ctx context.Context, call *tool.Call, args searchArgs) (tool.Result, error) {
-	results, err := c.Jobs.Search(ctx, call.Session.Holder(), args.Query, cmp.Or(args.Count, defaultSearchCount))
+	results, err := c.Queue.Calls.Search(ctx, call.Session.Holder(), args.Query, cmp.Or(args.Count, defaultSearchCount))
 	if err != nil {
 		return tool.Result{}, err
 	}

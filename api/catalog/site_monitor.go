@@ -27,7 +27,7 @@ func (c *Catalog) monitor(ctx context.Context, call *tool.Call, args monitorArgs
 	}
 	var status queue.MonitorStatus
 	err := call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
-		status, err = c.Jobs.Monitor(ctx, agent, spec, args.Every)
+		status, err = c.Queue.Monitors.Create(ctx, agent, spec, args.Every)
 		return err
 	})
 	return tool.Textf(status, `Monitor %s checks now, for a baseline, and then every %d seconds. Read its changes with site {action: "monitors", monitor}; end it with cancel.%s`,
@@ -43,7 +43,7 @@ func (c *Catalog) monitors(ctx context.Context, call *tool.Call, args monitorsAr
 	if args.Monitor != "" {
 		return c.changes(ctx, call, args)
 	}
-	list, err := c.Jobs.Monitors(ctx, call.Session.Holder(), args.Offset, args.Limit)
+	list, err := c.Queue.Monitors.List(ctx, call.Session.Holder(), args.Offset, args.Limit)
 	text := fmt.Sprintf("%d monitors.", len(list.Monitors))
 	for _, monitor := range list.Monitors {
 		text += "\n" + describeMonitor(monitor)
@@ -52,7 +52,7 @@ func (c *Catalog) monitors(ctx context.Context, call *tool.Call, args monitorsAr
 }
 
 func (c *Catalog) changes(ctx context.Context, call *tool.Call, args monitorsArgs) (tool.Result, error) {
-	page, err := c.Jobs.Changes(ctx, call.Session.Holder(), args.Monitor, args.Offset, args.Limit)
+	page, err := c.Queue.Monitors.Changes(ctx, call.Session.Holder(), args.Monitor, args.Offset, args.Limit)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -43,7 +43,7 @@ func (c *Catalog) rows(ctx context.Context, call *tool.Call, args rowsArgs) (too
 	for _, condition := range args.Where {
 		q.Where = append(q.Where, query.Condition(condition))
 	}
-	found, status, err := c.Jobs.Query(ctx, call.Session.Holder(), args.Job, q)
+	found, status, err := c.Queue.Jobs.Query(ctx, call.Session.Holder(), args.Job, q)
 	if err != nil {
 		return tool.Result{}, err
 	}

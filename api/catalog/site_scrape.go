@@ -65,7 +65,7 @@ func (c *Catalog) scrape(ctx context.Context, call *tool.Call, args scrapeArgs) 
 	if err := c.prepare(ctx, call, spec); err != nil {
 		return tool.Result{}, err
 	}
-	row, err := c.Jobs.Scrape(ctx, call.Session.Agent(ctx), spec)
+	row, err := c.Queue.Calls.Scrape(ctx, call.Session.Agent(ctx), spec)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -35,10 +35,10 @@ type statusArgs struct {
 func (c *Catalog) status(ctx context.Context, call *tool.Call, args statusArgs) (tool.Result, error) {
 	agent := call.Session.Holder()
 	if args.Offset == nil && args.Limit == 0 {
-		return statusResult(c.Jobs.Wait(ctx, agent, args.Job, time.Duration(args.Wait)*time.Second))
+		return statusResult(c.Queue.Jobs.Wait(ctx, agent, args.Job, time.Duration(args.Wait)*time.Second))
 	}
 	if args.Wait > 0 {
-		if _, err := c.Jobs.Wait(ctx, agent, args.Job, time.Duration(args.Wait)*time.Second); err != nil {
+		if _, err := c.Queue.Jobs.Wait(ctx, agent, args.Job, time.Duration(args.Wait)*time.Second); err != nil {
 			return tool.Result{}, err
 		}
 	}
@@ -54,11 +54,11 @@ func statusResult(status queue.Status, err error) (tool.Result, error) {
 }
 
 func (c *Catalog) rowsResult(ctx context.Context, agent queue.Agent, job string, offset, limit int) (tool.Result, error) {
-	page, err := c.Jobs.Rows(ctx, agent, job, offset, limit, replyRowBytes)
+	page, err := c.Queue.Jobs.Rows(ctx, agent, job, offset, limit, replyRowBytes)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	data := queue.Page{Status: page.Status, Rows: []json.RawMessage{}, NextOffset: page.NextOffset}
+	data := queue.RowPage{Status: page.Status, Rows: []json.RawMessage{}, NextOffset: page.NextOffset}
 	var rows strings.Builder
 	room := replyRowBytes
 	for _, raw := range page.Rows {

@@ -51,7 +51,7 @@ func (c *Catalog) useSpace(ctx context.Context, call *tool.Call, args useSpaceAr
 	if err != nil {
 		return tool.Result{}, err
 	}
-	paused, err := c.Jobs.PausedJobs(ctx)
+	paused, err := c.Queue.Jobs.PausedBySpace(ctx)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -78,7 +78,7 @@ func (c *Catalog) listSpaces(ctx context.Context, call *tool.Call, _ struct{}) (
 	if err != nil {
 		return tool.Result{}, err
 	}
-	paused, err := c.Jobs.PausedJobs(ctx)
+	paused, err := c.Queue.Jobs.PausedBySpace(ctx)
 	if err != nil {
 		return tool.Result{}, err
 	}

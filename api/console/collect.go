@@ -44,7 +44,7 @@ func (o *Console) scrape(c *gin.Context, body pageBody) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.Jobs.Scrape(c.Request.Context(), visitor, spec)
+	return o.Queue.Calls.Scrape(c.Request.Context(), visitor, spec)
 }
 
 func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {
@@ -59,13 +59,13 @@ func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {
 		return nil, err
 	}
 	visitor.Space = home.Name
-	return o.Jobs.Submit(ctx, visitor, spec, true)
+	return o.Queue.Jobs.Submit(ctx, visitor, spec, true)
 }
 
 // visitor checks a spec. As on the command line, the URL that the owner typed is its own allow_local grant.
 func (o *Console) visitor(ctx context.Context, spec crawl.Spec) (queue.Agent, error) {
 	visitor := queue.Agent{ID: "console"}
-	plan, err := crawl.Compile(spec, o.Jobs.Limits())
+	plan, err := crawl.Compile(spec, o.Queue.Limits())
 	if err != nil {
 		return visitor, err
 	}

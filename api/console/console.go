@@ -31,7 +31,7 @@ type Config struct {
 	Spaces   *space.Store
 	Files    *files.Store
 	Guard    *egress.Guard
-	Jobs     *queue.Engine
+	Queue    *queue.Engine
 }
 
 // Console is the owner's side of a server.
@@ -45,7 +45,7 @@ type Console struct {
 func New(config Config) *Console {
 	ctx, stop := context.WithCancel(context.Background())
 	o := &Console{config, newProgress(), stop}
-	go o.progress.follow(ctx, config.Jobs)
+	go o.progress.follow(ctx, config.Queue.Jobs)
 	return o
 }
 
@@ -79,9 +79,9 @@ func (o *Console) Mount(public, owner gin.IRouter) {
 	owner.GET("/jobs", answer(o.listJobs))
 	owner.GET("/jobs/:job", answer(o.showJob))
 	owner.DELETE("/jobs/:job", answer(o.deleteJob))
-	owner.POST("/jobs/:job/pause", answer(steerJob(o.Jobs.Pause)))
-	owner.POST("/jobs/:job/resume", answer(steerJob(o.Jobs.Resume)))
-	owner.POST("/jobs/:job/cancel", answer(steerJob(o.Jobs.Cancel)))
+	owner.POST("/jobs/:job/pause", answer(steerJob(o.Queue.Jobs.Pause)))
+	owner.POST("/jobs/:job/resume", answer(steerJob(o.Queue.Jobs.Resume)))
+	owner.POST("/jobs/:job/cancel", answer(steerJob(o.Queue.Jobs.Cancel)))
 	owner.GET("/jobs/:job/rows", answer(o.showRows))
 	owner.GET("/jobs/:job/progress", answer(o.showProgress))
 	owner.GET("/jobs/:job/download", answer(o.downloadRows))

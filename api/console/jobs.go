@@ -24,11 +24,11 @@ func (o *Console) listJobs(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.Jobs.Jobs(c.Request.Context(), queue.Owner(), offset, cmp.Or(limit, jobsPerPage))
+	return o.Queue.Jobs.List(c.Request.Context(), queue.Owner(), offset, cmp.Or(limit, jobsPerPage))
 }
 
 func (o *Console) showJob(c *gin.Context) (any, error) {
-	return o.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
+	return o.Queue.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
 }
 
 func steerJob(steer func(context.Context, queue.Agent, string) (queue.Status, error)) route {
@@ -36,7 +36,7 @@ func steerJob(steer func(context.Context, queue.Agent, string) (queue.Status, er
 }
 
 func (o *Console) deleteJob(c *gin.Context) (any, error) {
-	return gin.H{"deleted": true}, o.Jobs.Delete(c.Request.Context(), queue.Owner(), c.Param("job"))
+	return gin.H{"deleted": true}, o.Queue.Jobs.Delete(c.Request.Context(), queue.Owner(), c.Param("job"))
 }
 
 func (o *Console) showRows(c *gin.Context) (any, error) {
@@ -44,16 +44,16 @@ func (o *Console) showRows(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.Jobs.Rows(c.Request.Context(), queue.Owner(), c.Param("job"), offset, limit, tool.MaxMessageBytes)
+	return o.Queue.Jobs.Rows(c.Request.Context(), queue.Owner(), c.Param("job"), offset, limit, tool.MaxMessageBytes)
 }
 
 func (o *Console) showProgress(c *gin.Context) (any, error) {
-	status, err := o.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
+	status, err := o.Queue.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
 	return gin.H{"samples": o.progress.of(status.Job)}, err
 }
 
 func (o *Console) downloadRows(c *gin.Context) (any, error) {
-	status, err := o.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
+	status, err := o.Queue.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (o *Console) downloadRows(c *gin.Context) (any, error) {
 // eachRow visits the rows that a job retained at that status, although it may be adding more.
 func (o *Console) eachRow(ctx context.Context, status queue.Status, visit func(json.RawMessage)) error {
 	for offset := status.FirstOffset; offset < status.RowCount; {
-		page, err := o.Jobs.Rows(ctx, queue.Owner(), status.Job, offset, min(status.RowCount-offset, maxPerPage), tool.MaxMessageBytes)
+		page, err := o.Queue.Jobs.Rows(ctx, queue.Owner(), status.Job, offset, min(status.RowCount-offset, maxPerPage), tool.MaxMessageBytes)
 		if err != nil || len(page.Rows) == 0 {
 			return err
 		}

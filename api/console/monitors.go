@@ -11,7 +11,7 @@ func (o *Console) listMonitors(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.Jobs.Monitors(c.Request.Context(), queue.Owner(), offset, limit)
+	return o.Queue.Monitors.List(c.Request.Context(), queue.Owner(), offset, limit)
 }
 
 func (o *Console) showChanges(c *gin.Context) (any, error) {
@@ -19,9 +19,9 @@ func (o *Console) showChanges(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.Jobs.Changes(c.Request.Context(), queue.Owner(), c.Param("monitor"), offset, limit)
+	return o.Queue.Monitors.Changes(c.Request.Context(), queue.Owner(), c.Param("monitor"), offset, limit)
 }
 
 func (o *Console) cancelMonitor(c *gin.Context) (any, error) {
-	return o.Jobs.CancelMonitor(c.Request.Context(), queue.Owner(), c.Param("monitor"))
+	return o.Queue.Monitors.Cancel(c.Request.Context(), queue.Owner(), c.Param("monitor"))
 }

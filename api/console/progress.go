@@ -53,7 +53,7 @@ type progress struct {
 
 func newProgress() *progress { return &progress{traces: map[string]*trace{}} }
 
-func (p *progress) follow(ctx context.Context, jobs *queue.Engine) {
+func (p *progress) follow(ctx context.Context, jobs *queue.Jobs) {
 	ticker := time.NewTicker(sampleInterval)
 	defer ticker.Stop()
 	var before []queue.Status

@@ -25,7 +25,7 @@ func (o *Console) listSpaces(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	paused, err := o.Jobs.PausedJobs(c.Request.Context())
+	paused, err := o.Queue.Jobs.PausedBySpace(c.Request.Context())
 	spaces := make([]spaceEntry, len(stored))
 	for i, info := range stored {
 		spaces[i] = spaceEntry{Info: info, PausedJobs: paused[info.Name]}
@@ -65,7 +65,7 @@ func (o *Console) configureSpace(c *gin.Context, config space.Config) (any, erro
 }
 
 func (o *Console) deleteSpace(c *gin.Context) (any, error) {
-	return gin.H{"deleted": true}, o.changeFreeSpace(c, func(name string) error { return o.Jobs.DeleteSpace(c.Request.Context(), name) })
+	return gin.H{"deleted": true}, o.changeFreeSpace(c, func(name string) error { return o.Queue.DeleteSpace(c.Request.Context(), name) })
 }
 
 // showLogin names the hosts that a login has cookies or storage of, and none of their values.

@@ -23,7 +23,7 @@ const databaseTimeout = 3 * time.Second
 type Sources struct {
 	Sessions *session.Manager
 	Policy   *policy.Policy
-	Jobs     *queue.Engine
+	Queue    *queue.Engine
 	Browsers *render.Pool
 }
 
@@ -78,7 +78,7 @@ func (s Sources) Collect(out chan<- prometheus.Metric) {
 
 	ctx, cancel := context.WithTimeout(context.Background(), databaseTimeout)
 	defer cancel()
-	jobs, err := s.Jobs.Stats(ctx)
+	jobs, err := s.Queue.Stats(ctx)
 	counter("pages_total", "Pages that this process has checkpointed.", jobs.Pages)
 	counter("rows_total", "Rows that this process has checkpointed.", jobs.Rows)
 	counter("failed_rows_total", "Rows among those that hold an error.", jobs.FailedRows)

@@ -59,7 +59,7 @@ type Config struct {
 	Files    *files.Store
 	Guard    *egress.Guard
 	Browsers *render.Pool
-	Jobs     *queue.Engine
+	Queue    *queue.Engine
 	Log      *slog.Logger
 }
 

@@ -21,7 +21,7 @@ type Session struct {
 	Started   time.Time
 	Permits   *policy.Permits
 	Files     files.Folder
-	Browser   *browse.Session
+	Browser   *browse.Driver
 	Replay    *replay.Recorder
 
 	manager   *Manager
@@ -175,7 +175,7 @@ func (s *Session) Close() {
 		s.Browser.Close()
 		ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
 		defer cancel()
-		if err := s.manager.config.Jobs.CloseAgent(ctx, s.Holder()); err != nil {
+		if err := s.manager.config.Queue.Agents.Close(ctx, s.Holder()); err != nil {
 			log.Warn("could not pause an agent's saved jobs", "error", err)
 		}
 		if err := s.Files.Discard(); err != nil {

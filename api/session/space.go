@@ -46,16 +46,16 @@ func (s *Session) moveTo(ctx context.Context, name string) error {
 	s.switching.Lock()
 	defer s.switching.Unlock()
 	s.Browser.Close()
-	jobs, old := s.manager.config.Jobs, s.Holder()
+	agents, old := s.manager.config.Queue.Agents, s.Holder()
 	if old.Space != "" {
-		if err := jobs.LeaveSpace(ctx, old); err != nil {
+		if err := agents.LeaveSpace(ctx, old); err != nil {
 			return err
 		}
 		defer s.manager.letGo(old.Space)
 	}
 	var err error
 	if name != "" {
-		if err = jobs.EnterSpace(ctx, queue.Agent{ID: s.Name, Space: name}); err != nil {
+		if err = agents.EnterSpace(ctx, queue.Agent{ID: s.Name, Space: name}); err != nil {
 			name = ""
 		}
 	}

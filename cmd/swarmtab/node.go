@@ -64,7 +64,7 @@ func (f *nodeFlags) logger() (*slog.Logger, error) {
 // step, and close undoes the steps that were taken.
 type node struct {
 	queue.Config
-	jobs     *queue.Engine
+	queue    *queue.Engine
 	stopJobs func()
 	cleanups []func()
 }
@@ -105,13 +105,13 @@ func (n *node) open(ctx context.Context, flags nodeFlags, dir datadir.Dir, key *
 }
 
 func (n *node) startJobs(ctx context.Context) (err error) {
-	if n.jobs, err = queue.Start(ctx, n.Config); err != nil {
+	if n.queue, err = queue.Start(ctx, n.Config); err != nil {
 		return err
 	}
 	n.stopJobs = sync.OnceFunc(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 		defer cancel()
-		if err := n.jobs.Stop(ctx); err != nil {
+		if err := n.queue.Stop(ctx); err != nil {
 			n.Logger.Warn("jobs did not stop cleanly; they go on from their last checkpoint", "error", err)
 		}
 	})

@@ -92,7 +92,7 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 	defer stop()
 	var front *api.Server
 	retire := func(ctx context.Context) bool {
-		idle := flags.idleExit > 0 && front.Sessions.IdleFor() > 0 && !n.jobs.Busy(ctx)
+		idle := flags.idleExit > 0 && front.Sessions.IdleFor() > 0 && !n.queue.Busy(ctx)
 		if idle {
 			stop()
 		}
@@ -100,7 +100,7 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 	}
 	front, err = api.New(api.Config{
 		Dir: dir, URL: cmp.Or(address.PublicURL, address.URL), Hosts: address.hosts, Version: release, Retire: retire,
-		Pool: n.Pool, Settings: n.Settings, Spaces: n.Spaces, Guard: n.Guard, Browsers: n.Browsers, Jobs: n.jobs, Log: n.Logger,
+		Pool: n.Pool, Settings: n.Settings, Spaces: n.Spaces, Guard: n.Guard, Browsers: n.Browsers, Queue: n.queue, Log: n.Logger,
 	})
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 
 	select {
 	case <-ctx.Done():
-	case <-whenIdle(ctx, n.jobs, front.Sessions, flags.idleExit):
+	case <-whenIdle(ctx, n.queue, front.Sessions, flags.idleExit):
 	case err = <-failed:
 	}
 	n.Logger.Info("stopping")
@@ -174,7 +174,7 @@ func serveHTTP(n *node, front *api.Server, listener net.Listener) <-chan error {
 
 // whenIdle returns a channel that closes once the server has had nothing to do
 // for patience. With no patience it never closes.
-func whenIdle(ctx context.Context, jobs *queue.Engine, sessions *session.Manager, patience time.Duration) <-chan struct{} {
+func whenIdle(ctx context.Context, work *queue.Engine, sessions *session.Manager, patience time.Duration) <-chan struct{} {
 	if patience <= 0 {
 		return nil
 	}
@@ -182,7 +182,7 @@ func whenIdle(ctx context.Context, jobs *queue.Engine, sessions *session.Manager
 	go func() {
 		defer close(idle)
 		for lastJob := time.Now(); ctx.Err() == nil; time.Sleep(min(patience, time.Second)) {
-			if jobs.Busy(ctx) {
+			if work.Busy(ctx) {
 				lastJob = time.Now()
 			}
 			if min(time.Since(lastJob), sessions.IdleFor()) >= patience {

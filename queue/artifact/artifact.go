@@ -86,11 +86,6 @@ func (s *Store) Find(ctx context.Context, uri string) (Artifact, error) {
 	return found, err
 }
 
-// List returns a space's artifacts.
-func (s *Store) List(ctx context.Context, space string) ([]Artifact, error) {
-	return s.query(ctx, `space = $1 ORDER BY job`, space)
-}
-
 // Publish returns the artifact of a job that has ended, and writes it first if
 // this is the first call.
 func (s *Store) Publish(ctx context.Context, id string) (Artifact, error) {

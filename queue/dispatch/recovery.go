@@ -2,16 +2,24 @@ package dispatch
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 )
 
 // River rescues a dead process's jobs after an hour, and replaces a dead leader
-// after twenty seconds. This file goes to River's tables to do both at once.
+// after twenty seconds. This file does both at once. River's API can neither
+// delete a running job nor remove a leader that does not answer, so those two
+// steps are SQL on its tables.
 
-// pickupTime is far more than passes between River's fetch of a ticket and its work.
-const pickupTime = 5 * time.Second
+const (
+	// pickupTime is far more than passes between River's fetch of a ticket and its work.
+	pickupTime = 5 * time.Second
+	// batchSize is the most jobs that River lists or deletes in one call.
+	batchSize = 10_000
+)
 
 // Standing is where an unfinished ticket is.
 type Standing struct {
@@ -25,17 +33,34 @@ func (d *Dispatcher) Outstanding(ctx context.Context) (map[Ticket]Standing, erro
 	if err := d.dropUnworked(ctx); err != nil {
 		return nil, err
 	}
+	var now time.Time // by the database's clock, as a ticket's times are
+	if err := d.pool.QueryRow(ctx, `SELECT now()`).Scan(&now); err != nil {
+		return nil, err
+	}
 	tickets := map[Ticket]Standing{}
-	var ticket Ticket
-	var standing Standing
-	rows, _ := d.pool.Query(ctx, `
-		SELECT args, priority - 1, CASE state WHEN 'available' THEN now() - scheduled_at ELSE '0' END
-		FROM river_job WHERE state IN ('available', 'scheduled', 'running')`)
-	_, err := pgx.ForEachRow(rows, []any{&ticket, &standing.Rank, &standing.Waiting}, func() error {
-		tickets[ticket] = standing
-		return nil
-	})
-	return tickets, err
+	unfinished := river.NewJobListParams().Kinds(Ticket{}.Kind()).First(batchSize).
+		States(rivertype.JobStateAvailable, rivertype.JobStateScheduled, rivertype.JobStateRunning)
+	for {
+		found, err := d.client.JobList(ctx, unfinished)
+		if err != nil {
+			return nil, err
+		}
+		for _, job := range found.Jobs {
+			var ticket Ticket
+			if err := json.Unmarshal(job.EncodedArgs, &ticket); err != nil {
+				return nil, err
+			}
+			standing := Standing{Rank: job.Priority - 1}
+			if job.State == rivertype.JobStateAvailable {
+				standing.Waiting = max(now.Sub(job.ScheduledAt), 0)
+			}
+			tickets[ticket] = standing
+		}
+		if len(found.Jobs) < batchSize {
+			return tickets, nil
+		}
+		unfinished = unfinished.After(found.LastCursor)
+	}
 }
 
 // dropUnworked removes the tickets that River believes this process is working,
@@ -57,8 +82,17 @@ func (d *Dispatcher) dropUnworked(ctx context.Context) error {
 func (d *Dispatcher) ForgetDead(ctx context.Context) error {
 	_, err := d.pool.Exec(ctx, `
 		WITH deposed AS (DELETE FROM river_leader WHERE leader_id NOT IN (SELECT id FROM processes))
-		DELETE FROM river_job
-		WHERE state = 'running' AND attempted_by[1] NOT IN (SELECT id FROM processes)
-			OR state = 'available' AND queue LIKE '%-%' AND split_part(queue, '-', 2) NOT IN (SELECT id FROM processes)`)
-	return err
+		DELETE FROM river_job WHERE state = 'running' AND attempted_by[1] NOT IN (SELECT id FROM processes)`)
+	if err != nil {
+		return err
+	}
+	// A local lane's queue is named after the lane and its process.
+	orphaned := river.NewJobDeleteManyParams().Kinds(Ticket{}.Kind()).States(rivertype.JobStateAvailable).First(batchSize).
+		Where(`queue LIKE '%-%' AND split_part(queue, '-', 2) NOT IN (SELECT id FROM processes)`)
+	for {
+		deleted, err := d.client.JobDeleteMany(ctx, orphaned)
+		if err != nil || len(deleted.Jobs) < batchSize {
+			return err
+		}
+	}
 }

@@ -155,7 +155,7 @@ func TestBoundsAreExactUnderRacingJobs(t *testing.T) {
 
 func TestAHolderSharesOneBoundWithItsSpace(t *testing.T) {
 	saved := newSaved(t)
-	private := NewMemory(saved, func(Change) {})
+	private := NewMemory(NewQuota(saved.pool), func(Change) {})
 	require.NoError(t, private.Hold(t.Context(), "agent", "ada"))
 	inSpace, own := new(create(t, saved, "ada")), new(create(t, private, "agent"))
 	bounds := Bounds{Job: 1000, Agent: 1000}

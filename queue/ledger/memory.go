@@ -12,7 +12,7 @@ import (
 // Memory is the ledger of private jobs. Of all that it holds, only one number
 // ever reaches the database: the bytes retained by an agent that holds a space.
 type Memory struct {
-	saved    *Postgres
+	quota    *Quota
 	onChange func(Change)
 
 	mu       sync.Mutex
@@ -37,9 +37,9 @@ type record struct {
 }
 
 // NewMemory returns an empty ledger that shares agents' bounds with their
-// spaces in saved, and tells onChange of each Update and Delete.
-func NewMemory(saved *Postgres, onChange func(Change)) *Memory {
-	return &Memory{saved: saved, onChange: onChange, accounts: map[string]*account{}, byJob: map[string]*account{}}
+// spaces through quota, and tells onChange of each Update and Delete.
+func NewMemory(quota *Quota, onChange func(Change)) *Memory {
+	return &Memory{quota: quota, onChange: onChange, accounts: map[string]*account{}, byJob: map[string]*account{}}
 }
 
 func (m *Memory) account(agent string) *account {
@@ -75,11 +75,11 @@ func (m *Memory) Hold(ctx context.Context, agent, space string) error {
 	a := m.account(agent)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if err := m.saved.chargeHolder(ctx, a.space, 0, unbounded); err != nil {
+	if err := m.quota.chargeHolder(ctx, a.space, 0, unbounded); err != nil {
 		return err
 	}
 	a.space = space
-	return m.saved.chargeHolder(ctx, space, a.bytes, unbounded)
+	return m.quota.chargeHolder(ctx, space, a.bytes, unbounded)
 }
 
 // Forget deletes all of an agent's jobs.
@@ -109,7 +109,7 @@ func (m *Memory) charge(ctx context.Context, a *account, bytes, bound int64) err
 	if a.bytes+bytes > bound {
 		return ErrFull
 	}
-	if err := m.saved.chargeHolder(ctx, a.space, a.bytes+bytes, bound); err != nil {
+	if err := m.quota.chargeHolder(ctx, a.space, a.bytes+bytes, bound); err != nil {
 		return err
 	}
 	a.bytes += bytes
@@ -240,7 +240,7 @@ func (m *Memory) Append(ctx context.Context, job Job, checkpoint crawl.Checkpoin
 
 func (m *Memory) Usage(ctx context.Context, id string) (used Bounds, err error) {
 	_, err = m.with(id, func(a *account, r *record) error {
-		inSpace, err := m.saved.savedBytes(ctx, a.space)
+		inSpace, err := m.quota.savedBytes(ctx, a.space)
 		used = Bounds{Job: r.Bytes(), Agent: a.bytes + inSpace}
 		return err
 	})

@@ -3,7 +3,6 @@ package ledger
 import (
 	"context"
 	"errors"
-	"math"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -11,9 +10,6 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/seal"
 )
-
-// unbounded is the bound of a charge that may not fail.
-const unbounded = math.MaxInt64
 
 // Postgres is the ledger of saved jobs. It keeps nothing in memory. Whatever
 // locks both a job and its space locks the job first.
@@ -165,30 +161,4 @@ func (p *Postgres) Usage(ctx context.Context, id string) (used Bounds, err error
 	err = p.pool.QueryRow(ctx, `SELECT bytes, saved_bytes + holder_bytes FROM jobs JOIN spaces ON name = space WHERE id = $1`, id).
 		Scan(&used.Job, &used.Agent)
 	return used, notFoundIfNoRows(err)
-}
-
-// chargeHolder records the private bytes of a space's holder, unless they and
-// the space's own would pass bound. With no space there is nothing to record.
-func (p *Postgres) chargeHolder(ctx context.Context, space string, bytes, bound int64) error {
-	if space == "" {
-		return nil
-	}
-	charged, err := p.pool.Exec(ctx, `UPDATE spaces SET holder_bytes = $2 WHERE name = $1 AND saved_bytes + $2 <= $3`, space, bytes, bound)
-	if err == nil && charged.RowsAffected() == 0 && bound != unbounded {
-		return ErrFull
-	}
-	return err
-}
-
-func (p *Postgres) savedBytes(ctx context.Context, space string) (bytes int64, err error) {
-	if space != "" {
-		err = p.pool.QueryRow(ctx, `SELECT coalesce(sum(saved_bytes), 0) FROM spaces WHERE name = $1`, space).Scan(&bytes)
-	}
-	return bytes, err
-}
-
-// ForgetHolders clears the charges of a server whose agents are gone.
-func (p *Postgres) ForgetHolders(ctx context.Context) error {
-	_, err := p.pool.Exec(ctx, `UPDATE spaces SET holder_bytes = 0 WHERE holder_bytes <> 0`)
-	return err
 }

@@ -52,8 +52,8 @@ type Values struct {
 	New json.RawMessage `json:"new"`
 }
 
-// Page is what a monitor last saw at a URL: text, or extracted records.
-type Page struct {
+// Observation is what a monitor last saw at a URL: text, or extracted records.
+type Observation struct {
 	Text    string         `json:"text,omitempty"`
 	Records []query.Record `json:"records,omitempty"`
 	// Unread marks a page that was there from the start but has failed so far.
@@ -63,7 +63,7 @@ type Page struct {
 // Snapshot is all that one check leaves for the next.
 type Snapshot struct {
 	// Pages is nil until a check has reached the site.
-	Pages map[string]Page `json:"pages"`
+	Pages map[string]Observation `json:"pages"`
 	// Visits lets the next check make its requests conditional.
 	Visits map[string][]byte `json:"visits"`
 }
@@ -86,14 +86,14 @@ func (s Snapshot) Unseen(rows []crawl.Row) []string {
 // Compare returns the pages to watch after a check that gave rows and found the
 // dropped URLs to be off the site, and what changed. The first check to reach
 // the site only sets the baseline.
-func Compare(before map[string]Page, rows []crawl.Row, dropped []string, at time.Time) (after map[string]Page, changes []Change) {
+func Compare(before map[string]Observation, rows []crawl.Row, dropped []string, at time.Time) (after map[string]Observation, changes []Change) {
 	baseline := before == nil
 	if baseline && !slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error == nil || Gone(row) }) && len(rows) > 0 {
 		return nil, nil
 	}
-	after = map[string]Page{}
+	after = map[string]Observation{}
 	maps.Copy(after, before)
-	note := func(url, kind string, from, to Page) {
+	note := func(url, kind string, from, to Observation) {
 		if change := describe(from, to, kind == Changed); kind != Changed || change.Fields != nil || change.Diff != "" {
 			change.URL, change.At, change.Change = url, at, kind
 			changes = append(changes, change)
@@ -106,39 +106,39 @@ func Compare(before map[string]Page, rows []crawl.Row, dropped []string, at time
 		case Gone(row):
 			dropped = append(dropped, row.URL)
 		case row.Error != nil && baseline:
-			after[row.URL] = Page{Unread: true}
+			after[row.URL] = Observation{Unread: true}
 		case row.Error == nil:
-			page := pageOf(row)
+			page := observe(row)
 			after[row.URL] = page
 			if known && !old.Unread {
 				note(row.URL, Changed, old, page)
 			} else if !known && !baseline {
-				note(row.URL, New, Page{}, page)
+				note(row.URL, New, Observation{}, page)
 			}
 		}
 	}
 	for _, url := range dropped {
 		if old, known := after[url]; known {
 			delete(after, url)
-			note(url, Removed, old, Page{})
+			note(url, Removed, old, Observation{})
 		}
 	}
 	return after, changes
 }
 
-// pageOf keeps an envelope's data alone: a value that only moved has not changed.
-func pageOf(row crawl.Row) Page {
+// observe keeps an envelope's data alone: a value that only moved has not changed.
+func observe(row crawl.Row) Observation {
 	if row.Format != "json" {
-		return Page{Text: row.Text}
+		return Observation{Text: row.Text}
 	}
 	records := query.Flatten(row.URL, row.Text, "")
 	for i, record := range records {
 		records[i] = slices.DeleteFunc(record, func(field query.Field) bool { return field.Name == query.URLField })
 	}
-	return Page{Records: records}
+	return Observation{Records: records}
 }
 
-func describe(from, to Page, withDiff bool) Change {
+func describe(from, to Observation, withDiff bool) Change {
 	var change Change
 	var diff strings.Builder
 	diff.WriteString(udiff.Unified("old", "new", lines(from), lines(to)))
@@ -185,7 +185,7 @@ func (c *Change) compareFields(from, to map[string]json.RawMessage, diff *string
 
 // fields names the values of several records by their place, as in "2.price".
 // Each is spelt as encoding/json stores it, so that a stored one equals a fresh one.
-func fields(page Page, single bool) map[string]json.RawMessage {
+func fields(page Observation, single bool) map[string]json.RawMessage {
 	values := map[string]json.RawMessage{}
 	for i, record := range page.Records {
 		for _, field := range record {
@@ -198,7 +198,7 @@ func fields(page Page, single bool) map[string]json.RawMessage {
 	return values
 }
 
-func lines(page Page) string {
+func lines(page Observation) string {
 	var text strings.Builder
 	if page.Text != "" {
 		text.WriteString(strings.TrimSuffix(page.Text, "\n") + "\n")

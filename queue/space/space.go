@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/swarmtab/swarmtab/crawl/identity"
-	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/seal"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -54,7 +54,7 @@ func (s *Store) Ensure(ctx context.Context, name string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return outage.Patiently(ctx, func() (Info, error) { return s.ensure(ctx, name) })
+	return dbretry.Briefly(ctx, func() (Info, error) { return s.ensure(ctx, name) })
 }
 
 func (s *Store) ensure(ctx context.Context, name string) (Info, error) {
@@ -72,7 +72,7 @@ func (s *Store) ensure(ctx context.Context, name string) (Info, error) {
 
 // List returns every space, by name.
 func (s *Store) List(ctx context.Context) ([]Info, error) {
-	return outage.Patiently(ctx, func() ([]Info, error) {
+	return dbretry.Briefly(ctx, func() ([]Info, error) {
 		rows, _ := s.pool.Query(ctx, selectInfo+` ORDER BY name`)
 		return pgx.CollectRows(rows, pgx.RowToStructByPos[Info])
 	})
@@ -81,7 +81,7 @@ func (s *Store) List(ctx context.Context) ([]Info, error) {
 // Get returns a space's login together with the owner's choices for it.
 func (s *Store) Get(ctx context.Context, name string) (identity.Identity, error) {
 	var sealedLogin, sealedConfig []byte
-	err := outage.PatientlyDo(ctx, func() error {
+	err := dbretry.BrieflyDo(ctx, func() error {
 		return s.pool.QueryRow(ctx, `SELECT login, config FROM spaces WHERE name = $1`, name).Scan(&sealedLogin, &sealedConfig)
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -154,7 +154,7 @@ func (s *Store) Delete(ctx context.Context, name string) error {
 }
 
 func (s *Store) change(ctx context.Context, name, sql string, args ...any) error {
-	changed, err := outage.Patiently(ctx, func() (pgconn.CommandTag, error) { return s.pool.Exec(ctx, sql, append([]any{name}, args...)...) })
+	changed, err := dbretry.Briefly(ctx, func() (pgconn.CommandTag, error) { return s.pool.Exec(ctx, sql, append([]any{name}, args...)...) })
 	if err != nil {
 		return fmt.Errorf("change the space: %w", err)
 	}

@@ -70,16 +70,16 @@ func newServer(t testing.TB) *server {
 	require.NoError(t, err)
 
 	log := slog.New(slog.DiscardHandler)
-	c.Jobs, err = queue.Start(t.Context(), queue.Config{
+	c.Queue, err = queue.Start(t.Context(), queue.Config{
 		Pool: db, Key: key, Settings: c.Settings, Spaces: c.Spaces, Guard: c.Guard, Browsers: browsers,
 		Serve: true, Workers: 1, ArtifactDir: t.TempDir(), Logger: log,
 	})
 	require.NoError(t, err)
-	t.Cleanup(func() { _ = c.Jobs.Stop(context.Background()) })
+	t.Cleanup(func() { _ = c.Queue.Stop(context.Background()) })
 
 	s := &server{Catalog: c, t: t, policy: policy.New(c.Settings)}
 	c.Sessions = session.NewManager(session.Config{
-		Settings: c.Settings, Spaces: c.Spaces, Policy: s.policy, Files: c.Files, Guard: c.Guard, Browsers: browsers, Jobs: c.Jobs, Log: log,
+		Settings: c.Settings, Spaces: c.Spaces, Policy: s.policy, Files: c.Files, Guard: c.Guard, Browsers: browsers, Queue: c.Queue, Log: log,
 	})
 	t.Cleanup(c.Sessions.Close)
 	s.dispatcher = tool.NewDispatcher(c.Tools(), log, func(string, string, time.Duration) {})

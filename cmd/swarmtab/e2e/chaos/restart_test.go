@@ -15,6 +15,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
+	"github.com/swarmtab/swarmtab/queue/queuetest"
 )
 
 func TestSIGTERMStopsEverythingAndOnlyDetachedJobsGoOn(t *testing.T) {
@@ -102,7 +103,8 @@ func TestAMonitorGoesOnAcrossRestarts(t *testing.T) {
 		agent = server.Agent().UseSpace("watch")
 		before := checks()
 		if !*long { // which waits out each minute
-			db.exec(`UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled'; UPDATE monitors SET due_at = now()`)
+			db.exec(`UPDATE monitors SET due_at = now()`)
+			queuetest.RiverOf(t, db.pool).RunScheduled(queuetest.Value[int64](t, db.pool, `SELECT epoch FROM monitors`))
 		}
 		worker = home.Worker()
 		eventually(t, "the next check is done", func() bool { return checks() > before })
@@ -145,7 +147,7 @@ func TestWhatAKilledServerLeftIsSwept(t *testing.T) {
 	require.Empty(t, entriesOf(t, home, "profiles"))
 	eventually(t, "the old artifact is deleted", func() bool { return len(entriesOf(t, home, "artifacts")) == 1 })
 	require.DirExists(t, filepath.Join(home.Dir, "artifacts", kept.id))
-	eventually(t, "River's finished rows are deleted", func() bool { return db.count("river_job") == 0 })
+	eventually(t, "River's finished rows are deleted", func() bool { return len(queuetest.RiverOf(t, db.pool).Jobs()) == 0 })
 }
 
 func TestANewerStoredFormatIsRefusedUntouched(t *testing.T) {

@@ -16,12 +16,13 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
+	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/render/rendertest"
 )
 
@@ -242,13 +243,11 @@ func TestAMonitorsChangesAreShown(t *testing.T) {
 	console.awaitText("Nothing has changed", "Checks\n1")
 
 	price.Store(7)
-	database, err := pgx.Connect(t.Context(), databaseURL)
+	database, err := pgxpool.New(t.Context(), databaseURL)
 	require.NoError(t, err)
-	defer database.Close(t.Context())
+	defer database.Close()
 	rig.Await(t, "a second check", func() bool {
-		// What River's scheduler does when the hour is up.
-		_, err := database.Exec(t.Context(), `UPDATE river_job SET state = 'available', scheduled_at = now() WHERE state = 'scheduled' AND queue = 'monitors'`)
-		require.NoError(t, err)
+		queuetest.RiverOf(t, database).RunScheduled(2)
 		return ownerGets(t, server, "monitors/"+monitor).Get("checks").Int() > 1
 	})
 	console.awaitText("Changed", "100.5 107.5")

@@ -4,67 +4,73 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
-	"github.com/swarmtab/swarmtab/queue/outage"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 const noteDiskFull = "The database's disk is full. No row is lost: free some space, then resume the job."
 
+// runner runs the jobs whose tickets reach this process, and recovers those of dead processes.
+type runner struct {
+	process *process
+	store   *jobStore
+	crawler *crawler
+}
+
 // jobWorker returns the work of a lane whose jobs are in that ledger.
-func (e *Engine) jobWorker(jobs ledger.Ledger) func(context.Context, dispatch.Ticket) {
+func (r *runner) jobWorker(jobs ledger.Ledger) func(context.Context, dispatch.Ticket) {
 	return func(ctx context.Context, ticket dispatch.Ticket) {
 		// Listed before it claims the job, so that no later change can miss it.
-		ctx, run := e.runs.begin(ctx, ticket)
-		defer e.runs.end(run)
-		job, err := outage.Outlast(ctx, func() (ledger.Job, error) { return jobs.Update(e.life, ticket.ID, e.claiming(ticket)) })
+		ctx, run := r.process.runs.begin(ctx, ticket)
+		defer r.process.runs.end(run)
+		job, err := dbretry.UntilCancelled(ctx, func() (ledger.Job, error) { return jobs.Update(r.process.life, ticket.ID, r.claiming(ticket)) })
 		if err != nil {
 			return // the ticket is stale, or else a sweep issues another
 		}
-		e.log.Info("job started", "job", job.ID, "rows", job.Rows)
-		log := &jobLog{engine: e, jobs: jobs, job: job, run: run}
-		stop, err := e.crawl(ctx, log)
-		e.settle(log, stop, err, ctx.Err() != nil)
+		r.process.log.Info("job started", "job", job.ID, "rows", job.Rows)
+		log := &jobLog{process: r.process, jobs: jobs, job: job, run: run}
+		stop, err := r.crawl(ctx, log)
+		r.settle(log, stop, err, ctx.Err() != nil)
 	}
 }
 
-func (e *Engine) claiming(ticket dispatch.Ticket) transition {
+func (r *runner) claiming(ticket dispatch.Ticket) transition {
 	return func(job *ledger.Job) error {
 		// The job is running already if the reply to an earlier attempt was lost.
-		if job.Epoch != ticket.Epoch || job.State != ledger.Queued && job.Runner != e.member.ID {
+		if job.Epoch != ticket.Epoch || job.State != ledger.Queued && job.Runner != r.process.member.ID {
 			return errNoChange
 		}
-		job.State, job.Runner, job.ChangedAt = ledger.Running, e.member.ID, time.Now().UTC()
+		job.State, job.Runner, job.ChangedAt = ledger.Running, r.process.member.ID, time.Now().UTC()
 		return nil
 	}
 }
 
 // crawl runs a claimed job until it stops.
-func (e *Engine) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
+func (r *runner) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
 	job := log.job
-	if err := e.catchUp(ctx); err != nil {
+	if err := r.process.catchUp(ctx); err != nil {
 		return "", err
 	}
-	spec, err := outage.Outlast(ctx, func() (crawl.Spec, error) { return log.jobs.Spec(ctx, job.ID) })
+	spec, err := dbretry.UntilCancelled(ctx, func() (crawl.Spec, error) { return log.jobs.Spec(ctx, job.ID) })
 	if err != nil {
 		return "", err
 	}
-	plan, err := crawl.Compile(spec, e.limitsSince(job.Limits))
+	plan, err := crawl.Compile(spec, r.process.rules.limitsSince(job.Limits))
 	if err != nil {
 		return "", err
 	}
-	v := e.privateVisitor(job.Owner, job.Login)
+	v := r.crawler.privateVisitor(job.Owner, job.Login)
 	if job.Saved {
-		if v, err = e.spaceVisitor(ctx, job.Owner); err != nil {
+		if v, err = r.crawler.spaceVisitor(ctx, job.Owner); err != nil {
 			return "", err
 		}
 	}
-	env, closeEnv, err := e.jobEnv(v, job.Grants)
+	env, closeEnv, err := r.crawler.jobEnv(v, job.Grants)
 	if err != nil {
 		return "", err
 	}
@@ -73,41 +79,30 @@ func (e *Engine) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
 	log.narrowed = env.Window > 0
 	for {
 		// After a freeze, or when another job took the room that this one counted on, it goes back to its checkpoint.
-		stop, err := e.safeRun(ctx, plan, env, log)
-		if thawed := err != nil && e.pulse.beat() != log.freezes; ctx.Err() != nil || !thawed && !errors.Is(err, ledger.ErrFull) {
+		stop, err := r.crawler.run(ctx, plan, env, log)
+		if thawed := err != nil && r.process.pulse.beat() != log.freezes; ctx.Err() != nil || !thawed && !errors.Is(err, ledger.ErrFull) {
 			return stop, err
 		}
 	}
 }
 
-// safeRun turns a panic into an error, so that the work is not left without a verdict.
-func (e *Engine) safeRun(ctx context.Context, plan *crawl.Plan, env crawl.Env, log crawl.Log) (stop crawl.Stop, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			e.log.Error("crawl panicked", "stack", string(debug.Stack()))
-			err = fmt.Errorf("a fault in Swarmtab: %v", cause)
-		}
-	}()
-	return crawl.Run(ctx, plan, env, log)
-}
-
 // settle records how a run ended. It does not give up while the process lives:
 // nothing else would end a job whose runner is alive.
-func (e *Engine) settle(log *jobLog, stop crawl.Stop, runErr error, interrupted bool) {
+func (r *runner) settle(log *jobLog, stop crawl.Stop, runErr error, interrupted bool) {
 	if errors.Is(runErr, ledger.ErrFenced) {
 		return
 	}
 	next := verdict(log, stop, runErr, interrupted)
-	job, err := outage.Repeat(e.life, func(err error) bool { return ignoreGone(err) != nil }, func() (ledger.Job, error) {
-		return e.update(e.life, log.job, ifStill(log.job, next))
+	job, err := dbretry.While(r.process.life, func(err error) bool { return ignoreGone(err) != nil }, func() (ledger.Job, error) {
+		return r.store.update(r.process.life, log.job, ifStill(log.job, next))
 	})
 	if err != nil || stop != crawl.StopRetention || job.Epoch != log.job.Epoch+1 || job.Reason != string(stop) {
 		return
 	}
 	// A release between the run's last look and its pause found nothing to wake.
 	lastSeen := log.room
-	if room, err := log.Room(e.life); err == nil && room > lastSeen {
-		_, _ = e.update(e.life, job, ifStill(job, queueing)) // failing that, it stays paused and says why
+	if room, err := log.Room(r.process.life); err == nil && room > lastSeen {
+		_, _ = r.store.update(r.process.life, job, ifStill(job, queueing)) // failing that, it stays paused and says why
 	}
 }
 
@@ -125,7 +120,7 @@ func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transiti
 	case diskFull(err):
 		log.run.outOfDisk.Store(true) // for status, in case not even the pause can be written
 		return pausing(reasonDiskFull, noteDiskFull)
-	case interrupted || outage.Transient(err) || errors.Is(err, errWiden):
+	case interrupted || dbretry.Transient(err) || errors.Is(err, errWiden):
 		return queueing
 	case errcode.Of(err) != "" && log.job.Head.Visited == 0: // the site or an example page would not let it begin
 		return ending(ledger.Failed, err.Error(), "")

@@ -1,4 +1,4 @@
-package outage_test
+package dbretry_test
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
-	"github.com/swarmtab/swarmtab/queue/outage"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -76,7 +76,7 @@ func TestAConnectionLostAtAnyByteIsAnOutage(t *testing.T) {
 					require.Positive(t, bytes)
 					return
 				}
-				require.True(t, outage.Transient(err), "after %d bytes: %v", bytes, err)
+				require.True(t, dbretry.Transient(err), "after %d bytes: %v", bytes, err)
 			}
 		})
 	}
@@ -87,5 +87,5 @@ func TestAFaultyStatementIsNoOutage(t *testing.T) {
 	defer conn.Close(t.Context())
 	_, err := conn.Exec(t.Context(), "SELECT 1/0")
 	require.ErrorContains(t, err, "division by zero")
-	require.False(t, outage.Transient(err))
+	require.False(t, dbretry.Transient(err))
 }

@@ -1,6 +1,6 @@
-// Package outage lets work ride out a database that is away or restarting.
+// Package dbretry repeats work while the database is away or restarting.
 // What it repeats must be safe to do twice, since a reply may have been lost.
-package outage
+package dbretry
 
 import (
 	"context"
@@ -41,8 +41,8 @@ func Transient(err error) bool {
 	return broken || ended || pgconn.SafeToRetry(err)
 }
 
-// Repeat runs do again while it fails in a way that again accepts, until ctx ends.
-func Repeat[T any](ctx context.Context, again func(error) bool, do func() (T, error)) (T, error) {
+// While runs do again while it fails in a way that again accepts, until ctx ends.
+func While[T any](ctx context.Context, again func(error) bool, do func() (T, error)) (T, error) {
 	for {
 		result, err := do()
 		if err == nil || !again(err) {
@@ -56,24 +56,24 @@ func Repeat[T any](ctx context.Context, again func(error) bool, do func() (T, er
 	}
 }
 
-// Outlast waits for the database until ctx ends. It is for work in the background.
-func Outlast[T any](ctx context.Context, do func() (T, error)) (T, error) {
-	return Repeat(ctx, Transient, do)
+// UntilCancelled waits for the database until ctx ends. It is for work in the background.
+func UntilCancelled[T any](ctx context.Context, do func() (T, error)) (T, error) {
+	return While(ctx, Transient, do)
 }
 
-// Patiently waits for the database as long as an agent's call may.
-func Patiently[T any](ctx context.Context, do func() (T, error)) (T, error) {
+// Briefly waits for the database as long as an agent's call may.
+func Briefly[T any](ctx context.Context, do func() (T, error)) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	result, err := Outlast(ctx, do)
+	result, err := UntilCancelled(ctx, do)
 	if Transient(err) {
 		err = fmt.Errorf("the database is not answering; no row is lost, so try again shortly: %w", err)
 	}
 	return result, err
 }
 
-// PatientlyDo is Patiently for work with no result.
-func PatientlyDo(ctx context.Context, do func() error) error {
-	_, err := Patiently(ctx, func() (any, error) { return nil, do() })
+// BrieflyDo is Briefly for work with no result.
+func BrieflyDo(ctx context.Context, do func() error) error {
+	_, err := Briefly(ctx, func() (any, error) { return nil, do() })
 	return err
 }

@@ -1,0 +1,94 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/swarmtab/swarmtab/queue/dbretry"
+	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/schema/errcode"
+)
+
+// rememberClosed is longer than any call that was under way when its session closed.
+const rememberClosed = 10 * time.Minute
+
+// Agents follows which agents are connected and which spaces they hold, and
+// pauses or deletes their jobs when that changes.
+type Agents struct {
+	jobs   *jobStore
+	states sync.Map // agent ID → *agentState
+}
+
+// agentState is locked while one of the agent's jobs is started, so that none
+// can start after the agent has left its space or closed.
+type agentState struct {
+	sync.Mutex
+	left   string // the space that it last left, unless it came back
+	closed atomic.Bool
+	spare  atomic.Pointer[callRoute]
+}
+
+func (as *Agents) stateOf(a Agent) *agentState {
+	found, _ := as.states.LoadOrStore(a.ID, &agentState{})
+	return found.(*agentState)
+}
+
+// lock keeps an agent from leaving until unlock. It fails if the agent has left already.
+func (as *Agents) lock(a Agent) (unlock func(), err error) {
+	state := as.stateOf(a)
+	state.Lock()
+	if state.closed.Load() || a.Space != "" && a.Space == state.left {
+		state.Unlock()
+		return nil, errcode.New(errcode.NotFound, "the session closed, or left its space, while this call was under way")
+	}
+	return state.Unlock, nil
+}
+
+// EnterSpace says that an agent now holds a.Space, whose rows then count
+// against it together with its private ones.
+func (as *Agents) EnterSpace(ctx context.Context, a Agent) error {
+	state := as.stateOf(a)
+	state.Lock()
+	defer state.Unlock()
+	state.left = ""
+	return dbretry.BrieflyDo(ctx, func() error { return as.jobs.private.Hold(ctx, a.ID, a.Space) })
+}
+
+// LeaveSpace pauses the jobs of a.Space that are not detached. Call it before
+// another agent may take the space.
+func (as *Agents) LeaveSpace(ctx context.Context, a Agent) error {
+	if a.Space == "" {
+		return nil
+	}
+	state := as.stateOf(a)
+	state.Lock()
+	defer state.Unlock()
+	state.left = a.Space
+	return dbretry.BrieflyDo(ctx, func() error {
+		jobs, err := ownedJobs{as.jobs.saved, a.Space}.list(ctx, ledger.Queued, ledger.Running)
+		for _, job := range jobs {
+			if job.State.Active() && !job.Detached {
+				_, pauseErr := as.jobs.update(ctx, job, pausing(reasonSessionClosed, ""))
+				err = errors.Join(err, ignoreGone(pauseErr))
+			}
+		}
+		return errors.Join(err, as.jobs.private.Hold(ctx, a.ID, ""))
+	})
+}
+
+// Close ends a session: it leaves its space and loses its private jobs.
+func (as *Agents) Close(ctx context.Context, a Agent) error {
+	state := as.stateOf(a)
+	state.closed.Store(true)
+	err := as.LeaveSpace(ctx, a)
+	state.Lock()
+	defer state.Unlock()
+	as.jobs.private.Forget(a.ID)
+	state.spare.Swap(nil).close()
+	id := a.ID // not a, which would keep the session's browser state alive
+	time.AfterFunc(rememberClosed, func() { as.states.Delete(id) })
+	return err
+}

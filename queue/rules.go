@@ -1,0 +1,51 @@
+package queue
+
+import (
+	"slices"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/settings"
+)
+
+// rules says what the owner's settings allow, as they are at each call.
+type rules struct{ settings *settings.Store }
+
+func (r rules) limits() crawl.Limits {
+	s := r.settings.Get()
+	return crawl.Limits{MaxPages: s.MaxCrawlPages, MaxDepth: s.MaxCrawlDepth, MaxBodyBytes: int64(s.MaxBodyMiB) << 20, PageTimeout: s.PageTimeout()}
+}
+
+// limitsSince keeps the extent that a job was accepted with, which decides its
+// rows, and takes the rest from the present settings.
+func (r rules) limitsSince(accepted crawl.Limits) crawl.Limits {
+	limits := r.limits()
+	limits.MaxPages, limits.MaxDepth = accepted.MaxPages, accepted.MaxDepth
+	return limits
+}
+
+func (r rules) bounds() ledger.Bounds {
+	s := r.settings.Get()
+	return ledger.Bounds{Job: int64(s.JobRetentionMiB) << 20, Agent: int64(s.AgentRetentionMiB) << 20}
+}
+
+// lastingGrants are those that an agent's job carries with it. They include
+// `serve --allow-local`, of which neither a worker nor a later server knows.
+func (r rules) lastingGrants(a Agent) egress.Grants {
+	return mergeGrants(a.Grants, egress.Grants{AllLocal: r.settings.AllowsLocalForThisRun()})
+}
+
+// withStanding adds the owner's standing grants as they are now.
+func (r rules) withStanding(own egress.Grants) egress.Grants {
+	s := r.settings.Get()
+	own.AllLocal = own.AllLocal || s.Gate(settings.GateAllowLocal) == settings.Allow
+	own.Origins = slices.Concat(own.Origins, s.LocalOrigins)
+	return own
+}
+
+func mergeGrants(a, b egress.Grants) egress.Grants {
+	origins := slices.Concat(a.Origins, b.Origins)
+	slices.Sort(origins)
+	return egress.Grants{AllLocal: a.AllLocal || b.AllLocal, Loopback: a.Loopback || b.Loopback, Origins: slices.Compact(origins)}
+}
