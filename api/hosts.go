@@ -28,7 +28,7 @@ func (h Hosts) check(host, origin string) error {
 	if origin == "" {
 		return nil
 	}
-	// Another port of this machine is another program, and so a foreign page.
+	// Another port of this machine is another program, so its pages are refused too.
 	page, err := url.Parse(origin)
 	if err == nil && page.Host != "" && (h.isProxied(page) || h.isDirect(page) && page.Port() == addressed.Port()) {
 		return nil

@@ -1,5 +1,4 @@
-// Package api is the HTTP face of Swarmtab. It decides who may reach which
-// routes; its sub-packages serve them.
+// Package api is Swarmtab's HTTP server. It decides who may reach which routes; its sub-packages serve them.
 package api
 
 import (
@@ -16,7 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// areas are the router's parts, by the token that opens them.
+// areas are the router's groups of routes, by the token that they require.
 type areas struct{ public, agent, owner gin.IRouter }
 
 func newRouter(hosts Hosts, tokens *token.Store, log *slog.Logger) (*gin.Engine, areas) {
@@ -31,7 +30,7 @@ func newRouter(hosts Hosts, tokens *token.Store, log *slog.Logger) (*gin.Engine,
 	router.Use(func(c *gin.Context) {
 		c.Header("X-Content-Type-Options", "nosniff")
 		c.Header("Cache-Control", "no-store")
-		// Health checks come from load balancers and containers, under any name.
+		// Health checks come from load balancers and containers, with any Host header.
 		if c.Request.URL.Path == "/healthz" {
 			return
 		}

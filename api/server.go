@@ -32,14 +32,14 @@ import (
 
 const healthTimeout = 3 * time.Second
 
-// Config is the running parts that a Server puts a face on.
+// Config holds the running components that a Server exposes over HTTP.
 type Config struct {
 	Dir datadir.Dir
 	// URL is the address that the owner gives to agents.
 	URL     string
 	Hosts   Hosts
 	Version string
-	// Retire answers a `serve` that wants the data folder; see local.Routes.
+	// Retire is called when another `serve` asks for the data folder; see local.Routes.
 	Retire func(context.Context) bool
 
 	Pool     *pgxpool.Pool

@@ -22,9 +22,8 @@ func (c *Catalog) browserTools() []tool.Tool {
 	}
 }
 
-// inBrowser wraps the handler of a call that uses the agent's browser. It keeps
-// the agent out while the owner is asked for help, and adds to the reply what
-// pages have done meanwhile and which origins they were refused.
+// inBrowser wraps the handler of a call that uses the agent's browser. It refuses the call while ask_human is pending,
+// and adds to the reply what pages have done meanwhile and which origins they were refused.
 func inBrowser[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 	return func(ctx context.Context, call *tool.Call, args Args) (tool.Result, error) {
 		if call.Session.Permits.AwaitsHuman() {
@@ -64,8 +63,8 @@ func (e extended) MarshalJSON() ([]byte, error) {
 	return slices.Concat(object[:len(object)-1], []byte(","), more[1:]), nil
 }
 
-// gated runs an operation that learns from the page what it must be granted. Each
-// time that it stops for a target, the gate is asked and the operation starts over.
+// gated runs an operation whose targets are known only once it sees the page. Each time the operation stops at a target
+// that is not granted, gated asks the gate and starts it over.
 func gated[T any](ctx context.Context, call *tool.Call, gate policy.Gate, operate func(browse.Granted) (T, error)) (T, error) {
 	var passed []string
 	for {
@@ -81,7 +80,7 @@ func gated[T any](ctx context.Context, call *tool.Call, gate policy.Gate, operat
 	}
 }
 
-// gatedWhenLoggedIn is gated for a gate that applies only while pages may show what is the owner's.
+// gatedWhenLoggedIn is like gated, but applies the gate only while pages may show the owner's secrets.
 func gatedWhenLoggedIn[T any](ctx context.Context, call *tool.Call, gate policy.Gate, operate func(browse.Granted) (T, error)) (result T, err error) {
 	applies, err := call.Session.HoldsOwnersSecrets(ctx)
 	switch {

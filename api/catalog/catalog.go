@@ -16,8 +16,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/space"
 )
 
-// Catalog is what the handlers work with. The zero value can declare the tools,
-// though not run them.
+// Catalog holds the handlers' dependencies. The zero value can declare the tools, but not run them.
 type Catalog struct {
 	Settings *settings.Store
 	Spaces   *space.Store
@@ -27,7 +26,7 @@ type Catalog struct {
 	Queue    *queue.Engine
 }
 
-// Tools returns every tool, in the order in which a model should meet them.
+// Tools returns every tool, in the order in which they are listed to a model.
 func (c *Catalog) Tools() []tool.Tool {
 	return slices.Concat([]tool.Tool{c.siteTool(), c.fetchTool()}, c.browserTools(), []tool.Tool{c.spaceTool(), c.askHumanTool()})
 }

@@ -32,7 +32,7 @@ type controlsPage struct {
 	NextOffset *int `json:"next_offset"`
 }
 
-// controlQuery chooses a part of an outline. offset counts the controls that find lets through.
+// controlQuery chooses a part of an outline. offset counts only the controls that match find.
 type controlQuery struct {
 	find             string
 	offset, maxChars int
@@ -44,12 +44,12 @@ func listControls(outline control.Outline, tab string, q controlQuery) (controls
 	lines := []string{heading(outline.Title, outline.URL)}
 	room := min(cmp.Or(q.maxChars, tool.DefaultMaxChars), maxListingChars) - framingChars - utf8.RuneCountInString(lines[0])
 	writer := newItemWriter(outline.URL)
-	// above holds the headings and notices that wait for the next control to be shown.
+	// above holds the headings and notices that are printed only if the next control is shown.
 	var above []string
 	for _, item := range outline.Items {
 		line := writer.line(item)
 		if item.Kind != control.KindControl {
-			// Away from the top of a full read, the nearest heading is enough to give a control its place.
+			// In a filtered read, or before the offset, keep only the nearest heading as the control's context.
 			if q.find != "" || page.Total < q.offset {
 				above = above[:0]
 			}
@@ -104,7 +104,7 @@ func fitLines(lines []string, room int) []string {
 	return lines
 }
 
-// matchesFind wants each word of find somewhere in what is said of the control.
+// matchesFind reports whether each word of find occurs in the control's role, name, type, value, context or link path.
 func matchesFind(c control.Control, find string) bool {
 	if find == "" {
 		return true

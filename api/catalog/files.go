@@ -108,7 +108,7 @@ func (c *Catalog) readFile(ctx context.Context, call *tool.Call, args readFileAr
 	return tool.Result{Text: tool.Untrusted(text) + tool.More(next), Data: data}, nil
 }
 
-// binaryWindow gives a part of a file that is no UTF-8 text. Its offsets count bytes.
+// binaryWindow returns a part of a file that is not UTF-8 text. Its offsets count bytes.
 func binaryWindow(content []byte, offset int, data map[string]any) tool.Result {
 	start := min(offset, len(content))
 	end := min(start+binaryWindowBytes, len(content))
@@ -134,7 +134,7 @@ func (c *Catalog) sendToOutbox(ctx context.Context, call *tool.Call, args outbox
 	return saveFile(c.Files.Outbox, name, file, "Put it in the owner's Outbox")
 }
 
-// saveFile stores content and tells where. done says what was saved.
+// saveFile stores content and replies with its name and path. done says what was saved.
 func saveFile(folder files.Folder, suggested string, content io.Reader, done string) (tool.Result, error) {
 	saved, err := folder.Save(suggested, content)
 	path := folder.Path(saved.Name)

@@ -11,7 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/control"
 )
 
-// Typing key after key is refused beyond these, since a timeout would leave the field half filled.
+// Key-by-key typing is refused beyond these limits, since a timeout would leave the field half filled.
 const (
 	maxTypedChars = 2000
 	maxTypingTime = 20 * time.Second

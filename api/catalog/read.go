@@ -113,7 +113,7 @@ func readScript(ctx context.Context, call *tool.Call, args readArgs) (tool.Resul
 	return jsonResult(map[string]any{"value": value}, value, args), err
 }
 
-// jsonResult has all of data, and in its text as much of shown as max_chars allows.
+// jsonResult returns all of data as structured content, and as much of shown as max_chars allows as text.
 func jsonResult(data, shown any, args readArgs) tool.Result {
 	text, next := tool.Window(quoted(shown), args.Offset, args.MaxChars)
 	return tool.Result{Text: tool.Untrusted(text) + tool.More(next), Data: data}

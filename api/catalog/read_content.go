@@ -33,7 +33,7 @@ func (a readArgs) options() schema.Options {
 		Format: a.Format, Schema: json.RawMessage(a.Schema), Fields: json.RawMessage(a.Fields), Items: a.Items,
 		MainOnly: a.MainOnly, Selector: a.Selector, ExcludeSelector: a.Exclude,
 	}
-	// Whoever is working a page needs its forms, banners and messages too.
+	// An agent that is using a page needs its forms, banners and messages too.
 	if a.MainOnly == nil && (a.Format == schema.FormatMarkdown || a.Format == schema.FormatText) {
 		options.MainOnly = new(false)
 	}
@@ -74,7 +74,7 @@ func readContent(ctx context.Context, call *tool.Call, args readArgs) (tool.Resu
 		return envelopeResult(doc, output.Text), nil
 	}
 	page := textPage{URL: doc.URL, Title: doc.Title()}
-	// A secret that the page spelt across several elements is whole only now.
+	// Mask again: a secret that the page split across several elements is contiguous only in the converted text.
 	page.Text, page.NextOffset = tool.Window(call.Session.Browser.Hide(output.Text), args.Offset, args.MaxChars)
 	return page.result(), nil
 }
@@ -116,7 +116,7 @@ func readRows(ctx context.Context, call *tool.Call, args readArgs) (tool.Result,
 	return pageOfList(doc, "rows", rows, func(row records.Row) string { return quoted(row) }, args), err
 }
 
-// pageOfList gives the items from offset on, a line each: limit of them or, without it, as many as max_chars holds.
+// pageOfList returns the items from offset on, one per line: limit items or, with no limit, as many as fit max_chars.
 func pageOfList[T any](doc *dom.Document, name string, all []T, line func(T) string, args readArgs) tool.Result {
 	room := cmp.Or(args.MaxChars, tool.DefaultMaxChars)
 	if args.Limit > 0 && args.MaxChars == 0 {

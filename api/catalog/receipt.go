@@ -10,7 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/control"
 )
 
-// Characters that a receipt's text gives to a field's value, and to what appeared on the same page.
+// The most characters of a receipt's text that go to a field's value, and to what appeared on the same page.
 const (
 	keptValueChars = 500
 	appearedChars  = 2500
@@ -104,7 +104,7 @@ func describeHit(done string, receipt browse.Receipt) string {
 	return text + "."
 }
 
-// consequences tells what followed an action, beside any navigation.
+// consequences describes what followed an action, other than navigation.
 func consequences(receipt browse.Receipt) (facts []string) {
 	switch {
 	case receipt.TabURL != "":
@@ -127,7 +127,7 @@ func consequences(receipt browse.Receipt) (facts []string) {
 	return facts
 }
 
-// advice is our own word on what to do next, kept outside the page's.
+// advice says what to do next. It is Swarmtab's own text, so it goes outside the untrusted page data.
 func advice(receipt browse.Receipt) string {
 	switch {
 	case receipt.Dialog != nil && receipt.Dialog.Open:

@@ -18,7 +18,7 @@ const (
 	formatSummary = "summary"
 	// A model sees this many characters of a page.
 	minSampledChars, maxSampledChars = 256, 12_000
-	// samplingTries gives a model one chance to mend its JSON.
+	// samplingTries gives a model one retry to correct its JSON.
 	samplingTries = 2
 )
 
@@ -73,7 +73,7 @@ func (s *sampling) source(page crawl.PageOptions) crawl.PageOptions {
 	return page
 }
 
-// one is all for a single page, whose refusal fails the call.
+// one runs all on a single page, and returns that page's error as the call's.
 func (s *sampling) one(ctx context.Context, page crawl.Row) (crawl.Row, error) {
 	rows, err := s.all(ctx, []crawl.Row{page})
 	if err != nil {
@@ -113,7 +113,7 @@ func (s *sampling) all(ctx context.Context, pages []crawl.Row) ([]crawl.Row, err
 	return pages, nil
 }
 
-// question is one page on its way through the model.
+// question pairs a page's row with its prompt for the model.
 type question struct {
 	row    *crawl.Row
 	prompt tool.Prompt
@@ -163,7 +163,7 @@ func (s *sampling) take(q *question, answer tool.Answer) (final bool) {
 
 var fenced = regexp.MustCompile("(?is)```(?:json)?(.*)```")
 
-// unfence takes off the Markdown fence, and the words around it, in which models like to wrap JSON.
+// unfence strips the Markdown fence that models often put around JSON, and any words outside it.
 func unfence(answer string) string {
 	if block := fenced.FindStringSubmatch(answer); block != nil && !json.Valid([]byte(answer)) {
 		return block[1]

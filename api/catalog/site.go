@@ -95,14 +95,14 @@ func (a scopeArgs) spec(kind, url string) crawl.Spec {
 	return crawl.Spec{Kind: kind, URLs: []string{url}, Scope: a.Scope, Include: a.Include, Exclude: a.Exclude, Sitemap: a.Sitemap}
 }
 
-// paceArgs say how hard a job may press a host.
+// paceArgs limit the load that a job puts on a host.
 type paceArgs struct {
 	Concurrency int `json:"concurrency" min:"1" max:"64" help:"requests at once to one host; 8 unless set"`
 	DelayMS     int `json:"delay_ms" min:"0" help:"least time between requests to one host"`
 }
 
-// prepare checks a job's arguments, and only then asks for the local origins
-// that it names, so that bad input never troubles the owner.
+// prepare checks a job's arguments before it asks for the local origins that they name, so that the owner is never
+// asked to approve invalid input.
 func (c *Catalog) prepare(ctx context.Context, call *tool.Call, spec crawl.Spec) error {
 	plan, err := crawl.Compile(spec, c.Queue.Limits())
 	if err != nil {

@@ -36,7 +36,7 @@ type scrapedRow struct {
 	NextOffset *int `json:"next_offset"`
 }
 
-// scrapedEnvelope is the envelope with what its row knew of the page.
+// scrapedEnvelope is the envelope together with its row's facts about the page.
 type scrapedEnvelope struct {
 	schema.Envelope
 	URL      string          `json:"url"`
@@ -119,7 +119,7 @@ func describePage(row crawl.Row) string {
 	return heading + refusedNote(row.Refused) + "\n" + tool.Untrusted(rowText(row)) + learntNote(row.Learnt)
 }
 
-// rowText is a row for a model to read. A site chose all of it, the final URL too.
+// rowText formats a row for a model. All of it is untrusted, including the final URL.
 func rowText(row crawl.Row) string {
 	text := row.URL
 	if row.FinalURL != "" {

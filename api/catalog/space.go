@@ -22,7 +22,7 @@ func (c *Catalog) spaceTool() tool.Tool {
 	).ByDefault("list")
 }
 
-// unlessWithOwner keeps an agent from changing whose browser it is while the owner logs in to it.
+// unlessWithOwner refuses a change of identity while the owner has the browser, as they may be logging in.
 func unlessWithOwner[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 	return func(ctx context.Context, call *tool.Call, args Args) (tool.Result, error) {
 		if call.Session.WithOwner() {

@@ -16,7 +16,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
-// whoseBrowser names the agent's identity to the owner.
+// whoseBrowser describes the agent's identity for the owner: its space, or its private browser.
 func whoseBrowser(call *tool.Call) string {
 	if space := call.Session.Space(); space != "" {
 		return "space " + space

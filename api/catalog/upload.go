@@ -77,7 +77,7 @@ func (c *Catalog) upload(ctx context.Context, call *tool.Call, args uploadArgs) 
 	return receipted("Set the files of")(call.Session.Browser.Upload(ctx, args.Ref.Ref, paths))
 }
 
-// pathWithin gives the path of a file that is in folder, links included.
+// pathWithin returns the path of a file in folder. It fails if the path, or a symbolic link in it, leads outside.
 func pathWithin(folder files.Folder, path string) (string, error) {
 	file, err := folder.Open(path)
 	if err != nil {
@@ -97,8 +97,8 @@ func (c *Catalog) admitPath(ctx context.Context, call *tool.Call, path string) (
 	if c.Files.Private(path) {
 		return "", errcode.Errorf(errcode.Denied, "%.200q is part of Swarmtab's own data, which is never uploaded.", path)
 	}
-	// The owner must see the file that a link leads to. A missing one is gated
-	// too, or the reply would tell an agent which files exist.
+	// The owner must see the file that a symbolic link leads to. A missing file is gated too, or the reply would tell
+	// an agent which files exist.
 	resolved, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		resolved = filepath.Clean(path)

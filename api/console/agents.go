@@ -12,7 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// viewPatience bounds the wait for tabs' titles, which a frozen browser never gives.
+// viewPatience bounds the wait for tabs' titles, since a frozen browser never answers.
 const viewPatience = 2 * time.Second
 
 // agentState never holds the session's ID, which would let its reader act as the agent.

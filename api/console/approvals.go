@@ -13,7 +13,7 @@ func (o *Console) listApprovals(*gin.Context) (any, error) {
 
 type decisionBody struct {
 	policy.Decision
-	Approve *bool `json:"approve"` // a missing one must not pass for a refusal
+	Approve *bool `json:"approve"` // a pointer, so that a missing value is not read as a refusal
 }
 
 func (o *Console) decide(c *gin.Context, body decisionBody) (any, error) {

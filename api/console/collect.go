@@ -13,10 +13,10 @@ import (
 	"github.com/swarmtab/swarmtab/schema"
 )
 
-// ownSpace holds the owner's crawls that name no other. They need one, since they belong to no session.
+// ownSpace holds the owner's crawls that name no space. They need one, since they belong to no session.
 const ownSpace = "console"
 
-// pageBody has the meanings of the site tool's arguments.
+// pageBody has the same meaning, field by field, as the site tool's arguments.
 type pageBody struct {
 	URL    string          `json:"url"`
 	Schema json.RawMessage `json:"schema"`
@@ -62,7 +62,8 @@ func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {
 	return o.Queue.Jobs.Submit(ctx, visitor, spec, true)
 }
 
-// visitor checks a spec. As on the command line, the URL that the owner typed is its own allow_local grant.
+// visitor checks a spec and returns the agent to run it as. As on the command line, the origin that the owner typed
+// needs no separate allow_local grant.
 func (o *Console) visitor(ctx context.Context, spec crawl.Spec) (queue.Agent, error) {
 	visitor := queue.Agent{ID: "console"}
 	plan, err := crawl.Compile(spec, o.Queue.Limits())

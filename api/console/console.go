@@ -52,7 +52,7 @@ func New(config Config) *Console {
 // Close stops what New started.
 func (o *Console) Close() { o.stop() }
 
-// Mount adds the routes. Those of owner need the window token.
+// Mount adds the routes. Those added to owner need the window token.
 func (o *Console) Mount(public, owner gin.IRouter) {
 	mountPages(public)
 	owner = owner.Group("/owner")
@@ -89,7 +89,7 @@ func (o *Console) Mount(public, owner gin.IRouter) {
 	owner.GET("/monitors/:monitor", answer(o.showChanges))
 	owner.POST("/monitors/:monitor/cancel", answer(o.cancelMonitor))
 
-	// A space's name is any text, which a path cannot carry.
+	// A space's name can be any text, so it cannot be part of the path.
 	owner.GET("/spaces", answer(o.listSpaces))
 	owner.POST("/spaces", answer(withBody(o.createSpace)))
 	owner.GET("/space", answer(o.showSpace))

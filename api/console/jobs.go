@@ -72,7 +72,7 @@ func (o *Console) downloadRows(c *gin.Context) (any, error) {
 	return nil, tool.Invalid("format", "must be jsonl or csv")
 }
 
-// eachRow visits the rows that a job retained at that status, although it may be adding more.
+// eachRow visits the rows that the job held when status was read. Rows added since are left out.
 func (o *Console) eachRow(ctx context.Context, status queue.Status, visit func(json.RawMessage)) error {
 	for offset := status.FirstOffset; offset < status.RowCount; {
 		page, err := o.Queue.Jobs.Rows(ctx, queue.Owner(), status.Job, offset, min(status.RowCount-offset, maxPerPage), tool.MaxMessageBytes)

@@ -20,7 +20,7 @@ const (
 	stateInterval = 250 * time.Millisecond
 	// heartbeat repeats the state well within a reverse proxy's usual read timeout.
 	heartbeat = 10 * time.Second
-	// writePatience frees the stream of a watcher that has stopped reading.
+	// writePatience bounds a write, so that the stream ends if its watcher stops reading.
 	writePatience = 30 * time.Second
 )
 

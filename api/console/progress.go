@@ -13,7 +13,7 @@ const (
 	sampleInterval = time.Second
 	// maxSamples is as many as a plot can show. Past it, a job's samples are thinned to every other one.
 	maxSamples = 240
-	// maxTraces bounds the jobs whose samples are kept after they stop. The oldest make room.
+	// maxTraces bounds the jobs whose samples are kept after they stop. The oldest are dropped first.
 	maxTraces = 500
 )
 
@@ -26,7 +26,7 @@ type sample struct {
 // trace is one job's samples. The last is always the newest, however soon it followed the one before.
 type trace struct {
 	samples []sample
-	// gap is the least time between the others.
+	// gap is the least time between samples, apart from the last one.
 	gap time.Duration
 }
 
@@ -44,7 +44,7 @@ func (t *trace) add(next sample) {
 	t.samples = append(t.samples, next)
 }
 
-// progress remembers how fast jobs went while this server ran, on whichever worker.
+// progress records the speed of jobs on every worker, since this server started.
 type progress struct {
 	mu     sync.Mutex
 	traces map[string]*trace

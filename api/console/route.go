@@ -22,13 +22,13 @@ func answer(handle route) gin.HandlerFunc {
 		case !c.Writer.Written():
 			wire.Answer(c, value, err)
 		case err != nil:
-			breakOff(c)
+			dropConnection(c)
 		}
 	}
 }
 
-// breakOff drops the connection of a reply that failed half-way, so that nobody takes it for whole.
-func breakOff(c *gin.Context) {
+// dropConnection drops the connection of a reply that failed half-way, so that the client sees it is incomplete.
+func dropConnection(c *gin.Context) {
 	_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now())
 }
 

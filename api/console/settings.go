@@ -32,7 +32,8 @@ func (o *Console) showConnection(*gin.Context) (any, error) {
 	return gin.H{"url": o.URL, "agent_token": o.Tokens.Pair().Agent, "command": command, "data_dir": dataDir, "version": o.Version}, err
 }
 
-// rotateToken also ends the sessions that the old agent token opened, which could only hold their spaces now.
+// rotateToken replaces a token. For the agent token it also ends the sessions that the old one opened, which can no
+// longer be used and would keep their spaces busy.
 func (o *Console) rotateToken(c *gin.Context) (any, error) {
 	kind := token.Kind(c.Param("kind"))
 	if kind != token.Agent && kind != token.Window {

@@ -12,7 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// maxEvents is more than a hand makes while one request is under way.
+// maxEvents is more input events than a person produces during one request.
 const maxEvents = 1000
 
 func (o *Console) takeOver(c *gin.Context) (any, error) {
@@ -36,7 +36,8 @@ func (o *Console) handBack(c *gin.Context) (any, error) {
 	return stateOf(c.Request.Context(), s), nil
 }
 
-// inTakeover makes a route of something that the owner does in an agent's browser. That keeps the session from going idle.
+// inTakeover makes a route for an action of the owner's in an agent's browser. The action counts as activity, so the
+// session does not go idle.
 func inTakeover[Body any](o *Console, act func(context.Context, *browse.Takeover, Body) error) route {
 	return withBody(func(c *gin.Context, body Body) (any, error) {
 		s, err := o.agent(c)

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// maxBytes is far more than a browser's whole jar.
+	// maxBytes is far more than all of a browser's cookies take.
 	maxBytes = 8 << 20
 	// leastMilliseconds tells milliseconds from seconds: as seconds it is past the year 9999, which some sites use, and as milliseconds it is 1979.
 	leastMilliseconds = 3e11
@@ -146,7 +146,7 @@ func (e *expiry) parse(text string) error {
 	}
 	for _, layout := range []string{time.RFC3339, time.RFC1123} {
 		if date, err := time.Parse(layout, text); err == nil {
-			*e = expiry(max(date.Unix(), 1)) // a date long past is no session cookie
+			*e = expiry(max(date.Unix(), 1)) // zero would mean a session cookie
 			return nil
 		}
 	}

@@ -16,11 +16,10 @@ import (
 // maxNameBytes leaves room for a counter within file systems' 255 bytes.
 const maxNameBytes = 200
 
-// Folder is a directory that no name can lead out of, by dots or by links. It
-// is made when first needed.
+// Folder is a directory that no name can escape, by ".." or by symbolic links. It is created when first needed.
 type Folder struct {
 	dir string
-	// label is how messages speak of the folder.
+	// label names the folder in messages.
 	label string
 }
 
@@ -139,7 +138,7 @@ func createUnique(root *os.Root, wanted string) (*os.File, string, error) {
 	}
 }
 
-// safeName makes a name that a page chose into one visible path element.
+// safeName turns a name that a page chose into a single path element that is not a hidden file.
 func safeName(suggested string) string {
 	name := strings.Map(func(char rune) rune {
 		if char == '/' || char == '\\' || !unicode.IsPrint(char) {

@@ -25,8 +25,8 @@ type Bridge struct {
 
 	mu   sync.Mutex
 	hold *Hold
-	// untold is set while the agent has yet to hear that a session was lost.
-	untold bool
+	// lossUnreported is set until the agent has been told that its session was lost.
+	lossUnreported bool
 }
 
 // Call runs a tool on the server.
@@ -37,9 +37,9 @@ func (b *Bridge) Call(ctx context.Context, request tool.Request) tool.Reply {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.untold && reply.Sampling == nil {
+	if b.lossUnreported && reply.Sampling == nil {
 		reply.Append(lostSession)
-		b.untold = false
+		b.lossUnreported = false
 	}
 	return reply
 }
@@ -50,7 +50,7 @@ func (b *Bridge) ReadArtifact(ctx context.Context, uri string) (text string, err
 	return text, err
 }
 
-// Close lets the session go.
+// Close releases the session.
 func (b *Bridge) Close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -97,7 +97,7 @@ func (b *Bridge) session(ctx context.Context, lost *Hold) (*Hold, error) {
 	}
 	if b.hold != nil {
 		b.hold.Release()
-		b.untold = true
+		b.lossUnreported = true
 	}
 	b.hold = hold
 	return hold, nil

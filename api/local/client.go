@@ -27,9 +27,8 @@ type Client struct {
 }
 
 func newClient(server datadir.Server, dir datadir.Dir) *Client {
-	// Its own transport, because no proxy may see the window token. It dials for each
-	// request: a stopped server then refuses, which proves that nothing ran, whereas
-	// a kept connection ends just as it would in the middle of a call.
+	// The client has its own transport, because no proxy may see the window token. It dials for each request: a refused
+	// connection proves that nothing ran, whereas a reused one fails the same way before a call and during one.
 	return &Client{server, dir, &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}}
 }
 
@@ -108,7 +107,7 @@ func (c *Client) send(ctx context.Context, sessionID, method, path string, body 
 	}
 	defer response.Body.Close()
 	refusal := &Refusal{response.StatusCode, errcode.Error{Code: errcode.Internal, Message: response.Status}}
-	_ = json.NewDecoder(response.Body).Decode(refusal) // otherwise the status says it
+	_ = json.NewDecoder(response.Body).Decode(refusal) // if this fails, the status alone describes the error
 	return nil, refusal
 }
 
@@ -116,7 +115,7 @@ func (c *Client) send(ctx context.Context, sessionID, method, path string, body 
 type Hold struct {
 	ID     string
 	Client *Client
-	// Release lets go without waiting for the server to close the session.
+	// Release ends the hold without waiting for the server to close the session.
 	Release context.CancelFunc
 	ended   chan struct{}
 }

@@ -71,7 +71,7 @@ func (r Routes) asSession(handle func(*gin.Context, *session.Session) (any, erro
 	}
 }
 
-// call differs from REST in carrying sampling.
+// call runs a tool. Unlike the REST route, it supports sampling.
 func (r Routes) call(c *gin.Context, s *session.Session) (any, error) {
 	var request tool.Request
 	if !wire.Decode(c, &request) {

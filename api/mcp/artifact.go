@@ -31,8 +31,7 @@ func readArtifact(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.R
 	return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: artifactType, Text: text}}, nil
 }
 
-// refuseResource gives a failure its JSON-RPC code. The stateless revision has
-// dropped the one for a missing resource.
+// refuseResource gives a failure its JSON-RPC code. The stateless revision has no code for a missing resource.
 func refuseResource(ctx context.Context, err error) error {
 	refusal := resourceError{tool.Describe(err), mcp.INVALID_PARAMS}
 	switch {

@@ -22,8 +22,8 @@ import (
 // heartbeatInterval keeps an idle event stream open through proxies.
 const heartbeatInterval = 25 * time.Second
 
-// Front is the /mcp route. It settles which session a request belongs to, where
-// a cap can still be an HTTP status, and then lets mcp-go speak the protocol.
+// Front is the /mcp route. It finds a request's session first, while a cap can still be reported as an HTTP status, and
+// then hands the request to mcp-go.
 type Front struct {
 	Tools    *tool.Dispatcher
 	Sessions *session.Manager
@@ -50,7 +50,7 @@ func (f *Front) Mount(agent gin.IRouter) {
 	})
 }
 
-// message is the part of a JSON-RPC message that bears on its session.
+// message is the part of a JSON-RPC message that determines its session.
 type message struct {
 	Method mcp.MCPMethod `json:"method"`
 	Params struct {
@@ -80,7 +80,7 @@ func (f *Front) serve(c *gin.Context) error {
 	case m.Method == mcp.MethodInitialize:
 		return f.initialize(c)
 	case id == "":
-		f.protocol.ServeHTTP(c.Writer, c.Request) // which asks for the ID
+		f.protocol.ServeHTTP(c.Writer, c.Request) // mcp-go reports the missing session ID
 		return nil
 	default:
 		s, err := f.Sessions.Find(id)
@@ -127,7 +127,7 @@ func (f *Front) serveAs(c *gin.Context, m message, who *caller) (err error) {
 	return nil
 }
 
-// forget frees what mcp-go keeps for a session, which only a DELETE does.
+// forget frees mcp-go's state for a session. mcp-go does that only on a DELETE, so forget sends it one.
 func (f *Front) forget(s *session.Session) {
 	request, _ := http.NewRequest(http.MethodDelete, "/mcp", http.NoBody) // constant and valid
 	request.Header.Set(server.HeaderKeySessionID, s.ID)

@@ -19,7 +19,7 @@ func canSample(ctx context.Context) bool {
 	return known && client.GetClientCapabilities().Sampling != nil
 }
 
-// messageFor offers the model no tools and none of the client's other context.
+// messageFor builds a sampling request with no tools and none of the client's other context.
 func messageFor(prompt tool.Prompt) mcp.CreateMessageParams {
 	return mcp.CreateMessageParams{
 		SystemPrompt: prompt.System,
@@ -38,7 +38,7 @@ func answerOf(result *mcp.CreateMessageResult, err error) tool.Answer {
 	return tool.Answer{Text: mcp.GetTextFromContent(result.Content)}
 }
 
-// askDirectly samples as the revisions with sessions do: by requests to the client.
+// askDirectly samples by sending requests to the client, as MCP revisions with sessions do.
 func askDirectly(ctx context.Context, round tool.Round) tool.Request {
 	ctx, cancel := context.WithTimeout(ctx, tool.SamplingTime)
 	defer cancel()
@@ -57,8 +57,8 @@ func askDirectly(ctx context.Context, round tool.Round) tool.Request {
 	return tool.Request{Ticket: round.Ticket, Answers: answers}
 }
 
-// askInResult samples as the stateless revision does: the result asks, and the
-// client repeats the call with the answers and the ticket.
+// askInResult samples as the stateless revision does: the result carries the prompts, and the client repeats the call
+// with the answers and the ticket.
 func askInResult(round tool.Round) *mcp.CallToolResult {
 	questions := server.NewInputRequestBuilder(round.Ticket)
 	for i, prompt := range round.Prompts {

@@ -116,7 +116,7 @@ func reportProgress(ctx context.Context, call mcp.CallToolRequest) (stop func())
 				return
 			case <-time.After(progressInterval):
 			}
-			// A client that has gone misses nothing.
+			// The error is ignored: a client that has disconnected needs no progress.
 			_ = server.ServerFromContext(ctx).SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
 				"progressToken": call.Params.Meta.ProgressToken,
 				"progress":      seconds,

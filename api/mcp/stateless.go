@@ -57,9 +57,9 @@ func (f *Front) serveStateless(c *gin.Context, m message) error {
 // statelessCall carries the session in the argument, the text and the sampling
 // ticket of a call.
 type statelessCall struct {
-	// announce is set when the call named no session, and so must learn its ID.
+	// announce is set when the call named no session, so the reply must give the new session's ID.
 	announce bool
-	// answered is set if the client was still there when the reply was ready. It may well hang up once it has it.
+	// answered is set if the client was still connected when the reply was ready. It may disconnect right afterwards.
 	answered bool
 }
 
@@ -70,7 +70,7 @@ func (*statelessCall) unwrap(request tool.Request) tool.Request {
 	var arguments map[string]json.RawMessage
 	if json.Unmarshal(request.Arguments, &arguments) == nil && arguments[sessionArgument] != nil {
 		delete(arguments, sessionArgument)
-		request.Arguments, _ = tool.JSON(arguments) // it was JSON a moment ago
+		request.Arguments, _ = tool.JSON(arguments) // cannot fail: it was just decoded from JSON
 	}
 	return request
 }
@@ -104,7 +104,7 @@ func offerSessionArgument(ctx context.Context, tools []mcp.Tool) []mcp.Tool {
 	return offered
 }
 
-// lostAgent answers for a session that has ended.
+// lostAgent stands in for a session that has ended, and fails every request with err.
 type lostAgent struct{ err error }
 
 func (l lostAgent) Call(context.Context, tool.Request) tool.Reply { return tool.Failure(l.err) }

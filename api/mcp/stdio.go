@@ -9,8 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
-// stdioWorkers exceeds a session's cap on pending calls, so that the cap answers
-// and no call waits unseen.
+// stdioWorkers exceeds a session's cap on pending calls, so that an extra call is refused instead of silently queued.
 const stdioWorkers = 16
 
 // ServeStdio serves one client, as one agent, until in ends.

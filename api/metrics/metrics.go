@@ -57,7 +57,7 @@ func (m *Metrics) RecordCall(tool, outcome string, took time.Duration) {
 	m.durations.WithLabelValues(tool).Observe(took.Seconds())
 }
 
-// Describe sends nothing, which lets Collect leave out what it cannot learn.
+// Describe sends nothing, which lets Collect omit figures that are unavailable.
 func (Sources) Describe(chan<- *prometheus.Desc) {}
 
 // Collect implements prometheus.Collector.

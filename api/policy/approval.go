@@ -12,8 +12,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// maxApprovalsPerAgent keeps one agent from burying the owner's list. A call
-// may name a hundred local origins, but it asks for them one at a time.
+// maxApprovalsPerAgent keeps one agent from flooding the owner's list. A call may name a hundred local origins, but it
+// asks for them one at a time.
 const maxApprovalsPerAgent = 32
 
 // Approval is a question for the owner.
@@ -26,7 +26,7 @@ type Approval struct {
 	Opened  time.Time `json:"opened_at"`
 
 	asker *Permits
-	// reworded is the message with which the agent last rejoined its request for help.
+	// reworded is the message of the agent's latest repeat of its request for help.
 	reworded string
 	// decision is set before decided closes. An approval that nobody was waiting
 	// on stays, hidden, until the agent's next call collects the decision.

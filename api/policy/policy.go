@@ -1,6 +1,5 @@
-// Package policy decides what an agent may do that is sensitive. Each gate asks
-// the owner, allows or denies. Nothing here is reachable with an agent's token
-// except asking.
+// Package policy decides which sensitive actions an agent may take. Each gate asks the owner, allows or denies. An
+// agent's token can only ask, never decide.
 package policy
 
 import (
@@ -49,8 +48,7 @@ type Policy struct {
 // New returns a Policy that follows the owner's settings as they change.
 func New(store *settings.Store) *Policy { return &Policy{settings: store} }
 
-// Given is what the owner grants a session by starting it from the command
-// line. It holds whatever the gates' modes.
+// Given is what the owner grants a session by starting it from the command line. It applies in every gate mode.
 type Given struct {
 	Grants []Grant `json:"grants,omitempty"`
 	// Loopback grants every loopback origin.
@@ -66,7 +64,7 @@ type Permits struct {
 	approved []Grant
 }
 
-// Enroll starts the permits of the agent with that public name.
+// Enroll creates the Permits of the agent with that public name.
 func (p *Policy) Enroll(agent string, given Given) *Permits {
 	return &Permits{policy: p, agent: agent, given: given}
 }

@@ -8,10 +8,10 @@ import (
 // Question is an agent's request for the owner's help.
 type Question struct{ approval *Approval }
 
-// Ask opens a request for help. An agent has one at a time: asking again rejoins
-// it, and does not change the words that the owner may be reading.
+// Ask opens a request for help. An agent has one at a time: asking again returns the open request, and does not change
+// the message that the owner may be reading.
 func (p *Permits) Ask(target, message string) (*Question, error) {
-	// An answer that nobody collected does not answer other words.
+	// Drop an uncollected answer if it was given to a different message.
 	p.policy.drop(func(a *Approval) bool {
 		return a.asker == p && a.Gate == AskHuman && a.decision != nil && a.Message != message && a.reworded != message
 	})

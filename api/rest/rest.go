@@ -37,7 +37,7 @@ func (f Front) call(c *gin.Context) {
 	wire.Answer(c, reply, err)
 }
 
-// dispatch starts a session last, so that a request that is refused uses up none.
+// dispatch starts a session only after the other checks, so that a refused request does not use one up.
 func (f Front) dispatch(c *gin.Context) (reply tool.Reply, err error) {
 	var s *session.Session
 	if id := c.GetHeader(session.Header); id != "" {

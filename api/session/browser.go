@@ -10,7 +10,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// stagingFolder holds downloads in flight. Listings show no folders, and no saved file's name begins with a dot.
+// stagingFolder holds unfinished downloads. Agents never see it: listings show no folders, and no saved
+// file's name begins with a dot.
 const stagingFolder = ".arriving"
 
 func (s *Session) newBrowser() *browse.Driver {
@@ -27,8 +28,8 @@ func (s *Session) newBrowser() *browse.Driver {
 	})
 }
 
-// steadyContextOptions refuses while the identity is changing. Waiting instead
-// would deadlock with a change of space, which waits for the opening to end.
+// steadyContextOptions fails while the identity is changing. Waiting instead would deadlock, because a change of space
+// waits for the browser to finish opening.
 func (s *Session) steadyContextOptions(ctx context.Context) (render.ContextOptions, error) {
 	if err := s.ctx.Err(); err != nil {
 		return render.ContextOptions{}, err
@@ -40,8 +41,8 @@ func (s *Session) steadyContextOptions(ctx context.Context) (render.ContextOptio
 	return s.contextOptions(ctx)
 }
 
-// HoldsOwnersSecrets reports whether the agent's pages may show what is the
-// owner's: it holds a saved login, or the owner has typed into its browser.
+// HoldsOwnersSecrets reports whether the agent's pages may show the owner's secrets: its space has a saved login, or
+// the owner has typed into its browser.
 func (s *Session) HoldsOwnersSecrets(ctx context.Context) (bool, error) {
 	space := s.Space()
 	if typed := s.Browser.OwnerTyped(); typed || space == "" {
@@ -49,7 +50,7 @@ func (s *Session) HoldsOwnersSecrets(ctx context.Context) (bool, error) {
 	}
 	info, err := s.manager.config.Spaces.Ensure(ctx, space)
 	if err == nil && !info.Login {
-		s.SaveLogin(ctx) // one may have been made a moment ago
+		s.SaveLogin(ctx) // the browser may have logged in since the last save
 		info, err = s.manager.config.Spaces.Ensure(ctx, space)
 	}
 	return info.Login, err

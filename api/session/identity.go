@@ -32,7 +32,7 @@ func (s *Session) contextOptions(ctx context.Context) (options render.ContextOpt
 	return options, err
 }
 
-// storeLogin fails only where trying again may help, as while the database restarts.
+// storeLogin returns an error only if a retry may help, as while the database restarts.
 func (s *Session) storeLogin(name string, login identity.Login) error {
 	ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
 	defer cancel()
@@ -46,8 +46,8 @@ func (s *Session) storeLogin(name string, login identity.Login) error {
 	return err
 }
 
-// visitor is the agent with its browser's present login: saved to its space, or
-// else handed over. The caller holds s.switching.
+// visitor returns the agent with its browser's current login. In a space the login is saved there; otherwise the result
+// carries it. The caller holds s.switching.
 func (s *Session) visitor(ctx context.Context) queue.Agent {
 	agent, open := s.Holder(), s.Browser.Context()
 	if open == nil {
@@ -61,7 +61,7 @@ func (s *Session) visitor(ctx context.Context) queue.Agent {
 	return agent
 }
 
-// SaveLogin returns once the space holds what the browser does, so that a crash cannot lose it.
+// SaveLogin returns once the browser's login is stored in the space, so that a crash cannot lose it.
 func (s *Session) SaveLogin(ctx context.Context) {
 	if open := s.Browser.Context(); open != nil {
 		open.FlushLogin(ctx)
@@ -87,7 +87,7 @@ func (s *Session) AddCookies(ctx context.Context, cookies []identity.Cookie) err
 	return open.SetCookies(ctx, cookies)
 }
 
-// SaveConcealed adds a file to the agent's that no reply and no page may be given.
+// SaveConcealed saves a file among the agent's files, marked so that it can be neither read in a reply nor uploaded.
 func (s *Session) SaveConcealed(suggested string, content []byte) (files.Entry, error) {
 	// Held throughout, so that no other call finds the file before it is marked.
 	s.concealing.Lock()
@@ -101,7 +101,7 @@ func (s *Session) SaveConcealed(suggested string, content []byte) (files.Entry, 
 	return saved, err
 }
 
-// RefuseConcealed fails for such a file, under whatever name it was found.
+// RefuseConcealed fails for a file that SaveConcealed saved, whatever name it was opened by.
 func (s *Session) RefuseConcealed(file os.FileInfo) error {
 	s.concealing.Lock()
 	defer s.concealing.Unlock()

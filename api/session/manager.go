@@ -28,7 +28,7 @@ import (
 // Header carries a session's ID over HTTP.
 const Header = "Swarmtab-Session-Id"
 
-// HeaderAdvice goes into messages that a caller who forgot Header would get.
+// HeaderAdvice is added to the errors that a caller would get after forgetting Header.
 const HeaderAdvice = "Over REST, send the " + Header + " header of your first reply with every later call; a call without it starts a new session."
 
 // These caps hold whatever the owner's max_agents is. They stop a client that
@@ -51,7 +51,7 @@ const (
 	Local Transport = "local"
 )
 
-// Config is what sessions draw on.
+// Config holds the dependencies of sessions.
 type Config struct {
 	Settings *settings.Store
 	Spaces   *space.Store
@@ -69,7 +69,7 @@ type Manager struct {
 	stop   context.CancelFunc
 
 	mu sync.Mutex
-	// sessions keeps a closing session, and so its slot, until it has let go of everything.
+	// sessions keeps a closing session, which still counts against the caps, until it has released everything.
 	sessions   map[string]*Session
 	holders    map[string]*Session // by space; nil while the owner changes it
 	replays    []PastReplay
@@ -232,7 +232,7 @@ func (e *CapError) Error() string { return e.Message }
 // ErrorCode implements errcode.Coded.
 func (*CapError) ErrorCode() errcode.Code { return errcode.TooMany }
 
-// UnknownError is a session that never was, or has ended.
+// UnknownError reports a session that never existed, or has ended.
 type UnknownError struct{}
 
 func (*UnknownError) Error() string {

@@ -59,7 +59,7 @@ func (s *Session) HandBack(ctx context.Context, decision policy.Decision) {
 	s.handover.Lock()
 	defer s.handover.Unlock()
 	if takeover := s.Browser.Takeover(); takeover != nil {
-		ctx := context.WithoutCancel(ctx) // half done, this would leave typed text on show
+		ctx := context.WithoutCancel(ctx) // stopping half-way would leave typed text visible
 		takeover.Release(ctx)
 		s.SaveLogin(ctx)
 		s.resumeReplay()

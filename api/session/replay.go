@@ -10,7 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/replay"
 )
 
-// keptReplays bounds the recordings that outlive their sessions, each of which may fill a Recorder.
+// keptReplays bounds the recordings kept after their sessions end. Each may be as large as a full Recorder.
 const keptReplays = 5
 
 // PastReplay is the recording of a session that ended in a space. A private session leaves none.

@@ -33,7 +33,7 @@ type Session struct {
 	// switching is held for writing while the agent changes space or closes, and
 	// for reading by whatever must stay in one space.
 	switching sync.RWMutex
-	// choosing makes the calls that change space take turns, approval included.
+	// choosing serialises the calls that change space, including their wait for approval.
 	choosing sync.Mutex
 
 	// handover is held while the browser passes between the agent and the owner.
@@ -104,8 +104,8 @@ func (s *Session) occupy(count *int) (release func()) {
 	})
 }
 
-// Bind returns a context that also ends with the session. Close waits for done,
-// so nothing is made in the agent's name after its things were cleared away.
+// Bind returns a context that also ends with the session. Close waits for done, so that no call creates anything for
+// the agent after its cleanup.
 func (s *Session) Bind(ctx context.Context) (bound context.Context, done context.CancelFunc) {
 	bound, cancel := context.WithCancel(ctx)
 	s.mu.Lock()
@@ -153,7 +153,7 @@ func (s *Session) LastCall() Call {
 	return s.lastCall
 }
 
-// CloseAfterCall is Close for a tool's handler, which Close would wait for.
+// CloseAfterCall closes the session when the call ends. A tool's handler must use it, since Close waits for handlers.
 func (s *Session) CloseAfterCall() {
 	s.mu.Lock()
 	defer s.mu.Unlock()

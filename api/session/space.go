@@ -107,12 +107,12 @@ func (e *BusyError) Error() string {
 // ErrorCode implements errcode.Coded.
 func (*BusyError) ErrorCode() errcode.Code { return errcode.SpaceBusy }
 
-// Holder is the agent as the owner of its jobs: enough to read and steer them.
+// Holder returns the agent as the owner of its jobs, without a login. That is enough to read and control them.
 func (s *Session) Holder() queue.Agent {
 	return queue.Agent{ID: s.Name, Space: s.Space(), Grants: s.Permits.Network()}
 }
 
-// Agent is Holder for work that visits pages, and so needs the browser's present login.
+// Agent is like Holder, but includes the browser's current login, for work that visits pages.
 func (s *Session) Agent(ctx context.Context) queue.Agent {
 	s.switching.RLock()
 	defer s.switching.RUnlock()

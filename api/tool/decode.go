@@ -21,11 +21,11 @@ type arguments map[string]json.RawMessage
 // maxExactInteger is the largest whole number that JSON clients carry exactly.
 const maxExactInteger = 1 << 53
 
-// maxListItems is above any argument's own bound. It spares decoding a million items to refuse them.
+// maxListItems exceeds every argument's own bound. It lets a huge list be refused without decoding each item.
 const maxListItems = 1000
 
-// decode fills the struct in target, refusing by name anything that owner does
-// not take. A null is an argument that was not given.
+// decode fills the struct in target. It refuses, by name, any argument that owner (a tool or an action) does not take.
+// A null counts as an argument that was not given.
 func (params parameters) decode(given arguments, target reflect.Value, owner string) error {
 	maps.DeleteFunc(given, func(_ string, raw json.RawMessage) bool { return string(raw) == "null" })
 	names := make([]string, len(params))

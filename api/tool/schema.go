@@ -20,7 +20,7 @@ type Schema struct {
 	Items       *Schema           `json:"items,omitempty"`
 	Properties  map[string]Schema `json:"properties,omitempty"`
 	Required    []string          `json:"required,omitempty"`
-	// Help describes the argument to a person. Models are spared its bytes.
+	// Help describes the argument to a person. It is left out of the schema that models get, to keep that small.
 	Help string `json:"-"`
 }
 

@@ -20,7 +20,7 @@ const maxWindowBytes = 1800 << 10
 
 var fenceTag = regexp.MustCompile(`(?i)<(\s*/?\s*untrusted)`)
 
-// Untrusted marks text as data from the web. The text cannot close the mark itself.
+// Untrusted wraps text in a tag that marks it as data from the web. That tag is escaped inside the text.
 func Untrusted(text string) string {
 	return "<untrusted-page-data>\n" + fenceTag.ReplaceAllString(text, "&lt;$1") + "\n</untrusted-page-data>"
 }
@@ -82,7 +82,7 @@ func JSON(value any) ([]byte, error) {
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
-// Counts is a further line that lists counts by name, or nothing if there are none.
+// Counts returns an extra line that lists counts by name, or "" if there are none.
 func Counts(heading string, counts map[string]int) string {
 	if len(counts) == 0 {
 		return ""

@@ -123,8 +123,8 @@ func WithActions(name, description string, effect Effect, actions ...Action) Too
 	return Tool{Name: name, Description: description, InputSchema: schema, Annotations: effect.annotations(), Actions: actions, run: run}
 }
 
-// ByDefault gives the action to a call that has no arguments at all. One that
-// has some is still asked for its action, since it cannot have meant this one.
+// ByDefault sets the action for a call with no arguments at all. A call with arguments must still name its action,
+// since it cannot have meant this one.
 func (t Tool) ByDefault(action string) Tool {
 	run := t.run
 	t.DefaultAction, t.InputSchema.Required = action, nil
@@ -139,7 +139,7 @@ func (t Tool) ByDefault(action string) Tool {
 
 // Result is what a handler answers.
 type Result struct {
-	// Text must serve a model by itself. Wrap what came from a page in Untrusted.
+	// Text must be enough for a model without Data. Wrap what came from a page in Untrusted.
 	Text string
 	// Data becomes structuredContent.data, unless it is nil.
 	Data  any

@@ -23,7 +23,7 @@ import (
 const (
 	// bodyTimeout frees a connection whose client never finishes its body.
 	bodyTimeout = time.Minute
-	// So much of a refused body is read and thrown away, for so long.
+	// At most drainBytes of a refused request's body are read and discarded, for at most drainTimeout.
 	drainBytes, drainTimeout = 64 << 20, 10 * time.Second
 )
 
@@ -34,7 +34,7 @@ func Reply(c *gin.Context, status int, value any) {
 		Fail(c, err)
 		return
 	}
-	c.Header("Content-Length", strconv.Itoa(len(body)+1)) // a refusal is complete before its handler returns
+	c.Header("Content-Length", strconv.Itoa(len(body)+1)) // lets a client finish reading a refusal while Refuse drains
 	c.Data(status, "application/json; charset=utf-8", append(body, '\n'))
 }
 
@@ -47,8 +47,8 @@ func Answer(c *gin.Context, value any, err error) {
 	Reply(c, http.StatusOK, value)
 }
 
-// Refuse ends the request with an HTTP error, and then lets the client finish
-// its body: many read nothing until they have, and would see only a broken pipe.
+// Refuse ends the request with an HTTP error, and then drains the request's body. Many clients read nothing until they
+// have sent it all, and would otherwise see only a broken pipe.
 func Refuse(c *gin.Context, status int, code errcode.Code, message string) {
 	connection := http.NewResponseController(c.Writer)
 	_ = connection.EnableFullDuplex()

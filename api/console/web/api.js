@@ -11,7 +11,7 @@ export class Refusal extends Error {
   }
 }
 
-// Session storage ends with the tab, so the next program to use this port finds nothing.
+// sessionStorage ends with the tab, so the next program to use this port cannot read the token.
 export const token = () => sessionStorage.getItem(TOKEN_KEY);
 
 /** @param {string} value */
@@ -36,7 +36,7 @@ async function request(method, route, body, signal) {
     sessionStorage.removeItem(TOKEN_KEY);
     startOver();
   }
-  const { error } = await response.json().catch(() => ({})); // a proxy's error page is no JSON
+  const { error } = await response.json().catch(() => ({})); // a proxy's error page is not JSON
   throw error ? new Refusal(response.status, error.message) : new Error(`The server answered ${response.status} ${response.statusText}.`);
 }
 
@@ -56,7 +56,7 @@ export async function download(route, name) {
 }
 
 /**
- * Hands on a route's server-sent events until they end. EventSource could not carry the token.
+ * Delivers a route's server-sent events until they end. EventSource could not carry the token.
  * @param {string} route @param {AbortSignal} signal @param {Record<string, (data: any) => void>} listeners
  */
 export async function stream(route, signal, listeners) {

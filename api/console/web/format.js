@@ -33,7 +33,7 @@ export const shortURL = (url) => url.replace(/^https?:\/\//, '').replace(/^([^/]
 /** An extracted value as one piece of text. @param {unknown} value */
 export const valueText = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
 
-/** Spells out characters that would hide or reorder text on which a decision rests. @param {string} text */
+/** Escapes characters that could hide or reorder text that the owner is asked to approve. @param {string} text */
 export const unmasked = (text) => text.replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
 
 /** The lines of a text field that are not blank. @param {string} text */

@@ -1,4 +1,4 @@
-// Keeps what is on show up to date.
+// Keeps the displayed page up to date.
 
 import { Refusal } from './api.js';
 import { find, patch } from './dom.js';
@@ -6,14 +6,14 @@ import { empty } from './parts/layout.js';
 
 const changes = new EventTarget();
 
-/** Has everything that polls look again now. */
+/** Makes everything that polls refresh at once. */
 export const refresh = () => changes.dispatchEvent(new Event('change'));
 
 document.addEventListener('visibilitychange', refresh);
 
 /**
- * Draws now and then again and again, until the view's signal aborts. A refusal
- * takes the view's place; with no answer at all, the last drawing stays.
+ * Draws at once and then repeatedly, until the view's signal aborts. If the server refuses,
+ * its error replaces the view. If it does not answer, the last drawing stays.
  * @param {View} view @param {() => Promise<Child>} draw
  */
 export async function poll({ root, signal }, draw, intervalMs = 1000) {

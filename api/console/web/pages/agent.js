@@ -28,7 +28,7 @@ export async function agentPage({ root, signal }, name) {
   }
 
   while (!signal.aborted && browser.isConnected) {
-    // A hidden tab lets go, since a browser allows one server only six connections.
+    // A hidden tab closes its stream, since a browser allows only six connections to one server.
     const hidden = new AbortController();
     const watching = AbortSignal.any([signal, hidden.signal]);
     document.addEventListener('visibilitychange', () => hidden.abort(), { signal: watching });

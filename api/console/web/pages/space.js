@@ -11,7 +11,7 @@ const POLL_MS = 3000;
 
 /** @param {View} view @param {string} name */
 export async function spacePage({ root, signal }, name) {
-  // The editor shows only once what stands above it is drawn, so that it never moves under the pointer.
+  // The editor is shown only after the content above it is drawn, so that it never moves under the pointer.
   const [top, editor] = [h('div.stack'), h('div.stack', { hidden: true })];
   root.append(top, editor);
   poll({ root: top, signal }, async () => {
@@ -28,7 +28,7 @@ export async function spacePage({ root, signal }, name) {
     edit(await send('PUT', path`space?name=${name}`, changed));
     toast('Saved. It applies to browsers and jobs that start from now on.');
   }));
-  // Choices that cannot be read can still be replaced, and their space deleted.
+  // If the configuration cannot be read, show an empty editor, so that it can still be replaced or the space deleted.
   await get(path`space?name=${name}`).then(edit, (error) => {
     edit({});
     editor.prepend(notice('bad', error.message));
@@ -48,7 +48,7 @@ const header = ({ name, login, holder, created_at }) => heading([h('span.clip', 
   ],
 });
 
-/** A login that cannot be read must leave the page its buttons, which are the way out. @param {string} name */
+/** If the login cannot be read, the page must still show the buttons that fix it. @param {string} name */
 const loginCard = async (name) => card('Login', { about: 'An agent that you let into this space uses what these sites have stored, and so acts as whoever signed in.' },
   await get(path`space/login?name=${name}`).then(({ sites }) => h('p', {}, sites.join(', ')), (error) => notice('bad', error.message)));
 

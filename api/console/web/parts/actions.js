@@ -42,7 +42,7 @@ const confirmed = async (label, consequence) => 'yes' === await modal({ 'aria-la
 /** Shows a dialog, and gives the value of the button that closed it. @param {Props} props @param {...Child} content @returns {Promise<string>} */
 export function modal(props, ...content) {
   const dialog = /** @type {HTMLDialogElement} */ (h('dialog', props, h('div.stack', {}, content)));
-  find('main').append(dialog); // it goes with its page
+  find('main').append(dialog); // so it is removed with its page
   dialog.showModal();
   return new Promise((answer) => dialog.addEventListener('close', () => {
     dialog.remove();

@@ -9,7 +9,7 @@ import { button, form } from './actions.js';
 import { time } from './layout.js';
 import { notify, withdrawNotification } from './notify.js';
 
-// An agent can make requests come and go. For this long after they move, a click is not taken as meant for the one under it.
+// An agent can add and withdraw requests, which moves the others. Clicks are ignored for this long after a move.
 const SETTLE_MS = 600;
 
 let order = '';

@@ -1,4 +1,4 @@
-// Tells the desktop of a waiting request while the console is out of sight.
+// Shows a desktop notification for a waiting request while the console is not in view.
 
 import { button, toast } from './actions.js';
 
@@ -18,7 +18,7 @@ export function notify(text) {
     shown = new Notification('Swarmtab is waiting for you', { body: text, icon: 'icon.svg' });
     shown.onclick = () => window.focus();
   } catch {
-    // Phones allow notifications only from a service worker. The band and the title remain.
+    // Phones allow notifications only from a service worker. The approvals band and the title still show the request.
   }
 }
 

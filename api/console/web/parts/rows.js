@@ -5,7 +5,7 @@ import { plural, shortURL, valueText } from '../format.js';
 import { modal } from './actions.js';
 import { notice, outsideLink, table } from './layout.js';
 
-/** As many of one page's records as are shown. The downloads hold them all. */
+/** The most records shown for one page. The downloads hold them all. */
 const RECORDS_PER_PAGE = 10;
 const SHOWN_CHARS = 300;
 

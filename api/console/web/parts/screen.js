@@ -25,7 +25,7 @@ function inputQueue(agent) {
     while (waiting.length) {
       const events = waiting.splice(0, EVENTS_PER_REQUEST);
       await send('POST', path`agents/${agent}/input`, { events }).catch((error) => {
-        waiting.length = 0; // the rest of a password must not land without its beginning
+        waiting.length = 0; // never send the rest of a password without its beginning
         if (events.some(({ type }) => type !== 'mousemove' && type !== 'keyup')) toast(`Your input did not arrive. ${error.message}`, 'bad');
       });
     }
