@@ -10,7 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// perform takes a scrape's steps in order, each once the work of the one before is over.
+// perform runs a scrape's actions in order, and waits for the page to settle after each.
 func perform(ctx context.Context, tab *Tab, actions []load.Action) error {
 	if len(actions) == 0 {
 		return nil

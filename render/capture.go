@@ -12,7 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/login"
 )
 
-// screenshotQuality is JPEG's, at which small text is still sharp.
+// screenshotQuality is a JPEG quality at which small text is still sharp.
 const screenshotQuality = 80
 
 //go:embed serialize.js
@@ -30,7 +30,7 @@ func serialize(ctx context.Context, tab *Tab, maxBytes int64) (string, error) {
 	return *html, nil
 }
 
-// capture reads a settled page. If the page moves on meanwhile, it reads the next one.
+// capture reads a settled page. If the tab navigates meanwhile, it reads the new page.
 func capture(ctx context.Context, tab *Tab, request load.RenderRequest) (load.Rendered, error) {
 	for {
 		mark, loader := tab.Mark(), tab.Document().LoaderID
@@ -50,7 +50,7 @@ func captureOnce(ctx context.Context, tab *Tab, request load.RenderRequest) (ren
 	}
 	document := tab.Document()
 	rendered = load.Rendered{FinalURL: document.URL, Status: document.Status, Header: document.Header, ContentType: document.ContentType}
-	// An error status with no body shows a page of Chromium's, not the site's.
+	// For an error status with no body, Chromium shows its own error page, which is not read.
 	if document.Failure == "" {
 		if rendered.HTML, err = serialize(ctx, tab, request.MaxBytes); err != nil {
 			return rendered, err

@@ -73,7 +73,7 @@ type Context struct {
 	userAgent atomic.Pointer[string]
 	// flushLogin is nil unless there is an OnLogin.
 	flushLogin func(context.Context)
-	// undo holds what Close must do, to be run last first.
+	// undo holds what Close must do, in reverse order.
 	undo    []func()
 	closing sync.Once
 
@@ -119,7 +119,7 @@ func (c *Context) create(ctx context.Context) (err error) {
 		return err
 	}
 	c.atClose(c.proxy.Close)
-	// A cancelled call would leave behind a context whose ID nobody knows.
+	// A cancelled call would leak the context, since its ID would never arrive.
 	created, err := cdp.Call(context.WithoutCancel(ctx), c.Browser(), target.CreateBrowserContext,
 		target.CreateBrowserContextParams{ProxyServer: c.proxy.Addr(), ProxyBypassList: chrome.ProxyLoopback})
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 type Download struct {
 	GUID string
 	URL  string
-	// Frame began it.
+	// Frame is the frame that started the download.
 	Frame cdp.FrameID
 	// Name is the site's suggestion, and untrusted.
 	Name string

@@ -18,7 +18,7 @@ const pingInterval = 2 * time.Second
 // kind says which contexts may share a browser.
 type kind struct {
 	headed bool
-	// Extensions are browser-wide, so a browser that has any serves one route alone.
+	// Extensions are browser-wide, so a browser that has any serves only one route.
 	extensions string
 	route      *egress.Route
 }
@@ -94,7 +94,7 @@ func (p *Pool) release(in *instance) {
 	})
 }
 
-// retire stops in and hands it out no more. The caller holds the lock.
+// retire stops an instance and removes it from the pool. The caller holds the lock.
 func (p *Pool) retire(in *instance) {
 	if p.instances[in.kind] == in {
 		delete(p.instances, in.kind)

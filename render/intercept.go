@@ -17,7 +17,7 @@ import (
 // page's error handlers, which often swap the real address for a placeholder.
 const clearPixel = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 
-// intercept pauses only those requests of s that get the identity's headers or are blocked.
+// intercept pauses only those requests of t that get the identity's headers or are blocked.
 func (c *Context) intercept(t *chrome.Target) {
 	var patterns []*fetch.RequestPattern
 	for _, header := range c.opts.Identity.Headers {

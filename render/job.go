@@ -13,7 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// These apply to a request that names none.
+// The defaults for a request that sets none.
 const (
 	defaultPageTimeout = 30 * time.Second
 	defaultMaxBytes    = 32 << 20
@@ -61,7 +61,7 @@ func (r *JobRenderer) Render(ctx context.Context, request load.RenderRequest) (l
 	pageCtx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	rendered, err := jt.render(pageCtx, request)
-	// After a failure the tab may be stuck, and a new one costs less than finding out.
+	// After a failure the tab may be stuck. Replacing it is cheaper than checking.
 	r.returnTab(jt, err == nil && jt.reset(ctx) == nil)
 
 	switch {

@@ -101,7 +101,7 @@ func (jt *jobTab) load(ctx context.Context, request load.RenderRequest) (load.Re
 	return capture(ctx, jt.tab, request)
 }
 
-// reset makes the tab as it was when new, but for its HTTP cache.
+// reset returns the tab to its initial state, except for its HTTP cache.
 func (jt *jobTab) reset(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 	defer cancel()

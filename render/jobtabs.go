@@ -13,7 +13,7 @@ const jobTabIdleTimeout = 20 * time.Second
 // jobTabs keeps the tabs of all jobs between their pages.
 type jobTabs struct {
 	mu sync.Mutex
-	// idle is in the order of return.
+	// idle is ordered by when each tab was returned, oldest first.
 	idle []*jobTab
 	busy int
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 )
 
-// restoreLogin fails if any part of the login does not go in. The context is
-// then never used, so half a login can never replace the whole saved one.
+// restoreLogin fails if any part of the login cannot be restored. The context is then never used, so a partial login
+// can never overwrite the saved one.
 func (c *Context) restoreLogin(ctx context.Context) error {
 	saved := c.opts.Identity.Login
 	if c.use != forAgent {
@@ -28,7 +28,7 @@ func (c *Context) restoreLogin(ctx context.Context) error {
 	return err
 }
 
-// FlushLogin returns once OnLogin has had any change that is still on its way.
+// FlushLogin returns once any pending change has been passed to OnLogin.
 func (c *Context) FlushLogin(ctx context.Context) {
 	if c.flushLogin != nil {
 		c.flushLogin(ctx)

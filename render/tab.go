@@ -46,7 +46,7 @@ type Tab struct {
 	opened  activity.Mark
 }
 
-// Call is the target's, and also asks jobs to make room for an agent.
+// Call runs a command on the target. In an agent's tab it also records the activity, so that jobs use fewer tabs.
 func (t *Tab) Call(ctx context.Context, method string, params, result any) error {
 	if t.context.use == forAgent {
 		t.context.pool.turns.noteAgent()
@@ -70,8 +70,8 @@ func (t *Tab) Frames() []*chrome.Target {
 	return targets[1:]
 }
 
-// Navigate loads an http or https URL and waits for the page to settle. An
-// error status is no error: Document tells it, and the final URL.
+// Navigate loads an http or https URL and waits for the page to settle. An HTTP error status is not returned as an
+// error: Document has the status and the final URL.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
 	if err := t.context.opts.Route.Check(ctx, url); err != nil {
 		return err
@@ -114,7 +114,7 @@ func (t *Tab) LoadError() error {
 	return &NetworkError{document.URL, document.Failure}
 }
 
-// Close closes the tab, even if it is stuck or asks to stay, and waits until it has gone.
+// Close closes the tab, even if it is stuck or has a leave-page prompt, and waits until it has gone.
 func (t *Tab) Close() {
 	t.dismiss()
 	select {

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// attentionSpan is how long after an agent's call the next one is expected.
-	attentionSpan = 2 * time.Second
-	// busyShare is the weight of a render while an agent is at work: jobs then use a third of their tabs.
+	// agentActiveFor is how long an agent counts as active after its last call.
+	agentActiveFor = 2 * time.Second
+	// busyShare is a render's semaphore weight while an agent is active, so that jobs then use a third of their tabs.
 	busyShare = 3
 )
 
@@ -31,7 +31,7 @@ func (t *turns) noteAgent() { t.agentSeen.Store(time.Now().UnixNano()) }
 
 func (t *turns) take(ctx context.Context) (release func(), err error) {
 	weight := int64(1)
-	if time.Since(time.Unix(0, t.agentSeen.Load())) < attentionSpan {
+	if time.Since(time.Unix(0, t.agentSeen.Load())) < agentActiveFor {
 		weight = min(busyShare, t.tabs)
 	}
 	if err := t.free.Acquire(ctx, weight); err != nil {

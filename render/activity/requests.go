@@ -10,29 +10,29 @@ import (
 )
 
 const (
-	// requestPatience is how long an unanswered request holds a page that
-	// already shows something. A long poll looks the same as a slow reply.
+	// requestPatience is how long Settle waits for an unanswered request on a page that already shows something. The
+	// bound is needed because a long poll looks the same as a slow reply.
 	requestPatience = 5 * time.Second
-	// streamPatience is how long a new stream is given for its first message.
+	// streamPatience is how long Settle waits for a new stream's first message.
 	streamPatience = time.Second
 	// pollRepeats is how often a request may succeed before it counts as a poll.
 	// Two parts of a page often ask for the same thing.
 	pollRepeats = 2
-	// rememberedRequests bounds the memory of a tab that lives for hours.
+	// rememberedRequests bounds the requests remembered for a tab that stays open for hours.
 	rememberedRequests = 1000
 	// stampDigits is the length from which a number in a query is a time or a random cache buster.
 	stampDigits = 10
 )
 
-// request is one that may still bring content.
+// request is an unfinished request that may still bring content.
 type request struct {
 	from    *chrome.Target
 	key     string
 	started time.Time
-	// patience is how long after started the request holds the page.
+	// patience is how long after started Settle waits for the request.
 	patience time.Duration
 	stream   bool
-	// fetchesData tells what a script may be waiting for from an image or a frame.
+	// fetchesData marks a request that a script may be waiting for, unlike one for an image or a frame.
 	fetchesData bool
 }
 
@@ -98,7 +98,7 @@ func (r *requests) message(id network.RequestID) {
 	}
 }
 
-// heldUntil is when the last request that began at or after since stops holding the page.
+// heldUntil returns when the patience ends for the last of the requests that began at or after since.
 func (r *requests) heldUntil(since time.Time) (until time.Time) {
 	for _, req := range r.open {
 		if end := req.started.Add(req.patience); !req.started.Before(since) && end.After(until) {
@@ -108,7 +108,8 @@ func (r *requests) heldUntil(since time.Time) (until time.Time) {
 	return until
 }
 
-// forgetFinished makes the next request new again, unless its like is under way.
+// forgetFinished resets the counts of successes, so that a repeat is waited for again. A count is kept while a request
+// with the same key is open.
 func (r *requests) forgetFinished() {
 	underWay := map[string]bool{}
 	for _, req := range r.open {

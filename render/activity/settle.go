@@ -13,19 +13,19 @@ import (
 const (
 	// settleLimit ends the wait for a page that never stops starting new work.
 	settleLimit = 10 * time.Second
-	// bareLimit is how long a page that shows nothing yet is given while it has a
-	// slow timer or a stream, and bareGrace while it has no work that we can see.
+	// For a page that shows nothing yet, Settle waits bareLimit if it has a slow timer or a stream, and bareGrace
+	// if it has no detectable work.
 	bareLimit = 6 * time.Second
 	bareGrace = 300 * time.Millisecond
-	// defaultLimit stands in for a context's missing deadline.
+	// defaultLimit applies when the context has no deadline.
 	defaultLimit = 30 * time.Second
-	// recheckPause spaces the looks at a page that gives no sign to wait for.
+	// recheckPause is the time between checks of a page that has no event to wait for.
 	recheckPause = 50 * time.Millisecond
 	// readReserve is the part of the caller's time that is left for reading a page that is still busy.
 	readReserve = 0.2
 )
 
-// quietScript calls into watch.js, which a document that we did not see begin lacks.
+// quietScript calls into watch.js. That is absent from a document that began before tracking did.
 const quietScript = `(since, deadline) => window[Symbol.for('swarmtab.quiet')]?.(since, deadline)`
 
 // Mark is a moment. Settle waits only for work that began after it.
@@ -39,10 +39,9 @@ func (t *Tracker) Mark() Mark {
 	return Mark{time.Now()}
 }
 
-// Settle waits until the work that began after since is over. A navigation may
-// take as long as ctx allows; a reply that a new page says it is loading, 80% of
-// that; anything else, 10 seconds. A page that is still busy then is no error. A
-// page that does not answer, being stuck or behind a dialog, holds Settle until ctx ends.
+// Settle waits until the work that began after since is over. A navigation may take as long as ctx allows. If a new
+// page says that it is loading, its requests may take 80% of that. Other work gets 10 seconds. It is not an error if
+// the page is still busy then. A page that is stuck or blocked by a dialog blocks Settle until ctx ends.
 func (t *Tracker) Settle(ctx context.Context, since Mark) error {
 	if err := t.await(ctx, since, time.Time{}); err != nil {
 		return err
@@ -79,7 +78,7 @@ func (t *Tracker) Settle(ctx context.Context, since Mark) error {
 
 // signs are what watch.js sees in a new page that has gone quiet.
 type signs struct {
-	// Bare is a page that shows nothing, or little but that it is loading.
+	// Bare is set if the page shows nothing, or little besides a loading message.
 	Bare        bool
 	SaysLoading bool
 	HasTimers   bool

@@ -18,8 +18,8 @@ import (
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
 
-// A page asks for a navigation a little before the browser starts it, if it
-// ever does. Meanwhile the wish is held like a request.
+// A page requests a navigation a little before the browser starts it, if it ever does. In between, it is tracked as an
+// open request with this ID and patience.
 const (
 	wantedNavigation network.RequestID = "wanted navigation"
 	wantedPatience                     = time.Second
@@ -48,7 +48,7 @@ type Tracker struct {
 
 	mu       sync.Mutex
 	document Document
-	// incoming is the answer to the navigation under way.
+	// incoming is the response to the navigation under way.
 	incoming Document
 	// navigating lasts from a navigation's start until its document is parsed or it is given up.
 	navigating      bool

@@ -1,7 +1,7 @@
 // Runs before a document's own scripts and notes the work that they leave
 // waiting: timers, animation frames, storage, workers and unread replies.
 (() => {
-  const LONGEST_TIMER_MS = 3000; // longer ones hide banners and end sessions; they do not load content
+  const LONGEST_TIMER_MS = 3000; // longer timers hide banners or log users out; they do not load content
   const LONGEST_INTERVAL_MS = 250; // a faster interval may be waiting for something; a slower one is a clock or a poll
   const ANSWER_MS = 1000; // for work that may never answer
   const BUILDING_MS = 4000; // a task that adds elements for longer is a live feed
@@ -49,9 +49,8 @@
     return () => holds.delete(entry) && onRelease();
   };
 
-  // A task is a callback and its delay. One that runs again and again is a
-  // clock, a poll or an animation, unless it is young and either builds the
-  // document or leaves it alone, as a retry does.
+  // A task is a callback and its delay. A repeating task counts as a clock, a poll or an animation, unless it began
+  // recently and either grows the document or does not change it, as a retry does.
   const tasks = new Map();
   const isUnfinished = ({born, lastRun}, delay) => {
     if (!lastRun) return true;
@@ -67,7 +66,7 @@
     if (!tasks.has(key)) tasks.set(key, {born: now(), waiting: 0});
     return tasks.get(key);
   };
-  // What a person's input starts is new, even if the same input started it before.
+  // Work started by user input counts as new, even if the same input started it before.
   for (const type of ['pointerdown', 'keydown', 'input', 'wheel']) {
     addEventListener(type, () => tasks.forEach((task, key) => task.waiting || tasks.delete(key)), {capture: true, passive: true});
   }
@@ -78,7 +77,7 @@
 
   let hadLongTimer = false;
 
-  // scheduled maps the scheduler's IDs to what ends their wait.
+  // scheduled maps each of the scheduler's IDs to the function that ends its wait.
   const watchScheduler = (name, longestMs, scheduled) => wrap(window, name, (schedule, self, args) => {
     const [callback, ...rest] = args;
     const delay = Number(rest[0]) || 0;
@@ -157,7 +156,7 @@
     });
   });
 
-  // Intersection observers run last of all that a frame sets off.
+  // Intersection observers are the last callbacks that a frame triggers.
   const afterFrame = callback => {
     const watcher = new IntersectionObserver(() => {
       watcher.disconnect();
@@ -166,7 +165,7 @@
     if (document.documentElement) watcher.observe(document.documentElement);
   };
 
-  // What suggests that a page has more to come.
+  // Returns the signs that a page has more content to come.
   const signs = () => {
     if (!document.scripts.length || !document.body) return {};
     const text = document.body.innerText.trim();
@@ -176,8 +175,8 @@
     return {saysLoading, bare: empty || saysLoading && text.length < PLACEHOLDER_CHARS, hasTimers: hadLongTimer || timers.size > 0};
   };
 
-  // Resolves once a frame has passed with no growth and with none of the work
-  // that began at or after `since` left, or at `deadline`.
+  // Resolves at `deadline`, or once a frame has passed with no growth and all the work that began at or
+  // after `since` has finished.
   const quiet = async (since, deadline) => {
     if (scriptless) return {};
     while (now() < deadline) {

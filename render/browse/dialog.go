@@ -33,7 +33,7 @@ func (dialog Dialog) String() string {
 	return fmt.Sprintf("%s %q", dialog.Type, dialog.Message)
 }
 
-// DialogError says that a dialog holds the page until it is answered.
+// DialogError says that a dialog blocks the page until it is answered.
 type DialogError struct {
 	Dialog Dialog
 	Tab    string
@@ -57,7 +57,7 @@ func (d *Driver) masked(dialog Dialog) *Dialog {
 	return &dialog
 }
 
-// followDialogs dismisses alerts, and has any other dialog end the calls that it would block.
+// followDialogs dismisses alerts. Any other dialog interrupts the calls that it would block.
 func (d *Driver) followDialogs(t *tab) {
 	chrome.On(t.Target, page.JavascriptDialogOpening, func(ev page.EventJavascriptDialogOpening) {
 		dialog := &Dialog{Type: string(ev.Type), Message: ev.Message, Default: ev.DefaultPrompt, Open: ev.Type != page.DialogTypeAlert}

@@ -26,7 +26,8 @@ const (
 
 // Download is a file that a page sent.
 type Download struct {
-	// Name is the file's among the agent's files. Until it is complete, it is only the site's suggestion.
+	// Name is the file's name among the agent's files. Until the download is complete, it is
+	// only the site's suggestion.
 	Name  string `json:"name"`
 	Bytes int64  `json:"bytes"`
 	State string `json:"state"`
@@ -93,12 +94,12 @@ func (d *Driver) download(now render.Download) *Download {
 	d.downloads = append(d.downloads, record)
 	d.expected.downloads--
 	d.report(event{download: record})
-	d.dropCarrier(now.Frame)
+	d.closeDownloadPopup(now.Frame)
 	return record
 }
 
-// dropCarrier closes a popup that opened only to download, as a browser with windows does.
-func (d *Driver) dropCarrier(frame cdp.FrameID) {
+// closeDownloadPopup closes a popup that opened only to start a download, as a desktop browser does.
+func (d *Driver) closeDownloadPopup(frame cdp.FrameID) {
 	for _, t := range d.tabs {
 		unused := t.Opener != nil && t.Document().URL == "about:blank" && (t != d.active || d.takeover != nil)
 		if unused && cdp.FrameID(t.Info.TargetID) == frame {
@@ -119,7 +120,7 @@ func (d *Driver) overQuota() bool {
 	return total > maxDownloadBytes || len(d.downloads) > maxDownloads
 }
 
-// finish ends a download, and makes news of it again if its start has already been told.
+// finish ends a download, and queues a second event for it if its start has already been reported.
 func (d *Driver) finish(record *Download, state, problem string) {
 	record.State, record.Error = state, problem
 	if !slices.ContainsFunc(d.news, func(ev event) bool { return ev.download == record }) {

@@ -1,5 +1,5 @@
-// Package browse is one agent's interactive browser: its tabs, dialogs,
-// downloads and logs, and a truthful receipt for each thing that it does.
+// Package browse is one agent's interactive browser: its tabs, dialogs, downloads and logs. Each action returns a
+// receipt that says what actually happened.
 package browse
 
 import (
@@ -140,7 +140,7 @@ func (d *Driver) currentRoute() *egress.Route {
 	return d.route
 }
 
-// OnAction has each later action described to listen, in a few words that hold no secret.
+// OnAction registers listen to receive a short description of each later action. Descriptions hold no secrets.
 func (d *Driver) OnAction(listen func(description string)) {
 	d.update(func() { d.onAction = listen })
 }
@@ -162,7 +162,7 @@ func (d *Driver) update(change func()) {
 	d.changed = make(chan struct{})
 }
 
-// await waits until done, which runs under the lock, holds or patience runs out.
+// await waits until done returns true or patience runs out. done runs under the lock.
 func (d *Driver) await(ctx context.Context, patience time.Duration, done func() bool) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

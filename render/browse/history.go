@@ -59,7 +59,7 @@ func (h *history) plan(ctx context.Context, t *tab, step Step) (entry *page.Navi
 		return nil, false, err
 	}
 	index := int(list.CurrentIndex) + int(step)
-	// The blank page with which a tab begins is no page of the agent's.
+	// The tab's initial blank page does not count as history.
 	if index < 0 || index >= len(list.Entries) || step == Back && index == 0 && list.Entries[0].URL == "about:blank" {
 		return nil, false, errcode.Errorf(errcode.NotFound, "this tab has no page to %s to; use open", step)
 	}
@@ -70,7 +70,7 @@ func (h *history) plan(ctx context.Context, t *tab, step Step) (entry *page.Navi
 		_, posts = h.posted[document]
 		return entry, posts && (step == Reload || document != t.Document().LoaderID), nil
 	}
-	// The page passed through this entry by itself, so only its address can tell.
+	// No document was recorded for this entry, since the page navigated by itself, so compare addresses.
 	address, _, _ := strings.Cut(entry.URL, "#")
 	for _, posted := range h.posted {
 		posts = posts || posted == address

@@ -58,7 +58,7 @@ func (d *Driver) Check(ctx context.Context, ref control.Ref, on bool) (Receipt, 
 func (d *Driver) Press(ctx context.Context, key string) (Receipt, error) {
 	verb := "press " + key + " in"
 	if chord, err := input.ParseChord(key); err == nil && chord.Text() != "" {
-		verb = "press a character key in" // a password can be spelt this way
+		verb = "press a character key in" // naming the key could reveal a password
 	}
 	return d.act(ctx, action{verb: verb, send: func(ctx context.Context, t *tab) (control.Hit, error) {
 		return t.controls.Press(ctx, key)
@@ -68,7 +68,7 @@ func (d *Driver) Press(ctx context.Context, key string) (Receipt, error) {
 // Upload sets a file input's files. The paths must already have been admitted.
 func (d *Driver) Upload(ctx context.Context, ref control.Ref, paths []string) (Receipt, error) {
 	began := time.Now()
-	defer d.claim(began, func(ev event) bool { return ev.chooser }) // it has been answered
+	defer d.claim(began, func(ev event) bool { return ev.chooser }) // the upload has answered it
 	return d.act(ctx, action{verb: "upload to", send: func(ctx context.Context, t *tab) (control.Hit, error) {
 		return t.controls.Upload(ctx, ref, paths)
 	}})

@@ -18,11 +18,10 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// stuckAfter is how long a page may ignore a trivial question before it is taken to be in an endless loop.
+// stuckAfter is how long a page may take to evaluate a trivial script before it is assumed to be in an endless loop.
 const stuckAfter = 3 * time.Second
 
-// Open loads an http or https URL in the active tab. A download, or a dialog
-// that holds up the load, is told in the receipt.
+// Open loads an http or https URL in the active tab. The receipt reports any download, or dialog that blocks the load.
 func (d *Driver) Open(ctx context.Context, url string) (Receipt, error) {
 	if err := d.replaceIfStuck(ctx); err != nil {
 		return Receipt{}, err
@@ -45,8 +44,8 @@ func (d *Driver) Open(ctx context.Context, url string) (Receipt, error) {
 	return receipt, err
 }
 
-// replaceIfStuck gives the active tab's ID to a fresh tab if its page no longer
-// answers, since such a page cannot even be left.
+// replaceIfStuck moves the active tab's ID to a new tab if its page no longer answers, since such a page
+// cannot even navigate away.
 func (d *Driver) replaceIfStuck(ctx context.Context) error {
 	var stuck *tab
 	err := d.useFor(ctx, stuckAfter+time.Second, func(ctx context.Context, t *tab) error {
@@ -128,7 +127,7 @@ func (d *Driver) Go(ctx context.Context, step Step, resubmit Granted) (Receipt, 
 		}
 		err = t.travel(ctx, page.NavigateToHistoryEntry.Method, page.NavigateToHistoryEntryParams{EntryID: entry.ID})
 		if err == nil && posts && t.Document().Failure == "net::ERR_CACHE_MISS" {
-			err = reload() // by itself Chromium shows a posted page only from its cache
+			err = reload() // otherwise Chromium shows a posted page only from its cache
 		}
 		return hit, err
 	}})
@@ -138,7 +137,7 @@ func (d *Driver) Go(ctx context.Context, step Step, resubmit Granted) (Receipt, 
 	return receipt, err
 }
 
-// travel runs a history command, which returns before anything has moved, and waits until the tab has.
+// travel runs a history command and waits for the tab to navigate, since the command returns before that.
 func (t *tab) travel(ctx context.Context, method string, params any) error {
 	mark := t.Mark()
 	moved := make(chan struct{}, 1)
@@ -155,7 +154,7 @@ func (t *tab) travel(ctx context.Context, method string, params any) error {
 	}
 	select {
 	case <-moved:
-	case <-time.After(stuckAfter): // a step within a frame moves nothing at the top, and Settle follows a slow one
+	case <-time.After(stuckAfter): // a step within a frame fires no top-level event, and Settle waits for a slow step
 	case <-ctx.Done():
 	}
 	return t.Settle(ctx, mark)

@@ -21,7 +21,7 @@ type event struct {
 	tab      *tab
 	alert    *Dialog
 	download *Download
-	// late marks the end of a download whose start was an event before.
+	// late marks the end of a download whose start was reported earlier.
 	late bool
 	// chooser is set when a file chooser would have opened.
 	chooser bool
@@ -38,7 +38,7 @@ func (d *Driver) report(ev event) {
 	}
 }
 
-// claim removes and returns the first event since a moment that wanted picks.
+// claim removes and returns the first event at or after since for which wanted is true.
 func (d *Driver) claim(since time.Time, wanted func(event) bool) (claimed event, found bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -51,8 +51,8 @@ func (d *Driver) claim(since time.Time, wanted func(event) bool) (claimed event,
 	return claimed, true
 }
 
-// TakeNews tells, a sentence each, what has happened that no receipt has
-// reported: alerts, popups, downloads, tabs that closed. It quotes pages.
+// TakeNews returns a sentence for each event that no receipt has reported: alerts, popups, downloads and closed tabs.
+// The sentences include text from pages.
 func (d *Driver) TakeNews() []string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -80,9 +80,9 @@ func (d *Driver) TakeNews() []string {
 	return sentences
 }
 
-// followIntentions notes that a tab or download is on its way. The browser
-// announces either only later, perhaps after the page has settled.
-func (d *Driver) followIntentions(t *tab) {
+// followExpected notes that a page has asked for a tab or a download. The browser announces those only later, perhaps
+// after the page has settled.
+func (d *Driver) followExpected(t *tab) {
 	chrome.OnTree(t.Target, page.WindowOpen, func(*chrome.Target, page.EventWindowOpen) {
 		d.update(func() { d.expected.tabs++ })
 	})

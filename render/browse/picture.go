@@ -42,7 +42,7 @@ type Picture struct {
 	Truncated bool `json:"truncated,omitempty"`
 }
 
-// Screenshot pictures the active tab. frames must grant the origin of each cross-origin frame in the picture.
+// Screenshot captures the active tab. frames must grant the origin of each cross-origin frame in the picture.
 func (d *Driver) Screenshot(ctx context.Context, shot Shot, frames Granted) (picture Picture, err error) {
 	err = d.use(ctx, func(ctx context.Context, t *tab) error {
 		return t.controls.Posed(ctx, shot.Freeze, func() error {
@@ -69,7 +69,7 @@ func (d *Driver) Screenshot(ctx context.Context, shot Shot, frames Granted) (pic
 	return picture, err
 }
 
-// clip gives the part of the page to picture, and where the viewport is.
+// clip returns the part of the page to capture, and the viewport's position.
 func (shot Shot) clip(ctx context.Context, t *tab) (clip page.Viewport, view *page.VisualViewport, err error) {
 	var box control.Box
 	if shot.Of != nil {

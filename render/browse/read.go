@@ -11,8 +11,8 @@ import (
 	"github.com/swarmtab/swarmtab/render/secret"
 )
 
-// secretsPatience bounds the look at a page's password fields before logs are
-// shown. The logs of a page that is stuck are the ones most wanted.
+// secretsPatience bounds the read of a page's password fields before logs are shown, since logs are most
+// needed when a page is stuck.
 const secretsPatience = 2 * time.Second
 
 // read runs a query on the active tab's page.

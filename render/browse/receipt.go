@@ -24,7 +24,7 @@ const (
 // Receipt tells what an action hit and what followed.
 type Receipt struct {
 	Target *control.Target `json:"target,omitempty"`
-	// Value is what the field kept.
+	// Value is the field's value after the action.
 	Value     any    `json:"value,omitempty"`
 	URL       string `json:"url"`
 	Navigated bool   `json:"navigated,omitempty"`
@@ -51,25 +51,25 @@ type action struct {
 	// verb describes it for a replay, with the target after it.
 	verb string
 	send func(context.Context, *tab) (control.Hit, error)
-	// arrives says that it ends on a page to be read, even at the same address.
+	// arrives is set if the resulting page must be read, even when its address is unchanged.
 	arrives bool
 	// reveals says that it may show things without changing the DOM, as a hover does.
 	reveals bool
 	// began is set if part of the action has already happened.
-	began *outset
+	began *actionStart
 }
 
-// outset is how things stood before an action.
-type outset struct {
+// actionStart is the tab's state before an action.
+type actionStart struct {
 	tab      *tab
 	at       time.Time
 	mark     activity.Mark
 	document activity.Document
 }
 
-func (d *Driver) begin(t *tab) outset {
+func (d *Driver) begin(t *tab) actionStart {
 	d.update(func() { d.expected = tally{} })
-	return outset{t, time.Now(), t.Mark(), t.Document()}
+	return actionStart{t, time.Now(), t.Mark(), t.Document()}
 }
 
 // act sends an action once, waits for what it started, and reports that.
@@ -96,7 +96,7 @@ func (d *Driver) act(ctx context.Context, a action) (Receipt, error) {
 		return receipt, err
 	}
 	d.announce(strings.TrimSpace(a.verb + " " + describeTarget(receipt.Target)))
-	// Once the input is out, a dialog or the tab's closing is its outcome and no failure.
+	// Once the input has been sent, a dialog or the tab's closing is its outcome, not an error.
 	if dialog, ok := errors.AsType[*DialogError](err); ok {
 		receipt.Dialog, err = &dialog.Dialog, nil
 		d.update(func() { dialog.holder.interrupted = a.began })
@@ -123,7 +123,7 @@ func (d *Driver) observe(ctx context.Context, t *tab, a action, receipt *Receipt
 		return err
 	}
 	if d.awaitPopup(ctx, a.began.at) {
-		// It may have sent its opener a message.
+		// The popup may have sent its opener a message.
 		if err := t.Settle(ctx, a.began.mark); err != nil {
 			return err
 		}
@@ -192,8 +192,9 @@ func (d *Driver) awaitDownload(ctx context.Context, since time.Time, linksFollow
 
 func (ev event) startsDownload() bool { return ev.download != nil && !ev.late }
 
-// complete fills in what needs no answer from the page, which may be behind a dialog or gone.
-func (d *Driver) complete(receipt *Receipt, began outset) {
+// complete fills in the parts of a receipt that need no answer from the page, which may be
+// blocked by a dialog or closed.
+func (d *Driver) complete(receipt *Receipt, began actionStart) {
 	popup, _ := d.claim(began.at, func(ev event) bool { return ev.tab != nil })
 	download, _ := d.claim(began.at, event.startsDownload)
 	if receipt.Dialog == nil {

@@ -46,7 +46,7 @@ func (d *Driver) Script(ctx context.Context, expression string, granted Granted)
 
 func (d *Driver) evaluate(ctx context.Context, t *tab, expression string) (json.RawMessage, error) {
 	if trimmed := strings.TrimSpace(expression); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") && !strings.Contains(trimmed, ";") {
-		expression = "(" + trimmed + ")" // an object, as a console takes it, and not a block
+		expression = "(" + trimmed + ")" // read it as an object, as a console does, and not as a block
 	}
 	deadline, _ := ctx.Deadline()
 	evaluated, err := cdp.Call(ctx, t, runtime.Evaluate, runtime.EvaluateParams{

@@ -16,10 +16,10 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// tab is a render.Tab with what the session knows of it.
+// tab is a render.Tab with the Driver's state for it.
 type tab struct {
 	*render.Tab
-	// turn is held by the one call that is using page.
+	// turn is held by the one call that is using the tab.
 	turn     chan struct{}
 	controls *control.Controller
 	history  history
@@ -28,12 +28,12 @@ type tab struct {
 	id     string
 	dialog *Dialog
 	// interrupted is the start of the action that the dialog cut short, if it did.
-	interrupted *outset
+	interrupted *actionStart
 	// interrupt ends the call that holds turn.
 	interrupt context.CancelCauseFunc
 }
 
-// adopt takes in a tab or popup before it runs.
+// adopt registers a tab or popup before it runs any script.
 func (d *Driver) adopt(opened *render.Tab) {
 	t := &tab{Tab: opened, turn: make(chan struct{}, 1)}
 	t.controls = control.New(opened, func(id cdp.FrameID) cdp.Session {
@@ -54,7 +54,7 @@ func (d *Driver) adopt(opened *render.Tab) {
 			d.expected.tabs = max(0, d.expected.tabs-1)
 			d.report(event{tab: t})
 			if d.takeover != nil {
-				d.active = t // the owner follows a sign-in popup
+				d.active = t // show the owner a sign-in popup
 			}
 		}
 	})
@@ -65,7 +65,7 @@ func (d *Driver) adopt(opened *render.Tab) {
 	})
 	t.history.follow(t.Target)
 	d.followDialogs(t)
-	d.followIntentions(t)
+	d.followExpected(t)
 	t.OnEnd(func(ended *chrome.Target) {
 		if ended == t.Target {
 			d.update(func() { d.forget(t) })

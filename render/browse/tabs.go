@@ -25,7 +25,7 @@ type TabInfo struct {
 	Active bool   `json:"active"`
 }
 
-// Tabs lists the open tabs, oldest first. It asks no page, so a stuck one does not delay it.
+// Tabs lists the open tabs, oldest first. It runs nothing in the pages, so a stuck one does not delay it.
 func (d *Driver) Tabs(ctx context.Context) ([]TabInfo, error) {
 	if err := d.agentsTurn(); err != nil {
 		return nil, err

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	// concealPatience bounds each look at a page's fields, so that a stuck page cannot keep the owner's keys or the browser.
+	// concealPatience bounds each read of a page's fields, so that a stuck page cannot block the owner's typing or
+	// the return of the browser.
 	concealPatience = 2 * time.Second
 	// shortestLinkToken is the length from which a part of an address, if it has a digit, is taken for a sign-in token.
 	shortestLinkToken = 16
@@ -39,15 +40,14 @@ func (d *Driver) OwnerTyped() bool {
 	return d.ownerTyped
 }
 
-// AssumeOwnerTyped is for a browser with a window of its own, whose keys do not pass through a Takeover.
+// AssumeOwnerTyped sets OwnerTyped. It is for a headed browser, where keystrokes do not pass through a Takeover.
 func (d *Driver) AssumeOwnerTyped() { d.update(func() { d.ownerTyped = true }) }
 
-// Takeover is the owner's hold on a session's browser. While it lasts the
-// agent's calls fail with human_control, and the logs keep nothing that a page
-// could have made of the keys. What the owner types stays masked afterwards.
+// Takeover is the owner's control of a session's browser. While it lasts the agent's calls fail with human_control, and
+// the logs omit anything that a page could derive from keystrokes. What the owner types stays masked afterwards.
 type Takeover struct {
 	driver *Driver
-	// held ends when the browser is given back, and with it any input that a dialog or a stuck page holds up.
+	// held ends when the browser is given back. That cancels any input that a dialog or a stuck page is blocking.
 	held context.Context
 	end  context.CancelFunc
 
@@ -139,13 +139,13 @@ func (o *Takeover) Send(ctx context.Context, in live.Input) error {
 			o.endEntry(ctx, t)
 			brief, cancel := context.WithTimeout(ctx, concealPatience)
 			defer cancel()
-			_ = t.Screen.BringListIntoPicture(brief, in.X, in.Y) // the keyboard still works a list that is not seen
+			_ = t.Screen.BringListIntoPicture(brief, in.X, in.Y) // on failure, keys still operate the hidden list
 		}
 		return t.Screen.Send(ctx, in)
 	})
 }
 
-// Open starts to load url, such as a sign-in link from the owner's mail. It reaches what the agent may reach.
+// Open starts to load url, such as a sign-in link from the owner's mail. The agent's network grants apply.
 func (o *Takeover) Open(ctx context.Context, url string) error {
 	return o.on(ctx, func(ctx context.Context, t *tab) error {
 		if err := o.driver.currentRoute().Check(ctx, url); err != nil {
@@ -192,7 +192,7 @@ func (o *Takeover) AnswerDialog(ctx context.Context, accept bool, text *string) 
 	return err
 }
 
-// on sends one input to the active tab, in its turn.
+// on sends one input to the active tab, after any earlier input has finished.
 func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -212,14 +212,14 @@ func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) erro
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	// An input that was cut short has still landed: a sign-in popup closes itself on the click that finishes it.
+	// An interrupted input was still delivered: a sign-in popup closes itself on its final click.
 	if err := send(ctx, t); t.Err() == nil && o.held.Err() == nil {
 		return err
 	}
 	return nil
 }
 
-// addToEntry makes a secret of the field that is about to receive text.
+// addToEntry records typed text, and marks the field that is about to receive it as secret.
 func (o *Takeover) addToEntry(ctx context.Context, t *tab, text string) {
 	o.entry = append(o.entry, []rune(text)...)
 	o.driver.AssumeOwnerTyped()
@@ -233,8 +233,8 @@ func (o *Takeover) noteEntry() {
 	o.entry = nil
 }
 
-// endEntry notes both the keys that were typed and what the fields made of
-// them, before an input that may move the focus or leave the page.
+// endEntry records both the typed keys and the fields' resulting values as secrets. It runs before an input that may
+// move the focus or leave the page.
 func (o *Takeover) endEntry(ctx context.Context, t *tab) {
 	o.noteEntry()
 	if !o.driver.OwnerTyped() {

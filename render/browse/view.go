@@ -8,19 +8,20 @@ import (
 	"github.com/swarmtab/swarmtab/render/live"
 )
 
-// View is how a session's browser stands, for the owner. Its addresses are not
-// masked: they are what tells the owner where a password would go.
+// View is the state of a session's browser, for the owner. Its addresses are not masked, since the owner needs them to
+// see where a password would go.
 type View struct {
 	Tabs []TabInfo `json:"tabs"`
-	// Dialog is the one that holds the active tab, or nil.
+	// Dialog is the dialog that blocks the active tab, or nil.
 	Dialog *Dialog `json:"dialog"`
 	// TakenOver says that the owner has the browser.
 	TakenOver bool `json:"taken_over"`
-	// Scripted says that the agent has run a script in this browser, and such a script can read keys.
+	// Scripted says that the agent has run a script in this browser. Such a script could record keystrokes.
 	Scripted bool `json:"scripted"`
 }
 
-// View opens no browser and asks no page, so a stuck one does not delay it.
+// View returns the browser's state. It opens no browser and runs nothing in the pages, so a
+// stuck one does not delay it.
 func (d *Driver) View(ctx context.Context) View {
 	d.mu.Lock()
 	view := View{Tabs: []TabInfo{}, TakenOver: d.takeover != nil, Scripted: d.scripted}
@@ -56,7 +57,7 @@ func (d *Driver) Frames(ctx context.Context) iter.Seq[live.Frame] {
 	}
 }
 
-// whileActive returns a context that ends once the active tab is no longer shown, which may be nil.
+// whileActive returns a context that ends once the active tab differs from shown. shown may be nil.
 func (d *Driver) whileActive(ctx context.Context, shown *render.Tab) (context.Context, context.CancelFunc) {
 	ctx, stop := context.WithCancel(ctx)
 	go func() {

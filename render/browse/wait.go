@@ -14,33 +14,32 @@ import (
 )
 
 const (
-	// pollPause is the time between looks at a page that is being waited for.
+	// pollPause is the time between checks of a page that is being waited for.
 	pollPause = 100 * time.Millisecond
-	// lastLook is the time that a busy page gets to answer once the wait is over.
-	lastLook = 5 * time.Second
+	// finalCheckTime is the time that a busy page gets to answer the final check, after the timeout.
+	finalCheckTime = 5 * time.Second
 )
 
 // Condition is a state of the page. Every part that is set must hold.
 type Condition struct {
-	// Text must be on show, in any letter case.
+	// Text must be visible, in any letter case.
 	Text string
-	// Selector must match something, or exactly Count elements, seen or not.
+	// Selector must match something, or exactly Count elements, visible or not.
 	Selector string
 	Count    *int
-	// Visible asks that a match can be seen. If false, it asks that no match, and no Text, can.
+	// Visible, if true, requires a visible match. If false, neither a match nor Text may be visible.
 	Visible *bool
 	// URL must be part of the address. With a * in it, it is a pattern that the address must end with.
 	URL string
 }
 
-// Wait returns the page's address once the condition holds. If it does not in
-// time, the error says how things stood.
+// Wait returns the page's address once the condition holds. On a timeout, the error says which part was not met.
 func (d *Driver) Wait(ctx context.Context, c Condition, timeout time.Duration) (url string, err error) {
 	deadline := time.Now().Add(timeout)
-	// Each look takes its own turn, so a call that would bring the condition about is not held up.
+	// Each check takes and releases the tab, so that another call can run and satisfy the condition.
 	for {
 		var unmet string
-		err := d.useFor(ctx, max(0, time.Until(deadline))+lastLook, func(ctx context.Context, t *tab) (err error) {
+		err := d.useFor(ctx, max(0, time.Until(deadline))+finalCheckTime, func(ctx context.Context, t *tab) (err error) {
 			unmet, err = c.unmet(ctx, t.controls)
 			url = d.secrets.Hide(t.Document().URL)
 			if err == nil && c.URL != "" && !matchesURL(url, c.URL) {
@@ -49,7 +48,7 @@ func (d *Driver) Wait(ctx context.Context, c Condition, timeout time.Duration) (
 			return err
 		})
 		if errors.Is(err, chrome.ErrClosed) {
-			unmet, err = "the tab had closed", nil // the next look is at the tab that takes its place
+			unmet, err = "the tab had closed", nil // the next check uses the tab that replaces it
 		}
 		if err != nil || unmet == "" {
 			return url, err

@@ -27,8 +27,8 @@ type Options struct {
 	NoSandbox bool
 	// Extensions are folders that hold unpacked extensions.
 	Extensions []string
-	// Proxy is the host:port that carries traffic from outside any browser
-	// context, such as an extension's. With none, that traffic goes nowhere.
+	// Proxy is the host:port that carries traffic from outside any browser context, such as an extension's. If it is
+	// empty, that traffic is blocked.
 	Proxy string
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// Events of our own, which travel like the protocol's.
+// Swarmtab's own events, which are dispatched like the protocol's.
 const (
 	started = "started"
 	ended   = "ended"

@@ -27,7 +27,7 @@ func Find(preferred string) (string, error) {
 	return path, nil
 }
 
-// FindFull is Find for a window or extensions, which the headless shell lacks.
+// FindFull is like Find, but returns a browser that supports windows and extensions. The headless shell does not.
 func FindFull(preferred string) (string, error) {
 	if preferred != "" && !slices.Contains(shellNames(), filepath.Base(preferred)) {
 		return Find(preferred)

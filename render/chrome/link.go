@@ -12,21 +12,21 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// link is the transport under a chromedp.Browser that lets it serve the
-// targets which Chromium attaches by itself.
+// link is the transport under a chromedp.Browser. It routes messages for the targets that Chromium attaches by
+// itself.
 //
-// Only such a session can hold a popup, frame or worker until its headers, user
-// agent and dialog handling are in place. A chromedp.Target cannot take one
-// over: it opens a second session, once the target is already running.
+// Only an auto-attached CDP session can keep a popup, frame or worker paused until its headers, user agent and
+// dialog handling are in place. A chromedp.Target cannot use one: it opens a second CDP session, once the target is
+// already running.
 type link struct {
 	*chromedp.PipeConn
 	browser *chromedp.Browser
 	opener  opener
-	// targets belongs to the goroutine that reads the pipe. The browser's own has the empty ID.
+	// targets belongs to the goroutine that reads the pipe. The browser's own target has the empty ID.
 	targets map[target.SessionID]*Target
 }
 
-// addressSeparator joins a session's ID to a method on the way through chromedp.
+// addressSeparator joins a CDP session's ID to a method name, so that both pass through chromedp.
 const addressSeparator = "/"
 
 // connect returns the browser's own target.
@@ -44,7 +44,7 @@ func (l *link) call(ctx context.Context, id target.SessionID, method string, par
 	return l.browser.Call(ctx, string(id)+addressSeparator+method, params, result)
 }
 
-// Write addresses a command from call to its target.
+// Write moves the CDP session ID from a command's method name to its SessionID field, and sends the command.
 func (l *link) Write(ctx context.Context, msg *cdproto.Message) error {
 	id, method, _ := strings.Cut(string(msg.Method), addressSeparator)
 	msg.SessionID, msg.Method = target.SessionID(id), cdproto.MethodType(method)
@@ -81,20 +81,20 @@ func (l *link) open(parent *Target, id target.SessionID, info target.Info) *Targ
 		}
 	})
 	if t.HasDocument() {
-		// Chromium never answers the calls that a crashed renderer owes.
+		// Chromium never answers the pending calls of a crashed renderer.
 		On(t, inspector.TargetCrashed, func(inspector.EventTargetCrashed) {
 			t.end(ErrCrashed)
 			Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: id})
 		})
 	}
-	// A service worker that slept wakes paused.
+	// An idle service worker is paused again when it restarts.
 	On(t, inspector.TargetReloadedAfterCrash, func(inspector.EventTargetReloadedAfterCrash) {
 		Send(t, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	})
 	return t
 }
 
-// attachPaused asks for a session with each new target of these types, and for the target to wait.
+// attachPaused asks Chromium to attach a CDP session to each new target of these types, and to pause the target.
 func attachPaused(types ...string) target.SetAutoAttachParams {
 	filter := make(target.Filter, len(types))
 	for i, name := range types {

@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/cdproto/target"
 )
 
-// opener creates pages one at a time. Chromium attaches a page before it tells
-// its ID, so order is the only way to know which one was asked for.
+// opener creates pages one at a time. Chromium attaches a page before it returns the page's ID, so order is the only
+// way to match a page to its request.
 type opener struct {
 	mu sync.Mutex
 	// aside names the context whose next page is not to be announced.
@@ -30,7 +30,7 @@ func (t *Target) OpenPage(ctx context.Context, in cdp.BrowserContextID) (*Target
 	return t.createPage(ctx, target.CreateTargetParams{BrowserContextID: in})
 }
 
-// OpenAside is OpenPage for a page of our own, which no OnStart listener hears of.
+// OpenAside is like OpenPage, but for an internal page that is not announced to OnStart listeners.
 func (t *Target) OpenAside(ctx context.Context, in cdp.BrowserContextID) (*Target, error) {
 	t.link.opener.mu.Lock()
 	defer t.link.opener.mu.Unlock()
@@ -42,7 +42,7 @@ func (t *Target) OpenAside(ctx context.Context, in cdp.BrowserContextID) (*Targe
 func (t *Target) createPage(ctx context.Context, params target.CreateTargetParams) (*Target, error) {
 	// Only the front tab of a window gets animation frames, so each has a window.
 	params.URL, params.NewWindow = "about:blank", new(true)
-	// A cancelled call would leave a page that nobody knows of.
+	// A cancelled call would leak the page.
 	created, err := cdp.Call(context.WithoutCancel(ctx), t, target.CreateTarget, params)
 	if err != nil {
 		return nil, fmt.Errorf("open a tab: %w", err)

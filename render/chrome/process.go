@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// exitGrace is how long Chromium may take to leave by itself before it is killed.
+	// exitGrace is how long Chromium may take to exit by itself before it is killed.
 	exitGrace = 3 * time.Second
 	// keptOutputBytes holds the last lines that Chromium printed, which explain a failed start.
 	keptOutputBytes = 2048
@@ -44,7 +44,7 @@ func startProcess(path string, flags []string) (*process, error) {
 	p.cmd.ExtraFiles = []*os.File{childIn, childOut}
 	p.cmd.Stderr = &p.output
 	p.cmd.WaitDelay = 100 * time.Millisecond // helpers inherit stderr and may linger
-	// A group of its own keeps Ctrl-C from it, and lets one signal reach it behind a wrapper script.
+	// A separate process group shields Chromium from Ctrl-C, and lets one signal reach it even behind a wrapper script.
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := p.cmd.Start(); err != nil {
 		p.pipe.Close()
@@ -70,7 +70,7 @@ func (p *process) stop() {
 	}
 }
 
-// wasKilled reports whether a process, now stopped, was ended from outside and so may start another time.
+// wasKilled reports whether a stopped process was ended by SIGKILL or SIGTERM, in which case another start may succeed.
 func (p *process) wasKilled() bool {
 	status, _ := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
 	return status.Signal() == syscall.SIGKILL || status.Signal() == syscall.SIGTERM

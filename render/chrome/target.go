@@ -143,7 +143,7 @@ func Send[P, R any](t *Target, command cdp.Command[P, R], params P) {
 	if err != nil {
 		return
 	}
-	// chromedp waits for positive IDs only, and Chromium wants them unique within a session.
+	// Negative IDs keep chromedp from waiting for the reply. Chromium requires them to be unique within a CDP session.
 	msg := cdproto.Message{ID: int64(t.sent.Add(-1)), SessionID: t.id, Method: cdproto.MethodType(command.Method), Params: encoded}
 	_ = t.link.PipeConn.Write(t.life, &msg) // a broken pipe ends the target
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// Select chooses options by value, or else by visible text. It works a native
-// select, and one built from ARIA roles by clicking it as a person would.
+// Select chooses options by value, or else by visible text. It handles a native select, and also one built from ARIA
+// roles, which it operates by clicking.
 func (c *Controller) Select(ctx context.Context, ref Ref, wanted []string) (hit Hit, err error) {
 	el, err := c.withElement(ctx, ref, func(el *element, _ bool) error {
 		hit.Target = el.target

@@ -1,7 +1,6 @@
-// Package control reads a live page and works its controls as a person would.
-// Its scripts run in an isolated world, out of the page's reach. Input is real,
-// is sent once, and is sent only to something that is visible, enabled and on top.
-// Nothing that it returns holds the value of a secret field.
+// Package control reads a live page and operates its controls as a person would. Its scripts run in an isolated world,
+// out of the page's reach. Input is real, is sent once, and is sent only to something that is visible, enabled and on
+// top. Nothing that it returns holds the value of a secret field.
 package control
 
 import (
@@ -16,9 +15,9 @@ import (
 )
 
 const (
-	// defaultPatience outlasts a transition or a re-render, and still makes a refusal quick.
+	// defaultPatience is longer than a transition or a re-render, but short enough for a quick refusal.
 	defaultPatience = 1500 * time.Millisecond
-	// retryPause is the time between looks at a target that is not ready.
+	// retryPause is the time between checks of a target that is not ready.
 	retryPause = 50 * time.Millisecond
 )
 
@@ -42,8 +41,8 @@ type Controller struct {
 	touched *frame
 }
 
-// New wraps a tab. remote gives the session of an out-of-process frame, or
-// nil for any other frame; without it such frames cannot be entered.
+// New wraps a tab. remote returns the CDP session of an out-of-process frame, or nil for any other frame. If remote is
+// nil, out-of-process frames cannot be entered.
 func New(tab cdp.Session, remote func(cdp.FrameID) cdp.Session) *Controller {
 	if remote == nil {
 		remote = func(cdp.FrameID) cdp.Session { return nil }
@@ -54,7 +53,7 @@ func New(tab cdp.Session, remote func(cdp.FrameID) cdp.Session) *Controller {
 	}
 }
 
-// top enters the main document, and starts the numbers afresh if it is a new one.
+// top enters the main document, and restarts the control numbers if the document is new.
 func (c *Controller) top(ctx context.Context) (*frame, error) {
 	if c.topID == "" {
 		tree, err := cdp.Call(ctx, c.tab, page.GetFrameTree, cdp.Empty{})
@@ -73,7 +72,7 @@ func (c *Controller) top(ctx context.Context) (*frame, error) {
 	return f, nil
 }
 
-// inTop runs a read on the main document, again if a navigation takes it away meanwhile.
+// inTop runs read on the main document, and retries if a navigation replaces the document meanwhile.
 func (c *Controller) inTop(ctx context.Context, read func(*frame) error) error {
 	for {
 		top, err := c.top(ctx)
@@ -89,8 +88,7 @@ func (c *Controller) inTop(ctx context.Context, read func(*frame) error) error {
 	}
 }
 
-// persist repeats attempt while it is refused for a reason that may pass. The
-// last attempt is told that it is the last.
+// persist repeats attempt while it is refused for a reason that may be temporary. last is true for the final attempt.
 func (c *Controller) persist(ctx context.Context, attempt func(last bool) error) error {
 	deadline := time.Now().Add(c.Patience)
 	for {

@@ -24,14 +24,14 @@ const (
 
 	// frameTimeout keeps one stuck frame from holding up a read of the page around it.
 	frameTimeout = 3 * time.Second
-	// maxFrameDepth stops at pages that embed themselves.
+	// maxFrameDepth bounds the recursion into pages that embed themselves.
 	maxFrameDepth = 8
 )
 
 //go:embed script/*.js
 var scripts embed.FS
 
-// installer is the scripts as one function, each after those that it needs while it loads.
+// installer joins the scripts into one function, each after those that it needs at load time.
 var installer = sync.OnceValue(func() string {
 	var source strings.Builder
 	for _, name := range []string{"tree", "sight", "name", "secret", "handle", "signs", "outline", "aim", "edit", "scroll", "snapshot", "main"} {
@@ -50,7 +50,7 @@ type frame struct {
 	session    cdp.Session
 	context    runtime.ExecutionContextID
 	document   string
-	// parent holds this frame's element under the handle owner. It is nil at the top.
+	// parent is the enclosing frame, or nil at the top. owner is the handle of this frame's element in parent.
 	parent *frame
 	owner  int
 	depth  int
@@ -93,7 +93,7 @@ func (f *frame) child(ctx context.Context, handle int) (*frame, error) {
 	return child, child.enter(ctx, described.Node.FrameID)
 }
 
-// each visits f and the frames on show inside it. A child frame that is stuck or goes away is skipped.
+// each visits f and the visible frames inside it. A child frame that is stuck or goes away is skipped.
 func (f *frame) each(ctx context.Context, visit func(context.Context, *frame) error) error {
 	if err := visit(ctx, f); err != nil {
 		return err
@@ -186,7 +186,7 @@ func (f *frame) run(ctx context.Context, function string, args ...*runtime.CallA
 	return reply.Result, nil
 }
 
-// failure reads a protocol error, or the end of a child frame's own session, as "the document has gone".
+// failure maps a protocol error, or the end of a child frame's own CDP session, to reasonGone.
 func (f *frame) failure(ctx context.Context, err error) error {
 	if _, protocol := errors.AsType[*cdproto.Error](err); ctx.Err() == nil && (protocol || f.session != f.controller.tab) {
 		return &refusal{Reason: reasonGone}

@@ -86,8 +86,8 @@ func (f *frame) newListeningNodes(ctx context.Context) ([]cdp.BackendNodeID, err
 	return nodes[:min(len(nodes), maxNewListeners)], nil
 }
 
-// pagesDocument gives the document as the page's own scripts see it. Asked for
-// listeners from an isolated world, Chromium mixes the two worlds' objects and may crash.
+// pagesDocument returns the document object of the page's main world. If asked for listeners from an isolated world,
+// Chromium mixes the two worlds' objects and may crash.
 func (f *frame) pagesDocument(ctx context.Context) (runtime.RemoteObjectID, error) {
 	ours, err := f.run(ctx, "() => document")
 	if err != nil {

@@ -18,7 +18,7 @@ type Control struct {
 	Ref  int    `json:"ref"`
 	Role string `json:"role"`
 	Name string `json:"name"`
-	// Value is a string, or a list of them for a select of several.
+	// Value is a string, or a list of strings for a multiple select.
 	Value    any   `json:"value,omitempty"`
 	Checked  *bool `json:"checked,omitempty"`
 	Expanded *bool `json:"expanded,omitempty"`
@@ -27,9 +27,9 @@ type Control struct {
 	Required bool  `json:"required,omitempty"`
 	// HiddenText says that some of the name is text that cannot be seen.
 	HiddenText bool `json:"hidden_text,omitempty"`
-	// Invalid is the browser's complaint about the value.
+	// Invalid is the browser's validation message for the value.
 	Invalid string `json:"invalid,omitempty"`
-	// Type is that of an input whose role does not tell how to fill it.
+	// Type is the input's type, set when its role does not show how to fill it.
 	Type    string   `json:"type,omitempty"`
 	Options []string `json:"options,omitempty"`
 	Href    string   `json:"href,omitempty"`
@@ -42,7 +42,7 @@ type Control struct {
 // Kind tells the items of an outline apart.
 type Kind string
 
-// The kinds of item. All but a control carry only a Name, and a notice its Role.
+// The kinds of item. Items other than controls carry only a Name; a notice also has a Role.
 const (
 	KindControl Kind = "control"
 	KindHeading Kind = "heading"

@@ -7,7 +7,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/input"
 )
 
-// unposeTimeout bounds the undoing of a pose, which goes ahead even if the picture timed out.
+// unposeTimeout bounds the undoing of Posed's changes, which runs even if the capture timed out.
 const unposeTimeout = 2 * time.Second
 
 // Box is a rectangle in the viewport, from its top left corner to its bottom right.
@@ -47,8 +47,8 @@ type ForeignFrame struct {
 	Box    Box
 }
 
-// ForeignFrames lists the cross-origin frames on show. They are judged from
-// outside, so one that is stuck is listed too.
+// ForeignFrames lists the visible cross-origin frames. They are found from the parent document, so
+// a stuck one is listed too.
 func (c *Controller) ForeignFrames(ctx context.Context) (all []ForeignFrame, err error) {
 	err = c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
 		var found []struct {
@@ -62,7 +62,7 @@ func (c *Controller) ForeignFrames(ctx context.Context) (all []ForeignFrame, err
 			if err := f.toViewport(ctx, &one.Box); err != nil {
 				return err
 			}
-			// Its src is only where it began; the frame itself knows where it is now.
+			// The frame may have navigated away from its src, so ask it for its current origin.
 			_ = f.inChild(ctx, one.Handle, func(ctx context.Context, child *frame) error { return child.call(ctx, &one.Origin, "origin") })
 			all = append(all, one.ForeignFrame)
 		}
@@ -71,7 +71,7 @@ func (c *Controller) ForeignFrames(ctx context.Context) (all []ForeignFrame, err
 	return all, err
 }
 
-// Posed runs capture while secret fields show only dots and, with freeze, animations are at rest.
+// Posed runs capture while secret fields show only dots and, with freeze, animations are stopped.
 func (c *Controller) Posed(ctx context.Context, freeze bool, capture func() error) error {
 	var posed []*frame
 	defer func() {

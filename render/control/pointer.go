@@ -10,7 +10,7 @@ import (
 // Hit is what an action did. It is filled in as far as the action got, even when there is an error.
 type Hit struct {
 	Target Target
-	// Sent says that input has left for the page, so that it must not be sent again.
+	// Sent says that input was sent to the page, so it must not be sent again.
 	Sent bool
 	// Value is what the field holds afterwards: a string, a list of strings, a
 	// bool for a tick box, or nil.
@@ -34,7 +34,7 @@ var (
 	Hover       = Gesture{name: "hover over"}
 )
 
-// What an element is aimed at for; see aim in script/aim.js.
+// The purposes for aiming at an element; see aim in script/aim.js.
 const (
 	toPress = "press"
 	toHover = "hover"
@@ -78,8 +78,8 @@ func (c *Controller) click(ctx context.Context, el *element, gesture Gesture, la
 	return el.guarded(ctx, hit, func() error { return c.mouse.Click(ctx, at, gesture.button, gesture.count) })
 }
 
-// approach puts the pointer on an element and sees that it stays there. On the
-// last attempt it settles for one that never rests, such as a bobbing button.
+// approach moves the pointer onto an element and checks that the element stays under it. On the last attempt it accepts
+// an element that keeps moving, such as an animated button.
 func (c *Controller) approach(ctx context.Context, el *element, last bool) (input.Point, error) {
 	at, err := el.aim(ctx, toPress)
 	if err != nil {
@@ -91,8 +91,8 @@ func (c *Controller) approach(ctx context.Context, el *element, last bool) (inpu
 	return at.Point, el.call(ctx, nil, "steady", at.Inner, !last)
 }
 
-// aim finds a free point on the element: where it is now, or else at other
-// scroll positions, which is what gets it out from under a sticky bar.
+// aim finds an uncovered point on the element. It tries the current scroll position and then others, which moves the
+// element out from under a sticky bar.
 func (e *element) aim(ctx context.Context, purpose string) (spot, error) {
 	var refused error
 	for _, align := range []string{"", "center", "end", "start"} {
@@ -143,7 +143,7 @@ func (e *element) guarded(ctx context.Context, hit *Hit, press func() error) err
 	}
 	var stopped error
 	for f := e.frame; f != nil; f = f.parent {
-		// A document that cannot answer was taken away by the press, which therefore landed.
+		// If the document cannot answer, the press replaced it, and so was delivered.
 		var verdict *refusal
 		if f.call(ctx, &verdict, "verdict") == nil && verdict != nil {
 			stopped, hit.Sent = verdict, false
@@ -152,7 +152,7 @@ func (e *element) guarded(ctx context.Context, hit *Hit, press func() error) err
 	return stopped
 }
 
-// readBack notes what an element holds after input, unless the input took the page away.
+// readBack records an element's value after input, unless the input replaced the page.
 func (c *Controller) readBack(ctx context.Context, el *element, hit *Hit) {
 	var state struct {
 		Value   any

@@ -33,7 +33,7 @@ func (c *Controller) Press(ctx context.Context, key string) (hit Hit, err error)
 	return hit, nil
 }
 
-// strike presses a chord, with copy and paste going through the Page's Clipboard.
+// strike presses a chord, with copy and paste going through the Controller's Clipboard.
 func (c *Controller) strike(ctx context.Context, el *element, chord input.Chord) error {
 	switch chord.Command() {
 	case "copy", "cut":
@@ -61,7 +61,7 @@ func (c *Controller) focused(ctx context.Context) (el *element, err error) {
 				return err
 			}
 			if f, err = f.child(ctx, el.Handle); err != nil {
-				return ctx.Err() // the frame's element is then the best that can be said
+				return ctx.Err() // fall back to the frame's element
 			}
 		}
 	})
@@ -70,7 +70,7 @@ func (c *Controller) focused(ctx context.Context) (el *element, err error) {
 
 // ConcealFocused makes the field that has the focus a secret one, as a password field is.
 func (c *Controller) ConcealFocused(ctx context.Context) error {
-	// The field is half typed: noting its value now would make a secret of each beginning.
+	// The field is half typed: recording its value would make each prefix a secret.
 	defer func(kept *secret.Set) { c.Secrets = kept }(c.Secrets)
 	c.Secrets = new(secret.Set)
 	el, err := c.focused(ctx)

@@ -95,7 +95,7 @@ func (c *Controller) NoteSecrets(ctx context.Context) error {
 	return c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "noteSecretFields") })
 }
 
-// Veil is NoteSecrets that also has those fields show dots from now on.
+// Veil is like NoteSecrets, and also makes those fields show dots from then on.
 func (c *Controller) Veil(ctx context.Context) error {
 	return c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "veil") })
 }

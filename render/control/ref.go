@@ -56,7 +56,7 @@ type numbering struct {
 	document string
 	controls []numbered // by number
 	byHandle map[handleKey]int
-	// listeners holds the nodes that each document has been told have a pointer listener.
+	// listeners holds the nodes with a pointer listener that each document's script has already been given.
 	listeners map[listenerKey]bool
 	// notices are the texts of the alerts and status lines at the last read.
 	notices map[string]bool

@@ -24,8 +24,8 @@ const (
 	reasonMoving  = "moving"
 )
 
-// ruling says how a refusal is reported, and whether waiting might lift it. In
-// the sentence, $target is what was aimed at and $detail is the refusal's.
+// ruling says how a refusal is reported, and whether it may be temporary. In the sentence, $target is the element aimed
+// at and $detail is the refusal's Detail.
 type ruling struct {
 	code     errcode.Code
 	mayPass  bool
@@ -93,7 +93,7 @@ func mayPass(err error) bool {
 	return ok && r.ruling().mayPass
 }
 
-// detailChars keeps a cover's text or a list of options to a few lines.
+// detailChars keeps a covering element's text, or a list of options, to a few lines.
 const detailChars = 400
 
 // explain turns a refusal into a coded error about target. Other errors pass through.

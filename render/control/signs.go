@@ -9,7 +9,7 @@ type Signs struct {
 	// Downloads counts the download links that were followed. The browser
 	// reports one only when the server answers, which may be much later.
 	Downloads int
-	// Closing says that the page has closed its window, which is about to go.
+	// Closing says that the page has asked to close its window.
 	Closing bool
 }
 
@@ -25,12 +25,12 @@ func (c *Controller) Signs(ctx context.Context) (Signs, error) {
 	return c.signs, err
 }
 
-// Drain lets the child frame that last got input, if any, act on it. In a
-// process of its own, it may not yet have told the tab of a form that it submits.
+// Drain gives the child frame that last got input, if any, time to handle it. An out-of-process frame may not yet have
+// told the tab about a form that it submits.
 func (c *Controller) Drain(ctx context.Context) {
 	if f := c.touched; f != nil && f.parent != nil {
 		for range 2 {
-			_ = f.call(ctx, nil, "nextFrame") // a frame that has gone has acted
+			_ = f.call(ctx, nil, "nextFrame") // an error means that the frame has already navigated
 		}
 	}
 }

@@ -23,7 +23,8 @@ type Typing struct {
 // selection is what beginTyping in script/edit.js has selected.
 type selection struct {
 	Length int
-	// Rich is set for an editor, as against an input or textarea; Whole when all of the editor is meant.
+	// Rich is set for a rich-text editor, unlike an input or textarea. Whole is set when the
+	// target is the entire editor.
 	Rich, Whole bool
 }
 
@@ -73,7 +74,7 @@ func (e *element) isPicker() bool {
 }
 
 func (c *Controller) enter(ctx context.Context, el *element, old selection, typing Typing) error {
-	// A plain field takes the new text over its selection in one edit, and so is never seen empty.
+	// In a plain field the new text replaces the selection in one edit, so the page never sees the field empty.
 	if !typing.Append && old.Length > 0 && (old.Rich || typing.Keys || typing.Text == "") {
 		if err := c.erase(ctx, el, old); err != nil {
 			return err
@@ -88,8 +89,8 @@ func (c *Controller) enter(ctx context.Context, el *element, old selection, typi
 	return nil
 }
 
-// erase deletes the selected text with keys, which is all that some editors
-// understand. One that ignores selections loses a character at a time.
+// erase deletes the selected text with key presses, since some editors handle nothing else. In an editor that ignores
+// selections, it deletes one character at a time.
 func (c *Controller) erase(ctx context.Context, el *element, old selection) error {
 	if old.Rich && old.Whole {
 		if err := c.keyboard.Press(ctx, "Control+a"); err != nil {

@@ -69,7 +69,7 @@ func (d *Drag) Lift(ctx context.Context, native bool) error {
 	}
 }
 
-// Drop carries the load to a point and lets go.
+// Drop moves the drag to a point and releases the button.
 func (d *Drag) Drop(ctx context.Context, to Point) error {
 	from := d.at
 	// The last move is made twice, since a drop zone accepts a drop only after a dragover that follows its dragenter.

@@ -1,5 +1,5 @@
-// Package input sends real mouse and keyboard events to a tab. It knows
-// points and keys, and nothing of what is on the page.
+// Package input sends real mouse and keyboard events to a tab. It works with points and keys, and
+// does not inspect the page.
 package input
 
 import (

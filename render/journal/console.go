@@ -13,7 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
 
-// Message is one line of the console, an uncaught exception, or a complaint of the browser's.
+// Message is one line of the console, an uncaught exception, or one of the browser's own log entries.
 type Message struct {
 	Time time.Time `json:"time"`
 	Tab  string    `json:"tab"`
@@ -58,7 +58,8 @@ func (j *Journal) followConsole(tab *chrome.Target, id func() string) {
 		add("error", text)
 	})
 	chrome.OnTree(tab, log.EntryAdded, func(_ *chrome.Target, ev log.EventEntryAdded) {
-		// A worker's console arrives from its own session too, and the rest is advice to the page's author.
+		// Skip worker entries, which also arrive on the worker's own CDP session, and verbose ones,
+		// which are developer hints.
 		if ev.Entry.Source != "worker" && ev.Entry.Level != "verbose" {
 			add(levelOf(string(ev.Entry.Level)), strings.TrimSpace(ev.Entry.Text+" "+ev.Entry.URL))
 		}

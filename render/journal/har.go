@@ -40,7 +40,7 @@ func (j *Journal) harRequest(e exchange) *har.Request {
 		Headers: j.harHeaders(e.headers), QueryString: []*har.NameValuePair{}, HeadersSize: unknownSize, BodySize: unknownSize,
 	}
 	_, query, _ := strings.Cut(e.URL, "?")
-	values, _ := url.ParseQuery(query) // it returns the pairs that it could read, and URL has them all
+	values, _ := url.ParseQuery(query) // on error it still returns the valid pairs, and URL has them all
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		for _, value := range values[name] {
 			request.QueryString = append(request.QueryString, &har.NameValuePair{Name: name, Value: j.mask(value)})

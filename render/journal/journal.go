@@ -53,8 +53,8 @@ func (j *Journal) Follow(tab *chrome.Target, id func() string) {
 	j.followNetwork(tab, id)
 }
 
-// Withhold, while on, records that messages and requests happened but not the
-// text, query or body that could spell out what is being typed.
+// Withhold, while on, records that messages and requests happened, but not their text, query or body, which could
+// reveal what is being typed.
 func (j *Journal) Withhold(on bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()

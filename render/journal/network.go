@@ -36,7 +36,7 @@ func (r Request) String() string {
 
 func (r Request) failed() bool { return r.Error != "" || r.Status >= 400 }
 
-// exchange is a Request with what a HAR file tells beside it.
+// exchange is a Request with the extra details that a HAR file needs.
 type exchange struct {
 	Request
 	id      network.RequestID

@@ -59,7 +59,7 @@ func (in Input) Typed() string {
 // isShortcut leaves out Control with Alt, which is how Windows reports AltGr.
 func (in Input) isShortcut() bool { return in.MetaKey || in.CtrlKey && !in.AltKey }
 
-// Check refuses an event that Send would.
+// Check returns an error for an event that Send would refuse.
 func (in Input) Check() error {
 	switch {
 	case !slices.Contains([]string{"mousemove", "mousedown", "mouseup", "wheel", "keydown", "keyup", "paste"}, in.Type):
@@ -70,8 +70,8 @@ func (in Input) Check() error {
 	return nil
 }
 
-// Send passes an event to the tab and waits until the page has taken it, which
-// a dialog puts off until it is answered. Send a person's events one at a time.
+// Send passes an event to the tab and waits until the page has handled it. If a dialog opens, that is when the dialog
+// is answered. Send a person's events one at a time.
 func (s *Screen) Send(ctx context.Context, in Input) (err error) {
 	if err := in.Check(); err != nil {
 		return err
@@ -111,7 +111,7 @@ func (in Input) mouseEvent() cdpinput.DispatchMouseEventParams {
 	default:
 		event.Type = cdpinput.DispatchMouseEventTypeMouseMoved
 		if in.Buttons&1 != 0 {
-			event.Button = cdpinput.MouseButtonLeft // without it, a move is no drag
+			event.Button = cdpinput.MouseButtonLeft // without it, a move does not drag
 		}
 	}
 	return event
@@ -141,7 +141,7 @@ func (in Input) keyEvent() cdpinput.DispatchKeyEventParams {
 	case in.Key == "Enter":
 		event.Text = "\r"
 	case in.Typed() != "":
-		// AltGr and Option have already chosen the character; held, they would make it a shortcut.
+		// AltGr or Option has already produced the character. Sent as modifiers, they would make it a shortcut.
 		event.Text, event.Modifiers = in.Key, Input{ShiftKey: in.ShiftKey}.modifiers()
 	}
 	return event

@@ -1,4 +1,4 @@
-// Has the select at this point draw its list within the page, until that list has closed again.
+// Makes the select at this point draw its list within the page, until that list has closed again.
 (x, y) => {
   let select = document.elementFromPoint(x, y);
   for (let inner; (inner = select?.shadowRoot?.elementFromPoint(x, y)) && inner !== select;) select = inner;
@@ -9,7 +9,7 @@
   const sheet = new CSSStyleSheet();
   sheet.replaceSync('::picker(select) { appearance: base-select }');
   root.adoptedStyleSheets.push(sheet);
-  // It keeps its size, or it could move from under the pointer.
+  // Pin the select's size, or it could move from under the pointer.
   const ownStyle = select.style.cssText;
   const pinned = {appearance: 'base-select', 'box-sizing': 'border-box', width: `${select.offsetWidth}px`, height: `${select.offsetHeight}px`, 'min-height': '0'};
   for (const [name, value] of Object.entries(pinned)) select.style.setProperty(name, value, 'important');
@@ -18,7 +18,7 @@
     if (select.matches(':open')) return void setTimeout(restoreOnceClosed, 100);
     root.adoptedStyleSheets = root.adoptedStyleSheets.filter(other => other !== sheet);
     select.style.cssText = ownStyle;
-    if (select.getAttribute('style') === '') select.removeAttribute('style'); // unread, it would come back
+    if (select.getAttribute('style') === '') select.removeAttribute('style'); // read first, or the attribute comes back
   };
   addEventListener('pointerup', () => setTimeout(restoreOnceClosed, 100), {once: true, capture: true});
 }

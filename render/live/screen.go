@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// frameGap holds the stream to about ten frames a second, so that watching leaves the cores to the agents.
+	// frameGap limits the stream to about ten frames a second, so that watching takes little CPU from the agents.
 	frameGap = 100 * time.Millisecond
-	// quality is JPEG's, at which small text is still legible.
+	// quality is a JPEG quality at which small text is still legible.
 	quality = 70
 	// maxSide bounds a picture's width and height in pixels.
 	maxSide = 1920
@@ -42,7 +42,7 @@ type Screen struct {
 	latest   *Frame
 }
 
-// NewScreen must be called once a tab, since Chromium keeps one stream for each.
+// NewScreen must be called only once per tab, since Chromium keeps one stream for each.
 func NewScreen(tab *chrome.Target) *Screen {
 	s := &Screen{tab: tab, watchers: map[chan Frame]struct{}{}}
 	chrome.On(tab, page.ScreencastFrame, s.publish)

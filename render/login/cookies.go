@@ -93,8 +93,8 @@ func (j Jar) set(ctx context.Context, cookies ...identity.Cookie) error {
 	return err
 }
 
-// sameSite reads the spellings of cookie export tools. Some write None for an
-// insecure cookie that had no attribute, which the browser would drop without a word.
+// sameSite reads the spellings of cookie export tools. Some write None for an insecure cookie that had no attribute,
+// and the browser would silently drop such a cookie.
 func sameSite(c identity.Cookie) network.CookieSameSite {
 	switch strings.ToLower(c.SameSite) {
 	case "strict":

@@ -21,13 +21,14 @@ import (
 )
 
 const (
-	// saveInterval is how often the login is compared with the last save. No event announces a cookie.
+	// saveInterval is how often the login is compared with the last save. It polls because
+	// cookie changes raise no event.
 	saveInterval = 500 * time.Millisecond
-	// saveTimeout bounds one look at the login, and originTimeout one origin within it.
+	// saveTimeout bounds one read of the login, and originTimeout one origin within it.
 	saveTimeout   = 15 * time.Second
 	originTimeout = 5 * time.Second
-	// maxOrigins and maxStorageBytes bound a login, which is restored origin by
-	// origin at each use. Beyond them, the origin that changed longest ago goes.
+	// maxOrigins and maxStorageBytes bound a login, which is restored origin by origin at each use. Beyond them, the
+	// least recently changed origin is dropped.
 	maxOrigins      = 64
 	maxStorageBytes = 32 << 20
 )
@@ -162,9 +163,9 @@ func size(all ...identity.Storage) (bytes int) {
 	return bytes
 }
 
-// SaveChanges calls save whenever the login differs from the last that it took,
-// which at first is the present one. flush looks now. stop looks once more, and
-// returns after the last save. A login that could not be read is never saved.
+// SaveChanges calls save whenever the login differs from the last one saved, starting from the current
+// login. flush checks at once. stop checks once more, and returns after the last save. A login that could
+// not be read is never saved.
 func (k *Keeper) SaveChanges(ctx context.Context, save func(identity.Login) error) (flush func(context.Context), stop func(), err error) {
 	last, err := k.Login(ctx)
 	if err != nil {

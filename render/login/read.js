@@ -12,7 +12,7 @@ async (origin, maxChars) => {
     return btoa(text);
   };
 
-  // What JSON cannot hold becomes [type, ...parts]. So do arrays and objects, to stay apart from that.
+  // A value that JSON cannot hold becomes [type, ...parts]. So do arrays and objects, to keep the encoding unambiguous.
   const encode = async (value, ancestors = []) => {
     if (value === undefined) return ['undefined'];
     if (typeof value === 'bigint') return ['BigInt', String(value)];

@@ -17,7 +17,7 @@ var pageTemplate string
 // export is the data of the page, and the shape of replay.json.
 type export struct {
 	Title string `json:"title"`
-	// Dropped counts the earlier steps that made room for these.
+	// Dropped counts the earlier steps that were discarded to bound the recording.
 	Dropped int          `json:"dropped"`
 	Steps   []exportStep `json:"steps"`
 }

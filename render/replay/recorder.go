@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// maxBytes bounds a recording, at a few hundred frames. The oldest steps make room.
+	// maxBytes bounds a recording, at a few hundred frames. The oldest steps are dropped first.
 	maxBytes = 24 << 20
 	// stepOverheadBytes is charged for each step, so that tiny ones are bounded too.
 	stepOverheadBytes = 256
@@ -43,7 +43,7 @@ type Recorder struct {
 	resumed time.Time
 }
 
-// Record keeps frames until they end. Give it Screen.Frames of the tab on show.
+// Record stores frames until the sequence ends. Pass it Screen.Frames of the active tab.
 func (r *Recorder) Record(frames iter.Seq[live.Frame]) {
 	for frame := range frames {
 		r.addFrame(frame)
@@ -84,7 +84,7 @@ func (r *Recorder) Note(action string) {
 	}
 }
 
-// Pause keeps nothing until resume is called, and says why if a recording has begun. Pauses may overlap.
+// Pause stops recording until resume is called, and notes the reason if a recording has begun. Pauses may overlap.
 func (r *Recorder) Pause(reason string) (resume func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -31,8 +31,8 @@ func (s *Set) HideInHTML(markup string) string {
 	}
 }
 
-// ScrubScripts masks, in inline scripts, bearer tokens, JWTs and the strings that
-// are given to a sensitive name. That is how a server hands a page its credentials.
+// ScrubScripts masks bearer tokens, JWTs and strings assigned to a sensitive name in inline scripts, where servers
+// often put a page's credentials.
 func ScrubScripts(markup string) string {
 	var out strings.Builder
 	tokens, p := html.NewTokenizer(strings.NewReader(markup)), patterns()

@@ -41,9 +41,8 @@ var patterns = sync.OnceValue(func() (p struct{ parameter, member, mention, lite
 	return p
 })
 
-// Scrub masks the credentials that text gives away by name or shape: sensitive
-// parameters of a URL or form, sensitive members of JSON, a password in a URL,
-// bearer tokens and JWTs.
+// Scrub masks the credentials in text that can be recognised by name or shape: sensitive parameters of a URL or form,
+// sensitive members of JSON, a password in a URL, bearer tokens and JWTs.
 func Scrub(text string) string {
 	p := patterns()
 	text = p.userinfo.ReplaceAllString(text, "${1}"+Mask+"@")

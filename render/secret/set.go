@@ -1,5 +1,5 @@
-// Package secret keeps passwords and tokens out of what an agent is shown: by
-// value, wherever a page repeats them, and by the name under which they travel.
+// Package secret keeps passwords and tokens out of what an agent is shown. It masks known values wherever a page
+// repeats them, and any value that has a sensitive name.
 package secret
 
 import (
@@ -17,7 +17,7 @@ const (
 	// shortSecret is the length in characters below which a secret is masked
 	// only as a whole word: masking every "a" would leave nothing to read.
 	shortSecret = 4
-	// shortestSeen spares the boxes of a one-time code, which hold a digit each.
+	// shortestSeen is the shortest value that Seen records. It excludes the one-digit boxes of a one-time code.
 	shortestSeen = 3
 	// longSecret is the length in characters of the pieces in which a longer secret is matched.
 	longSecret = 256
@@ -30,7 +30,7 @@ const (
 // it is safe for concurrent use.
 type Set struct {
 	mu    sync.Mutex
-	typed []string // entered through us: never forgotten
+	typed []string // entered through Swarmtab; never dropped
 	seen  []string // found in the page's fields
 
 	whole, partial *regexp.Regexp // built on demand
@@ -69,8 +69,8 @@ func (s *Set) Hide(text string) string {
 	return replace(s.pattern(&s.whole, spellings), text)
 }
 
-// HideInLog is Hide that also masks the beginning of a secret, since a page
-// that logs each keystroke spells it out bit by bit.
+// HideInLog is like Hide, but also masks a secret's prefixes, since a page that logs each
+// keystroke reveals it gradually.
 func (s *Set) HideInLog(text string) string {
 	return replace(s.pattern(&s.partial, beginnings), s.Hide(text))
 }

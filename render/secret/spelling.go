@@ -12,7 +12,7 @@ import (
 // longestBeginning is the length in characters up to which the beginnings of a secret are matched.
 const longestBeginning = 64
 
-// forms gives value as it is or escaped in any way, and in base64, each as one pattern for each character.
+// forms returns the forms that value may take: plain or escaped, and base64. Each form is one pattern per character.
 func forms(value []rune) [][]string {
 	all := [][]string{spellEach(string(value))}
 	if len(value) < shortSecret {
@@ -62,8 +62,8 @@ func spellEach(text string) (patterns []string) {
 	return patterns
 }
 
-// spell matches one character as itself, or as a URL, JSON, HTML or Markdown
-// escapes it. Each character is on its own, since encoders differ in which they escape.
+// spell returns a pattern that matches one character as itself, or as a URL, JSON, HTML or Markdown escapes it.
+// Characters are matched separately, since encoders differ in which they escape.
 func spell(r rune) string {
 	if isWordChar(r) && r != '_' {
 		return string(r)

@@ -1,9 +1,9 @@
 // Finding a point at which a pointer reaches an element, and making sure that the event lands there.
 
 const GRID = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97]; // shares of a box's width and height, best first
-const RIM = 2; // pixels inside a box's edge: the last resort, where a cover leaves only a strip
-const POINTS_OFFERED = 12; // enough for the frames above to find one that they leave free
-const GUARD_LIFE = 3000; // milliseconds after which a forgotten guard stands down
+const RIM = 2; // pixels inside a box's edge: the last resort, when all but a strip is covered
+const POINTS_OFFERED = 12; // enough that one is likely to be uncovered in the parent frames too
+const GUARD_LIFE = 3000; // milliseconds after which a guard that was not disarmed removes itself
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 
 function requireOperable(el) {
@@ -17,7 +17,7 @@ function requireAwake(el) {
   if (isInert(el)) throw new Refusal('inert');
 }
 
-// The elements that a pointer may hit to work el: itself, and for a tick box or file field its labels.
+// The elements that a pointer may hit to operate el: itself, and for a tick box or file field its labels.
 function surfacesOf(el) {
   const labels = isInput(el, 'checkbox', 'radio', 'file') ? labelsOf(el) : [];
   const surfaces = [el, ...labels].filter(isLaidOut);
@@ -25,7 +25,7 @@ function surfacesOf(el) {
   return surfaces;
 }
 
-// 2 when a hit works el itself, 1 when it works a control inside el, 0 when it misses.
+// Returns 2 when a hit operates el itself, 1 when it operates a control inside el, and 0 when it misses.
 function reach(hit, el) {
   const surface = closest(hit, (at) => at === el || fieldOf(at) === el);
   if (!surface) return hit === closest(el, isWidget) ? 2 : 0; // an icon that lets the pointer through to its button
@@ -61,7 +61,7 @@ function* pointsOn(el) {
 function coveredBy(hit, el) {
   if (!hit) return new Refusal('outside');
   if (within(el, hit)) return new Refusal(sightOf(el).style?.pointerEvents === 'none' ? 'no_pointer' : 'covered', sketch(hit));
-  // The layer that floats above the page says more than whichever of its children was hit.
+  // Name the floating layer, which is more informative than whichever of its children was hit.
   const layer = closest(hit, (at) => /fixed|sticky/.test(sightOf(at).style?.position) && !within(el, at));
   return new Refusal('covered', sketch(layer ?? hit));
 }
@@ -78,8 +78,8 @@ function isOwnDecoration(hit, el) {
   return hit.getBoundingClientRect().height <= 2 * el.getBoundingClientRect().height || !isVisible(el);
 }
 
-// Returns points in this frame's viewport at which el can be hit. purpose is
-// "press", "focus", "hover" (which a disabled element allows) or "drop" (where the load itself may be in the way).
+// Returns points in this frame's viewport at which el can be hit. purpose is "press", "focus", "hover" (which a
+// disabled element allows) or "drop" (where the dragged element may cover el).
 function aim(handle, purpose, align) {
   const el = elementOf(handle);
   const surfaces = surfacesOf(el);
@@ -112,7 +112,7 @@ function outOfFrame(frame, { x, y }) {
   };
 }
 
-// Carries points out of a child frame, keeping those at which nothing here covers it.
+// Maps points from a child frame to this one, and keeps those at which nothing here covers the frame.
 function lift(frameHandle, points) {
   const frame = elementOf(frameHandle);
   if (!isLaidOut(frame)) throw new Refusal('hidden');
@@ -123,7 +123,7 @@ function lift(frameHandle, points) {
   return free;
 }
 
-// With the pointer over el, checks that it is still what it was, has not moved, and is on top.
+// With the pointer over el, checks that el is unchanged, has not moved, and is on top.
 async function steady(handle, point, mustRest) {
   const before = centreOf(elementOf(handle));
   await nextFrame();
@@ -154,8 +154,8 @@ function isSliding(el) {
 
 let guard = null;
 
-// Judges the next press as it lands. If it is not on the element, or the element
-// has changed, the page sees none of it. A frame's element must get no press at all.
+// Checks the next press when it arrives. If it is not on the element, or the element has changed, the page gets none of
+// its events. If handle is a frame's element, any press in this document is blocked.
 function arm(handle) {
   disarm();
   const armed = (guard = { stop: new AbortController(), refusal: null });

@@ -86,7 +86,7 @@ function choose(handle, wanted) {
   announce(select);
 }
 
-// The options on show for a select that is built from other elements.
+// The visible options of a select that is built from other elements.
 function shownOptions(el) {
   const lists = [el, ...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')];
   const all = queryRoots('[role=option], [role=menuitemradio], [role=menuitem]').filter(isVisible);
@@ -110,7 +110,7 @@ function selectedText() {
   return el && isSecret(el) ? '' : getSelection().toString();
 }
 
-// Offers text to the page as a paste. Returns false if the page took it itself.
+// Dispatches text to the page as a paste event. Returns false if the page handled the paste itself.
 function offerPaste(text) {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);

@@ -1,13 +1,12 @@
-// Handles are how the host refers to elements. A control's handle stands for
-// the element with the role and name that it had when it was listed, and, if
-// only its row told it from others, for that row.
+// Handles are how the host refers to elements. A control's handle is valid only while the element keeps the role and
+// name that it was listed with. If only its row distinguished it from other controls, the row must stay the same too.
 
 const handles = []; // handle -> { element: WeakRef, label, row: { text, texts } }
 const handlesByElement = new WeakMap(); // element -> Map(label -> handle)
 
 const labelFor = (role, name) => `${role} "${name}"`;
 
-// A handle with no label follows its element whatever it comes to be called.
+// A handle with no label stays valid when its element is renamed.
 function handleFor(el, label = '') {
   let known = handlesByElement.get(el);
   if (!known) handlesByElement.set(el, (known = new Map()));
@@ -18,7 +17,7 @@ function handleFor(el, label = '') {
 const rowOf = (el) => closest(el, (at) => at.matches('tr, li, article, [role=row], [role=listitem]'));
 const firstWord = (text) => /\p{L}+/u.exec(text)?.[0];
 
-// Hidden words count, so that what hovering reveals changes nothing.
+// Hidden text is included, so that text revealed by hovering does not change the result.
 function textOfRow(row) {
   if (!row) return '';
   const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
@@ -27,15 +26,15 @@ function textOfRow(row) {
   return squeeze(text);
 }
 
-// Ties each of some like-named controls to its row, if no other of them has such a row.
+// Binds each control in a group with the same name to its row, if that row's text is unique in the group.
 function bindToRows(group) {
   const byText = Map.groupBy(group, (handle) => textOfRow(rowOf(peek(handle))));
   const texts = new Set(byText.keys());
   for (const [text, [handle, other]] of byText) if (text && other === undefined) handles[handle].row = { text, texts };
 }
 
-// A list that is sorted, paged or shortened may keep its elements and move its
-// data through them. A count or a time that changes within a row is not that.
+// Reports whether a row's elements show a different item, as when a list is sorted, paged or shortened in place. A
+// count or a time that changes within a row does not count.
 function isRowReused(handle) {
   const { row } = handles[handle];
   if (!row) return false;

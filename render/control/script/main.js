@@ -2,7 +2,7 @@
 
 const WORLD = Symbol.for('swarmtab');
 
-// Tells this document from the next one in the same frame.
+// Distinguishes this document from the next one in the same frame.
 const documentID = crypto.getRandomValues(new Uint32Array(2)).join('-');
 
 const storageOf = (name) => {
@@ -40,7 +40,7 @@ const operations = {
 
 globalThis[WORLD] ??= {
   documentID,
-  // These two trade in elements, which JSON cannot carry.
+  // These two return or take elements, which JSON cannot carry.
   element: (handle) => fieldOf(peek(handle)),
   noteListeners: (elements) => elements.forEach((el) => listening.add(el)),
 

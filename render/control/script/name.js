@@ -127,7 +127,7 @@ function tagOf(el) {
   return `<${el.localName}${id ? `#${id}` : firstClass ? `.${firstClass}` : ''}>`;
 }
 
-// Names an element for a message: its tag, and how it reads.
+// Names an element for a message: its tag and its text.
 function sketch(el) {
   const text = el.getAttribute('aria-label') || visibleText(el, NAME_LIMIT);
   return text ? `${tagOf(el)} "${text.slice(0, NAME_LIMIT)}"` : tagOf(el);

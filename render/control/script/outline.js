@@ -9,16 +9,16 @@ const listening = new WeakSet();
 const isNativeControl = (el) => el.matches('a[href], area[href], button, input, select, textarea, summary');
 const isWidget = (el) => isNativeControl(el) || WIDGET_ROLES.has(roleOf(el));
 
-// Reports whether an element with no widget role still invites a click or a drag.
+// Reports whether an element with no widget role still looks clickable or draggable.
 function isInviting(el) {
   if (el === document.body || el === document.documentElement || fieldOf(el) !== el) return false;
   if (el.getAttribute('draggable') === 'true' || startsPointerCursor(el)) return true;
-  // A list or table that listens does so for its entries.
+  // A listener on a list or table is meant for its entries.
   if (/^(ul|ol|table|tbody)$/.test(el.localName)) return false;
   if (el.hasAttribute('onclick')) return true;
   const servedByList = /^(li|tr)$/.test(el.localName) && (listening.has(el.parentElement) || listening.has(el.closest('table')));
   if (!servedByList && !listening.has(el) && !(el.hasAttribute('tabindex') && el.tabIndex >= 0)) return false;
-  // A listener around other controls is usually there to serve them.
+  // A listener on a container of other controls usually only handles their events.
   return !el.shadowRoot?.querySelector('a[href], button, input') && !el.querySelector('a[href], button, input, select, textarea, [role]');
 }
 
@@ -39,14 +39,14 @@ function isOffered(el) {
   return isInput(el, 'file') || isLaidOut(el);
 }
 
-// A link that is nothing but unseen words would carry hidden text into a read.
+// A link whose only content is invisible text would carry hidden text into a read.
 function hasOnlyHiddenWords(el) {
   if (el.localName !== 'a' || el.firstElementChild || el.hasAttribute('aria-label')) return false;
   const words = childrenOf(el).find((node) => isText(node) && node.data.trim());
   return words !== undefined && !isLegible(words) && sightOf(el).style.backgroundImage === 'none';
 }
 
-// Text for screen readers is part of a name by right, but a reader should know that nobody sees it.
+// Screen-reader text is properly part of a name, but the agent should be told that it is not visible.
 function namedByHiddenText(el, name) {
   const hides = (node) => {
     if (isElement(node)) return !sightOf(node).gone && childrenOf(node).some(hides);
@@ -81,7 +81,7 @@ function describeControl(el, role) {
   return control;
 }
 
-// Gives controls that have no name, or share one, the text beside them: which row's "Delete" this is.
+// Adds the nearby text to controls that have no name or share one, to show for example which row a "Delete" is in.
 function addContext(items) {
   const controls = items.filter((item) => item.kind === 'control' && !item.href);
   const texts = new Map();

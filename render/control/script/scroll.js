@@ -1,6 +1,6 @@
-// Scrolling the page, or the pane that stands in for it.
+// Scrolling the page, or its main pane if the page itself does not scroll.
 
-const PAGE_SHARE = 0.85; // of a screen, when no distance is given: some overlap keeps one's place
+const PAGE_SHARE = 0.85; // of a screen, when no distance is given; the overlap keeps some context
 
 function scrollsDown(el) {
   return el.scrollHeight > el.clientHeight + 1 && el !== document.documentElement && /auto|scroll/.test(getComputedStyle(el).overflowY);

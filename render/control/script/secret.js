@@ -1,5 +1,5 @@
-// Fields whose values must never leave the page. A field stays secret once it
-// has been so, which is what defeats a "show password" toggle.
+// Fields whose values must never leave the page. Once secret, a field stays secret, even after
+// a "show password" toggle.
 
 const SECRET = '[secret]';
 const SECRET_FIELDS = 'input[type=password i], input[autocomplete*=password i], input[autocomplete*=one-time-code i], input[autocomplete*=cc-csc i]';

@@ -83,7 +83,7 @@ function boxesOf(el) {
   return own.length ? own : childrenOf(el).flatMap((child) => (isElement(child) ? boxesOf(child) : textBoxes(child)));
 }
 
-// One range serves all: the document must update every live range at each of its changes.
+// One range is reused, because the document must update every live range at each change.
 const ruler = new Range();
 
 function rangeOver(node) {

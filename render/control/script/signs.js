@@ -1,4 +1,4 @@
-// Signs of what an action did, which ride back to the host on every reply.
+// Signs of what an action did, which are sent to the host with every reply.
 
 const NOTICES = 'output, [role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive]';
 const GLIMPSE_PAUSE = 200; // milliseconds; a toast stays for longer
@@ -7,7 +7,7 @@ const GLIMPSES = 15; // enough to cover the longest timer that an action waits f
 let changed = false;
 let downloads = 0;
 
-// One change is all that the host needs to know of, so a busy page pays for no more.
+// The host only needs to know that something changed, so stop observing after the first change.
 const changeWatcher = new MutationObserver(() => {
   changed = true;
   changeWatcher.disconnect();
@@ -45,7 +45,7 @@ for (const type of ['click', 'keydown']) {
   }, true);
 }
 
-// A form that refuses to be sent focuses a field and shows a bubble, which is not in the DOM.
+// A form that fails validation focuses a field and shows a bubble, which is not in the DOM.
 const refusedFields = new Set();
 addEventListener('invalid', (event) => refusedFields.add(event.target), true);
 

@@ -65,7 +65,7 @@ async function snapshot() {
   return { url: location.href, title: document.title, html: root ? write(root, false) : '', frames };
 }
 
-// Puts what style sheets did to an element where a reader of plain HTML will find it.
+// Copies the effects of style sheets into an element's attributes, so that they survive in plain HTML.
 function markLooks(el, attributes) {
   if (isUnseen(el)) return void attributes.set('hidden', '');
   attributes.delete('hidden');

@@ -109,7 +109,7 @@ function elementAt({ x, y }) {
   while (el?.shadowRoot) {
     const root = el.shadowRoot;
     const top = root.elementFromPoint(x, y);
-    // Over slotted text the answer is the host itself; what is drawn there is the slot's parent.
+    // Over slotted text the browser returns the shadow host, but the element drawn there is the slot's parent.
     const inner = top === el ? root.elementsFromPoint(x, y).find((at) => at.getRootNode() === root) : top;
     if (!inner || inner === el) break;
     el = inner;
