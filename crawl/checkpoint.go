@@ -14,7 +14,7 @@ const (
 	// appendTimeout bounds one Append. It does not end with the job's context,
 	// since an interrupted job still saves what it has.
 	appendTimeout = 30 * time.Second
-	// A job with no room for its next row looks this often, for this long, for a release.
+	// A job with no room for its next row polls every releasePoll, for up to releaseWait, for rows to be released.
 	releasePoll, releaseWait = 25 * time.Millisecond, 500 * time.Millisecond
 	// maxRefused bounds Head.Refused.
 	maxRefused = 20
@@ -97,7 +97,7 @@ func (l *loop) takeCheckpoint() Checkpoint {
 	return checkpoint
 }
 
-// awaitRoom reports whether a row fits, now or after a prompt release.
+// awaitRoom reports whether a row fits, waiting up to releaseWait for rows to be released.
 func (l *loop) awaitRoom(ctx context.Context, size int) (fits bool, err error) {
 	if int64(size) <= l.room {
 		return true, nil
@@ -115,7 +115,7 @@ func (l *loop) awaitRoom(ctx context.Context, size int) (fits bool, err error) {
 	}
 }
 
-// clone shares nothing that the loop changes. Its Filled is never nil.
+// clone returns a copy that shares nothing that the loop changes. Its Filled is never nil.
 func (h Head) clone() Head {
 	filled := map[string]int{}
 	maps.Copy(filled, h.Filled)

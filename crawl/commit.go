@@ -7,8 +7,8 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 )
 
-// commitReady commits outcomes for as long as the next in order is there. Every
-// decision that involves more than one page is made here.
+// commitReady commits outcomes in list order until it reaches one that is not finished. Every decision that involves
+// more than one page is made here.
 func (l *loop) commitReady(ctx context.Context) (Stop, error) {
 	for {
 		out := l.waiting[l.frontier.Position()]

@@ -101,7 +101,7 @@ func readContent(p *load.Content, reader *schema.Reader, contextChars int) (sche
 	return reader.Read(doc, contextChars)
 }
 
-// encodeRow holds a row to MaxRowBytes: text is cut and marked, and JSON, which cannot be, fails.
+// encodeRow keeps a row within MaxRowBytes. Longer text is cut and marked; JSON cannot be cut, so its row fails.
 func encodeRow(row Row, failure error) encodedRow {
 	if failure != nil {
 		row.Text, row.Screenshot, row.Error = "", nil, rowError(failure)
@@ -122,7 +122,7 @@ func encodeRow(row Row, failure error) encodedRow {
 
 func isJSON(format string) bool { return format == formatJSON || format == "links" || format == "seo" }
 
-// marshal does not escape HTML, which would cost retention and protect nothing.
+// marshal does not escape HTML, which would make stored rows larger and protect nothing.
 func marshal(value any) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)

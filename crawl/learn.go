@@ -31,7 +31,7 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 	return lesson.Rules, lesson.Report, err
 }
 
-// loadExample keeps the tree but not its parser, or the examples could wait for each other.
+// loadExample keeps the tree but releases its parser slot, or the examples could deadlock waiting for slots.
 func (j *job) loadExample(ctx context.Context, example Example) (schema.Example, error) {
 	u, _ := scope.Split(example.URL)
 	p, err := j.loader.Load(ctx, load.Request{URL: u, Address: example.URL, Wants: load.TextBody})

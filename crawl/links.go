@@ -23,9 +23,8 @@ const (
 	logoutTextBytes = 40
 )
 
-// linkCache remembers how references were judged. A site's pages repeat most of
-// their links, and judging one costs far more than looking it up. It holds
-// their hashes, as the frontier does: their text would slow every collection.
+// linkCache stores the verdict on each reference. A site's pages repeat most of their links, and judging one costs far
+// more than looking it up. Like the frontier, it is keyed by hash: strings would slow every garbage collection.
 type linkCache struct {
 	mu    sync.RWMutex
 	links map[uint64]*frontier.Link
@@ -60,7 +59,7 @@ func (c *linkCache) put(r reference, link *frontier.Link) {
 	}
 }
 
-// linksOf gives a page's distinct links in order, those with rel=next apart.
+// linksOf returns a page's distinct links in order, with the rel=next links in a separate list.
 func (j *job) linksOf(p *load.Content) (next, others []*frontier.Link) {
 	base, _ := scope.Split(p.Doc.Base())
 	bases := newBases(base)
@@ -124,7 +123,7 @@ func (j *job) resolve(doc *dom.Document, r reference) *frontier.Link {
 			link = j.judge(u)
 		}
 	}
-	// How other characters are escaped depends on the page's encoding.
+	// Cache only ASCII references: how other characters are escaped depends on the page's encoding.
 	if len(r.ref) <= scope.MaxURLBytes && utf8.RuneCountInString(r.ref) == len(r.ref) {
 		j.links.put(r, link)
 	}
@@ -150,7 +149,7 @@ func (j *job) judge(u scope.URL) *frontier.Link {
 		link.URL = u.String()
 	}
 	if link.Skip != frontier.Unknown && j.spec.IgnoreQuery {
-		link.Key = frontier.KeyOf(u.Identity()) // one refused query must not close the path
+		link.Key = frontier.KeyOf(u.Identity()) // skip only this query, not the whole path
 	}
 	return link
 }

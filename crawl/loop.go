@@ -15,8 +15,8 @@ const (
 	defaultWindow = 1024
 	// windowBytes bounds the rows and links that wait for their turn or their checkpoint.
 	windowBytes = 12 << 20
-	// spareVisitors is how many visits, beyond the concurrency, may be parsing
-	// while the others keep every request slot busy.
+	// spareVisitors is how many visits, beyond the concurrency, may be parsing while the others
+	// keep every request slot busy.
 	spareVisitors = 4
 )
 
@@ -31,7 +31,7 @@ type loop struct {
 	tasks    chan task
 	outcomes chan *outcome
 	visitors sync.WaitGroup
-	hired    int // visitors started
+	spawned  int // visitors started
 	busy     int // visitors with a task
 
 	window   int
@@ -125,8 +125,8 @@ func (l *loop) dispatch(ctx context.Context) {
 			l.hold(&outcome{task: t, skip: frontier.Duplicate})
 			continue
 		}
-		if l.busy++; l.busy > l.hired {
-			l.hired++
+		if l.busy++; l.busy > l.spawned {
+			l.spawned++
 			l.visitors.Go(func() { l.work(ctx) })
 		}
 		l.tasks <- t
@@ -138,7 +138,7 @@ func (l *loop) hasRoom() bool {
 		return false
 	}
 	if l.next == l.frontier.Position() && l.unsavedBytes == 0 {
-		return true // whatever it weighs, one page must be tried
+		return true // always try one page, however large
 	}
 	return !l.halted && l.held+l.unsavedBytes < windowBytes && int64(l.heldRows) <= l.room
 }
@@ -147,7 +147,7 @@ func (l *loop) work(ctx context.Context) {
 	for t := range l.tasks {
 		out := l.job.visit(ctx, t)
 		if ctx.Err() != nil {
-			return // being interrupted is not the page's failure
+			return // an interruption is not recorded as a failed page
 		}
 		l.outcomes <- out
 	}

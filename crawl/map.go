@@ -70,8 +70,7 @@ func RankLinks(links []Link, query string) []Link {
 	return ordered
 }
 
-// relevance counts the terms that match at all, then how well, then prefers the
-// link that has the least else in it.
+// relevance ranks by the number of terms that match, then by how well they match, then by fewest other words.
 func relevance(link Link, terms []string) int {
 	const perTerm, perQuality = 10_000, 100
 	address := link.URL

@@ -12,20 +12,19 @@ import (
 )
 
 const (
-	// A start URL that does not answer is tried this often, for this long, before the crawl pauses.
+	// A start URL that does not answer is tried every probeEvery, for up to probeFor, before the crawl pauses.
 	probeEvery, probeFor = 250 * time.Millisecond, 1500 * time.Millisecond
 	// maxRevisits bounds the visits to one page while the site keeps going down and coming back.
 	maxRevisits = 3
 )
 
-// outageWatch tells a page's own failure from the whole site's. A connection
-// failure becomes a row only if the start URL answers afterwards, so an outage
-// spoils no row, however few pages are left.
+// outageWatch distinguishes a page's own failure from an outage of the whole site. A connection failure becomes a row
+// only if the start URL answers afterwards, so an outage never produces a failed row, however few pages are left.
 type outageWatch struct {
 	// recoveries counts the times that the site was found down and then up again.
 	recoveries atomic.Int64
 
-	mu     sync.Mutex // one probe serves everyone who failed before it began
+	mu     sync.Mutex // one probe covers all failures from before it began
 	probed time.Time
 	down   error
 }

@@ -69,8 +69,8 @@ func (j *job) askRobots(ctx context.Context, u scope.URL) error {
 	return err
 }
 
-// homeForbids keeps forbidden links out of the frontier. It speaks for the home
-// origin only, whose rules every run has from its start; the others are asked at the visit.
+// homeForbids keeps links that robots.txt forbids out of the frontier. It checks only the home origin, whose rules
+// every run has from its start. Other origins are checked when they are visited.
 func (j *job) homeForbids(u scope.URL) bool {
 	file, ok := j.robots.known(j.home)
 	return ok && u.Scheme == j.home.Scheme && u.Host == j.home.Host && !file.rules.Allows(u.Target())

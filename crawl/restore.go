@@ -17,7 +17,7 @@ const maxLoggedCookieBytes = 32 << 10
 type preamble struct {
 	Home  string          `json:"home,omitempty"`
 	Rules json.RawMessage `json:"rules,omitempty"`
-	// Cookies are those that the job received while its login had the digest Login.
+	// Cookies are those that the job received. Login is the digest of the login that it had at the time.
 	Cookies []identity.Cookie `json:"cookies,omitempty"`
 	Login   string            `json:"login,omitempty"`
 }
@@ -82,7 +82,7 @@ func (l *loop) restoreCookies() {
 	l.job.loader.Jar().Import(l.preamble.Cookies)
 }
 
-// logCookies lets a resumed job go on with the session that the site gave it.
+// logCookies saves the cookies that the site set, so that a resumed job still sends them.
 func (l *loop) logCookies() {
 	if cookies, changed := l.job.loader.Jar().TakeReceived(); changed && len(marshal(cookies)) <= maxLoggedCookieBytes {
 		l.preamble.Cookies = cookies

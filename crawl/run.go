@@ -24,14 +24,14 @@ type job struct {
 	env     Env
 	loader  *load.Loader
 	reader  *schema.Reader  // the plan's, with what the examples taught
-	learnt  json.RawMessage // their report, in the run that read them
+	learnt  json.RawMessage // the report on the examples; set only in the run that read them
 	robots  robotsFiles
 	links   linkCache
 	outage  outageWatch
 	started time.Time
 
-	// home is where the start URL led, and area is the crawl's scope around it.
-	// Only the start page's visit sets them, and no other runs beside it.
+	// home is where the start URL led, and area is the crawl's scope around it. Only the start page's visit sets them,
+	// and no other visit runs at the same time.
 	home scope.URL
 	area scope.Area
 }
@@ -69,7 +69,7 @@ func newJob(plan *Plan, env Env) *job {
 	return j
 }
 
-// settle centres the crawl on a URL.
+// settle sets the crawl's home URL and the scope around it.
 func (j *job) settle(home string) {
 	j.home, _ = scope.Split(home)
 	j.area = scope.Around(j.home, j.spec.Scope)

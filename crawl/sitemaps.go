@@ -26,7 +26,7 @@ const (
 type sitemapWalk struct {
 	job             *job
 	files           []scope.URL
-	guessed         []scope.URL // the usual places, where finding nothing is no fault
+	guessed         []scope.URL // default locations, where a missing file is not an error
 	listed          map[frontier.Key]bool
 	links           []*frontier.Link
 	usable, skipped int
@@ -60,7 +60,7 @@ func (j *job) readSitemaps(ctx context.Context) (links []*frontier.Link, problem
 	return w.links, w.problems
 }
 
-// full leaves as many again as the limit, for listed pages that turn out to be duplicates.
+// full reports whether there are over twice as many pages as the limit. The surplus replaces any duplicates.
 func (w *sitemapWalk) full() bool { return w.usable > 2*w.job.spec.Limit }
 
 func (w *sitemapWalk) addFiles(base scope.URL, refs []string) {

@@ -71,7 +71,7 @@ func (j *job) visitPage(ctx context.Context, t task) *outcome {
 	return out
 }
 
-// readPage fills in the outcome, and gives the parser back before it returns.
+// readPage fills in the outcome, and releases the parser slot before it returns.
 func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Content {
 	asked, _ := scope.Split(out.URL)
 	kept := func(final scope.URL) bool { return j.keeps(asked) || j.keeps(final) }
@@ -105,7 +105,7 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 	return p
 }
 
-// explore notes where the page turned out to be, and where it leads.
+// explore records the page's final URL and its links.
 func (j *job) explore(out *outcome, p *load.Content, start bool) {
 	out.finalKey = j.keyOf(p.URL)
 	if start && scope.Related(j.home, p.URL) {

@@ -8,7 +8,7 @@ import (
 	"code.dny.dev/ssrf"
 )
 
-// reach says what it takes to connect to an address. Larger is stricter.
+// reach classifies an address by the permission needed to connect to it. Larger is stricter.
 type reach int
 
 const (

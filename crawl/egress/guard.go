@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// Guard knows what no identity may reach. A process has one.
+// Guard blocks the destinations that no identity may reach. A process has one.
 type Guard struct {
 	mu       sync.Mutex
 	ownPorts map[int]int // port → how many callers forbade it
@@ -46,7 +46,7 @@ func (g *Guard) Judge(ctx context.Context, rawURL string) (origin string, isLoca
 	return to.origin(), isLocal, err
 }
 
-// judge takes the strictest view of the addresses that a name has.
+// judge applies the strictest verdict among a name's addresses.
 func (g *Guard) judge(to target, addrs []netip.Addr) (isLocal bool, err error) {
 	g.mu.Lock()
 	ownPort := g.ownPorts[to.port] > 0

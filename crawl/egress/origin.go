@@ -53,7 +53,7 @@ type target struct {
 	port   int
 }
 
-// parseTarget reads a URL as a browser does, so that 0x7f.1 is seen for what it is.
+// parseTarget reads a URL as a browser does, so that 0x7f.1 is recognised as 127.0.0.1.
 func parseTarget(rawURL string) (target, error) {
 	u, err := whatwg.Parse(rawURL)
 	if err != nil {
@@ -84,7 +84,7 @@ func oneHost(host string) string {
 	return host
 }
 
-// isLoopback goes by how the host is written. Another name that resolves to loopback needs its own grant.
+// isLoopback looks only at how the host is written. Another name that resolves to loopback needs its own grant.
 func isLoopback(host string) bool {
 	addr, err := netip.ParseAddr(host)
 	return err == nil && addr.Unmap().IsLoopback() || isLocalhost(host)

@@ -30,7 +30,7 @@ const (
 	maxHeaderBytes = 256 << 10
 )
 
-// Route is one identity's way out, with its own connection pool.
+// Route makes one identity's outgoing connections, and has its own connection pool.
 type Route struct {
 	guard     *Guard
 	grants    func() Grants
@@ -42,9 +42,8 @@ type Route struct {
 	refused []string
 }
 
-// Route makes a way out. grants is asked at each dial and request, so a change
-// applies at once; nil grants nothing. upstreamProxy is empty, or an http, https
-// or socks5 URL.
+// Route returns a new Route. grants is called at each dial and request, so a change applies at once; nil grants
+// nothing. upstreamProxy is empty, or an http, https or socks5 URL.
 func (g *Guard) Route(grants func() Grants, upstreamProxy string) (*Route, error) {
 	if grants == nil {
 		grants = func() Grants { return Grants{} }

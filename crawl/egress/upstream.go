@@ -58,8 +58,8 @@ func tunnel(ctx context.Context, upstream *url.URL, address string) (net.Conn, e
 	return conn, nil
 }
 
-// connect asks an HTTP proxy for a tunnel. Clients speak first in TLS and
-// WebSocket, so nothing can be buffered past the proxy's reply.
+// connect asks an HTTP proxy for a tunnel. In TLS and WebSocket the client sends first, so no bytes can be
+// buffered past the proxy's reply.
 func connect(conn net.Conn, user *url.Userinfo, address string) error {
 	req := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address, Header: http.Header{}}
 	if user != nil {

@@ -33,7 +33,7 @@ const (
 // nothing when that is not wanted.
 func (call *exchange) openBody(resp *http.Response) error {
 	if types := resp.Header.Values("Content-Type"); len(types) > 0 {
-		call.ContentType = types[len(types)-1] // the one that a browser believes
+		call.ContentType = types[len(types)-1] // browsers use the last one
 	}
 	call.Kind = KindOf(call.ContentType)
 	_, redirects := call.Redirect()
@@ -97,7 +97,7 @@ func (b *boundedBody) Close() error {
 	return nil
 }
 
-// decode undoes the content codings. Like a browser, it passes over a name that is not one.
+// decode undoes the content codings. Like a browser, it ignores a name that is not a known coding.
 func (b *boundedBody) decode(header string) error {
 	codings := strings.FieldsFunc(strings.ToLower(header), func(r rune) bool { return r == ',' || r == ' ' })
 	if len(codings) > maxCodings {
@@ -141,8 +141,8 @@ func decoder(coding string, source io.Reader) (io.ReadCloser, error) {
 	return io.NopCloser(source), nil
 }
 
-// gzipMembers reads every member of a gzip stream. Like a browser, it takes
-// whatever else follows them, such as a cache's comment, for the end.
+// gzipMembers reads every member of a gzip stream. Like a browser, it ignores trailing data, such as a
+// comment that a cache appended.
 type gzipMembers struct {
 	*gzip.Reader
 	source *bufio.Reader

@@ -2,8 +2,8 @@ package fetch
 
 import "context"
 
-// Bulk bounds how many large bodies are in memory at once, however many requests
-// are open. A body that outgrows a size waits for one of that size's places.
+// Bulk bounds how many large bodies are in memory at once, however many requests are open. Each size threshold has a
+// fixed number of places, and a body that passes the threshold waits for one.
 type Bulk struct{ sizes []size }
 
 type size struct {
@@ -16,8 +16,8 @@ func NewBulk() *Bulk {
 	return &Bulk{[]size{{2 << 20, make(chan struct{}, 16)}, {8 << 20, make(chan struct{}, 4)}}}
 }
 
-// Hold is one body's places in a Bulk. They are taken smallest first, so two
-// bodies never wait for each other. The zero value is never made to wait.
+// Hold is the places that one body has in a Bulk. They are taken smallest threshold first, so two bodies cannot
+// deadlock. The zero value never waits.
 type Hold struct {
 	Bulk  *Bulk
 	taken int

@@ -62,13 +62,13 @@ type Request struct {
 type Response struct {
 	Status int
 	Header http.Header
-	// ContentType is the header, or a sniffed type when that says nothing.
+	// ContentType is the header's value, or a sniffed type when the header is missing or generic.
 	ContentType string
 	Kind        Kind
 	Body        []byte
 }
 
-// exchange carries a call past colly, to the transport and back.
+// exchange carries a request to the transport, and its response back, without colly seeing them.
 type exchange struct {
 	Request
 	Response
@@ -129,8 +129,8 @@ func (c *Client) headers(request Request) http.Header {
 	return header
 }
 
-// transport shows colly a reply that it has no reason to alter. Given the real
-// headers, it would unpack without bound, transcode PDFs and follow redirects.
+// transport hides the real reply headers from colly, which would otherwise decompress without bound, transcode
+// PDFs and follow redirects.
 type transport struct{ client *Client }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -159,7 +159,7 @@ func (r Response) Redirect() (location string, ok bool) {
 	return location, location != ""
 }
 
-// escapeStrayBytes keeps the bytes of a URL that is not UTF-8, which parsing would replace.
+// escapeStrayBytes percent-encodes the non-ASCII bytes of a URL that is not UTF-8, since parsing would replace them.
 func escapeStrayBytes(location string) string {
 	if utf8.ValidString(location) {
 		return location

@@ -18,7 +18,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 )
 
-// What a browser keeps (RFC 6265, 6.1).
+// The number and size of cookies that a browser keeps (RFC 6265, 6.1).
 const maxCookies, maxCookieBytes = 3000, 4096
 
 // Jar holds a job's cookies. The standard jar decides what is sent where, but

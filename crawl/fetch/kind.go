@@ -9,7 +9,7 @@ import (
 // Kind is what can be done with a body.
 type Kind int
 
-// Text covers JSON and XML too. Binary is whatever has no text to give.
+// Text covers JSON and XML too. Binary is any body from which no text can be extracted.
 const (
 	Binary Kind = iota
 	HTML
@@ -41,7 +41,7 @@ func KindOf(contentType string) Kind {
 	}
 }
 
-// isVague reports a Content-Type that says only "some bytes".
+// isVague reports whether a Content-Type is generic or malformed, and so does not identify the content.
 func isVague(contentType string) bool {
 	media := MediaType(contentType)
 	switch media {

@@ -6,10 +6,10 @@ package frontier
 import "github.com/cespare/xxhash/v2"
 
 const (
-	// spareEntries is how many URLs wait beyond twice the pages left to visit, to
-	// stand in for those that turn out to be duplicates or forbidden.
+	// spareEntries is how many URLs are queued beyond twice the pages left to visit, to replace those that turn out to
+	// be duplicates or forbidden.
 	spareEntries = 1000
-	// maxSkipped bounds the URLs remembered only to be counted once: about 4 MB.
+	// maxSkipped bounds the skipped URLs that are remembered so that each is counted once: about 4 MB.
 	maxSkipped = 200_000
 )
 
@@ -19,7 +19,7 @@ type Key uint64
 // KeyOf hashes an identity. Keys are stored, so the hash can never change.
 func KeyOf(identity string) Key { return Key(xxhash.Sum64String(identity)) }
 
-// Link is a URL that a page offers.
+// Link is a URL found on a page.
 type Link struct {
 	URL string
 	Key Key
@@ -125,7 +125,7 @@ func (f *Frontier) Mark(key Key, state State) {
 // Commit records what became of the entry at Position, and moves past it.
 func (f *Frontier) Commit(state State) { f.do(record{op: opCommit, state: state}) }
 
-// Refill lets the deferred links in once the list has run out.
+// Refill queues the deferred links once the list has run out.
 func (f *Frontier) Refill() {
 	if len(f.queue) == 0 && len(f.deferred) > 0 {
 		f.do(record{op: opRefill})

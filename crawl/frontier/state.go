@@ -30,10 +30,10 @@ func (s State) Reason() string {
 	}[s]
 }
 
-// charged states use up one of the limit.
+// charged reports whether a page in this state counts against the limit.
 func (s State) charged() bool { return s == Visited || s == Unkept || s == UnkeptFailed }
 
 func (s State) seen() bool { return s.charged() || s == Duplicate }
 
-// open states may still give way to a later link to the same page.
+// open reports whether a later link to the same page may still change this state.
 func (s State) open() bool { return s == Unknown || s == deferred || s == TooDeep || s == OverLimit }

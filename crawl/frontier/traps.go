@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// maxReserve is the most pages, at the end of the limit, that suspected traps leave to others.
+	// maxReserve is the most pages, at the end of the limit, that are reserved for links that do not look like traps.
 	maxReserve = 100
 	// minCrowd is the fewest pages that make a family crowded.
 	minCrowd = 5
@@ -24,8 +24,8 @@ func (f *Frontier) looksEndless(url, from string) bool {
 	return crowded && name == family(from) || repeatsSegment(name)
 }
 
-// family is the part of a URL that a generator of pages leaves alone: the host,
-// and the path up to its first digit or parameter.
+// family returns the part of a URL that stays the same across generated pages: the host, and the path up to its
+// first digit or parameter.
 func family(url string) string {
 	_, url, _ = strings.Cut(url, "://")
 	root := max(0, strings.IndexByte(url, '/'))

@@ -12,11 +12,11 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// soloTries is how often a page is rendered alone after the browser or its tab
-// died under it, before the page itself is taken for the cause.
+// soloTries is how many times a page is rendered alone after the browser or its tab crashed, before the page
+// itself counts as the cause.
 const soloTries = 4
 
-// browse replaces c with what the browser makes of it. On an error, c stays as it was.
+// browse replaces c with the page as the browser renders it. On an error, c is unchanged.
 func (l *Loader) browse(ctx context.Context, c *Content, r Request) error {
 	if l.env.Renderer == nil {
 		return ErrNoBrowser
@@ -61,7 +61,8 @@ func (r Rendered) reply() fetch.Response {
 	}
 }
 
-// renderThroughCrashes keeps the death of a browser or a tab out of the rows. Actions are never repeated.
+// renderThroughCrashes retries a page after a browser or tab crash, so that the crash does not become a failed row. A
+// page with actions is never retried.
 func (l *Loader) renderThroughCrashes(ctx context.Context, u scope.URL, address string) (Rendered, error) {
 	result, err := func() (Rendered, error) {
 		l.browser.RLock()

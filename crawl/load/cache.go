@@ -13,11 +13,11 @@ import (
 
 const (
 	cachePages = 200
-	// cacheBytes keeps 200 large pages from holding the server's memory.
+	// cacheBytes bounds the cache's size, since 200 large pages would take too much memory.
 	cacheBytes = 32 << 20
 )
 
-// pageCache holds the pages last used, before they are read, so that one copy serves every format.
+// pageCache holds the most recently used pages before conversion, so that one copy serves every format.
 type pageCache struct {
 	mu      sync.Mutex
 	entries []*cachedPage // least recently used first

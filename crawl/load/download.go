@@ -18,7 +18,7 @@ const (
 	maxRedirects = 20
 	// retryPause comes before the one retry of a failed request.
 	retryPause = 100 * time.Millisecond
-	// defaultRest follows a 429 or 503 that does not say how long to wait.
+	// defaultRest is the pause after a 429 or 503 that does not say how long to wait.
 	defaultRest = 500 * time.Millisecond
 	// maxRest is the longest Retry-After that a job waits for. A longer one counts as the site being down.
 	maxRest = 5 * time.Minute
@@ -64,16 +64,16 @@ func (l *Loader) download(ctx context.Context, c *Content, r Request) error {
 	}
 }
 
-// request makes one GET in its turn at the host.
+// request waits for a turn at the host and makes one GET.
 func (l *Loader) request(ctx context.Context, c *Content, r Request, timeout time.Duration) (spent time.Duration, err error) {
 	u, sent := c.URL, c.URL.Document()
-	// Left as they are, these make net/url escape the path anew, and %2F becomes a slash.
+	// Unescaped, | and ^ make net/url re-escape the whole path, which turns %2F into a slash.
 	sent.Path = strings.ReplaceAll(strings.ReplaceAll(sent.Path, "|", "%7C"), "^", "%5E")
 	request := fetch.Request{
 		URL: sent.String(), Timeout: timeout, MaxBytes: cmp.Or(r.MaxBytes, l.options.MaxBodyBytes), Truncate: r.Truncate,
 		Wants: func(kind fetch.Kind) bool { return r.Wants(u, kind) }, Hold: &c.hold,
 	}
-	c.hold.Release() // or it could wait for a turn that another body keeps while waiting for room
+	c.hold.Release() // avoids a deadlock with a request that holds a turn and waits for room
 	c.hold.Bulk = r.bulk
 	release, err := l.awaitTurn(ctx, u)
 	if err != nil {
@@ -130,7 +130,7 @@ func (l *Loader) retryAfter(reply fetch.Response, err error) (pause time.Duratio
 		if l.options.Awaited {
 			return 0, restAskedBy(reply) < min(l.options.Timeout, maxRest)
 		}
-		return 0, restAskedBy(reply) <= maxRest // the wait is the host's rest
+		return 0, restAskedBy(reply) <= maxRest // restHost has already set the wait
 	case http.StatusRequestTimeout, http.StatusInternalServerError, http.StatusBadGateway, http.StatusGatewayTimeout:
 		return retryPause, true
 	}

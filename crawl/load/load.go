@@ -10,9 +10,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// Load gets a page and decodes it. It fails for a reply that is not the page's
-// content, such as a 404 or a bot check. The caller must release the content,
-// also after an error, when it says how far the loading got.
+// Load gets a page and decodes it. It fails for a reply that is not the page's content, such as a 404 or a bot check.
+// After an error the content shows how far the loading got. The caller must release it in both cases.
 func (l *Loader) Load(ctx context.Context, r Request) (*Content, error) {
 	if page, ok := l.fromCache(ctx, r); ok {
 		c, err := contentOf(page, func(c *Content) error { return l.decode(ctx, c, r) })
@@ -39,7 +38,7 @@ func (l *Loader) loadByHTTP(ctx context.Context, c *Content, r Request) error {
 		return err
 	}
 	if c.URL.Route != "" && !survey.HasScripts(c.Doc) {
-		c.URL = c.URL.Document() // nothing reads the route, so it is just a fragment
+		c.URL = c.URL.Document() // without scripts, a hash route is only a fragment
 	}
 	if c.URL.Route == "" && !survey.NeedsScripts(c.Doc) {
 		return nil
@@ -58,7 +57,7 @@ func (l *Loader) loadByHTTP(ctx context.Context, c *Content, r Request) error {
 	return err
 }
 
-// loadInBrowser asks by HTTP only if the browser fails, as it does for a download.
+// loadInBrowser renders the page, and falls back to HTTP only if the browser fails, as it does for a download.
 func (l *Loader) loadInBrowser(ctx context.Context, c *Content, r Request) error {
 	if err := r.check(ctx, c.URL); err != nil {
 		return err

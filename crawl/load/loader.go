@@ -17,7 +17,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
-// Env is who loads the pages, and with what.
+// Env is the identity that loads the pages, and the resources that it uses.
 type Env struct {
 	Route    *egress.Route
 	Identity identity.Identity
@@ -40,7 +40,7 @@ const (
 
 // Options are the same for all of a Loader's pages.
 type Options struct {
-	// Timeout covers a page's redirects, but no waiting for a turn.
+	// Timeout includes a page's redirects, but not the wait for a turn at the host.
 	Timeout      time.Duration
 	MaxBodyBytes int64
 	// Concurrency bounds the requests that are open on one host.

@@ -82,7 +82,7 @@ func contentOf(page Page, fill func(*Content) error) (filled *Content, err error
 	return c, fill(c)
 }
 
-// Release gives back the parser and the room of a large body. It may be repeated.
+// Release frees the parser slot and any places in the Bulk. It is safe to call more than once.
 func (c *Content) Release() {
 	if c.freeParser != nil {
 		c.freeParser()

@@ -23,7 +23,7 @@ type RenderRequest struct {
 	Screenshot bool
 	// Timeout starts once a tab is free.
 	Timeout time.Duration
-	// MaxBytes bounds the document as sent, once unpacked, and as its scripts leave it.
+	// MaxBytes bounds the document as sent, after decompression, and after its scripts have run.
 	MaxBytes int64
 	// Cookies are the job's cookies for URL.
 	Cookies []identity.Cookie

@@ -24,7 +24,7 @@ type SharedConfig struct {
 	Peers pace.Peers
 }
 
-// Shared is what all the jobs of a process have in common.
+// Shared holds the resources that all the jobs of a process share.
 type Shared struct {
 	hosts   *pace.Hosts
 	cores   int64
@@ -53,7 +53,7 @@ func (s *Shared) Close() {
 	s.pdf.Close()
 }
 
-// parser waits for room to hold a tree. More trees than cores would cost memory and gain nothing.
+// parser waits for the slots needed to hold a tree. More trees than cores would cost memory and gain nothing.
 func (s *Shared) parser(ctx context.Context, sourceBytes int) (release func(), err error) {
 	slots := min(s.cores, 1+int64(sourceBytes/parserBytes))
 	if err := s.parsers.Acquire(ctx, slots); err != nil {

@@ -1,5 +1,5 @@
-// Package pace keeps a process polite to each host, across all its jobs: it
-// bounds the open requests, spaces them out, and lets a host rest when it asks to.
+// Package pace limits a process's load on each host, across all its jobs: it bounds the open requests, spaces them out,
+// and pauses when a host asks for that.
 package pace
 
 import (
@@ -13,26 +13,26 @@ import (
 )
 
 const (
-	// urgentLane is how many waited-for requests may be open on a host whose slots are all taken.
-	urgentLane = 2
+	// urgentSlots is how many requests with Patience may be open on a host whose ordinary slots are all taken.
+	urgentSlots = 2
 	// sweepAbove is the number of hosts past which idle ones are forgotten.
 	sweepAbove = 1024
 )
 
-// Want is one request's terms.
+// Want holds the limits that apply to one request.
 type Want struct {
 	// Concurrency is the most requests, of any job, that may be open once this one is.
 	Concurrency int
 	// Delay is the least time since the last request that had a delay.
 	Delay time.Duration
-	// Patience marks a request that someone is waiting for. It goes ahead of the
-	// others, and fails at once if the host's rest would outlast it.
+	// Patience marks a request that a caller is waiting for. It goes ahead of the others, and fails at once if the host
+	// has asked for a pause longer than Patience.
 	Patience time.Duration
 }
 
 func (w Want) urgent() bool { return w.Patience > 0 }
 
-// RestingError tells an impatient caller that the host has asked for a pause.
+// RestingError reports that the host has asked for a pause longer than the request's Patience.
 type RestingError struct {
 	Host string
 	For  time.Duration
@@ -99,7 +99,7 @@ func (hs *Hosts) Acquire(ctx context.Context, name string, want Want) (release f
 	}
 }
 
-// Rest keeps every new request from the host for a while.
+// Rest delays every new request to the host for the given time.
 func (hs *Hosts) Rest(name string, rest time.Duration) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
@@ -163,9 +163,8 @@ func (hs *Hosts) host(name string) *host {
 	return hs.hosts[name]
 }
 
-// admit starts every waiter whose turn has come. One that lacks a slot holds
-// back those behind it, or a job with a low concurrency would never run; one
-// that is only waiting out its delay does not.
+// admit starts every waiter whose turn has come. A waiter that lacks a slot blocks those behind it, or a job with a low
+// concurrency would never run. A waiter that is only waiting for its delay blocks nobody.
 func (hs *Hosts) admit(h *host) {
 	now := time.Now()
 	var soonest time.Duration
@@ -209,7 +208,7 @@ func (h *host) readyAt(w *waiter) time.Time {
 
 func (h *host) hasSlot(w *waiter) bool {
 	if w.urgent() {
-		return h.open < w.Concurrency || h.openUrgent < urgentLane
+		return h.open < w.Concurrency || h.openUrgent < urgentSlots
 	}
 	return h.open < w.Concurrency && (h.share == nil || h.open-h.openUrgent < h.share.slots)
 }

@@ -23,7 +23,7 @@ const RenewEvery = 500 * time.Millisecond
 type Claim struct {
 	// Slots is how many requests this process may have open until its next claim.
 	Slots int
-	// Rest is how much longer the host has asked to be left alone.
+	// Rest is what remains of the pause that the host asked for.
 	Rest time.Duration
 }
 
@@ -35,6 +35,6 @@ type Share struct {
 	Others int
 	// Taken is the sum of their Slots.
 	Taken int
-	// Rest is the longest rest that remains of theirs.
+	// Rest is the longest remaining Rest among their claims.
 	Rest time.Duration
 }

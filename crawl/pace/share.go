@@ -8,9 +8,8 @@ import (
 const (
 	// peerTimeout bounds one call to Peers.
 	peerTimeout = 2 * time.Second
-	// With fewer slots than processes, a holder keeps its slot for turnRounds
-	// renewals. It then stands back until the others have had their turns, and
-	// for leastYieldRounds so that one of them notices the free slot.
+	// With fewer slots than processes, a process keeps its slot for turnRounds renewals. It then yields until the
+	// others have had their turns, and for at least leastYieldRounds so that one of them notices the free slot.
 	turnRounds, leastYieldRounds = 6, 2
 )
 
@@ -19,7 +18,7 @@ type share struct {
 	slots  int // requests that may be open here
 	others int
 	wanted int // the highest concurrency asked for since the last renewal
-	held   int // renewals in a row with a slot; negative while standing back
+	held   int // renewals in a row with a slot; negative while yielding
 }
 
 // claim starts to divide the host with the other processes, unless that has begun.
@@ -36,7 +35,7 @@ func (hs *Hosts) keepShare(h *host, total int) {
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.Background(), peerTimeout)
 		defer cancel()
-		_ = hs.peers.Leave(ctx, h.name) // a claim that stays lapses by itself
+		_ = hs.peers.Leave(ctx, h.name) // on failure, the claim expires by itself
 	}()
 	for aim := total; total > 0; {
 		next := hs.renew(h, aim, total)
@@ -73,7 +72,7 @@ func (hs *Hosts) renew(h *host, aim, total int) int {
 	}
 	free := max(0, total-told.Taken)
 	h.share.slots, h.share.others = min(aim, free), told.Others
-	if told.Rest > time.Until(h.restUntil)+RenewEvery { // less is our own rest, echoed back
+	if told.Rest > time.Until(h.restUntil)+RenewEvery { // a shorter one is our own, reported back by a peer
 		h.rest(told.Rest)
 	}
 	if h.share.held < 0 {

@@ -1,6 +1,5 @@
-// Package robots reads robots.txt as RFC 9309 defines it, with the Crawl-delay
-// and Sitemap lines that sites add. No file is an error: a line that cannot be
-// understood is passed over.
+// Package robots reads robots.txt as RFC 9309 defines it, with the Crawl-delay and Sitemap lines that sites add.
+// Parsing never fails: a line that cannot be understood is ignored.
 package robots
 
 import (
@@ -71,7 +70,7 @@ func Parse(text, agent string) *Rules {
 	return &ours
 }
 
-// splitLine reduces the key to its letters, which forgives a BOM, "User agent" and "DISALLOW".
+// splitLine reduces the key to its lower-case letters, so that a BOM, "User agent" and "DISALLOW" are accepted.
 func splitLine(line string) (key, value string) {
 	line, _, _ = strings.Cut(line, "#")
 	key, value, found := strings.Cut(line, ":")
@@ -111,7 +110,7 @@ func (r *Rules) add(key, value string) {
 	r.rules = append(r.rules, rule{parts: parts, anchored: anchored, length: len(scope.NormalizeEscapes(value)), allow: key == "allow"})
 }
 
-// normalize also escapes the two special characters, which is how a pattern names them literally.
+// normalize also escapes * and $, since a pattern matches them literally as %2A and %24.
 func normalize(path string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(scope.NormalizeEscapes(path), "*", "%2A"), "$", "%24")
 }

@@ -16,8 +16,8 @@ var logoutPhrases = []string{
 	"uitloggen", "afmelden", "disconnetti", "wyloguj", "loggaut", "выйти", "ログアウト", "退出登录", "로그아웃",
 }
 
-// maxLogoutWords is the longest name that still reads as a command, as in
-// "customer-logout-all", and not as a title, as in "how-to-log-out-safely".
+// maxLogoutWords is the most words in a name that counts as a command, such as "customer-logout-all". A longer name
+// counts as a title, such as "how-to-log-out-safely".
 const maxLogoutWords = 3
 
 // LogsOut reports whether fetching u looks as if it would end a login.

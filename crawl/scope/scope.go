@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-// The widths of a crawl.
+// The scopes that a crawl can have.
 const (
 	Host   = "host"
 	Path   = "path"
@@ -40,7 +40,7 @@ func Around(start URL, width string) Area {
 	return area
 }
 
-// isFileName tells index.html from 3.11, a version that is a folder.
+// isFileName distinguishes a file, such as index.html, from a folder named after a version, such as 3.11.
 func isFileName(segment string) bool {
 	dot := strings.LastIndexByte(segment, '.')
 	return dot >= 0 && strings.Trim(segment[dot+1:], "0123456789") != ""

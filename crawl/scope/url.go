@@ -37,7 +37,7 @@ func Parse(typed string) (string, error) {
 	if len(typed) > MaxURLBytes { // before parsing, which is slow
 		return "", errTooLong
 	}
-	if strings.ContainsAny(typed, "\r\n") { // which parsing would drop, and so join a list into one URL
+	if strings.ContainsAny(typed, "\r\n") { // parsing would drop them, joining a list into one URL
 		return "", errors.New("holds a line break; give each URL by itself")
 	}
 	u, err := whatwg.Parse(impliedScheme(typed) + typed)

@@ -45,7 +45,7 @@ func (brave) problem(status int, body []byte) (detail string, badKey bool) {
 	return reply.Error.Detail, status == http.StatusUnauthorized || strings.Contains(reply.Error.Code, "TOKEN")
 }
 
-// pause reads lists that hold the per-second window and then the per-month one.
+// pause reads the rate-limit headers, which list the per-second window and then the per-month one.
 func (brave) pause(header http.Header) string {
 	second, month, _ := strings.Cut(header.Get("X-RateLimit-Reset"), ",")
 	if _, left, _ := strings.Cut(header.Get("X-RateLimit-Remaining"), ","); strings.TrimSpace(left) == "0" {

@@ -28,7 +28,8 @@ const (
 	timeout                      = 30 * time.Second
 	// maxReplyBytes is many times the size of twenty results.
 	maxReplyBytes = 4 << 20
-	// maxRetryWait is the longest rate-limit pause that is sat out, once. Free plans allow a request a second.
+	// maxRetryWait is the longest rate-limit pause that is waited for before the one retry. Free plans
+	// allow one request a second.
 	maxRetryWait = 2 * time.Second
 )
 
@@ -47,7 +48,7 @@ type Result struct {
 	Snippet string `json:"snippet"`
 }
 
-// service is one provider's dialect.
+// service adapts one provider's API.
 type service interface {
 	name() string
 	endpoint() string
@@ -81,7 +82,7 @@ func Query(ctx context.Context, guard *egress.Guard, provider Provider, query st
 	if err != nil {
 		return nil, err
 	}
-	// The owner chose this address, which is its grant.
+	// The owner configured this address, so it needs no separate grant.
 	if c.route, err = guard.Route(func() egress.Grants { return egress.Grants{Origins: []string{c.endpoint}} }, ""); err != nil {
 		return nil, err
 	}

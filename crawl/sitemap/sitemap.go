@@ -39,9 +39,8 @@ type File struct {
 	Sitemaps []string
 }
 
-// Parse goes by the content, since names and content types are often wrong.
-// With an error it still returns the entries before the fault. A document that
-// is no sitemap, such as an HTML page, has no entries.
+// Parse detects the format from the content, since names and content types are often wrong. With an error it still
+// returns the entries before the fault. A document that is not a sitemap, such as an HTML page, has no entries.
 func Parse(body []byte) (File, error) {
 	var source io.Reader = bytes.NewReader(body)
 	if bytes.HasPrefix(body, []byte{0x1f, 0x8b}) {
@@ -98,7 +97,7 @@ func (f *File) readXML(text io.Reader) error {
 	decoder.Strict = false // bare ampersands are common
 	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return input, nil // its BOM has had it decoded already
+			return input, nil // already decoded according to its BOM
 		}
 		return charset.NewReaderLabel(label, input)
 	}

@@ -6,15 +6,15 @@ import (
 	"sync"
 )
 
-// Barrier holds back the requests for a shop's products from a number on, so
-// that a test can stop a crawl at a known place. The zero value holds none.
+// Barrier blocks the requests for a shop's products from a given number on, so that a test can stop a crawl at a known
+// place. The zero value blocks none.
 type Barrier struct {
 	mu    sync.Mutex
 	from  int
 	moved chan struct{} // nil until the first HoldFrom
 }
 
-// HoldFrom lets only the products before that one through, also those that are waiting.
+// HoldFrom blocks that product and all later ones. Waiting requests for earlier products are released.
 func (b *Barrier) HoldFrom(product int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

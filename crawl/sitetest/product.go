@@ -2,7 +2,7 @@ package sitetest
 
 import "strconv"
 
-// Product holds a product page's right values. It marshals to what Schema describes.
+// Product holds the values that a product page states. It marshals to what Schema describes.
 type Product struct {
 	Title   string  `json:"title"`
 	Price   float64 `json:"price"`

@@ -1,5 +1,5 @@
-// Package survey looks at a parsed page as a crawler does: where it leads,
-// whether it needs a browser, and whether it is a bot wall and not the page at all.
+// Package survey inspects a parsed page for a crawler: its links, whether it needs a browser, and whether it is a bot
+// check instead of the content.
 package survey
 
 import (

@@ -12,15 +12,15 @@ import (
 
 // Amounts of content, in bytes of text outside the page's header, menus and footer.
 const (
-	// bareText is no more than a heading and a notice.
+	// bareText is about a heading and a notice.
 	bareText = 80
-	// scantText is no more than a short paragraph.
+	// scantText is about a short paragraph.
 	scantText = 400
-	// modestText is still less than a page that was written out on the server would hold.
+	// modestText is less than a server-rendered page usually holds.
 	modestText = 1500
-	// placeholderText is the longest text that stands in for what is to come.
+	// placeholderText is the longest text that counts as a placeholder for content still to load.
 	placeholderText = 40
-	// maxSlots bounds the empty elements that are looked for in scripts.
+	// maxSlots bounds the empty elements whose IDs are searched for in scripts.
 	maxSlots = 50
 )
 
@@ -35,9 +35,8 @@ func isScript(n *html.Node) bool {
 	return kind == "" || kind == "module" || strings.HasSuffix(kind, "javascript") || strings.HasSuffix(kind, "ecmascript")
 }
 
-// NeedsScripts reports whether the page's content is still to be built by its
-// scripts. The less text it has, the weaker the sign that suffices; merely
-// having scripts, as nearly every page does, is none.
+// NeedsScripts reports whether the page's content is still to be built by its scripts. The less text it has, the less
+// evidence is needed. Merely having scripts is not evidence, since nearly every page does.
 func NeedsScripts(doc *dom.Document) bool {
 	var s signs
 	for n := range dom.Elements(doc.Root) {
@@ -85,7 +84,7 @@ func (s *signs) noteScript(n *html.Node) {
 	}
 }
 
-// writesContent leaves out the loaders that only add another script, and copyright years.
+// writesContent reports whether a script adds content. Adding another script or a copyright year does not count.
 func writesContent(source string) bool {
 	if containsAny(source, "createElement('script')", `createElement("script")`, "getFullYear") && !containsAny(source, "innerHTML", "fetch(") {
 		return false
@@ -94,7 +93,7 @@ func writesContent(source string) bool {
 		"replaceChildren", "document.write", ".html(", "attachShadow", "location.replace(", "location.href=", "location.href =", "location=", "location =")
 }
 
-// fillsSlot finds a full page with a gap that one of its own scripts fills later.
+// fillsSlot reports whether an inline script later fills one of the page's empty or placeholder elements.
 func (s *signs) fillsSlot() bool {
 	return slices.ContainsFunc(s.writers, func(source string) bool {
 		return containsAny(source, "fetch(", "XMLHttpRequest", ".ajax(", ".getJSON(", "setTimeout(") && slices.ContainsFunc(s.slots, func(id string) bool {
@@ -164,7 +163,7 @@ func isBox(n *html.Node) bool {
 	return n.DataAtom == 0 && strings.Contains(n.Data, "-") // a custom element
 }
 
-// isMount knows the elements that frameworks build an application in.
+// isMount reports whether n is an element in which frameworks usually mount an application.
 func isMount(n *html.Node, id string) bool {
 	switch strings.ToLower(strings.Trim(id, "_")) {
 	case "app", "root", "next", "nuxt", "gatsby", "svelte", "main", "content", "application", "react-root", "app-root":

@@ -11,10 +11,10 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// wallText is the most text, in bytes, that a challenge page holds. An article about one holds more.
+// wallText is the most text, in bytes, that a challenge page holds. An article about challenges holds more.
 const wallText = 1000
 
-// Titles that are a challenge's own, without their closing punctuation.
+// The titles of challenge pages, without their closing punctuation.
 var wallTitles = []string{
 	"just a moment", "attention required! | cloudflare", "pardon our interruption", "are you a robot", "are you human", "robot check",
 	"robot or human", "human verification", "bot verification", "ddos-guard", "access to this page has been denied", "vercel security checkpoint",
@@ -32,8 +32,8 @@ func WallHeader(header http.Header) bool {
 	return header.Get("Cf-Mitigated") == "challenge" || header.Get("X-Amzn-Waf-Action") != ""
 }
 
-// Wall reports whether the page is a check for robots that stands in for the
-// content. A form that merely includes a CAPTCHA is not.
+// Wall reports whether the page is a bot check served instead of the content. A form that merely
+// includes a CAPTCHA is not.
 func Wall(doc *dom.Document) bool {
 	text, short := dom.ShortText(doc.Body(), wallText)
 	if !short {
