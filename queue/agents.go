@@ -12,7 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// rememberClosed is longer than any call that was under way when its session closed.
+// rememberClosed is how long a closed session is remembered: longer than any call that was under way at the time.
 const rememberClosed = 10 * time.Minute
 
 // Agents follows which agents are connected and which spaces they hold, and
@@ -36,7 +36,7 @@ func (as *Agents) stateOf(a Agent) *agentState {
 	return found.(*agentState)
 }
 
-// lock keeps an agent from leaving until unlock. It fails if the agent has left already.
+// lock keeps an agent from leaving its space or closing until unlock. It fails if the agent already has.
 func (as *Agents) lock(a Agent) (unlock func(), err error) {
 	state := as.stateOf(a)
 	state.Lock()
@@ -47,8 +47,8 @@ func (as *Agents) lock(a Agent) (unlock func(), err error) {
 	return state.Unlock, nil
 }
 
-// EnterSpace says that an agent now holds a.Space, whose rows then count
-// against it together with its private ones.
+// EnterSpace records that an agent holds a.Space. The space's rows and the agent's private rows then count
+// against one retention bound.
 func (as *Agents) EnterSpace(ctx context.Context, a Agent) error {
 	state := as.stateOf(a)
 	state.Lock()

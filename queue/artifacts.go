@@ -34,7 +34,7 @@ func (as *Artifacts) Open(ctx context.Context, a Agent, uri string) (*os.File, e
 	return file, err
 }
 
-// publish writes a job's artifact ahead of need. A status reports any failure.
+// publish writes a job's artifact before it is asked for. A failure is only logged here; the job's status reports it.
 func (as *Artifacts) publish(ctx context.Context, id string) {
 	if _, err := as.store.Publish(ctx, id); ignoreGone(err) != nil {
 		as.process.log.Warn("artifact not written", "job", id, "error", err)
@@ -53,7 +53,7 @@ func (as *Artifacts) publishFirst(ctx context.Context, job ledger.Job) error {
 	return nil
 }
 
-// tidy writes the artifacts that no server was there to write, and deletes those whose time is up.
+// tidy writes the artifacts of jobs that ended while no server was running, and deletes the expired ones.
 func (as *Artifacts) tidy(ctx context.Context) error {
 	unpublished, err := as.store.Unpublished(ctx)
 	for _, id := range unpublished {

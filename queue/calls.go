@@ -116,7 +116,7 @@ type call struct {
 	done    chan error
 }
 
-// call runs do in the lane of calls. If do has begun, it waits for its end.
+// call runs do in the calls lane. Once do has begun, call always waits for it to finish.
 func (cs *Calls) call(ctx context.Context, do func(context.Context) error) error {
 	pending := &call{ctx: ctx, do: do, done: make(chan error, 1)}
 	ticket := dispatch.Ticket{ID: ledger.NewID('c')}

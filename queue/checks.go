@@ -24,8 +24,7 @@ func (ms *Monitors) schedule(ctx context.Context, m monitor.Monitor) {
 	}
 }
 
-// recover sets a new time for the checks that were lost with a process.
-// It is not at once, in case it was the check that killed it.
+// recover reschedules the checks that were lost when a process died. It delays them, in case a check caused the crash.
 func (ms *Monitors) recover(ctx context.Context, overdue []monitor.Monitor, tickets map[dispatch.Ticket]dispatch.Standing) error {
 	for _, m := range overdue {
 		if _, issued := tickets[dispatch.Ticket{ID: m.ID, Epoch: m.Epoch}]; issued || m.Damage != nil {

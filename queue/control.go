@@ -29,7 +29,7 @@ func (js *Jobs) Pause(ctx context.Context, a Agent, id string) (Status, error) {
 		if job.State.Ended() {
 			return errNoChange
 		}
-		move(job, ledger.Paused, reasonRequested, "") // also one paused for retention, which a release must not wake now
+		move(job, ledger.Paused, reasonRequested, "") // also if paused for retention, so a release cannot resume it
 		return nil
 	})
 }
@@ -39,8 +39,7 @@ func (js *Jobs) Cancel(ctx context.Context, a Agent, id string) (Status, error) 
 	return js.steer(ctx, a, id, ending(ledger.Cancelled, reasonRequested, ""))
 }
 
-// Resume lets a paused job go on, once all that is stored of it proves intact.
-// The job gains the agent's grants.
+// Resume continues a paused job, after verifying all its stored data. The job gains the agent's grants.
 func (js *Jobs) Resume(ctx context.Context, a Agent, id string) (Status, error) {
 	unlock, err := js.agents.lock(a)
 	if err != nil {
@@ -69,8 +68,7 @@ func (js *Jobs) Resume(ctx context.Context, a Agent, id string) (Status, error) 
 	})
 }
 
-// Release frees the rows before offset. Jobs that were paused for want of that
-// room go on.
+// Release frees the rows before offset. Jobs that were paused for lack of that room resume.
 func (js *Jobs) Release(ctx context.Context, a Agent, id string, offset int) (Status, error) {
 	if offset < 0 {
 		return Status{}, errcode.Errorf(errcode.InvalidArguments, "offset: may not be negative")
@@ -113,7 +111,7 @@ func (js *Jobs) Delete(ctx context.Context, a Agent, id string) error {
 	}))
 }
 
-// wake queues the jobs that a release from freed may have made room for.
+// wake queues the paused jobs that may have room after rows of the job freed were released.
 func (js *Jobs) wake(ctx context.Context, a Agent, freed ledger.Job) error {
 	unlock, err := js.agents.lock(a)
 	if err != nil {

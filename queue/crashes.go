@@ -7,20 +7,19 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 )
 
-// A page that kills its process would kill every process that takes the job
-// over. So crashes with no progress between them are counted, the window is
-// narrowed until the job stands at that very page, and then the job fails.
+// A page that crashes its process would crash every process that takes the job over. So crashes with no progress
+// between them are counted, and the window is narrowed until the job stops exactly at that page. Then the job fails.
 const (
 	crashesToNarrow = 3
 	crashesToSingle = 5
 	crashesToFail   = 10
 
 	narrowWindow = 8
-	// pagesToWiden is how far a narrowed run must get to clear the suspicion.
+	// pagesToWiden is how many pages a narrowed run must get past the crash before the window is restored.
 	pagesToWiden = 128
 )
 
-// errWiden ends a narrowed run that got through, so that the next runs at full speed.
+// errWiden ends a narrowed run that got past the crash, so that the next runs at full speed.
 var errWiden = errors.New("the window may be widened again")
 
 // windowAfterCrashes returns zero for the default window.
@@ -34,8 +33,7 @@ func windowAfterCrashes(job ledger.Job) int {
 	return 1
 }
 
-// afterCrash counts the death of a job's runner, and then applies next unless
-// that death was one too many.
+// afterCrash counts a crash of the job's runner, and then applies next unless the job has reached crashesToFail.
 func afterCrash(next transition) transition {
 	return func(job *ledger.Job) error {
 		switch {

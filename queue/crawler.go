@@ -17,7 +17,7 @@ type crawler struct {
 	shared  *load.Shared
 }
 
-// visitor is who a site sees: a space, or else a private agent.
+// visitor is the identity shown to a site: a space's, or else a private agent's.
 type visitor struct {
 	identity.Identity
 	cacheKey string

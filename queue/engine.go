@@ -1,9 +1,8 @@
 // Package queue runs jobs on River and keeps their rows. No row that a status
 // has shown is lost or doubled, whichever process dies.
 //
-// A job's record is in a ledger, and its runs are numbered by an epoch. Pausing,
-// cancelling and taking over all raise the epoch, which shuts out the run
-// before. Every process sweeps for the jobs that a dead one left.
+// A job's record is in a ledger, and its runs are numbered by an epoch. Pausing, cancelling and taking over all
+// raise the epoch, after which the previous run cannot write. Every process sweeps for the jobs of dead processes.
 package queue
 
 import (
@@ -35,8 +34,8 @@ import (
 )
 
 const (
-	// DefaultWorkers lets every agent of a full server run a job at once. A job
-	// mostly waits for its site; parsing is bounded by the cores, not by this.
+	// DefaultWorkers lets every agent of a full server run a job at once. A job mostly waits for its site, and parsing
+	// is bounded separately, by the number of cores.
 	DefaultWorkers = 64
 
 	// callSlots covers every call that a full server's sessions may have pending.
@@ -44,9 +43,9 @@ const (
 	// monitorSlots is how many monitors one process checks at once.
 	monitorSlots = 16
 
-	// defaultLease puts a takeover within ten seconds of a death.
+	// defaultLease lets another process take over a job within ten seconds of a crash.
 	defaultLease = 8 * time.Second
-	// stopTime bounds a Stop that finds the database gone.
+	// stopTime bounds Stop when the database is unreachable.
 	stopTime = 8 * time.Second
 )
 
@@ -69,16 +68,16 @@ type Config struct {
 	// OwnPorts are forbidden to jobs in every process.
 	OwnPorts    []int
 	ArtifactDir string
-	// DiskFull, if set, is asked about the disk of a database that does not answer.
+	// DiskFull, if set, reports whether the database's disk is full. It is called when the database does not answer.
 	DiskFull func() bool
 	Logger   *slog.Logger
-	// Lease is how long a silent process keeps its jobs; zero is 8 s. Much less
-	// takes a busy process for dead, which costs its jobs some refetching.
+	// Lease is how long a process keeps its jobs without renewing; zero is 8 s. With much less, a busy process may be
+	// treated as dead, and its jobs then fetch some pages again.
 	Lease time.Duration
 }
 
-// Engine is one process's share of the work. It starts and stops its parts, and
-// callers use those. All are safe for concurrent use.
+// Engine runs the queue in one process. It starts and stops its parts, which callers use directly. All
+// are safe for concurrent use.
 type Engine struct {
 	Agents    *Agents
 	Jobs      *Jobs
@@ -97,8 +96,8 @@ type Engine struct {
 	stopOnce   sync.Once
 }
 
-// Start joins the processes on a migrated database. When it returns, the jobs
-// that a dead predecessor left have been paused or queued again.
+// Start adds this process to the fleet on a migrated database. When it returns, the jobs that a dead predecessor left
+// have been paused or queued again.
 func Start(ctx context.Context, config Config) (*Engine, error) {
 	if config.Workers < 0 || !config.Serve && config.Workers == 0 {
 		return nil, errors.New("workers: a worker needs at least 1, and a server at least 0")
@@ -175,8 +174,8 @@ func (e *Engine) announce(ctx context.Context) error {
 	return err
 }
 
-// connected makes waiters look again, since they may have missed a notice. A
-// run that missed one learns of it from its next checkpoint.
+// connected wakes every waiter after a new connection, since a notice may have been missed. A run that missed one finds
+// out at its next checkpoint.
 func (e *Engine) connected(ctx context.Context, conn *pgx.Conn) error {
 	e.store.watchers.wakeAll()
 	return e.process.member.Lock(ctx, conn)

@@ -21,7 +21,7 @@ func noSuchJob(id string) error {
 	return errcode.Errorf(errcode.NotFound, "job %.60q is not one of this session's or its space's; `jobs` lists those, and a saved job needs `space use` first", id)
 }
 
-// explain words a ledger's error about a job for its agent.
+// explain turns a ledger's error about a job into a message for its agent.
 func (p *process) explain(id string, err error) error {
 	switch {
 	case errors.Is(err, ledger.ErrNotFound):

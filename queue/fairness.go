@@ -9,8 +9,8 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 )
 
-// ranks gives each active job, listed newest first, the number of older ones
-// that its owner has. Every owner's first job thus goes before anyone's second.
+// ranks returns, for each active job, how many older ones its owner has. active must be newest first. Every owner's
+// first job thus goes before anyone's second.
 func ranks(active []ledger.Job) map[string]int {
 	rank, older := map[string]int{}, map[string]int{}
 	for _, job := range slices.Backward(active) {
@@ -20,9 +20,8 @@ func ranks(active []ledger.Job) map[string]int {
 	return rank
 }
 
-// takeTurns sends runs to the back of a full lane, one for each job that waits
-// with a better rank, or with the same once the run has had a turn. A run keeps
-// its slot until it has made progress, since it loses the pages under way.
+// takeTurns requeues runs when a lane is full: one for each waiting job with a better rank, or with the same rank once
+// the run has had a turn. A run keeps its slot until it has made progress, since requeueing loses its unfinished pages.
 func (r *runner) takeTurns(lane *dispatch.Lane, active []ledger.Job, tickets map[dispatch.Ticket]dispatch.Standing) {
 	rank, turn := ranks(active), r.process.config.Lease
 	running := slices.DeleteFunc(r.process.runs.list(), func(run *run) bool { _, inLane := rank[run.ID]; return !inLane })

@@ -9,8 +9,8 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 )
 
-// jobLog is a ledger as one run sees it: a crawl.Log that holds the run's epoch
-// and waits for a database that is restarting.
+// jobLog adapts a ledger to crawl.Log for one run. It holds the run's epoch, and waits for a
+// database that is restarting.
 type jobLog struct {
 	process *process
 	jobs    ledger.Ledger
@@ -18,10 +18,10 @@ type jobLog struct {
 	run     *run
 	// narrowed is set while the run looks for a page that kills the process.
 	narrowed bool
-	// freezes is how many the process had had when the crawl was last restored.
+	// freezes is the process's count of freezes when the crawl was last restored.
 	freezes int
 
-	// room is what the run last learnt that it had, and used what made it so.
+	// room is how many more bytes of rows fitted at the last check, and used is the usage that it was computed from.
 	room int64
 	used ledger.Bounds
 }
@@ -37,7 +37,7 @@ func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 		return errThawed
 	}
 	before := l.job
-	// Once sent, a checkpoint is seen through even if the run is being stopped.
+	// Once sent, a checkpoint is completed even if the run is being stopped.
 	job, err := dbretry.UntilCancelled(l.run.ctx, func() (ledger.Job, error) {
 		return l.jobs.Append(l.process.life, before, checkpoint, l.process.rules.bounds())
 	})

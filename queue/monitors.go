@@ -72,8 +72,8 @@ func (ms *Monitors) status(m monitor.Monitor) MonitorStatus {
 	return s
 }
 
-// Create checks spec as a crawl (of one page, unless it has a limit) now and
-// then every so many seconds. The first check sets the baseline.
+// Create starts a monitor that runs spec as a crawl (of one page, unless it has a limit), at once and then every
+// everySeconds. The first check sets the baseline.
 func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int) (MonitorStatus, error) {
 	if a.Space == "" {
 		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "a monitor outlasts its session, so it needs a saved space: call `space use` first")
@@ -128,7 +128,7 @@ type MonitorList struct {
 	NextOffset *int            `json:"next_offset"`
 }
 
-// List returns those of the agent's space. A limit of zero is 50.
+// List returns the monitors of the agent's space. A limit of zero is 50.
 func (ms *Monitors) List(ctx context.Context, a Agent, offset, limit int) (MonitorList, error) {
 	list := MonitorList{Monitors: []MonitorStatus{}}
 	if err := checkPaging(offset, limit); err != nil || !a.owner && a.Space == "" {

@@ -11,8 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/fleet"
 )
 
-// process is this process's place among those that share the database. Jobs,
-// calls and monitors all run in it.
+// process holds the state that this process's jobs, calls and monitors share, including its fleet membership.
 type process struct {
 	config     Config
 	log        *slog.Logger
@@ -48,7 +47,8 @@ func (p *process) sweepInterval() time.Duration { return p.config.Lease / 5 }
 
 func (p *process) lacksWorkers() bool { return p.config.Workers == 0 && p.member.Size() <= 1 }
 
-// catchUp reads what the server may have changed just before it issued a ticket.
+// catchUp makes a worker reload the settings and the roster, which the server may have changed just
+// before it issued a ticket.
 func (p *process) catchUp(ctx context.Context) error {
 	if p.config.Serve {
 		return nil

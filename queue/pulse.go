@@ -11,12 +11,12 @@ import (
 
 const (
 	pulseInterval = 500 * time.Millisecond
-	// freezeTime is the shortest silence that counts as a freeze.
+	// freezeTime is the shortest gap between beats that counts as a freeze.
 	freezeTime = 4 * time.Second
 )
 
-// errThawed refuses a checkpoint of pages that were under way during a freeze.
-// Their time ran out while the process stood still, which is no fault of the site.
+// errThawed refuses a checkpoint of pages that were loading during a freeze. Their timeouts expired while the process
+// was suspended, so they must not be recorded as failures of the site.
 var errThawed = errors.New("the process was frozen")
 
 // pulse notices that this process was stopped, suspended or swapped out.

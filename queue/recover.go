@@ -9,7 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 )
 
-// recover repairs a lane's active jobs, and lets them take turns if it is full.
+// recover repairs a lane's active jobs, and calls takeTurns in case the lane is full.
 func (r *runner) recover(ctx context.Context, lane *dispatch.Lane, active []ledger.Job, living []string, tickets map[dispatch.Ticket]dispatch.Standing) (err error) {
 	active = slices.DeleteFunc(active, func(job ledger.Job) bool { return !job.State.Active() }) // a damaged job is listed as failed
 	rank := ranks(active)
@@ -23,7 +23,7 @@ func (r *runner) recover(ctx context.Context, lane *dispatch.Lane, active []ledg
 	return err
 }
 
-// repair returns what an active job needs, or nil.
+// repair returns the transition that an active job needs, or nil.
 func repair(job ledger.Job, rank int, living []string, tickets map[dispatch.Ticket]dispatch.Standing) transition {
 	crashed := job.Saved && job.State == ledger.Running && !slices.Contains(living, job.Runner)
 	unattended := job.Saved && !job.Detached && !slices.Contains(living, job.Server)

@@ -39,8 +39,8 @@ func checkPaging(offset, limit int) error {
 	return nil
 }
 
-// Rows returns up to limit rows (zero is 10) from offset. It returns fewer, but
-// at least one, rather than pass maxBytes (zero is no bound).
+// Rows returns up to limit rows (zero is 10) from offset. It returns fewer to stay within maxBytes (zero is no bound),
+// but always includes the first.
 func (js *Jobs) Rows(ctx context.Context, a Agent, id string, offset, limit, maxBytes int) (RowPage, error) {
 	if err := checkPaging(offset, limit); err != nil && offset != FirstRetained {
 		return RowPage{}, err
@@ -72,7 +72,7 @@ func (js *Jobs) Rows(ctx context.Context, a Agent, id string, offset, limit, max
 	return page, nil
 }
 
-// Query answers q from the rows that a job retains, and says where the job stood.
+// Query answers q from the rows that a job retains, and returns the job's status as of that read.
 func (js *Jobs) Query(ctx context.Context, a Agent, id string, q query.Query) (query.Result, Status, error) {
 	scan, err := query.NewScan(q)
 	if err != nil {

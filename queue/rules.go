@@ -9,7 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/settings"
 )
 
-// rules says what the owner's settings allow, as they are at each call.
+// rules reads what the owner's settings allow, afresh at each call.
 type rules struct{ settings *settings.Store }
 
 func (r rules) limits() crawl.Limits {
@@ -17,8 +17,8 @@ func (r rules) limits() crawl.Limits {
 	return crawl.Limits{MaxPages: s.MaxCrawlPages, MaxDepth: s.MaxCrawlDepth, MaxBodyBytes: int64(s.MaxBodyMiB) << 20, PageTimeout: s.PageTimeout()}
 }
 
-// limitsSince keeps the extent that a job was accepted with, which decides its
-// rows, and takes the rest from the present settings.
+// limitsSince keeps the page and depth limits that a job was accepted with, since they decide its rows. The other
+// limits come from the current settings.
 func (r rules) limitsSince(accepted crawl.Limits) crawl.Limits {
 	limits := r.limits()
 	limits.MaxPages, limits.MaxDepth = accepted.MaxPages, accepted.MaxDepth
@@ -30,8 +30,8 @@ func (r rules) bounds() ledger.Bounds {
 	return ledger.Bounds{Job: int64(s.JobRetentionMiB) << 20, Agent: int64(s.AgentRetentionMiB) << 20}
 }
 
-// lastingGrants are those that an agent's job carries with it. They include
-// `serve --allow-local`, of which neither a worker nor a later server knows.
+// lastingGrants returns the grants to store with an agent's job. They include `serve --allow-local`, since a worker or
+// a later server would not know of that flag.
 func (r rules) lastingGrants(a Agent) egress.Grants {
 	return mergeGrants(a.Grants, egress.Grants{AllLocal: r.settings.AllowsLocalForThisRun()})
 }

@@ -25,7 +25,7 @@ type runner struct {
 // jobWorker returns the work of a lane whose jobs are in that ledger.
 func (r *runner) jobWorker(jobs ledger.Ledger) func(context.Context, dispatch.Ticket) {
 	return func(ctx context.Context, ticket dispatch.Ticket) {
-		// Listed before it claims the job, so that no later change can miss it.
+		// Register the run before claiming the job, so that any later change interrupts it.
 		ctx, run := r.process.runs.begin(ctx, ticket)
 		defer r.process.runs.end(run)
 		job, err := dbretry.UntilCancelled(ctx, func() (ledger.Job, error) { return jobs.Update(r.process.life, ticket.ID, r.claiming(ticket)) })
@@ -78,7 +78,8 @@ func (r *runner) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
 	env.Window = windowAfterCrashes(job)
 	log.narrowed = env.Window > 0
 	for {
-		// After a freeze, or when another job took the room that this one counted on, it goes back to its checkpoint.
+		// Restart from the checkpoint after a freeze, or when another job has used the retention
+		// room that this one expected.
 		stop, err := r.crawler.run(ctx, plan, env, log)
 		if thawed := err != nil && r.process.pulse.beat() != log.freezes; ctx.Err() != nil || !thawed && !errors.Is(err, ledger.ErrFull) {
 			return stop, err
@@ -86,8 +87,8 @@ func (r *runner) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
 	}
 }
 
-// settle records how a run ended. It does not give up while the process lives:
-// nothing else would end a job whose runner is alive.
+// settle records how a run ended. It retries until the process stops, because no sweep ends a
+// job whose runner is alive.
 func (r *runner) settle(log *jobLog, stop crawl.Stop, runErr error, interrupted bool) {
 	if errors.Is(runErr, ledger.ErrFenced) {
 		return
@@ -99,7 +100,7 @@ func (r *runner) settle(log *jobLog, stop crawl.Stop, runErr error, interrupted 
 	if err != nil || stop != crawl.StopRetention || job.Epoch != log.job.Epoch+1 || job.Reason != string(stop) {
 		return
 	}
-	// A release between the run's last look and its pause found nothing to wake.
+	// Check the room again: a release between the run's last check and its pause would not have resumed the job.
 	lastSeen := log.room
 	if room, err := log.Room(r.process.life); err == nil && room > lastSeen {
 		_, _ = r.store.update(r.process.life, job, ifStill(job, queueing)) // failing that, it stays paused and says why
@@ -122,7 +123,7 @@ func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transiti
 		return pausing(reasonDiskFull, noteDiskFull)
 	case interrupted || dbretry.Transient(err) || errors.Is(err, errWiden):
 		return queueing
-	case errcode.Of(err) != "" && log.job.Head.Visited == 0: // the site or an example page would not let it begin
+	case errcode.Of(err) != "" && log.job.Head.Visited == 0: // it could not start: the site or an example page failed
 		return ending(ledger.Failed, err.Error(), "")
 	}
 	return pausing(reasonError, fmt.Sprintf("The job was stopped by an error: %v. No row is lost; resume it once that is mended.", err))

@@ -52,7 +52,7 @@ func (rs *runs) list() []*run {
 	return slices.Collect(maps.Keys(rs.all))
 }
 
-// supersede stops the runs that a change has shut out.
+// supersede stops the job's runs whose epoch is older than the change's.
 func (rs *runs) supersede(change ledger.Change) {
 	for _, r := range rs.list() {
 		if r.ID == change.ID && r.Epoch < change.Epoch {

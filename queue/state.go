@@ -19,7 +19,7 @@ const (
 // transition changes a job's state, or returns errNoChange.
 type transition func(*ledger.Job) error
 
-// move raises the epoch, which shuts out whatever run the job had.
+// move sets a job's state and raises its epoch, so that any earlier run can no longer write.
 func move(job *ledger.Job, state ledger.State, reason, note string) {
 	job.State, job.Reason, job.Note = state, reason, note
 	job.Epoch++
@@ -51,7 +51,7 @@ func queueing(job *ledger.Job) error {
 	return nil
 }
 
-// ifStill applies next only to a job that nobody has moved since it was seen.
+// ifStill applies next only if the job's epoch and state are the same as in seen.
 func ifStill(seen ledger.Job, next transition) transition {
 	return func(job *ledger.Job) error {
 		if job.Epoch != seen.Epoch || job.State != seen.State {

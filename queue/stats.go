@@ -62,8 +62,7 @@ func (e *Engine) Stats(ctx context.Context) (Stats, error) {
 	return s, errors.Join(jobsErr, spacesErr, monitorsErr)
 }
 
-// Busy reports whether a job is queued or running, or a monitor is set. When it
-// cannot tell, it says yes.
+// Busy reports whether a job is queued or running, or a monitor is active. It returns true if it cannot find out.
 func (e *Engine) Busy(ctx context.Context) bool {
 	for _, owner := range e.store.visibleTo(Owner()) {
 		jobs, err := owner.list(ctx, ledger.Queued, ledger.Running)

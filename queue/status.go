@@ -42,8 +42,8 @@ type Status struct {
 	Artifact    *artifact.Artifact `json:"artifact"`
 }
 
-// status publishes the artifact of a job that has ended, if nothing has yet, so
-// that no status says done without it.
+// status returns a job's status. It first publishes an ended job's artifact if that is missing, so that a
+// done status always names one.
 func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 	s := Status{
 		Job: job.ID, Kind: job.Kind, URL: job.URL, CreatedAt: job.CreatedAt.UTC(), State: job.State, Note: job.Note, Detached: job.Detached,

@@ -41,8 +41,7 @@ func (s *jobStore) visibleTo(a Agent) []ownedJobs {
 	return []ownedJobs{{s.private, a.ID}}
 }
 
-// find returns a job that the agent may see. With a ledger.DamagedError it
-// still says which job that is.
+// find returns a job that the agent may see. With a ledger.DamagedError, the result still identifies the job.
 func (s *jobStore) find(ctx context.Context, a Agent, id string) (ledger.Job, error) {
 	job, err := s.private.Get(ctx, id)
 	if err != nil && (a.owner || a.Space != "") && ledger.WellFormed(id) {
@@ -98,7 +97,7 @@ func (s *jobStore) issue(ctx context.Context, job ledger.Job) {
 	}
 }
 
-// changed stops the runs that a change has shut out, and wakes the calls that wait for it.
+// changed stops the runs that a change has superseded, and wakes the calls that wait for the job.
 func (s *jobStore) changed(change ledger.Change) {
 	s.process.runs.supersede(change)
 	s.watchers.wake(change.ID)

@@ -66,7 +66,7 @@ func (js *Jobs) create(ctx context.Context, a Agent, job ledger.Job, spec crawl.
 	return js.process.explain(job.ID, dbretry.BrieflyDo(ctx, func() error { return js.store.ledgerOf(job).Create(ctx, job, spec) }))
 }
 
-// admit refuses to start a job, and to keep that many more, past its owner's bounds.
+// admit fails if the job's owner has maxActiveJobs active jobs, or if adding `more` jobs would exceed maxKeptJobs.
 func (js *Jobs) admit(ctx context.Context, job ledger.Job, more int) error {
 	counts, err := dbretry.Briefly(ctx, func() (map[ledger.State]int, error) { return js.store.ledgerOf(job).Count(ctx, job.Owner) })
 	if err != nil {

@@ -48,7 +48,7 @@ func (e *Engine) sweep(lastWorked bool) error {
 // recoverWork makes sure that every active job and due monitor has a living
 // process or a ticket. Any number of processes may do this at once.
 func (e *Engine) recoverWork(ctx context.Context) error {
-	// The work is listed first, so that whoever started it is in the roster.
+	// List the work before the roster, so that any live process that started it is in the roster.
 	private, _ := ownedJobs{Ledger: e.store.private}.list(ctx, ledger.Queued, ledger.Running)
 	saved, savedErr := ownedJobs{Ledger: e.store.saved}.list(ctx, ledger.Queued, ledger.Running)
 	overdue, overdueErr := e.Monitors.store.Overdue(ctx, e.process.config.Lease/2)

@@ -39,7 +39,7 @@ type Artifact struct {
 	Space string `json:"-"`
 }
 
-// Store writes artifacts from the ledger and knows whose they are.
+// Store writes artifacts from the ledger, and records which space each belongs to.
 type Store struct {
 	pool    *pgxpool.Pool
 	jobs    ledger.Ledger
@@ -130,14 +130,13 @@ func (s *Store) write(ctx context.Context, id string) error {
 	return err
 }
 
-// Unpublished lists the jobs that ended while no server was there to publish them.
+// Unpublished lists the jobs that ended while no server was running to publish them.
 func (s *Store) Unpublished(ctx context.Context) ([]string, error) {
 	rows, _ := s.pool.Query(ctx, `SELECT id FROM jobs WHERE state IN ('done', 'cancelled') AND NOT EXISTS (SELECT FROM artifacts WHERE job = id)`)
 	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
 
-// Sweep starts the clock for the artifacts whose jobs are gone, and deletes
-// those whose time is up.
+// Sweep sets the expiry time of artifacts whose jobs are gone, and deletes the expired ones.
 func (s *Store) Sweep(ctx context.Context) error {
 	_, err := s.pool.Exec(ctx, `UPDATE artifacts SET expires_at = now() + $1 WHERE expires_at IS NULL AND NOT EXISTS (SELECT FROM jobs WHERE id = job)`, Keep)
 	if err != nil {

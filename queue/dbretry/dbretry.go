@@ -1,5 +1,5 @@
-// Package dbretry repeats work while the database is away or restarting.
-// What it repeats must be safe to do twice, since a reply may have been lost.
+// Package dbretry retries work while the database is unreachable or restarting. The work must be safe to do twice,
+// since a reply may have been lost.
 package dbretry
 
 import (
@@ -23,7 +23,7 @@ const (
 	patience = 15 * time.Second
 )
 
-// Transient reports whether the database is away or restarting.
+// Transient reports whether err means that the database is unreachable or restarting.
 func Transient(err error) bool {
 	// A site's network errors look like the database's, but come with a code.
 	if errcode.Of(err) != "" || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
@@ -33,7 +33,8 @@ func Transient(err error) bool {
 		return true
 	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		// The classes of lost connections, rollbacks and shutdowns; an idle transaction that was ended.
+		// SQLSTATE classes for lost connections, rollbacks and shutdowns, and the code for an
+		// idle transaction's timeout.
 		return slices.Contains([]string{"08", "40", "57"}, refusal.Code[:2]) || refusal.Code == "25P03"
 	}
 	_, broken := errors.AsType[*net.OpError](err)
@@ -41,7 +42,7 @@ func Transient(err error) bool {
 	return broken || ended || pgconn.SafeToRetry(err)
 }
 
-// While runs do again while it fails in a way that again accepts, until ctx ends.
+// While calls do repeatedly, for as long as again(err) is true and ctx has not ended.
 func While[T any](ctx context.Context, again func(error) bool, do func() (T, error)) (T, error) {
 	for {
 		result, err := do()
@@ -61,7 +62,7 @@ func UntilCancelled[T any](ctx context.Context, do func() (T, error)) (T, error)
 	return While(ctx, Transient, do)
 }
 
-// Briefly waits for the database as long as an agent's call may.
+// Briefly retries do for the limited time that an agent's call may wait for the database.
 func Briefly[T any](ctx context.Context, do func() (T, error)) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// cooldown is River's least. River wakes a queue at most once in this time,
-	// and leaves a ticket inserted sooner to the next poll; Issue never does that.
+	// cooldown is the shortest that River allows. River wakes a queue at most once per cooldown, and a ticket inserted
+	// sooner waits for the next poll, so Issue spaces its inserts by this much.
 	cooldown = time.Millisecond
 	// pollInterval matters only when a notification was lost.
 	pollInterval = 2 * time.Second
@@ -95,8 +95,8 @@ func New(ctx context.Context, database *pgxpool.Pool, process string, logger *sl
 	return d, nil
 }
 
-// ownPool keeps tickets from waiting behind checkpoints for a connection, or
-// for the disk: a ticket that a crash loses is issued again.
+// ownPool gives River a separate pool, so that tickets do not wait behind checkpoints for a connection. Its commits are
+// asynchronous, since a ticket that a crash loses is issued again.
 func ownPool(ctx context.Context, database *pgxpool.Pool) (*pgxpool.Pool, error) {
 	config := database.Config()
 	config.MaxConns, config.MinConns = connections, 0

@@ -15,13 +15,13 @@ import (
 // steps are SQL on its tables.
 
 const (
-	// pickupTime is far more than passes between River's fetch of a ticket and its work.
+	// pickupTime is far longer than River takes between fetching a ticket and starting its work.
 	pickupTime = 5 * time.Second
 	// batchSize is the most jobs that River lists or deletes in one call.
 	batchSize = 10_000
 )
 
-// Standing is where an unfinished ticket is.
+// Standing is an unfinished ticket's place in its queue.
 type Standing struct {
 	Rank int
 	// Waiting is how long the ticket has been ready with no process taking it.
@@ -63,8 +63,8 @@ func (d *Dispatcher) Outstanding(ctx context.Context) (map[Ticket]Standing, erro
 	}
 }
 
-// dropUnworked removes the tickets that River believes this process is working,
-// because the reply to a fetch or a completion was lost with a connection.
+// dropUnworked removes the tickets that River records as running in this process although they are not. That happens
+// when a broken connection loses the reply to a fetch or a completion.
 func (d *Dispatcher) dropUnworked(ctx context.Context) error {
 	working := []int64{}
 	for id := range d.working.Range {
@@ -77,8 +77,8 @@ func (d *Dispatcher) dropUnworked(ctx context.Context) error {
 	return err
 }
 
-// ForgetDead removes what processes that have left the fleet held: the tickets
-// that they were working, those that only they could work, and the leadership.
+// ForgetDead cleans up after processes that have left the fleet. It removes the tickets that they were working, the
+// tickets that only they could work, and their River leadership.
 func (d *Dispatcher) ForgetDead(ctx context.Context) error {
 	_, err := d.pool.Exec(ctx, `
 		WITH deposed AS (DELETE FROM river_leader WHERE leader_id NOT IN (SELECT id FROM processes))

@@ -58,7 +58,7 @@ func (m *Member) Lock(ctx context.Context, conn *pgx.Conn) error {
 	return err
 }
 
-// Renew extends this process's lease. Call it several times a lease.
+// Renew extends this process's lease. Call it several times per lease period.
 func (m *Member) Renew(ctx context.Context) error {
 	_, err := m.Pool.Exec(ctx, `
 		INSERT INTO processes VALUES ($1, $2, coalesce($3::integer[], '{}'), now() + $4)
@@ -73,9 +73,8 @@ func (m *Member) Renew(ctx context.Context) error {
 	return err
 }
 
-// Reap removes the processes whose leases ran out, and reports whether there
-// were any. After an outage every lease has run out, so a member first leaves
-// the others half a lease in which to renew.
+// Reap removes the processes whose leases ran out, and reports whether there were any. After the database has been down
+// every lease has run out, so a member first gives the others half a lease in which to renew.
 func (m *Member) Reap(ctx context.Context) (bool, error) {
 	if time.Since(m.steadySince) < m.Lease/2 {
 		return false, nil
@@ -84,9 +83,9 @@ func (m *Member) Reap(ctx context.Context) (bool, error) {
 	return reaped.RowsAffected() > 0, err
 }
 
-// ReapPredecessors removes, without waiting out their leases, the processes
-// whose connections are gone. It is for a process that is starting. A worker
-// spares servers: one that is only reconnecting would have its jobs paused.
+// ReapPredecessors removes the processes whose connections are gone, without waiting for their leases to end.
+// It is for a process that is starting. A worker never removes a server, since that would pause the jobs of one
+// that is only reconnecting.
 func (m *Member) ReapPredecessors(ctx context.Context) error {
 	_, err := m.Pool.Exec(ctx, `
 		DELETE FROM processes

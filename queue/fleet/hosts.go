@@ -11,7 +11,7 @@ import (
 // claimLife lets a busy process miss a few renewals and keep its slots.
 const claimLife = 6 * pace.RenewEvery
 
-// Share implements pace.Peers. A process that is alone asks the database nothing.
+// Share implements pace.Peers. It makes no query when this is the only process.
 func (m *Member) Share(ctx context.Context, host string, claim pace.Claim) (share pace.Share, err error) {
 	if m.Size() <= 1 {
 		return share, nil

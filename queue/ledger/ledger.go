@@ -1,7 +1,7 @@
 // Package ledger keeps a job's record: its state, its rows and what a resume
 // needs. Memory holds private jobs and Postgres holds saved ones, sealed.
 //
-// Both promise the same. A checkpoint is appended whole or not at all, only by
+// Both give one guarantee. A checkpoint is appended whole or not at all, only by
 // the run that holds the job's epoch, and only within the retention bounds.
 package ledger
 
@@ -52,7 +52,7 @@ type Ledger interface {
 // FirstRetained is the offset of the first row that has not been released.
 const FirstRetained = -1
 
-// State is where a job is in its life.
+// State is a job's stage in its lifecycle.
 type State string
 
 // The states of a job.
@@ -85,13 +85,13 @@ type Job struct {
 	Progress
 }
 
-// Control is the part of a record that changes when someone steers the job.
+// Control is the part of a record that changes when the job is paused, resumed, claimed or ended.
 type Control struct {
 	Kind     string        `json:"kind"`
 	URL      string        `json:"url"`
 	Grants   egress.Grants `json:"grants"`
 	Detached bool          `json:"detached,omitempty"`
-	// Limits are the owner's when the job was submitted.
+	// Limits are the owner's limits at the time the job was submitted.
 	Limits crawl.Limits `json:"limits"`
 
 	State  State  `json:"state"`
@@ -101,7 +101,7 @@ type Control struct {
 	AtAgentBound bool      `json:"at_agent_bound,omitempty"`
 	ChangedAt    time.Time `json:"changed_at"`
 
-	// Epoch numbers the job's runs. Raising it shuts out the run before.
+	// Epoch numbers the job's runs. Once it is raised, the previous run can no longer write.
 	Epoch int64 `json:"epoch"`
 	// Server is the process that started or resumed the job; Runner runs it.
 	Server string `json:"server,omitempty"`
@@ -188,10 +188,10 @@ func (e *ReleasedError) Error() string {
 // ErrorCode implements errcode.Coded.
 func (*ReleasedError) ErrorCode() errcode.Code { return errcode.NotFound }
 
-// ReasonDamaged is the reason of a job that is refused.
+// ReasonDamaged is the reason given for a job whose stored data is damaged.
 const ReasonDamaged = string(errcode.CheckpointInvalid)
 
-// DamagedError refuses a job of which some stored part is not as it was written.
+// DamagedError reports that some stored part of a job is missing or was altered.
 type DamagedError struct{ ID, Space, Part string }
 
 func (e *DamagedError) Error() string {

@@ -29,7 +29,7 @@ func Transact(ctx context.Context, pool *pgxpool.Pool, do func(pgx.Tx) error) er
 
 const selectJob = `SELECT id, space, created_at, epoch, checkpoints, bytes, control, head FROM jobs `
 
-// scan opens a row of selectJob. With a DamagedError it returns what a list shows.
+// scan reads and unseals a row of selectJob. With a DamagedError it still returns the fields that a list shows.
 func (p *Postgres) scan(row pgx.Row) (Job, error) {
 	plain := Job{Saved: true}
 	var bytes int64

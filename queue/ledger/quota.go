@@ -10,9 +10,8 @@ import (
 // unbounded is the bound of a charge that may not fail.
 const unbounded = math.MaxInt64
 
-// Quota joins an agent's private rows and the saved rows of the space that it
-// holds under one bound. It keeps the private bytes beside the space's own in
-// the database, where a saved job's checkpoint checks their sum.
+// Quota applies one bound to an agent's private rows and the saved rows of the space that it holds. It stores the
+// private bytes beside the space's own in the database, where a saved job's checkpoint checks their sum.
 type Quota struct{ pool *pgxpool.Pool }
 
 // NewQuota returns the quota of a migrated database.

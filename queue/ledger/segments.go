@@ -19,7 +19,7 @@ const (
 	// segmentBytes is where a row segment is closed. Reading one row opens its
 	// whole segment.
 	segmentBytes = 256 << 10
-	// segmentsPerRead bounds what a reader that stops early has fetched for nothing.
+	// segmentsPerRead bounds the segments fetched at once, since a reader may stop early.
 	segmentsPerRead = 8
 )
 
@@ -29,8 +29,8 @@ type segment struct {
 	Sealed []byte
 }
 
-// rowSegment is an opened piece of the row stream. Its stored form is the
-// bytes of all earlier rows (8 bytes, big-endian), then a row a line.
+// rowSegment is an unsealed piece of the row stream. Its stored form is the total size of all earlier rows (8 bytes,
+// big-endian), then one row per line.
 type rowSegment struct {
 	first       int
 	bytesBefore int64

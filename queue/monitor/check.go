@@ -16,8 +16,8 @@ import (
 const (
 	// batchURLs is the most that one batch takes.
 	batchURLs = 100
-	// spareUnseen, with the crawl's limit, bounds the pages that are still watched
-	// although checks no longer reach them, as on a listing that keeps moving.
+	// spareUnseen, added to the crawl's limit, bounds the pages that are still watched although checks no longer reach
+	// them, as on a listing whose entries keep changing.
 	spareUnseen = 100
 )
 
@@ -81,8 +81,8 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 	return outcome, nil
 }
 
-// sawWholeSite reports whether a page that the check did not reach is surely no
-// longer linked. Any failure may have hidden links, also one that keep left out of the rows.
+// sawWholeSite reports whether the check was complete, so that a page it did not reach is no longer linked. Any failed
+// page may have hidden links, including one that the keep option left out of the rows.
 func sawWholeSite(found Collection, rows []crawl.Row) bool {
 	return found.Stop == crawl.StopExhausted && found.Head.Skipped[frontier.UnkeptFailed.Reason()] == 0 && found.Head.Note == "" && len(rows) > 0 &&
 		!slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error != nil && (!Gone(row) || row.Depth == 0) })

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// maxDiffBytes and maxFieldsBytes keep one change fit for a model to read.
+	// maxDiffBytes and maxFieldsBytes keep one change small enough for a model to read.
 	maxDiffBytes   = 8 << 10
 	maxFieldsBytes = 32 << 10
 	// maxValueBytes is the longest value that is shown whole; a longer one is diffed.
@@ -56,7 +56,7 @@ type Values struct {
 type Observation struct {
 	Text    string         `json:"text,omitempty"`
 	Records []query.Record `json:"records,omitempty"`
-	// Unread marks a page that was there from the start but has failed so far.
+	// Unread marks a page that was in the baseline but has failed at every check so far.
 	Unread bool `json:"unread,omitempty"`
 }
 
@@ -83,9 +83,8 @@ func (s Snapshot) Unseen(rows []crawl.Row) []string {
 	return slices.Sorted(maps.Keys(unseen))
 }
 
-// Compare returns the pages to watch after a check that gave rows and found the
-// dropped URLs to be off the site, and what changed. The first check to reach
-// the site only sets the baseline.
+// Compare returns the pages to watch after a check, and what changed. rows are the check's results, and dropped are the
+// URLs that it found to be no longer on the site. The first check to reach the site only sets the baseline.
 func Compare(before map[string]Observation, rows []crawl.Row, dropped []string, at time.Time) (after map[string]Observation, changes []Change) {
 	baseline := before == nil
 	if baseline && !slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error == nil || Gone(row) }) && len(rows) > 0 {
@@ -126,7 +125,7 @@ func Compare(before map[string]Observation, rows []crawl.Row, dropped []string, 
 	return after, changes
 }
 
-// observe keeps an envelope's data alone: a value that only moved has not changed.
+// observe keeps only an envelope's data, so that a value that moved on the page does not count as changed.
 func observe(row crawl.Row) Observation {
 	if row.Format != "json" {
 		return Observation{Text: row.Text}
@@ -142,7 +141,7 @@ func describe(from, to Observation, withDiff bool) Change {
 	var change Change
 	var diff strings.Builder
 	diff.WriteString(udiff.Unified("old", "new", lines(from), lines(to)))
-	// Records can be paired by place only while their number stays the same.
+	// Records can be paired by index only while their number stays the same.
 	if len(from.Records) == len(to.Records) || max(len(from.Records), len(to.Records)) == 1 {
 		single := max(len(from.Records), len(to.Records)) == 1
 		if single {
@@ -183,8 +182,8 @@ func (c *Change) compareFields(from, to map[string]json.RawMessage, diff *string
 	}
 }
 
-// fields names the values of several records by their place, as in "2.price".
-// Each is spelt as encoding/json stores it, so that a stored one equals a fresh one.
+// fields returns a page's values by name, prefixed with the record's index if there are several, as in "2.price". Each
+// is encoded by encoding/json, as stored values are, so that equal values compare equal.
 func fields(page Observation, single bool) map[string]json.RawMessage {
 	values := map[string]json.RawMessage{}
 	for i, record := range page.Records {

@@ -9,8 +9,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// KeepChanges is the length of a history: enough for one check that finds every
-// page of a crawl of the usual greatest size changed.
+// KeepChanges is the length of a history. It holds one check in which every page of a crawl changed, at
+// the default max_crawl_pages.
 const KeepChanges = 5000
 
 // FirstChange is the number of the oldest change that the history still holds.
@@ -30,8 +30,8 @@ func (s *Store) Snapshot(ctx context.Context, m Monitor) (snapshot Snapshot, err
 	return snapshot, nil
 }
 
-// commitCheck is one statement, so a change is in the history exactly when the
-// snapshot has moved past it. The next check keeps to the beat unless it is late.
+// commitCheck is one statement, so the changes and the new snapshot are stored together or not at all. The next check
+// keeps to the schedule, unless this one was more than half a period late.
 const commitCheck = `
 	WITH monitor AS (
 		UPDATE monitors SET epoch = epoch + 1, tally = @tally, pages = coalesce(@pages, pages),
@@ -76,8 +76,8 @@ func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monit
 	return m, notFoundIfNoRows(err)
 }
 
-// Changes returns m's changes numbered from up to to, as far as maxBytes of
-// their JSON goes (always one), oldest first.
+// Changes returns m's changes numbered [from, to), oldest first. It stops at maxBytes of JSON, but
+// never before the first change.
 func (s *Store) Changes(ctx context.Context, m Monitor, from, to, maxBytes int) ([]Change, error) {
 	changes := []Change{}
 	rows, _ := s.pool.Query(ctx, `SELECT sealed FROM monitor_changes WHERE monitor = $1 AND number >= $2 AND number < $3 ORDER BY number`, m.ID, from, to)

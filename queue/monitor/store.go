@@ -30,7 +30,7 @@ var (
 	ErrTooMany = errors.New("too many monitors")
 )
 
-// DamagedError refuses a monitor of which some stored part is not as it was written.
+// DamagedError reports that some stored part of a monitor is missing or was altered.
 type DamagedError struct{ ID string }
 
 func (e *DamagedError) Error() string {
@@ -45,13 +45,13 @@ type Monitor struct {
 	ID        string
 	Space     string
 	CreatedAt time.Time
-	// Epoch names the next check, which alone may write.
+	// Epoch identifies the next check. Only that check may write.
 	Epoch int64
 	// DueAt is nil once the monitor is cancelled.
 	DueAt *time.Time
 	Terms
 	Tally
-	// Damage is set, and the terms and tally are not, if they do not open.
+	// Damage is set if Terms and Tally cannot be unsealed. They are then empty.
 	Damage error
 }
 
@@ -63,12 +63,12 @@ type Terms struct {
 	Limits       crawl.Limits  `json:"limits"`
 }
 
-// Tally is what its checks have come to.
+// Tally sums up a monitor's checks.
 type Tally struct {
 	Checks    int        `json:"checks"`
 	CheckedAt *time.Time `json:"checked_at"`
 	Pages     int        `json:"pages"`
-	// Changes counts those that have left the history too.
+	// Changes includes the changes that the history no longer holds.
 	Changes int    `json:"changes"`
 	Note    string `json:"note,omitempty"`
 }
@@ -158,7 +158,7 @@ func (s *Store) Postpone(ctx context.Context, m Monitor, delay time.Duration) (M
 	return m, notFoundIfNoRows(err)
 }
 
-// Cancel stops a monitor for good, and tells a check under way. The history stays.
+// Cancel stops a monitor for good, and interrupts any check under way. The history stays.
 func (s *Store) Cancel(ctx context.Context, id string) error {
 	_, err := s.pool.Exec(ctx, `UPDATE monitors SET epoch = epoch + 1, due_at = NULL, pages = NULL WHERE id = $1 RETURNING pg_notify($2, $3)`,
 		id, ledger.Channel, ledger.Deletion(id).Payload())

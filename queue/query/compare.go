@@ -80,8 +80,8 @@ func contains(have, want gjson.Result) bool {
 	})
 }
 
-// compare orders two texts or two numbers. Beside a number, text that spells
-// one counts as one, since CSS fields are always text.
+// compare orders two strings or two numbers. A numeric string compared with a number counts as a number, since CSS
+// fields are always strings.
 func compare(a, b gjson.Result) (order int, comparable bool) {
 	if a.Type == gjson.String && b.Type == gjson.String {
 		return strings.Compare(a.Str, b.Str), true
@@ -99,7 +99,7 @@ func number(value gjson.Result) (float64, bool) {
 	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
 }
 
-// sortKey orders any values: numbers (and text that spells one), then the rest as text.
+// sortKey orders any values: numbers and numeric strings first, then the rest as text.
 type sortKey struct {
 	absent, textual bool
 	number          float64

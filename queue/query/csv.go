@@ -11,8 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Columns returns the names in records, URLField last. The fullest record sets
-// the order, which is thus the schema's even if the first page lacks a field.
+// Columns returns the field names in records, URLField last. The record with the most fields sets the order, so that it
+// follows the schema even if the first page lacks a field.
 func Columns(records []Record) []string {
 	var names columnSet
 	for _, record := range records {
@@ -42,7 +42,7 @@ func (c *columnSet) add(record Record) {
 		c.most = len(record)
 		place := map[string]int{}
 		for i, field := range record {
-			place[field.Name] = i - len(record) // below zero, which is every other name's
+			place[field.Name] = i - len(record) // negative, so it sorts before all other names, which have zero
 		}
 		slices.SortStableFunc(c.names, func(a, b string) int { return place[a] - place[b] })
 	}
@@ -55,8 +55,8 @@ func (c *columnSet) list() []string {
 	return c.names
 }
 
-// WriteCSV writes a header and a line a record. Text that a spreadsheet would
-// run as a formula gets a leading apostrophe; lists are written as JSON.
+// WriteCSV writes a header and one line per record. Text that a spreadsheet would run as a formula gets a leading
+// apostrophe; lists are written as JSON.
 func WriteCSV(w io.Writer, columns []string, records []Record) error {
 	if len(columns) == 0 {
 		return nil

@@ -55,10 +55,10 @@ func (r *Record) UnmarshalJSON(object []byte) error {
 
 // Flatten returns the records in the envelope of the page at url.
 //
-// An object is one record and a list is a record an item. So is a wrapper: an
-// object of one list of objects and at most one other property, which every
-// item inherits. A name in each makes that list the records, whatever stands
-// beside it. Nested objects become dotted names, and other lists stay values.
+// An object is one record, and a list gives one record per item. A wrapper also gives one record per item: it is an
+// object with one list of objects and at most one other property, which every item inherits. If each names a list,
+// that list's items are the records, whatever other properties there are. Nested objects become dotted names, and
+// other lists stay values.
 func Flatten(url, envelope, each string) []Record {
 	data := gjson.Get(envelope, "data")
 	var inherited []member
@@ -94,8 +94,8 @@ func leaves(found []member, path string, value gjson.Result) []member {
 	return found
 }
 
-// unwrap splits an object's members into the list that holds its records and
-// what those inherit. With no such list, there is one item that inherits all.
+// unwrap splits an object's members into the list that holds its records and the members that those inherit. With no
+// such list, it returns one item that inherits all the members.
 func unwrap(members []member, missing []gjson.Result, each string) (inherited []member, items []gjson.Result) {
 	at := slices.IndexFunc(members, func(m member) bool { return m.name == each && m.value.IsArray() })
 	if each == "" {
@@ -110,8 +110,8 @@ func unwrap(members []member, missing []gjson.Result, each string) (inherited []
 	return slices.Delete(members, at, at+1), items
 }
 
-// wrappedList counts missing properties too, so that the pages of one job are
-// read alike whatever was found on each.
+// wrappedList returns the index of a wrapper's list, or -1. It counts missing properties too, so that all the pages of
+// a job are read the same way, whatever was found on each.
 func wrappedList(members []member, missing []gjson.Result) int {
 	at := slices.IndexFunc(members, member.listsObjects)
 	if at < 0 || slices.ContainsFunc(members[at+1:], member.listsObjects) {
@@ -131,7 +131,7 @@ func wrappedList(members []member, missing []gjson.Result) int {
 
 func (m member) listsObjects() bool { return m.value.IsArray() && m.value.Get("0").IsObject() }
 
-// newRecord gives a name that is already taken a trailing underscore.
+// newRecord builds a record from members. It appends underscores to a name that is already taken.
 func newRecord(members []member, url string) Record {
 	record := make(Record, 0, len(members)+1)
 	taken := map[string]bool{URLField: true}

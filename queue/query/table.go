@@ -4,9 +4,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Tabulate returns the lines that a row has in a table of its whole job: its
-// extracted records, or else its title and text, or its _error if it failed.
-// The row is as status gives it, or has its envelope unpacked into it.
+// Tabulate returns a row's lines in a table of its whole job: its extracted records, or else its title and text, or its
+// _error if it failed. rowJSON is a row as status returns it, or one with the envelope's members at its top level.
 func Tabulate(rowJSON []byte) []Record {
 	row := gjson.ParseBytes(rowJSON)
 	url, text := row.Get("url").Str, row.Get("text")

@@ -45,8 +45,8 @@ func LoadOrCreateKey(path string) (*Key, error) {
 	return LoadKey(path)
 }
 
-// createKey links a finished file into place, so that neither a crash nor a
-// rival leaves half a key or replaces one.
+// createKey hard-links a finished file into place, so that neither a crash nor a concurrent process can leave a partial
+// key or replace an existing one.
 func createKey(path string) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), ".key-")
 	if err != nil {

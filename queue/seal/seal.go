@@ -62,7 +62,7 @@ func NewKey(secret [32]byte) (*Key, error) {
 	return &Key{aead: aead, digestKey: digestKey, packer: packer, reader: reader}, nil
 }
 
-// Digest returns a stand-in for text that can be compared but not read.
+// Digest returns a keyed hash of text, which can be compared without revealing the text.
 func (k *Key) Digest(text string) []byte {
 	mac := hmac.New(sha256.New, k.digestKey)
 	mac.Write([]byte(text))

@@ -152,7 +152,7 @@ func (s *Search) set(member string, value json.RawMessage) error {
 		if err := decodeLine(name, value, &s.BaseURL); err != nil || s.BaseURL != "" && !isWebURL(s.BaseURL) {
 			return &InvalidError{name, "must be an http or https URL with no password in it"}
 		}
-	case "configured": // Derived, but public settings may be sent back as they came.
+	case "configured": // Derived, but accepted so that public settings can be sent back unchanged.
 	default:
 		return &InvalidError{name, "no such setting; search has provider, key and base_url"}
 	}
@@ -182,7 +182,7 @@ func decode[T any](name string, value json.RawMessage, into *T, want string) err
 	return nil
 }
 
-// decodeLine decodes text that is fit to travel in a request header.
+// decodeLine decodes text that must be valid in a request header.
 func decodeLine(name string, value json.RawMessage, into *string) error {
 	if err := decode(name, value, into, "text"); err != nil {
 		return err

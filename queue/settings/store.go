@@ -61,7 +61,7 @@ func Open(ctx context.Context, pool *pgxpool.Pool, key *seal.Key) (*Store, error
 	s.stop, err = notify.Listen(ctx, pool, notify.Subscription{
 		Channel:   channel,
 		OnConnect: func(ctx context.Context, _ *pgx.Conn) error { return s.Refresh(ctx) },
-		// A database that fails here drops the listener too, which then catches up.
+		// If Refresh fails, the listener has lost its connection too, and refreshes when it reconnects.
 		OnNotice: func(ctx context.Context, _ string) { _ = s.Refresh(ctx) },
 	})
 	if err != nil {
@@ -116,8 +116,7 @@ func (s *Store) Patch(ctx context.Context, patch json.RawMessage) (Settings, err
 	return s.Get(), nil
 }
 
-// Update stores what change makes of the stored settings, with no other write
-// in between. It is for the program's own changes: nothing is checked.
+// Update applies change to the stored settings atomically. It is for the program's own changes: nothing is validated.
 func (s *Store) Update(ctx context.Context, change func(*Settings)) error {
 	next, revision, err := s.write(ctx, func(stored *Settings) error {
 		change(stored)

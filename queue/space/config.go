@@ -47,7 +47,7 @@ func (c Config) WithSecretsOf(stored Config) Config {
 	c.Headers = slices.Clone(c.Headers)
 	for i, header := range c.Headers {
 		namesakes := slices.DeleteFunc(slices.Clone(stored.Headers), func(h identity.Header) bool { return !strings.EqualFold(h.Name, header.Name) })
-		if len(namesakes) > 1 { // only its hosts can tell which one is meant
+		if len(namesakes) > 1 { // several have this name, so match by hosts
 			namesakes = slices.DeleteFunc(namesakes, func(h identity.Header) bool { return !slices.Equal(h.Hosts, header.Hosts) })
 		}
 		if header.Value == "" && len(namesakes) > 0 {

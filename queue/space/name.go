@@ -10,7 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// maxNameChars keeps a name fit for a line of a list.
+// maxNameChars keeps a name short enough for one line of a list.
 const maxNameChars = 100
 
 func invalid(format string, args ...any) error {

@@ -1,5 +1,5 @@
-// Package space stores named identities, sealed, where every worker can reach
-// them. Which agent holds a space is its session's business.
+// Package space stores named identities, sealed, where every worker can reach them. It does not track which agent holds
+// a space; package session does.
 package space
 
 import (
