@@ -23,7 +23,7 @@ func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
 	}
 	some, all := leaves(stated.Value), leaves(shown.Value)
 	if isShown && 2*width(stated.Value) <= len(f.Item.Fields) && width(shown.Value) > width(stated.Value)+1 {
-		return shown, true // what structured data lists is something else, such as a template's blocks
+		return shown, true // the structured data lists something else, such as a template's blocks
 	}
 	if len(all) > len(some) && slices.ContainsFunc(some[:min(len(some), 2*len(f.Item.Fields))], func(v string) bool { return slices.Contains(all, v) }) {
 		return shown, true
@@ -41,8 +41,8 @@ func width(records any) (most int) {
 	return most
 }
 
-// values fills an array of plain values. If it is the schema's subject, a
-// page's list of them comes before the page's own single title or link.
+// values fills an array of plain values. If the array is the schema's subject, a list shown on the page is preferred to
+// the page's own single title or link.
 func (x *extraction) values(f *shape.Field) (evidence.Answer, bool) {
 	answer, ok := x.page.Find(f)
 	if items, _ := answer.Value.([]any); len(items) < 2 && f.Item.IsScalar() && x.isSubject(f) {

@@ -35,8 +35,8 @@ func (r *Reader) extract(doc *dom.Document, contextChars int) (Envelope, error) 
 	return envelope, err
 }
 
-// excerpt returns the start of text on one line. It is bounded in bytes as
-// well, so that rows in wide scripts fit the same retention as English ones.
+// excerpt returns the start of text on one line. It is bounded in bytes as well, so that rows in multi-byte scripts fit
+// the same retention as English ones.
 func excerpt(text string, chars int) string {
 	maxBytes := chars * 3 / 2
 	text = dom.Collapse(strings.ToValidUTF8(text[:min(len(text), 2*maxBytes)], ""))

@@ -141,7 +141,7 @@ func (r *Reader) Taught(rules json.RawMessage) (*Reader, error) {
 	return &taught, nil
 }
 
-// recall applies the learnt rules for a field. Unless they settle it, other evidence may.
+// recall applies the learnt rules for a field. If settled is false, other evidence may still fill it.
 func (x *extraction) recall(f *shape.Field, at string) (v any, settled bool) {
 	if x.taught == nil {
 		return nil, false

@@ -39,7 +39,7 @@ func (s scope) of(doc *dom.Document) (*dom.Document, error) {
 	return &dom.Document{Root: s.copy(doc.Root, s.include == nil), URL: doc.URL}, nil
 }
 
-// copy returns what is in scope of n, or nil. The page's skeleton always is.
+// copy returns the part of n that is in scope, or nil. The html, head, body and base elements are always kept.
 func (s scope) copy(n *html.Node, chosen bool) *html.Node {
 	element := n.Type == html.ElementNode
 	skeleton := n.Type == html.DocumentNode || n.DataAtom == atom.Html || n.DataAtom == atom.Head || n.DataAtom == atom.Body || n.DataAtom == atom.Base
@@ -60,10 +60,12 @@ func (s scope) copy(n *html.Node, chosen bool) *html.Node {
 	return nil
 }
 
-// A page that shows at most blankBytes of text and has a longer noscript than fallbackBytes is waiting for a script.
+// A page is assumed to need scripts if it shows at most blankBytes of text and has a noscript
+// longer than fallbackBytes.
 const blankBytes, fallbackBytes = 200, 1000
 
-// withFallback returns, for a page that only its noscript fallback fills, a copy that shows the fallback.
+// withFallback returns a copy of doc that shows its noscript fallback, if that holds the page's only content.
+// Otherwise it returns doc.
 func withFallback(doc *dom.Document) *dom.Document {
 	isFallback := func(n *html.Node) bool { return n.DataAtom == atom.Noscript && len(dom.RawText(n)) > fallbackBytes }
 	if _, blank := dom.ShortText(doc.Body(), blankBytes); !blank || dom.FindFunc(doc.Body(), isFallback) == nil {

@@ -40,8 +40,8 @@ func isIllustration(b *box) bool {
 	return b.node.DataAtom == atom.Figure && b.exhibits == 0 && dom.Child(b.node, atom.Blockquote) == nil
 }
 
-// findBody returns the box that holds the most prose closest to itself, favouring one that follows
-// the title, and one that calls itself the article's body.
+// findBody returns the box with the most prose directly in it or just below it. It favours a box that follows the
+// title, and one whose markup names it as the article's body.
 func (o *outline) findBody(title int) int {
 	const (
 		storyBonus    = 1.5
@@ -61,14 +61,14 @@ func (o *outline) findBody(title int) int {
 		if title > 0 && i > title {
 			offset += float64(b.own.prose)
 		}
-		if score > 0 && score >= bestScore { // of boxes that hold the same, the innermost
+		if score > 0 && score >= bestScore { // on a tie, take the innermost box
 			best, bestScore = i, score
 		}
 	}
 	return o.widen(best)
 }
 
-// findBriefBody serves a page without a full sentence: it returns the only article that the page marks, or 0.
+// findBriefBody is for a page without a full sentence. It returns the only element marked as an article, or 0.
 func (o *outline) findBriefBody() (body int) {
 	for i, b := range o.within(0) {
 		if b.text == 0 || b.mostlyLinks() || b.hint&story == 0 && b.node.DataAtom != atom.Article {
@@ -131,7 +131,7 @@ func (o *outline) widen(part int) int {
 	return body
 }
 
-// dropInserts drops what is set among an article's paragraphs but leads away from it.
+// dropInserts drops the blocks among an article's paragraphs that are mostly links and have no sentences.
 func (o *outline) dropInserts(body int) {
 	const leastUnlinked = 0.3
 	for _, b := range o.within(body) {

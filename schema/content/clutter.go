@@ -9,7 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// shortReviews is the most prose, in bytes, that a product's reviews may have and still be read with it.
+// shortReviews is the most prose, in bytes, that a product's reviews may have and still be kept as content.
 const shortReviews = 600
 
 // proseBesideComments measures the page's prose outside its comments and clutter.
@@ -35,12 +35,12 @@ func (o *outline) dropClutter(keepComments bool) (title int) {
 	if o.discussion {
 		suspects |= signature
 	}
-	heart := o.heaviestRegion(suspects)
+	heaviest := o.heaviestRegion(suspects)
 	for i, b := range o.within(0) {
 		holdsTitle := title > 0 && o.holds(i, title) && (b.hint&furniture == 0 || b.prose > 0 && !b.mostlyLinks())
 		switch {
-		case holdsTitle, o.holds(i, heart), b.hint&landmark != 0:
-		case b.hint&suspects != 0: // code or a table outweighs a mere name
+		case holdsTitle, o.holds(i, heaviest), b.hint&landmark != 0:
+		case b.hint&suspects != 0: // code or a table is stronger evidence than a class name
 			b.dropped = b.exhibits == 0 || b.mostlyLinks() && (!b.inMain || o.discussion) || b.hint&suspects&^(clutter|concealed) != 0
 		default:
 			b.dropped = o.confirmsHint(b, i < title)
@@ -85,7 +85,7 @@ func (o *outline) isDisclosure(b *box) bool {
 	return b.node.DataAtom == atom.Button && (b.text >= shortestTitle || b.headings > 0 || o.boxes[b.parent].own.headings > 0)
 }
 
-// isDiscussion reports whether the page is a thread, whose replies are what it is for.
+// isDiscussion reports whether the page is a thread, in which the replies are the content.
 func (o *outline) isDiscussion() bool {
 	if namesDiscussion(o.doc.URL) || declares(o.doc, `"DiscussionForumPosting"`, `"QAPage"`) {
 		return true

@@ -9,8 +9,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// hint is a set of things that an element's tag, role and names suggest it is. None is trusted
-// alone: themes put whole articles in elements called "sidebar".
+// hint is a set of roles that an element's tag, ARIA role and names suggest. No hint is trusted alone, since some
+// themes put whole articles in elements called "sidebar".
 type hint uint16
 
 const (
@@ -21,7 +21,7 @@ const (
 	navigation                  // a menu, if it is made of links
 	masthead                    // a header: the site's, unless it holds the page's title
 	comments                    // readers' comments, which are content only in a discussion
-	signature                   // in a discussion, what stands by every post of an author, such as a rank; in a manual, a declaration
+	signature                   // in a discussion, details repeated with each post, such as a rank; in a manual, a declaration
 	contents                    // a table of contents
 	note                        // an aside that belongs to the running text
 	metadata                    // a byline, date or caption: content, but not an article's body

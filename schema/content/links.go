@@ -16,8 +16,8 @@ type Link struct {
 	Text string `json:"text"`
 }
 
-// Links lists each address that the page links to, once, in the page's order; it is never nil.
-// Selectors narrow it, but MainOnly does not: whoever asks for links wants the menus' too.
+// Links lists each address that the page links to, once, in the page's order; it is never nil. Selectors narrow it, but
+// MainOnly does not, since callers want the menus' links too.
 func (v *View) Links(doc *dom.Document) ([]Link, error) {
 	source, err := v.choose(doc, false)
 	if err != nil {

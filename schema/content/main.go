@@ -8,12 +8,12 @@ import (
 	"github.com/swarmtab/swarmtab/schema/markdown"
 )
 
-// shortestPost is the least prose, in bytes, that stands by itself. Less is taken for a question
-// or a link, and then the comments below it are the page's content.
+// shortestPost is the least prose, in bytes, that counts as content by itself. A shorter post is treated as a question
+// or a link, and the comments below it are then kept as content.
 const shortestPost = 800
 
-// mainContent finds what a page is for, be it an article, a manual's page, a thread, a listing or
-// a product. It removes what it has a reason to remove, and keeps the rest.
+// mainContent finds a page's main content: an article, a manual's page, a thread, a listing or a product. It removes
+// only what a rule identifies as not being content, and keeps the rest.
 func mainContent(doc *dom.Document, excluded func(*html.Node) bool) markdown.Source {
 	o := survey(doc, excluded)
 	title := o.dropClutter(o.discussion || o.proseBesideComments() < shortestPost)
@@ -57,8 +57,8 @@ func (o *outline) dropLeadingMenus(root, title int) {
 	}
 }
 
-// dropFrame drops an unnamed site header and footer: what has no sentences before
-// the block that holds the title and most of the page, and the links after that block.
+// dropFrame drops a site header and footer that have no identifying markup. It finds the block that holds the title and
+// most of the page, and drops the parts without sentences before it and the links after it.
 func (o *outline) dropFrame(root, title int) {
 	if title == 0 || !o.holds(root, title) || o.boxes[root].inMain || o.boxes[title].node.DataAtom != atom.H1 {
 		return
@@ -96,7 +96,7 @@ func (o *outline) narrow(title int) int {
 	return root
 }
 
-// dominantChild returns the child of parent that leaves nothing of note outside it, or 0.
+// dominantChild returns the child of parent that holds the title and nearly all of parent's content, or 0.
 func (o *outline) dominantChild(parent, title int) int {
 	const share = 0.88
 	whole := &o.boxes[parent]

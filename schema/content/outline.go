@@ -10,8 +10,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/markdown"
 )
 
-// Lengths, in bytes without spaces, from which text reads as a sentence, and as more than a command
-// such as "Add to basket".
+// Minimum lengths, in bytes without spaces: for text to count as a sentence, and to count as more than a
+// command such as "Add to basket".
 const (
 	shortestProse = 50
 	shortestTitle = 20
@@ -22,7 +22,7 @@ type tally struct {
 	text     int32
 	linked   int32 // the part of text that is in links
 	prose    int32 // the part of text that is in sentences
-	titled   int32 // the part of linked that is long enough to name something, unlike a menu's word
+	titled   int32 // the part of linked that is long enough to be a title, unlike a menu item
 	links    int32
 	images   int32
 	headings int32
@@ -57,7 +57,7 @@ type box struct {
 	inMain      bool // in the main landmark
 	literal     bool // see place
 	dropped     bool
-	own         tally // its own text, and the prose of the block that it is
+	own         tally // its own text and, if it is a block, that block's prose
 	tally             // own, and that of every descendant that is not dropped
 }
 
@@ -67,7 +67,7 @@ type outline struct {
 	doc        *dom.Document
 	unwanted   func(*html.Node) bool
 	boxes      []box
-	discussion bool // the page is a thread, whose replies are what it is for
+	discussion bool // the page is a thread, so replies are content
 }
 
 // place is what an element inherits from those around it.
@@ -224,7 +224,7 @@ func (o *outline) children(parent int) iter.Seq2[int, *box] {
 // holds reports whether box inner is outer or lies below it.
 func (o *outline) holds(outer, inner int) bool { return outer <= inner && inner < o.boxes[outer].end }
 
-// source describes what is left below root to the writer.
+// source returns what is left below root as a markdown.Source.
 func (o *outline) source(root int) markdown.Source {
 	dropped := map[*html.Node]bool{}
 	for i := root + 1; i < o.boxes[root].end; i++ {

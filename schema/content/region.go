@@ -2,7 +2,7 @@ package content
 
 import "golang.org/x/net/html/atom"
 
-// How many times more a suspect part must hold than the rest of the page to be taken for its content.
+// How many times more content than the rest of the page a suspect part must hold to count as the main content.
 const (
 	clutterOdds   = 3
 	commentOdds   = 20
@@ -15,8 +15,8 @@ type region struct {
 	tally
 }
 
-// heaviestRegion returns the box of the region that has the most to read, given the odds against
-// it. That is usually the body; if not, the hint was wrong, and the page's content is in there.
+// heaviestRegion returns the box of the region with the highest weight divided by its odds. That is usually the body.
+// If not, the region's hint was wrong and it holds the page's content.
 func (o *outline) heaviestRegion(suspects hint) int {
 	regions := o.divide(suspects)
 	best := regions[0]

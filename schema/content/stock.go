@@ -13,8 +13,8 @@ import (
 // longestCommand is the most text, in bytes without spaces, that a stock phrase has.
 const longestCommand = 64
 
-// dropStockPhrases drops the lines that only work the site, such as "Add to basket" and
-// "Click to expand", and templates that a script has yet to fill.
+// dropStockPhrases drops lines that are only interface text, such as "Add to basket" and "Click to expand", and
+// template placeholders that a script has yet to fill.
 func (o *outline) dropStockPhrases(root, title int) {
 	for i, b := range o.within(root) {
 		if b.literal || b.own.text == 0 || b.text != b.own.text || b.text > longestCommand || o.holds(i, title) || !o.isLine(i) {

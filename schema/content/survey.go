@@ -9,14 +9,14 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// A page that shows less than blankPage, and keeps more than veiledPage out of sight, is waiting
-// for a script to reveal it. Both are weights, so about bytes of prose.
+// A page with less than blankPage visible and more than veiledPage hidden is assumed to be revealed by a script. Both
+// are weights, which are roughly bytes of prose.
 const (
 	blankPage  = 200
 	veiledPage = 1000
 )
 
-// survey outlines a page as its reader would come to see it.
+// survey outlines a page as a reader would see it, including hidden content that a script would reveal.
 func survey(doc *dom.Document, excluded func(*html.Node) bool) *outline {
 	unwanted := func(n *html.Node) bool { return unseen(n) || excluded(n) }
 	o := measure(doc, doc.Body(), unwanted)

@@ -38,8 +38,8 @@ func isCaption(b *box) bool {
 	return b.own.headings > 0 || b.text > 0 && b.links == 0 && b.own.text == b.text && (b.node.DataAtom == atom.Div || b.node.DataAtom == atom.P)
 }
 
-// sectionOf returns what a heading introduces: the box that it opens, twice, or else the heading
-// and the box after it.
+// sectionOf returns the first and last box of a heading's section. Both are the box that the heading opens, if there is
+// one; otherwise they are the heading and the box after it.
 func (o *outline) sectionOf(heading, root int) (first, last int) {
 	const trimmings = 20 // bytes beside a heading, such as a "See all" link
 	first = heading
@@ -59,8 +59,8 @@ func (o *outline) sectionOf(heading, root int) (first, last int) {
 	return first, first
 }
 
-// dropTrailingCards drops rows of picture links that come after an article or a product is over.
-// On any other page such cards may be the listing that the page is for.
+// dropTrailingCards drops rows of picture links that follow an article or a product. Call it only for such pages: on
+// others the cards may be the main listing.
 func (o *outline) dropTrailingCards(root int) {
 	const shortestItem = 500 // bytes of prose
 	whole := o.boxes[root].tally

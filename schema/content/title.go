@@ -12,8 +12,8 @@ import (
 // longestTitle is the most text, in bytes, that a page's title may have.
 const longestTitle = 300
 
-// findTitle returns the heading that names the page, or 0: the longest that the title element
-// repeats, or else the first h1 that is not the site's logo.
+// findTitle returns the page's title heading, or 0. That is the longest heading whose text is in the title element, or
+// else the first h1 that is not the site's logo.
 func (o *outline) findTitle() int {
 	pageTitle := o.doc.Title()
 	pageTitle = strings.ToLower(pageTitle[:min(len(pageTitle), longestTitle)])
@@ -39,7 +39,7 @@ func (o *outline) findTitle() int {
 	return best
 }
 
-// findPlainTitle serves pages without headings: it returns the first text that opens the page's title.
+// findPlainTitle is for pages without headings. It returns the first box whose text is a prefix of the page's title.
 func (o *outline) findPlainTitle(pageTitle string) int {
 	for i, b := range o.within(0) {
 		if c := b.node.FirstChild; b.text >= shortestTitle && c == b.node.LastChild && c.Type == html.TextNode {

@@ -8,7 +8,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// unseen reports whether a reader cannot get to see n. A closed tab or accordion is one click away.
+// unseen reports whether n is hidden from a reader. A closed tab or accordion does not count, since a click opens it.
 func unseen(n *html.Node) bool { return dom.Hidden(n) && (!dom.IsBlock(n) || !isPanel(n)) }
 
 func isPanel(n *html.Node) bool {
@@ -18,14 +18,15 @@ func isPanel(n *html.Node) bool {
 	return containsAny(strings.ToLower(dom.Attr(n, "class")), "accordion", "faq", "tab-pane")
 }
 
-// isConcealed reports whether a style sheet, which is not read, probably keeps n out of the page's flow.
+// isConcealed reports whether a style sheet probably keeps n out of the page's flow. It guesses from attributes, since
+// style sheets are not read.
 func isConcealed(n *html.Node, classes string) bool {
 	ignored := dom.Attr(n, "aria-hidden") == "true" && dom.IsBlock(n) && !containsAny(strings.ToLower(classes), "slide", "carousel")
 	return (ignored || hidesOnWideScreens(classes)) && !isPanel(n)
 }
 
-// hidesOnWideScreens knows the utility classes of the common CSS frameworks. Tailwind's "fixed" is
-// among them, since it marks overlays.
+// hidesOnWideScreens recognises the utility classes that hide an element in common CSS frameworks. Tailwind's "fixed"
+// is among them, since it marks overlays.
 func hidesOnWideScreens(classes string) bool {
 	hidden := false
 	for class := range strings.FieldsSeq(classes) {

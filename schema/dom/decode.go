@@ -22,12 +22,12 @@ func DecodeText(body []byte, contentType string) (string, error) {
 	return decode(body, enc)
 }
 
-// htmlEncoding follows the HTML standard's sniffing. The library looks at the first 1,024 bytes
-// alone; when those say nothing, a browser goes on to consider the rest of the page.
+// htmlEncoding follows the HTML standard's sniffing. The library reads only the first 1,024 bytes. When those are
+// inconclusive, this checks the rest of the page, as a browser does.
 func htmlEncoding(body []byte, contentType string) encoding.Encoding {
-	const escape = 0x1b // ISO-2022-JP, which is also valid UTF-8, shifts with it
+	const escape = 0x1b // ISO-2022-JP, which is also valid UTF-8, switches modes with this byte
 	enc, name, _ := charset.DetermineEncoding(body, wellFormed(contentType))
-	undeclared := enc == charmap.Windows1252 // a declared one comes wrapped
+	undeclared := enc == charmap.Windows1252 // a declared Windows-1252 is wrapped, so it compares unequal
 	if declared := xmlEncoding(body); undeclared && declared != nil {
 		return declared
 	}
@@ -40,7 +40,7 @@ func htmlEncoding(body []byte, contentType string) encoding.Encoding {
 	return enc
 }
 
-// lateEncoding honours a meta element wherever it stands.
+// lateEncoding honours a meta element anywhere in the page.
 func lateEncoding(body []byte) encoding.Encoding {
 	tokens := html.NewTokenizer(bytes.NewReader(body))
 	for tokens.Next() != html.ErrorToken {
@@ -56,8 +56,8 @@ func lateEncoding(body []byte) encoding.Encoding {
 	return charmap.Windows1252
 }
 
-// wellFormed keeps a Content-Type's charset alone. A browser overlooks faults elsewhere in the
-// header, for which the library would ignore all of it.
+// wellFormed reduces a Content-Type to its charset. A browser ignores faults elsewhere in the header, whereas the
+// library would discard the whole header.
 func wellFormed(contentType string) string {
 	for parameter := range strings.SplitSeq(strings.ToLower(contentType), ";") {
 		if strings.HasPrefix(strings.TrimSpace(parameter), "charset=") {

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// maxAttributes bounds the cost of looking one up. A stray quote can turn a paragraph's words into attributes.
+	// maxAttributes bounds the cost of looking up an attribute. A stray quote can turn a
+	// paragraph's words into attributes.
 	maxAttributes = 5000
 	// maxTreeSize bounds a repaired tree, in the units of sizeOf: about half a gigabyte.
 	maxTreeSize = 2 * MaxTags
@@ -18,10 +19,10 @@ const (
 
 var errTangled = &TooLargeError{"has more broken markup than can be repaired"}
 
-// repair runs the full parser, which mends any markup as a browser does. That reopens every
-// unclosed formatting element in each later block, so a small page can ask for a vast tree, and the
-// parser cannot be watched. Wherever the tags say that the tree may have grown by its whole limit,
-// the page up to there is parsed on trial and measured. Few real pages need a trial.
+// repair runs the full parser, which fixes any markup as a browser does. It reopens every unclosed formatting element
+// in each later block, so a small page can produce a huge tree, and the parser cannot be monitored while it runs. So at
+// each offset where the tags show that the tree may have grown by maxTreeSize, the page up to there is parsed as a
+// trial and measured. Few real pages need a trial.
 func repair(source string) (*html.Node, error) {
 	trials, ok := riskyOffsets(source)
 	if !ok {

@@ -36,7 +36,7 @@ func (d *Document) Resolve(ref string) (string, bool) {
 	return u.Href(false), true
 }
 
-// IsAddress reports whether url names something, as opposed to holding a script or its own data.
+// IsAddress reports whether url refers to a resource, unlike a script or inline data.
 func IsAddress(url string) bool {
 	scheme, _, _ := strings.Cut(url, ":")
 	switch strings.ToLower(scheme) {

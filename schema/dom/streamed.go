@@ -7,9 +7,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// placeStreamed finishes a page that React rendered on the server as a stream. Late parts arrive in
-// hidden elements at the page's end ("S:1"), and a script moves each to its slot ("B:1" or "P:1").
-// Doing the same here spares such pages a browser. It runs before anyone else sees the tree.
+// placeStreamed finishes a page that React rendered on the server as a stream. Late parts arrive in hidden elements at
+// the page's end ("S:1"), and a script moves each to its slot ("B:1" or "P:1"). Doing the same here means that such
+// pages need no browser. It runs before the tree is returned to any caller.
 func placeStreamed(root *html.Node) {
 	slots := map[string]*html.Node{}
 	var moves [][2]*html.Node

@@ -7,8 +7,7 @@ import (
 )
 
 const (
-	// maxSearchSteps bounds the repairs that cost time with the square of the input but add
-	// nothing to the tree. A step is about 50 ns.
+	// maxSearchSteps bounds the repairs that take quadratic time but add nothing to the tree. A step is about 50 ns.
 	maxSearchSteps = 20_000_000
 	// comparedPerStep is how many bytes or pointers are passed over in one step.
 	comparedPerStep = 64
@@ -16,8 +15,8 @@ const (
 	keptAlike = 3
 )
 
-// A tangle is the most that a page's tags so far can cost the parser. It takes every "<" for a
-// tag and an element for unclosed unless it plainly is closed, so no comment or script can hide a cost.
+// A tangle is an upper bound on what a page's tags so far can cost the parser. It counts every "<" as a tag, and an
+// element as unclosed unless it is clearly closed, so no comment or script can hide a cost.
 type tangle struct {
 	inline   []sourceTag    // open since the last tag that was not inline
 	alike    map[string]int // unclosed formatting elements, by their source
@@ -26,9 +25,9 @@ type tangle struct {
 	largest  int            // of any one
 	link     int            // size of the largest unclosed link; only one is ever reopened
 
-	loose, markers int // unclosed elements, and tags that can strand those in the parser's list
+	loose, markers int // unclosed elements, and tags that can leave them stuck in the parser's list
 	rootAttributes int // of html and body tags, which are merged
-	widest         int // attributes of any one tag: the table that held them is cleared for each later tag
+	widest         int // most attributes in one tag; the parser clears a table that large for each later tag
 	steps          int
 }
 
@@ -54,8 +53,8 @@ func riskyOffsets(source string) (offsets []int, ok bool) {
 	}
 }
 
-// passInline takes in the tag that rest opens with, and reports whether it is well-nested inline
-// markup, after which the parser has nothing to reopen.
+// passInline records the tag at the start of rest, and reports whether it is well-nested inline markup, after which the
+// parser has nothing to reopen.
 func (t *tangle) passInline(rest string) bool {
 	name, isEnd := tagName(rest)
 	var tag sourceTag
@@ -180,7 +179,7 @@ func (t *tangle) read(name atom.Atom, rest string) sourceTag {
 
 func skipUntil(s, stops string) string {
 	for i := range len(s) {
-		if s[i] <= '>' && strings.IndexByte(stops, s[i]) >= 0 { // no stop comes after ">"
+		if s[i] <= '>' && strings.IndexByte(stops, s[i]) >= 0 { // no stop character is greater than ">"
 			return s[i:]
 		}
 	}

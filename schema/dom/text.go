@@ -17,8 +17,8 @@ func Text(n *html.Node) string {
 	return text
 }
 
-// ShortText is Text for a caller that has no use for more than limit bytes. It gives up early,
-// with false, so that asking every element for a short text does not read the page many times over.
+// ShortText is like Text, but returns false as soon as the text passes limit bytes. Calling it on every element
+// therefore does not read the page many times over.
 func ShortText(n *html.Node, limit int) (string, bool) {
 	if n == nil {
 		return "", true

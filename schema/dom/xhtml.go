@@ -14,13 +14,14 @@ var (
 	xmlDeclaration = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)`)
 	})
-	// HTML takes these for start tags, and all that follows for their text.
+	// HTML reads these self-closing tags as start tags, and all that follows as their text.
 	emptyTextElement = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`<(title|script|style|textarea|iframe|noscript)((?:\s[^<>]*?)?)/>`)
 	})
 )
 
-// isXHTML reports whether a browser would read the body as XML. A saved file has only its declaration to say so.
+// isXHTML reports whether a browser would read the body as XML. A saved file has no content type, so
+// its XML declaration decides.
 func isXHTML(body []byte, contentType string) bool {
 	return strings.Contains(strings.ToLower(contentType), "xhtml+xml") ||
 		contentType == "" && bytes.HasPrefix(bytes.TrimPrefix(body, []byte("\ufeff")), []byte("<?xml"))
@@ -37,7 +38,7 @@ func xmlEncoding(body []byte) encoding.Encoding {
 		return nil
 	}
 	enc, name := charset.Lookup(string(m[1]))
-	if strings.HasPrefix(name, "utf-") { // the declaration was readable as ASCII
+	if strings.HasPrefix(name, "utf-") { // it was readable as ASCII, so it cannot be UTF-16
 		return nil
 	}
 	return enc

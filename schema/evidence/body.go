@@ -46,7 +46,8 @@ func (s *search) offerPost(post *box) bool {
 	return post != nil && s.offer(candidate{texts: []string{strings.Join(s.outline().lines(post.from, post.to), "\n\n")}, score: certain, kind: "post", node: post.node})
 }
 
-// earlierTwin returns the first element between the headline and n that is dressed as n is, or nil. With one, n is a reply.
+// earlierTwin returns the first element between the headline and n with the same markup as n, or nil.
+// If there is one, n is a reply.
 func (s *search) earlierTwin(n *html.Node) (twin *html.Node) {
 	class := dom.Attr(n, "class")
 	if class == "" || len(s.h1s) == 0 {

@@ -45,7 +45,7 @@ func fromClasses(s *search) {
 		}
 		s.effort += tryEffort
 		s.offerNamed(b, fit)
-		if class := dressName(b); s.field.Type == shape.Array && class != "" && !grouped[class] && len(grouped) < maxOptions {
+		if class := groupingName(b); s.field.Type == shape.Array && class != "" && !grouped[class] && len(grouped) < maxOptions {
 			grouped[class] = true
 			s.offerGroup(o.boxes[i:], fit)
 		}
@@ -67,16 +67,16 @@ func (s *search) doubtSerialCodes(first int) {
 	}
 }
 
-func dressName(b *box) string {
+func groupingName(b *box) string {
 	return cmp.Or(dom.Attr(b.node, "class"), dom.Attr(b.node, "rel"), dom.Attr(b.node, "itemprop"))
 }
 
-// offerGroup offers, as the items of an array, all that is dressed as the first of the boxes is.
+// offerGroup offers, as the items of an array, everything with the same markup as the first of the boxes.
 func (s *search) offerGroup(boxes []*box, fit float64) {
 	o, first := s.outline(), boxes[0]
 	var items []string
 	for _, b := range boxes {
-		if b.tag() != first.tag() || dressName(b) != dressName(first) || b.hidden != first.hidden || s.zonesOf(b)&^firstCard != s.zonesOf(first)&^firstCard {
+		if b.tag() != first.tag() || groupingName(b) != groupingName(first) || b.hidden != first.hidden || s.zonesOf(b)&^firstCard != s.zonesOf(first)&^firstCard {
 			continue
 		}
 		if s.term.Kind == vocab.Image || s.wantsLink() {

@@ -25,7 +25,7 @@ func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
 		return 0.7
 	case len(texts) == 0:
 	case s.term.Concept.ID == "price" && (t.is("Product") || t.syntax == "state") && strings.Trim(texts[0], "0.,") == "":
-		return 0.45 // a template's default more often than a gift
+		return 0.45 // a price of zero is usually a placeholder
 	case s.term.Concept.ID == "price" && (t.node != nil || hasOddDecimals(texts[0]) || !s.showsPlainly(texts[0])):
 		return s.doubtOfPrice(t, texts[0])
 	case s.term.Concept.ID == "author" && (!strings.Contains(texts[0], " ") || s.isSiteName(texts[0])):

@@ -97,7 +97,7 @@ func (s *search) itemAt(i, from, to int) *box {
 	return like
 }
 
-// hasTwin reports whether a sibling is dressed as b is, and one of the two has several texts.
+// hasTwin reports whether a sibling has the same markup as b, and one of the two has several texts.
 func (o *outline) hasTwin(b *box) bool {
 	class := dom.Attr(b.node, "class")
 	previous := o.runs[max(0, b.from-1)].box

@@ -229,7 +229,7 @@ func (s *search) untilLabel(l label, from, to int) int {
 	return to
 }
 
-// isLookalike reports whether a run is dressed as l is, and so is likely the next label or menu entry.
+// isLookalike reports whether a run has the same markup as l, and so is likely the next label or menu entry.
 func (s *search) isLookalike(l label, i int) bool {
 	a, b := s.outline().runs[l.from].box, s.outline().runs[i].box
 	class := dom.Attr(a.node, "class")

@@ -56,9 +56,9 @@ func (p *Page) target(link *box) string {
 	return address
 }
 
-// homeliness is the share of its score that an address keeps as someone's
-// website, which is the top of a site other than the one that tells of it.
-func (s *search) homeliness(address string) float64 {
+// homepageFactor scales the score of a URL proposed as someone's website. It is highest for the front page of a
+// site other than the current page's.
+func (s *search) homepageFactor(address string) float64 {
 	u, err := url.Parse(address)
 	page, pageErr := url.Parse(s.doc.URL)
 	switch {

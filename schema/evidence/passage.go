@@ -35,8 +35,8 @@ func (s *search) sectionEnd(l label) int {
 		next := headingLevelAt(r.box)
 		if len(r.text) <= maxLabelBytes && o.size(i, o.lineEnd(i)) <= maxLabelBytes && i > start {
 			key := vocab.Key(r.text)
-			dressed := next > 0 || s.isLookalike(l, i) || r.box.within(1, atom.B, atom.Strong) != nil
-			if s.term.Match(key) == 0 && (vocab.KindNamed(key) == vocab.List || dressed && vocab.Words("section").In(key) || vocab.Known(key) && s.isLookalike(l, i)) {
+			standsOut := next > 0 || s.isLookalike(l, i) || r.box.within(1, atom.B, atom.Strong) != nil
+			if s.term.Match(key) == 0 && (vocab.KindNamed(key) == vocab.List || standsOut && vocab.Words("section").In(key) || vocab.Known(key) && s.isLookalike(l, i)) {
 				return i
 			}
 		}

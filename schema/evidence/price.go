@@ -82,27 +82,27 @@ func (s *search) priceMarks(b *box) (marks float64) {
 	return marks
 }
 
-// dressOf describes how a price is marked up and where, so that those of a list come out equal.
-func (p *Page) dressOf(price shownPrice) string {
+// markupKeyOf describes how a price is marked up and where, so that those of a list come out equal.
+func (p *Page) markupKeyOf(price shownPrice) string {
 	b := p.outline().runs[price.at].box
-	dress := []byte{byte(p.zonesOf(b) &^ firstCard)}
+	markup := []byte{byte(p.zonesOf(b) &^ firstCard)}
 	for level := 0; level < 3 && b != nil; level, b = level+1, b.parent {
-		dress = append(append(dress, b.node.Data...), dom.Attr(b.node, "class")...)
+		markup = append(append(markup, b.node.Data...), dom.Attr(b.node, "class")...)
 	}
-	return string(dress)
+	return string(markup)
 }
 
-// serialPrices returns the runs of the prices that are one of several different ones, dressed alike.
+// serialPrices returns the runs of the prices that are one of several different ones, with the same markup.
 func (p *Page) serialPrices() map[int]bool {
-	byDress := map[string][]shownPrice{}
+	byMarkup := map[string][]shownPrice{}
 	for _, price := range p.prices() {
 		if price.isCurrent() {
-			dress := p.dressOf(price)
-			byDress[dress] = append(byDress[dress], price)
+			markup := p.markupKeyOf(price)
+			byMarkup[markup] = append(byMarkup[markup], price)
 		}
 	}
 	serial := map[int]bool{}
-	for _, prices := range byDress {
+	for _, prices := range byMarkup {
 		if len(prices) >= minCards && slices.ContainsFunc(prices, func(other shownPrice) bool { return other.text != prices[0].text }) {
 			for _, price := range prices {
 				serial[price.at] = true

@@ -122,7 +122,7 @@ func (s *search) plausibility(v any) float64 {
 	text, _ := v.(string)
 	switch {
 	case s.term.Concept.ID == "website":
-		return s.homeliness(text)
+		return s.homepageFactor(text)
 	case s.term.Kind == vocab.Body && len(text) <= maxHeadlineBytes && s.isHeadline(text):
 		return 0.5
 	case s.term.Concept.ID == "ingredients":

@@ -76,7 +76,7 @@ func (s *search) isHeaderRow(row *box) bool {
 	return true
 }
 
-// headsColumns recognises a header row of plain cells: short words, dressed
+// headsColumns recognises a header row of plain cells: short words, styled
 // alike, with no figure and no colon among them.
 func (s *search) headsColumns(row *box) bool {
 	o := s.outline()

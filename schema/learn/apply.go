@@ -11,9 +11,9 @@ import (
 
 // A Reading is the application of rules to one page. It serves one goroutine.
 type Reading struct {
-	rules *Rules
-	page  scope
-	kin   bool // the page is of the examples' kind
+	rules    *Rules
+	page     scope
+	sameKind bool // the page has the same layout as the examples
 }
 
 // An Answer is what rules say of one field on one page.
@@ -27,7 +27,7 @@ type Answer struct {
 // Read prepares to apply the rules to doc.
 func (r *Rules) Read(doc *dom.Document) *Reading {
 	p := newPage(doc)
-	return &Reading{rules: r, page: p.whole(), kin: p.hasMost(r.Landmarks)}
+	return &Reading{rules: r, page: p.whole(), sameKind: p.hasMost(r.Landmarks)}
 }
 
 // Find applies the rules for f, the field at a JSON pointer.
@@ -36,20 +36,20 @@ func (r *Reading) Find(f *shape.Field, pointer string) Answer {
 	if learnt == nil {
 		return Answer{}
 	}
-	v, rule := r.page.fill(f, learnt, r.kin)
-	return Answer{v, rule, v != nil || !r.kin || !learnt.Inferred}
+	v, rule := r.page.fill(f, learnt, r.sameKind)
+	return Answer{v, rule, v != nil || !r.sameKind || !learnt.Inferred}
 }
 
 // fill returns the value that the first applicable rule gives, or nil.
-func (s scope) fill(f *shape.Field, learnt *Field, kin bool) (v any, rule string) {
+func (s scope) fill(f *shape.Field, learnt *Field, sameKind bool) (v any, rule string) {
 	if learnt.Items != nil {
-		if records := s.fillRecords(f, learnt); kin && len(records) > 0 {
+		if records := s.fillRecords(f, learnt); sameKind && len(records) > 0 {
 			return records, learnt.Items.String()
 		}
 		return nil, ""
 	}
 	for i := range learnt.Rules {
-		if r := &learnt.Rules[i]; kin || r.Named {
+		if r := &learnt.Rules[i]; sameKind || r.Named {
 			if found := s.convert(f, r, s.find(&r.Place)); found != nil && (v == nil || completes(found, v)) {
 				v, rule = found, r.String()
 			}
@@ -106,8 +106,8 @@ func (s scope) fillObject(f *shape.Field, at string, learnt map[string]*Field) (
 	return object, filled
 }
 
-// convert makes f's value of the texts that a rule found. Where one value is
-// wanted and the texts disagree, the rule does not apply.
+// convert turns the texts that a rule found into f's value. If f takes one value and the texts
+// disagree, the rule does not apply.
 func (s scope) convert(f *shape.Field, r *Rule, texts []string) any {
 	var values []any
 	item := itemOf(f)

@@ -9,22 +9,22 @@ import (
 
 // A Cut takes a value out of a longer text.
 type Cut struct {
-	After string `json:"after,omitempty"` // the value follows the first of these
-	Until string `json:"until,omitempty"` // and ends at the next of these
+	After string `json:"after,omitempty"` // the value follows the first occurrence of this
+	Until string `json:"until,omitempty"` // the value ends at the next occurrence of this
 }
 
 func (c Cut) apply(text string) (string, bool) {
 	_, text, ok := strings.Cut(text, c.After)
 	if ok && c.Until != "" {
 		text, _, ok = strings.Cut(strings.TrimLeft(text, " "), c.Until)
-		// A value may end its text where the example's went on after a mark.
+		// If Until is only punctuation or spaces, it may be missing: the value then runs to the end of the text.
 		ok = ok || !strings.ContainsFunc(c.Until, isWordy)
 	}
 	text = strings.TrimSpace(text)
 	return text, ok && text != ""
 }
 
-// The cost of each end of a cut, by what marks it.
+// The cost of each end of a cut, by the kind of text that delimits it.
 const (
 	costAtWord        = 0.6
 	costAtPunctuation = 0.8
@@ -58,7 +58,7 @@ func cutsFor(text string, from, to int) []Cut {
 	return cuts
 }
 
-// marksBefore returns the endings of text that may announce a value: two words, one, and none.
+// marksBefore returns the suffixes of text that may mark the start of a value: two words, one, and none.
 func marksBefore(text string) []string {
 	reversed := marksAfter(reverse(text[max(0, len(text)-maxLabelBytes):]))
 	for i, mark := range reversed {
@@ -67,7 +67,8 @@ func marksBefore(text string) []string {
 	return reversed
 }
 
-// marksAfter returns the openings of text that may end a value. Figures vary, so none has any.
+// marksAfter returns the prefixes of text that may mark the end of a value. They hold no digits, since
+// those vary between pages.
 func marksAfter(text string) []string {
 	if text == "" {
 		return []string{""}
@@ -105,7 +106,7 @@ func squash(text string) string {
 	}, text)
 }
 
-// spanOf finds want in text as whole words: as it is, or else whatever its case and punctuation.
+// spanOf finds want in text as whole words: exactly, or else ignoring case and punctuation.
 func spanOf(text, want string) (from, to int, ok bool) {
 	if from, ok := indexWords(text, want); ok {
 		return from, from + len(want), true
@@ -129,7 +130,7 @@ func spanOf(text, want string) (from, to int, ok bool) {
 			break
 		}
 	}
-	return from, to, isSeam(text, from) && isSeam(text, to)
+	return from, to, isWordBoundary(text, from) && isWordBoundary(text, to)
 }
 
 func indexWords(text, want string) (int, bool) {
@@ -138,15 +139,15 @@ func indexWords(text, want string) (int, bool) {
 		if i < 0 {
 			break
 		}
-		if at += i; isSeam(text, at) && isSeam(text, at+len(want)) {
+		if at += i; isWordBoundary(text, at) && isWordBoundary(text, at+len(want)) {
 			return at, true
 		}
 	}
 	return 0, false
 }
 
-// isSeam reports whether a word or a number may begin or end at offset i.
-func isSeam(text string, i int) bool {
+// isWordBoundary reports whether a word or a number may begin or end at offset i.
+func isWordBoundary(text string, i int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:i])
 	after, _ := utf8.DecodeRuneInString(text[i:])
 	isCased := func(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) } // other scripts may have no spaces

@@ -92,7 +92,7 @@ func assignments(source string) []blob {
 // maxJSONDepth bounds the search of embedded data. Application state rarely passes fifteen levels.
 const maxJSONDepth = 24
 
-// A hop is one step of a path in JSON, with the value that it leaves.
+// A hop is one step of a path in JSON, with the value that the step starts from.
 type hop struct {
 	from  gjson.Result
 	key   string
@@ -113,9 +113,8 @@ func walkJSON(v gjson.Result, path []hop, visit func(gjson.Result, []hop)) {
 	})
 }
 
-// jsonPath spells a path for GJSON. It finds an array's member by the name that
-// it carries, if it has one; positional reports whether it had to count instead.
-// With every, the last array on the path stands for all of its members.
+// jsonPath writes a path for GJSON. It selects an array's member by its name, if it has one; positional reports whether
+// it had to use an index instead. With every, the last array on the path selects all of its members.
 func jsonPath(path []hop, every bool) (spelt string, positional bool) {
 	if len(path) == 0 {
 		return "@this", false

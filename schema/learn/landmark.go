@@ -12,19 +12,19 @@ import (
 )
 
 const (
-	// kinShare is the share of the landmarks that a page of the examples' kind has at least.
-	kinShare = 0.5
+	// sameKindShare is the least share of the landmarks that a page must have to count as the same kind as the examples.
+	sameKindShare = 0.5
 	// landmarkLevels is how many of a value's ancestors give landmarks.
 	landmarkLevels = 3
-	// maxLandmarks keeps stored rules small; a sample of this size tells kinds apart as well as all would.
+	// maxLandmarks keeps stored rules small. This many distinguish kinds of page as well as the full set would.
 	maxLandmarks = 64
 )
 
 // landmarkOf names an element together with its parent's tag.
 func landmarkOf(n *html.Node) string { return n.Parent.Data + " > " + classStep(n) }
 
-// landmarksNear names the elements at and beside a value and its nearest
-// ancestors. What all of a site's pages have says nothing of their kind.
+// landmarksNear adds to marks the elements at and beside a value and its nearest ancestors. It skips site-wide parts,
+// such as headers and menus, which do not distinguish kinds of page.
 func (p *page) landmarksNear(n *html.Node, marks map[string]bool) {
 	for range landmarkLevels {
 		if n == nil || n.Parent == nil || n.DataAtom == atom.Body || n.DataAtom == atom.Main || n.Parent.DataAtom == atom.Head {
@@ -72,5 +72,5 @@ func (p *page) hasMost(marks []string) bool {
 			count++
 		}
 	}
-	return len(marks) == 0 || float64(count) > kinShare*float64(len(marks))
+	return len(marks) == 0 || float64(count) > sameKindShare*float64(len(marks))
 }

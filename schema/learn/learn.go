@@ -52,7 +52,7 @@ type lesson struct {
 	inferred []any
 }
 
-// member narrows the lesson to one property, and to the samples that speak of it.
+// member narrows the lesson to one property, and to the samples that include it.
 func (l lesson) member(f *shape.Field) lesson {
 	narrow := lesson{field: f}
 	for i, s := range l.samples {
@@ -82,7 +82,8 @@ func (l lesson) isInferred() bool {
 	return len(l.inferred) > 0
 }
 
-// learn adds rules to into. list is the pointer of the enclosing records, and at the field's within one of them.
+// learn adds rules to into. list is the JSON pointer of the enclosing list, and at is the field's pointer
+// within one of its records.
 func (l *learner) learn(of lesson, list, at string, into map[string]*Field) {
 	f := of.field
 	if f.Type == shape.Object && len(f.Fields) > 0 {

@@ -15,15 +15,16 @@ import (
 )
 
 const (
-	// maxTaughtRecords is how many records of each example are learnt from. More add time, not knowledge.
+	// maxTaughtRecords is how many records of each example are learnt from. More would take longer
+	// without improving the rules.
 	maxTaughtRecords = 8
 	// maxRecordLevels is how far above a value its record's element may be.
 	maxRecordLevels = 8
-	// maxSpan is the most siblings that a record may take in after its first element.
+	// maxSpan is the most siblings that a record may include after its first element.
 	maxSpan = 5
 )
 
-// A division is one way of parting the samples' scopes into records.
+// A division is one way of splitting the samples' scopes into records.
 type division struct {
 	items   Items
 	cost    float64
@@ -91,7 +92,7 @@ func (s scope) cluesOf(f *shape.Field, want any) []clue {
 	return []clue{{f, want, slices.Concat(s.sightings(f, want))}}
 }
 
-// divisionsFor proposes records around the rarest of a record's values, and around the first.
+// divisionsFor proposes records around a record's rarest values on the page, preferring the longest on a tie.
 func (s scope) divisionsFor(clues []clue) []division {
 	clues = slices.DeleteFunc(slices.Clone(clues), func(c clue) bool { return len(c.nodes) == 0 })
 	slices.SortStableFunc(clues, func(a, b clue) int {

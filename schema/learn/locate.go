@@ -109,8 +109,8 @@ func (s scope) cellUnder(row *html.Node, name string) *html.Node {
 	return nil
 }
 
-// beside returns the value that belongs to the label at text index label. When
-// the value is blank, the next text is too far off or is itself a label.
+// beside returns the value that belongs to the label at text index label. It fails if the next text is too far away or
+// is itself a label, which is the case when the value is blank.
 func (s scope) beside(label int, p *Place) (spot, bool) {
 	first := label - 1
 	if p.Skip >= 0 {
@@ -144,7 +144,7 @@ func (s scope) nextText(i int) int {
 	return i
 }
 
-// isTerm reports whether text i is marked up as the label at index like is, and so is the next label.
+// isTerm reports whether text i is another label, because it has the same markup as the label at index like.
 func (s scope) isTerm(i, like int) bool {
 	a, b := s.page.texts[i].node.Parent, s.page.texts[like].node.Parent
 	return a != b && a.DataAtom == b.DataAtom && (a.DataAtom == atom.Dt || a.DataAtom == atom.Th || dom.HeadingLevel(a) > 0)

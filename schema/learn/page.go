@@ -14,7 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// A page is a document seen as a row of texts, in which each element covers a stretch.
+// A page is a document as a sequence of texts, in which each element covers a range.
 type page struct {
 	doc      *dom.Document
 	values   value.Reader
@@ -59,8 +59,8 @@ func newPage(doc *dom.Document) *page {
 
 func (p *page) whole() scope { return scope{page: p, extent: p.extents[p.doc.Root]} }
 
-// read appends n's texts; next carries the spacing that is due. Text that only
-// an attribute hides is kept, since tabs and accordions hold real values.
+// read appends n's texts; next holds the spacing due before the next one. Text that only an attribute hides is kept,
+// since tabs and accordions hold real values.
 func (p *page) read(n *html.Node, next *text, mute bool) {
 	start := extent{stretch{from: len(p.texts)}, stretch{from: len(p.elements)}}
 	if n.Type == html.ElementNode {
@@ -98,7 +98,7 @@ func (p *page) add(n *html.Node, next *text) {
 	}
 }
 
-// join returns a stretch of texts as it reads.
+// join joins a range of texts with the page's spacing.
 func (p *page) join(s stretch, lines bool) string {
 	if s.to-s.from == 1 {
 		return p.texts[s.from].value

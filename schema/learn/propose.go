@@ -21,12 +21,12 @@ const (
 	costTag       = 2.0 // a tag that is rare in its scope
 	costClass     = 2.0
 	costData      = 2.0 // a path in embedded JSON
-	costNeighbour = 3.5 // text that merely stands beside the value
+	costNeighbour = 3.5 // text that is only next to the value
 	costPosition  = 3.0 // counting siblings, matches or texts
 	costAttribute = 0.7
 	costAside     = 1.0
 	costLoose     = 0.3 // a descendant rather than a path
-	costLater     = 0.3 // each earlier sighting: a page states its own values before it repeats or compares them
+	costLater     = 0.3 // for each earlier sighting: a page's own values come before repeats and comparisons
 	costStep      = 0.1 // each step of a path
 	bonusTerm     = 1.0 // the anchor means what the field's name means
 )
@@ -40,7 +40,7 @@ const (
 	maxWrappers = 3
 )
 
-// A proposal is a rule on trial.
+// A proposal is a candidate rule.
 type proposal struct {
 	Rule
 	cost       float64
@@ -48,7 +48,7 @@ type proposal struct {
 	node       *html.Node // where the value was seen
 }
 
-// placesFor proposes places that cover a sighting. For a list, it is that of the first item.
+// placesFor proposes places that cover a sighting. For a list, the sighting is of the first item.
 func (s scope) placesFor(f *shape.Field, at sighting) []proposal {
 	if at.node == nil {
 		return jsonPlaces(f, at)
@@ -224,7 +224,7 @@ func withItems(places []proposal, first *html.Node) []proposal {
 	return places
 }
 
-// separators are those of lists that are written as one text.
+// separators returns the separators of lists that are written as one text.
 func separators() []string {
 	return []string{",", ";", "|", "·", "•", " / ", "/", ">", "›", "»", "\n"}
 }
@@ -268,7 +268,7 @@ func (p proposal) nth(n int) proposal {
 	return p
 }
 
-// with gives the proposal a form. A phrase is the words that the form cuts after.
+// with applies a form to the proposal. For a phrase anchor, the phrase becomes the words that come before the value.
 func (p proposal) with(f *shape.Field, form form, text string) (proposal, bool) {
 	p.Cut, p.As = form.Cut, form.as
 	p.cost += form.cost()

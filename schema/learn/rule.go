@@ -1,6 +1,6 @@
-// Package learn works out from labelled pages where a site keeps each value,
-// and applies that to the site's other pages. It proposes many rules for each
-// value, tries them all on every example, and keeps the sturdiest that hold.
+// Package learn works out from labelled pages where a site keeps each value, and applies that to the site's other
+// pages. It proposes many rules for each value, tries them all on every example, and keeps the correct ones that
+// are least likely to break.
 package learn
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/andybalholm/cascadia"
 )
 
-// version is that of the stored rules. A release reads every version up to its own.
+// version is the format version of stored rules. A release reads every version up to its own.
 const version = 1
 
 // Rules are what examples taught. They are read-only and safe for concurrent use.
@@ -38,7 +38,7 @@ type Rule struct {
 	Place
 	Cut
 	As    string `json:"as,omitempty"`    // one of the conversions; empty keeps the text as written
-	Split string `json:"split,omitempty"` // parts one text into a list
+	Split string `json:"split,omitempty"` // the separator that splits one text into a list
 	// Named is true when the page itself names the value, so that the rule holds on pages of any kind.
 	Named bool `json:"named,omitempty"`
 }
@@ -53,7 +53,7 @@ type Place struct {
 
 	Script    string `json:"script,omitempty"`
 	Skip      int    `json:"skip,omitempty"`   // texts between the anchor and the value; -1 is the text before a label
-	Reach     int    `json:"reach,omitempty"`  // how many elements a label may have to leave to meet its value
+	Reach     int    `json:"reach,omitempty"`  // how many levels up the label and its value may share an ancestor
 	Extent    string `json:"extent,omitempty"` // one of the extents
 	Each      string `json:"each,omitempty"`   // the tag of a list's items within the extent
 	Attribute string `json:"attribute,omitempty"`
@@ -64,7 +64,7 @@ type Place struct {
 	matcher cascadia.Sel
 }
 
-// How far a value extends from its first text. The default is the anchor's element or, after a label, the next.
+// How far a value extends from its first text. The default is the anchor's element or, after a label, the next element.
 const (
 	oneText = "text"
 	oneLine = "line"
@@ -81,7 +81,7 @@ const (
 // Items says where the records of a list are.
 type Items struct {
 	CSS string `json:"css,omitempty"`
-	// Span is how many following siblings a record may take in. It ends at the next match, unless Fixed.
+	// Span is how many following siblings a record may include. A record ends at the next match, unless Fixed.
 	Span  int  `json:"span,omitempty"`
 	Fixed bool `json:"fixed,omitempty"`
 

@@ -18,11 +18,11 @@ type selector struct {
 	positional bool
 }
 
-// maxAnchors is how many marked ancestors are tried as the start of a path.
+// maxAnchors is how many ancestors with naming attributes are tried as the start of a path.
 const maxAnchors = 3
 
-// selectorsFor proposes selectors for n: by its own marks, by paths from marked
-// ancestors, and by its path from root, which is a record's element or nil.
+// selectorsFor proposes selectors for n: by its own naming attributes, by paths from ancestors that have some, and by
+// its path from root. root is a record's element or nil.
 func selectorsFor(n, root *html.Node) []selector {
 	selectors := marksOf(n)
 	if n.DataAtom == atom.H1 || n.DataAtom == atom.Title || root != nil {
@@ -50,7 +50,7 @@ func selectorsFor(n, root *html.Node) []selector {
 	return selectors
 }
 
-// marksOf returns a selector for each attribute by which n's author named it.
+// marksOf returns a selector for each attribute that names n, such as its id.
 func marksOf(n *html.Node) []selector {
 	var marks []selector
 	tag := tagStep(n)

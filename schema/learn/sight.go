@@ -190,7 +190,7 @@ func (s scope) spelling(key string) []stretch {
 // How well a value fits the example's.
 const (
 	exactly = 1.0
-	nearly  = 0.9 // but for case and punctuation, or a list that goes on past the example's
+	nearly  = 0.9 // equal except for case and punctuation, or a list longer than the example's
 )
 
 // fit compares a value that a rule gave with the one that the example gives.

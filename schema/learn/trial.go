@@ -12,11 +12,12 @@ import (
 const (
 	// maxRules is how many rules are kept for one field.
 	maxRules = 6
-	// maxExtraCost is how much flimsier than the best rule a stand-in may be.
+	// maxExtraCost is how much more than the best rule a fallback rule may cost.
 	maxExtraCost = 4.5
-	// telltaleBytes is the length from which a value is unlikely to be on a page twice by chance.
-	telltaleBytes = 6
-	// costInexact weighs a rule's want of fit, so that leaving punctuation around a value costs more than cutting it off both ends.
+	// distinctiveBytes is the length from which a value is unlikely to be on a page twice by chance.
+	distinctiveBytes = 6
+	// costInexact is the cost of an inexact fit, set so that leaving punctuation around a value costs more than
+	// cutting it off both ends.
 	costInexact = (2*costAtPunctuation + costStep) / (exactly - nearly)
 )
 
@@ -117,7 +118,7 @@ func (t trial) run(r *Rule, sample int) any {
 	return t.samples[sample].convert(t.field, r, texts)
 }
 
-// judge does not hold it against a rule that it misses a value which is not on its page.
+// judge runs a proposal on every sample. A wrong result is not counted if the sample's value is not on its page.
 func (t trial) judge(p proposal, seen []bool) verdict {
 	v := verdict{proposal: p, right: make([]bool, len(t.samples))}
 	least := exactly
@@ -134,7 +135,7 @@ func (t trial) judge(p proposal, seen []bool) verdict {
 	return v
 }
 
-// keep takes the best rule, those that are needed for samples which it misses, and safe stand-ins.
+// keep returns the best rule, the rules needed for samples that it misses, and safe fallbacks.
 func (t trial) keep(verdicts []verdict) []verdict {
 	var kept []verdict
 	covered := make([]bool, len(t.samples))
@@ -144,16 +145,16 @@ func (t trial) keep(verdicts []verdict) []verdict {
 			needed = needed || right && !covered[i]
 			covered[i] = covered[i] || right
 		}
-		if needed || len(kept) < maxRules && t.canStandIn(v, kept) {
+		if needed || len(kept) < maxRules && t.isSafeFallback(v, kept) {
 			kept = append(kept, v)
 		}
 	}
 	return kept
 }
 
-// canStandIn reports whether v may be tried where the kept rules find nothing.
-// That is also where the page has no such value, so v must not find another.
-func (t trial) canStandIn(v verdict, kept []verdict) bool {
+// isSafeFallback reports whether v may be tried when the kept rules find nothing. That also happens on pages that
+// lack the value, so v must not pick up some other value there.
+func (t trial) isSafeFallback(v verdict, kept []verdict) bool {
 	best := kept[0]
 	alike := 0
 	for _, other := range kept {
@@ -172,5 +173,5 @@ func (t trial) canStandIn(v verdict, kept []verdict) bool {
 		return true
 	}
 	want := t.samples[slices.Index(v.right, true)].want
-	return v.hits > 1 || len(fmt.Sprint(want)) >= telltaleBytes && (v.Cut == Cut{} || best.Cut != Cut{})
+	return v.hits > 1 || len(fmt.Sprint(want)) >= distinctiveBytes && (v.Cut == Cut{} || best.Cut != Cut{})
 }

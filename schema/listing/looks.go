@@ -132,7 +132,7 @@ func (p *Page) linkLikelihood(w want, c *column) float64 {
 	case w.term.Concept.ID != "url" && spoken < 0.3:
 		score -= when(w.term.Concept.ID == "website", 0.3)
 	}
-	if w.term.Concept.ID == "url" && spoken < 0.3 && c.share(isErrand) > 0.5 {
+	if w.term.Concept.ID == "url" && spoken < 0.3 && c.share(isActionLink) > 0.5 {
 		score -= 0.1
 	}
 	if c.mostly(func(ref string) bool { return vocab.Words("map-link").In(vocab.Key(ref)) }) {
@@ -141,8 +141,8 @@ func (p *Page) linkLikelihood(w want, c *column) float64 {
 	return score * min(1, 0.3+c.variety)
 }
 
-// isErrand reports whether a link offers to do something about its record, rather than to show it.
-func isErrand(cell records.Cell) bool {
+// isActionLink reports whether a link performs an action on its record, rather than showing it.
+func isActionLink(cell records.Cell) bool {
 	text, _ := dom.ShortText(cell.Node, shortBytes)
 	first, _, _ := strings.Cut(vocab.Key(text), " ")
 	return vocab.Words("errand")[first]

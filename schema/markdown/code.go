@@ -28,7 +28,7 @@ func (w *writer) code(n *html.Node) {
 	}
 }
 
-// isListing reports whether a code element is set as lines, by its own markup or a highlighter's.
+// isListing reports whether a code element is laid out in several lines, by its own markup or a highlighter's.
 func isListing(n *html.Node, text string) bool {
 	return strings.Contains(strings.TrimSpace(text), "\n") && (language(n) != "" ||
 		dom.FindFunc(n, func(c *html.Node) bool { return c.DataAtom == atom.Br || isCodeLine(c) }) != nil)

@@ -45,8 +45,8 @@ func ordinaryPrefix(s string) int {
 	return len(s)
 }
 
-// isMarkup reports whether c could be markup if written now. rest is what follows in the same text
-// node; where that ends too soon to tell, the answer is yes.
+// isMarkup reports whether c could be read as markup at the current position. rest is what follows in the same text
+// node. If rest is too short to decide, it returns true.
 func (p *page) isMarkup(c byte, rest string) bool {
 	line := p.out[p.lineStart:]
 	opensLine := len(line) == 0 && p.flow == blocks
@@ -77,7 +77,7 @@ func (p *page) isMarkup(c byte, rest string) bool {
 	return false
 }
 
-// mayBeEntity reports whether rest, after an ampersand, completes a character reference or yet might.
+// mayBeEntity reports whether rest, after an ampersand, is a character reference or could be the start of one.
 func mayBeEntity(rest string) bool {
 	i := 0
 	for i < len(rest) && (isAlphanumeric(rest[i]) || rest[i] == '#') {

@@ -75,7 +75,7 @@ func (g *grid) countHeaders() {
 	for g.headers < min(most, len(g.rows)-1) && isHeaderRow(g.rows[g.headers]) {
 		g.headers++
 		if !slices.ContainsFunc(g.rows[g.headers-1], func(c *html.Node) bool { return spanOf(c, "colspan") > 1 }) {
-			return // only a group of columns has further labels below it
+			return // only a header that spans columns has more headers below it
 		}
 	}
 }

@@ -61,7 +61,7 @@ func declaredLanguage(n *html.Node) string {
 			return value
 		}
 	}
-	const longestClass = 500 // bytes; every code block inside a wrapper asks about it
+	const longestClass = 500 // bytes; bounds the cost, since each code block in a wrapper reads its class
 	all := dom.Attr(n, "class")
 	classes := strings.Fields(all[:min(len(all), longestClass)])
 	for _, class := range classes {
@@ -96,10 +96,10 @@ func isLanguageName(s string) bool {
 	return s != "" && len(s) <= longestLanguage && strings.Trim(s, "abcdefghijklmnopqrstuvwxyz0123456789+#-_.") == ""
 }
 
-// isGutter reports whether n holds line numbers: it says so, and has no other text.
+// isGutter reports whether n holds line numbers: its markup says so, and it has no other text.
 func isGutter(n *html.Node) bool {
 	if n.DataAtom == atom.Code || dom.HasToken(n, "class", "line-numbers") && dom.Child(n, atom.Code) != nil {
-		return false // these ask for numbers
+		return false // here the class turns numbering on for the code itself
 	}
 	for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
 		if namesGutter(strings.ToLower(class)) {
@@ -122,7 +122,7 @@ func namesGutter(class string) bool {
 	}
 	for _, word := range []string{"lineno", "line-no", "linenum", "line-num", "line_num", "ln-num", "blob-num", "gutter"} {
 		if strings.Contains(class, word) {
-			return !strings.Contains(class, "gutters") // a page's grid
+			return !strings.Contains(class, "gutters") // "gutters" is a page layout class
 		}
 	}
 	return false

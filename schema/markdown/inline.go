@@ -140,7 +140,7 @@ func (w *writer) math(n *html.Node) {
 	w.codeSpan("$" + tex + "$")
 }
 
-// isTypesetMath recognises KaTeX's drawing of a formula, which repeats the math element before it.
+// isTypesetMath recognises KaTeX's visual rendering of a formula, which repeats the math element before it.
 func isTypesetMath(n *html.Node) bool {
 	return n.PrevSibling != nil && dom.Attr(n, "class") == "katex-html"
 }

@@ -62,7 +62,7 @@ func (w *writer) shows(n *html.Node) bool { return n.Type == html.ElementNode &&
 func (w *writer) element(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Svg, atom.Select, atom.Textarea, atom.Canvas, atom.Video, atom.Audio:
-		w.space = true // what they hold is a drawing, a choice or a fallback
+		w.space = true // their content is graphics, options or a fallback
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		w.heading(n)
 	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
@@ -98,7 +98,8 @@ func (w *writer) block(n *html.Node) {
 	w.gap(blankLine)
 }
 
-// term writes a defined term. Sphinx sets a declaration as one, in italics that would obscure it.
+// term writes a defined term. Sphinx marks up a declaration as one, and its italics would obscure it,
+// so that is written as code.
 func (w *writer) term(n *html.Node) {
 	if !dom.HasToken(n, "class", "sig") {
 		w.block(n)
@@ -128,7 +129,7 @@ func (w *writer) list(n *html.Node) {
 		number = 1
 	}
 	around := blankLine
-	if w.inItem() && number == 1 { // no other number may interrupt a paragraph
+	if w.inItem() && number == 1 { // only a list that starts at 1 may interrupt a paragraph
 		around = newLine
 	}
 	w.gap(around)

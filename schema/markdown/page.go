@@ -33,8 +33,8 @@ type container struct {
 	begun  bool // its first line has been written
 }
 
-// page lays text out. Separators, markers and emphasis are all held back until there is something
-// to show, so that empty elements leave no trace.
+// page lays text out. Separators, markers and emphasis are written only once there is text to show, so that empty
+// elements produce no output.
 type page struct {
 	out   []byte
 	plain bool

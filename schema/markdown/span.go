@@ -12,16 +12,16 @@ const (
 // maxLinkRepeats bounds how often a link around several blocks, such as a card, repeats its address.
 const maxLinkRepeats = 3
 
-// span is emphasis or a link that is in force. Markdown's spans cannot cross blocks, so one is
-// closed at the end of each block and opened again in the next.
+// span is emphasis or a link that is currently open. Markdown's spans cannot cross blocks, so one is closed at the end
+// of each block and opened again in the next.
 type span struct {
 	open, close string
 	written     bool // open is in the output and close is not
 	uses        int
-	spent       bool // a link that some text already carries
+	spent       bool // the link has already been written around some text
 }
 
-// closedSpan remembers the last closing mark, so that a like span that follows at once can continue it.
+// closedSpan records the last closing mark, so that an adjacent span of the same kind can be merged with it.
 type closedSpan struct {
 	mark string
 	end  int
@@ -77,7 +77,7 @@ func (p *page) closeSpans(depth int) {
 	}
 }
 
-// beginText is begin for words, as opposed to an image: once they carry a link, later blocks need not.
+// beginText is begin for text, as opposed to an image. Once a link has been written around text, later blocks omit it.
 func (p *page) beginText() {
 	p.begin()
 	for i := range p.spans {
@@ -85,7 +85,7 @@ func (p *page) beginText() {
 	}
 }
 
-// renewLink lets the next block carry the link around it, even if an earlier one did.
+// renewLink makes the enclosing link be written again in the next block, even if an earlier block had it.
 func (p *page) renewLink() {
 	for i := range p.spans {
 		p.spans[i].spent = false

@@ -10,8 +10,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// IsStyledTable reports whether n, though no table element, says that it is a table: by its role,
-// or by its class and that of a first header cell.
+// IsStyledTable reports whether n is marked as a table without being a table element: by its role, or by its class and
+// that of a first header cell.
 func IsStyledTable(n *html.Node) bool {
 	if strings.Contains(dom.Attr(n, "class"), "table") && isHeaderCell(dom.Child(n, atom.Div)) {
 		return true

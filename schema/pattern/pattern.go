@@ -1,5 +1,5 @@
-// Package pattern compiles a caller's regular expressions within a bound on
-// memory. Length alone is none: \pL{1000} is nine bytes and a thousand steps.
+// Package pattern compiles a caller's regular expressions within a bound on memory. Limiting their length is not
+// enough: \pL{1000} is nine bytes but a thousand steps.
 package pattern
 
 import (
@@ -18,7 +18,7 @@ const (
 // ErrTooLarge refuses the expression that uses up a Budget.
 var ErrTooLarge = errors.New("the patterns are too large once their {n} repeats are written out; use + or * instead")
 
-// Budget is shared by the expressions of one argument. The zero value is a full one.
+// Budget is shared by the expressions of one argument. The zero value has nothing spent.
 type Budget struct{ spent int }
 
 // Compile is regexp.Compile, unless the budget is used up.

@@ -30,7 +30,7 @@ func (b *Budget) Selector(css string) (cascadia.SelectorGroup, error) {
 		if b.spent > maxSteps {
 			return nil, ErrTooLarge
 		}
-		rest = rest[at[0]+1:] // the match may have been in a string, and have covered a real one
+		rest = rest[at[0]+1:] // the match may be inside a string and overlap a real one
 	}
 	return cascadia.ParseGroup(css)
 }

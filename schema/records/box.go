@@ -75,7 +75,7 @@ func (o outline) overlap(other outline) float64 {
 	return float64(both) / float64(either)
 }
 
-// usualOutline has the marks that at least half of the outlines have.
+// usualOutline returns the marks that more than half of the outlines have.
 func usualOutline(outlines []outline) (usual outline) {
 	var counts [256]int
 	for _, o := range outlines {
@@ -93,8 +93,8 @@ func usualOutline(outlines []outline) (usual outline) {
 	return usual
 }
 
-// StableClasses returns the names in a class attribute that like elements share:
-// without serial numbers, and without those that only tell a state or a stripe.
+// StableClasses returns the names in a class attribute that similar elements share. It strips serial numbers, and omits
+// classes that only mark a state or an alternating row.
 func StableClasses(attribute string) []string {
 	var classes []string
 	for class := range strings.FieldsSeq(attribute) {

@@ -14,9 +14,8 @@ import (
 // minOverlap is how much of the usual outline a record must share to belong to its list.
 const minOverlap = 0.3
 
-// findCards returns the lists below a family: boxes of one kind whose parents are
-// a family too. Cousins thus count as siblings do, which joins a list that is
-// split over sections or over the rows of a grid.
+// findCards returns the lists below a family. A family is boxes of one kind whose parents are also a family. Boxes with
+// different parents can thus form one list, which joins a list that is split over sections or over the rows of a grid.
 func findCards(family []*box) []*List {
 	var lists []*List
 	for _, b := range family {
@@ -117,14 +116,14 @@ func alone(kin []*box) []Record {
 	return records
 }
 
-// maxFollowers bounds the siblings that one record takes in after its first.
+// maxFollowers bounds the siblings that one record includes after its first element.
 const maxFollowers = 24
 
 // maxBulletBytes bounds a mark or a number before an entry.
 const maxBulletBytes = 4
 
-// withFollowers makes a record of each box and the siblings up to the next, as a
-// heading leads its paragraphs. It returns nil unless most boxes have such followers.
+// withFollowers makes a record of each box and the siblings up to the next box, such as a heading and its paragraphs.
+// It returns nil unless most boxes have such siblings.
 func withFollowers(kin []*box) []Record {
 	records := alone(kin)
 	followed := 0
@@ -229,8 +228,8 @@ func variety(records []Record) float64 {
 	return float64(distinct) / float64(len(records))
 }
 
-// linkLikeness is low when siblings link to unlike things while their parents begin with
-// like links: those are the parts of larger records, such as a profile, an office and a map.
+// linkLikeness is low when siblings link to different kinds of URL while their parents begin with similar links. Such
+// siblings are parts of larger records, such as a profile, an office and a map.
 func linkLikeness(records []Record) float64 {
 	var siblings, parents struct{ all, alike int }
 	var previous *box
@@ -275,7 +274,7 @@ func (b *box) holdsList() bool {
 	}
 	type sort struct {
 		outline
-		pattern string // of a bare link: a card has several, to unlike things
+		pattern string // set for a bare link only: a card has several links, of different kinds
 	}
 	bytes := map[sort]int{}
 	for _, kid := range b.kids {

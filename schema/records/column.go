@@ -25,13 +25,13 @@ const (
 // maxLabelBytes is the length of the longest text that is taken for a label or a header.
 const maxLabelBytes = 48
 
-// A Column holds what stands in the same place in each record of a list.
-// Columns nest: a paragraph is a column, and so is the link in it.
+// A Column holds the values found in the same position in each record of a list. Columns nest: a paragraph is a column,
+// and so is the link in it.
 type Column struct {
 	Kind   Kind
-	Header string // of the table column that it is, or is in
+	Header string // the header of the table column that it is, or is in
 	Label  string // written before the value in each record
-	Names  string // the classes and like attributes of its elements
+	Names  string // the classes and similar attributes of its elements
 	Parent *Column
 	Cells  []Cell // in the order of the records; a record may have none
 
@@ -43,7 +43,7 @@ type Column struct {
 	Struck  bool // it is crossed out
 	Parted  bool // it has parts that are columns too
 	Mixed   bool // it has several blocks or lines
-	Split   bool // its text is all in parts of their own
+	Split   bool // all its text is in child elements
 }
 
 // A Cell is a column's value in one record.
@@ -85,7 +85,7 @@ type slot struct {
 	path   string
 }
 
-// A place is where the splitter stands: a path below a column, and what the elements on it say.
+// A place is the splitter's position: a path below a column, and the traits of the elements on that path.
 type place struct {
 	path   string
 	traits Column
@@ -120,7 +120,7 @@ func (s *splitter) split(b *box, at place) {
 	seen := map[string]int{}
 	for _, kid := range kids {
 		below := at
-		if parted || kid.texts == 0 { // a lone text is the same column however it is wrapped
+		if parted || kid.texts == 0 { // a single text is the same column however it is wrapped
 			below.path += "/" + step(kid, seen)
 		}
 		s.split(kid, below)
@@ -185,7 +185,7 @@ func (c *Column) absorb(b *box) {
 	}
 }
 
-// iconNames returns what the icon that opens a short value is called, which is often all the label that it has.
+// iconNames returns the class and aria-label of the icon before a short value. They are often the value's only label.
 func iconNames(b *box) string {
 	if b.texts != 1 || b.bytes > maxLabelBytes {
 		return ""
@@ -254,7 +254,7 @@ func (s *splitter) addText(text string, n *html.Node, at place) {
 
 func (s *splitter) column(kind Kind, at place) *Column {
 	key := slot{kind, at.traits.Parent, at.path}
-	if strings.HasPrefix(at.path, "=") { // a label finds its value wherever it stands
+	if strings.HasPrefix(at.path, "=") { // a labelled value goes to its label's column, wherever it is
 		key.parent = nil
 	}
 	c := s.bySlot[key]

@@ -75,7 +75,7 @@ func rowsOf(group *box) []row {
 	return rows
 }
 
-// span reads a span attribute; zero is what a value of 0 stands for.
+// span reads a span attribute. It returns zero, the argument, for an attribute value of 0.
 func span(td *box, name string, zero int) int {
 	text, ok := dom.LookupAttr(td.node, name)
 	if !ok {

@@ -9,7 +9,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// flatGrid reads a table that has no rows, only cells for a style sheet to arrange: first its headers, then all the rest.
+// flatGrid reads a table that has no row elements, only cells that a style sheet arranges: first its
+// headers, then all the rest.
 func flatGrid(b *box) []Record {
 	width := slices.IndexFunc(b.kids, func(cell *box) bool {
 		return !cell.is(atom.Div) || cell.texts != 1 || cell.bytes > maxLabelBytes || !namedHeader(cell) && dom.Attr(cell.node, "role") != "columnheader"
@@ -57,7 +58,7 @@ func takeHeaderCard(records []Record) ([]Record, bool) {
 	return rows, true
 }
 
-// before returns the box that precedes b or, if b is first, its parent.
+// before returns b's previous sibling or, if b is first, its parent's. It is nil if there is none.
 func before(b *box) *box {
 	for range 2 {
 		if b.parent == nil {

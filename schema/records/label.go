@@ -12,8 +12,8 @@ import (
 // labelSample is how many records are read to learn a list's labels.
 const labelSample = 50
 
-// recurringLabels finds the short texts, and the words before a colon, that
-// several records share. That tells "Author: Ann" from "Dune: Part Two".
+// recurringLabels finds the short texts, and the words before a colon, that several records share. This distinguishes a
+// label, as in "Author: Ann", from a title such as "Dune: Part Two".
 func recurringLabels(records []Record) map[string]bool {
 	records = records[:min(len(records), labelSample)]
 	counts := map[string]int{}
@@ -62,7 +62,7 @@ func (s *splitter) labelIn(b *box) string {
 	return ""
 }
 
-// hasIndex recognises one text that a raised or lowered figure divides, as in "Area (km²)".
+// hasIndex recognises a single text that is split by a superscript or subscript, as in "Area (km²)".
 func hasIndex(b *box) bool {
 	return b.texts <= 3 && len(b.kids) > 1 && !slices.ContainsFunc(b.kids, func(kid *box) bool { return !kid.isText() && !kid.is(atom.Sup) && !kid.is(atom.Sub) })
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// linksLikeness ranks links that merely look alike below records that are built alike.
+// linksLikeness ranks a list found only by similar URLs below one whose records have similar markup.
 const linksLikeness = 0.6
 
 // findLinks returns a list for each set of links whose addresses look alike.
@@ -54,8 +54,8 @@ func IsFile(ref string) bool {
 	})
 }
 
-// patternOf is the same for the addresses of like things: all files, the pages
-// of one folder, or one script with the same first parameter.
+// patternOf returns a key that is equal for similar addresses: all files, the pages of one folder, or one script with
+// the same first parameter.
 func patternOf(ref string) string {
 	if IsFile(ref) {
 		return "file"

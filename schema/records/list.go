@@ -1,5 +1,5 @@
-// Package records finds the lists of a page, whether tables or repeated cards,
-// and splits their records into columns. It knows nothing of schemas.
+// Package records finds the lists of a page, whether tables or repeated cards, and splits their records into columns.
+// It does not depend on any schema.
 package records
 
 import (
@@ -22,7 +22,7 @@ const (
 	Links Form = "links"
 )
 
-// A List is a series of like records. Like its page, it serves one goroutine at a time.
+// A List is a series of similar records. Like its page, it is not safe for concurrent use.
 type List struct {
 	Form    Form
 	Records []Record
@@ -43,7 +43,7 @@ type Record struct {
 	Sections *Section
 
 	pieces []piece
-	link   *box // that a record of Links is built around
+	link   *box // the link that a record of a Links list is built around
 }
 
 // A piece is a part of the page that belongs to a record: a card, or one cell of a row.
@@ -130,7 +130,7 @@ func newList(form Form, records []Record, likeness float64) *List {
 	return l
 }
 
-// fullRecordBytes is the text beyond which a record is no more of a record.
+// fullRecordBytes is the amount of text beyond which a record gains no more weight.
 const fullRecordBytes = 300
 
 // substance grows with what a record holds, but slowly: two records outweigh one of twice the size.

@@ -136,7 +136,8 @@ func (l *List) Rows(doc *dom.Document) []Row {
 	return slices.DeleteFunc(rows, func(r Row) bool { return r == nil })
 }
 
-// shows picks columns so that each text of a record is in one of them: a table's cells, a card's lines.
+// shows reports whether c is output. Columns are chosen so that each text of a record appears once: a table's
+// cells, or a card's lines.
 func (l *List) shows(c *Column) bool {
 	switch {
 	case c.Kind == Attribute || len(c.Cells) == 0:

@@ -63,7 +63,7 @@ func (s *survey) measure(n *html.Node) *box {
 	return b
 }
 
-// belowHeadings is the level of a section that a line in bold opens.
+// belowHeadings is the level of a section whose heading is just a bold line. It ranks below h6.
 const belowHeadings = 7
 
 func (s *survey) open(heading *html.Node, level int) {
@@ -100,7 +100,7 @@ func (s *survey) kid(n *html.Node) *box {
 	return nil
 }
 
-// minFoldedTexts tells a hidden tab or panel from a hidden badge.
+// minFoldedTexts is the fewest texts in a hidden tab or panel, as opposed to a hidden badge.
 const minFoldedTexts = 8
 
 // closingBold returns the short text in bold that ends what b holds so far, or nil.
@@ -117,7 +117,8 @@ func (b *box) closingBold() *box {
 	return nil
 }
 
-// closingCaption returns the last thing that b holds so far if that is a short line that is named as a header or may be a date, or nil.
+// closingCaption returns b's last child so far if it is a short line that is named as a header or may be a date.
+// Otherwise it returns nil.
 func (b *box) closingCaption() *box {
 	if len(b.kids) == 0 {
 		return nil
@@ -149,7 +150,7 @@ func opensList(n *html.Node) bool {
 
 // Prominence of the parts of a page that are not its content.
 const (
-	inLandmark = 0.03 // the page itself says that this is navigation or a footer
+	inLandmark = 0.03 // its tag or role marks it as navigation or a footer
 	inChrome   = 0.12 // a class name suggests so
 	inAside    = 0.4
 )
@@ -157,7 +158,7 @@ const (
 func (s *survey) rank(b *box, prominence float64, inContent bool) {
 	if b.parent != nil && !b.isText() && !b.is(atom.Body) && !b.is(atom.Html) {
 		prominence = min(prominence, landmark(b, inContent))
-		if !b.subject && 2*b.bytes <= s.bytes { // what holds most of the page is no menu, whatever it is called
+		if !b.subject && 2*b.bytes <= s.bytes { // a box with most of the page's text is not a menu, whatever its name
 			if b.hasSideHeading() {
 				prominence = min(prominence, inAside)
 			}

@@ -127,8 +127,8 @@ func isHeaderRow(r row) bool {
 		(namedHeader(r.box) || r.links == 0 && r.all(isHeaderCell))
 }
 
-// readsAsHeader recognises an unmarked header by its words: they are the names
-// of things, with no figures, above a row that has figures or links.
+// readsAsHeader recognises an unmarked header row by its text: field names with no digits, above a row
+// that has digits or links.
 func readsAsHeader(r row, below []row) bool {
 	if len(below) == 0 || below[0].cells[0].is(atom.Th) || r.filled() < 2 || r.links > 0 || r.bytes > maxLabelBytes*len(r.cells) || hasDigit(dom.Text(r.node)) {
 		return false
@@ -201,8 +201,8 @@ func piecesOf(r row, line int, names [][]string) []piece {
 // maxPeriod is the most rows that the records of a strictly alternating table are taken to span.
 const maxPeriod = 4
 
-// periodOf returns how many rows each record spans when the rows strictly take
-// turns, or when stacked headers say so, and otherwise 1.
+// periodOf returns how many rows each record spans, when the rows repeat in a strict cycle or stacked headers show
+// it. Otherwise it returns 1.
 func periodOf(rows, headers []row) int {
 	if n := len(headers); n > 1 && len(rows)%n == 0 && !spansRows(headers) && headers[n-1].layout() == rows[n-1].layout() &&
 		headers[0].layout() == rows[0].layout() {
@@ -248,8 +248,8 @@ func sameBuild(a, b row) bool {
 	return 2*differing <= len(a.cells)
 }
 
-// columnNames gives the header of each column, for each line of a record.
-// Unless the headers are stacked as the records' lines are, they join into one line.
+// columnNames returns the header of each column, for each line of a record. With stacked, each header row names one
+// line. Otherwise the header rows are joined into one.
 func columnNames(headers []row, stacked bool) [][]string {
 	var lines [][]string
 	for _, r := range headers {

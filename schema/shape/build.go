@@ -161,8 +161,8 @@ func partsOf(s *jsonschema.Schema, parts []*jsonschema.Schema) []*jsonschema.Sch
 	return parts
 }
 
-// affordable counts the subschemas that validating one value visits. A few
-// definitions that each use the next one twice would otherwise take for ever.
+// affordable reports whether the subschemas visited to validate one value fit the budget. Without it, a few definitions
+// that each use the next one twice would take exponential time.
 func affordable(s *jsonschema.Schema, path []*jsonschema.Schema, budget *int) bool {
 	if s == nil || slices.Contains(path, s) {
 		return true

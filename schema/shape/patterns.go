@@ -32,11 +32,11 @@ func (p *patterns) compile(source string) (jsonschema.Regexp, error) {
 	return compiled, err
 }
 
-// close ends the schema's own patterns.
+// close marks the end of schema compilation. Later patterns are values from pages.
 func (p *patterns) close() { p.compiled = nil }
 
-// A conjunction is a pattern that may open with lookaheads, as Zod's for an e-mail address and
-// Pydantic's for a decimal do. RE2 has none, but at the start each is just one more pattern.
+// A conjunction is a pattern that may start with lookaheads, like Zod's for an e-mail address and Pydantic's for a
+// decimal. RE2 has no lookaheads, but one at the start can be matched as a separate pattern.
 type conjunction struct {
 	source        string
 	must, mustNot []*regexp.Regexp

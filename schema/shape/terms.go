@@ -33,7 +33,7 @@ func settleTerms(f, parent *Field) {
 	}
 }
 
-// pageTerm qualifies by its parent a name that is generic or means nothing alone.
+// pageTerm returns f's meaning on the page. A name that is generic or unknown is qualified by its parent's name.
 func pageTerm(f, parent *Field) *vocab.Term {
 	generic := vocab.Words("generic")[f.Term.Key]
 	if parent == nil || parent.Name == "" || !generic && f.Term.Concept.ID != "" || parent.WrapsSubject() && f.Term.Concept.ID != "" {
@@ -83,7 +83,8 @@ func settleTypes(fields []*Field) {
 	}
 }
 
-// settleGuesses leaves "base_price" to its own label when a sibling is plainly the price.
+// settleGuesses drops a guessed concept when a sibling names that concept outright. Beside "price", "base_price" then
+// matches only its own label.
 func settleGuesses(fields []*Field) {
 	for _, f := range fields {
 		if f.Term.Guessed && f.Term.Kind != vocab.Title && slices.ContainsFunc(fields, func(other *Field) bool {
@@ -98,7 +99,7 @@ func hasConcept(fields []*Field, ids ...string) bool {
 	return slices.ContainsFunc(fields, func(f *Field) bool { return slices.Contains(ids, f.Term.Concept.ID) })
 }
 
-// settleLooseNames lets the other fields say what sort of thing is described, and so what a loose name means.
+// settleLooseNames resolves ambiguous names by the concepts that the other fields ask for.
 func settleLooseNames(fields []*Field) {
 	asked := map[string]bool{}
 	for _, f := range fields {
@@ -131,7 +132,7 @@ func settleNeighbours(fields []*Field) {
 	}
 }
 
-// settleTitle gives the subject's name to at most one of an object's fields.
+// settleTitle makes at most one of an object's fields its title.
 func settleTitle(fields []*Field) {
 	var titles []*Field
 	for _, f := range fields {
@@ -182,7 +183,7 @@ func titleRank(t *vocab.Term) int {
 	return slices.Index([]string{"headline", "job title", "title", "product name", "full name", "name"}, t.Key)
 }
 
-// settleStreet takes "street_address" for the whole address when no other field asks for a part of it.
+// settleStreet treats "street_address" as the whole address when no other field asks for a part of it.
 func settleStreet(fields []*Field) {
 	if hasConcept(fields, "city", "postcode", "address") {
 		return

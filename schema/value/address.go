@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	// The end of an address: a postcode with its town, as written in North America, Britain, Australia or continental Europe.
+	// addressTail matches the end of an address: a postcode with its town, as written in North America, Britain,
+	// Australia or continental Europe.
 	addressTail = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\b[A-Z]{2}\.?|, ?\p{Lu}\pL+(?: \p{Lu}\pL+)?),? \d{5}(?:-\d{4})?\b(?:,? (?:USA?|United States)\b)?|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|` +
 			`\b(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT) \d{4}\b|\d ?[a-z]?,? (?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})? \p{Lu}[\pL-]+(?: \pL[\pL-]+){0,2}$`)
@@ -21,7 +22,7 @@ var (
 // OpensWithStreet reports whether text begins as a numbered street or a post box does.
 func OpensWithStreet(text string) bool { return HasDigit(text) && streetLine().MatchString(text) }
 
-// AddressEnd returns where the postcode and town that end an address end in text, or 0.
+// AddressEnd returns the offset in text just after an address's closing postcode and town, or 0.
 func AddressEnd(text string) int {
 	if at := addressTail().FindStringIndex(text); at != nil {
 		return at[1]
@@ -29,7 +30,7 @@ func AddressEnd(text string) int {
 	return 0
 }
 
-// addressLayouts name the parts of an address, by their concepts, as North America and as Europe order them.
+// addressLayouts match an address in North American and in European order. Each group is named after its concept.
 var addressLayouts = sync.OnceValue(func() []*regexp.Regexp {
 	return []*regexp.Regexp{
 		regexp.MustCompile(`^(?P<street>.+), (?P<city>[\pL .'-]+?),? (?P<region>[A-Z]{2,3}),? (?P<postcode>\d{4,5}(?:-\d{4})?|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b`),

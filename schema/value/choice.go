@@ -76,7 +76,7 @@ func InStock(text string) (in, known bool) {
 	return plainBool(text)
 }
 
-// saysInStock reads the one phrase that a key cannot hold, since keys drop "in".
+// saysInStock looks for "in stock" in the raw text, since keys drop the word "in".
 func saysInStock(text string) bool {
 	before, _, ok := strings.Cut(strings.ToLower(text), "stock")
 	return ok && strings.HasSuffix(strings.TrimRight(before, " _-"), "in")

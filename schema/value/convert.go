@@ -13,8 +13,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// maxTypedBytes bounds the text in which a number, date or code is looked for.
-// One that is buried in a longer text is not that text's value.
+// maxTypedBytes bounds the text that is searched for a number, date or code. One inside a longer text is
+// unlikely to be that text's value.
 const maxTypedBytes = 300
 
 // A Reader turns the text of one page into the values of fields.

@@ -171,7 +171,7 @@ func joinsNumbers(gap1, gap2 string) bool {
 	return gap1 == gap2 && listed(gap1, ". / -") || gap1 == "年" && gap2 == "月" || gap1 == "년" && gap2 == "월"
 }
 
-// continuesNumber tells a date from a piece of a phone number or an ISBN.
+// continuesNumber reports whether a date is really part of a longer number, such as a phone number or an ISBN.
 func continuesNumber(text string, d Date, gap string) bool {
 	before, ok := strings.CutSuffix(text[:d.Start], gap)
 	if ok && before != "" && isDigit(before[len(before)-1]) {

@@ -19,7 +19,7 @@ const (
 	MonthFirst
 )
 
-// Locale is what a page reveals about its way of writing. The zero value knows nothing.
+// Locale is a page's conventions for numbers and dates, and its region. In the zero value all are unknown.
 type Locale struct {
 	Decimal byte   // '.' or ',', or 0 when unknown
 	Order   Order  // of numeric dates

@@ -116,8 +116,8 @@ func separatorAt(text string, i int) (mark byte, size int) {
 	return 0, 0
 }
 
-// standsAlone reports whether a sign or point after before begins a number,
-// unlike the ones in "4-6", "4 -6" and "No.5".
+// standsAlone reports whether a sign or point that follows the text in before can begin a number. It cannot
+// in "4-6", "4 -6" or "No.5".
 func standsAlone(before string) bool {
 	if r, _ := utf8.DecodeLastRuneInString(before); unicode.IsLetter(r) || r == '.' {
 		return false

@@ -46,7 +46,7 @@ func regionalCurrency(mark, region string) string {
 // Prices finds the amounts in text that carry a currency mark, in order.
 func Prices(text string, l Locale) []Price {
 	var found []Price
-	taken := 0 // a mark serves one amount
+	taken := 0 // each currency mark belongs to only one amount
 	numerals := Numerals(text, forMoney(text, l))
 	for i, n := range numerals {
 		p := Price{Amount: n.Value, Start: n.Start, End: skipDashCents(text, n.End)}
@@ -70,8 +70,8 @@ func Prices(text string, l Locale) []Price {
 	return found
 }
 
-// forMoney reads "1.299 €" as thousands whatever the page's language, since
-// prices seldom have three decimals.
+// forMoney adjusts a locale so that "1.299 €" is read as thousands whatever the page's language, since prices
+// seldom have three decimals.
 func forMoney(text string, l Locale) Locale {
 	if l.Decimal != '.' || strings.Contains(text, "€") {
 		l.Decimal = '?'

@@ -16,8 +16,8 @@ import (
 // maxKnownBytes is the length of the longest well-known value.
 const maxKnownBytes = 24
 
-// Recogniser returns the test for a value of f, taken to mean t, by its looks alone, or nil:
-// "Lyon, France", "4.5 out of 5", "45 min", a member of its enum, or a well-known value.
+// Recogniser returns a function that recognises an unlabelled value of f, read as t, or nil if there is none. Such
+// values include "Lyon, France", "4.5 out of 5", "45 min", a member of f's enum, and a well-known value.
 func Recogniser(f *shape.Field, t *vocab.Term) func(string) bool {
 	switch known := knownValues(f, t); {
 	case len(known) > 0:
@@ -58,7 +58,8 @@ func knownValues(f *shape.Field, t *vocab.Term) vocab.Set {
 	return known
 }
 
-// isAmong reports whether text is one known value, or a list of them. Unless the values are closed, half of a list may be others.
+// isAmong reports whether text is one known value, or a list of them. Unless closed is set, up to half of a
+// list may be unknown values.
 func isAmong(text string, known vocab.Set, closed bool) bool {
 	items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '/' })
 	count := 0
@@ -72,7 +73,8 @@ func isAmong(text string, known vocab.Set, closed bool) bool {
 	return count > 0 && 2*count >= len(items) && isKnown(vocab.Key(items[0]), known)
 }
 
-// isKnown also accepts "Crime Drama" and "Italian Restaurant".
+// isKnown reports whether key is a known value. It also accepts combinations, such as "Crime Drama"
+// and "Italian Restaurant".
 func isKnown(key string, known vocab.Set) bool {
 	return known[key] || known.In(key) && !slices.ContainsFunc(strings.Fields(key), func(word string) bool {
 		return !known[word] && !vocab.Words("establishment")[word]

@@ -89,7 +89,8 @@ func (r Reader) date(format, text string) (string, bool) {
 	return d.Time.Format(time.RFC3339), true
 }
 
-// link makes a web address absolute. Text is not one merely because it would resolve.
+// link makes a web address absolute. It refuses text that does not look like a URL, although
+// almost any text would resolve.
 func (r Reader) link(text string) (string, bool) {
 	if strings.HasPrefix(strings.ToLower(text), "www.") {
 		text = "http://" + text

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// guessFromName finds the concept in a name whose other words are harmless or
-// are used of that concept elsewhere, as in "retailer sku" and "ingredients needed".
+// guessFromName finds a concept within a name, if the name's other words are harmless or are associated with that
+// concept, as in "retailer sku" and "ingredients needed".
 func guessFromName(key string) *Concept {
 	var best *Concept
 	bestRank := -1
@@ -29,7 +29,7 @@ func guessFromName(key string) *Concept {
 
 func isHarmless(word string) bool { return Words("neutral")[word] || Words("harmless")[word] }
 
-// explains reports whether none of the words could make the concept another.
+// explains reports whether all of the words fit the concept, so that none could change its meaning.
 func (c *Concept) explains(words string) bool {
 	for word := range strings.FieldsSeq(words) {
 		if c.Avoid[word] || !isHarmless(word) && (c.Kind == Title || !c.uses(word)) {
@@ -80,11 +80,11 @@ func phraseOf(hint string) phrase {
 	return p
 }
 
-// links are the words at which a head noun ends. Keys leave some of them out, so they cannot be a Set.
+// links are the words that end a head noun. Keys drop some of them, so they cannot be a Set.
 const links = " of for that which who whom when where what whether the this a an it in on at by from to with as after used shown listed given needed required "
 
-// answer finds the concept of a description that asks for a sort of value and
-// then says which: "Who directed it", "The day the story came out".
+// answer finds the concept of a description that names a kind of value and then qualifies it, such as "Who directed it"
+// or "The day the story came out".
 func (p phrase) answer() *Concept {
 	var kinds []Kind
 	if first, rest, _ := strings.Cut(p.head, " "); first == "person" || first == "date" { // "the person credited as ..."

@@ -1,6 +1,5 @@
-// Package vocab knows what the names of fields, labels and properties mean,
-// whatever their case style or language. Its knowledge is the data in
-// concepts.txt and words.txt.
+// Package vocab maps the names of fields, labels and properties to concepts, whatever their case style or language. Its
+// data is in concepts.txt and words.txt.
 package vocab
 
 import (
@@ -54,7 +53,7 @@ func decompose(s string) string {
 	return s
 }
 
-// startsWord finds the seams in "isbn13", "jobTitle" and "MPAARating".
+// startsWord finds the word boundaries in "isbn13", "jobTitle" and "MPAARating".
 func startsWord(prev, r rune, rest string) bool {
 	if unicode.IsDigit(prev) != unicode.IsDigit(r) {
 		return true

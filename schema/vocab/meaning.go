@@ -17,8 +17,8 @@ func KindNamed(key string) Kind {
 	return ""
 }
 
-// conceptOf finds the concept that key names once harmless words are set aside.
-// The longest phrase wins, and a telling word beats a harmless one.
+// conceptOf finds the concept that key names, ignoring neutral words. The longest matching phrase wins,
+// and the last one on a tie.
 func conceptOf(key string) *Concept {
 	tables, neutral := load(), Words("neutral")
 	if c := tables.byName[key]; c != nil {
@@ -58,7 +58,7 @@ func saidTwice(key string) *Concept {
 	return nil
 }
 
-// listIn finds the list that a description such as "one line per ingredient" speaks of.
+// listIn finds the list concept in a description such as "one line per ingredient".
 func listIn(hint string) *Concept {
 	if _, item, ok := strings.Cut(" "+hint, " per "); ok {
 		if c := load().byName[item[:wordEnd(item, 0)]]; c != nil && c.Kind == List {
@@ -68,8 +68,8 @@ func listIn(hint string) *Concept {
 	return nil
 }
 
-// subjectOf drops a last word that only says what sort of value is wanted,
-// which labels leave out: "manual url", "shipping cost", "warranty years".
+// subjectOf drops a last word that only gives the kind of value, since labels omit it: "manual url",
+// "shipping cost", "warranty years".
 func subjectOf(t *Term) (string, bool) {
 	space := strings.LastIndexByte(t.Key, ' ')
 	if space < 0 || t.Kind == Text && !Words("counted")[t.Key[space+1:]] || strings.HasPrefix(t.Key, "date ") {
@@ -138,7 +138,7 @@ func IsHarmless(key string) bool {
 	return !slices.ContainsFunc(strings.Fields(key), func(word string) bool { return !isHarmless(word) })
 }
 
-// byValues finds the concept of which a description lists values: "Public or private".
+// byValues finds the concept whose well-known values a description lists, as in "Public or private".
 func byValues(hint string) *Concept {
 	for _, c := range load().all {
 		if len(c.Values) == 0 {

@@ -5,8 +5,8 @@ import (
 	"unicode"
 )
 
-// Split gives a name's words in lower case, parted at anything but a letter and
-// where a capital follows a small letter. Unlike Key, it drops and respells none.
+// Split returns a name's words in lower case, split at anything but a letter and where a capital follows a small
+// letter. Unlike Key, it does not drop or respell any word.
 func Split(name string) []string {
 	var spaced strings.Builder
 	previous := ' '

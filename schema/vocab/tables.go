@@ -43,11 +43,11 @@ type Concept struct {
 	Meta          []string   // meta tag names in lower case, best first
 	Avoid         Set        // words that turn a label into something else
 	Values        Set        // well-known values, which need no label
-	Closed        bool       // Values are nearly all that there are
+	Closed        bool       // Values lists nearly every possible value
 	names         []string   // keys that mean the concept, as a field's name and as a label
 	asks          []string   // keys that mean it only as a field's name
 	near          []string   // labels that may mean it
-	loose, beside []string   // names that mean it in a schema that also asks for one of these concepts
+	loose, beside []string   // loose names mean it only if the schema also asks for a concept in beside
 	cues          []string   // words that point to it in a longer name or a description
 }
 

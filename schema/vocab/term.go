@@ -14,8 +14,8 @@ const (
 	Hinted  = 0.85 // a phrase from its title or description
 	Near    = 0.7  // a label that often, but not always, means the concept
 
-	qualified = 0.92 // share left when the label adds harmless words
-	partial   = 0.62 // share left when it adds unknown ones
+	qualified = 0.92 // multiplier when the label adds harmless words
+	partial   = 0.62 // multiplier when the label adds unknown words
 )
 
 // maxHintBytes bounds how much of a description is read for hints.
@@ -29,7 +29,7 @@ type Term struct {
 	Kind      Kind
 	Verbatim  bool // the user asked for the page's own wording
 	Examples  Set  // values that its description names after "such as"
-	Guessed   bool // the concept is the likeliest reading, which gives way to a field that names it outright
+	Guessed   bool // the concept is a guess, and is dropped if another field names it outright
 	described bool // the description chose the concept
 	hint      string
 	phrases   map[string]float64
@@ -55,8 +55,8 @@ func NewTerm(name string, hints ...string) *Term {
 	return t
 }
 
-// settle chooses the concept, and notes the labels that the description suggests.
-// A telling name decides; a vague or unknown one leaves it to the description.
+// settle chooses the concept, and records the labels that the description suggests. A specific name decides the
+// concept. For a vague or unknown name, the description does.
 func (t *Term) settle() *Concept {
 	named := conceptOf(t.Key)
 	if named == nil {
@@ -109,8 +109,8 @@ func (t *Term) guessFromHint(lead phrase, named *Concept, open bool) *Concept {
 	return nil
 }
 
-// yields reports whether the name gives way to a description of another sort of value. It does
-// if it only suggests its concept, as "writeup" does, or if it is also used of the described one.
+// yields reports whether a description of another kind of value overrides the name. It does if the name only suggests
+// its concept, as "writeup" does, or if the name is also used for the described concept.
 func (t *Term) yields(named, described *Concept) bool {
 	kin := func(kinds ...Kind) bool {
 		return slices.Contains(kinds, named.Kind) && slices.Contains(kinds, described.Kind)
@@ -122,8 +122,8 @@ func (t *Term) yields(named, described *Concept) bool {
 		described.Kind != named.Kind && !slices.Contains(named.names, t.Key) && !slices.Contains(named.names, core(t.Key))
 }
 
-// Beside returns the term as it reads among fields with other concepts, or nil if those change
-// nothing: beside ingredients, "makes" is the number of servings and not a brand.
+// Beside returns the term's meaning given the concepts of the other fields, or nil if they do not change it. Beside
+// ingredients, for example, "makes" is the number of servings and not a brand.
 func (t *Term) Beside(has func(conceptID string) bool) *Term {
 	for _, c := range load().all {
 		loose := slices.Contains(c.loose, t.Concept.ID) || !t.described && slices.Contains(c.loose, t.Key)

@@ -30,7 +30,7 @@ func (p *parser) text(text string) {
 	p.addText(text)
 }
 
-// makeRoom closes the elements that the start tag implies are over.
+// makeRoom closes the elements that the start tag implicitly ends.
 func (p *parser) makeRoom() bool {
 	switch p.tag {
 	case atom.Li, atom.Dd, atom.Dt:

@@ -1,7 +1,7 @@
-// Package regular is a shortcut for the HTML parser. Most pages need none of the standard's costly
-// repairs (misnested formatting, text astray in a table), and for those it builds the very tree that
-// golang.org/x/net/html would, several times faster: its strings are slices of the source, and its
-// nodes are allocated in blocks. At the first irregularity it declines, and the library takes over.
+// Package regular is a fast path for the HTML parser. Most pages need none of the standard's costly repairs (misnested
+// formatting, stray text in a table). For those it builds the same tree as golang.org/x/net/html, several times faster:
+// its strings are slices of the source, and its nodes are allocated in blocks. At the first irregularity it gives up,
+// and the library parses the page.
 package regular
 
 import (
@@ -88,7 +88,8 @@ func (p *parser) comment() bool {
 	return true
 }
 
-// doctype leaves the legacy doctypes to the library, which shows its verdict by how it nests a table.
+// doctype handles a doctype. For a legacy one it asks the library whether quirks mode applies, by parsing a sample and
+// checking whether a table nests inside a paragraph.
 func (p *parser) doctype() bool {
 	if p.phase != beforeDoctype {
 		return false

@@ -103,7 +103,7 @@ func (s *scanner) scanTag() bool {
 			if !hasKey(attrs, key) {
 				attrs = append(attrs, html.Attribute{Key: key, Val: unescapeAttribute(value)})
 			} else if strings.HasSuffix(value, "/") {
-				return false // the library takes this slash, of a value that it ignores, to close the tag
+				return false // the library reads this slash, in an ignored value, as closing the tag
 			}
 		}
 	}

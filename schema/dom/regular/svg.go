@@ -31,7 +31,7 @@ var (
 	}
 )
 
-// inSVG handles a token inside a drawing. HTML within a drawing is left to the library.
+// inSVG handles a token inside an svg element. HTML within one is left to the library.
 func (p *parser) inSVG() bool {
 	switch p.kind {
 	case html.TextToken:

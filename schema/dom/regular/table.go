@@ -50,7 +50,7 @@ func (p *parser) enterParentOf(tag atom.Atom) {
 	p.push(parent, parent.String(), nil)
 }
 
-// leaveCell handles a table's tag met in a cell or caption, which it ends with all that is open there.
+// leaveCell handles a table tag found in a cell or caption. The tag closes the cell and everything open in it.
 func (p *parser) leaveCell() bool {
 	i := p.nearest(scope)
 	cell := p.open[i].DataAtom

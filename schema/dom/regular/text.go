@@ -13,8 +13,8 @@ func unescape(text string) string {
 	return html.UnescapeString(text)
 }
 
-// unescapeAttribute decodes a value. There, unlike in text, "&copy=1" is not a reference; whatever
-// is not plainly one case or the other goes through the library's tokenizer.
+// unescapeAttribute decodes an attribute's value, where "&copy=1" is not a character reference as it is in text.
+// Ambiguous values go through the library's tokenizer.
 func unescapeAttribute(value string) string {
 	if strings.IndexByte(value, '&') < 0 {
 		return value

@@ -8,9 +8,9 @@ type traits uint32
 const (
 	special    traits = 1 << iota // an unrelated end tag cannot close it
 	block                         // its start closes a paragraph
-	scope                         // no end tag reaches past it
-	button                        // nor does a paragraph's
-	list                          // nor does a list item's
+	scope                         // an end tag cannot close elements outside it
+	button                        // like scope, but only for a paragraph's end tag
+	list                          // like scope, but only for a list item's end tag
 	formatting                    // reopened if it is closed by another's end tag
 	heading
 	void       // has no content
@@ -19,7 +19,7 @@ const (
 	tableFrame // holds only other parts of a table
 	tablePart
 	omissible // its end tag may be left out
-	breakout  // its start ends a drawing
+	breakout  // its start tag ends an svg element
 	irregular // left to the library
 )
 

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// maxDepth stops short of the library's limit, so that the library alone reports it.
+	// maxDepth is below the library's limit, so that only the library reports a page that is too deep.
 	maxDepth = 500
 	// blockSize is how many nodes, or attributes, are allocated at once.
 	blockSize = 128
@@ -18,7 +18,7 @@ type tree struct {
 	open      []*html.Node // the document first
 	templates int          // how many of them are templates
 	spare     []html.Node
-	allowance int // bytes that may still be copied to join texts, which keeps that linear
+	allowance int // bytes that may still be copied to join texts, which keeps joining linear
 }
 
 func newTree(sourceBytes int) tree {
