@@ -9,7 +9,7 @@ import (
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
-// calls measures what going through River costs a scrape.
+// calls measures the time that River adds to a scrape.
 func (b *bench) calls() error {
 	served := serveShop(&sitetest.Shop{Pages: crawlPages})
 	defer served.Close()
@@ -17,7 +17,7 @@ func (b *bench) calls() error {
 	return b.withServer(func(s *server) error {
 		scrape := s.call("site", swarmtab.Args{"action": "scrape", "url": served.URL + product.Path}, product.SKU)
 		fetch := s.call("fetch", swarmtab.Args{"url": served.URL + product.Path}, product.SKU)
-		if _, err := sample(20, scrape, fetch); err != nil { // warms them
+		if _, err := sample(20, scrape, fetch); err != nil { // warm-up
 			return err
 		}
 		times, err := sample(500, scrape, fetch)

@@ -52,7 +52,7 @@ func scrapeWithColly(site, start string) {
 	collector.OnHTML("a[href]", func(link *colly.HTMLElement) {
 		address, _, _ := strings.Cut(link.Attr("href"), "#")
 		if strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") {
-			address = origin + address[1:] // spares it colly's slow resolver
+			address = origin + address[1:] // avoids colly's slow URL resolver
 		} else {
 			address = link.Request.AbsoluteURL(address)
 		}

@@ -47,7 +47,7 @@ func checkClasses(origin string, records []record) error {
 	for _, r := range records {
 		folder, file := path.Split(strings.TrimPrefix(r.URL, origin+"/"))
 		module, packagePath, nested := strings.Cut(strings.TrimSuffix(folder, "/"), "/")
-		if !nested || strings.Contains(packagePath+file, "-") || r.Data == nil { // a hyphen marks the pages about something else
+		if !nested || strings.Contains(packagePath+file, "-") || r.Data == nil { // only non-class pages have a hyphen
 			continue
 		}
 		var got struct{ Title, Module, Package string }

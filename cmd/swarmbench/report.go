@@ -9,8 +9,7 @@ import (
 // timed does one run and tells how long it took. Checking its rows is not part of that.
 type timed func() (time.Duration, error)
 
-// medians runs each contender in turn, round after round, so that a change in
-// the machine's load reaches all alike.
+// medians runs each contender in turn, round after round, so that a change in the machine's load affects all equally.
 func medians(rounds int, contenders ...timed) ([]time.Duration, error) {
 	times, err := sample(rounds, contenders...)
 	if err != nil {
@@ -55,7 +54,7 @@ func printRow(work, ours, beside, ratio, aim string, met bool) {
 	fmt.Printf("| %s | %s | %s | %s | %s |\n", work, ours, beside, ratio, aim)
 }
 
-// reportRatio prints our time beside another. An aim of zero is none.
+// reportRatio prints our time beside a peer's. An aim of zero means that there is no target.
 func reportRatio(work string, ours time.Duration, peer string, theirs time.Duration, aim float64) {
 	ratio, stated := ours.Seconds()/theirs.Seconds(), ""
 	if aim > 0 {

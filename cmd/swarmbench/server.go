@@ -28,7 +28,7 @@ type server struct {
 	startedIn time.Duration
 }
 
-// withServer gives use a server of its own, so that the peak memory is that of its work alone.
+// withServer calls use with a new server, so that the peak memory reflects that work alone.
 func (b *bench) withServer(use func(*server) error) error {
 	dir, err := os.MkdirTemp("", "swarmbench-")
 	if err != nil {
@@ -94,7 +94,7 @@ func (s *server) configure(settings map[string]int) error {
 const (
 	peakMemory    = "VmHWM"
 	presentMemory = "VmRSS"
-	// programMemory is the part that maps the binary. How much does depends on the kernel's page cache.
+	// programMemory is the resident part of the mapped binary. Its size depends on the kernel's page cache.
 	programMemory = "RssFile"
 )
 

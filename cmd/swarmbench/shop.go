@@ -35,7 +35,7 @@ func (s shop) schemaCrawl() swarmtab.Args {
 	}
 }
 
-// checkRecords wants each product once, with its right values.
+// checkRecords checks that each product appears once, with the right values.
 func (s shop) checkRecords(records []record) error {
 	seen := map[string]bool{}
 	for _, r := range records {

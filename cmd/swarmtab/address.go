@@ -31,7 +31,7 @@ func (f *addressFlags) register(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&f.allowHosts, "allow-host", nil, "another host `name` by which clients reach the server (repeatable)")
 }
 
-// address is a bound server's place in the network.
+// address is a server's listener, with the host names and ports that reach it.
 type address struct {
 	datadir.Server
 	listener net.Listener

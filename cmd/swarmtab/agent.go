@@ -13,7 +13,7 @@ import (
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
-// agent is the owner at a terminal, as a session of the server.
+// agent is the server session that a command runs in, on the owner's behalf.
 type agent struct {
 	*swarmtab.Client
 	hold *local.Hold
@@ -71,9 +71,9 @@ func typedGrants(urls []string, spaceName string) (given policy.Given, err error
 	return given, err
 }
 
-// close frees the space before the command ends, for the next one to find it free.
+// close frees the space before the command ends, so that the next command can use it.
 func (a *agent) close() {
-	_ = a.Close() // a server that has gone holds nothing
+	_ = a.Close() // if the server has gone, there is nothing to free
 	a.hold.Release()
 }
 

@@ -54,7 +54,7 @@ func anyServer(ctx context.Context, cmd *cobra.Command) (*local.Client, error) {
 		select {
 		case err := <-exited:
 			if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != exitBusy {
-				return nil, fmt.Errorf("the server did not start: %s (its log is %s)", lastWords(dir), dir.Log())
+				return nil, fmt.Errorf("the server did not start: %s (its log is %s)", exitMessage(dir), dir.Log())
 			}
 			exited = nil
 		case <-ctx.Done():
@@ -64,8 +64,8 @@ func anyServer(ctx context.Context, cmd *cobra.Command) (*local.Client, error) {
 	}
 }
 
-// retireBackground frees the folder of a server that is only waiting out its idle
-// time. Any other stays, for the folder's lock to name.
+// retireBackground stops a background server that is idle, to free its data folder. Any other server keeps running, and
+// the error from the folder's lock then names it.
 func retireBackground(ctx context.Context, dir datadir.Dir) {
 	client, err := local.Connect(ctx, dir)
 	if err != nil {
@@ -100,8 +100,8 @@ func startInBackground(dir datadir.Dir) (<-chan error, error) {
 	return exited, nil
 }
 
-// lastWords is the error with which the background server ended.
-func lastWords(dir datadir.Dir) string {
+// exitMessage returns the error with which the background server ended.
+func exitMessage(dir datadir.Dir) string {
 	log, _ := os.ReadFile(dir.Log())
 	const prefix = "swarmtab: "
 	if at := strings.LastIndex(string(log), prefix); at >= 0 {

@@ -39,7 +39,7 @@ func newConfigCommand() *cobra.Command {
 				}
 			}
 			if key == searchKey {
-				key = "search" // which says whether a key is set
+				key = "search" // show its parent, which says whether a key is set
 			}
 			value := gjson.GetBytes(current, key)
 			if !value.Exists() {

@@ -23,7 +23,7 @@ func newConsoleCommand() *cobra.Command {
 	})
 }
 
-// newAccessCommand makes a command that prints a way into the running server, as text or as JSON.
+// newAccessCommand makes a command that prints how to connect to the running server, as text or as JSON.
 func newAccessCommand(name, short string, describe func(url string, tokens token.Pair) (text string, data any)) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

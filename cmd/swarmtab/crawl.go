@@ -36,7 +36,7 @@ func newBatchCommand() *cobra.Command {
 	}
 	flags := addSiteFlags(cmd, "batch", "urls")
 	cmd.RunE = func(cmd *cobra.Command, urls []string) error {
-		// $(cat urls.txt) makes an argument of each blank line of a file from Windows.
+		// With $(cat urls.txt), each blank line of a Windows file becomes an argument.
 		urls = slices.DeleteFunc(urls, func(url string) bool { return strings.Trim(url, " \t\r\ufeff") == "" })
 		return collect(cmd, flags, urls, swarmtab.Args{"urls": urls})
 	}
@@ -55,7 +55,7 @@ func collect(cmd *cobra.Command, flags *siteFlags, urls []string, positional swa
 		if _, err := a.site(cmd, cmd.Name(), args, &job); err != nil {
 			return err
 		}
-		// Only now, so that a mistyped flag does not cost the last run's file.
+		// Truncate only after the job has started, so that a mistyped flag does not erase the last run's file.
 		if err := out.keep(0); err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ type savedExample struct {
 	Data json.RawMessage `json:"data"`
 }
 
-// teach learns from the examples in a file, and writes to warn which values are not on their pages.
+// teach learns from the examples in a file. It writes a warning to warn for each value that is not on its page.
 func teach(reader *schema.Reader, path string, warn io.Writer) (*schema.Reader, error) {
 	raw, err := readSavedJSON("--examples", path)
 	if raw == nil {

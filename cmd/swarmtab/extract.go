@@ -123,7 +123,7 @@ func readSavedJSON(flag, path string) (json.RawMessage, error) {
 	return document, err
 }
 
-// readSavedFile reads just enough of a huge file for the parser to refuse it.
+// readSavedFile reads a file up to one byte past the parser's limit, so that the parser refuses a huge one.
 func readSavedFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
-// follow writes a job's rows from offset on until the job stops, and says how it went.
+// follow writes a job's rows from offset on until the job stops, and then prints a summary.
 func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, offset int) error {
 	if job.Space != "" {
 		cmd.PrintErrf("Job %s, saved in the space %q.\n", job.Job, job.Space)
@@ -88,7 +88,7 @@ func resumeCommand(cmd *cobra.Command, job, output string) string {
 	return command
 }
 
-// newProgressBar draws only on a terminal that the rows are not going to as well.
+// newProgressBar returns a bar that is drawn only if stderr is a terminal and the rows do not go to one.
 func newProgressBar(stderr io.Writer, out *rowFile) *progressbar.ProgressBar {
 	return progressbar.NewOptions(1,
 		progressbar.OptionSetWriter(stderr),

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// exitBusy tells a command that started a background server that another won the folder.
+	// exitBusy tells the command that started a background server that another server took the data folder first.
 	exitBusy = 3
 	// exitInterrupted is what shells report for Ctrl-C.
 	exitInterrupted = 130

@@ -11,22 +11,21 @@ import (
 )
 
 const (
-	// heapGrowthPercent trades memory for fewer collections: a crawl keeps little and discards much.
+	// heapGrowthPercent uses more memory for fewer collections, since a crawl makes much garbage and keeps little.
 	heapGrowthPercent = 300
-	// memoryBudgetBytes caps that trade. With the program's own code, the process stays under 150 MB.
+	// memoryBudgetBytes caps that growth. With the program's own code, the process stays under 150 MB.
 	memoryBudgetBytes = 88 << 20
-	// busyBytes allocated within a tick mean that work is going on.
+	// busyBytes is the allocation per tick above which the process counts as busy.
 	busyBytes  = 1 << 20
 	memoryTick = 500 * time.Millisecond
-	// quietTicks after work, its memory goes back to the system. Go alone would take minutes.
+	// quietTicks is how long after work ends its memory is returned to the system. Go alone would take minutes.
 	quietTicks = 4
 	// lastingTicks is how long memory must stay live to raise the limit. One large page should not.
 	lastingTicks = 4
 )
 
-// governMemory tunes the collector until ctx ends, unless the owner has. A fixed
-// limit would make a server that really holds more collect without pause, so
-// the limit follows what stays live.
+// governMemory tunes the collector until ctx ends, unless GOGC or GOMEMLIMIT is set. The limit follows the live heap,
+// because a fixed one would make a server that needs more memory collect continuously.
 func governMemory(ctx context.Context) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return

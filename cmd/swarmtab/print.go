@@ -19,7 +19,7 @@ func printJSON(out io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
-// printable makes a site's or an agent's text one line that cannot steer a terminal.
+// printable turns a site's or an agent's text into one line with no terminal control characters.
 func printable(text string) string {
 	return strings.Map(func(char rune) rune {
 		if unicode.IsPrint(char) {

@@ -66,8 +66,8 @@ func agentForJob(cmd *cobra.Command, id string) (*agent, *swarmtab.Status, error
 	return a, &job, err
 }
 
-// resumeOffset is the first row that out lacks. It cuts off a half-written
-// line, once it is sure that the file is this job's.
+// resumeOffset returns the offset of the first row that out lacks. It removes a half-written line, but only after
+// checking that the file belongs to this job.
 func resumeOffset(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile) (int, error) {
 	last, end, err := out.lastRow()
 	switch {

@@ -35,7 +35,7 @@ type rowFile struct {
 type record struct {
 	swarmtab.Row
 	*swarmtab.Envelope
-	// Text and Truncated settle which of the two above gives them.
+	// Text and Truncated override the embedded structs' fields of the same names.
 	Text      *string `json:"text,omitempty"`
 	Truncated bool    `json:"truncated"`
 }
@@ -129,7 +129,7 @@ func (f *rowFile) write(row swarmtab.Row) error {
 
 func (f *rowFile) flush() error { return f.buffer.Flush() }
 
-// sync makes the rows safe from a crash, before the server forgets them.
+// sync writes the rows to disk, so that they survive a crash after the server releases them.
 func (f *rowFile) sync() error {
 	if err := f.flush(); err != nil || f.file == nil {
 		return err

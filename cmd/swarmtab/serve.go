@@ -24,7 +24,7 @@ import (
 const (
 	headerTimeout    = 10 * time.Second
 	keepAliveTimeout = 5 * time.Minute
-	// drainTimeout is how long the last replies get to leave at shutdown.
+	// drainTimeout is how long shutdown waits for the last replies to be sent.
 	drainTimeout = 2 * time.Second
 )
 
@@ -150,7 +150,7 @@ func startServerNode(ctx context.Context, n *node, flags serveFlags, dir datadir
 	return n.startJobs(ctx)
 }
 
-// serveHTTP serves until the node closes. The channel tells of an earlier failure.
+// serveHTTP serves until the node closes. The channel reports a failure before that.
 func serveHTTP(n *node, front *api.Server, listener net.Listener) <-chan error {
 	server := &http.Server{
 		Handler:           front,
@@ -159,7 +159,7 @@ func serveHTTP(n *node, front *api.Server, listener net.Listener) <-chan error {
 		ErrorLog:          slog.NewLogLogger(n.Logger.Handler(), slog.LevelWarn),
 	}
 	n.onClose(func() {
-		n.stopJobs()  // first, so that they pause for the restart and not for their sessions
+		n.stopJobs()  // first, so that jobs pause with reason restart and not session_closed
 		front.Close() // ends the calls and streams that Shutdown would wait for
 		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 		defer cancel()

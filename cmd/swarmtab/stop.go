@@ -28,7 +28,7 @@ func newStopCommand() *cobra.Command {
 				cmd.PrintErrln("No server is running on", dir)
 				return nil
 			}
-			if server.PID <= 0 { // the lock's holder is invisible to us
+			if server.PID <= 0 { // the lock's holder is a process that this one cannot see
 				return fmt.Errorf("the server on %s runs in another container or on another machine: stop it there", dir)
 			}
 			if err := syscall.Kill(server.PID, syscall.SIGTERM); err != nil {
@@ -43,7 +43,7 @@ func newStopCommand() *cobra.Command {
 	}
 }
 
-// awaitExit reports whether the server let go of the folder in time.
+// awaitExit reports whether the server released the data folder in time.
 func awaitExit(dir datadir.Dir, server datadir.Server) bool {
 	for deadline := time.Now().Add(stopPatience); time.Now().Before(deadline); time.Sleep(pollInterval) {
 		if holder, held := dir.Running(); !held || holder.PID != server.PID {

@@ -22,9 +22,11 @@ import (
 const (
 	sessionHeader  = "Swarmtab-Session-Id"
 	defaultTimeout = 240 * time.Second
-	// maxRequestBytes is the server's limit. It hangs up on more, often before its answer can be read.
+	// maxRequestBytes is the server's limit. On a larger request it closes the connection, often
+	// before its error can be read.
 	maxRequestBytes = 4 << 20
-	// idleTimeout is below any server's or proxy's, so that no call is lost to a connection that is just being closed.
+	// idleTimeout is shorter than any server's or proxy's, so that no call is sent on a
+	// connection that is being closed.
 	idleTimeout = time.Second
 )
 
@@ -44,7 +46,7 @@ type Client struct {
 	token   string
 	http    *http.Client
 	session atomic.Pointer[string]
-	// starting is held by the call that starts the session, so that calls made at once share it.
+	// starting is held by the call that starts the session, so that concurrent calls share one session.
 	starting chan struct{}
 }
 
@@ -54,7 +56,7 @@ func New(options Options) (*Client, error) {
 		baseURL:  strings.TrimRight(strings.TrimSpace(cmp.Or(options.BaseURL, os.Getenv("SWARMTAB_URL"))), "/"),
 		token:    strings.TrimSpace(cmp.Or(options.Token, os.Getenv("SWARMTAB_AGENT_TOKEN"))),
 		starting: make(chan struct{}, 1),
-		// The token goes to the server alone: through no proxy, and after no redirect.
+		// Use no proxy and follow no redirect, so that only the server sees the token.
 		http: &http.Client{
 			Transport:     &http.Transport{IdleConnTimeout: idleTimeout},
 			Timeout:       cmp.Or(options.Timeout, defaultTimeout),

@@ -14,9 +14,9 @@ const (
 	rowsPerCall = 1000
 	// longestWait is the longest that the server waits for a job to stop.
 	longestWait = 50 * time.Second
-	// pollInterval applies when less than the server's shortest wait, a second, is to spare.
+	// pollInterval is used when the available wait is under a second, the shortest that the server accepts.
 	pollInterval = 200 * time.Millisecond
-	// keepAlive stops the session from expiring while a reader lingers over a page of rows.
+	// keepAlive is the interval of the calls that keep the session alive while the caller processes a page of rows.
 	keepAlive = time.Second
 )
 
@@ -114,7 +114,8 @@ func (c *Client) WaitJob(ctx context.Context, job string) (*Status, error) {
 	}
 }
 
-// nextWait is the wait of the next status call, within half of a request's timeout. If that is none, it pauses here.
+// nextWait returns the wait for the next status call, at most half of a request's timeout. If that rounds to zero
+// seconds, it sleeps for pollInterval instead.
 func (c *Client) nextWait(wanted time.Duration) (seconds int) {
 	if seconds = int(min(wanted, c.http.Timeout/2).Seconds()); seconds == 0 {
 		time.Sleep(pollInterval)
@@ -127,20 +128,20 @@ func (c *Client) JobResults(ctx context.Context, job string, offset, limit int) 
 	return c.siteStatus(ctx, "status", Args{"job": job, "offset": offset, "limit": limit})
 }
 
-// IterOptions steer IterResults.
+// IterOptions configure IterResults.
 type IterOptions struct {
 	// Offset is the first row wanted. Nil means the first that is still retained.
 	Offset *int
 	// Release frees the rows already yielded when the job pauses for retention.
 	Release bool
-	// BeforeRelease is the last moment to make those rows safe. Its error stops the release.
+	// BeforeRelease runs before those rows are freed, so that the caller can store them. An error stops the release.
 	BeforeRelease func() error
 	// OnStatus sees each status, after its rows were yielded.
 	OnStatus func(*Status)
 }
 
-// IterResults yields every row of a job, waiting while it runs. A pause that it
-// cannot lift, or the job's failure, ends it with a *StoppedError.
+// IterResults yields every row of a job, waiting while it runs. It ends with a *StoppedError if the job fails, or
+// pauses and cannot be resumed by a release.
 func (c *Client) IterResults(ctx context.Context, job string, options IterOptions) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		args := Args{"job": job, "limit": rowsPerCall, "offset": options.Offset}

@@ -45,7 +45,7 @@ type Error struct {
 	// Code is the server's, or the client's own: timeout, connection, http_error or too_large.
 	Code    string `json:"code"`
 	Message string `json:"message"`
-	// Status is the HTTP status, which is 200 when a tool failed and 0 when no reply is at fault.
+	// Status is the HTTP status. It is 200 when a tool failed, and 0 when the error did not come from a reply.
 	Status int `json:"-"`
 	// RetryAfter is set when Status is 429.
 	RetryAfter time.Duration `json:"-"`

@@ -6,7 +6,7 @@ log.setLevel(LogLevel.OFF);
 
 const crawler = new PlaywrightCrawler(
   {
-    // Starting at full concurrency spares it the slow climb of its autoscaler.
+    // Start at full concurrency, so that the autoscaler's slow ramp-up is not measured.
     minConcurrency: 6,
     maxConcurrency: 16,
     launchContext: { launchOptions: { executablePath, args: ["--disable-background-networking"] } },
