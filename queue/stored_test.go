@@ -26,8 +26,8 @@ import (
 
 // The files in testdata/stored are databases as earlier releases wrote them.
 // Every release must open and resume them all, so they are never rewritten. To
-// add one: go test ./queue -run TestStoreDataSet -store NAME
-var storeAs = flag.String("store", "", "write testdata/stored/NAME.json")
+// add a release's: go test ./queue ./schema -run TestStore -store NAME
+var storeAs = flag.String("store", "", "write the data sets of release NAME under testdata/stored")
 
 const (
 	// storedHome has no port that could differ between runs: it is reached only
@@ -47,15 +47,52 @@ const (
 
 // dataSet is the database of a server that was killed, and what that server had shown.
 type dataSet struct {
-	Format int64 `json:"format"`
+	database
 	// Taught and Detached are unfinished crawls, and Batch has ended.
 	Taught   string `json:"taught"`
 	Detached string `json:"detached"`
 	Batch    string `json:"batch"`
 	Monitor  string `json:"monitor"`
 
-	Shown  json.RawMessage            `json:"shown"`
+	Shown json.RawMessage `json:"shown"`
+}
+
+// database is the rows of our own tables. River's are left out, since a lost ticket is made again.
+type database struct {
+	Format int64                      `json:"format"`
 	Tables map[string]json.RawMessage `json:"tables"`
+}
+
+func (in *installation) dump() database {
+	db := database{queuetest.Value[int64](in.t, in.db, `SELECT max(version_id) FROM swarmtab_format`), map[string]json.RawMessage{}}
+	for _, table := range storedTables {
+		db.Tables[table] = queuetest.Value[[]byte](in.t, in.db, `SELECT json_agg(t) FROM `+table+` t`)
+	}
+	return db
+}
+
+// store proves that a data set opens, and writes it to the folder if -store asks for that.
+func store(t *testing.T, folder string, set any, open func(*testing.T, []byte)) {
+	encoded, err := json.MarshalIndent(set, "", " ")
+	require.NoError(t, err)
+	open(t, encoded)
+	if *storeAs != "" {
+		require.NoError(t, os.WriteFile(filepath.Join(folder, *storeAs+".json"), append(encoded, '\n'), 0o644))
+	}
+}
+
+// openEach opens every data set in the folder.
+func openEach(t *testing.T, folder string, open func(*testing.T, []byte)) {
+	t.Parallel()
+	files, _ := filepath.Glob(filepath.Join(folder, "*.json"))
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			encoded, err := os.ReadFile(file)
+			require.NoError(t, err)
+			open(t, encoded)
+		})
+	}
 }
 
 // storedTables is in an order that foreign keys allow.
@@ -109,7 +146,7 @@ func TestStoreDataSet(t *testing.T) {
 		Storage: map[string]identity.Storage{"http://stored.localhost": {Local: map[string]string{"theme": "dark"}, IndexedDB: json.RawMessage(`{"databases":[{"name":"cart","version":1,"stores":[]}],"rawLocal":[]}`)}},
 	}))
 
-	set := dataSet{Tables: map[string]json.RawMessage{}, Format: queuetest.Value[int64](t, in.db, `SELECT max(version_id) FROM swarmtab_format`)}
+	var set dataSet
 	prices := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}}
 	prices.Page.Fields = json.RawMessage(`{"price": "b"}`)
 	site.price.Store(10)
@@ -135,15 +172,8 @@ func TestStoreDataSet(t *testing.T) {
 
 	set.Shown = p.show(a, set)
 	p.kill(in)
-	for _, table := range storedTables {
-		set.Tables[table] = queuetest.Value[[]byte](t, in.db, `SELECT json_agg(t) FROM `+table+` t`)
-	}
-	encoded, err := json.MarshalIndent(set, "", " ")
-	require.NoError(t, err)
-	resumeDataSet(t, encoded)
-	if *storeAs != "" {
-		require.NoError(t, os.WriteFile(filepath.Join("testdata", "stored", *storeAs+".json"), append(encoded, '\n'), 0o644))
-	}
+	set.database = in.dump()
+	store(t, "testdata/stored", set, resumeDataSet)
 }
 
 // show gathers what must read the same after any upgrade.
@@ -182,20 +212,11 @@ func requireStill(t *testing.T, path string, then, now gjson.Result) {
 }
 
 func TestEveryStoredDataSetOpensAndResumes(t *testing.T) {
-	t.Parallel()
-	files, _ := filepath.Glob("testdata/stored/*.json")
-	require.NotEmpty(t, files)
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			encoded, err := os.ReadFile(file)
-			require.NoError(t, err)
-			resumeDataSet(t, encoded)
-		})
-	}
+	openEach(t, "testdata/stored", resumeDataSet)
 }
 
 // upgrade loads the tables in their own format, and migrates from there.
-func (set dataSet) upgrade(t *testing.T) *installation {
+func (set database) upgrade(t *testing.T) *installation {
 	db, err := pgxpool.New(t.Context(), pgtest.URL(t))
 	require.NoError(t, err)
 	t.Cleanup(db.Close)
