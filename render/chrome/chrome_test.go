@@ -78,18 +78,51 @@ func TestEventsArriveInOrderUntilThePageEnds(t *testing.T) {
 	assert.ErrorIs(t, err, chrome.ErrBrowserLost)
 }
 
+// withServices is a script that starts the browser, which follows it, without the flags that quiet its services.
+const withServices = `for flag; do
+	shift
+	case $flag in
+	--disable-background-networking | --disable-component-update | --disable-features=* | *=https://no-network.invalid:1) ;;
+	*) set -- "$@" "$flag" ;;
+	esac
+done
+exec `
+
 func TestTheFullBrowserMakesNoRequestsOfItsOwn(t *testing.T) {
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		t.Errorf("unasked request: %s %s", r.Method, r.RequestURI)
-		w.WriteHeader(http.StatusForbidden)
-	}))
-	defer proxy.Close()
+	t.Parallel()
+	// launch opens a page in a browser whose only way out is a proxy that refuses everything.
+	launch := func(path string) (*chrome.Target, <-chan string) {
+		hosts := make(chan string, 1000)
+		proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			hosts <- r.Host
+			w.WriteHeader(http.StatusForbidden)
+		}))
+		t.Cleanup(proxy.Close)
+		browser, err := chrome.Launch(t.Context(), chrome.Options{ExecPath: path, ProfileDir: t.TempDir(), Proxy: proxy.Listener.Addr().String()})
+		require.NoError(t, err)
+		t.Cleanup(browser.Close)
+		page, err := browser.OpenPage(t.Context(), "")
+		require.NoError(t, err)
+		return page, hosts
+	}
+	first := func(hosts <-chan string) string {
+		select {
+		case host := <-hosts:
+			return host
+		case <-time.After(time.Minute):
+			return ""
+		}
+	}
 	path, err := chrome.FindFull("")
 	require.NoError(t, err)
-	browser, err := chrome.Launch(t.Context(), chrome.Options{ExecPath: path, ProfileDir: t.TempDir(), Proxy: proxy.Listener.Addr().String()})
+	page, asked := launch(path)
+	servicesStarted := time.After(4 * time.Second)
+
+	_, unquieted := launch(program(t, t.TempDir(), "chromium", withServices+"'"+path+`' "$@"`))
+	require.NotEmpty(t, first(unquieted), "a browser that started later, with its services on, has to be caught")
+	<-servicesStarted
+
+	_, err = chrome.Eval[any](t.Context(), page, `() => { new Image().src = 'http://page.invalid/' }`)
 	require.NoError(t, err)
-	defer browser.Close()
-	_, err = browser.OpenPage(t.Context(), "")
-	require.NoError(t, err)
-	time.Sleep(4 * time.Second) // its services start within this time
+	assert.Equal(t, "page.invalid", first(asked), "the page's own request has to be the first")
 }

@@ -294,11 +294,17 @@ func TestClickDoesNotWaitForAClockOrAnEarlierRequest(t *testing.T) {
 	a := newAgent(t)
 	a.slow("/poll", time.Hour, "")
 	a.open("/", `<button onclick="note('click')">Go</button><p id=clock><script>setInterval(() => clock.textContent = Date.now(), 50)</script>`)
-	a.ask(`void fetch('/poll')`)
-	began := time.Now()
-	a.click(0)
-	assert.Less(t, time.Since(began), 4*time.Second, "waiting for either would take 5 seconds or more")
-	a.saw("click")
+	// A click that waited for either would outlast the page's timer every time. On a busy machine one that
+	// does not may be late as well, so a single click that is early is the proof.
+	for try := 1; ; try++ {
+		a.ask(fmt.Sprintf(`void (seen = [], fetch('/poll?try=%d'), setTimeout(() => window.late = %[1]d, 4000))`, try))
+		a.click(0)
+		a.saw("click")
+		if a.ask(fmt.Sprint("window.late === ", try)) == false {
+			return
+		}
+		require.Less(t, try, 5, "every click waited")
+	}
 }
 
 func TestInputIsNotRepeatedAfterATimeout(t *testing.T) {

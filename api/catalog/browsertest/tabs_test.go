@@ -62,12 +62,18 @@ func TestTabs(t *testing.T) {
 func TestOneTabInAnEndlessLoopHoldsUpNothingElse(t *testing.T) {
 	a := newAgent(t)
 	a.serve("/fine", `<button onclick="note('fine')">Fine</button>`)
-	a.open("/", `<button onclick="for (;;);">Hang</button>`)
+	hanging := make(chan struct{})
+	a.HandleFunc("/hanging", func(http.ResponseWriter, *http.Request) { close(hanging) })
+	a.open("/", `<button onclick="const tell = new XMLHttpRequest; tell.open('GET', '/hanging', false); tell.send(); for (;;);">Hang</button>`)
 	other := a.agent(a.Site, policy.Given{Loopback: true})
 	a.set(`{"page_seconds": 8}`)
 	hung := make(chan reply)
 	go func() { hung <- a.try("click", args{"ref": 0}) }()
-	time.Sleep(500 * time.Millisecond)
+	select {
+	case <-hanging:
+	case early := <-hung:
+		t.Fatalf("the click never reached the page: %s", early.Said)
+	}
 
 	for _, who := range []*agent{other, a} {
 		who.do("tabs", args{"action": "new", "url": a.URL + "/fine"})
