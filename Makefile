@@ -5,6 +5,11 @@ OUTSIDE_CLIENTS := cmd/swarmtab/e2e/clients/node_modules
 JS_LINTERS := .lint/node_modules
 PYTHON_LINTERS := .tools/python/bin/mypy
 
+# A Node that is older than the SDK supports, or has no npm, gives way to the one in .tools.
+ifneq ($(shell command -v npm >/dev/null && node -p 'parseInt(process.versions.node) >= 20' 2>/dev/null),true)
+export PATH := $(CURDIR)/$(dir $(NODE22)):$(PATH)
+endif
+
 # For `make run`: a site of your own, its schema, and more flags for the crawl.
 URL ?=
 SCHEMA ?= examples/shop/product.json
@@ -14,8 +19,10 @@ export URL SCHEMA OUT
 
 # Fixes the cases of the property tests, and the faults of `make chaos`.
 SEED ?= 1
+# Tests of one package that run at once. Many wait for a lease or a slow page, so cores are not the bound.
+AT_ONCE ?= 4
 
-.PHONY: bench build chaos dist run test lint lint-scripts generate sdk
+.PHONY: bench build chaos dist freeze race run test lint lint-scripts generate sdk
 
 # The tag leaves out a codec of gin that nothing uses: 9 MB.
 build:
@@ -27,8 +34,8 @@ dist:
 
 # Builds the npm package and the wheel.
 PACKAGES ?= dist
-sdk:
-	@deploy/install.sh node flit
+sdk: $(NODE22)
+	@deploy/install.sh flit
 	mkdir -p "$(PACKAGES)"
 	npm pack --silent --pack-destination "$(PACKAGES)" ./sdk/node
 	cd sdk/python && flit build --format wheel
@@ -44,13 +51,26 @@ else
 endif
 	@echo "The rows are in $$OUT. The first one:" && head -n 1 "$$OUT"
 
-# The end-to-end tests run a binary that Go's test cache cannot see, hence -count.
+# Go reruns only the packages whose inputs changed, and those that run the binary, which is touched here.
+# `make lint` runs go vet. The slow packages are listed first so that none of them ends the run alone.
+GO_TEST = RAPID_SEED=$(SEED) go test -vet=off -timeout 30m
+SLOW = ./cmd/swarmtab/e2e/... ./render ./api/catalog/browsertest ./queue
 test: build $(NODE22) $(OUTSIDE_CLIENTS)
-	@deploy/install.sh postgres headless-shell chromium xvfb nginx python3 flit
-	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" RAPID_SEED=$(SEED) go test -count=1 -timeout 30m ./...
+	@deploy/install.sh postgres headless-shell chromium xvfb nginx ps python3 pip flit
+	@touch bin/swarmtab
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(TEST_FLAGS) -parallel $(AT_ONCE) $(SLOW) ./...
+
+# The packages whose state is shared between goroutines, under the race detector.
+race:
+	@deploy/install.sh postgres headless-shell chromium ps gcc
+	$(GO_TEST) -race -parallel $(AT_ONCE) ./api/... ./queue/... ./render/... ./crawl/...
+
+# Run this at a release: what is there today may then never be removed.
+freeze: build $(NODE22)
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test ./cmd/swarmtab -run Surface -freeze
 
 # The fault suite at full length; then its crowd and its races again, under the race detector.
-CHAOS = go test -count=1 -v -timeout 60m ./cmd/swarmtab/e2e/chaos -long -seed $(SEED)
+CHAOS = go test -count=1 -v -timeout 60m -parallel $(AT_ONCE) ./cmd/swarmtab/e2e/chaos -long -seed $(SEED)
 chaos: build
 	@deploy/install.sh postgres headless-shell
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(CHAOS)
@@ -70,10 +90,6 @@ lint-scripts: $(NODE22) $(JS_LINTERS) $(PYTHON_LINTERS)
 	.tools/python/bin/ruff format --check
 	.tools/python/bin/mypy
 
-$(JS_LINTERS): .lint/package-lock.json
-	@deploy/install.sh node
-	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
-
 $(PYTHON_LINTERS): .lint/requirements.txt
 	if command -v micromamba >/dev/null; then micromamba create -q -y -p "$(CURDIR)/.tools/python" -c conda-forge $$(cat $<); \
 	else deploy/install.sh python-venv && python3 -m venv .tools/python && .tools/python/bin/pip install -q -r $<; fi
@@ -82,23 +98,18 @@ $(PYTHON_LINTERS): .lint/requirements.txt
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 
-# Debian and Ubuntu ship an older Node, so this one comes from conda-forge unless yours will do.
 $(NODE22):
-	@deploy/install.sh node
-	@if [ "$$(node -p 'parseInt(process.versions.node)')" -ge 22 ]; then mkdir -p $(@D) && ln -sf "$$(command -v node)" $@; \
-	elif command -v micromamba >/dev/null; then micromamba create -q -y -p "$(CURDIR)/.tools/node22" -c conda-forge nodejs=22; \
-	else echo "The tests need Node 22 or newer. Put it on PATH, or install micromamba, which will fetch it." >&2; exit 1; fi
+	deploy/node22.sh "$(CURDIR)/.tools/node22"
 
-$(OUTSIDE_CLIENTS): $(dir $(OUTSIDE_CLIENTS))package-lock.json
-	@deploy/install.sh node
+$(OUTSIDE_CLIENTS) $(JS_LINTERS): %/node_modules: %/package-lock.json | $(NODE22)
 	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 generate:
 	go test ./api/catalog -run 'Match.*TheCatalogue' -update
 
 # BENCH takes flags, such as BENCH='-only shop -runs 5'. The real sites are Debian's documentation packages.
-bench: build
-	@deploy/install.sh postgres headless-shell node scrapy doc-sites
+bench: build $(NODE22)
+	@deploy/install.sh postgres headless-shell scrapy doc-sites
 	cd cmd/swarmbench/peers && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
 	go build -o bin/swarmbench ./cmd/swarmbench
 	bin/swarmbench $(BENCH)

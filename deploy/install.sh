@@ -2,7 +2,7 @@
 # Installs those of the named programs that are missing: with apt on Debian and
 # Ubuntu, and with Homebrew on a Mac.
 #
-#   deploy/install.sh postgres chromium node
+#   deploy/install.sh postgres chromium nginx
 set -eu
 
 on_path() { command -v "$1" >/dev/null 2>&1; }
@@ -22,7 +22,7 @@ installed() {
 	headless-shell) on_path chromium-headless-shell || installed chromium ;;
 	chromium) on_path chromium || on_path chromium-browser || on_path google-chrome ||
 		any_executable /Applications/Chromium.app/Contents/MacOS/Chromium "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" ;;
-	node) on_path node && on_path npm ;;
+	pip) python3 -m pip --version >/dev/null 2>&1 ;;
 	python-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
 	nginx) on_path nginx || any_executable /usr/sbin/nginx ;;
 	xvfb) on_path Xvfb || [ "$(uname)" = Darwin ] ;; # a Mac has its own display
@@ -35,7 +35,10 @@ apt_packages() {
 	case $1 in
 	postgres) echo postgresql ;;
 	headless-shell) echo chromium-headless-shell ;;
-	node) echo nodejs npm ;;
+	ps) echo procps ;;
+	pip) echo python3-pip ;;
+	gcc) echo gcc libc6-dev ;;
+	curl) echo curl ca-certificates ;;
 	python-venv) echo python3-venv ;;
 	nginx) echo nginx-light ;;
 	scrapy) echo python3-scrapy ;;
@@ -48,7 +51,7 @@ brew_install() {
 	case $1 in
 	postgres) brew install postgresql@17 ;;
 	headless-shell | chromium) installed chromium || brew install --cask google-chrome ;;
-	python-venv) brew install python3 ;;
+	pip | python-venv) brew install python3 ;;
 	*) brew install "$1" ;;
 	esac
 }

@@ -1,4 +1,4 @@
-package migrations
+package migrations_test
 
 import (
 	"testing"
@@ -8,23 +8,24 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
+	"github.com/swarmtab/swarmtab/migrations"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
 func TestProcessesMayStartTogetherButNotOnANewerFormat(t *testing.T) {
-	pool, err := pgxpool.New(t.Context(), pgtest.URL(t))
+	pool, err := pgxpool.New(t.Context(), pgtest.EmptyURL(t))
 	require.NoError(t, err)
 	defer pool.Close()
 	var starts errgroup.Group
 	for range 5 {
-		starts.Go(func() error { return Apply(t.Context(), pool) })
+		starts.Go(func() error { return migrations.Apply(t.Context(), pool) })
 	}
 	require.NoError(t, starts.Wait())
 
 	_, err = pool.Exec(t.Context(), `INSERT INTO swarmtab_format (version_id, is_applied) VALUES (999, true)`)
 	require.NoError(t, err)
-	var newer *NewerFormatError
-	require.ErrorAs(t, Apply(t.Context(), pool), &newer)
+	var newer *migrations.NewerFormatError
+	require.ErrorAs(t, migrations.Apply(t.Context(), pool), &newer)
 	require.EqualValues(t, 999, newer.Stored)
 }

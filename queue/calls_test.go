@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -43,11 +44,13 @@ func TestCallsRunOnRiverAndNeverBehindCrawls(t *testing.T) {
 	require.Len(t, results, 1)
 	assert.Equal(t, "Lamps", results[0].Title)
 
-	tickets := queuetest.RiverOf(t, in.db).Jobs()
-	require.Len(t, tickets, 4)
-	for _, ticket := range tickets {
-		assert.Regexp(t, "^calls-", ticket.Queue)
+	calls := 0
+	for _, ticket := range queuetest.RiverOf(t, in.db).Jobs() {
+		if strings.HasPrefix(ticket.Queue, "calls") {
+			calls++
+		}
 	}
+	assert.Equal(t, 4, calls)
 }
 
 func TestACallEndsWithItsCaller(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/deploy/postgres"
+	"github.com/swarmtab/swarmtab/migrations"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -154,6 +155,7 @@ func TestARestartOfPostgresIsRiddenOut(t *testing.T) {
 	require.NoError(t, err)
 	t.Cleanup(cluster.Stop)
 	in := &installation{t: t, db: queuetest.PoolAt(t, cluster.URL()), artifacts: t.TempDir()}
+	require.NoError(t, migrations.Apply(t.Context(), in.db))
 	p, shop, other := in.serve(workers(0)), openShop(t, 90, 20), openShop(t, 90, 20)
 	in.worker()
 	private := p.submit(p.agent("ada", ""), other.spec())

@@ -217,7 +217,7 @@ func TestEveryStoredDataSetOpensAndResumes(t *testing.T) {
 
 // upgrade loads the tables in their own format, and migrates from there.
 func (set database) upgrade(t *testing.T) *installation {
-	db, err := pgxpool.New(t.Context(), pgtest.URL(t))
+	db, err := pgxpool.New(t.Context(), pgtest.EmptyURL(t))
 	require.NoError(t, err)
 	t.Cleanup(db.Close)
 	require.NoError(t, migrations.ApplyUpTo(t.Context(), db, set.Format))

@@ -85,6 +85,7 @@ func crawlShop(t testing.TB, pool *render.Pool, style sitetest.Style) (products 
 }
 
 func TestScriptBuiltShopMatchesTheServerRenderedOne(t *testing.T) {
+	t.Parallel()
 	pool := rendertest.Pool(t)
 	served := crawlShop(t, pool, sitetest.Labels)
 	require.Zero(t, pool.Stats().Launches, "a server-rendered site started Chromium")
@@ -101,6 +102,7 @@ func BenchmarkScriptShop(b *testing.B) {
 }
 
 func TestHashRoutesAreEachRenderedAndKept(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": `<div id="app"></div><script>
 		app.innerHTML = location.hash ? '<p>Route ' + location.hash.slice(2) : '<a href="#/one">One</a> <a href="#/two">Two</a>'</script>`})
 	rows := runJob(t, shared, asText(crawl.KindCrawl, "", site.URL), crawl.Limits{})
@@ -136,11 +138,16 @@ func TestAnEndlessScriptFailsOnePageOfTen(t *testing.T) {
 }
 
 func TestABrowserCrashNeverBecomesARow(t *testing.T) {
+	t.Parallel()
 	requireRowsDespite(t, "--remote-debugging-pipe", 2)
 }
 
-func TestAKilledTabNeverBecomesARow(t *testing.T) { requireRowsDespite(t, "--type=renderer", 1) }
+func TestAKilledTabNeverBecomesARow(t *testing.T) {
+	t.Parallel()
+	requireRowsDespite(t, "--type=renderer", 1)
+}
 
+// It runs alone: Linux refuses to run a new script while another test's fork still has it open.
 func TestABrowserThatIsKilledAsItStartsNeverBecomesARow(t *testing.T) {
 	browser, err := chrome.Find("")
 	require.NoError(t, err)
@@ -171,6 +178,7 @@ func requireRowsDespite(t *testing.T, killed string, launches int) {
 }
 
 func TestAScriptRedirectThatEndsIn404IsAFailure(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": `<body><script>location = '/gone'</script>`})
 	row := runJob(t, shared, asText(crawl.KindScrape, "always", site.URL), crawl.Limits{})[0]
 	assert.Equal(t, http.StatusNotFound, row.Status)
@@ -179,6 +187,7 @@ func TestAScriptRedirectThatEndsIn404IsAFailure(t *testing.T) {
 }
 
 func TestRetryAfterIsHeededInTheBrowser(t *testing.T) {
+	t.Parallel()
 	var refused atomic.Pointer[time.Time]
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if refused.CompareAndSwap(nil, new(time.Now())) {
@@ -194,6 +203,7 @@ func TestRetryAfterIsHeededInTheBrowser(t *testing.T) {
 }
 
 func TestEncodingsReadTheSameByHTTPAndInTheBrowser(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, nil)
 	for name, page := range map[string]struct{ contentType, body, want string }{
 		"meta":   {"text/html", "<meta charset=Shift_JIS><p>\x93\xfa\x96\x7b", "日本"},

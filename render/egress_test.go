@@ -41,6 +41,7 @@ func eachBrowserPath(t *testing.T, test func(t *testing.T, path string)) {
 }
 
 func TestASiteWithoutAGrantSeesNoConnection(t *testing.T) {
+	t.Parallel()
 	eachBrowser(t, func(t *testing.T, pool *render.Pool) {
 		var connections atomic.Int32
 		b := httptest.NewUnstartedServer(http.NotFoundHandler())
@@ -66,6 +67,7 @@ func TestASiteWithoutAGrantSeesNoConnection(t *testing.T) {
 }
 
 func TestWebRTCSendsNoUDP(t *testing.T) {
+	t.Parallel()
 	eachBrowser(t, func(t *testing.T, pool *render.Pool) {
 		stun, err := net.ListenPacket("udp", "127.0.0.1:0")
 		require.NoError(t, err)
@@ -87,6 +89,7 @@ func TestWebRTCSendsNoUDP(t *testing.T) {
 }
 
 func TestHeadersGoOnlyToTheNamedHost(t *testing.T) {
+	t.Parallel()
 	eachBrowser(t, func(t *testing.T, pool *render.Pool) {
 		site := rendertest.Serve(t, nil)
 		named, other := site.URL, site.CrossSiteURL
@@ -119,6 +122,7 @@ func TestHeadersGoOnlyToTheNamedHost(t *testing.T) {
 }
 
 func TestExtensionsGetABrowserOfTheirOwn(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "<body>page"})
 	folder := t.TempDir()
 	for name, text := range map[string]string{

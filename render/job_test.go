@@ -41,6 +41,7 @@ func renderText(t testing.TB, job *render.JobRenderer, url string, actions ...lo
 }
 
 func TestAPagePastTheBoundIsTooLargeWhetherSentOrBuilt(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "fine", "/built": `<body><script>document.body.dataset.filler = 'x'.repeat(2 << 20)</script>`})
 	site.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
@@ -60,6 +61,7 @@ func TestAPagePastTheBoundIsTooLargeWhetherSentOrBuilt(t *testing.T) {
 }
 
 func TestNoPageLeavesStateForTheNext(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": `<body>page<script>
 		const scribble = () => { localStorage.a = sessionStorage.b = window.name = 'x'; document.cookie = 'c=x' };
 		const found = [localStorage.length, sessionStorage.length, window.name, document.cookie, window.left, history.length];
@@ -79,6 +81,7 @@ func TestNoPageLeavesStateForTheNext(t *testing.T) {
 }
 
 func TestJobCookiesGoInAndComeOut(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": `<body><script>document.write(document.cookie); document.cookie = 'fresh=2'</script>`})
 	rendered := mustRender(t, newJob(t, shared, identity.Identity{}), load.RenderRequest{URL: site.URL, Cookies: []identity.Cookie{
 		{Name: "given", Value: "1", Domain: "127.0.0.1"}, {Name: "__Host-invalid", Value: "1", Domain: "127.0.0.1"},
@@ -91,6 +94,7 @@ func TestJobCookiesGoInAndComeOut(t *testing.T) {
 }
 
 func TestImagesLoadOnlyForScreenshots(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": `<style>@font-face {font-family: f; src: url(/heavy/font)} body {font-family: f; background: red}</style>
 		text<img src="/heavy/image" onerror="this.remove()"><video src="/heavy/video" autoplay muted></video>`})
 	var heavy atomic.Int32
@@ -108,6 +112,7 @@ func TestImagesLoadOnlyForScreenshots(t *testing.T) {
 }
 
 func TestDialogsAndPopupsDoNotHoldAJob(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/popup": `<script>alert('popup')</script>`, "/frame": `<script>alert('frame')</script>`})
 	site.Page("/", `<body><iframe src="`+site.CrossSiteURL+`/frame"></iframe><script>
 		alert('hello'); open('/popup'); open('/popup', '_blank', 'noopener');
@@ -122,6 +127,7 @@ func TestDialogsAndPopupsDoNotHoldAJob(t *testing.T) {
 }
 
 func TestOpenShadowRootsAreInTheHTML(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": `<x-card><b slot="name">Lamp</b><i slot="unused">unseen</i></x-card><script>
 		customElements.define('x-card', class extends HTMLElement { connectedCallback() {
 			this.attachShadow({mode: 'open'}).innerHTML = '<h1><slot name="name">unnamed</slot></h1><slot name="note">No note</slot><p></p>';
@@ -131,6 +137,7 @@ func TestOpenShadowRootsAreInTheHTML(t *testing.T) {
 }
 
 func TestActionsWorkThePage(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{
 		"/":     `<button onclick="setTimeout(() => f.hidden = false, 300)">Search</button><form id="f" action="/list" hidden><input name="q"></form>`,
 		"/more": "and more",
@@ -149,6 +156,7 @@ func TestActionsWorkThePage(t *testing.T) {
 }
 
 func TestWithoutChromiumTheRenderSaysSo(t *testing.T) {
+	t.Parallel()
 	pool := render.NewPool(render.Config{ExecPath: t.TempDir() + "/absent"})
 	defer pool.Close()
 	_, err := newJob(t, pool, identity.Identity{}).Render(t.Context(), load.RenderRequest{URL: rendertest.Serve(t, nil).URL})

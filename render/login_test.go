@@ -52,6 +52,7 @@ const databaseHelpers = `<script>
 </script>`
 
 func TestLoginSurvivesIntoSessionsAndJobs(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{
 		"/in": databaseHelpers + `signed in<script>
 			localStorage.token = 'tök'; localStorage.packed = '\ud800x'; sessionStorage.passing = 1;
@@ -86,6 +87,7 @@ func TestLoginSurvivesIntoSessionsAndJobs(t *testing.T) {
 }
 
 func TestEveryChangeIsSavedWithoutAClose(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": databaseHelpers + "home"})
 	var v vault
 	tab := rendertest.Tab(t, rendertest.Context(t, shared, render.ContextOptions{OnLogin: v.save}), site.URL)
@@ -102,6 +104,7 @@ func TestEveryChangeIsSavedWithoutAClose(t *testing.T) {
 }
 
 func TestASaveThatFailsIsMadeAgain(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "<script>document.cookie = 'c=in-a-cookie'</script>"})
 	var v vault
 	var tries atomic.Int64
@@ -115,6 +118,7 @@ func TestASaveThatFailsIsMadeAgain(t *testing.T) {
 }
 
 func TestAHugeDatabaseIsLeftOutAndTheSmallOneKept(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": databaseHelpers + "home"})
 	c := rendertest.Context(t, shared, render.ContextOptions{})
 	rendertest.Eval[any](t, rendertest.Tab(t, c, site.URL), `await put('cache', {id: 1, blob: 'x'.repeat(5 << 20)}), await put('auth', {id: 'token'})`)
@@ -125,6 +129,7 @@ func TestAHugeDatabaseIsLeftOutAndTheSmallOneKept(t *testing.T) {
 }
 
 func TestFailedRestoreLeavesTheOldSave(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, nil)
 	good := identity.Cookie{Name: "sid", Value: "1", Domain: "127.0.0.1"}
 	for name, broken := range map[string]identity.Login{
@@ -146,6 +151,7 @@ func TestFailedRestoreLeavesTheOldSave(t *testing.T) {
 }
 
 func TestRestoreAsksNothingOfTheSiteAndKeepsUnvisitedOrigins(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, nil)
 	var requests atomic.Int32
 	site.HandleFunc("/", func(http.ResponseWriter, *http.Request) { requests.Add(1) })

@@ -84,6 +84,7 @@ func hang(site *rendertest.Site, path string) <-chan struct{} {
 }
 
 func TestChromiumStartsOnNeedAndStopsWhenIdle(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home"})
 	pool, dir := ownPool(t, render.Config{IdleTimeout: 50 * time.Millisecond})
 	job := newJob(t, pool, identity.Identity{})
@@ -102,6 +103,7 @@ func TestChromiumStartsOnNeedAndStopsWhenIdle(t *testing.T) {
 }
 
 func TestContextsShareNothingAndWriteNothingToDisk(t *testing.T) {
+	t.Parallel()
 	const secret = "a-private-value"
 	site := rendertest.Serve(t, map[string]string{"/" + secret: secret, "/": "home"})
 	eachBrowserPath(t, func(t *testing.T, path string) {
@@ -126,6 +128,7 @@ func TestContextsShareNothingAndWriteNothingToDisk(t *testing.T) {
 }
 
 func TestAKilledBrowserIsNoPagesFault(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home"})
 	asked := hang(site, "/hang")
 	pool, dir := ownPool(t, render.Config{})
@@ -164,6 +167,7 @@ func TestAFrozenBrowserIsReplaced(t *testing.T) {
 }
 
 func TestAKilledRendererFailsOnlyItsPage(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home", "/busy": `<script src="/hang"></script>`})
 	asked := hang(site, "/hang")
 	pool, dir := ownPool(t, render.Config{})
@@ -181,6 +185,7 @@ func TestAKilledRendererFailsOnlyItsPage(t *testing.T) {
 }
 
 func TestCancelledRendersLeaveNothingBehind(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": `<body><script>fetch('/text').then(r => r.text()).then(text => document.body.append(text))</script>`})
 	site.HandleFunc("/text", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "built") })
 	pool, dir := ownPool(t, render.Config{JobTabs: 4})
@@ -223,6 +228,7 @@ func TestCancelledRendersLeaveNothingBehind(t *testing.T) {
 }
 
 func TestJobsShareTheTabBoundAndAgentsDoNotQueue(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home"})
 	asked := hang(site, "/hang")
 	pool, _ := ownPool(t, render.Config{JobTabs: 2})
@@ -246,6 +252,7 @@ func TestJobsShareTheTabBoundAndAgentsDoNotQueue(t *testing.T) {
 }
 
 func TestPopupsStopAtTheTabLimit(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home"})
 	c := rendertest.Context(t, shared, render.ContextOptions{})
 	rendertest.Eval[any](t, rendertest.Tab(t, c, site.URL), fmt.Sprintf(`void Array.from({length: %d}, () => open())`, render.MaxTabs+3))
@@ -266,6 +273,7 @@ func holdABrowser(t *testing.T, profileDir string) {
 }
 
 func TestKillLeavesNoOrphan(t *testing.T) {
+	t.Parallel()
 	if dir := os.Getenv("SWARMTAB_TEST_PROFILE_DIR"); dir != "" {
 		holdABrowser(t, dir)
 		return
@@ -300,6 +308,7 @@ func TestKillLeavesNoOrphan(t *testing.T) {
 }
 
 func TestAClosedPoolRefusesWork(t *testing.T) {
+	t.Parallel()
 	pool := rendertest.Pool(t)
 	c := rendertest.Context(t, pool, render.ContextOptions{})
 	pool.Close()

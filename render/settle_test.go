@@ -51,6 +51,7 @@ func busySite(t *testing.T, body, script string) *rendertest.Site {
 }
 
 func TestLateContentIsWaitedFor(t *testing.T) {
+	t.Parallel()
 	// The cases mostly sleep, so they run together; t.Parallel would allow only one a core.
 	pool, _ := ownPool(t, render.Config{JobTabs: 16})
 	var cases sync.WaitGroup
@@ -84,6 +85,7 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 
 // The page counts the seconds that it was kept open, so the machine's load matters little.
 func TestEndlessWorkDoesNotHoldAPage(t *testing.T) {
+	t.Parallel()
 	for name, script := range map[string]string{
 		"nothing":                 ``,
 		"an interval clock":       `setInterval(() => show(Date.now()), 100)`,
@@ -111,6 +113,7 @@ func TestAnUnansweredRequestIsGivenUp(t *testing.T) {
 }
 
 func TestEachClickIsWaitedForLikeTheFirst(t *testing.T) {
+	t.Parallel()
 	site := busySite(t, "<button>Add</button>", `let n = 0; document.querySelector('button').onclick = async () => { await sleep(100); await get('/after/100ms'); show(++n) }`)
 	tab := rendertest.Tab(t, rendertest.Context(t, shared, render.ContextOptions{}), site.URL)
 	page := control.New(tab, nil)

@@ -31,6 +31,7 @@ func receive[T any](t *testing.T, from <-chan T) T {
 }
 
 func TestNavigateReportsTheFinalDocument(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/script": `<script>location.replace('/moved')</script>`})
 	site.Handle("/moved", http.RedirectHandler("/gone#part", http.StatusFound))
 	site.HandleFunc("/empty", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
@@ -43,6 +44,7 @@ func TestNavigateReportsTheFinalDocument(t *testing.T) {
 }
 
 func TestNavigateNamesTheFailure(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home"})
 	site.HandleFunc("/reset", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	tab := rendertest.Tab(t, rendertest.Context(t, shared, render.ContextOptions{}), site.URL)
@@ -56,6 +58,7 @@ func TestNavigateNamesTheFailure(t *testing.T) {
 }
 
 func TestPopupIsAnnouncedBeforeItRuns(t *testing.T) {
+	t.Parallel()
 	for _, features := range []string{"", "noopener"} {
 		site := rendertest.Serve(t, map[string]string{"/": "home", "/popup": `<script>alert('first thing')</script>popup`})
 		alerts := make(chan *render.Tab, 1)
@@ -78,6 +81,7 @@ func TestPopupIsAnnouncedBeforeItRuns(t *testing.T) {
 }
 
 func TestCrossSiteFramesAreAttached(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/inner": "inside"})
 	site.Page("/", `<iframe src="`+site.CrossSiteURL+`/inner"></iframe>`)
 	tab := rendertest.Tab(t, rendertest.Context(t, shared, render.ContextOptions{}), site.URL)
@@ -88,6 +92,7 @@ func TestCrossSiteFramesAreAttached(t *testing.T) {
 }
 
 func TestCrashFailsCallsAtOnce(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home"})
 	c := rendertest.Context(t, shared, render.ContextOptions{})
 	tab := rendertest.Tab(t, c, site.URL)
@@ -97,6 +102,7 @@ func TestCrashFailsCallsAtOnce(t *testing.T) {
 }
 
 func TestStuckTabTimesOutAndCloses(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home", "/loop": `<script>for (;;);</script>`})
 	c := rendertest.Context(t, shared, render.ContextOptions{})
 	stuck, other := rendertest.Tab(t, c, site.URL), rendertest.Tab(t, c, site.URL)
@@ -109,6 +115,7 @@ func TestStuckTabTimesOutAndCloses(t *testing.T) {
 }
 
 func TestDownloadsReachOnlyTheirContext(t *testing.T) {
+	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "home"})
 	site.HandleFunc("/file", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", "attachment; filename=report.csv")
@@ -132,6 +139,7 @@ func TestDownloadsReachOnlyTheirContext(t *testing.T) {
 }
 
 func TestNavigationsThatLoadNoNewPageDoNotHang(t *testing.T) {
+	t.Parallel()
 	eachBrowser(t, func(t *testing.T, pool *render.Pool) {
 		site := rendertest.Serve(t, map[string]string{"/": "home"})
 		site.HandleFunc("/nothing", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })

@@ -1,6 +1,7 @@
 package load_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -113,14 +114,14 @@ func TestALoadThatPanicsGivesBackItsRoom(t *testing.T) {
 	t.Parallel()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/plain")
-		_, _ = w.Write(make([]byte, 3<<20))
+		_, _ = w.Write(bytes.Repeat([]byte("x"), 3<<20))
 	}))
 	t.Cleanup(site.Close)
 	loader := newLoader(t, nil)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	for range 20 { // more than there is room for
-		request, asked := requestFor(site.URL), 0
+		request, asked := requestFor(site.URL+"/"), 0
 		request.MaxBytes = 4 << 20
 		request.Wants = func(scope.URL, fetch.Kind) bool {
 			if asked++; asked > 1 {

@@ -195,7 +195,7 @@ func (c *Cluster) flags() []string {
 		"--log_min_error_statement=panic", // keeps statements out of the log
 	}
 	if c.options.Disposable {
-		flags = append(flags, "--fsync=off", "--max_connections=400")
+		flags = append(flags, "--fsync=off", "--wal_level=minimal", "--max_wal_senders=0", "--autovacuum=off", "--max_connections=400")
 	}
 	return flags
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
-	"github.com/swarmtab/swarmtab/migrations"
 	"github.com/swarmtab/swarmtab/queue/seal"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -16,13 +15,12 @@ import (
 // Pool connects to a new, migrated database. The package's TestMain must call pgtest.Main.
 func Pool(t testing.TB) *pgxpool.Pool { return PoolAt(t, pgtest.URL(t)) }
 
-// PoolAt connects to the database at url, and migrates it.
+// PoolAt connects to the database at url.
 func PoolAt(t testing.TB, url string) *pgxpool.Pool {
 	t.Helper()
 	pool, err := pgxpool.New(t.Context(), url)
 	require.NoError(t, err)
 	t.Cleanup(pool.Close)
-	require.NoError(t, migrations.Apply(t.Context(), pool))
 	return pool
 }
 

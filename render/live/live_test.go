@@ -43,6 +43,7 @@ func watch(t *testing.T, tab *render.Tab) (awaitColour func(string)) {
 }
 
 func TestEveryWatcherSeesThePresentAndEachLastChange(t *testing.T) {
+	t.Parallel()
 	tab, site := openPage(t, `<body style="background: red">text`)
 	first := watch(t, tab)
 	first("red")
@@ -61,6 +62,7 @@ func TestEveryWatcherSeesThePresentAndEachLastChange(t *testing.T) {
 }
 
 func TestAPersonFillsInAForm(t *testing.T) {
+	t.Parallel()
 	tab, _ := openPage(t, `<body style="margin: 0; height: 9000px">
 		<form onsubmit="window.sent = user.value + ' ' + pass.value; return false">
 		<input id="user" style="width: 200px; height: 40px"><input id="pass" type="password"><button>Go</button></form>`)

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/api/catalog"
@@ -22,9 +21,8 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
-	"github.com/swarmtab/swarmtab/migrations"
 	"github.com/swarmtab/swarmtab/queue"
-	"github.com/swarmtab/swarmtab/queue/seal"
+	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/render"
@@ -56,12 +54,8 @@ func newServer(t testing.TB) *server {
 	if test, ok := t.(*testing.T); ok {
 		test.Parallel()
 	}
-	db, err := pgxpool.New(t.Context(), pgtest.URL(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	require.NoError(t, migrations.Apply(t.Context(), db))
-	key, err := seal.NewKey([32]byte{1})
-	require.NoError(t, err)
+	db, key := queuetest.Pool(t), queuetest.Key(t, 1)
+	var err error
 	c := &catalog.Catalog{Spaces: space.NewStore(db, key), Guard: egress.NewGuard()}
 	c.Settings, err = settings.Open(t.Context(), db, key)
 	require.NoError(t, err)

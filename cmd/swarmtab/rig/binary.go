@@ -36,6 +36,8 @@ func Main(m *testing.M) {
 func Binary(t testing.TB) string {
 	built.once.Do(func() {
 		if built.path = os.Getenv("TEST_SWARMTAB"); built.path != "" {
+			// Go's test cache notes the files that a test looks at, so a new build makes the tests run again.
+			_, built.err = os.Stat(built.path)
 			return
 		}
 		if built.dir, built.err = os.MkdirTemp("", "swarmtab-build-"); built.err != nil {

@@ -23,11 +23,7 @@ var (
 	seed = flag.Uint64("seed", 1, "seed of the faults")
 )
 
-func TestMain(m *testing.M) {
-	// These tests mostly wait for leases and slow sites, so cores are not the bound.
-	_ = flag.Set("test.parallel", "4")
-	rig.Main(m)
-}
+func TestMain(m *testing.M) { rig.Main(m) }
 
 type args = rig.Args
 

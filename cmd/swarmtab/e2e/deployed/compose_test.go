@@ -10,6 +10,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
+	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 )
 
 type service struct {
@@ -32,7 +33,8 @@ func TestTheComposeFilesArrangementAsPlainProcesses(t *testing.T) {
 	require.Contains(t, services.Postgres.Environment["POSTGRES_PASSWORD"], ":?", "no default secret")
 	require.Equal(t, services.Server.Environment["SWARMTAB_DATABASE_URL"], services.Worker.Environment["SWARMTAB_DATABASE_URL"])
 
-	home, database := rig.NewSharedHome(t)
+	home, database := rig.NewHome(t), pgtest.EmptyURL(t)
+	home.Env = append(home.Env, "SWARMTAB_DATABASE_URL="+database)
 	server := home.Serve(services.Server.Command[1:]...)
 	require.Equal(t, []string{"CMD-SHELL", "swarmtab connect >/dev/null"}, services.Server.Healthcheck.Test)
 	home.MustRun("connect")
