@@ -21,6 +21,8 @@ export URL SCHEMA OUT
 SEED ?= 1
 # Tests of one package that run at once. Many wait for a lease or a slow page, so cores are not the bound.
 AT_ONCE ?= 4
+# More flags for go test, such as -json.
+TEST_FLAGS ?=
 
 .PHONY: bench build chaos dist freeze race run test lint lint-scripts generate sdk
 
@@ -53,17 +55,17 @@ endif
 
 # Go reruns only the packages whose inputs changed, and those that run the binary, which is touched here.
 # `make lint` runs go vet. The slow packages are listed first so that none of them ends the run alone.
-GO_TEST = RAPID_SEED=$(SEED) go test -vet=off -timeout 30m
+GO_TEST = RAPID_SEED=$(SEED) go test -vet=off -timeout 30m -parallel $(AT_ONCE) $(TEST_FLAGS)
 SLOW = ./cmd/swarmtab/e2e/... ./render ./api/catalog/browsertest ./queue
 test: build $(NODE22) $(OUTSIDE_CLIENTS)
 	@deploy/install.sh postgres headless-shell chromium xvfb nginx ps python3 pip flit
 	@touch bin/swarmtab
-	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(TEST_FLAGS) -parallel $(AT_ONCE) $(SLOW) ./...
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(SLOW) ./...
 
 # The packages whose state is shared between goroutines, under the race detector.
 race:
 	@deploy/install.sh postgres headless-shell chromium ps gcc
-	$(GO_TEST) -race -parallel $(AT_ONCE) ./api/... ./queue/... ./render/... ./crawl/...
+	$(GO_TEST) -race ./api/... ./queue/... ./render/... ./crawl/...
 
 # Run this at a release: what is there today may then never be removed.
 freeze: build $(NODE22)

@@ -16,8 +16,9 @@ const (
 	password = "Zq7w&mbat é+9"
 
 	clubItems = 60
-	// lastEarlyItem is the last one served before the club's gate opens.
-	lastEarlyItem = 24
+	// heldItem stops a crawl half-way, since rows are stored in order. Holding the later ones too
+	// could fill the host's slots before an earlier item has been rendered.
+	heldItem = 25
 )
 
 // loginPage gives the password away in every way that it can.
@@ -33,7 +34,7 @@ fetch('/api' + location.pathname, {headers: {'X-Key': localStorage.apiKey}}).the
 // club is a members-only site. Every tenth item is built by a script, and every page links to logging out.
 type club struct {
 	*rendertest.Site
-	// gate holds the later items until it is closed.
+	// gate holds back heldItem until it is closed.
 	gate chan struct{}
 	// cookie and key are what a login gets.
 	cookie, key string
@@ -92,7 +93,7 @@ func (c *club) members(pattern string, serve http.HandlerFunc) {
 
 func (c *club) item(w http.ResponseWriter, r *http.Request) {
 	n := itemNumber(r)
-	if n > lastEarlyItem {
+	if n == heldItem {
 		select {
 		case <-c.gate:
 		case <-r.Context().Done():
