@@ -126,6 +126,23 @@ func TestDialogsAndPopupsDoNotHoldAJob(t *testing.T) {
 	assert.Equal(t, render.Stats{Browsers: 1, Contexts: 1, Tabs: 1, Launches: 1}, pool.Stats())
 }
 
+func TestDialogsOfTwoFramesAtOnceDoNotHoldAJob(t *testing.T) {
+	t.Parallel()
+	const flood = `const meet = new XMLHttpRequest; meet.open('GET', '/meet', false); meet.send(); for (let i = 0; i < 200; i++) confirm(i);`
+	site := rendertest.Serve(t, map[string]string{"/frame": `<script>parent.postMessage('', '*')</script><script src="/yield"></script><script>` + flood + `</script>`})
+	site.Page("/", `<body><script>onmessage = () => { `+flood+` document.body.append('asked: ' + prompt('why?')) }</script>
+		<iframe src="`+site.CrossSiteURL+`/frame"></iframe>`)
+	both := make(chan struct{})
+	site.HandleFunc("/meet", func(_ http.ResponseWriter, r *http.Request) {
+		select {
+		case both <- struct{}{}:
+		case <-both:
+		case <-r.Context().Done():
+		}
+	})
+	assert.Equal(t, "asked: null", renderText(t, newJob(t, shared, identity.Identity{}), site.URL))
+}
+
 func TestOpenShadowRootsAreInTheHTML(t *testing.T) {
 	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": `<x-card><b slot="name">Lamp</b><i slot="unused">unseen</i></x-card><script>

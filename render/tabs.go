@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/swarmtab/swarmtab/render/activity"
@@ -15,6 +17,10 @@ import (
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
+
+// dismissDialogs answers a job's dialogs inside the page. Chromium lets only a tab's newest dialog be
+// answered, so if two frames opened one at once, the first would wait for ever.
+const dismissDialogs = `Object.assign(window, {alert() {}, confirm: () => false, prompt: () => null})`
 
 // MaxTabs bounds one context's tabs. A popup beyond it is closed at once, as is any popup of a job.
 const MaxTabs = 32
@@ -93,6 +99,9 @@ func (c *Context) adopt(t *chrome.Target) {
 	}
 	if t.HasDocument() {
 		chrome.Send(t, page.Enable, page.EnableParams{})
+		if c.use != forAgent {
+			chrome.Send(t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: dismissDialogs})
+		}
 	}
 	if t.Info.Type == "page" {
 		c.addTab(t)
@@ -102,6 +111,8 @@ func (c *Context) adopt(t *chrome.Target) {
 func (c *Context) addTab(t *chrome.Target) {
 	tab := &Tab{Target: t, Opener: c.tab(t.Info.OpenerID), Screen: live.NewScreen(t), context: c}
 	if open := len(c.Tabs()); open >= MaxTabs || open > 0 && c.use != forAgent {
+		// A popup that is closed while it is paused leaves its opener waiting in window.open.
+		chrome.Send(t, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 		tab.dismiss()
 		return
 	}
