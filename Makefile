@@ -63,10 +63,9 @@ test: build $(NODE22) $(OUTSIDE_CLIENTS)
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(SLOW) ./...
 
 # The packages whose state is shared between goroutines, under the race detector.
-# The compiler of the PDF reader is left unchecked, since the detector makes it ten times slower.
 race:
 	@deploy/install.sh postgres headless-shell chromium ps gcc
-	$(GO_TEST) -race -gcflags='github.com/tetratelabs/wazero/...=-race=false' ./api/... ./queue/... ./render/... ./crawl/...
+	$(GO_TEST) -race ./api/... ./queue/... ./render/... ./crawl/...
 
 # Run this at a release: what is there today may then never be removed.
 freeze: build $(NODE22)
