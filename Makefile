@@ -63,9 +63,10 @@ test: build $(NODE22) $(OUTSIDE_CLIENTS)
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(SLOW) ./...
 
 # The packages whose state is shared between goroutines, under the race detector.
+# The PDF test is left to `make test`, since compiling its reader takes ten times as long here.
 race:
 	@deploy/install.sh postgres headless-shell chromium ps gcc
-	$(GO_TEST) -race ./api/... ./queue/... ./render/... ./crawl/...
+	$(GO_TEST) -race -skip TestARedirectToAPDFGivesItsText ./api/... ./queue/... ./render/... ./crawl/...
 
 # Run this at a release: what is there today may then never be removed.
 freeze: build $(NODE22)
