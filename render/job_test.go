@@ -43,12 +43,15 @@ func renderText(t testing.TB, job *render.JobRenderer, url string, actions ...lo
 func TestAPagePastTheBoundIsTooLargeWhetherSentOrBuilt(t *testing.T) {
 	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{"/": "fine", "/built": `<body><script>document.body.dataset.filler = 'x'.repeat(2 << 20)</script>`})
+	// Compressing takes seconds under the race detector, so it is done before the page's time starts.
+	var unfinished bytes.Buffer
+	packer := gzip.NewWriter(&unfinished)
+	_, _ = packer.Write([]byte("<p hidden>" + strings.Repeat("filler ", 2<<20)))
+	require.NoError(t, packer.Flush())
 	site.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		w.Header().Set("Content-Encoding", "gzip")
-		packed := gzip.NewWriter(w)
-		_, _ = packed.Write([]byte("<p hidden>" + strings.Repeat("filler ", 2<<20)))
-		_ = packed.Flush()
+		_, _ = w.Write(unfinished.Bytes())
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 	})
