@@ -57,6 +57,13 @@ func TestClickWaitsForItsTargetToBeReady(t *testing.T) {
 	a.saw("400")
 }
 
+func TestClickWaitsForASlideThatHasNotYetMoved(t *testing.T) {
+	a := visit(t, `<button id=b style="position:absolute;left:0;transition:left .1s .3s"
+		onmouseover="style.left = '400px'" onclick="note(this.offsetLeft)">Go</button>`)
+	a.click("#b")
+	a.saw("400")
+}
+
 func TestRelabelledControlIsStale(t *testing.T) {
 	a := visit(t, `<body onclick="note(event.target.textContent)"><button id=save>Save</button>
 		<ul><li><a href=#>One</a><li><a href=#>Two</a></ul><button id=gone>Gone</button><span id=r role=button>Role</span>`)
