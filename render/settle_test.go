@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"sync"
 	"testing"
 	"time"
 
@@ -32,6 +31,10 @@ func busySite(t *testing.T, body, script string) *rendertest.Site {
 		case <-r.Context().Done():
 		}
 	})
+	site.HandleFunc("/overloaded", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(600 * time.Millisecond)
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
 	site.HandleFunc("/events", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		for r.Context().Err() == nil {
@@ -50,45 +53,54 @@ func busySite(t *testing.T, body, script string) *rendertest.Site {
 	return site
 }
 
+// The wait for these is bounded at about a second, so they do not share the processors with other tests.
 func TestLateContentIsWaitedFor(t *testing.T) {
-	t.Parallel()
-	// The cases mostly sleep, so they run together; t.Parallel would allow only one a core.
-	pool, _ := ownPool(t, render.Config{JobTabs: 16})
-	var cases sync.WaitGroup
-	defer cases.Wait()
 	for name, script := range map[string]string{
-		"a fetch 1.5 s after load": `onload = () => setTimeout(async () => show(await get('/after/0s')), 1500)`,
-		"a slow reply":             `show(await get('/after/1500ms'))`,
-		"a chain of waits":         `await sleep(200); await get('/after/200ms'); await sleep(200); show(await get('/after/200ms'))`,
-		"XMLHttpRequest":           `const x = new XMLHttpRequest(); x.onload = () => show(x.response); x.open('GET', '/after/300ms'); x.send()`,
-		"a list built in steps":    `for (let i = 0; i < 8; i++) { await sleep(50); out.after(document.createElement('hr')) } show('arrived')`,
-		"a retry loop":             `for (let i = 0; i < 3; i++) { await get('/missing'); await sleep(100) } show('arrived')`,
-		"a wait for a library":     `setTimeout(() => window.ready = true, 400); const id = setInterval(() => window.ready && (clearInterval(id), show('arrived')), 150)`,
-		"animation frames":         `requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(() => show('arrived'))))`,
-		"a visibility observer":    `new IntersectionObserver(async () => show(await get('/after/100ms'))).observe(out)`,
-		"a late redirect":          `await sleep(300); location = '/next'`,
-		"an event stream":          `new EventSource('/events').onmessage = event => show(event.data)`,
-		"a WebSocket":              `new WebSocket('ws://' + location.host + '/socket').onmessage = event => show(event.data)`,
+		"a chain of waits":      `await sleep(200); await get('/after/200ms'); await sleep(200); show(await get('/after/200ms'))`,
+		"XMLHttpRequest":        `const x = new XMLHttpRequest(); x.onload = () => show(x.response); x.open('GET', '/after/300ms'); x.send()`,
+		"a list built in steps": `for (let i = 0; i < 8; i++) { await sleep(50); out.after(document.createElement('hr')) } show('arrived')`,
+		"a retry loop":          `for (let i = 0; i < 3; i++) { await get('/missing'); await sleep(100) } show('arrived')`,
+		"a wait for a library":  `setTimeout(() => window.ready = true, 400); const id = setInterval(() => window.ready && (clearInterval(id), show('arrived')), 150)`,
+		"animation frames":      `requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(() => show('arrived'))))`,
+		"a visibility observer": `new IntersectionObserver(async () => show(await get('/after/100ms'))).observe(out)`,
+		"a late redirect":       `await sleep(300); location = '/next'`,
+		"an event stream":       `new EventSource('/events').onmessage = event => show(event.data)`,
+		"a WebSocket":           `new WebSocket('ws://' + location.host + '/socket').onmessage = event => show(event.data)`,
 		"a worker": `const w = new Worker(URL.createObjectURL(new Blob(['onmessage = async e => postMessage(await (await fetch(e.data)).text())'])));
 			w.onmessage = event => show(event.data); w.postMessage(origin + '/after/300ms')`,
+	} {
+		t.Run(name, func(t *testing.T) { assertArrives(t, script) })
+	}
+}
+
+func TestSlowContentIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{
+		"a fetch 1.5 s after load":               `onload = () => setTimeout(async () => show(await get('/after/0s')), 1500)`,
+		"a slow reply":                           `show(await get('/after/1500ms'))`,
+		"retries of a slow call":                 `for (let i = 0; i < 4; i++) { await get('/overloaded'); await sleep(100) } show('arrived')`,
 		"a slow interval behind a placeholder":   `show('Loading…'); setInterval(() => show('arrived'), 700)`,
 		"a long timer behind a placeholder":      `show('Loading…'); setTimeout(() => show('arrived'), 4000)`,
 		"a very slow reply behind a placeholder": `show('Loading…'); show(await get('/after/6s'))`,
 	} {
-		cases.Go(func() {
-			t.Run(name, func(t *testing.T) {
-				assert.Contains(t, renderText(t, newJob(t, pool, identity.Identity{}), busySite(t, "<h1>Shop</h1>", script).URL), "arrived")
-			})
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			assertArrives(t, script)
 		})
 	}
 }
 
+func assertArrives(t *testing.T, script string) {
+	t.Helper()
+	assert.Contains(t, renderText(t, newJob(t, shared, identity.Identity{}), busySite(t, "<h1>Shop</h1>", script).URL), "arrived")
+}
+
 // The page counts the seconds that it was kept open, so the machine's load matters little.
 func TestEndlessWorkDoesNotHoldAPage(t *testing.T) {
-	t.Parallel()
 	for name, script := range map[string]string{
 		"nothing":                 ``,
 		"an interval clock":       `setInterval(() => show(Date.now()), 100)`,
+		"an idle interval":        `setInterval(() => {}, 20)`,
 		"a timeout clock":         `(function tick() { out.innerHTML = '<b>' + Date.now() + '</b>'; setTimeout(tick, 100) })()`,
 		"an animation":            `(function draw(at) { out.style.opacity = at % 1; requestAnimationFrame(draw) })()`,
 		"a poll":                  `for (;;) { show(await get('/after/50ms')); await sleep(100) }`,

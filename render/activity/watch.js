@@ -5,7 +5,7 @@
   const LONGEST_INTERVAL_MS = 250; // a faster interval may be waiting for something; a slower one is a clock or a poll
   const ANSWER_MS = 1000; // for work that may never answer
   const BUILDING_MS = 4000; // a task that adds elements for longer is a live feed
-  const RETRYING_MS = 1000;
+  const RETRYING_MS = 1000; // counts a retry's pauses only, so that a slow server does not use it up
   const FRAME_MS = 100; // a hidden page gets no animation frames
   const PLACEHOLDER_CHARS = 200;
   const REMEMBERED_TASKS = 1000;
@@ -52,18 +52,18 @@
   // A task is a callback and its delay. A repeating task counts as a clock, a poll or an animation, unless it began
   // recently and either grows the document or does not change it, as a retry does.
   const tasks = new Map();
-  const isUnfinished = ({born, lastRun}, delay) => {
+  const isUnfinished = ({born, idleMs, lastRun}, delay) => {
     if (!lastRun) return true;
     const age = now() + delay - born;
     if (growth() > lastRun.growth) return age < BUILDING_MS;
-    return delay > 0 && changes === lastRun.changes && age < RETRYING_MS;
+    return delay > 0 && changes === lastRun.changes && age - idleMs < RETRYING_MS;
   };
   const taskFor = (callback, delay) => {
     const source = apply(sourceOf, callback, []);
     // Every promise's resolver has the same source, so its caller tells them apart.
     const key = `${delay} ${source.includes('[native code]') ? new Error().stack : source}`;
     if (tasks.size > REMEMBERED_TASKS) tasks.clear();
-    if (!tasks.has(key)) tasks.set(key, {born: now(), waiting: 0});
+    if (!tasks.has(key)) tasks.set(key, {born: now(), waiting: 0, idleSince: now(), idleMs: 0});
     return tasks.get(key);
   };
   // Work started by user input counts as new, even if the same input started it before.
@@ -87,10 +87,12 @@
     }
     const task = taskFor(callback, delay);
     const wait = () => {
+      if (!task.waiting) task.idleMs += now() - task.idleSince;
       const release = isUnfinished(task, delay) ? hold(delay + ANSWER_MS) : null;
       task.waiting++;
       scheduled.set(id, () => {
         task.waiting--;
+        task.idleSince = now();
         release?.();
         scheduled.delete(id);
       });
