@@ -268,7 +268,7 @@ func openShop(t testing.TB, pages, barrier int) *shop {
 }
 
 func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if s.Pass(r) {
+	if s.Pass(w, r) {
 		s.Shop.ServeHTTP(w, r)
 	}
 }

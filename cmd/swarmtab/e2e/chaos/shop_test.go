@@ -68,7 +68,7 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	s.waiting.Add(1)
 	time.Sleep(time.Duration(s.latency.Load()))
-	passed := s.Pass(r)
+	passed := s.Pass(w, r)
 	s.waiting.Add(-1)
 	if passed {
 		s.Shop.ServeHTTP(w, r)

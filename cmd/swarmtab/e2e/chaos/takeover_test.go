@@ -71,8 +71,7 @@ func TestAFrozenWorkerIsReplacedAndCannotWriteWhenItWakes(t *testing.T) {
 	answer()
 	first.Signal(syscall.SIGCONT)
 	eventually(t, "the first worker joins again", func() bool { return server.Metrics()["swarmtab_processes"] == 3 })
-	shop.HoldOnly(30)
-	job.reach(agent, 1+shop.Listings()+30)
+	job.reachProduct(agent, 30)
 
 	require.Zero(t, second.Stop())
 	job.finish(agent) // on the worker that was frozen

@@ -46,7 +46,7 @@ func TestTheCrawlExamplesResumeAfterKills(t *testing.T) {
 			server.Configure(args{"job_retention_mib": 1}) // so that rows have to be released on the way
 			shop, barrier := &sitetest.Shop{Pages: 5000}, new(sitetest.Barrier)
 			site := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if barrier.Pass(r) {
+				if barrier.Pass(w, r) {
 					shop.ServeHTTP(w, r)
 				}
 			})
