@@ -45,8 +45,6 @@ const (
 
 	// defaultLease lets another process take over a job within ten seconds of a crash.
 	defaultLease = 8 * time.Second
-	// stopTime bounds Stop when the database is unreachable.
-	stopTime = 8 * time.Second
 )
 
 // Config is what an Engine works with. The caller closes these after Stop.
@@ -217,11 +215,9 @@ func (e *Engine) DeleteSpace(ctx context.Context, name string) error {
 
 // Stop checkpoints this process's jobs and hands them to the other processes.
 // A server's undetached jobs are paused instead, with reason restart. What Stop
-// cannot finish in time is recovered as after a crash.
+// cannot finish before ctx ends is recovered as after a crash.
 func (e *Engine) Stop(ctx context.Context) (err error) {
 	e.stopOnce.Do(func() {
-		ctx, cancel := context.WithTimeout(ctx, stopTime)
-		defer cancel()
 		close(e.process.stopping)
 		err = errors.Join(e.process.dispatcher.Stop(ctx), e.process.member.Resign(ctx), e.process.dispatcher.ForgetDead(ctx), e.recoverWork(ctx))
 		e.close()

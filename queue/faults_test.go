@@ -23,7 +23,7 @@ func TestAfterARestartJobsArePausedAtOnceAndDetachedOnesGoOn(t *testing.T) {
 	t.Parallel()
 	for name, end := range map[string]func(*instance, *installation){
 		"killed":  (*instance).kill,
-		"stopped": func(p *instance, _ *installation) { require.NoError(p.t, p.Stop(p.t.Context())) },
+		"stopped": func(p *instance, _ *installation) { p.stop() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -75,7 +75,7 @@ func TestAnotherWorkerTakesOver(t *testing.T) {
 				thaw = first.link.freeze()
 				defer thaw()
 			case "stopped":
-				require.NoError(t, first.Stop(t.Context()))
+				first.stop()
 			}
 			shop.HoldFrom(40)
 			p.awaitRows(a, job, 40)

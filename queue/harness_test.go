@@ -74,8 +74,14 @@ func (in *installation) serve(options ...func(*Config)) *instance {
 	}
 	p.Engine, err = Start(t.Context(), config)
 	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, p.Stop(context.Background())) })
+	t.Cleanup(p.stop)
 	return p
+}
+
+func (p *instance) stop() {
+	ctx, cancel := context.WithTimeout(context.Background(), ample)
+	defer cancel()
+	require.NoError(p.t, p.Stop(ctx))
 }
 
 func (in *installation) worker() *instance {

@@ -26,8 +26,8 @@ const (
 	// lets several processes share Postgres's default of 100.
 	poolConnections = 16
 	connectTimeout  = 10 * time.Second
-	// stopTimeout is how long running jobs get to checkpoint at shutdown.
-	stopTimeout = 20 * time.Second
+	// stopTimeout is how long running jobs get to checkpoint at shutdown, also when the database is unreachable.
+	stopTimeout = 8 * time.Second
 )
 
 // nodeFlags are the flags that serve and worker share.
