@@ -30,6 +30,7 @@ func TestABarrierMakesALaterRequestQueueAgainOnce(t *testing.T) {
 		time.Sleep(time.Hour)
 		assert.Empty(t, passed)
 		barrier.Lift()
-		assert.True(t, <-passed && <-passed)
+		assert.True(t, <-passed)
+		assert.True(t, <-passed)
 	})
 }
