@@ -57,11 +57,15 @@ func TestClickWaitsForItsTargetToBeReady(t *testing.T) {
 	a.saw("400")
 }
 
-func TestClickWaitsForASlideThatHasNotYetMoved(t *testing.T) {
-	a := visit(t, `<button id=b style="position:absolute;left:0;transition:left .1s .3s"
-		onmouseover="style.left = '400px'" onclick="note(this.offsetLeft)">Go</button>`)
-	a.click("#b")
-	a.saw("400")
+func TestClickWaitsForASlideThatLooksAtRest(t *testing.T) {
+	for name, timing := range map[string]string{"before its first step": ".1s .3s", "between two steps": ".6s steps(2, start)"} {
+		t.Run(name, func(t *testing.T) {
+			a := visit(t, `<button id=b style="position:absolute;left:0;transition:left `+timing+`"
+				onmouseover="style.left = '400px'" onclick="note(this.offsetLeft)">Go</button>`)
+			a.click("#b")
+			a.saw("400")
+		})
+	}
 }
 
 func TestRelabelledControlIsStale(t *testing.T) {

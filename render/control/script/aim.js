@@ -145,13 +145,12 @@ function centreOf(el) {
 // In quirks mode a bare :hover matches only links.
 const isHovered = (el) => el.matches(`${CSS.escape(el.localName)}:hover`);
 
-// Finds motion that comparing el's position over one frame can miss: an ancestor's, or its own before the first step.
+// Finds motion that comparing el's position over one frame can miss, since both looks may see the same step.
 function isSliding(el) {
   const moves = (keyframe) => ['transform', 'translate', 'left', 'top', 'right', 'bottom'].some((property) => property in keyframe);
   return document.getAnimations().some(({ playState, effect }) => {
     if (playState !== 'running' || !within(el, effect.target)) return false;
-    const { endTime, progress } = effect.getComputedTiming();
-    return (effect.target !== el || !progress) && Number.isFinite(endTime) && effect.getKeyframes().some(moves);
+    return Number.isFinite(effect.getComputedTiming().endTime) && effect.getKeyframes().some(moves);
   });
 }
 
