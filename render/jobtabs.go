@@ -48,7 +48,8 @@ func (ts *jobTabs) take(job *JobRenderer, use use) (reused, evicted *jobTab) {
 	defer ts.mu.Unlock()
 	ts.busy++
 	for i, jt := range slices.Backward(ts.idle) {
-		if jt.job == job && jt.context.use == use && jt.tab.Err() == nil {
+		// A lost browser reports its error before its tabs do.
+		if jt.job == job && jt.context.use == use && jt.context.Err() == nil && jt.tab.Err() == nil {
 			return ts.remove(i), nil
 		}
 	}
