@@ -55,18 +55,23 @@ endif
 
 # Go reruns only the packages whose inputs changed, and those that run the binary, which is touched here.
 # `make lint` runs go vet. The slow packages are listed first so that none of them ends the run alone.
-GO_TEST = RAPID_SEED=$(SEED) go test -vet=off -timeout 30m -parallel $(AT_ONCE) $(TEST_FLAGS)
-SLOW = ./cmd/swarmtab/e2e/... ./render ./api/catalog/browsertest ./queue
+GO_TEST = RAPID_SEED=$(SEED) go test -vet=off -timeout 30m $(TEST_FLAGS)
+SLOW = ./cmd/swarmtab/e2e/... ./queue
+# These keep Chromium busy, so they run one test a core: more would only starve pages until they time out.
+BROWSER = ./render ./api/catalog/browsertest
+without_browser = -parallel $(AT_ONCE) $$(go list $(1) | grep -vxF "$$(go list $(BROWSER))")
 test: build $(NODE22) $(OUTSIDE_CLIENTS)
 	@deploy/install.sh postgres headless-shell chromium xvfb nginx ps python3 pip flit
 	@touch bin/swarmtab
-	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(SLOW) ./...
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(call without_browser,$(SLOW) ./...)
+	$(GO_TEST) $(BROWSER)
 
 # The packages whose state is shared between goroutines, under the race detector.
 # The PDF test is left to `make test`, since compiling its reader takes ten times as long here.
 race:
 	@deploy/install.sh postgres headless-shell chromium ps gcc
-	$(GO_TEST) -race -skip TestARedirectToAPDFGivesItsText ./api/... ./queue/... ./render/... ./crawl/...
+	$(GO_TEST) -race -skip TestARedirectToAPDFGivesItsText $(call without_browser,./queue/... ./crawl/... ./api/... ./render/...)
+	$(GO_TEST) -race $(BROWSER)
 
 # Run this at a release: what is there today may then never be removed.
 freeze: build $(NODE22)
