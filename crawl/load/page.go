@@ -3,14 +3,11 @@ package load
 import (
 	"fmt"
 	"html"
-	"net/http"
 	"strings"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/scope"
-	"github.com/swarmtab/swarmtab/crawl/survey"
 	"github.com/swarmtab/swarmtab/schema/dom"
-	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // maxTitleChars keeps an unclosed title element from filling the row.
@@ -25,32 +22,6 @@ type Page struct {
 	fetch.Response
 	Rendered   bool
 	Screenshot []byte
-}
-
-// Refusal returns the error that the page's status or headers state, or nil.
-func (p Page) Refusal() error {
-	if survey.WallHeader(p.Header) {
-		return p.botCheckError()
-	}
-	if p.Status < http.StatusBadRequest {
-		return nil
-	}
-	code, message := errcode.HTTPStatus, "the site answered "+p.StatusLine()
-	switch p.Status {
-	case http.StatusNotFound, http.StatusGone:
-		code = errcode.NotFound
-	case http.StatusUnauthorized, http.StatusForbidden:
-		code = errcode.Denied
-	}
-	if restAskedBy(p.Response) > maxRest {
-		return &fetch.Error{Cause: errcode.New(code, message+" and asked for a long pause"), Connection: true}
-	}
-	return errcode.New(code, message)
-}
-
-func (p Page) botCheckError() error {
-	return errcode.New(errcode.Blocked, "the site answered "+p.StatusLine()+
-		" with a bot check in place of the page; open it in a saved space and use ask_human to pass the check")
 }
 
 // Content is a Page with its body decoded. It takes up memory that all jobs
