@@ -3,18 +3,12 @@ package files
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode"
 
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
-
-// maxNameBytes leaves room for a counter within file systems' 255 bytes.
-const maxNameBytes = 200
 
 // Folder is a directory that no name can escape, by ".." or by symbolic links. It is created when first needed.
 type Folder struct {
@@ -52,7 +46,7 @@ func (f Folder) List() ([]Entry, error) {
 	}
 	entries := []Entry{}
 	for _, entry := range found {
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && !isPartial(entry.Name()) {
 			entries = append(entries, Entry{entry.Name(), info.Size()})
 		}
 	}
@@ -89,7 +83,7 @@ func (f Folder) locate(path string) (*os.Root, string, error) {
 		return nil, "", err
 	}
 	info, err := root.Stat(name)
-	if err == nil && info.Mode().IsRegular() {
+	if err == nil && info.Mode().IsRegular() && !isPartial(name) {
 		return root, name, nil
 	}
 	defer root.Close()
@@ -104,55 +98,6 @@ func (f Folder) root() (*os.Root, error) {
 		return nil, err
 	}
 	return os.OpenRoot(f.dir)
-}
-
-// Save writes content under a safe form of the suggested name. It never
-// replaces a file: a name that is taken gains a counter.
-func (f Folder) Save(suggested string, content io.Reader) (Entry, error) {
-	root, err := f.root()
-	if err != nil {
-		return Entry{}, err
-	}
-	defer root.Close()
-	file, name, err := createUnique(root, safeName(suggested))
-	if err != nil {
-		return Entry{}, err
-	}
-	size, err := io.Copy(file, content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = root.Remove(name)
-		return Entry{}, err
-	}
-	return Entry{name, size}, nil
-}
-
-func createUnique(root *os.Root, wanted string) (*os.File, string, error) {
-	extension := filepath.Ext(wanted)
-	name := wanted
-	for count := 2; ; count++ {
-		file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if !errors.Is(err, fs.ErrExist) {
-			return file, name, err
-		}
-		name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, extension), count, extension)
-	}
-}
-
-// safeName turns a name that a page chose into a single path element that is not a hidden file.
-func safeName(suggested string) string {
-	name := strings.Map(func(char rune) rune {
-		if char == '/' || char == '\\' || !unicode.IsPrint(char) {
-			return '_'
-		}
-		return char
-	}, suggested)
-	if len(name) > maxNameBytes { // the end holds the extension
-		name = strings.ToValidUTF8(name[len(name)-maxNameBytes:], "")
-	}
-	if name = strings.TrimLeft(strings.TrimSpace(name), "."); name == "" {
-		return "file"
-	}
-	return name
 }
 
 // Discard deletes the folder and all in it.

@@ -18,7 +18,7 @@ type Store struct {
 }
 
 // Open prepares the areas in dataDir. Sessions do not survive a restart, so
-// the agents' files that an earlier run left are deleted.
+// the agents' files that an earlier run left are deleted, as are those that it did not finish.
 func Open(dataDir string) (*Store, error) {
 	dataDir, err := filepath.Abs(dataDir)
 	if err != nil {
@@ -31,6 +31,9 @@ func Open(dataDir string) (*Store, error) {
 	}
 	for _, box := range []Folder{s.Inbox, s.Outbox} {
 		if _, err := box.Dir(); err != nil {
+			return nil, err
+		}
+		if err := box.removePartials(); err != nil {
 			return nil, err
 		}
 	}

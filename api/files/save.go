@@ -1,0 +1,95 @@
+package files
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+const (
+	// maxNameBytes leaves room for a counter within file systems' 255 bytes.
+	maxNameBytes = 200
+	// partialPrefix begins the name of a file that is still being written. No saved file's name begins with a dot.
+	partialPrefix = ".partial-"
+)
+
+func isPartial(name string) bool { return strings.HasPrefix(name, partialPrefix) }
+
+// Save writes content under a safe form of the suggested name. The file appears only once it is whole, also across a
+// crash. It never replaces a file: a name that is taken gains a counter.
+func (f Folder) Save(suggested string, content io.Reader) (Entry, error) {
+	root, err := f.root()
+	if err != nil {
+		return Entry{}, err
+	}
+	defer root.Close()
+	partial := partialPrefix + rand.Text()
+	file, err := root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return Entry{}, err
+	}
+	defer root.Remove(partial) //nolint:errcheck // the next start removes what is left
+	size, err := io.Copy(file, content)
+	if err == nil {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		return Entry{}, err
+	}
+	wanted := safeName(suggested)
+	name, extension := wanted, filepath.Ext(wanted)
+	for count := 2; ; count++ {
+		if err := publish(root, partial, name); err == nil {
+			return Entry{name, size}, nil
+		} else if !errors.Is(err, fs.ErrExist) {
+			return Entry{}, err
+		}
+		name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, extension), count, extension)
+	}
+}
+
+// publish gives a whole file its name, or fails with fs.ErrExist. A hard link does that in one step. A file system
+// that has none gets a check and then a rename.
+func publish(root *os.Root, partial, name string) error {
+	if err := root.Link(partial, name); err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if _, err := root.Lstat(name); err == nil {
+		return fs.ErrExist
+	}
+	return root.Rename(partial, name)
+}
+
+// removePartials deletes the files that an earlier run did not finish.
+func (f Folder) removePartials() error {
+	found, err := os.ReadDir(f.dir)
+	for _, entry := range found {
+		if isPartial(entry.Name()) {
+			err = errors.Join(err, os.Remove(f.Path(entry.Name())))
+		}
+	}
+	return err
+}
+
+// safeName turns a name that a page chose into a single path element that is not a hidden file.
+func safeName(suggested string) string {
+	name := strings.Map(func(char rune) rune {
+		if char == '/' || char == '\\' || !unicode.IsPrint(char) {
+			return '_'
+		}
+		return char
+	}, suggested)
+	if len(name) > maxNameBytes { // the end holds the extension
+		name = strings.ToValidUTF8(name[len(name)-maxNameBytes:], "")
+	}
+	if name = strings.TrimLeft(strings.TrimSpace(name), "."); name == "" {
+		return "file"
+	}
+	return name
+}
