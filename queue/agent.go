@@ -10,7 +10,8 @@ import (
 type Agent struct {
 	ID string
 	// Space is the normalised name of the space that it holds, if any.
-	Space  string
+	Space string
+	// Grants are the agent's own. They leave out what is open to every agent, which is read at each request.
 	Grants egress.Grants
 	// Login gives the live browser state of an agent with no space. It may be nil.
 	Login func() identity.Login

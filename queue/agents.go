@@ -58,7 +58,7 @@ func (as *Agents) EnterSpace(ctx context.Context, a Agent) error {
 }
 
 // LeaveSpace pauses the jobs of a.Space that are not detached. Call it before
-// another agent may take the space.
+// another agent may take the space. If it fails, the agent still holds the space.
 func (as *Agents) LeaveSpace(ctx context.Context, a Agent) error {
 	if a.Space == "" {
 		return nil
@@ -66,8 +66,7 @@ func (as *Agents) LeaveSpace(ctx context.Context, a Agent) error {
 	state := as.stateOf(a)
 	state.Lock()
 	defer state.Unlock()
-	state.left = a.Space
-	return dbretry.BrieflyDo(ctx, func() error {
+	err := dbretry.BrieflyDo(ctx, func() error {
 		jobs, err := ownedJobs{as.jobs.saved, a.Space}.list(ctx, ledger.Queued, ledger.Running)
 		for _, job := range jobs {
 			if job.State.Active() && !job.Detached {
@@ -75,8 +74,15 @@ func (as *Agents) LeaveSpace(ctx context.Context, a Agent) error {
 				err = errors.Join(err, ignoreGone(pauseErr))
 			}
 		}
-		return errors.Join(err, as.jobs.private.Hold(ctx, a.ID, ""))
+		if err != nil {
+			return err
+		}
+		return as.jobs.private.Hold(ctx, a.ID, "")
 	})
+	if err == nil {
+		state.left = a.Space
+	}
+	return err
 }
 
 // Close ends a session: it leaves its space and loses its private jobs.

@@ -294,8 +294,8 @@ func TestJobsUseTheIdentityAndGrantsThatAreTheirs(t *testing.T) {
 	assert.Contains(t, batch(a), "seen")
 	p.set(`{"local_origins": null}`)
 	assert.Contains(t, batch(a), `"denied"`)
-	p.process.config.Settings.AllowLocalForThisRun()
-	assert.Contains(t, batch(a), "seen", "the flag reaches a worker with the job")
+	require.NoError(t, p.process.config.Settings.BeginRun(t.Context(), true))
+	assert.Contains(t, batch(a), "seen", "the flag reaches a worker")
 }
 
 func TestRecordKeepsRowsAsAFinishedJob(t *testing.T) {

@@ -30,18 +30,12 @@ func (r rules) bounds() ledger.Bounds {
 	return ledger.Bounds{Job: int64(s.JobRetentionMiB) << 20, Agent: int64(s.AgentRetentionMiB) << 20}
 }
 
-// lastingGrants returns the grants to store with an agent's job. They include `serve --allow-local`, since a worker or
-// a later server would not know of that flag.
-func (r rules) lastingGrants(a Agent) egress.Grants {
-	return mergeGrants(a.Grants, egress.Grants{AllLocal: r.settings.AllowsLocalForThisRun()})
-}
+// lastingGrants returns the grants to store with an agent's job.
+func (r rules) lastingGrants(a Agent) egress.Grants { return a.Grants }
 
-// withStanding adds the owner's standing grants as they are now.
+// withStanding returns what remains of an agent's or a job's own grants, with what is open to every agent now.
 func (r rules) withStanding(own egress.Grants) egress.Grants {
-	s := r.settings.Get()
-	own.AllLocal = own.AllLocal || s.Gate(settings.GateAllowLocal) == settings.Allow
-	own.Origins = slices.Concat(own.Origins, s.LocalOrigins)
-	return own
+	return r.settings.Permissions().Reach(own)
 }
 
 func mergeGrants(a, b egress.Grants) egress.Grants {

@@ -45,7 +45,7 @@ func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach boo
 func (js *Jobs) newJob(a Agent, spec crawl.Spec) ledger.Job {
 	now := time.Now().UTC().Truncate(time.Microsecond) // as Postgres keeps it
 	job := ledger.Job{ID: ledger.NewID('j'), Owner: a.ID, CreatedAt: now, Control: ledger.Control{
-		Kind: spec.Kind, URL: spec.URLs[0], Grants: js.process.rules.lastingGrants(a), Limits: js.process.rules.limits(),
+		Kind: spec.Kind, URL: spec.URLs[0], Grants: a.Grants, Limits: js.process.rules.limits(),
 		State: ledger.Queued, Epoch: 1, Server: js.process.member.ID, ChangedAt: now,
 	}}
 	if a.Space != "" {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
@@ -26,7 +27,7 @@ func (c *Catalog) askHuman(ctx context.Context, call *tool.Call, args askHumanAr
 	if strings.TrimSpace(args.Message) == "" || utf8.RuneCountInString(args.Message) > maxMessageChars {
 		return tool.Result{}, tool.Invalid("message", "must hold from 1 to %d characters", maxMessageChars)
 	}
-	question, err := call.Session.AskOwner(ctx, whoseBrowser(call), args.Message)
+	question, err := call.Session.AskOwner(ctx, policy.Browser(call.Session.Space()), args.Message)
 	if err != nil {
 		return tool.Result{}, err
 	}

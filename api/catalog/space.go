@@ -3,9 +3,10 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"slices"
 
-	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -37,17 +38,7 @@ type useSpaceArgs struct {
 }
 
 func (c *Catalog) useSpace(ctx context.Context, call *tool.Call, args useSpaceArgs) (tool.Result, error) {
-	info, err := c.Spaces.Ensure(ctx, args.Name)
-	if err != nil {
-		return tool.Result{}, err
-	}
-	err = call.Session.UseSpace(ctx, info.Name, func(ctx context.Context) error {
-		// The last holder may have logged in since we looked.
-		if info, err = c.Spaces.Ensure(ctx, info.Name); err != nil || !info.Login {
-			return err
-		}
-		return call.Gate(ctx, policy.SavedLogin, info.Name)
-	})
+	info, err := call.Session.UseSpace(ctx, args.Name)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -82,6 +73,7 @@ func (c *Catalog) listSpaces(ctx context.Context, call *tool.Call, _ struct{}) (
 	if err != nil {
 		return tool.Result{}, err
 	}
+	stored = slices.DeleteFunc(stored, func(info space.Info) bool { return call.Session.ShutOutOf(info.Name) })
 	spaces := []spaceEntry{}
 	text := fmt.Sprintf("%d spaces.", len(stored))
 	for _, info := range stored {

@@ -16,14 +16,6 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
-// whoseBrowser describes the agent's identity for the owner: its space, or its private browser.
-func whoseBrowser(call *tool.Call) string {
-	if space := call.Session.Space(); space != "" {
-		return "space " + space
-	}
-	return "private browser"
-}
-
 type exportCookiesArgs struct {
 	Path string `json:"path" help:"a name among your files; cookies.json unless set"`
 }
@@ -34,7 +26,7 @@ func (c *Catalog) exportCookies(ctx context.Context, call *tool.Call, args expor
 	if !inside {
 		return tool.Result{}, &files.OutsideError{Path: args.Path, Folder: "your files"}
 	}
-	if err := call.Gate(ctx, policy.Cookies, "export from "+whoseBrowser(call)); err != nil {
+	if err := call.Gate(ctx, policy.Cookies, policy.CookieExport(call.Session.Space())); err != nil {
 		return tool.Result{}, err
 	}
 	cookies, err := call.Session.Cookies(ctx)
@@ -67,7 +59,7 @@ func (c *Catalog) importCookies(ctx context.Context, call *tool.Call, args impor
 	if err != nil {
 		return tool.Result{}, err
 	}
-	if err := call.Gate(ctx, policy.Cookies, "import "+filepath.Base(args.Path)+" into "+whoseBrowser(call)); err != nil {
+	if err := call.Gate(ctx, policy.Cookies, policy.CookieImport(filepath.Base(args.Path), call.Session.Space())); err != nil {
 		return tool.Result{}, err
 	}
 	if err := call.Session.AddCookies(ctx, cookies); err != nil {

@@ -8,13 +8,11 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/schema"
 )
-
-// ownSpace holds the owner's crawls that name no space. They need one, since they belong to no session.
-const ownSpace = "console"
 
 // pageBody has the same meaning, field by field, as the site tool's arguments.
 type pageBody struct {
@@ -54,18 +52,21 @@ func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	home, err := o.Spaces.Ensure(ctx, cmp.Or(body.Space, ownSpace))
+	home, err := o.Spaces.Ensure(ctx, cmp.Or(body.Space, space.Console))
 	if err != nil {
 		return nil, err
 	}
 	visitor.Space = home.Name
+	if body.Space == "" { // a job that belongs to no session must be kept in a space, but visits as nobody
+		visitor.Grants.Login = egress.LoginNone
+	}
 	return o.Queue.Jobs.Submit(ctx, visitor, spec, true)
 }
 
 // visitor checks a spec and returns the agent to run it as. As on the command line, the origin that the owner typed
 // needs no separate allow_local grant.
 func (o *Console) visitor(ctx context.Context, spec crawl.Spec) (queue.Agent, error) {
-	visitor := queue.Agent{ID: "console"}
+	visitor := queue.Agent{ID: "console", Grants: egress.Grants{AsOf: o.Settings.Permissions().Revision}}
 	plan, err := crawl.Compile(spec, o.Queue.Limits())
 	if err != nil {
 		return visitor, err

@@ -20,6 +20,7 @@ func (o *Console) patchSettings(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	patched, err := o.Settings.Patch(c.Request.Context(), patch)
+	o.Sessions.EnforceLogins()
 	return patched.Public(), err
 }
 

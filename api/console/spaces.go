@@ -1,6 +1,7 @@
 package console
 
 import (
+	"context"
 	"errors"
 	"net/url"
 	"slices"
@@ -95,7 +96,7 @@ func (o *Console) forgetLogin(c *gin.Context) (any, error) {
 }
 
 // changeFreeSpace refuses a space that an agent holds, whose browser would save its login again.
-// The space's past replays go too, since they show what the login could see.
+// The space's past replays go too, since they show what the login could see, and so do the grants that name it.
 func (o *Console) changeFreeSpace(c *gin.Context, change func(name string) error) error {
 	name, err := space.Normalize(c.Query("name"))
 	if err != nil {
@@ -103,7 +104,8 @@ func (o *Console) changeFreeSpace(c *gin.Context, change func(name string) error
 	}
 	err = o.Sessions.WhileFree(name, func() error {
 		o.Sessions.DropReplays(name)
-		return change(name)
+		// Running jobs look at their login again when the settings change, so the grants go last.
+		return errors.Join(change(name), o.Policy.RevokeSpace(context.WithoutCancel(c.Request.Context()), name))
 	})
 	if busy, ok := errors.AsType[*session.BusyError](err); ok {
 		return errcode.Errorf(busy.ErrorCode(), "An agent holds the space %q. End its session first, or wait until it leaves.", name)

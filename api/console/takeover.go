@@ -48,6 +48,7 @@ func inTakeover[Body any](o *Console, act func(context.Context, *browse.Takeover
 		if takeover == nil {
 			return nil, errcode.Errorf(errcode.NotActionable, "The agent has the browser. Take it over first.")
 		}
+		s.NoteOwnerAction()
 		defer s.Connect()()
 		ctx, done := s.Bind(c.Request.Context())
 		defer done()

@@ -87,8 +87,8 @@ func (p *Policy) Decide(ctx context.Context, id string, decision Decision) error
 		}
 		a.decide(decision)
 		granted := decision.Approve && a.Gate != AskHuman
-		if granted {
-			a.asker.approved = append(a.asker.approved, a.Grant)
+		if granted && !always {
+			a.asker.approved[a.Grant] = p.settings.Permissions().Revision
 		}
 		return granted
 	})

@@ -4,7 +4,6 @@ package policy
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
@@ -19,7 +18,7 @@ type Gate string
 // The gates. The comment on each says what its target is.
 const (
 	AllowLocal Gate = settings.GateAllowLocal // a canonical origin
-	SavedLogin Gate = "saved_login"           // a space
+	SavedLogin Gate = settings.GateSavedLogin // a space
 	Cookies    Gate = "cookies"               // the direction and the space
 	HAR        Gate = "har"                   // the page's origin
 	Outbox     Gate = "outbox"                // a file's name
@@ -48,7 +47,8 @@ type Policy struct {
 // New returns a Policy that follows the owner's settings as they change.
 func New(store *settings.Store) *Policy { return &Policy{settings: store} }
 
-// Given is what the owner grants a session by starting it from the command line. It applies in every gate mode.
+// Given is what the owner grants a session by starting it from the command line. It applies in every gate mode while
+// the session lasts. A job keeps it as it keeps an approval.
 type Given struct {
 	Grants []Grant `json:"grants,omitempty"`
 	// Loopback grants every loopback origin.
@@ -60,13 +60,13 @@ type Permits struct {
 	policy *Policy
 	agent  string
 	given  Given
-	// approved is guarded by policy.mu.
-	approved []Grant
+	// approved has the revision of the settings at which each grant was made. It is guarded by policy.mu.
+	approved map[Grant]int64
 }
 
 // Enroll creates the Permits of the agent with that public name.
 func (p *Policy) Enroll(agent string, given Given) *Permits {
-	return &Permits{policy: p, agent: agent, given: given}
+	return &Permits{policy: p, agent: agent, given: given, approved: map[Grant]int64{}}
 }
 
 // Check returns nil once the agent may pass gate to target. Where the gate
@@ -90,40 +90,47 @@ func (p *Permits) holds(grant Grant) bool {
 	if grant.Gate == AllowLocal {
 		return p.Network().Allows(grant.Target)
 	}
-	if slices.Contains(p.given.Grants, grant) {
-		return true
-	}
-	current := p.policy.settings.Get()
-	switch current.Gate(string(grant.Gate)) {
-	case settings.Allow:
-		return true
-	case settings.Ask:
-		return slices.Contains(current.StandingGrants[string(grant.Gate)], grant.Target) || slices.Contains(p.approvedGrants(), grant)
-	}
-	return false
+	now := p.policy.settings.Permissions()
+	return now.OpenToAll(string(grant.Gate), grant.Target) || p.Owns(now, grant)
 }
 
-func (p *Permits) approvedGrants() []Grant {
+// Given reports whether the owner started the session with that grant.
+func (p *Permits) Given(grant Grant) bool { return slices.Contains(p.given.Grants, grant) }
+
+// Owns reports whether the agent has a grant of its own, as opposed to one that every agent has.
+func (p *Permits) Owns(now settings.Permissions, grant Grant) bool {
+	return slices.Contains(p.own(now, grant.Gate), grant.Target)
+}
+
+// own returns the targets at a gate that were granted to this agent, and not taken away since.
+func (p *Permits) own(now settings.Permissions, gate Gate) (targets []string) {
+	for _, grant := range p.given.Grants {
+		if grant.Gate == gate {
+			targets = append(targets, grant.Target)
+		}
+	}
+	if now.Gate(string(gate)) == settings.Deny {
+		return targets
+	}
 	p.policy.mu.Lock()
 	defer p.policy.mu.Unlock()
-	return slices.Clip(p.approved)
+	for grant, asOf := range p.approved {
+		if grant.Gate == gate && now.Stands(string(gate), grant.Target, asOf) {
+			targets = append(targets, grant.Target)
+		}
+	}
+	return targets
+}
+
+// OwnNetwork is the local origins that were granted to this agent. Its jobs keep them.
+func (p *Permits) OwnNetwork(now settings.Permissions) egress.Grants {
+	return egress.Grants{Loopback: p.given.Loopback, Origins: p.own(now, AllowLocal), AsOf: now.Revision}
 }
 
 // Network is every local origin that the agent may reach now.
 func (p *Permits) Network() egress.Grants {
-	current := p.policy.settings.Get()
-	mode := current.Gate(string(AllowLocal))
-	network := egress.Grants{AllLocal: mode == settings.Allow, Loopback: p.given.Loopback, Origins: slices.Clone(current.LocalOrigins)}
-	grants := p.given.Grants
-	if mode != settings.Deny {
-		grants = slices.Concat(grants, p.approvedGrants())
-	}
-	for _, grant := range grants {
-		if grant.Gate == AllowLocal {
-			network.Origins = append(network.Origins, grant.Target)
-		}
-	}
-	return network
+	now := p.policy.settings.Permissions()
+	return now.Reach(p.OwnNetwork(now))
 }
 
 // grantAlways stores a grant for every agent, now and after restarts.
@@ -132,16 +139,13 @@ func (p *Policy) grantAlways(ctx context.Context, grant Grant) error {
 		if slices.Contains(targets, grant.Target) {
 			return targets
 		}
-		return append(slices.Clip(targets), grant.Target)
+		return append(targets, grant.Target)
 	}
 	return p.settings.Update(ctx, func(s *settings.Settings) {
 		if grant.Gate == AllowLocal {
 			s.LocalOrigins = with(s.LocalOrigins)
 			return
 		}
-		standing := map[string][]string{}
-		maps.Copy(standing, s.StandingGrants)
-		standing[string(grant.Gate)] = with(standing[string(grant.Gate)])
-		s.StandingGrants = standing
+		s.StandingGrants[string(grant.Gate)] = with(s.StandingGrants[string(grant.Gate)])
 	})
 }

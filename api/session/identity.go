@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"time"
@@ -26,14 +27,21 @@ func (s *Session) contextOptions(ctx context.Context) (options render.ContextOpt
 			return options, err
 		}
 		options.OnLogin = func(login identity.Login) error { return s.storeLogin(space, login) }
+	} else {
+		options.Identity.Login, _ = s.loginBeforeTakeover()
 	}
 	options.Identity.UserAgent = config.Settings.Get().UserAgent
 	options.Route, err = config.Guard.Route(s.Permits.Network, options.Identity.Proxy)
 	return options, err
 }
 
-// storeLogin returns an error only if a retry may help, as while the database restarts.
+var errUndecided = errors.New("the owner has not yet given the browser back")
+
+// storeLogin returns an error only if a retry may help, as while the database restarts or the owner has the browser.
 func (s *Session) storeLogin(name string, login identity.Login) error {
+	if _, undecided := s.loginBeforeTakeover(); undecided {
+		return errUndecided
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
 	defer cancel()
 	err := s.manager.config.Spaces.SaveLogin(ctx, name, login)
@@ -50,7 +58,8 @@ func (s *Session) storeLogin(name string, login identity.Login) error {
 // carries it. The caller holds s.switching.
 func (s *Session) visitor(ctx context.Context) queue.Agent {
 	agent, open := s.Holder(), s.Browser.Context()
-	if open == nil {
+	if earlier, undecided := s.loginBeforeTakeover(); open == nil || undecided {
+		agent.Login = func() identity.Login { return earlier }
 		return agent
 	}
 	if agent.Space != "" {

@@ -108,6 +108,7 @@ func (m *Manager) Start(transport Transport, given policy.Given) (*Session, erro
 		cancel:    cancel,
 		lastUsed:  now,
 	}
+	s.callsCtx, s.endCalls = context.WithCancel(ctx)
 	s.Browser, s.Replay = s.newBrowser(), new(replay.Recorder)
 	s.Browser.OnAction(s.noteAction)
 	go s.followSettings()

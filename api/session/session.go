@@ -9,6 +9,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/files"
 	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/render/browse"
 	"github.com/swarmtab/swarmtab/render/replay"
 )
@@ -35,6 +36,8 @@ type Session struct {
 	switching sync.RWMutex
 	// choosing serialises the calls that change space, including their wait for approval.
 	choosing sync.Mutex
+	// enforcing is held while the agent's right to its space's login is checked, and while it is put out.
+	enforcing sync.Mutex
 
 	// handover is held while the browser passes between the agent and the owner.
 	handover     sync.Mutex
@@ -43,8 +46,22 @@ type Session struct {
 	concealing sync.Mutex
 	concealed  []os.FileInfo
 
-	mu          sync.Mutex
-	space       string
+	mu    sync.Mutex
+	space string
+	// foundEmpty is the revision of the settings at which the agent found its space with no login, or else zero. A login
+	// made since is the agent's own, and needs no approval.
+	foundEmpty int64
+	// undecided is true from a takeover until the owner says whether the agent may keep what they did in its browser.
+	undecided bool
+	// ownerActed says that the owner has used the browser in this takeover.
+	ownerActed bool
+	// earlierLogin is a private agent's login from before a takeover. Its next browser starts with it after a refusal.
+	earlierLogin identity.Login
+	// callsCtx ends with the session, or when the agent is put out of its space. It is then replaced.
+	callsCtx context.Context
+	endCalls context.CancelFunc
+	eviction error
+
 	calls       int
 	connections int
 	lastUsed    time.Time
@@ -104,18 +121,18 @@ func (s *Session) occupy(count *int) (release func()) {
 	})
 }
 
-// Bind returns a context that also ends with the session. Close waits for done, so that no call creates anything for
-// the agent after its cleanup.
+// Bind returns a context that also ends with the session, or when the agent is put out of its space. Close waits for
+// done, so that no call creates anything for the agent after its cleanup.
 func (s *Session) Bind(ctx context.Context) (bound context.Context, done context.CancelFunc) {
 	bound, cancel := context.WithCancel(ctx)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
+	if s.callsCtx.Err() != nil {
 		cancel()
 		return bound, cancel
 	}
 	s.working.Add(1)
-	forget := context.AfterFunc(s.ctx, cancel)
+	forget := context.AfterFunc(s.callsCtx, cancel)
 	return bound, sync.OnceFunc(func() {
 		forget()
 		cancel()
@@ -171,6 +188,9 @@ func (s *Session) Close() {
 		s.switching.Lock()
 		defer s.switching.Unlock()
 		log := s.manager.config.Log.With("agent", s.Name)
+		if !s.Permits.AwaitsHuman() { // a login made for a request that was never answered is not saved
+			s.keepOwnersWork()
+		}
 		s.Permits.Withdraw()
 		s.Browser.Close()
 		ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)

@@ -5,44 +5,74 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/settings"
+	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// UseSpace makes the agent the one holder of a space, given its normalised name.
-// admit runs while the space is reserved, so what it sees cannot change. If it
-// refuses, the agent stays where it was.
-func (s *Session) UseSpace(ctx context.Context, name string, admit func(context.Context) error) error {
+// UseSpace makes the agent the one holder of a space, which it creates if need be. A space with a login is behind the
+// saved_login gate. If that refuses, the agent stays where it was.
+func (s *Session) UseSpace(ctx context.Context, name string) (space.Info, error) {
+	name, err := space.Normalize(name)
+	if err != nil {
+		return space.Info{}, err
+	}
+	if s.ShutOutOf(name) {
+		return space.Info{}, errcode.Errorf(errcode.Denied, "The space %q keeps the owner's own jobs, and no agent may enter it. Choose another name.", name)
+	}
 	s.choosing.Lock()
 	defer s.choosing.Unlock()
 	if s.Space() == name {
-		return nil
+		return s.manager.config.Spaces.Ensure(ctx, name)
 	}
 	if err := s.manager.hold(name, s); err != nil {
-		return err
+		return space.Info{}, err
 	}
-	err := admit(ctx)
-	if err == nil {
-		err = s.moveTo(ctx, name)
-	}
+	info, err := s.enter(ctx, name)
 	if err != nil {
 		s.manager.letGo(name)
+		return info, err
 	}
-	return err
+	_ = s.TakeEviction() // the agent has chosen afresh
+	s.enforceLogin()     // the owner may have withdrawn the grant while the agent moved
+	return info, s.TakeEviction()
 }
 
-// LeaveSpace makes the agent private again, and returns the space that it left.
+// ShutOutOf reports whether a space is the owner's own. A command on which the owner typed its name may still enter.
+func (s *Session) ShutOutOf(name string) bool {
+	return name == space.Console && !s.Permits.Given(policy.Grant{Gate: policy.SavedLogin, Target: name})
+}
+
+// enter runs while the space is reserved, so no other agent can log in there meanwhile.
+func (s *Session) enter(ctx context.Context, name string) (space.Info, error) {
+	foundEmpty := s.manager.config.Settings.Permissions().Revision
+	info, err := s.manager.config.Spaces.Ensure(ctx, name)
+	if err == nil && info.Login {
+		foundEmpty, err = 0, s.Permits.Check(ctx, policy.SavedLogin, name)
+	}
+	if err != nil {
+		return info, err
+	}
+	return info, s.moveTo(ctx, name, foundEmpty)
+}
+
+// LeaveSpace makes the agent private again, and returns the space that it left. If it fails, the agent stays there.
 func (s *Session) LeaveSpace(ctx context.Context) (left string, err error) {
 	s.choosing.Lock()
 	defer s.choosing.Unlock()
+	_ = s.TakeEviction() // the agent expects to be private
 	if left = s.Space(); left == "" {
 		return "", nil
 	}
-	return left, s.moveTo(ctx, "")
+	return left, s.moveTo(ctx, "", 0)
 }
 
 // moveTo closes the browser first, so that its last login goes to the old space.
-func (s *Session) moveTo(ctx context.Context, name string) error {
+func (s *Session) moveTo(ctx context.Context, name string, foundEmpty int64) error {
 	s.switching.Lock()
 	defer s.switching.Unlock()
 	s.Browser.Close()
@@ -59,11 +89,16 @@ func (s *Session) moveTo(ctx context.Context, name string) error {
 			name = ""
 		}
 	}
+	s.settle(name, foundEmpty)
+	return err
+}
+
+// settle records the agent's new space, and drops what belonged to its last identity.
+func (s *Session) settle(name string, foundEmpty int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.space = name
+	s.space, s.foundEmpty, s.earlierLogin = name, foundEmpty, identity.Login{}
 	s.dropMap()
-	return err
 }
 
 func (m *Manager) hold(space string, s *Session) error {
@@ -108,8 +143,18 @@ func (e *BusyError) Error() string {
 func (*BusyError) ErrorCode() errcode.Code { return errcode.SpaceBusy }
 
 // Holder returns the agent as the owner of its jobs, without a login. That is enough to read and control them.
-func (s *Session) Holder() queue.Agent {
-	return queue.Agent{ID: s.Name, Space: s.Space(), Grants: s.Permits.Network()}
+func (s *Session) Holder() queue.Agent { return s.holderAt(s.manager.config.Settings.Permissions()) }
+
+func (s *Session) holderAt(now settings.Permissions) queue.Agent {
+	s.mu.Lock()
+	name, foundEmpty := s.space, s.foundEmpty
+	s.mu.Unlock()
+	grants := s.Permits.OwnNetwork(now)
+	madeLogin := foundEmpty > 0 && now.Stands(settings.GateSavedLogin, name, foundEmpty)
+	if !madeLogin && !s.Permits.Owns(now, policy.Grant{Gate: policy.SavedLogin, Target: name}) {
+		grants.Login = egress.LoginWhileOpen
+	}
+	return queue.Agent{ID: s.Name, Space: name, Grants: grants}
 }
 
 // Agent is like Holder, but includes the browser's current login, for work that visits pages.

@@ -20,7 +20,24 @@ type Grants struct {
 	// Loopback grants every origin on this machine's loopback, and no private one.
 	Loopback bool     `json:"loopback,omitempty"`
 	Origins  []string `json:"origins,omitempty"`
+
+	// Login and AsOf are stored with a job's grants, and a Route ignores them. AsOf is the revision of the owner's
+	// settings at which the grants were known to hold.
+	Login LoginUse `json:"login,omitempty"`
+	AsOf  int64    `json:"as_of,omitempty"`
 }
+
+// LoginUse says on what terms the holder of some grants uses its space's login.
+type LoginUse string
+
+const (
+	// LoginGranted is a grant to this holder. It is empty because earlier releases stored no terms.
+	LoginGranted LoginUse = ""
+	// LoginWhileOpen lasts while the login is open to every agent.
+	LoginWhileOpen LoginUse = "while_open"
+	// LoginNone uses neither the login nor the space's proxy, headers and extensions.
+	LoginNone LoginUse = "none"
+)
 
 // Allows reports whether the grants cover the origin of rawURL.
 func (g Grants) Allows(rawURL string) bool {

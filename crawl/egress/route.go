@@ -37,13 +37,14 @@ type Route struct {
 	upstream  *url.URL
 	transport *http.Transport
 
-	mu      sync.Mutex
-	locals  map[string]bool // host:port that was dialled under a grant
-	refused []string
+	mu        sync.Mutex
+	locals    map[string]bool // host:port that was dialled under a grant
+	refused   []string
+	onRefusal func(origin string, reachedBefore bool)
 }
 
-// Route returns a new Route. grants is called at each dial and request, so a change applies at once; nil grants
-// nothing. upstreamProxy is empty, or an http, https or socks5 URL.
+// Route returns a new Route. grants is called at each dial and request, and as bytes pass to or from a local origin,
+// so a change applies at once; nil grants nothing. upstreamProxy is empty, or an http, https or socks5 URL.
 func (g *Guard) Route(grants func() Grants, upstreamProxy string) (*Route, error) {
 	if grants == nil {
 		grants = func() Grants { return Grants{} }
@@ -100,7 +101,14 @@ func (r *Route) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	return r.transport.RoundTrip(req.WithContext(context.WithValue(req.Context(), schemeKey{}, req.URL.Scheme)))
+	resp, err := r.transport.RoundTrip(req.WithContext(context.WithValue(req.Context(), schemeKey{}, req.URL.Scheme)))
+	if err != nil || r.upstream == nil || resp.StatusCode == http.StatusSwitchingProtocols {
+		return resp, err
+	}
+	if to, err := parseTarget(req.URL.Scheme + "://" + req.URL.Host); err == nil && r.isLocal(to) {
+		resp.Body = grantedBody{resp.Body, func() error { return r.checkGrant(to) }}
+	}
+	return resp, nil
 }
 
 // checkRequest covers the requests that DialContext does not see: those that go
@@ -117,13 +125,17 @@ func (r *Route) checkRequest(req *http.Request) error {
 		_, err := r.admit(req.Context(), to)
 		return err
 	}
-	r.mu.Lock()
-	isLocal := r.locals[to.hostPort()]
-	r.mu.Unlock()
-	if isLocal {
+	if r.isLocal(to) {
 		return r.needGrant(to)
 	}
 	return nil
+}
+
+// isLocal reports whether the route has admitted a target under a grant.
+func (r *Route) isLocal(to target) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.locals[to.hostPort()]
 }
 
 // Check reports whether the route would refuse rawURL, without connecting.
@@ -150,10 +162,16 @@ func (r *Route) DialContext(ctx context.Context, _, address string) (net.Conn, e
 	if err != nil {
 		return nil, err
 	}
+	var conn net.Conn
 	if r.upstream != nil {
-		return tunnel(ctx, r.upstream, to.hostPort())
+		conn, err = tunnel(ctx, r.upstream, to.hostPort())
+	} else {
+		conn, err = dialFirst(ctx, addrs, to.port)
 	}
-	return dialFirst(ctx, addrs, to.port)
+	if err != nil || !r.isLocal(to) {
+		return conn, err
+	}
+	return &grantedConn{conn, func() error { return r.checkGrant(to) }}, nil
 }
 
 // admit resolves a target and returns the addresses that it judged.
@@ -175,18 +193,40 @@ func (r *Route) admit(ctx context.Context, to target) ([]netip.Addr, error) {
 	return addrs, nil
 }
 
+// needGrant is checkGrant for a new request, whose refusal TakeRefused reports.
 func (r *Route) needGrant(to target) error {
+	err := r.checkGrant(to)
+	if err == nil {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if origin := to.origin(); len(r.refused) < maxRefused && !slices.Contains(r.refused, origin) {
+		r.refused = append(r.refused, origin)
+	}
+	return err
+}
+
+func (r *Route) checkGrant(to target) error {
 	if r.grants().cover(to) {
 		return nil
 	}
-	origin := to.origin()
+	r.mu.Lock()
+	listen, reachedBefore := r.onRefusal, r.locals[to.hostPort()]
+	r.mu.Unlock()
+	if listen != nil {
+		listen(to.origin(), reachedBefore)
+	}
+	return &DeniedError{Origin: to.origin(), Grantable: true,
+		Reason: "it is a loopback or private origin with no allow_local grant; name it in a call to ask the owner for one"}
+}
+
+// OnRefusal has listen told of each local origin that lacks a grant, before the request fails. reachedBefore says that
+// the route has had a grant for it.
+func (r *Route) OnRefusal(listen func(origin string, reachedBefore bool)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.refused) < maxRefused && !slices.Contains(r.refused, origin) {
-		r.refused = append(r.refused, origin)
-	}
-	return &DeniedError{Origin: origin, Grantable: true,
-		Reason: "it is a loopback or private origin with no allow_local grant; name it in a call to ask the owner for one"}
+	r.onRefusal = listen
 }
 
 // TakeRefused returns the origins that lacked a grant since the last call.

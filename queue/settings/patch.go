@@ -33,7 +33,7 @@ func (e *InvalidError) ErrorCode() errcode.Code { return errcode.InvalidArgument
 // merged returns s with a JSON merge patch (RFC 7396) applied. Null restores a
 // default. One bad member refuses the whole patch.
 func (s Settings) merged(patch json.RawMessage) (Settings, error) {
-	s.Gates, s.StandingGrants = maps.Clone(s.Gates), maps.Clone(s.StandingGrants)
+	s = s.clone()
 	err := eachMember("settings", patch, s.set)
 	return s, err
 }
@@ -60,7 +60,7 @@ func (s *Settings) set(name string, value json.RawMessage) error {
 			s.Search = Search{}
 			return nil
 		}
-		return eachMember(name, value, s.Search.set)
+		return s.Search.merge(value)
 	case "local_origins":
 		return s.setLocalOrigins(value)
 	case "replay":
@@ -124,17 +124,36 @@ func (s *Settings) setLocalOrigins(value json.RawMessage) error {
 	if len(given) > maxGrants {
 		return &InvalidError{name, fmt.Sprintf("may hold at most %d origins", maxGrants)}
 	}
+	stored := s.LocalOrigins
 	s.LocalOrigins = []string{}
 	for _, origin := range given {
 		origin = strings.TrimSpace(origin)
 		if !isWebURL(origin) {
 			return &InvalidError{name, fmt.Sprintf("%.100q is not an origin such as http://localhost:3000", origin)}
 		}
+		// An earlier release may have stored one with a path. It grants nothing, and must not block other changes.
+		if hasPath(origin) && !slices.Contains(stored, origin) {
+			u, _ := url.Parse(origin)
+			return &InvalidError{name, fmt.Sprintf("%.100q has more than an origin, and a grant cannot be limited to a path; to open the whole site, give %s://%s", origin, u.Scheme, u.Host)}
+		}
 		if !slices.Contains(s.LocalOrigins, origin) {
 			s.LocalOrigins = append(s.LocalOrigins, origin)
 		}
 	}
 	return nil
+}
+
+// merge drops the key when the provider changes, unless the patch brings a new one. A key belongs to one provider.
+func (s *Search) merge(patch json.RawMessage) error {
+	before, keyGiven := *s, false
+	err := eachMember("search", patch, func(member string, value json.RawMessage) error {
+		keyGiven = keyGiven || member == "key"
+		return s.set(member, value)
+	})
+	if !keyGiven && before.Provider != "" && s.Provider != before.Provider {
+		s.Key = ""
+	}
+	return err
 }
 
 func (s *Search) set(member string, value json.RawMessage) error {
@@ -195,6 +214,12 @@ func decodeLine(name string, value json.RawMessage, into *string) error {
 }
 
 func isNull(value json.RawMessage) bool { return bytes.Equal(value, []byte("null")) }
+
+// hasPath reports whether a URL has a path, a query or a fragment.
+func hasPath(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Path != "" && u.Path != "/" || u.RawQuery != "" || u.Fragment != "")
+}
 
 func isWebURL(text string) bool {
 	u, err := url.Parse(text)

@@ -2,7 +2,11 @@
 // that every process works by the same ones, and a change reaches all at once.
 package settings
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"time"
+)
 
 // Mode is what a gate does with a call.
 type Mode string
@@ -14,8 +18,13 @@ const (
 	Deny  Mode = "deny"
 )
 
-// GateAllowLocal guards loopback and private addresses.
-const GateAllowLocal = "allow_local"
+// The gates that also apply to jobs and monitors.
+const (
+	// GateAllowLocal guards loopback and private addresses.
+	GateAllowLocal = "allow_local"
+	// GateSavedLogin guards the login of a space.
+	GateSavedLogin = "saved_login"
+)
 
 // Settings is a snapshot. Its maps and slices are shared: do not change them.
 type Settings struct {
@@ -57,7 +66,7 @@ func Defaults() Settings {
 	for _, n := range s.numbers() {
 		*n.value = n.standard
 	}
-	for _, gate := range []string{GateAllowLocal, "saved_login", "cookies", "har", "outbox", "upload", "script", "frames", "resubmit"} {
+	for _, gate := range []string{GateAllowLocal, GateSavedLogin, "cookies", "har", "outbox", "upload", "script", "frames", "resubmit"} {
 		s.Gates[gate] = Ask
 	}
 	return s
@@ -83,6 +92,15 @@ func (s *Settings) numbers() map[string]number {
 		"agent_retention_mib": {&s.AgentRetentionMiB, 50, 1 << 20},
 		"max_body_mib":        {&s.MaxBodyMiB, 32, 1 << 10},
 	}
+}
+
+// clone returns a copy that shares no map or slice.
+func (s Settings) clone() Settings {
+	s.Gates, s.LocalOrigins, s.StandingGrants = maps.Clone(s.Gates), slices.Clone(s.LocalOrigins), maps.Clone(s.StandingGrants)
+	for gate, targets := range s.StandingGrants {
+		s.StandingGrants[gate] = slices.Clone(targets)
+	}
+	return s
 }
 
 // Public returns the settings without the search key.

@@ -51,6 +51,7 @@ func TestABadPatchNamesTheSettingAndChangesNothing(t *testing.T) {
 		`{"page_seconds": 1.5}`: "page_seconds", `{"page_seconds": "5"}`: "page_seconds", `{"max_body_mib": 1e30}`: "max_body_mib",
 		`{"gates": {"cookies": "allow", "nope": "ask"}}`: "gates.nope", `{"gates": {"har": "yes"}}`: "gates.har",
 		`{"local_origins": "http://localhost"}`: "local_origins", `{"local_origins": ["localhost:3000"]}`: "local_origins",
+		`{"local_origins": ["http://localhost/docs"]}`: "local_origins", `{"local_origins": ["http://localhost/?a=1"]}`: "local_origins",
 		`{"search": {"provider": "bing"}}`: "search.provider", `{"search": {"token": "x"}}`: "search.token",
 		`{"search": {"base_url": "ftp://x"}}`: "search.base_url", `{"user_agent": "a\r\nX: y"}`: "user_agent", `{"replay": 1}`: "replay",
 	} {
@@ -75,13 +76,29 @@ func TestAChangeReachesOtherProcesses(t *testing.T) {
 	assert.Eventually(t, func() bool { return there.Get().MaxAgents == 21 }, time.Minute, 10*time.Millisecond, "even while it was not listening")
 }
 
-func TestAllowLocalForThisRunIsNotStored(t *testing.T) {
+func TestTheAllowLocalFlagLastsUntilAPatchOrTheNextRun(t *testing.T) {
 	pool := queuetest.Pool(t)
 	store := open(t, pool)
-	store.AllowLocalForThisRun()
+	require.NoError(t, store.BeginRun(t.Context(), true))
 	assert.Equal(t, Allow, patch(t, store, `{"gates": {"har": "deny"}}`).Gate(GateAllowLocal))
-	assert.Equal(t, Ask, open(t, pool).Get().Gate(GateAllowLocal))
+	assert.Equal(t, Allow, open(t, pool).Get().Gate(GateAllowLocal), "a worker follows it")
 	assert.Equal(t, Ask, patch(t, store, `{"gates": {"allow_local": "ask"}}`).Gate(GateAllowLocal))
+
+	require.NoError(t, store.BeginRun(t.Context(), true))
+	next := open(t, pool)
+	require.NoError(t, next.BeginRun(t.Context(), false))
+	assert.Equal(t, Ask, next.Get().Gate(GateAllowLocal))
+}
+
+func TestASearchKeyStaysWithItsProvider(t *testing.T) {
+	store := open(t, queuetest.Pool(t))
+	for _, step := range [][2]string{
+		{`{"key": "first"}`, "first"}, {`{"provider": "brave"}`, "first"}, {`{"provider": "BRAVE"}`, "first"},
+		{`{"provider": "tavily"}`, ""}, {`{"provider": "brave", "key": "second"}`, "second"},
+		{`{"provider": null}`, ""}, {`{"provider": "tavily"}`, ""},
+	} {
+		assert.Equal(t, step[1], patch(t, store, `{"search": `+step[0]+`}`).Search.Key, step[0])
+	}
 }
 
 func TestAWrongKeyIsRefused(t *testing.T) {

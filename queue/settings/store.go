@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
 	"github.com/jackc/pgx/v5"
@@ -34,11 +35,28 @@ type Store struct {
 	key  *seal.Key
 	stop func()
 
-	mu         sync.RWMutex
-	current    Settings
-	revision   int64
-	allowLocal bool
-	changed    chan struct{}
+	mu      sync.RWMutex
+	current Permissions
+	changed chan struct{}
+}
+
+// record is what is sealed in the database.
+type record struct {
+	Settings
+	// RunAllowsLocal is `serve --allow-local`, kept here so that workers follow it.
+	RunAllowsLocal bool        `json:"run_allows_local,omitempty"`
+	Withdrawn      withdrawals `json:"withdrawn,omitempty"`
+
+	revision int64
+}
+
+// inForce returns the settings with the server's flag applied.
+func (r record) inForce() Settings {
+	if r.RunAllowsLocal {
+		r.Gates = maps.Clone(r.Gates)
+		r.Gates[GateAllowLocal] = Allow
+	}
+	return r.Settings
 }
 
 // Open reads the settings and follows changes until Close. The first Open binds
@@ -74,7 +92,10 @@ func Open(ctx context.Context, pool *pgxpool.Pool, key *seal.Key) (*Store, error
 func (s *Store) Close() { s.stop() }
 
 // Get returns the current settings without touching the database.
-func (s *Store) Get() Settings {
+func (s *Store) Get() Settings { return s.Permissions().Settings }
+
+// Permissions returns what the owner allows now, without touching the database.
+func (s *Store) Permissions() Permissions {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return s.current
@@ -87,63 +108,84 @@ func (s *Store) Changed() <-chan struct{} {
 	return s.changed
 }
 
-// AllowLocalForThisRun opens the allow_local gate without storing that,
-// until a patch sets the gate. It is what `serve --allow-local` does.
-func (s *Store) AllowLocalForThisRun() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.allowLocal = true
-	s.publish(s.current)
+// BeginRun is called by a server as it starts. With allowLocal, the allow_local gate is open in every process until a
+// patch sets that gate, or a server starts without it. The stored mode does not change.
+func (s *Store) BeginRun(ctx context.Context, allowLocal bool) error {
+	stored, err := s.read(ctx)
+	if err != nil || stored.RunAllowsLocal == allowLocal {
+		return err
+	}
+	return s.write(ctx, func(next *record) error {
+		next.RunAllowsLocal = allowLocal
+		return nil
+	})
 }
 
-// AllowsLocalForThisRun reports whether AllowLocalForThisRun is in force.
-func (s *Store) AllowsLocalForThisRun() bool {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return s.allowLocal
-}
+// AllowLocalForThisRun is BeginRun with allowLocal.
+func (s *Store) AllowLocalForThisRun() { _ = s.BeginRun(context.Background(), true) }
 
 // Patch applies and stores a JSON merge patch, and returns the new settings.
 func (s *Store) Patch(ctx context.Context, patch json.RawMessage) (Settings, error) {
-	next, revision, err := s.write(ctx, func(stored *Settings) (err error) {
-		*stored, err = stored.merged(patch)
+	err := s.write(ctx, func(next *record) (err error) {
+		next.Settings, err = next.merged(patch)
+		next.RunAllowsLocal = next.RunAllowsLocal && !setsAllowLocal(patch)
 		return err
 	})
 	if err != nil {
 		return Settings{}, err
 	}
-	s.adopt(next, revision, setsAllowLocal(patch))
 	return s.Get(), nil
 }
 
 // Update applies change to the stored settings atomically. It is for the program's own changes: nothing is validated.
 func (s *Store) Update(ctx context.Context, change func(*Settings)) error {
-	next, revision, err := s.write(ctx, func(stored *Settings) error {
-		change(stored)
+	return s.write(ctx, func(next *record) error {
+		change(&next.Settings)
 		return nil
 	})
-	if err == nil {
-		s.adopt(next, revision, false)
-	}
-	return err
 }
 
-func (s *Store) write(ctx context.Context, change func(*Settings) error) (next Settings, revision int64, err error) {
-	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
-		if next, _, err = s.scan(tx.QueryRow(ctx, `SELECT sealed, revision FROM settings FOR UPDATE`)); err != nil {
+// Revoke ends every grant of the targets, which are listed by gate: the standing ones, and those of single agents and
+// jobs. It is not for allow_local.
+func (s *Store) Revoke(ctx context.Context, targets map[string][]string) error {
+	return s.write(ctx, func(next *record) error {
+		for gate, revoked := range targets {
+			for _, target := range revoked {
+				next.Withdrawn.revoke(gate, target, next.revision)
+			}
+			next.StandingGrants[gate] = slices.DeleteFunc(next.StandingGrants[gate], func(target string) bool { return slices.Contains(revoked, target) })
+			if len(next.StandingGrants[gate]) == 0 {
+				delete(next.StandingGrants, gate)
+			}
+		}
+		return nil
+	})
+}
+
+// write stores a change as the next revision, together with a note of what it takes away.
+func (s *Store) write(ctx context.Context, change func(*record) error) error {
+	var next record
+	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
+		if next, err = s.scan(tx.QueryRow(ctx, selectRecord+` FOR UPDATE`)); err != nil {
 			return err
 		}
+		before := next.inForce().clone()
+		next.revision++
 		if err := change(&next); err != nil {
 			return err
 		}
+		next.Withdrawn.note(before, next.inForce(), next.revision)
 		sealed, err := s.key.SealJSON(label, next)
 		if err != nil {
 			return err
 		}
-		return tx.QueryRow(ctx, `UPDATE settings SET sealed = $1, revision = revision + 1 RETURNING revision, pg_notify($2, '')`,
-			sealed, channel).Scan(&revision, nil)
+		_, err = tx.Exec(ctx, `UPDATE settings SET sealed = $1, revision = $2 RETURNING pg_notify($3, '')`, sealed, next.revision, channel)
+		return err
 	})
-	return next, revision, err
+	if err == nil {
+		s.adopt(next)
+	}
+	return err
 }
 
 // setsAllowLocal reports whether a valid patch gives that gate a mode.
@@ -157,43 +199,45 @@ func setsAllowLocal(patch json.RawMessage) bool {
 // Refresh reads the settings now, for a caller that must not miss a change
 // whose notice is still on its way.
 func (s *Store) Refresh(ctx context.Context) error {
-	stored, revision, err := s.scan(s.pool.QueryRow(ctx, `SELECT sealed, revision FROM settings`))
+	stored, err := s.read(ctx)
 	if err == nil {
-		s.adopt(stored, revision, false)
+		s.adopt(stored)
 	}
 	return err
 }
 
-func (s *Store) scan(row pgx.Row) (stored Settings, revision int64, err error) {
-	var sealed []byte
-	if err := row.Scan(&sealed, &revision); err != nil {
-		return stored, 0, fmt.Errorf("read the settings: %w", err)
-	}
-	stored = Defaults()
-	if sealed != nil && s.key.OpenJSON(label, sealed, &stored) != nil {
-		return stored, 0, ErrAltered
-	}
-	return stored, revision, nil
+const selectRecord = `SELECT sealed, revision FROM settings`
+
+func (s *Store) read(ctx context.Context) (record, error) {
+	return s.scan(s.pool.QueryRow(ctx, selectRecord))
 }
 
-func (s *Store) adopt(stored Settings, revision int64, endAllowLocal bool) {
+func (s *Store) scan(row pgx.Row) (record, error) {
+	stored := record{Settings: Defaults(), Withdrawn: withdrawals{}}
+	var sealed []byte
+	if err := row.Scan(&sealed, &stored.revision); err != nil {
+		return stored, fmt.Errorf("read the settings: %w", err)
+	}
+	if sealed != nil && s.key.OpenJSON(label, sealed, &stored) != nil {
+		return stored, ErrAltered
+	}
+	// Earlier releases did not record when a gate was denied. Their jobs' grants have revision 0.
+	for gate, mode := range stored.Gates {
+		if entry := stored.Withdrawn[gate]; mode == Deny && entry.Gate == 0 {
+			entry.Gate = 1
+			stored.Withdrawn[gate] = entry
+		}
+	}
+	return stored, nil
+}
+
+func (s *Store) adopt(stored record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if endAllowLocal {
-		s.allowLocal = false
+	if stored.revision <= s.current.Revision {
+		return
 	}
-	if revision > s.revision || revision == s.revision && endAllowLocal {
-		s.revision = revision
-		s.publish(stored)
-	}
-}
-
-func (s *Store) publish(next Settings) {
-	if s.allowLocal {
-		next.Gates = maps.Clone(next.Gates)
-		next.Gates[GateAllowLocal] = Allow
-	}
-	s.current = next
+	s.current = Permissions{stored.inForce(), stored.revision, stored.Withdrawn, stored.standingTargets(GateAllowLocal)}
 	close(s.changed)
 	s.changed = make(chan struct{})
 }

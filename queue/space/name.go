@@ -10,6 +10,9 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
+// Console is the space that keeps the owner's crawls when they choose none. Agents cannot enter it.
+const Console = "console"
+
 // maxNameChars keeps a name short enough for one line of a list.
 const maxNameChars = 100
 
