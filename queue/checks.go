@@ -63,7 +63,7 @@ func (ms *Monitors) work(ctx context.Context, ticket dispatch.Ticket) {
 	ms.schedule(ms.process.life, m)
 }
 
-func (ms *Monitors) check(ctx context.Context, m monitor.Monitor) (monitor.Outcome, error) {
+func (ms *Monitors) check(ctx context.Context, m monitor.Monitor) (_ monitor.Outcome, err error) {
 	if err := ms.process.catchUp(ctx); err != nil {
 		return monitor.Outcome{}, err
 	}
@@ -80,6 +80,8 @@ func (ms *Monitors) check(ctx context.Context, m monitor.Monitor) (monitor.Outco
 		return monitor.Outcome{}, err
 	}
 	defer closeEnv()
+	ctx, finish := ms.crawler.whilePermitted(ctx, env, monitorPermit(m))
+	defer func() { err = finish(err) }()
 	return monitor.Check(ctx, m.Spec, before, func(ctx context.Context, spec crawl.Spec, replies load.ReplyStore) (monitor.Collection, error) {
 		plan, err := crawl.Compile(spec, ms.process.rules.limitsSince(m.Limits))
 		if err != nil {

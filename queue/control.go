@@ -63,7 +63,7 @@ func (js *Jobs) Resume(ctx context.Context, a Agent, id string) (Status, error) 
 		if job.State != ledger.Paused {
 			return errNoChange
 		}
-		job.Grants, job.Server = mergeGrants(job.Grants, js.process.rules.lastingGrants(a)), js.process.member.ID
+		job.Grants, job.Server = js.process.rules.withGrantsOf(*job, a), js.process.member.ID
 		return queueing(job)
 	})
 }

@@ -90,7 +90,7 @@ func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everyS
 		return MonitorStatus{}, err
 	}
 	defer unlock()
-	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: ms.process.rules.lastingGrants(a), Limits: ms.process.rules.limits()}
+	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: a.Grants, Limits: ms.process.rules.limits()}
 	m, err := dbretry.Briefly(ctx, func() (monitor.Monitor, error) { return ms.store.Create(ctx, id, a.Space, terms) })
 	if errors.Is(err, monitor.ErrTooMany) {
 		return MonitorStatus{}, errcode.Errorf(errcode.TooLarge, "this space already has %d monitors: cancel one first", monitor.MaxActive)

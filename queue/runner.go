@@ -51,7 +51,7 @@ func (r *runner) claiming(ticket dispatch.Ticket) transition {
 }
 
 // crawl runs a claimed job until it stops.
-func (r *runner) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
+func (r *runner) crawl(ctx context.Context, log *jobLog) (_ crawl.Stop, err error) {
 	job := log.job
 	if err := r.process.catchUp(ctx); err != nil {
 		return "", err
@@ -64,17 +64,17 @@ func (r *runner) crawl(ctx context.Context, log *jobLog) (crawl.Stop, error) {
 	if err != nil {
 		return "", err
 	}
-	v := r.crawler.privateVisitor(job.Owner, job.Login)
-	if job.Saved {
-		if v, err = r.crawler.spaceVisitor(ctx, job.Owner); err != nil {
-			return "", err
-		}
+	v, err := r.crawler.jobVisitor(ctx, job)
+	if err != nil {
+		return "", err
 	}
 	env, closeEnv, err := r.crawler.jobEnv(v, job.Grants)
 	if err != nil {
 		return "", err
 	}
 	defer closeEnv()
+	ctx, finish := r.crawler.whilePermitted(ctx, env, jobPermit(job, plan))
+	defer func() { err = finish(err) }()
 	env.Window = windowAfterCrashes(job)
 	log.narrowed = env.Window > 0
 	for {
@@ -116,6 +116,8 @@ func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transiti
 		return pausing(string(stop), log.job.Head.Note)
 	case err == nil:
 		return ending(ledger.Done, string(stop), log.job.Head.Note)
+	case withdrawn(err):
+		return pausingAsDenied(err)
 	case damaged:
 		return ending(ledger.Failed, ledger.ReasonDamaged, err.Error())
 	case diskFull(err):
