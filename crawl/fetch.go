@@ -43,11 +43,7 @@ func Fetch(ctx context.Context, env load.Env, limits Limits, url string, formats
 	u, _ := scope.Split(address)
 	limits = limits.withDefaults()
 	loader := load.New(env, load.Options{Timeout: limits.PageTimeout, MaxBodyBytes: limits.MaxBodyBytes, Concurrency: defaultConcurrency, Awaited: true})
-	page, err := loader.Download(ctx, load.Request{URL: u, Wants: load.TextBody, NoRetry: true})
-	if err != nil {
-		return Fetched{}, err
-	}
-	p, err := loader.Decode(ctx, page)
+	p, err := loader.Fetch(ctx, load.Request{URL: u, Wants: load.TextBody, NoRetry: true})
 	defer p.Release()
 	if err != nil {
 		return Fetched{}, err

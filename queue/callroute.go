@@ -38,6 +38,7 @@ func (cs *Calls) callEnv(ctx context.Context, a Agent) (crawl.Env, func(), error
 	}
 	route.grants.Store(new(a.Grants))
 	env, closeEnv := cs.crawler.env(v, route.Route)
+	env.Call = true
 	return env, func() {
 		closeEnv()
 		route.TakeRefused() // so that the next call does not report this one's

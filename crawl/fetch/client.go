@@ -17,6 +17,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Agent is the name by which robots.txt addresses Swarmtab.
@@ -74,6 +75,8 @@ type exchange struct {
 	Response
 	// makeRoom returns once the body may have that many bytes.
 	makeRoom func(bytes int64) error
+	// paused says that the body had to wait for room.
+	paused bool
 }
 
 type exchangeKey struct{}
@@ -81,7 +84,19 @@ type exchangeKey struct{}
 // Get returns an *Error, an *egress.DeniedError or ctx's error. When a body
 // fails half-way, the status and headers come back beside the error.
 func (c *Client) Get(ctx context.Context, request Request) (Response, error) {
-	call := &exchange{Request: request}
+	for {
+		call := &exchange{Request: request}
+		reply, err := c.send(ctx, call)
+		// A server may give up on a download that was paused. The Hold now has its place, so the next try does not
+		// pause there, and the tries are as few as the Bulk's thresholds.
+		if err == nil || !call.paused || ctx.Err() != nil || errcode.Of(err) != errcode.Network {
+			return reply, err
+		}
+	}
+}
+
+func (c *Client) send(ctx context.Context, call *exchange) (Response, error) {
+	request := call.Request
 	timed, cancel := context.WithCancel(ctx)
 	defer cancel()
 	due, timer := time.Now().Add(request.Timeout), time.AfterFunc(request.Timeout, cancel)
@@ -90,7 +105,9 @@ func (c *Client) Get(ctx context.Context, request Request) (Response, error) {
 		for err == nil && request.Hold.outgrown(bytes) {
 			timer.Stop()
 			left := time.Until(due)
-			err = request.Hold.grow(timed)
+			var waited bool
+			waited, err = request.Hold.grow(timed)
+			call.paused = call.paused || waited
 			due = time.Now().Add(left)
 			timer.Reset(left)
 		}

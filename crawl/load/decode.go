@@ -16,10 +16,15 @@ func (l *Loader) Reopen(ctx context.Context, page Page) (*Content, error) {
 	return contentOf(page, func(c *Content) error { return l.decode(ctx, c, Request{Wants: TextBody}) })
 }
 
-// Decode reads a page's body whatever its status, so also that of an error page
+// Fetch is Download that also decodes the body, whatever its status, so also that of an error page
 // or a bot check. The caller must release the content, also after an error.
-func (l *Loader) Decode(ctx context.Context, page Page) (*Content, error) {
-	return contentOf(page, func(c *Content) error { return l.decodeBody(ctx, c) })
+func (l *Loader) Fetch(ctx context.Context, r Request) (*Content, error) {
+	return contentOf(Page{URL: r.URL}, func(c *Content) error {
+		if err := l.download(ctx, c, r); err != nil {
+			return err
+		}
+		return l.decodeBody(ctx, c)
+	})
 }
 
 // decode fails for a reply that is not the page's content.
@@ -43,7 +48,8 @@ func (l *Loader) decode(ctx context.Context, c *Content, r Request) error {
 func (l *Loader) decodeBody(ctx context.Context, c *Content) (err error) {
 	switch c.Kind {
 	case fetch.HTML:
-		if c.freeParser, err = l.env.Shared.parser(ctx, len(c.Body)); err != nil {
+		parsers, slots := l.env.Shared.parsersFor(len(c.Body))
+		if c.freeParser, err = l.awaitRoom(ctx, c, parsers, slots, "the parsers"); err != nil {
 			return err
 		}
 		if c.Doc, err = dom.Parse(c.Body, c.ContentType, c.URL.String()); err == nil {
@@ -52,13 +58,22 @@ func (l *Loader) decodeBody(ctx context.Context, c *Content) (err error) {
 	case fetch.Text:
 		c.Text, err = dom.DecodeText(c.Body, c.ContentType)
 	case fetch.PDF:
-		file, err := l.env.Shared.pdf.Read(ctx, c.Body, l.options.Timeout)
-		c.Text, c.Truncated = file.Text, file.Truncated
-		c.setTitle(file.Title)
-		return err
+		err = l.decodePDF(ctx, c)
 	case fetch.Binary:
 		c.Text = describeBinary(c.Response)
 	}
+	return err
+}
+
+func (l *Loader) decodePDF(ctx context.Context, c *Content) error {
+	release, err := l.awaitRoom(ctx, c, l.env.Shared.pdfTurns, 1, "the PDF reader")
+	if err != nil {
+		return err
+	}
+	defer release()
+	file, err := l.env.Shared.pdf.Read(ctx, c.Body, l.timeLeft(c))
+	c.Text, c.Truncated = file.Text, file.Truncated
+	c.setTitle(file.Title)
 	return err
 }
 

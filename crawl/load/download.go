@@ -38,6 +38,7 @@ func (l *Loader) download(ctx context.Context, c *Content, r Request) error {
 			}
 			continue
 		}
+		c.spent += spent
 		location, redirects := c.Redirect()
 		if err != nil || !redirects {
 			return err
@@ -65,8 +66,8 @@ func (l *Loader) request(ctx context.Context, c *Content, r Request, timeout tim
 		Wants: func(kind fetch.Kind) bool { return r.Wants(u, kind) }, Hold: &c.hold,
 	}
 	c.hold.Release() // avoids a deadlock with a request that holds a turn and waits for room
-	c.hold.Bulk = r.bulk
-	release, err := l.awaitTurn(ctx, u)
+	c.hold.Bulk, c.hold.For = r.bulk, l.claimant(u)
+	release, err := l.awaitHost(ctx, u)
 	if err != nil {
 		return 0, err
 	}

@@ -24,8 +24,10 @@ type Env struct {
 	// Renderer may be nil, which is the same as having no browser.
 	Renderer Renderer
 	Shared   *Shared
-	// CacheKey names the identity in the page cache. Empty leaves the cache out.
+	// CacheKey names the agent or space, in the page cache and in taking turns. Empty leaves the cache out.
 	CacheKey string
+	// Call says that a caller waits for the work, as for a map, so that it uses the room that is kept for calls.
+	Call bool
 	// Replies makes requests conditional. It may be nil.
 	Replies ReplyStore
 }
@@ -47,8 +49,8 @@ type Options struct {
 	Concurrency int
 	// Delay gives the least time between requests to a URL's host. It may be nil.
 	Delay func(scope.URL) time.Duration
-	// Awaited says that a caller is waiting. Its page then waits for its host no
-	// longer than Timeout, and never behind the large bodies of jobs.
+	// Awaited says that a caller is waiting for one page. It then waits for its host no longer than Timeout, and
+	// never behind the large bodies of jobs. Its wait for a parser, and the reading of a PDF, count towards Timeout.
 	Awaited bool
 
 	// Render must be RenderAlways with Actions or a Screenshot.

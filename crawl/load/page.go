@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"strings"
+	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/scope"
@@ -39,6 +40,8 @@ type Content struct {
 
 	hold       fetch.Hold
 	freeParser func()
+	// spent is the time that the page has had for downloading and for waiting to be decoded.
+	spent time.Duration
 }
 
 // contentOf lets fill make a page's content. If fill panics, no caller gets the

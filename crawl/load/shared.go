@@ -1,20 +1,21 @@
 package load
 
 import (
-	"context"
 	"runtime"
-	"sync"
 
-	"golang.org/x/sync/semaphore"
-
+	"github.com/swarmtab/swarmtab/crawl/fair"
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/pace"
 	"github.com/swarmtab/swarmtab/crawl/pdf"
 )
 
-// parserBytes is the source that one parser slot stands for. A tree takes about
-// ten times its source, so a larger page takes more slots, up to all of them.
-const parserBytes = 1 << 20
+const (
+	// parserBytes is the source that one parser slot stands for. A tree takes about
+	// ten times its source, so a larger page takes more slots.
+	parserBytes = 1 << 20
+	// spareSlots is the most that a page takes if it is not large.
+	spareSlots = fetch.LargeBytes / parserBytes
+)
 
 // SharedConfig sets up a Shared.
 type SharedConfig struct {
@@ -26,24 +27,29 @@ type SharedConfig struct {
 
 // Shared holds the resources that all the jobs of a process share.
 type Shared struct {
-	hosts   *pace.Hosts
-	cores   int64
-	parsers *semaphore.Weighted
-	bulk    *fetch.Bulk
-	cache   *pageCache
-	pdf     *pdf.Reader
+	hosts *pace.Hosts
+	// A large page keeps a parser for seconds, so large pages have their own, and no other page waits behind them.
+	parsers, largeParsers *fair.Pool
+	bulk                  *fetch.Bulk
+	cache                 *pageCache
+	pdf                   *pdf.Reader
+	pdfTurns              *fair.Pool
 }
 
 // NewShared starts nothing until a job needs it.
 func NewShared(config SharedConfig) *Shared {
-	cores := int64(runtime.GOMAXPROCS(0))
+	// For one owner, more trees than cores would cost memory and gain nothing.
+	cores := runtime.GOMAXPROCS(0)
+	// Jobs read one PDF at a time, and so do calls.
+	pdfLimits := fair.Limits{Anyone: 1, NewHost: 1, NewOwner: 1, NewKind: 2}
 	return &Shared{
-		hosts:   pace.NewHosts(config.Peers),
-		cores:   cores,
-		parsers: semaphore.NewWeighted(cores),
-		bulk:    fetch.NewBulk(),
-		cache:   &pageCache{},
-		pdf:     pdf.NewReader(config.CacheDir),
+		hosts:        pace.NewHosts(config.Peers),
+		parsers:      fair.NewPool(fair.Limits{Anyone: cores, NewHost: cores, NewOwner: cores + spareSlots, NewKind: cores + 2*spareSlots}),
+		largeParsers: fair.NewPool(fair.Limits{Anyone: cores, NewHost: cores, NewOwner: cores, NewKind: cores}),
+		bulk:         fetch.NewBulk(),
+		cache:        &pageCache{},
+		pdf:          pdf.NewReader(config.CacheDir, pdfLimits.NewKind),
+		pdfTurns:     fair.NewPool(pdfLimits),
 	}
 }
 
@@ -53,11 +59,11 @@ func (s *Shared) Close() {
 	s.pdf.Close()
 }
 
-// parser waits for the slots needed to hold a tree. More trees than cores would cost memory and gain nothing.
-func (s *Shared) parser(ctx context.Context, sourceBytes int) (release func(), err error) {
-	slots := min(s.cores, 1+int64(sourceBytes/parserBytes))
-	if err := s.parsers.Acquire(ctx, slots); err != nil {
-		return nil, err
+// parsersFor returns where a page waits to be parsed, and the slots that its tree takes there.
+func (s *Shared) parsersFor(sourceBytes int) (pool *fair.Pool, slots int) {
+	slots = max(1, (sourceBytes+parserBytes-1)/parserBytes)
+	if sourceBytes > fetch.LargeBytes {
+		return s.largeParsers, slots
 	}
-	return sync.OnceFunc(func() { s.parsers.Release(slots) }), nil
+	return s.parsers, slots
 }

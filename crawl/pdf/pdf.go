@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
@@ -22,7 +23,7 @@ import (
 )
 
 const (
-	// memoryPages bounds the sandbox at 512 MiB, in WebAssembly's pages of 64 KiB.
+	// memoryPages bounds a sandbox at 512 MiB, in WebAssembly's pages of 64 KiB.
 	memoryPages = 8192
 	// maxTextBytes ends the reading a little past what a row can hold.
 	maxTextBytes = 4 << 20
@@ -34,36 +35,37 @@ type Document struct {
 	Truncated   bool
 }
 
-// Reader reads one file at a time. It compiles PDFium when it first needs it.
+// Reader reads each file in a sandbox of its own. It compiles PDFium when it first needs it.
 type Reader struct {
-	cacheDir string
-	turn     chan struct{}
+	cacheDir  string
+	sandboxes int
+	// reading is locked for reading by each Read, so that Close can wait for them.
+	reading sync.RWMutex
+
+	starting chan struct{} // locks pool, with a wait that can be cancelled
 	pool     pdfium.Pool
 }
 
-// NewReader keeps the compiled code in cacheDir, which saves seconds on later starts. It may be empty.
-func NewReader(cacheDir string) *Reader {
-	return &Reader{cacheDir: cacheDir, turn: make(chan struct{}, 1)}
+// NewReader reads as many files at once as it has sandboxes. It keeps the compiled code in cacheDir, which saves
+// seconds on later starts and may be empty.
+func NewReader(cacheDir string, sandboxes int) *Reader {
+	return &Reader{cacheDir: cacheDir, sandboxes: sandboxes, starting: make(chan struct{}, 1)}
 }
 
-// Close waits for a file that is being read.
+// Close waits for the files that are being read.
 func (r *Reader) Close() {
-	r.turn <- struct{}{}
-	defer func() { <-r.turn }()
+	r.reading.Lock()
+	defer r.reading.Unlock()
 	if r.pool != nil {
 		r.pool.Close()
 		r.pool = nil
 	}
 }
 
-// Read starts the timeout once the reader is free and ready.
+// Read starts the timeout once a sandbox is free and ready.
 func (r *Reader) Read(ctx context.Context, file []byte, timeout time.Duration) (Document, error) {
-	select {
-	case r.turn <- struct{}{}:
-		defer func() { <-r.turn }()
-	case <-ctx.Done():
-		return Document{}, ctx.Err()
-	}
+	r.reading.RLock()
+	defer r.reading.RUnlock()
 	instance, err := r.instance(ctx)
 	if err != nil {
 		return Document{}, fmt.Errorf("starting the PDF reader: %w", err)
@@ -85,6 +87,12 @@ func (r *Reader) Read(ctx context.Context, file []byte, timeout time.Duration) (
 }
 
 func (r *Reader) instance(ctx context.Context) (pdfium.Pdfium, error) {
+	select {
+	case r.starting <- struct{}{}:
+		defer func() { <-r.starting }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	if r.pool == nil {
 		config := wazero.NewRuntimeConfig().
 			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
@@ -98,7 +106,7 @@ func (r *Reader) instance(ctx context.Context) (pdfium.Pdfium, error) {
 			config = config.WithCompilationCache(cache)
 		}
 		pool, err := webassembly.Init(webassembly.Config{
-			MaxTotal: 1, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
+			MaxTotal: r.sandboxes, RuntimeConfig: config, Stdout: io.Discard, Stderr: io.Discard,
 			FSConfig: wazero.NewFSConfig(), // the default mounts the whole disk
 		})
 		if err != nil {
