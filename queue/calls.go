@@ -17,12 +17,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-const (
-	// reissueAfter is how long a call waits before it assumes that its ticket was lost.
-	reissueAfter = 3 * time.Second
-	// maxMapBytes bounds the links of one map, which its cursor keeps in memory.
-	maxMapBytes = 16 << 20
-)
+// reissueAfter is how long a call waits before it assumes that its ticket was lost.
+const reissueAfter = 3 * time.Second
 
 // Calls runs the work that a caller waits for. It has a lane of its own, and so never waits for a crawl.
 type Calls struct {
@@ -45,27 +41,6 @@ func (cs *Calls) Scrape(ctx context.Context, a Agent, spec crawl.Spec) (row craw
 	}
 	err = json.Unmarshal(log.rows[0], &row)
 	return row, err
-}
-
-// Map lists a site's URLs, as a job that the caller waits for. Limited says that
-// discovery stopped early.
-func (cs *Calls) Map(ctx context.Context, a Agent, spec crawl.Spec) (links []crawl.Link, limited bool, err error) {
-	spec.Kind = crawl.KindMap
-	log := &scratchLog{room: maxMapBytes}
-	stop, err := cs.collect(ctx, a, spec, log)
-	if err != nil {
-		return nil, false, err
-	}
-	if stop == crawl.StopNetwork && len(log.rows) == 0 {
-		return nil, false, errcode.Errorf(errcode.Network, "the site cannot be mapped. %s", log.head.Note)
-	}
-	links = make([]crawl.Link, len(log.rows))
-	for i, row := range log.rows {
-		if err := json.Unmarshal(row, &links[i]); err != nil {
-			return nil, false, err
-		}
-	}
-	return links, stop != crawl.StopExhausted, nil
 }
 
 // Search asks the owner's search service, as a job that the caller waits for.

@@ -28,11 +28,6 @@ func TestCallsRunOnRiverAndNeverBehindCrawls(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, row.Text, shop.Product(1).SKU)
 
-	links, limited, err := p.Calls.Map(t.Context(), a, crawl.Spec{URLs: []string{shop.url}})
-	require.NoError(t, err)
-	assert.Len(t, links, 10)
-	assert.False(t, limited)
-
 	_, err = p.Calls.Search(t.Context(), a, "lamps", 5)
 	queuetest.RequireCode(t, errcode.NotConfigured, err)
 	p.set(fmt.Sprintf(`{"search": {"provider": "brave", "key": "k", "base_url": %q}}`, serveSite(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -44,13 +39,16 @@ func TestCallsRunOnRiverAndNeverBehindCrawls(t *testing.T) {
 	require.Len(t, results, 1)
 	assert.Equal(t, "Lamps", results[0].Title)
 
-	calls := 0
+	assert.Equal(t, 3, callsOnRiver(t, in))
+}
+
+func callsOnRiver(t *testing.T, in *installation) (calls int) {
 	for _, ticket := range queuetest.RiverOf(t, in.db).Jobs() {
 		if strings.HasPrefix(ticket.Queue, "calls") {
 			calls++
 		}
 	}
-	assert.Equal(t, 4, calls)
+	return calls
 }
 
 func TestACallEndsWithItsCaller(t *testing.T) {

@@ -36,6 +36,9 @@ func (l *Loader) download(ctx context.Context, c *Content, r Request) error {
 			if err := pace.Sleep(ctx, pause); err != nil {
 				return err
 			}
+			if err := r.beforeRetry(ctx, c.Response); err != nil {
+				return err
+			}
 			continue
 		}
 		c.spent += spent

@@ -106,6 +106,8 @@ type Request struct {
 	Truncate bool
 	// NoRetry sends each request just once.
 	NoRetry bool
+	// BeforeRetry, if set, is called with the reply that failed, before the request is sent again. An error stops the retry.
+	BeforeRetry func(context.Context, fetch.Response) error
 
 	// conditional consults Env.Replies.
 	conditional bool
@@ -118,6 +120,13 @@ func (r Request) check(ctx context.Context, u scope.URL) error {
 		return nil
 	}
 	return r.Allow(ctx, u)
+}
+
+func (r Request) beforeRetry(ctx context.Context, reply fetch.Response) error {
+	if r.BeforeRetry == nil {
+		return nil
+	}
+	return r.BeforeRetry(ctx, reply)
 }
 
 // AnyBody is the Request.Wants that takes every body.
