@@ -3,19 +3,22 @@
 package sitemap
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
+	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
 const (
@@ -25,13 +28,16 @@ const (
 	MaxEntries = 100_000
 	// maxNesting is far above the four levels that extensions of the format use.
 	maxNesting = 32
+	// declarationBytes is how far into a file its XML declaration is looked for.
+	declarationBytes = 1024
 )
 
 // ErrTooLarge reports a file past MaxBytes, MaxEntries or any sane nesting.
 var ErrTooLarge = fmt.Errorf("it is too large: a sitemap holds at most %d entries and %d MiB", MaxEntries, MaxBytes>>20)
 
-// roots are the elements that a sitemap can start with.
-var roots = []string{"urlset", "sitemapindex", "rss", "rdf", "feed"}
+var errCut = errors.New("it ends before its closing tag")
+
+var declaredEncoding = regexp.MustCompile(`<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
 
 // File is what one sitemap lists, in its order.
 type File struct {
@@ -39,126 +45,120 @@ type File struct {
 	Sitemaps []string
 }
 
-// Parse detects the format from the content, since names and content types are often wrong. With an error it still
-// returns the entries before the fault. A document that is not a sitemap, such as an HTML page, has no entries.
+// Parse detects the format from the content, since names and content types are often wrong. A fault costs at most the
+// entry that it is in. If anything was lost, an error comes back beside the entries that were read. A document that is
+// not a sitemap, such as an HTML page, has no entries and no error.
 func Parse(body []byte) (File, error) {
+	text, unread := unpack(body)
+	var found entries
+	isXML, err := readXML(text, &found)
+	if !isXML && !strings.HasPrefix(trim(text), "<") {
+		if unread != nil { // the last line may be only the start of an address
+			text = text[:strings.LastIndexAny(text, "\r\n")+1]
+		}
+		readList(text, &found)
+	}
+	return found.File, cmp.Or(unread, found.problem(), err)
+}
+
+// unpack returns as much of the file's text as can be read. Bytes that are not valid UTF-8 are left in it.
+func unpack(body []byte) (string, error) {
 	var source io.Reader = bytes.NewReader(body)
 	if bytes.HasPrefix(body, []byte{0x1f, 0x8b}) {
 		unpacked, err := gzip.NewReader(source)
 		if err != nil {
-			return File{}, err
+			return "", err
 		}
 		source = unpacked
 	}
 	limited := &io.LimitedReader{R: source, N: MaxBytes + 1}
-	text := bufio.NewReader(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
-	start, _ := text.Peek(text.Size())
-
-	var file File
-	read := file.readList
-	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) {
-		read = file.readXML
-	}
-	err := read(text)
+	var text strings.Builder
+	_, err := io.Copy(&text, transform.NewReader(limited, xunicode.BOMOverride(transform.Nop)))
 	if limited.N == 0 {
 		err = ErrTooLarge
 	}
-	return file, err
+	return decodeAsDeclared(text.String()), err
 }
 
-func (f *File) add(list *[]string, location string) error {
-	if len(f.Pages)+len(f.Sitemaps) == MaxEntries {
-		return ErrTooLarge
+func decodeAsDeclared(text string) string {
+	label := declaredEncoding.FindStringSubmatch(text[:min(len(text), declarationBytes)])
+	if label == nil {
+		return text
 	}
-	if location = strings.TrimSpace(location); location != "" {
-		*list = append(*list, location)
+	// A file whose declaration is legible here is not, or no longer, UTF-16.
+	if enc, name := charset.Lookup(label[1]); enc != nil && !strings.HasPrefix(name, "utf-") && name != "replacement" {
+		if decoded, err := enc.NewDecoder().String(text); err == nil {
+			return decoded
+		}
 	}
-	return nil
+	return text
 }
 
-func (f *File) readList(text io.Reader) error {
-	lines := bufio.NewScanner(text)
-	for lines.Scan() {
-		for field := range strings.SplitSeq(lines.Text(), "\r") {
-			scheme, _, _ := strings.Cut(strings.TrimSpace(field), "://")
-			if !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https") {
-				continue
-			}
-			if err := f.add(&f.Pages, field); err != nil {
-				return err
-			}
+func readList(text string, found *entries) {
+	others := 0
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = trim(line)
+		scheme, _, _ := strings.Cut(line, "://")
+		if strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https") {
+			found.add(&found.Pages, line)
+		} else if strings.Contains(line, "/") && line[0] != '#' {
+			others++
 		}
 	}
-	return lines.Err()
-}
-
-func (f *File) readXML(text io.Reader) error {
-	decoder := xml.NewDecoder(text)
-	decoder.Strict = false // bare ampersands are common
-	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return input, nil // already decoded according to its BOM
-		}
-		return charset.NewReaderLabel(label, input)
-	}
-	var (
-		open    []string
-		content []byte
-	)
-	for {
-		token, err := decoder.Token()
-		switch token := token.(type) {
-		case xml.StartElement:
-			open, content = append(open, strings.ToLower(token.Name.Local)), content[:0]
-			if !slices.Contains(roots, open[0]) {
-				return nil
-			}
-			err = f.startElement(open, token)
-		case xml.CharData:
-			content = append(content, token...)
-		case xml.EndElement:
-			err = f.endElement(open, string(content))
-			open = open[:len(open)-1]
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
+	if len(found.Pages) > 0 { // otherwise the text is not a list at all
+		found.broken += others
 	}
 }
 
-func (f *File) startElement(open []string, element xml.StartElement) error {
-	if len(open) > maxNesting {
-		return ErrTooLarge
-	}
-	if !within(open, "entry", "link") {
-		return nil
-	}
-	href := ""
-	for _, attr := range element.Attr {
-		if attr.Name.Local == "rel" && attr.Value != "alternate" {
-			return nil
-		}
-		if attr.Name.Local == "href" {
-			href = attr.Value
-		}
-	}
-	return f.add(&f.Pages, href)
+// entries collects a file's addresses, and counts what had to be left out.
+type entries struct {
+	File
+	broken   int
+	tooLarge bool
 }
 
-func (f *File) endElement(open []string, content string) error {
+func (e *entries) add(list *[]string, location string) {
+	// A URL parser ignores tabs and line breaks, so an address may be wrapped.
+	isStray := func(r rune) bool { return unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r' }
+	switch location = trim(location); {
+	case location == "":
+	case len(e.Pages)+len(e.Sitemaps) == MaxEntries:
+		e.tooLarge = true
+	case len(location) > scope.MaxURLBytes || strings.ContainsFunc(location, isStray) || strings.Contains(location, "\ufffd"):
+		e.broken++
+	default:
+		*list = append(*list, escapeStrayBytes(location))
+	}
+}
+
+func (e *entries) problem() error {
 	switch {
-	case within(open, "url", "loc"), within(open, "item", "link"):
-		return f.add(&f.Pages, content)
-	case within(open, "sitemap", "loc"):
-		return f.add(&f.Sitemaps, content)
+	case e.tooLarge:
+		return ErrTooLarge
+	case e.broken == 1:
+		return errors.New("1 entry is broken, and was left out")
+	case e.broken > 1:
+		return fmt.Errorf("%d entries are broken, and were left out", e.broken)
 	}
 	return nil
 }
 
-func within(open []string, parent, name string) bool {
-	n := len(open)
-	return n >= 2 && open[n-2] == parent && open[n-1] == name
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff' })
+}
+
+// escapeStrayBytes percent-encodes bytes that are not UTF-8, so that the site is asked for the very bytes that it
+// listed. The result is a copy, which does not keep the whole file in memory.
+func escapeStrayBytes(location string) string {
+	escaped := make([]byte, 0, len(location))
+	for location != "" {
+		char, size := utf8.DecodeRuneInString(location)
+		if char == utf8.RuneError {
+			escaped = fmt.Appendf(escaped, "%%%02X", location[0])
+		} else {
+			escaped = append(escaped, location[:size]...)
+		}
+		location = location[size:]
+	}
+	return string(escaped)
 }
