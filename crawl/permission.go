@@ -14,7 +14,6 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/robots"
 	"github.com/swarmtab/swarmtab/crawl/scope"
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -113,6 +112,5 @@ func (j *job) readRobots(ctx context.Context, u scope.URL) (*robots.Rules, error
 	case err != nil || p.Status >= http.StatusMultipleChoices:
 		return &robots.Rules{}, nil // there is no file to obey
 	}
-	text, err := dom.DecodeText(p.Body, p.ContentType)
-	return robots.Parse(text, fetch.Agent), err
+	return robots.Parse(robots.Decode(p.Body, p.ContentType), fetch.Agent), nil
 }

@@ -1,13 +1,11 @@
 // Package robots reads robots.txt as RFC 9309 defines it, with the Crawl-delay and Sitemap lines that sites add.
-// Parsing never fails: a line that cannot be understood is ignored.
+// It also accepts the mistakes that Google's parser does. Parsing never fails: a line that cannot be understood is ignored.
 package robots
 
 import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
 const (
@@ -24,42 +22,48 @@ type Rules struct {
 	rules    []rule
 }
 
-type rule struct {
-	parts    []string // the pattern's literal pieces, between its wildcards
-	anchored bool
-	length   int
-	allow    bool
-}
+// audience says whom a run of User-agent lines names.
+type audience struct{ us, anyone bool }
 
 // Parse reads the groups that name agent, or failing those the groups for "*".
 func Parse(text, agent string) *Rules {
-	if len(text) > MaxBytes {
-		text = text[:strings.LastIndexAny(text[:MaxBytes], "\r\n")+1]
-	}
 	var (
-		ours, anyones          Rules
-		sitemaps               []string
-		named                  bool
-		forUs, forAny, inRules bool
+		ours, anyones Rules
+		sitemaps      []string
+		named         bool
+		// Only a rule ends a group's User-agent lines (RFC 9309, 2.2.4). A Crawl-delay is meant for the agents
+		// directly above it, so it has an audience of its own.
+		group, delayed    audience
+		sawRule, sawDelay bool
 	)
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range lines(text) {
 		switch key, value := splitLine(line); key {
-		case "sitemap":
+		case sitemapKey:
 			sitemaps = append(sitemaps, value)
-		case "useragent":
-			if inRules {
-				forUs, forAny, inRules = false, false, false
+		case userAgentKey:
+			if sawRule {
+				group = audience{}
 			}
-			forAny = forAny || value == "*"
-			forUs = forUs || strings.EqualFold(productToken(value), agent)
-			named = named || forUs
-		case "allow", "disallow", "crawldelay":
-			inRules = true
-			if forUs {
-				ours.add(key, value)
+			if sawRule || sawDelay {
+				delayed = audience{}
 			}
-			if forAny {
-				anyones.add(key, value)
+			sawRule, sawDelay = false, false
+			group.add(value, agent)
+			delayed.add(value, agent)
+			named = named || group.us
+		case allowKey, disallowKey:
+			sawRule = true
+			if group.us {
+				ours.addRule(value, key == allowKey)
+			} else if group.anyone {
+				anyones.addRule(value, key == allowKey)
+			}
+		case crawlDelayKey:
+			sawDelay = true
+			if delayed.us {
+				ours.setDelay(value)
+			} else if delayed.anyone {
+				anyones.setDelay(value)
 			}
 		}
 	}
@@ -70,82 +74,44 @@ func Parse(text, agent string) *Rules {
 	return &ours
 }
 
-// splitLine reduces the key to its lower-case letters, so that a BOM, "User agent" and "DISALLOW" are accepted.
-func splitLine(line string) (key, value string) {
-	line, _, _ = strings.Cut(line, "#")
-	key, value, found := strings.Cut(line, ":")
-	if !found {
-		return "", ""
-	}
-	return strings.Map(func(r rune) rune {
-		if r < 'a' || r > 'z' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(key)), strings.TrimSpace(value)
+// add reads a User-agent line's value. A name ends at the first character that RFC 9309 does not allow in one.
+func (a *audience) add(value, agent string) {
+	rest := strings.TrimLeftFunc(value, isNameChar)
+	a.us = a.us || rest != value && strings.EqualFold(strings.TrimSuffix(value, rest), agent)
+	a.anyone = a.anyone || value == "*" || strings.HasPrefix(value, "* ") || strings.HasPrefix(value, "*\t")
 }
 
-func productToken(value string) string {
-	if end := strings.IndexAny(value, "/ \t;("); end >= 0 {
-		return value[:end]
-	}
-	return value
+func isNameChar(char rune) bool {
+	return 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z' || char == '-' || char == '_'
 }
 
-func (r *Rules) add(key, value string) {
-	if key == "crawldelay" {
-		if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
-			r.Delay = time.Duration(min(seconds, MaxDelay.Seconds()) * float64(time.Second))
-		}
-		return
+func (r *Rules) setDelay(value string) {
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+		r.Delay = time.Duration(min(seconds, MaxDelay.Seconds()) * float64(time.Second))
 	}
-	if value == "" {
-		return
-	}
-	pattern, anchored := strings.CutSuffix(value, "$")
-	parts := strings.Split(pattern, "*")
-	for i, part := range parts {
-		parts[i] = normalize(part)
-	}
-	r.rules = append(r.rules, rule{parts: parts, anchored: anchored, length: len(scope.NormalizeEscapes(value)), allow: key == "allow"})
 }
 
-// normalize also escapes * and $, since a pattern matches them literally as %2A and %24.
-func normalize(path string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(scope.NormalizeEscapes(path), "*", "%2A"), "$", "%24")
+func (r *Rules) addRule(pattern string, allow bool) {
+	if pattern != "" {
+		r.rules = append(r.rules, newRule(pattern, allow))
+	}
 }
 
-// Allows reports whether a path, with its query, may be fetched. The longest
-// matching rule decides, and Allow wins a tie.
+// Allows reports whether a path, with its query, may be crawled. The longest matching rule decides, and Allow wins a
+// tie. /robots.txt is always read for its rules, but as a page to crawl it is judged like any other.
 func (r *Rules) Allows(path string) bool {
-	if len(r.rules) == 0 || path == "/robots.txt" {
-		return true
-	}
-	path = normalize(path)
+	var spelt [spellings]string
 	best := rule{allow: true}
 	for _, candidate := range r.rules {
-		beats := candidate.length > best.length || candidate.length == best.length && candidate.allow
-		if beats && candidate.matches(path) {
+		if candidate.length < best.length || candidate.length == best.length && !candidate.allow {
+			continue
+		}
+		if spelt[candidate.spelling] == "" {
+			spelt[candidate.spelling] = wildcards.Replace(candidate.spelling.of(path))
+		}
+		if candidate.matches(spelt[candidate.spelling]) {
 			best = candidate
 		}
 	}
 	return best.allow
-}
-
-// matches takes each piece at its first occurrence, so it never backtracks.
-func (r rule) matches(path string) bool {
-	rest, ok := strings.CutPrefix(path, r.parts[0])
-	if !ok || len(r.parts) == 1 {
-		return ok && (!r.anchored || rest == "")
-	}
-	last := len(r.parts) - 1
-	for _, part := range r.parts[1:last] {
-		if _, rest, ok = strings.Cut(rest, part); !ok {
-			return false
-		}
-	}
-	if r.anchored {
-		return strings.HasSuffix(rest, r.parts[last])
-	}
-	return strings.Contains(rest, r.parts[last])
 }
