@@ -45,11 +45,18 @@ func (brave) problem(status int, body []byte) (detail string, badKey bool) {
 	return reply.Error.Detail, status == http.StatusUnauthorized || strings.Contains(reply.Error.Code, "TOKEN")
 }
 
-// pause reads the rate-limit headers, which list the per-second window and then the per-month one.
+// pause reads the rate-limit headers, which list the per-second window and then the per-month one. A plan with no
+// monthly limit gives 0 both as that limit and as what remains of it.
 func (brave) pause(header http.Header) string {
-	second, month, _ := strings.Cut(header.Get("X-RateLimit-Reset"), ",")
-	if _, left, _ := strings.Cut(header.Get("X-RateLimit-Remaining"), ","); strings.TrimSpace(left) == "0" {
-		return strings.TrimSpace(month)
+	windows := func(name string) (second, month string) {
+		second, month, _ = strings.Cut(strings.Join(header.Values(name), ","), ",")
+		return strings.TrimSpace(second), strings.TrimSpace(month)
 	}
-	return strings.TrimSpace(second)
+	_, limit := windows("X-RateLimit-Limit")
+	_, left := windows("X-RateLimit-Remaining")
+	second, month := windows("X-RateLimit-Reset")
+	if left == "0" && limit != "0" {
+		return month
+	}
+	return second
 }

@@ -53,6 +53,16 @@ func TestProviders(t *testing.T) {
 	}
 }
 
+func TestAMonthlyLimitOfZeroIsNoLimit(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(&searchtest.Service{NoMonthlyLimit: true})
+	defer server.Close()
+	provider := search.Provider{Name: "brave", Key: searchtest.Key, BaseURL: server.URL}
+	results, err := search.Query(t.Context(), egress.NewGuard(), provider, searchtest.QueryTooFast, 3)
+	require.NoError(t, err)
+	assert.Len(t, results, 3)
+}
+
 func TestWithoutAKeyItSaysHowToSetOne(t *testing.T) {
 	_, err := search.Query(t.Context(), egress.NewGuard(), search.Provider{Name: "brave"}, "lamps", 1)
 	assert.ErrorContains(t, err, "swarmtab config search.key")

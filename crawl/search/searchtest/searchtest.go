@@ -22,7 +22,11 @@ const (
 )
 
 // Service is an http.Handler with both providers' routes; use a pointer to it.
-type Service struct{ slowedDown atomic.Bool }
+type Service struct {
+	// NoMonthlyLimit makes Brave answer as for a paid plan.
+	NoMonthlyLimit bool
+	slowedDown     atomic.Bool
+}
 
 type object = map[string]any
 
@@ -45,6 +49,11 @@ func (s *Service) brave(header http.Header, r *http.Request) (int, object) {
 	}
 	query := r.FormValue("q")
 	count, _ := strconv.Atoi(r.FormValue("count"))
+	limit, left := "2000", "900"
+	if s.NoMonthlyLimit {
+		limit, left = "0", "0"
+	}
+	header.Set("X-RateLimit-Limit", "1, "+limit)
 	header.Set("X-RateLimit-Reset", "1, 86400")
 	switch {
 	case r.Header.Get("X-Subscription-Token") != Key:
@@ -55,7 +64,7 @@ func (s *Service) brave(header http.Header, r *http.Request) (int, object) {
 		header.Set("X-RateLimit-Remaining", "1, 0")
 		return failure(http.StatusTooManyRequests, "QUOTA_LIMITED", "Request quota limit exceeded for plan.")
 	case query == QueryTooFast && !s.slowedDown.Swap(true):
-		header.Set("X-RateLimit-Remaining", "0, 900")
+		header.Set("X-RateLimit-Remaining", "0, "+left)
 		return failure(http.StatusTooManyRequests, "RATE_LIMITED", "Request rate limit exceeded for plan.")
 	case query == QueryBroken:
 		return http.StatusBadGateway, nil
