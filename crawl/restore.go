@@ -5,9 +5,16 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/url"
+	"slices"
+	"strings"
 
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
 // maxLoggedCookieBytes is twice the Cookie header that common servers accept, with attributes.
@@ -20,6 +27,8 @@ type preamble struct {
 	// Cookies are those that the job received. Login is the digest of the login that it had at the time.
 	Cookies []identity.Cookie `json:"cookies,omitempty"`
 	Login   string            `json:"login,omitempty"`
+	// CookiesChecked is false in the log of an older release, which also saved cookies that one site set for another.
+	CookiesChecked bool `json:"cookies_checked,omitempty"`
 }
 
 // restore reads the log back, or begins it.
@@ -60,12 +69,12 @@ func (l *loop) begin(ctx context.Context) (err error) {
 	if l.preamble.Rules, l.head.Learnt, err = l.job.learn(ctx); err != nil {
 		return err
 	}
-	for i, url := range l.job.spec.URLs {
+	for i, address := range l.job.spec.URLs {
 		key := frontier.Key(i) // a batch gives a row for each URL, repeated or not
 		if l.job.explores() {
 			key = l.job.keyOf(l.job.home)
 		}
-		l.frontier.Add(frontier.Entry{URL: url, Key: key})
+		l.frontier.Add(frontier.Entry{URL: address, Key: key})
 	}
 	l.logPreamble()
 	return nil
@@ -79,7 +88,29 @@ func (l *loop) restoreCookies() {
 	if l.preamble.Login != login {
 		l.preamble.Login, l.preamble.Cookies = login, nil
 	}
+	if !l.preamble.CookiesChecked {
+		l.dropUncheckedCookies()
+	}
 	l.job.loader.Jar().Import(l.preamble.Cookies)
+}
+
+// dropUncheckedCookies drops each cookie with a Domain, unless every site of the job had the right to set it. The log
+// does not say which site did.
+func (l *loop) dropUncheckedCookies() {
+	l.preamble.CookiesChecked = true
+	l.preamble.Cookies = slices.DeleteFunc(l.preamble.Cookies, func(cookie identity.Cookie) bool {
+		domain, shared := strings.CutPrefix(cookie.Domain, ".")
+		if !shared {
+			return false
+		}
+		if site, _ := publicsuffix.EffectiveTLDPlusOne(domain); l.job.spec.Scope == scope.Domain && site != domain {
+			return true // the crawl also visits the subdomains beside it
+		}
+		return slices.ContainsFunc(append([]string{l.preamble.Home}, l.job.spec.URLs...), func(address string) bool {
+			u, _ := scope.Split(address)
+			return !fetch.MaySetCookie((&url.URL{Host: u.Host}).Hostname(), domain)
+		})
+	})
 }
 
 // logCookies saves the cookies that the site set, so that a resumed job still sends them.

@@ -3,10 +3,10 @@ package fetch
 import (
 	"cmp"
 	"maps"
+	"math"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -21,29 +21,38 @@ import (
 // The number and size of cookies that a browser keeps (RFC 6265, 6.1).
 const maxCookies, maxCookieBytes = 3000, 4096
 
-// Jar holds a job's cookies. The standard jar decides what is sent where, but
-// gives back only names and values, so the attributes that a browser needs are kept beside it.
+// longAgo is the expiry of a deleted cookie. Zero would mean a session cookie.
+const longAgo = 1
+
+// Jar holds a job's cookies. The standard jar decides what is sent where, but gives back only names and values, so
+// whole cookies are kept beside it. Both are filled from the same accepted cookie, so a jar that imports what another
+// received sends the same.
 type Jar struct {
 	jar *cookiejar.Jar
 
 	mu    sync.Mutex
 	whole map[string]identity.Cookie // by domain, path and name
-	// received holds the keys that have changed since the login's cookies went in.
-	received map[string]bool
+	// login holds the keys of the login's cookies.
+	login map[string]bool
+	// received holds each cookie that a site has set, as it was when it last counted as changed.
+	received map[string]identity.Cookie
 	changed  bool
 }
 
 // NewJar starts with a login's cookies.
 func NewJar(login []identity.Cookie) *Jar {
 	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	j := &Jar{jar: jar, whole: map[string]identity.Cookie{}, received: map[string]bool{}}
+	j := &Jar{jar: jar, whole: map[string]identity.Cookie{}, login: map[string]bool{}, received: map[string]identity.Cookie{}}
 	j.Import(login)
-	j.received, j.changed = map[string]bool{}, false
+	for key := range j.whole {
+		j.login[key] = true
+	}
+	clear(j.received)
+	j.changed = false
 	return j
 }
 
-// send and receive pass names and values as they are, as a browser does.
-// net/http would strip the quotes from the JSON that many sites keep in cookies.
+// send passes names and values as they are, as a browser does.
 func (j *Jar) send(req *http.Request) {
 	pairs := req.Header["Cookie"]
 	for _, cookie := range j.jar.Cookies(req.URL) {
@@ -56,33 +65,74 @@ func (j *Jar) send(req *http.Request) {
 
 func (j *Jar) receive(u *url.URL, header http.Header) {
 	for _, line := range header["Set-Cookie"] {
-		pair, attributes, _ := strings.Cut(line, ";")
-		name, value, named := strings.Cut(pair, "=")
-		if cookie, err := http.ParseSetCookie("name=value;" + attributes); err == nil && named {
-			cookie.Name, cookie.Value = strings.TrimSpace(name), strings.TrimSpace(value)
+		if cookie, ok := parseSetCookie(u, line, time.Now()); ok {
 			j.set(u, cookie)
 		}
 	}
 }
 
-func (j *Jar) set(u *url.URL, cookie *http.Cookie) {
+// Import adds the cookies of a browser or a checkpoint.
+func (j *Jar) Import(cookies []identity.Cookie) {
+	for _, cookie := range cookies {
+		j.set(&url.URL{Scheme: "https", Host: strings.TrimPrefix(cookie.Domain, ".")}, cookie)
+	}
+}
+
+// set stores a cookie that from may set.
+func (j *Jar) set(from *url.URL, cookie identity.Cookie) {
 	if pair := cookie.Name + cookie.Value; len(pair) > maxCookieBytes || !httpguts.ValidHeaderFieldValue(pair) {
 		return
 	}
-	whole := describe(u, cookie)
-	key := strings.TrimPrefix(whole.Domain, ".") + ";" + whole.Path + ";" + whole.Name
+	cookie.Path, cookie.Expires = cmp.Or(cookie.Path, "/"), max(cookie.Expires, 0)
+	key := strings.TrimPrefix(cookie.Domain, ".") + ";" + cookie.Path + ";" + cookie.Name
+	now := unixSeconds(time.Now())
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	before, known := j.whole[key]
 	if !known && len(j.whole) >= maxCookies {
 		return
 	}
-	if !known || before.Value != whole.Value {
-		j.received[key], j.changed = true, true
+	j.jar.SetCookies(from, []*http.Cookie{standard(cookie)})
+	noted, received := j.received[key]
+	if !received {
+		noted = before
 	}
-	j.whole[key] = whole
-	j.jar.SetCookies(u, []*http.Cookie{cookie})
+	if cookie.Expires != 0 && cookie.Expires <= now {
+		if !j.login[key] { // the deletion of a login's cookie is kept, to be repeated after a resume
+			delete(j.whole, key)
+			delete(j.received, key)
+			j.changed = j.changed || received
+			return
+		}
+		cookie.Expires = longAgo
+	}
+	j.whole[key] = cookie
+	if !known || differs(noted, cookie, now) {
+		j.received[key], j.changed = cookie, true
+	} else if !received && before != cookie {
+		j.whole[key] = before // so that small renewals add up
+	}
 }
+
+// differs ignores a small move of the expiry, since many sites renew a cookie with every page.
+func differs(before, after identity.Cookie, now float64) bool {
+	moved := math.Abs(after.Expires - before.Expires)
+	before.Expires = after.Expires
+	return before != after || moved > max(0, after.Expires-now)/10
+}
+
+func standard(cookie identity.Cookie) *http.Cookie {
+	plain := &http.Cookie{Name: cookie.Name, Value: cookie.Value, Path: cookie.Path, Secure: cookie.Secure}
+	if domain, shared := strings.CutPrefix(cookie.Domain, "."); shared {
+		plain.Domain = domain
+	}
+	if cookie.Expires > 0 {
+		plain.Expires = time.UnixMilli(int64(cookie.Expires * 1000))
+	}
+	return plain
+}
+
+func unixSeconds(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
 
 // TakeReceived gives every cookie that is not the login's, if any has changed since the last call.
 func (j *Jar) TakeReceived() (cookies []identity.Cookie, changed bool) {
@@ -98,26 +148,13 @@ func (j *Jar) TakeReceived() (cookies []identity.Cookie, changed bool) {
 	return cookies, true
 }
 
-// Import adds a browser's cookies.
-func (j *Jar) Import(cookies []identity.Cookie) {
-	for _, from := range cookies {
-		host, shared := strings.CutPrefix(from.Domain, ".")
-		cookie := &http.Cookie{Name: from.Name, Value: from.Value, Path: cmp.Or(from.Path, "/"), Secure: from.Secure, HttpOnly: from.HTTPOnly}
-		if shared {
-			cookie.Domain = host
-		}
-		if from.Expires > 0 {
-			cookie.Expires = time.Unix(int64(from.Expires), 0)
-		}
-		j.set(&url.URL{Scheme: "https", Host: host}, cookie)
-	}
-}
-
 // Export gives the cookies that a request for rawURL would carry, for a browser.
 func (j *Jar) Export(rawURL string) []identity.Cookie {
 	u, err := url.Parse(rawURL)
-	if err != nil {
-		return nil
+	if err != nil { // a browser accepts a bare "%"
+		if u, err = url.Parse(strings.ReplaceAll(rawURL, "%", "%25")); err != nil {
+			return nil
+		}
 	}
 	sent := map[[2]string]bool{}
 	for _, cookie := range j.jar.Cookies(u) {
@@ -133,23 +170,4 @@ func (j *Jar) Export(rawURL string) []identity.Cookie {
 		}
 	}
 	return cookies
-}
-
-func describe(u *url.URL, cookie *http.Cookie) identity.Cookie {
-	whole := identity.Cookie{
-		Name: cookie.Name, Value: cookie.Value, Domain: u.Hostname(), Path: cookie.Path,
-		Secure: cookie.Secure, HTTPOnly: cookie.HttpOnly,
-	}
-	if cookie.Domain != "" {
-		whole.Domain = "." + strings.ToLower(strings.TrimPrefix(cookie.Domain, "."))
-	}
-	if !strings.HasPrefix(whole.Path, "/") {
-		whole.Path = path.Dir(cmp.Or(u.Path, "/"))
-	}
-	if cookie.MaxAge != 0 {
-		whole.Expires = float64(time.Now().Unix() + int64(cookie.MaxAge))
-	} else if !cookie.Expires.IsZero() {
-		whole.Expires = float64(max(1, cookie.Expires.Unix())) // zero would mean a session cookie
-	}
-	return whole
 }
