@@ -7,6 +7,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/httputil"
+	"net/url"
+	"strings"
 	"sync"
 )
 
@@ -42,8 +44,10 @@ func (r *Route) ListenProxy() (*Proxy, error) {
 		unforbid: r.guard.Forbid(listener.Addr().(*net.TCPAddr).Port),
 	}
 	p.forward = &httputil.ReverseProxy{
-		// ReverseProxy drops query parameters that it cannot parse.
-		Rewrite:       func(req *httputil.ProxyRequest) { req.Out.URL.RawQuery = req.In.URL.RawQuery },
+		Rewrite: func(req *httputil.ProxyRequest) {
+			p.restoreTarget(req)
+			endBodyAtItsLength(req.Out)
+		},
 		Transport:     r,
 		FlushInterval: -1,
 		ErrorLog:      quiet,
@@ -53,7 +57,7 @@ func (r *Route) ListenProxy() (*Proxy, error) {
 		},
 		ErrorHandler: func(_ http.ResponseWriter, req *http.Request, err error) {
 			if req.Context().Err() == nil {
-				p.record(req.URL.String(), err)
+				p.record(req.URL.Scheme+"://"+req.URL.Host, err)
 			}
 			panic(http.ErrAbortHandler)
 		},
@@ -64,7 +68,7 @@ func (r *Route) ListenProxy() (*Proxy, error) {
 		ReadHeaderTimeout: dialTimeout,
 		ErrorLog:          quiet,
 	}
-	go p.server.Serve(listener) //nolint:errcheck // it always ends with ErrServerClosed
+	go p.server.Serve(escapingListener{listener}) //nolint:errcheck // it always ends with ErrServerClosed
 	return p, nil
 }
 
@@ -108,7 +112,38 @@ func (p *Proxy) record(rawURL string, failure error) {
 	p.failures[to.hostPort()] = failure
 }
 
+// restoreTarget makes the site see the path and query exactly as the browser wrote them.
+func (p *Proxy) restoreTarget(req *httputil.ProxyRequest) {
+	// The listener escaped the path, so parsing it gave back the browser's text.
+	out, written := req.Out.URL, req.In.URL.Path
+	out.RawQuery = req.In.URL.RawQuery // ReverseProxy drops parameters that it cannot parse
+	out.RawPath = written
+	if out.Path, _ = url.PathUnescape(written); out.EscapedPath() == written {
+		return
+	}
+	// net/url would change this path. An opaque one is sent as it is, and one that starts with "//" names its host.
+	out.Opaque = written
+	upstream := p.route.upstream
+	if strings.HasPrefix(written, "//") || upstream != nil && strings.HasPrefix(upstream.Scheme, "http") {
+		out.Opaque = "//" + out.Host + written
+	}
+}
+
+// endBodyAtItsLength keeps the transport from reading past a body's end. The server closes the body when the reply
+// starts, so after a quick reply that read would fail and cut the reply off.
+func endBodyAtItsLength(out *http.Request) {
+	if out.ContentLength > 0 {
+		out.Body = struct {
+			io.Reader
+			io.Closer
+		}{io.LimitReader(out.Body, out.ContentLength), out.Body}
+	}
+}
+
 func (p *Proxy) serve(w http.ResponseWriter, req *http.Request) {
+	if req.ContentLength < 0 {
+		w.Header().Set("Connection", "close") // the listener cannot find the request after a chunked one
+	}
 	switch {
 	case req.Method == http.MethodConnect:
 		p.tunnel(w, req)
@@ -125,6 +160,7 @@ func (p *Proxy) tunnel(w http.ResponseWriter, req *http.Request) {
 	far, err := p.route.DialContext(req.Context(), "tcp", req.Host)
 	p.record("http://"+req.Host, err)
 	if err != nil {
+		w.Header().Set("Connection", "close") // the listener takes what follows for the tunnel's data
 		w.WriteHeader(http.StatusBadGateway)
 		return
 	}
