@@ -38,9 +38,9 @@ func Read(file io.Reader) (cookies []identity.Cookie, expired int, err error) {
 	if len(content) > maxBytes {
 		return nil, 0, errcode.Errorf(errcode.TooLarge, "A cookie file may hold at most %d MiB.", maxBytes>>20)
 	}
-	text, err := dom.DecodeText(content, "application/json; charset=utf-8")
+	text, err := dom.DecodeSaved(content)
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, tool.Invalid("path", "the file %v", err)
 	}
 	switch start := strings.TrimSpace(text); {
 	case start == "":

@@ -57,9 +57,10 @@ func TestExpiredCookiesAreCounted(t *testing.T) {
 
 func TestABadFileNamesTheCauseAndQuotesNothing(t *testing.T) {
 	for file, cause := range map[string]string{
-		" \n":                  "empty",
-		"sid=s3cr3t; lang=en":  "line 1",
-		netscape + "s3cr3t\n":  "line 5",
+		" \n":                 "empty",
+		"sid=s3cr3t; lang=en": "line 1",
+		netscape + "s3cr3t\n": "line 5",
+		netscape + "a.example\tFALSE\t/\tFALSE\t0\tn\ts3cr3t\xe9\n": "not UTF-8: line 5 looks like Windows-1252",
 		ours[:60]:              "not a JSON list",
 		`{"sid": "s3cr3t"}`:    "not a JSON list",
 		`[{"value":"s3cr3t"}]`: "cookie 1 needs a name",

@@ -5,6 +5,7 @@ package dom
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -41,18 +42,24 @@ type Document struct {
 	URL  string // where the page was found, after redirects; may be empty
 
 	base *base // set on first use
+	// linkEncoding is nil for a page that came as text. It is a function because few links need it.
+	linkEncoding func() string
 }
 
 // Parse decodes and parses an HTML body. contentType is the Content-Type header, or empty.
 func Parse(body []byte, contentType, pageURL string) (*Document, error) {
-	source, err := decode(body, htmlEncoding(body, contentType))
+	source, err := decode(body, encodingNamed(htmlEncoding(body, contentType)))
 	if err != nil {
 		return nil, err
 	}
 	if isXHTML(body, contentType) {
 		source = withEndTags(source)
 	}
-	return ParseString(source, pageURL)
+	doc, err := ParseString(source, pageURL)
+	if err == nil {
+		doc.linkEncoding = sync.OnceValue(func() string { return linkEncoding(body, contentType) })
+	}
+	return doc, err
 }
 
 // ParseString parses HTML that is already text, such as a rendered DOM.

@@ -29,7 +29,7 @@ func (d *Document) Resolve(ref string) (string, bool) {
 	if abs, ok := b.join(ref); ok {
 		return abs, true
 	}
-	u, err := parseRef(b.url, ref)
+	u, err := d.parseRef(b.url, ref)
 	if err != nil {
 		return strings.TrimSpace(ref), false
 	}
@@ -53,7 +53,7 @@ func (d *Document) resolver() *base {
 	u, _ := whatwg.Parse(d.URL) // an unknown address leaves relative links unresolved
 	isBase := func(n *html.Node) bool { return n.DataAtom == atom.Base && HasAttr(n, "href") }
 	if n := FindFunc(d.Root, isBase); n != nil && len(Attr(n, "href")) <= maxBaseBytes {
-		if declared, err := parseRef(u, Attr(n, "href")); err == nil && declared.IsSpecialScheme() {
+		if declared, err := d.parseRef(u, Attr(n, "href")); err == nil && declared.IsSpecialScheme() {
 			u = declared
 		}
 	}
@@ -74,7 +74,16 @@ func newBase(u *whatwg.Url) *base {
 	return b
 }
 
-func parseRef(base *whatwg.Url, ref string) (*whatwg.Url, error) {
+// parseRef writes the query in the page's encoding, and the rest of the URL in UTF-8, as the URL standard says.
+func (d *Document) parseRef(base *whatwg.Url, ref string) (*whatwg.Url, error) {
+	u, err := parseUTF8(base, ref)
+	if err != nil || d.linkEncoding == nil || isASCII(ref) || !u.IsSpecialScheme() || strings.HasPrefix(u.Scheme(), "ws") {
+		return u, err
+	}
+	return parseUTF8(base, withEncodedQuery(ref, d.linkEncoding()))
+}
+
+func parseUTF8(base *whatwg.Url, ref string) (*whatwg.Url, error) {
 	if base == nil {
 		return whatwg.Parse(ref)
 	}

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding"
 )
 
 var (
@@ -27,21 +26,21 @@ func isXHTML(body []byte, contentType string) bool {
 		contentType == "" && bytes.HasPrefix(bytes.TrimPrefix(body, []byte("\ufeff")), []byte("<?xml"))
 }
 
-// xmlEncoding returns the encoding that an XML declaration names, or nil.
-func xmlEncoding(body []byte) encoding.Encoding {
+// xmlEncoding returns the name of the encoding in an XML declaration, or "".
+func xmlEncoding(body []byte) string {
 	const declarationBytes = 200
 	if !bytes.HasPrefix(body, []byte("<?xml")) {
-		return nil
+		return ""
 	}
 	m := xmlDeclaration().FindSubmatch(body[:min(len(body), declarationBytes)])
 	if m == nil {
-		return nil
+		return ""
 	}
-	enc, name := charset.Lookup(string(m[1]))
+	_, name := charset.Lookup(string(m[1]))
 	if strings.HasPrefix(name, "utf-") { // it was readable as ASCII, so it cannot be UTF-16
-		return nil
+		return ""
 	}
-	return enc
+	return name
 }
 
 // withEndTags spells out XML's empty elements where HTML would misread them.

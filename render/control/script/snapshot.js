@@ -54,6 +54,7 @@ async function snapshot() {
     if (node.localName === 'script') return /json/i.test(node.type) ? element(node, attributes, () => node.textContent) : '';
     if (isInput(node, 'hidden')) attributes.delete('value');
     if (!UNDRAWN_TAGS.has(node.localName)) markLooks(node, attributes);
+    if (document.characterSet !== 'UTF-8') escapeQueries(attributes);
     if (window !== top) absolutise(node, attributes);
     const holdsData = isData || node.localName === 'title' || (attributes.has('hidden') && attributes.has('itemprop') && !attributes.has('itemscope'));
     const inner = () => (holdsTypedText(node) ? typedText(node) : childrenOf(node).map((child) => write(child, holdsData)).join(''));
@@ -80,6 +81,16 @@ function isUnseen(el) {
   if (el.localName === 'br' || el.localName === 'source' || el.localName === 'map') return false;
   if (el.matches('a[href], area, img[alt]')) return !isVisible(el) || hasOnlyHiddenWords(el);
   return sight.gone || sight.veiled;
+}
+
+// A snapshot is UTF-8, but the browser writes a link's query in the page's own encoding.
+function escapeQueries(attributes) {
+  for (const name of ['href', 'src']) {
+    const [written, path] = /^([^?#]*)\?[^#]*/.exec(attributes.get(name) ?? '') ?? [''];
+    if (!/\P{ASCII}/u.test(written)) continue;
+    const link = Object.assign(document.createElement('a'), { href: written });
+    if (/^https?:/.test(link.protocol)) attributes.set(name, path + link.search + attributes.get(name).slice(written.length));
+  }
 }
 
 // A frame's content is read as part of its parent, whose base address differs.
