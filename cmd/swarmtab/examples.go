@@ -38,7 +38,7 @@ func teach(reader *schema.Reader, path string, warn io.Writer) (*schema.Reader, 
 		return nil, err
 	}
 	for _, warning := range lesson.Warnings {
-		fmt.Fprintln(warn, "warning:", warning)
+		fmt.Fprintln(warn, "warning:", printable(warning))
 	}
 	return reader.Taught(lesson.Rules)
 }

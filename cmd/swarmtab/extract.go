@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"strings"
 
+	whatwg "github.com/nlnwa/whatwg-url/url"
 	"github.com/spf13/cobra"
 
 	"github.com/swarmtab/swarmtab/schema"
@@ -74,8 +74,7 @@ func (f *extractFlags) run(cmd *cobra.Command, page string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSuffix(out.Text, "\n"))
-	return err
+	return deliver(cmd, "", []byte(strings.TrimSuffix(out.Text, "\n")+"\n"))
 }
 
 func (f *extractFlags) reader() (reader *schema.Reader, err error) {
@@ -91,7 +90,7 @@ func (f *extractFlags) reader() (reader *schema.Reader, err error) {
 }
 
 func parseSavedPage(body []byte, address string) (*dom.Document, error) {
-	if u, err := url.Parse(address); address != "" && (err != nil || !u.IsAbs()) {
+	if _, err := whatwg.Parse(address); address != "" && err != nil {
 		return nil, &schema.ArgError{Arg: "url", Problem: fmt.Sprintf("%q is not an absolute URL, such as https://example.com/page", address)}
 	}
 	return dom.Parse(body, "", address)
@@ -107,9 +106,9 @@ func readSavedJSON(flag, path string) (json.RawMessage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
-	text, err := dom.DecodeText(body, "application/json; charset=utf-8")
+	text, err := dom.DecodeSaved(body)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", flag, err)
+		return nil, fmt.Errorf("%s: %s %w", flag, path, err)
 	}
 	var document json.RawMessage
 	err = json.Unmarshal([]byte(text), &document)

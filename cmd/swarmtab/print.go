@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -10,9 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/swarmtab/swarmtab/schema/controls"
 )
 
 func printJSON(out io.Writer, value any) error {
+	if isTerminal(out) {
+		out = terminalJSON{out}
+	}
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
@@ -30,13 +36,17 @@ func printable(text string) string {
 }
 
 // printableLines is printable for a whole page, which keeps its lines and tabs.
-func printableLines(text string) string {
-	return strings.Map(func(char rune) rune {
-		if unicode.IsControl(char) && char != '\n' && char != '\t' {
-			return unicode.ReplacementChar
-		}
-		return char
-	}, text)
+func printableLines(text string) string { return controls.Replace(text) }
+
+// terminalJSON escapes the control characters that JSON may hold unescaped, so the values stay the same. Each write
+// must hold whole characters, as a json.Encoder's does.
+type terminalJSON struct{ out io.Writer }
+
+func (t terminalJSON) Write(encoded []byte) (int, error) {
+	if _, err := io.WriteString(t.out, controls.EscapeJSON(string(encoded))); err != nil {
+		return 0, err
+	}
+	return len(encoded), nil
 }
 
 func isTerminal(out io.Writer) bool {
@@ -55,15 +65,22 @@ func shellQuote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
-// deliver writes a whole result to the file that -o named, or to standard output.
-func deliver(cmd *cobra.Command, path string, result []byte) error {
+// deliver writes a whole result to the file that -o named, or to standard output. A terminal gets no control
+// characters, and anything else gets the result as it is.
+func deliver(cmd *cobra.Command, path string, result []byte) (err error) {
+	out := cmd.OutOrStdout()
 	if path != "" && path != "-" {
-		return os.WriteFile(path, result, 0o666)
+		file, openErr := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+		if openErr != nil {
+			return openErr
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		out = file
 	}
-	if isTerminal(cmd.OutOrStdout()) {
+	if isTerminal(out) {
 		result = []byte(printableLines(string(result)))
 	}
-	_, err := cmd.OutOrStdout().Write(result)
+	_, err = out.Write(result)
 	return err
 }
 

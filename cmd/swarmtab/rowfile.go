@@ -60,7 +60,11 @@ func openRowFile(cmd *cobra.Command, path string) (*rowFile, error) {
 		}
 	}
 	out.buffer = bufio.NewWriterSize(out.sink, 64<<10)
-	out.encoder = json.NewEncoder(out.buffer)
+	var lines io.Writer = out.buffer
+	if isTerminal(out.sink) {
+		lines = terminalJSON{lines}
+	}
+	out.encoder = json.NewEncoder(lines)
 	out.encoder.SetEscapeHTML(false)
 	return out, nil
 }

@@ -29,7 +29,7 @@ func (c Condition) problem() string {
 	case !slices.Contains([]string{"eq", "ne", "lt", "le", "gt", "ge", "contains", "exists"}, c.Op):
 		return "needs an op: eq, ne, lt, le, gt, ge, contains or exists"
 	case c.Op == "exists":
-		if want.Type != gjson.Null && !want.IsBool() {
+		if want.Type != gjson.Null && want.String() != "true" && want.String() != "false" {
 			return "exists takes true, false or no value"
 		}
 	case !want.Exists():
@@ -45,7 +45,7 @@ func (c Condition) holds(record Record) bool {
 	switch c.Op {
 	case "exists":
 		present := slices.ContainsFunc(record, func(f Field) bool { return within(f.Name, c.Field) && string(f.Value) != "null" })
-		return present == (want.Type != gjson.False)
+		return present == (want.String() != "false")
 	case "contains":
 		return contains(have, want)
 	case "eq":
@@ -53,7 +53,10 @@ func (c Condition) holds(record Record) bool {
 	case "ne":
 		return !equal(have, want)
 	}
-	order, comparable := compare(have, want)
+	order, comparable := compareAsNumbers(have, want)
+	if !comparable {
+		order, comparable = compare(have, want)
+	}
 	return comparable && (order < 0 && c.Op[0] == 'l' || order > 0 && c.Op[0] == 'g' || order == 0 && c.Op[1] == 'e')
 }
 
@@ -63,7 +66,11 @@ func within(name, field string) bool {
 	return ok && (rest == "" || rest[0] == '.')
 }
 
+// equal lets b be text that spells a's value, since some clients can send only text.
 func equal(a, b gjson.Result) bool {
+	if b.Type == gjson.String && (a.IsBool() || a.Type == gjson.JSON) && gjson.Valid(b.Str) {
+		b = gjson.Parse(b.Str)
+	}
 	if order, comparable := compare(a, b); comparable {
 		return order == 0
 	}
@@ -86,6 +93,10 @@ func compare(a, b gjson.Result) (order int, comparable bool) {
 	if a.Type == gjson.String && b.Type == gjson.String {
 		return strings.Compare(a.Str, b.Str), true
 	}
+	return compareAsNumbers(a, b)
+}
+
+func compareAsNumbers(a, b gjson.Result) (order int, comparable bool) {
 	x, xOK := number(a)
 	y, yOK := number(b)
 	return cmp.Compare(x, y), xOK && yOK

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/swarmtab/swarmtab/schema/controls"
 )
 
 // Columns returns the field names in records, URLField last. The record with the most fields sets the order, so that it
@@ -56,7 +58,7 @@ func (c *columnSet) list() []string {
 }
 
 // WriteCSV writes a header and one line per record. Text that a spreadsheet would run as a formula gets a leading
-// apostrophe; lists are written as JSON.
+// apostrophe, and control characters are replaced; lists are written as JSON.
 func WriteCSV(w io.Writer, columns []string, records []Record) error {
 	if len(columns) == 0 {
 		return nil
@@ -88,7 +90,7 @@ func cell(raw json.RawMessage) string {
 	case gjson.String:
 		return asText(value.Str)
 	default:
-		return value.Raw
+		return controls.EscapeJSON(value.Raw)
 	}
 }
 
@@ -96,7 +98,7 @@ func asText(text string) string {
 	// Spreadsheets skip leading blanks, and East Asian ones accept full-width signs.
 	visible := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
 	if strings.IndexAny(visible, "=+-@＝＋－＠") == 0 || strings.IndexAny(text, "\t\r") == 0 {
-		return "'" + text
+		text = "'" + text
 	}
-	return text
+	return controls.Replace(text)
 }

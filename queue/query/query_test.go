@@ -66,6 +66,8 @@ func TestWhere(t *testing.T) {
 		`price gt 41.5`: "3", `price ge 9`: "123", `name gt 5`: "", `name lt "C"`: "14", `stock eq false`: "2",
 		`name contains "lamp"`: "13", `tags contains "sale"`: "1", `tags eq []`: "2", `size.w eq 3`: "1",
 		`price exists true`: "123", `price exists false`: "4", `size exists true`: "1", `price eq null`: "4",
+		`price exists "false"`: "4", `price exists "true"`: "123", `stock eq "false"`: "2", `stock ne "true"`: "234",
+		`tags eq "[\"Sale\"]"`: "1", `price gt "20"`: "13", `price eq "0100"`: "",
 	} {
 		parts := strings.SplitN(condition, " ", 3)
 		found := run(t, Query{Where: []Condition{{parts[0], parts[1], []byte(parts[2])}}}, lamps)
@@ -146,4 +148,11 @@ func TestFormulasStayTextInCSV(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "'=h", lines[0][0])
 	assert.Equal(t, []string{"'=1+1", "' +1", "'\t@x", "'-2", "-2", "a,\"b\"\nc", "", `["=x"]`, "'＝1", "a=b", "u"}, lines[1])
+}
+
+func TestCSVHoldsNoControlCharacters(t *testing.T) {
+	records := Flatten("u", `{"data":{"a\u001b":"\u001b[2J\u0000\u009b","b":["\u001b`+"\u009d\x7f"+`"],"c":"1\t2\r\n3\r4","d":"\u0007=1"}}`, "")
+	var out strings.Builder
+	require.NoError(t, WriteCSV(&out, Columns(records), records))
+	assert.Equal(t, "a\ufffd,b,c,d,_url\n\ufffd[2J\ufffd\ufffd,"+`"[""\u001b\u009d\u007f""]"`+",\"1\t2\n3\n4\",'\ufffd=1,u\n", out.String())
 }
