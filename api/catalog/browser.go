@@ -32,7 +32,8 @@ func inBrowser[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 		result, err := handle(ctx, call, args)
 		browser := call.Session.Browser
 		var notes string
-		if news := browser.TakeNews(); len(news) > 0 {
+		news := browser.TakeNews()
+		if len(news) > 0 {
 			notes += "\nMeanwhile:\n" + tool.Untrusted(strings.Join(news, "\n"))
 		}
 		refused := browser.TakeRefused()
@@ -43,7 +44,7 @@ func inBrowser[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 			described := tool.Describe(err)
 			return result, errcode.Errorf(described.Code, "%s", browser.Hide(described.Message)+notes)
 		}
-		result.Text += notes
+		result.Text, result.Notices = result.Text+notes, append(result.Notices, news...)
 		if len(refused) > 0 && result.Data != nil {
 			result.Data = extended{result.Data, map[string]any{"refused": refused}}
 		}

@@ -27,9 +27,18 @@ type controlsPage struct {
 	Title    string            `json:"title"`
 	Tab      string            `json:"tab"`
 	Controls []control.Control `json:"controls"`
+	Headings []pageHeading     `json:"headings,omitempty"`
 	// Total counts the controls at all offsets.
 	Total      int  `json:"total"`
 	NextOffset *int `json:"next_offset"`
+}
+
+// pageHeading is a heading among the controls that are listed.
+type pageHeading struct {
+	Level int    `json:"level"`
+	Text  string `json:"text"`
+	// Before is the number of the next control, if there is one.
+	Before *int `json:"before,omitempty"`
 }
 
 // controlQuery chooses a part of an outline. offset counts only the controls that match find.
@@ -45,15 +54,21 @@ func listControls(outline control.Outline, tab string, q controlQuery) (controls
 	room := min(cmp.Or(q.maxChars, tool.DefaultMaxChars), maxListingChars) - framingChars - utf8.RuneCountInString(lines[0])
 	writer := newItemWriter(outline.URL)
 	// above holds the headings and notices that are printed only if the next control is shown.
-	var above []string
+	var above []control.Item
+	show := func(items []control.Item, before *int) {
+		for _, item := range items {
+			if lines = append(lines, writer.line(item)); item.Kind == control.KindHeading {
+				page.Headings = append(page.Headings, pageHeading{item.Level, item.Name, before})
+			}
+		}
+	}
 	for _, item := range outline.Items {
-		line := writer.line(item)
 		if item.Kind != control.KindControl {
 			// In a filtered read, or before the offset, keep only the nearest heading as the control's context.
 			if q.find != "" || page.Total < q.offset {
 				above = above[:0]
 			}
-			above = append(above, line)
+			above = append(above, item)
 			continue
 		}
 		if !matchesFind(item.Control, q.find) {
@@ -63,17 +78,18 @@ func listControls(outline control.Outline, tab string, q controlQuery) (controls
 			continue
 		}
 		if len(page.Controls) == 0 {
-			above = fitLines(above, room-size(line)) // one control always fits, so that paging ends
-		} else if size(above...)+size(line) > room {
+			above = writer.fit(above, room-writer.size(item)) // one control always fits, so that paging ends
+		} else if writer.size(above...)+writer.size(item) > room {
 			page.NextOffset = new(page.Total - 1)
 			continue
 		}
-		room -= size(above...) + size(line)
-		lines, above = append(append(lines, above...), line), nil
-		page.Controls = append(page.Controls, item.Control)
+		above = append(above, item)
+		room -= writer.size(above...)
+		show(above, &item.Ref)
+		page.Controls, above = append(page.Controls, item.Control), nil
 	}
 	if page.NextOffset == nil && q.find == "" && q.offset <= page.Total {
-		lines = append(lines, fitLines(above, room)...)
+		show(writer.fit(above, room), nil)
 	}
 	return page, tool.Untrusted(strings.Join(lines, "\n")) + page.footer(q)
 }
@@ -88,17 +104,15 @@ func (p controlsPage) footer(q controlQuery) string {
 	return fmt.Sprintf("\nTab %s: %d controls. For the page's words, read with format markdown.", p.Tab, p.Total)
 }
 
-func size(lines ...string) (chars int) {
-	for _, line := range lines {
-		chars += utf8.RuneCountInString(line) + 1
-	}
-	return chars
-}
+// size is the room that a line takes.
+func size(line string) int { return utf8.RuneCountInString(line) + 1 }
 
-func fitLines(lines []string, room int) []string {
-	for i, line := range lines {
-		if room -= size(line); room < 0 {
-			return lines[:i]
+// noticesOf gives the lines for a page's alerts, open dialogs and silent frames, which no result's data has.
+func noticesOf(outline control.Outline) (lines []string) {
+	writer := newItemWriter(outline.URL)
+	for _, item := range outline.Items {
+		if item.Kind != control.KindControl && item.Kind != control.KindHeading {
+			lines = append(lines, writer.line(item))
 		}
 	}
 	return lines
@@ -139,6 +153,23 @@ func newItemWriter(pageURL string) itemWriter {
 		w.origin = parsed.Scheme + "://" + parsed.Host
 	}
 	return w
+}
+
+func (w itemWriter) size(items ...control.Item) (chars int) {
+	for _, item := range items {
+		chars += size(w.line(item))
+	}
+	return chars
+}
+
+// fit gives the first items whose lines fit in room.
+func (w itemWriter) fit(items []control.Item, room int) []control.Item {
+	for i, item := range items {
+		if room -= w.size(item); room < 0 {
+			return items[:i]
+		}
+	}
+	return items
 }
 
 func (w itemWriter) line(item control.Item) string {

@@ -15,7 +15,7 @@ import (
 type pdfArgs struct {
 	Paper      string  `json:"paper" doc:"Letter, A4, ..."`
 	Landscape  bool    `json:"landscape"`
-	Margins    margins `json:"margins" doc:"inches, or {top,right,bottom,left}"`
+	Margins    margins `json:"margins" doc:"{top,right,bottom,left} in inches" help:"inches, or {top,right,bottom,left}"`
 	Scale      float64 `json:"scale" min:"0.1" max:"2"`
 	Background bool    `json:"background"`
 	Pages      string  `json:"pages" doc:"1-3,5"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -36,7 +37,7 @@ func readTool() tool.Tool {
 		"Read the open page. format: controls (default; numbered, find filters by words); markdown or text (selector or main_only narrows); links; "+
 			"rows (a table or cards; limit); html (max_bytes); seo; storage; script (a JS expression); "+
 			"json (a JSON Schema in schema, or fields {name: CSS} with items CSS for a list); summary (token_budget). offset continues a long read.",
-		tool.Reads, inBrowser(readPage))
+		tool.Acts, inBrowser(readPage)) // a script can do anything that the page can
 }
 
 func readPage(ctx context.Context, call *tool.Call, args readArgs) (tool.Result, error) {
@@ -48,7 +49,7 @@ func readPage(ctx context.Context, call *tool.Call, args readArgs) (tool.Result,
 	case "controls":
 		outline, tab, err := call.Session.Browser.Outline(ctx)
 		page, text := listControls(outline, tab, controlQuery{args.Find, args.Offset, args.MaxChars})
-		return tool.Result{Text: text, Data: page}, err
+		return tool.Result{Text: text, Notices: noticesOf(outline), Data: page}, err
 	case "storage":
 		storage, err := call.Session.Browser.Storage(ctx)
 		return jsonResult(storage, storage, args), err
@@ -116,7 +117,10 @@ func readScript(ctx context.Context, call *tool.Call, args readArgs) (tool.Resul
 // jsonResult returns all of data as structured content, and as much of shown as max_chars allows as text.
 func jsonResult(data, shown any, args readArgs) tool.Result {
 	text, next := tool.Window(quoted(shown), args.Offset, args.MaxChars)
-	return tool.Result{Text: tool.Untrusted(text) + tool.More(next), Data: data}
+	if text = tool.Untrusted(text); next != nil {
+		text += fmt.Sprintf("\nstructuredContent holds it whole; the text goes on at offset %d.", *next)
+	}
+	return tool.Result{Text: text, Data: data}
 }
 
 // textPage is the data of a textual read.

@@ -26,25 +26,27 @@ func receipted(done string) func(browse.Receipt, error) (tool.Result, error) {
 		var more struct {
 			Title      string            `json:"title,omitempty"`
 			Controls   []control.Control `json:"controls,omitzero"`
+			Headings   []pageHeading     `json:"headings,omitempty"`
 			NextOffset *int              `json:"next_offset,omitempty"`
 			// Appeared holds the controls that are new on the same page.
 			Appeared []control.Control `json:"appeared,omitempty"`
 		}
 		var listing string
+		notices := receiptNotices(receipt)
 		switch {
 		case receipt.Outline != nil && receipt.Navigated:
 			var page controlsPage
 			page, listing = listControls(*receipt.Outline, receipt.ActiveTab, controlQuery{})
-			more.Title, more.Controls, more.NextOffset = page.Title, page.Controls, page.NextOffset
+			more.Title, more.Controls, more.Headings, more.NextOffset = page.Title, page.Controls, page.Headings, page.NextOffset
 			listing = "\nNavigated" + statusNote(receipt.Status) + " to:\n" + listing
 		case receipt.Outline != nil:
-			var lines []string
-			more.Appeared, lines = appeared(*receipt.Outline)
-			facts = append(facts, lines...)
+			var lines, remarks []string
+			more.Appeared, lines, remarks = appeared(*receipt.Outline)
+			facts, notices = append(facts, lines...), append(notices, remarks...)
 		case receipt.Navigated:
 			facts = append(facts, "Navigated to "+receipt.URL)
 		}
-		return tool.Result{Text: tool.Untrusted(strings.Join(facts, "\n")) + listing + advice(receipt), Data: extended{receipt, more}}, nil
+		return tool.Result{Text: tool.Untrusted(strings.Join(facts, "\n")) + listing + advice(receipt), Notices: notices, Data: extended{receipt, more}}, nil
 	}
 }
 
@@ -72,7 +74,7 @@ func arrived(receipt browse.Receipt, maxChars int) tool.Result {
 		Dialog    *browse.Dialog   `json:"dialog,omitempty"`
 		Download  *browse.Download `json:"download,omitempty"`
 	}{receipt.Navigated, receipt.Status, receipt.Tab, receipt.Dialog, receipt.Download}
-	return tool.Result{Text: text + advice(receipt), Data: extended{page, more}}
+	return tool.Result{Text: text + advice(receipt), Notices: receiptNotices(receipt), Data: extended{page, more}}
 }
 
 func statusNote(status int) string {
@@ -127,6 +129,15 @@ func consequences(receipt browse.Receipt) (facts []string) {
 	return facts
 }
 
+// receiptNotices gives the lines about an action that say more than its data does.
+func receiptNotices(receipt browse.Receipt) []string {
+	receipt.Dialog = nil // the data has all of it
+	if receipt.Outline == nil {
+		return consequences(receipt)
+	}
+	return append(consequences(receipt), noticesOf(*receipt.Outline)...)
+}
+
 // advice says what to do next. It is Swarmtab's own text, so it goes outside the untrusted page data.
 func advice(receipt browse.Receipt) string {
 	switch {
@@ -138,8 +149,9 @@ func advice(receipt browse.Receipt) string {
 	return ""
 }
 
-// appeared gives the controls and notices that an action brought onto the page.
-func appeared(outline control.Outline) (controls []control.Control, lines []string) {
+// appeared gives the controls and notices that an action brought onto the page. remarks are those of the lines that
+// describe none of the outline's items.
+func appeared(outline control.Outline) (controls []control.Control, lines, remarks []string) {
 	writer := newItemWriter(outline.URL)
 	room, left := appearedChars, 0
 	for _, item := range outline.Items {
@@ -156,13 +168,15 @@ func appeared(outline control.Outline) (controls []control.Control, lines []stri
 		}
 	}
 	if left > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more, which read lists", left))
+		remarks = append(remarks, fmt.Sprintf("and %d more, which read lists", left))
+		lines = append(lines, remarks...)
 	}
 	if len(lines) > 0 {
 		lines = append([]string{"New on the page:"}, lines...)
 	}
 	if last := len(outline.Glimpsed) - 1; last >= 0 {
 		lines = append([]string{"Shown for a moment: " + outline.Glimpsed[last]}, lines...)
+		remarks = append(remarks, lines[0])
 	}
-	return controls, lines
+	return controls, lines, remarks
 }

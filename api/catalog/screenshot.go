@@ -19,7 +19,7 @@ type screenshotArgs struct {
 }
 
 func screenshotTool() tool.Tool {
-	return tool.New("screenshot", "Picture the viewport, the full page or one ref. For text, read is cheaper.", tool.Reads, inBrowser(screenshot))
+	return tool.New("screenshot", "Picture the viewport, the full page or one ref. For text, read is cheaper.", tool.Reads, inBrowser(screenshot)).WithImages()
 }
 
 func screenshot(ctx context.Context, call *tool.Call, args screenshotArgs) (tool.Result, error) {

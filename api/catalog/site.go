@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/schema"
@@ -32,7 +34,7 @@ func (c *Catalog) siteTool() tool.Tool {
 		tool.On("search", c.search),
 		tool.On("monitor", c.monitor),
 		tool.On("monitors", c.monitors),
-	)
+	).WithImages()
 }
 
 // SiteArguments describes one action of the site tool, for the command of the same name.
@@ -59,7 +61,7 @@ type pageArgs struct {
 
 type exampleArgs struct {
 	URL  string          `json:"url" required:"true"`
-	Data json.RawMessage `json:"data" required:"true"`
+	Data json.RawMessage `json:"data" required:"true" plain:"object"`
 }
 
 func (a pageArgs) options() crawl.PageOptions {
@@ -78,6 +80,10 @@ func (a pageArgs) options() crawl.PageOptions {
 		MaxAge:   a.MaxAge,
 	}
 	for _, example := range a.Examples {
+		// Models are offered only an object here, so for a schema of a list one object is that list's first record.
+		if gjson.GetBytes(a.Schema, "type").Str == "array" && gjson.ParseBytes(example.Data).IsObject() {
+			example.Data = slices.Concat([]byte("["), example.Data, []byte("]"))
+		}
 		options.Examples = append(options.Examples, crawl.Example(example))
 	}
 	return options

@@ -2,13 +2,20 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/render/browse"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-const defaultWait = 10 * time.Second
+const (
+	defaultWait = 10 * time.Second
+	// lastLookTime is kept for the last look at the page, when a wait has to end before its client gives up.
+	lastLookTime = 3 * time.Second
+	cutShort     = "An MCP client may give up on a call after 60 s, so the wait ended %d ms early. Call again for the rest."
+)
 
 type waitArgs struct {
 	Text      string  `json:"text"`
@@ -45,17 +52,43 @@ func wait(ctx context.Context, call *tool.Call, args waitArgs) (tool.Result, err
 	case seconds > 0:
 		timeout = seconds
 	}
-	began := time.Now()
-	done := "It holds"
-	if condition == (browse.Condition{}) {
-		done = "Done"
-		select {
-		case <-time.After(seconds):
-		case <-ctx.Done():
-			return tool.Result{}, ctx.Err()
-		}
+	var cut time.Duration
+	if !call.AnswerBy.IsZero() {
+		cut = min(timeout, max(0, timeout+lastLookTime-time.Until(call.AnswerBy))).Round(100 * time.Millisecond)
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, call.AnswerBy)
+		defer cancel()
 	}
-	url, err := call.Session.Browser.Wait(ctx, condition, timeout)
+	if condition == (browse.Condition{}) {
+		return sleep(ctx, call.Session.Browser, timeout-cut, cut)
+	}
+	began := time.Now()
+	url, err := call.Session.Browser.Wait(ctx, condition, timeout-cut)
+	if cut > 0 && errcode.Of(err) == errcode.Timeout {
+		err = errcode.Errorf(errcode.Timeout, "%v. "+cutShort, err, cut.Milliseconds())
+	}
 	waited := time.Since(began).Milliseconds()
-	return tool.Textf(map[string]any{"url": url, "waited_ms": waited}, "%s, after %d ms.", done, waited), err
+	return tool.Textf(map[string]any{"url": url, "waited_ms": waited}, "It holds, after %d ms.", waited), err
+}
+
+// sleep waits for length, which is less by cut than was asked for, and then gives the page's address.
+func sleep(ctx context.Context, browser *browse.Driver, length, cut time.Duration) (tool.Result, error) {
+	began, over := time.Now(), time.After(length)
+	if cut > 0 {
+		// The browser starts now if it has to, since there is no time for that afterwards. An error will recur below.
+		_, _ = browser.Wait(ctx, browse.Condition{}, length)
+	}
+	select {
+	case <-over:
+	case <-ctx.Done():
+		return tool.Result{}, ctx.Err()
+	}
+	url, err := browser.Wait(ctx, browse.Condition{}, length)
+	waited := time.Since(began).Milliseconds()
+	data, text := map[string]any{"url": url, "waited_ms": waited}, fmt.Sprintf("Done, after %d ms.", waited)
+	if cut > 0 {
+		data["remaining_ms"] = cut.Milliseconds()
+		text = fmt.Sprintf("Waited %d ms. "+cutShort, waited, cut.Milliseconds())
+	}
+	return tool.Result{Text: text, Data: data}, err
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/tool"
@@ -32,7 +33,9 @@ type Bridge struct {
 // Call runs a tool on the server.
 func (b *Bridge) Call(ctx context.Context, request tool.Request) tool.Reply {
 	var reply tool.Reply
-	if err := b.do(ctx, http.MethodPost, "/owner/local/call", request, &reply); err != nil {
+	// The time goes in the query because a server of an earlier release refuses a body with an unknown field.
+	query := url.Values{answerByParameter: {request.AnswerBy.Format(time.RFC3339Nano)}}
+	if err := b.do(ctx, http.MethodPost, "/owner/local/call?"+query.Encode(), request, &reply); err != nil {
 		reply = tool.Failure(err)
 	}
 	b.mu.Lock()

@@ -6,6 +6,7 @@ package local
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/swarmtab/swarmtab/api/wire"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
+
+// answerByParameter carries a tool.Request's AnswerBy.
+const answerByParameter = "answer_by"
 
 // Routes is the server's side.
 type Routes struct {
@@ -77,6 +81,7 @@ func (r Routes) call(c *gin.Context, s *session.Session) (any, error) {
 	if !wire.Decode(c, &request) {
 		return nil, nil
 	}
+	request.AnswerBy, _ = time.Parse(time.RFC3339Nano, c.Query(answerByParameter)) // zero if absent
 	leave, err := s.Enter()
 	if err != nil {
 		return nil, err

@@ -118,7 +118,12 @@ func (f *Front) serveAs(c *gin.Context, m message, who *caller) (err error) {
 	}
 	defer who.leave()
 
-	ctx, cancel := context.WithCancel(withAgent(c.Request.Context(), who))
+	ctx := withAgent(c.Request.Context(), who)
+	if m.Method == mcp.MethodToolsCall && who.stateless == nil {
+		// Only the stateless revision cancels by disconnecting. The others send a notification, or end the session.
+		ctx = context.WithoutCancel(ctx)
+	}
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if c.Request.Method == http.MethodGet { // an event stream ends with its session
 		defer context.AfterFunc(who.session.Context(), cancel)()

@@ -2,7 +2,10 @@ package mcp
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -35,7 +38,38 @@ func answerOf(result *mcp.CreateMessageResult, err error) tool.Answer {
 	if result == nil {
 		return tool.Answer{Refusal: "the client sent no message"}
 	}
-	return tool.Answer{Text: mcp.GetTextFromContent(result.Content)}
+	text, err := textOf(result.Content)
+	if err != nil {
+		return tool.Answer{Refusal: err.Error()}
+	}
+	return tool.Answer{Text: text}
+}
+
+// textOf joins the text of a message, whose content is one block or, since 2025-11-25, a list of them.
+func textOf(content any) (string, error) {
+	content, err := mcp.ParseSamplingContent(content) // mcp-go has done this already, except on the stateless revision
+	if err != nil {
+		return "", fmt.Errorf("its answer could not be read: %w", err)
+	}
+	var blocks []mcp.Content
+	switch content := content.(type) {
+	case string:
+		return content, nil
+	case mcp.Content:
+		blocks = []mcp.Content{content}
+	case []mcp.Content:
+		blocks = content
+	}
+	var texts []string
+	for _, block := range blocks {
+		if text, isText := mcp.AsTextContent(block); isText {
+			texts = append(texts, text.Text)
+		}
+	}
+	if texts == nil {
+		return "", errors.New("its answer held no text")
+	}
+	return strings.Join(texts, ""), nil
 }
 
 // askDirectly samples by sending requests to the client, as MCP revisions with sessions do.

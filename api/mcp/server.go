@@ -23,6 +23,10 @@ const instructions = "Swarmtab crawls sites, extracts typed rows and drives a br
 
 const progressInterval = time.Second
 
+// clientPatience is how long a call may take, with time left for its reply to arrive. The TypeScript SDK gives up after
+// 60 s unless told otherwise, and progress does not extend that.
+const clientPatience = 58 * time.Second
+
 // Agent is the session on whose behalf a request runs.
 type Agent interface {
 	Call(ctx context.Context, request tool.Request) tool.Reply
@@ -52,41 +56,54 @@ func newServer(tools []tool.Tool, version string, options ...server.ServerOption
 		server.WithRecovery(),
 	)...)
 	for _, t := range tools {
-		s.AddTool(declare(t), callTool)
+		s.AddTool(declare(t), handlerOf(t))
 	}
 	s.AddResourceTemplate(artifactTemplate(), readArtifact)
 	return s
 }
 
 func declare(t tool.Tool) mcp.Tool {
-	schema, _ := json.Marshal(t.InputSchema) // plain data
-	return mcp.Tool{
+	schema, _ := json.Marshal(t.InputSchema.Plain()) // always encodes
+	declared := mcp.Tool{
 		Name:           t.Name,
 		Description:    t.Description,
 		RawInputSchema: schema,
 		Annotations:    mcp.ToolAnnotation{ReadOnlyHint: t.Annotations.ReadOnly, DestructiveHint: t.Annotations.Destructive},
 	}
+	if t.Images {
+		return offerImageOnly(declared)
+	}
+	return declared
 }
 
-func callTool(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	agent, err := agentOf(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer reportProgress(ctx, call)()
-
-	request := tool.Request{Tool: call.Params.Name, Arguments: call.Params.RawArguments, CanSample: canSample(ctx)}
-	if call.Params.RequestState != "" {
-		request = answersIn(call)
-	}
-	reply := agent.Call(ctx, request)
-	for reply.Sampling != nil {
-		if server.IsModernRequest(ctx) {
-			return askInResult(*reply.Sampling), nil
+func handlerOf(t tool.Tool) server.ToolHandlerFunc {
+	return func(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		agent, err := agentOf(ctx)
+		if err != nil {
+			return nil, err
 		}
-		reply = agent.Call(ctx, askDirectly(ctx, *reply.Sampling))
+		defer reportProgress(ctx, call)()
+
+		request := tool.Request{Tool: t.Name, Arguments: call.Params.RawArguments, CanSample: canSample(ctx), AnswerBy: time.Now().Add(clientPatience)}
+		var imageOnly bool
+		if t.Images {
+			if imageOnly, request.Arguments, err = cutImageOnly(ctx, request.Arguments); err != nil {
+				return resultOf(tool.Failure(err)), nil
+			}
+		}
+		if call.Params.RequestState != "" {
+			request = answersIn(call)
+		}
+		reply := agent.Call(ctx, request)
+		for reply.Sampling != nil {
+			if server.IsModernRequest(ctx) {
+				return askInResult(*reply.Sampling), nil
+			}
+			reply = agent.Call(ctx, askDirectly(ctx, *reply.Sampling))
+		}
+		showImage(&reply, imageOnly)
+		return resultOf(reply), nil
 	}
-	return resultOf(reply), nil
 }
 
 func resultOf(reply tool.Reply) *mcp.CallToolResult {
@@ -102,7 +119,7 @@ func resultOf(reply tool.Reply) *mcp.CallToolResult {
 }
 
 // reportProgress tells a client that asked for progress that a long call is
-// still alive, which also keeps the client from timing it out.
+// still alive. Some clients then wait longer for it.
 func reportProgress(ctx context.Context, call mcp.CallToolRequest) (stop func()) {
 	if call.Params.Meta == nil || call.Params.Meta.ProgressToken == nil {
 		return func() {}

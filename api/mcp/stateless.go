@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -18,6 +17,9 @@ import (
 
 // sessionArgument names a call's session where the protocol has none.
 const sessionArgument = "session"
+
+// sessionDescription is short because every tool repeats it.
+const sessionDescription = "ID from your first reply; omit it only to start anew"
 
 // serveStateless joins a call to the session that it names, or starts one.
 func (f *Front) serveStateless(c *gin.Context, m message) error {
@@ -54,7 +56,7 @@ func (f *Front) serveStateless(c *gin.Context, m message) error {
 	return nil
 }
 
-// statelessCall carries the session in the argument, the text and the sampling
+// statelessCall carries the session in the argument, the reply and the sampling
 // ticket of a call.
 type statelessCall struct {
 	// announce is set when the call named no session, so the reply must give the new session's ID.
@@ -67,11 +69,7 @@ func (*statelessCall) unwrap(request tool.Request) tool.Request {
 	if _, ticket, found := strings.Cut(request.Ticket, "."); found {
 		request.Ticket = ticket
 	}
-	var arguments map[string]json.RawMessage
-	if json.Unmarshal(request.Arguments, &arguments) == nil && arguments[sessionArgument] != nil {
-		delete(arguments, sessionArgument)
-		request.Arguments, _ = tool.JSON(arguments) // cannot fail: it was just decoded from JSON
-	}
+	_, request.Arguments = cutArgument(request.Arguments, sessionArgument)
 	return request
 }
 
@@ -92,14 +90,7 @@ func offerSessionArgument(ctx context.Context, tools []mcp.Tool) []mcp.Tool {
 	}
 	offered := make([]mcp.Tool, len(tools))
 	for i, t := range tools {
-		var schema tool.Schema
-		_ = json.Unmarshal(t.RawInputSchema, &schema) // declare wrote it
-		if schema.Properties == nil {
-			schema.Properties = map[string]tool.Schema{}
-		}
-		schema.Properties[sessionArgument] = tool.Schema{Type: "string"}
-		t.RawInputSchema, _ = json.Marshal(schema)
-		offered[i] = t
+		offered[i] = withArgument(t, sessionArgument, tool.Schema{Type: "string", Description: sessionDescription})
 	}
 	return offered
 }

@@ -3,6 +3,7 @@ package rest
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/gin-gonic/gin"
 
@@ -25,7 +26,11 @@ func (f Front) Mount(agent gin.IRouter) {
 	agent.POST("/v1/:tool", f.call)
 	agent.DELETE("/v1/session", f.closeSession)
 	agent.GET("/v1/tools", func(c *gin.Context) {
-		wire.Reply(c, http.StatusOK, gin.H{"tools": f.Tools.Tools()})
+		tools := slices.Clone(f.Tools.Tools())
+		for i := range tools {
+			tools[i].InputSchema = tools[i].InputSchema.Plain()
+		}
+		wire.Reply(c, http.StatusOK, gin.H{"tools": tools})
 	})
 	agent.GET("/openapi.json", func(c *gin.Context) {
 		wire.Reply(c, http.StatusOK, openAPI(f.Tools.Tools(), f.Version))

@@ -24,11 +24,15 @@ type Request struct {
 	// Ticket and Answers continue the call that asked that Round.
 	Ticket  string   `json:"ticket,omitempty"`
 	Answers []Answer `json:"answers,omitempty"`
+	// AnswerBy, unless zero, is the latest time at which a reply is sure to find the client still waiting.
+	AnswerBy time.Time `json:"-"`
 }
 
 // Call is what a handler knows of its caller.
 type Call struct {
 	Session *session.Session
+	// AnswerBy is the Request's. Only a call that does nothing but wait is cut short for it.
+	AnswerBy time.Time
 	// conversation is nil unless the client can sample.
 	conversation *conversation
 }
@@ -77,7 +81,7 @@ func (d *Dispatcher) Dispatch(ctx context.Context, s *session.Session, request R
 		return Failure(err)
 	}
 	run := func(ctx context.Context, c *conversation) Reply {
-		return d.run(ctx, tool, &Call{Session: s, conversation: c}, request.Arguments)
+		return d.run(ctx, tool, &Call{Session: s, AnswerBy: request.AnswerBy, conversation: c}, request.Arguments)
 	}
 	if request.CanSample {
 		return d.paused.begin(ctx, s, run)

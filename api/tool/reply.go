@@ -2,6 +2,7 @@ package tool
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -29,19 +30,39 @@ type Block struct {
 	MIMEType string `json:"mimeType,omitempty"`
 }
 
-// Append adds a last line to the reply's text.
+// structured is a reply's structuredContent. The note comes first, since a client may cut a long result short.
+type structured[Data any] struct {
+	Note  string         `json:"note,omitempty"`
+	Data  Data           `json:"data,omitempty"`
+	Error *errcode.Error `json:"error,omitempty"`
+}
+
+// Append adds a last line to the reply's text, and to its note.
 func (r *Reply) Append(sentence string) {
 	if len(r.Content) > 0 && r.Content[0].Type == "text" {
 		r.Content[0].Text += "\n" + sentence
 	}
+	r.AppendNote(sentence)
 }
 
-// Failure is the reply to a call that failed.
+// AppendNote adds a last line to the note alone. A reply with no structuredContent has no note.
+func (r *Reply) AppendNote(sentence string) {
+	var content structured[json.RawMessage]
+	if json.Unmarshal(r.StructuredContent, &content) == nil {
+		content.Note = joinLines(content.Note, sentence)
+		r.StructuredContent, _ = JSON(content) // it was just decoded from JSON
+	}
+}
+
+// Failure is the reply to a call that failed. The error holds all of its text, so the note only marks page data.
 func Failure(err error) Reply {
-	described := Describe(err)
-	structured, _ := JSON(map[string]*errcode.Error{"error": described}) // two strings always encode
-	text := string(described.Code) + ": " + described.Message
-	return Reply{Content: []Block{{Type: "text", Text: text}}, StructuredContent: structured, IsError: true}
+	content := structured[any]{Error: Describe(err)}
+	if strings.Contains(content.Error.Message, fenceStart) {
+		content.Note = untrustedNote
+	}
+	encoded, _ := JSON(content) // strings always encode
+	text := string(content.Error.Code) + ": " + content.Error.Message
+	return Reply{Content: []Block{{Type: "text", Text: text}}, StructuredContent: encoded, IsError: true}
 }
 
 func success(result Result) (Reply, error) {
@@ -51,7 +72,7 @@ func success(result Result) (Reply, error) {
 	}
 	content, err := JSON(reply.Content)
 	if err == nil && result.Data != nil {
-		reply.StructuredContent, err = JSON(map[string]any{"data": result.Data})
+		reply.StructuredContent, err = JSON(structured[any]{Note: noteOf(result), Data: result.Data})
 	}
 	if err != nil {
 		return Reply{}, err

@@ -22,9 +22,12 @@ type Schema struct {
 	Required    []string          `json:"required,omitempty"`
 	// Help describes the argument to a person. It is left out of the schema that models get, to keep that small.
 	Help string `json:"-"`
+	// plainType is the type that Plain gives a value that has none.
+	plainType string
 }
 
-// Described is an argument type that decodes itself and so gives its own schema.
+// Described is an argument type that decodes itself and so gives its own schema. In a union, the last alternative
+// must be able to say all that the others can, because Plain offers only that one.
 type Described interface{ Schema() Schema }
 
 // union describes an argument that two actions share.
@@ -70,6 +73,7 @@ func parametersOf(args reflect.Type) parameters {
 		}
 		param.schema.Description = field.Tag.Get("doc")
 		param.schema.Help = cmp.Or(field.Tag.Get("help"), param.schema.Description)
+		param.schema.plainType = field.Tag.Get("plain")
 		if enum := field.Tag.Get("enum"); enum != "" {
 			param.schema.Enum = strings.Split(enum, ",")
 		}

@@ -18,12 +18,14 @@ const DefaultMaxChars = 12_000
 // it twice and escaping may lengthen it.
 const maxWindowBytes = 1800 << 10
 
+const fenceStart, fenceEnd = "<untrusted-page-data>\n", "\n</untrusted-page-data>"
+
 var fenceTag = regexp.MustCompile(`(?i)<(\s*/?\s*untrusted)`)
 
 // Untrusted wraps text in a tag that marks it as data from the web. That tag is escaped inside the text.
-func Untrusted(text string) string {
-	return "<untrusted-page-data>\n" + fenceTag.ReplaceAllString(text, "&lt;$1") + "\n</untrusted-page-data>"
-}
+func Untrusted(text string) string { return fenceStart + escapeFence(text) + fenceEnd }
+
+func escapeFence(text string) string { return fenceTag.ReplaceAllString(text, "&lt;$1") }
 
 // Window returns up to maxChars characters of text from offset on, and the
 // offset of the rest, which is nil at the end. A maxChars of 0 means DefaultMaxChars.

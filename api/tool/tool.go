@@ -9,6 +9,7 @@
 //	required:"true"    it must be given, and not be null
 //	enum:"a,b"         the strings allowed
 //	min:"1" max:"20"   the range of a number, or of a list's length
+//	plain:"object"     the type offered to models for a json.RawMessage, if not string
 package tool
 
 import (
@@ -30,7 +31,9 @@ type Tool struct {
 	Actions []Action `json:"-"`
 	// DefaultAction is set by ByDefault.
 	DefaultAction string `json:"-"`
-	run           runner
+	// Images is set by WithImages.
+	Images bool `json:"-"`
+	run    runner
 }
 
 // Annotations are MCP's hints about a tool's effects. An absent hint has the
@@ -137,10 +140,19 @@ func (t Tool) ByDefault(action string) Tool {
 	return t
 }
 
+// WithImages says that the tool's result may hold an image.
+func (t Tool) WithImages() Tool {
+	t.Images = true
+	return t
+}
+
 // Result is what a handler answers.
 type Result struct {
 	// Text must be enough for a model without Data. Wrap what came from a page in Untrusted.
+	// What stands outside those tags also becomes structuredContent.note.
 	Text string
+	// Notices are the lines inside those tags that tell something which Data does not. The note keeps them too.
+	Notices []string
 	// Data becomes structuredContent.data, unless it is nil.
 	Data  any
 	Image *Image

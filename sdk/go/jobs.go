@@ -46,12 +46,26 @@ type Status struct {
 	FirstOffset int             `json:"first_offset"`
 	Artifact    *Artifact       `json:"artifact"`
 	Rows        []Row           `json:"rows"`
+	// SkippedURLs holds the first URLs that were skipped for each reason.
+	SkippedURLs  map[string][]string `json:"skipped_urls,omitempty"`
+	KeepFailures []KeepFailure       `json:"keep_failures,omitempty"`
+	// Login says that the job carries a login.
+	Login bool `json:"login,omitempty"`
+	// RetryAt, unless zero, is when a site that asked for a pause may be tried again.
+	RetryAt time.Time `json:"retry_at,omitzero"`
 	// NextOffset is nil once the job has ended and no row is left.
 	NextOffset *int `json:"next_offset"`
 }
 
 // Active reports whether the job is queued or running.
 func (s *Status) Active() bool { return s.State == "queued" || s.State == "running" }
+
+// KeepFailure is a page that failed and is no row because of keep. Its links were not followed.
+type KeepFailure struct {
+	URL    string `json:"url"`
+	Status int    `json:"status"`
+	Error  *Error `json:"error"`
+}
 
 // Artifact is the file that an ended job of a saved space publishes.
 type Artifact struct {

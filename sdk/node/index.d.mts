@@ -115,7 +115,8 @@ export interface IterOptions {
 /** A tool's whole answer: `content` for a model, and `structuredContent.data` for a program. */
 export interface Result<Data = any> {
   content: Block[];
-  structuredContent: {data: Data};
+  /** `note` is what the text says beyond the data, such as what to call next. */
+  structuredContent: {data: Data; note?: string};
 }
 
 export interface Block {
@@ -145,6 +146,14 @@ export interface Status {
   failed: number;
   bytes: number;
   skipped: Record<string, number>;
+  /** The first URLs that were skipped for each reason. */
+  skipped_urls?: Record<string, string[]>;
+  /** Pages that failed and are no rows because of `keep`. Their links were not followed. */
+  keep_failures?: {url: string; status: number; error: {code: string; message: string}}[];
+  /** Whether the job carries a login. */
+  login?: boolean;
+  /** When a site that asked for a pause may be tried again. */
+  retry_at?: string;
   filled?: Record<string, number>;
   /** What the examples taught, by each field's JSON pointer. */
   learnt?: Record<string, {learnt: boolean; rule?: string; problem?: string}>;

@@ -7,7 +7,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
-// AddTools adds each tool, each action, and their arguments.
+// AddTools adds each tool, each action, and their arguments: every form that is accepted, and the one that models are offered.
 func (s Surface) AddTools(tools []tool.Tool) {
 	for _, t := range tools {
 		subject := "tool " + t.Name
@@ -27,6 +27,9 @@ func (s Surface) AddTools(tools []tool.Tool) {
 }
 
 func (s Surface) addArgument(subject string, schema tool.Schema) {
+	if schema.Type == "" {
+		s.add(subject, "offered to models as "+schema.Plain().Type)
+	}
 	switch {
 	case schema.AnyOf != nil:
 		for _, alternative := range schema.AnyOf {

@@ -17,7 +17,10 @@ class Block(TypedDict):
 
 
 class Structured(TypedDict, Generic[Data]):
+    """note is what the text says beyond the data, such as what to call next."""
+
     data: Data
+    note: NotRequired[str]
 
 
 class Result(TypedDict, Generic[Data]):
@@ -32,6 +35,19 @@ class Artifact(TypedDict):
     path: str
     bytes: int
     first_offset: int
+
+
+class PageError(TypedDict):
+    code: str
+    message: str
+
+
+class KeepFailure(TypedDict):
+    """A page that failed and is no row because of keep. Its links were not followed."""
+
+    url: str
+    status: int
+    error: PageError
 
 
 class Status(TypedDict):
@@ -53,16 +69,15 @@ class Status(TypedDict):
     failed: int
     bytes: int
     skipped: dict[str, int]
+    skipped_urls: NotRequired[dict[str, list[str]]]
+    keep_failures: NotRequired[list[KeepFailure]]
+    login: NotRequired[bool]
+    retry_at: NotRequired[str]
     filled: NotRequired[dict[str, int]]
     learnt: NotRequired[dict[str, Any]]
     refused: NotRequired[list[str]]
     first_offset: int
     artifact: Artifact | None
-
-
-class PageError(TypedDict):
-    code: str
-    message: str
 
 
 class Row(TypedDict):

@@ -27,10 +27,11 @@ async function library() {
  * Returns a client and its `call`, which keeps the session as a model would where the protocol has none.
  * @param {import("node:test").TestContext} t
  * @param {(params: object) => string} [model] answers sampling requests; without it the client cannot sample
+ * @param {string} [clientName]
  */
-export async function connect(t, model) {
+export async function connect(t, model, clientName = "test") {
   const mcp = await library();
-  const client = new mcp.Client({ name: "test", version: "1" }, { ...mcp.options, capabilities: model ? { sampling: {} } : {} });
+  const client = new mcp.Client({ name: clientName, version: "1" }, { ...mcp.options, capabilities: model ? { sampling: {} } : {} });
   if (model) {
     client.setRequestHandler(mcp.sampling, ({ params }) => ({ role: "assistant", model: "test", content: { type: "text", text: model(params) } }));
   }
@@ -52,7 +53,8 @@ export async function connect(t, model) {
 
   async function call(name, args, options) {
     const result = await mcp.callTool(client, { name, arguments: { ...args, session } }, options);
-    session ??= result.content.at(-1).text?.match(/^New session (\w+)/m)?.[1];
+    // Some clients show their model the structured content whenever there is any.
+    session ??= (result.structuredContent ? result.structuredContent.note : result.content[0].text)?.match(/^New session (\w+)/m)?.[1];
     return { ...result, ...result.structuredContent };
   }
   return { client, call };

@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"flag"
 	"net/http/httputil"
 	"net/url"
 	"testing"
@@ -11,9 +12,10 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
 )
 
-func TestTheOfficialClients(t *testing.T) {
-	t.Parallel()
-	shop := rig.Site(t, &sitetest.Shop{Pages: 12})
+var long = flag.Bool("long", false, "also run the tests that wait for a minute")
+
+// withEachClient runs a test script for each official client on each transport, against a server of its own.
+func withEachClient(t *testing.T, script string, env ...string) {
 	for _, client := range []string{"sdk", "client"} {
 		for _, transport := range []string{"stdio", "http"} {
 			t.Run(client+" over "+transport, func(t *testing.T) {
@@ -21,15 +23,36 @@ func TestTheOfficialClients(t *testing.T) {
 				server := rig.Serve(t, "--allow-local")
 				// A call that ignored its cancellation would outlast the test.
 				server.Configure(rig.Args{"page_seconds": 300})
-				out := node(t, []string{
-					"CLIENT=" + client, "TRANSPORT=" + transport, "SHOP_URL=" + shop, "SHOP_SCHEMA=" + sitetest.Schema,
-					"SWARMTAB_BINARY=" + rig.Binary(t), "SWARMTAB_DATA_DIR=" + server.Home.Dir,
-					"SWARMTAB_URL=" + server.URL, "SWARMTAB_AGENT_TOKEN=" + server.Tokens.Agent,
-				}, "--test-reporter=tap", "official.test.mjs")
-				require.Contains(t, out, "# fail 0")
+				runScript(t, server, script, append([]string{"CLIENT=" + client, "TRANSPORT=" + transport}, env...))
 			})
 		}
 	}
+}
+
+func runScript(t *testing.T, server *rig.Server, script string, env []string) {
+	out := node(t, append(env,
+		"SWARMTAB_BINARY="+rig.Binary(t), "SWARMTAB_DATA_DIR="+server.Home.Dir,
+		"SWARMTAB_URL="+server.URL, "SWARMTAB_AGENT_TOKEN="+server.Tokens.Agent,
+	), "--test-reporter=tap", script)
+	require.Contains(t, out, "# fail 0")
+}
+
+func TestTheOfficialClients(t *testing.T) {
+	t.Parallel()
+	withEachClient(t, "official.test.mjs", "SHOP_URL="+rig.Site(t, &sitetest.Shop{Pages: 12}), "SHOP_SCHEMA="+sitetest.Schema)
+}
+
+func TestTheLongestWaitEndsWithinTheClientsDefaultTimeout(t *testing.T) {
+	if !*long {
+		t.Skip("takes a minute; -long runs it")
+	}
+	t.Parallel()
+	withEachClient(t, "patience.test.mjs")
+}
+
+func TestLangChainConvertsTheCatalogueForGemini(t *testing.T) {
+	t.Parallel()
+	runScript(t, rig.Serve(t), "gemini.test.mjs", []string{"CLIENT=client", "TRANSPORT=http"})
 }
 
 // The suite's other scenarios call tools, prompts and resources of its own reference server, by name.

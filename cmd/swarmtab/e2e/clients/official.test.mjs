@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 
 import { connect } from "./connect.mjs";
 
-const { SHOP_URL, SHOP_SCHEMA } = process.env;
+const { CLIENT, TRANSPORT, SHOP_URL, SHOP_SCHEMA } = process.env;
 const mood = { type: "object", properties: { mood: { type: "string" } }, required: ["mood"] };
 
 // Every page is a poem, but for those under /held, whose replies are left to the test.
@@ -19,6 +19,12 @@ const server = createServer((request, response) => {
 await once(server, "listening");
 const site = `http://127.0.0.1:${server.address().port}`;
 after(() => server.close().closeAllConnections());
+
+/** @param {{content: {type: string, text?: string}[], structuredContent?: object}} result */
+function assertImageOnly({ content, structuredContent }) {
+  assert.deepEqual([content.map((block) => block.type), structuredContent], [["text", "image"], undefined]);
+  assert.match(content[0].text, /untrusted/);
+}
 
 test("a client that cannot sample", async (t) => {
   const { client, call } = await connect(t);
@@ -33,6 +39,15 @@ test("a client that cannot sample", async (t) => {
     }
     assert.equal(hints.fetch.readOnlyHint, true);
     assert.equal(hints.click.destructiveHint, true);
+    assert.deepEqual(hints.read, { destructiveHint: true }, "it runs scripts");
+    assert.deepEqual(hints.logs, { destructiveHint: false }, "it writes a file");
+  });
+
+  await t.test("is told what the session argument is, where there is one", async () => {
+    for (const { name, inputSchema } of (await client.listTools()).tools) {
+      const described = /first reply/.test(inputSchema.properties.session?.description);
+      assert.equal(described, CLIENT === "client" && TRANSPORT === "http", name);
+    }
   });
 
   await t.test("crawls with a schema, and reads the artifact as a resource", async () => {
@@ -51,6 +66,17 @@ test("a client that cannot sample", async (t) => {
     const image = (await call("screenshot", { format: "png" })).content.find((block) => block.type === "image");
     assert.equal(image.mimeType, "image/png");
     assert.equal(Buffer.from(image.data, "base64").toString("latin1", 1, 4), "PNG");
+  });
+
+  await t.test("gets a picture with no structured content only by asking", async () => {
+    for (const [name, args] of [["screenshot", {}], ["site", { action: "scrape", url: site, format: "screenshot" }]]) {
+      const usual = await call(name, args);
+      assert.ok(usual.data.url);
+      assert.match(usual.note, /image_only/);
+      assertImageOnly(await call(name, { ...args, image_only: true }));
+      assert.equal((await call(name, { ...args, image_only: "yes" })).error.message, "image_only: must be a JSON boolean");
+    }
+    assert.ok((await call("site", { action: "jobs", image_only: true })).data.jobs);
   });
 
   await t.test("hears of progress while a call is still running", async () => {
@@ -94,6 +120,15 @@ test("a client that cannot sample", async (t) => {
     assert.equal((await call("site", { action: "scrape", url: site, format: "summary", token_budget: 300 })).error.code, "sampling_unavailable");
   });
 });
+
+for (const name of ["claude-code", "codex-mcp-client"]) {
+  test(`${name}, which drops an image that comes with structured content`, async (t) => {
+    const { call } = await connect(t, undefined, name);
+    assertImageOnly(await call("screenshot", {}));
+    assert.ok((await call("screenshot", { image_only: false })).data.width > 0);
+    assert.equal((await call("settings", { close: true })).data.closed, true);
+  });
+}
 
 test("a client that samples", async (t) => {
   let answer;
