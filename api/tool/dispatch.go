@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -125,9 +126,15 @@ func (d *Dispatcher) attempt(ctx context.Context, tool Tool, call *Call, raw jso
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return Reply{}, Invalid("arguments", "must be a JSON object")
 	}
+	// An agent that was put out of its space is told before it acts as another visitor, unless it is choosing a space.
+	if tool.Name != "space" {
+		if err := call.Session.TakeEviction(); err != nil {
+			return Reply{}, err
+		}
+	}
 	result, err := tool.run(ctx, call, given)
 	if err != nil {
-		return Reply{}, err
+		return Reply{}, cmp.Or(call.Session.TakeEviction(), err)
 	}
 	return success(result)
 }
