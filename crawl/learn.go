@@ -26,7 +26,7 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 		}
 		examples = append(examples, loaded)
 	}
-	lesson, err := j.reader.Learn(examples)
+	lesson, err := j.reader.LearnContext(ctx, examples)
 	j.learnt = lesson.Report
 	return lesson.Rules, lesson.Report, err
 }

@@ -57,6 +57,17 @@ type extraction struct {
 	taught    *learn.Reading // nil without examples
 	sources   map[string]Source
 	truncated bool
+	// stop, once closed, leaves the remaining fields empty. It may be nil.
+	stop <-chan struct{}
+}
+
+func (x *extraction) stopped() bool {
+	select {
+	case <-x.stop:
+		return true
+	default:
+		return false
+	}
 }
 
 // root fills the whole schema. The result is an object or an array, however empty.
@@ -111,6 +122,9 @@ func (x *extraction) keep(f *shape.Field, at string, answer evidence.Answer) any
 func (x *extraction) object(f *shape.Field, at string) (any, bool) {
 	object := map[string]any{}
 	for _, child := range f.Fields {
+		if x.stopped() {
+			break
+		}
 		pointer := shape.Pointer(at, child.Name)
 		if v, settled := x.recall(child, pointer); settled {
 			if v != nil {

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -39,8 +40,13 @@ type fieldReport struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Learn works out where the examples' site keeps each value. Its errors are *ArgError.
+// Learn is LearnContext for a caller that never gives up.
 func (r *Reader) Learn(examples []Example) (Lesson, error) {
+	return r.LearnContext(context.Background(), examples)
+}
+
+// LearnContext works out where the examples' site keeps each value. Its errors are *ArgError, or ctx's.
+func (r *Reader) LearnContext(ctx context.Context, examples []Example) (Lesson, error) {
 	if r.root == nil || r.css != nil {
 		return Lesson{}, &ArgError{"examples", "need a schema, which names and types their values"}
 	}
@@ -49,12 +55,18 @@ func (r *Reader) Learn(examples []Example) (Lesson, error) {
 	}
 	labelled := make([]learn.Example, len(examples))
 	for i, e := range examples {
+		if ctx.Err() != nil {
+			return Lesson{}, ctx.Err()
+		}
 		var err error
-		if labelled[i], err = r.label(e); err != nil {
+		if labelled[i], err = r.label(ctx, e); err != nil {
 			return Lesson{}, &ArgError{fmt.Sprintf("examples[%d]", i), err.Error()}
 		}
 	}
-	rules, findings := learn.From(r.root, labelled)
+	rules, findings, err := learn.From(ctx, r.root, labelled)
+	if err != nil {
+		return Lesson{}, err
+	}
 	report, warnings := reportOn(findings)
 	stored, err := marshal(rules)
 	if err != nil {
@@ -64,7 +76,7 @@ func (r *Reader) Learn(examples []Example) (Lesson, error) {
 	return Lesson{json.RawMessage(stored), json.RawMessage(told), warnings}, err
 }
 
-func (r *Reader) label(e Example) (learn.Example, error) {
+func (r *Reader) label(ctx context.Context, e Example) (learn.Example, error) {
 	data, err := jsonschema.UnmarshalJSON(bytes.NewReader(given(e.Data)))
 	if err != nil {
 		return learn.Example{}, fmt.Errorf("needs data, the page's right values as JSON: %w", err)
@@ -76,7 +88,7 @@ func (r *Reader) label(e Example) (learn.Example, error) {
 	if err != nil {
 		return learn.Example{}, err
 	}
-	x := &extraction{doc: doc, page: evidence.NewPage(doc, r.root.Leaves), sources: map[string]Source{}}
+	x := &extraction{doc: doc, page: evidence.NewPage(doc, r.root.Leaves), sources: map[string]Source{}, stop: ctx.Done()}
 	return learn.Example{Doc: doc, Data: data, Inferred: x.root(r.root)}, nil
 }
 

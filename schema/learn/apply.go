@@ -26,7 +26,7 @@ type Answer struct {
 
 // Read prepares to apply the rules to doc.
 func (r *Rules) Read(doc *dom.Document) *Reading {
-	p := newPage(doc)
+	p := newPage(doc, func() bool { return false })
 	return &Reading{rules: r, page: p.whole(), sameKind: p.hasMost(r.Landmarks)}
 }
 
@@ -50,7 +50,7 @@ func (s scope) fill(f *shape.Field, learnt *Field, sameKind bool) (v any, rule s
 	}
 	for i := range learnt.Rules {
 		if r := &learnt.Rules[i]; sameKind || r.Named {
-			if found := s.convert(f, r, s.find(&r.Place)); found != nil && (v == nil || completes(found, v)) {
+			if found := s.convert(f, r, s.find(&r.Place, everyText)); found != nil && (v == nil || completes(found, v)) {
 				v, rule = found, r.String()
 			}
 			if _, short := shortened(v); v != nil && !short {
@@ -109,9 +109,22 @@ func (s scope) fillObject(f *shape.Field, at string, learnt map[string]*Field) (
 // convert turns the texts that a rule found into f's value. If f takes one value and the texts
 // disagree, the rule does not apply.
 func (s scope) convert(f *shape.Field, r *Rule, texts []string) any {
-	var values []any
+	switch values, disagree := s.valuesOf(f, r, texts); {
+	case disagree || len(values) == 0:
+		return nil
+	case f.IsScalar():
+		return values[0]
+	default:
+		return values
+	}
+}
+
+func (s scope) valuesOf(f *shape.Field, r *Rule, texts []string) (values []any, disagree bool) {
 	item := itemOf(f)
 	for _, text := range texts {
+		if s.stopped() {
+			break
+		}
 		text, ok := r.apply(text)
 		if !ok {
 			continue
@@ -122,16 +135,10 @@ func (s scope) convert(f *shape.Field, r *Rule, texts []string) any {
 			}
 		}
 		if f.IsScalar() && len(values) > 1 && values[len(values)-1] != values[0] {
-			return nil
+			return nil, true
 		}
 	}
-	switch {
-	case len(values) == 0:
-		return nil
-	case f.IsScalar():
-		return values[0]
-	}
-	return values
+	return values, false
 }
 
 // itemOf returns the field of each of f's plain values.

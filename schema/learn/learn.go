@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"context"
 	"slices"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -23,21 +24,27 @@ type Finding struct {
 	Inferred bool
 }
 
-// From learns rules for the fields of root. Findings are in the schema's order.
-func From(root *shape.Field, examples []Example) (*Rules, []Finding) {
+// From learns rules for the fields of root. Findings are in the schema's order. The only error is ctx's.
+func From(ctx context.Context, root *shape.Field, examples []Example) (*Rules, []Finding, error) {
 	l := learner{marks: map[string]bool{}}
 	var pages []*page
 	var samples []sample
 	var inferred []any
 	for i, e := range examples {
-		pages = append(pages, newPage(e.Doc))
+		if ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
+		pages = append(pages, newPage(e.Doc, func() bool { return ctx.Err() != nil }))
 		samples = append(samples, sample{pages[i].whole(), e.Data, i})
 		inferred = append(inferred, e.Inferred)
 	}
 	rules := &Rules{Version: version, Fields: map[string]*Field{}}
 	l.learn(lesson{root, samples, inferred}, "", "", rules.Fields)
+	if ctx.Err() != nil {
+		return nil, nil, ctx.Err()
+	}
 	rules.Landmarks = sharedLandmarks(l.marks, pages)
-	return rules, l.findings
+	return rules, l.findings, nil
 }
 
 type learner struct {

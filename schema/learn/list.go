@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -64,7 +65,9 @@ func divide(f *shape.Field, samples []sample) (division, bool) {
 			continue
 		}
 		for i, s := range samples {
-			d.assign(s, clues[i])
+			if !s.stopped() {
+				d.assign(s, clues[i])
+			}
 		}
 		if cmp.Or(cmp.Compare(d.values, best.values), cmp.Compare(best.cost, d.cost)) > 0 {
 			best = d
@@ -192,12 +195,12 @@ func (c clue) holders(scopes []scope) []int {
 		if at.node == nil || len(scopes) == 0 {
 			continue
 		}
-		position, within := at.texts.from, func(s scope) stretch { return s.extent.texts }
+		position, within := at.texts.from, func(i int) stretch { return scopes[i].extent.texts }
 		if at.attribute != "" {
-			position, within = scopes[0].extents[at.node].elements.from, func(s scope) stretch { return s.extent.elements }
+			position, within = scopes[0].extents[at.node].elements.from, func(i int) stretch { return scopes[i].extent.elements }
 		}
-		i, _ := slices.BinarySearchFunc(scopes, position, func(s scope, position int) int { return within(s).to - 1 - position })
-		if i < len(scopes) && within(scopes[i]).from <= position && at.texts.to <= scopes[i].extent.texts.to {
+		i := sort.Search(len(scopes), func(i int) bool { return within(i).to > position })
+		if i < len(scopes) && within(i).from <= position && at.texts.to <= scopes[i].extent.texts.to {
 			holders = append(holders, i)
 		}
 	}

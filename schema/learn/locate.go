@@ -1,6 +1,8 @@
 package learn
 
 import (
+	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,24 +18,33 @@ type spot struct {
 	texts stretch
 }
 
-// find returns the texts at a place: one for each match, or for each item of a match.
-func (s scope) find(p *Place) []string {
+// everyText is the limit that lets find return all texts.
+const everyText = math.MaxInt
+
+// find returns the first texts at a place, up to limit: one for each match, or for each item of a match.
+func (s scope) find(p *Place, limit int) []string {
 	if p.JSON != "" {
-		return s.findJSON(p)
-	}
-	spots := s.spots(p)
-	if !p.Aside && s.root == nil {
-		spots = slices.DeleteFunc(spots, func(at spot) bool { return s.aside(at.node) })
-	}
-	if p.Nth > 0 {
-		spots = spots[min(p.Nth-1, len(spots)):min(p.Nth, len(spots))]
+		texts := s.findJSON(p)
+		return texts[:min(len(texts), limit)]
 	}
 	var texts []string
-	for _, at := range spots {
-		for _, item := range s.items(at, p.Each) {
+	count := 0
+	for at := range s.spots(p) {
+		if !p.Aside && s.root == nil && s.aside(at.node) {
+			continue
+		}
+		if count++; count < p.Nth {
+			continue
+		}
+		for item := range s.items(at, p.Each) {
 			if text := s.textAt(item, p); text != "" {
-				texts = append(texts, text)
+				if texts = append(texts, text); len(texts) == limit {
+					return texts
+				}
 			}
+		}
+		if count == p.Nth || s.stopped() {
+			break
 		}
 	}
 	return texts
@@ -51,34 +62,44 @@ func (s scope) findJSON(p *Place) []string {
 	return texts
 }
 
-func (s scope) spots(p *Place) []spot {
-	var spots []spot
-	switch {
-	case p.matcher != nil:
-		for _, n := range s.page.elements[s.extent.elements.from:s.extent.elements.to] {
-			if p.matcher.Match(n) {
-				spots = append(spots, s.within(n, p))
-			}
-		}
-	case p.Column != "":
-		for _, n := range s.page.elements[s.extent.elements.from:s.extent.elements.to] {
-			if cell := s.cellUnder(n, p.Column); cell != nil {
-				spots = append(spots, s.within(cell, p))
-			}
-		}
-	default:
-		for i := s.extent.texts.from; i < s.extent.texts.to; i++ {
-			t := s.page.texts[i]
-			if p.Phrase != "" && strings.Contains(t.value+" ", p.Phrase) {
-				spots = append(spots, spot{t.node.Parent, s.extend(i, s.extent.texts.to, p.Extent)})
-			} else if p.Label != "" && strings.EqualFold(bareLabel(t.value), p.Label) {
-				if at, ok := s.beside(i, p); ok {
-					spots = append(spots, at)
+func (s scope) spots(p *Place) iter.Seq[spot] {
+	return func(yield func(spot) bool) {
+		if p.matcher != nil || p.Column != "" {
+			for _, n := range s.page.elements[s.extent.elements.from:s.extent.elements.to] {
+				if n = s.elementFor(n, p); n != nil && !yield(s.within(n, p)) {
+					return
 				}
+			}
+			return
+		}
+		for i := s.extent.texts.from; i < s.extent.texts.to; i++ {
+			if at, ok := s.spotFor(i, p); ok && !yield(at) {
+				return
 			}
 		}
 	}
-	return spots
+}
+
+// elementFor returns the element that a place with a selector or a column picks at n, or nil.
+func (s scope) elementFor(n *html.Node, p *Place) *html.Node {
+	if p.matcher == nil {
+		return s.cellUnder(n, p.Column)
+	}
+	if s.matches(p.matcher, n) {
+		return n
+	}
+	return nil
+}
+
+// spotFor returns what a place with a phrase or a label picks at text i.
+func (s scope) spotFor(i int, p *Place) (spot, bool) {
+	switch t := s.page.texts[i]; {
+	case p.Phrase != "" && strings.Contains(t.value+" ", p.Phrase):
+		return spot{t.node.Parent, s.extend(i, s.extent.texts.to, p.Extent)}, true
+	case p.Label != "" && strings.EqualFold(bareLabel(t.value), p.Label):
+		return s.beside(i, p)
+	}
+	return spot{}, false
 }
 
 // within narrows an element to the part of its text that the place asks for.
@@ -150,41 +171,26 @@ func (s scope) isTerm(i, like int) bool {
 	return a != b && a.DataAtom == b.DataAtom && (a.DataAtom == atom.Dt || a.DataAtom == atom.Th || dom.HeadingLevel(a) > 0)
 }
 
-// extend returns the texts from first on that make up an extent, short of limit.
-func (s scope) extend(first, limit int, extent string) stretch {
-	texts, end := s.page.texts, first+1
-	for ; end < limit && (extent == oneLine || extent == oneRun); end++ {
-		if extent == oneLine && texts[end].line != texts[first].line || s.opensNext(end, extent) {
-			break
-		}
-	}
-	return stretch{first, end}
-}
-
-func (s scope) opensNext(i int, extent string) bool {
-	t := s.page.texts[i]
-	n := t.node.Parent
-	return strings.HasSuffix(t.value, ":") && len(t.value) <= maxLabelBytes ||
-		extent == oneRun && (n.DataAtom == atom.Dt || n.DataAtom == atom.Th || dom.HeadingLevel(n) > 0)
-}
-
 // items divides a spot among the elements of a tag.
-func (s scope) items(at spot, tag string) []spot {
-	if tag == "" {
-		return []spot{at}
-	}
-	var items []spot
-	for i := at.texts.from; i < at.texts.to; i++ {
-		n := s.page.texts[i].node.Parent
-		for n != nil && n.Data != tag {
-			n = n.Parent
+func (s scope) items(at spot, tag string) iter.Seq[spot] {
+	return func(yield func(spot) bool) {
+		if tag == "" {
+			yield(at)
+			return
 		}
-		if n != nil && s.extents[n].texts.from >= at.texts.from {
-			items = append(items, spot{n, s.extents[n].texts})
-			i = s.extents[n].texts.to - 1
+		for i := at.texts.from; i < at.texts.to; i++ {
+			n := s.page.texts[i].node.Parent
+			for n != nil && n.Data != tag {
+				n = n.Parent
+			}
+			if n != nil && s.extents[n].texts.from >= at.texts.from {
+				if !yield(spot{n, s.extents[n].texts}) {
+					return
+				}
+				i = s.extents[n].texts.to - 1
+			}
 		}
 	}
-	return items
 }
 
 func (s scope) textAt(at spot, p *Place) string {
@@ -212,8 +218,8 @@ func (s scope) records(items *Items) []scope {
 		return records
 	}
 	for i := s.extent.elements.from; i < s.extent.elements.to; i++ {
-		if n := s.page.elements[i]; n != s.root && items.matcher.Match(n) {
-			record := s.recordAt(n, items)
+		if n := s.page.elements[i]; n != s.root && s.matches(items.matcher, n) {
+			record := s.recordAt(i, items)
 			records = append(records, record)
 			i = record.extent.elements.to - 1
 		}
@@ -221,19 +227,20 @@ func (s scope) records(items *Items) []scope {
 	return records
 }
 
-func (s scope) recordAt(n *html.Node, items *Items) scope {
-	record := scope{page: s.page, extent: s.extents[n], root: n}
-	room := items.Span
-	for next := n.NextSibling; next != nil && room > 0; next = next.NextSibling {
-		if next.Type != html.ElementNode {
-			continue
-		}
-		if !items.Fixed && items.matcher.Match(next) {
-			record.extent.texts.to = s.extents[next].texts.from
+// recordAt returns the record that begins with element i.
+func (s scope) recordAt(i int, items *Items) scope {
+	record := scope{page: s.page, extent: s.covers[i], root: s.page.elements[i]}
+	for range items.Span {
+		next := record.extent.elements.to
+		if next == len(s.page.elements) || s.page.elements[next].Parent != record.root.Parent {
 			break
 		}
-		record.extent.texts.to, record.extent.elements.to = s.extents[next].texts.to, s.extents[next].elements.to
-		room--
+		sibling := s.covers[next]
+		if !items.Fixed && s.matches(items.matcher, s.page.elements[next]) {
+			record.extent.texts.to = sibling.texts.from
+			break
+		}
+		record.extent.texts.to, record.extent.elements.to = sibling.texts.to, sibling.elements.to
 	}
 	return record
 }

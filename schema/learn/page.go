@@ -20,11 +20,18 @@ type page struct {
 	values   value.Reader
 	texts    []text
 	elements []*html.Node // in document order
+	covers   []extent     // of each of elements, for searches that visit them all
 	extents  map[*html.Node]extent
 	blobs    func() []blob
 
-	asides  map[*html.Node]bool
-	headers map[*html.Node]header // by table
+	asides    map[*html.Node]bool
+	headers   map[*html.Node]header // by table
+	positions map[*html.Node]int
+	joins     map[bool]joined  // by whether lines are kept
+	opens     map[string][]int // by extent
+
+	// stopped reports that the results are no longer wanted. Every search of the page then ends early.
+	stopped func() bool
 }
 
 type text struct {
@@ -47,10 +54,11 @@ type scope struct {
 	data []blob     // of a record in embedded JSON
 }
 
-func newPage(doc *dom.Document) *page {
+func newPage(doc *dom.Document, stopped func() bool) *page {
 	p := &page{
-		doc: doc, values: value.NewReader(doc),
+		doc: doc, values: value.NewReader(doc), stopped: stopped,
 		extents: map[*html.Node]extent{}, asides: map[*html.Node]bool{}, headers: map[*html.Node]header{},
+		positions: map[*html.Node]int{}, joins: map[bool]joined{}, opens: map[string][]int{},
 	}
 	p.read(doc.Root, &text{}, false)
 	p.blobs = sync.OnceValue(p.readBlobs)
@@ -64,7 +72,7 @@ func (p *page) whole() scope { return scope{page: p, extent: p.extents[p.doc.Roo
 func (p *page) read(n *html.Node, next *text, mute bool) {
 	start := extent{stretch{from: len(p.texts)}, stretch{from: len(p.elements)}}
 	if n.Type == html.ElementNode {
-		p.elements = append(p.elements, n)
+		p.elements, p.covers = append(p.elements, n), append(p.covers, start)
 	}
 	switch n.DataAtom {
 	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Svg, atom.Textarea:
@@ -86,6 +94,9 @@ func (p *page) read(n *html.Node, next *text, mute bool) {
 	}
 	start.texts.to, start.elements.to = len(p.texts), len(p.elements)
 	p.extents[n] = start
+	if n.Type == html.ElementNode {
+		p.covers[start.elements.from] = start
+	}
 }
 
 func (p *page) add(n *html.Node, next *text) {
@@ -96,26 +107,6 @@ func (p *page) add(n *html.Node, next *text) {
 		last, _ := utf8.DecodeLastRuneInString(n.Data)
 		next.spaced = unicode.IsSpace(last)
 	}
-}
-
-// join joins a range of texts with the page's spacing.
-func (p *page) join(s stretch, lines bool) string {
-	if s.to-s.from == 1 {
-		return p.texts[s.from].value
-	}
-	var out strings.Builder
-	for i := s.from; i < s.to; i++ {
-		t := p.texts[i]
-		switch {
-		case i == s.from:
-		case t.line != p.texts[i-1].line && lines:
-			out.WriteByte('\n')
-		case t.line != p.texts[i-1].line || t.spaced:
-			out.WriteByte(' ')
-		}
-		out.WriteString(t.value)
-	}
-	return out.String()
 }
 
 // around returns the smallest element that holds a stretch of texts, and how
@@ -167,7 +158,9 @@ func (p *page) headerOf(row *html.Node) header {
 }
 
 // bareLabel drops the colon and spaces around a label.
-func bareLabel(text string) string { return strings.Trim(text, " :：") }
+func bareLabel(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return r == ' ' || r == ':' || r == '：' })
+}
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 

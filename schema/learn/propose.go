@@ -229,19 +229,13 @@ func separators() []string {
 	return []string{",", ";", "|", "·", "•", " / ", "/", ">", "›", "»", "\n"}
 }
 
-// rulesAt completes a place with each way of getting want from its texts.
-func (s scope) rulesAt(f *shape.Field, p proposal, at sighting, want any) []proposal {
-	var texts []string
-	if p.Phrase != "" {
-		texts = []string{s.join(s.extend(at.texts.from, s.extent.texts.to, p.Extent), false)}
-	} else {
-		texts = s.find(&p.Place)
-	}
+// rulesAt completes a place with each way of getting want from its first texts.
+func (s scope) rulesAt(f *shape.Field, p proposal, texts []string, want any) []proposal {
 	if list, ok := want.([]any); ok {
 		return s.listRules(f, p, texts, list)
 	}
 	var rules []proposal
-	for i, text := range texts[:min(len(texts), maxSightings)] {
+	for i, text := range texts {
 		forms := s.formsOf(f, want, text, p.JSON != "" || p.Attribute == "content")
 		for rank, form := range forms {
 			if r, ok := p.with(f, form, text); ok {

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-
-	"github.com/andybalholm/cascadia"
 )
 
 // version is the format version of stored rules. A release reads every version up to its own.
@@ -61,7 +59,7 @@ type Place struct {
 	Nth       int    `json:"nth,omitempty"`   // which match, from 1; 0 demands that all matches agree
 	Aside     bool   `json:"aside,omitempty"` // the value may be in a menu, a side bar or crossed out
 
-	matcher cascadia.Sel
+	matcher *matcher
 }
 
 // How far a value extends from its first text. The default is the anchor's element or, after a label, the next element.
@@ -88,7 +86,7 @@ type Items struct {
 	Script string `json:"script,omitempty"`
 	JSON   string `json:"json,omitempty"`
 
-	matcher cascadia.Sel
+	matcher *matcher
 }
 
 // Parse reads stored rules.
@@ -126,13 +124,6 @@ func compile(fields map[string]*Field) (err error) {
 		}
 	}
 	return nil
-}
-
-func parseCSS(css string) (cascadia.Sel, error) {
-	if css == "" {
-		return nil, nil
-	}
-	return cascadia.Parse(css)
 }
 
 // String describes the rule for people.

@@ -43,7 +43,7 @@ type form struct {
 // formsOf returns the ways in which text yields want, a plain value of f.
 func (s scope) formsOf(f *shape.Field, want any, text string, machine bool) []form {
 	written := fmt.Sprint(want)
-	if len(text) > 2*len(written)+maxContextBytes {
+	if len(text) > 2*len(written)+maxContextBytes || s.stopped() {
 		return nil
 	}
 	probe := Rule{}
@@ -101,6 +101,9 @@ func isISODate(text string) bool {
 
 // sightings finds a plain value in the scope's texts, attributes and embedded JSON.
 func (s scope) sightings(f *shape.Field, want any) (inTexts, inAttributes, inJSON []sighting) {
+	if s.stopped() {
+		return nil, nil, nil
+	}
 	written := fmt.Sprint(want)
 	for _, at := range s.stretchesOf(f, want) {
 		n, _ := s.around(at, at.from)

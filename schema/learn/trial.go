@@ -43,7 +43,7 @@ func learnValue(f *shape.Field, samples []sample) (kept []verdict, seen []bool) 
 	var proposals []proposal
 	for i, s := range samples {
 		if s.want != nil {
-			mine := s.propose(f)
+			mine := t.propose(i)
 			seen[i] = slices.ContainsFunc(mine, func(p proposal) bool { return fit(t.run(&p.Rule, i), s.want) > 0 })
 			proposals = append(proposals, mine...)
 		}
@@ -71,7 +71,8 @@ func (r Rule) key() Rule {
 	return r
 }
 
-func (s sample) propose(f *shape.Field) []proposal {
+func (t trial) propose(sample int) []proposal {
+	s, f := t.samples[sample], t.field
 	first := s.want
 	if list, ok := first.([]any); ok {
 		first = list[0]
@@ -81,6 +82,9 @@ func (s sample) propose(f *shape.Field) []proposal {
 	tried := map[Rule]bool{}
 	inTexts, inAttributes, inJSON := s.sightings(itemOf(f), first)
 	for rank, at := range slices.Concat(tightest(inTexts), tightest(inAttributes), tightest(inJSON)) {
+		if s.stopped() {
+			break
+		}
 		for _, p := range s.placesFor(f, at) {
 			p.cost += costLater * float64(min(rank, 4))
 			if tried[p.Rule] && p.Phrase == "" {
@@ -88,10 +92,17 @@ func (s sample) propose(f *shape.Field) []proposal {
 			}
 			tried[p.Rule] = true
 			var err error
-			if p.matcher, err = parseCSS(p.CSS); err == nil {
-				p.Lines = strings.Contains(written, "\n")
-				proposals = append(proposals, s.rulesAt(f, p, at, s.want)...)
+			if p.matcher, err = parseCSS(p.CSS); err != nil {
+				continue
 			}
+			p.Lines = strings.Contains(written, "\n")
+			var texts []string
+			if p.Phrase != "" {
+				texts = []string{s.join(s.extend(at.texts.from, s.extent.texts.to, p.Extent), false)}
+			} else {
+				texts = t.find(p.Place, sample, maxSightings)
+			}
+			proposals = append(proposals, s.rulesAt(f, p, texts, s.want)...)
 		}
 	}
 	return proposals
@@ -104,18 +115,31 @@ type trial struct {
 }
 
 type finding struct {
-	place  Place
-	sample int
+	place         Place
+	sample, limit int
 }
 
-func (t trial) run(r *Rule, sample int) any {
-	key := finding{r.key().Place, sample}
+func (t trial) find(p Place, sample, limit int) []string {
+	key := finding{p, sample, limit}
+	key.place.matcher = nil
 	texts, known := t.found[key]
-	if !known {
-		texts = t.samples[sample].find(&r.Place)
+	if s := t.samples[sample]; !known && !s.stopped() {
+		texts = s.find(&p, limit)
 		t.found[key] = texts
 	}
-	return t.samples[sample].convert(t.field, r, texts)
+	return texts
+}
+
+// run looks at a place's first texts before the rest, since a rule that matches all over a page usually fails on those.
+func (t trial) run(r *Rule, sample int) any {
+	s, texts := t.samples[sample], t.find(r.Place, sample, maxSightings)
+	if len(texts) == maxSightings {
+		if _, disagree := s.valuesOf(t.field, r, texts); disagree {
+			return nil
+		}
+		texts = t.find(r.Place, sample, everyText)
+	}
+	return s.convert(t.field, r, texts)
 }
 
 // judge runs a proposal on every sample. A wrong result is not counted if the sample's value is not on its page.

@@ -1,0 +1,98 @@
+package learn
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+// In a long list, each of thousands of labels may begin a stretch that runs to the list's end. So the end and the text
+// of a long stretch come from tables, which a page builds when it first meets one.
+
+// shortTexts is the most texts of a stretch that are gone through one by one.
+const shortTexts = 8
+
+// A joined is all of a page's texts as one string, with the offset at which each ends.
+type joined struct {
+	all  string
+	ends []int
+}
+
+// join joins a range of texts with the page's spacing.
+func (p *page) join(s stretch, lines bool) string {
+	if s.to-s.from == 1 {
+		return p.texts[s.from].value
+	}
+	if s.to-s.from <= shortTexts {
+		var out strings.Builder
+		for i := s.from; i < s.to; i++ {
+			p.write(&out, i, i == s.from, lines)
+		}
+		return out.String()
+	}
+	j := p.joined(lines)
+	return j.all[j.ends[s.from]-len(p.texts[s.from].value) : j.ends[s.to-1]]
+}
+
+func (p *page) joined(lines bool) joined {
+	j, known := p.joins[lines]
+	if !known {
+		var out strings.Builder
+		j.ends = make([]int, len(p.texts))
+		for i := range p.texts {
+			p.write(&out, i, i == 0, lines)
+			j.ends[i] = out.Len()
+		}
+		j.all = out.String()
+		p.joins[lines] = j
+	}
+	return j
+}
+
+func (p *page) write(out *strings.Builder, i int, first, lines bool) {
+	t := p.texts[i]
+	switch {
+	case first:
+	case t.line != p.texts[i-1].line && lines:
+		out.WriteByte('\n')
+	case t.line != p.texts[i-1].line || t.spaced:
+		out.WriteByte(' ')
+	}
+	out.WriteString(t.value)
+}
+
+// extend returns the texts from first on that make up an extent, short of limit.
+func (p *page) extend(first, limit int, extent string) stretch {
+	end := first + 1
+	for ; end < limit && (extent == oneLine || extent == oneRun) && !p.opensNext(end, extent); end++ {
+		if end-first == shortTexts {
+			return stretch{first, min(limit, p.openings(extent)[end])}
+		}
+	}
+	return stretch{first, end}
+}
+
+// openings gives, for each text, the first one after it that opens another extent.
+func (p *page) openings(extent string) []int {
+	next, known := p.opens[extent]
+	if !known {
+		next = make([]int, len(p.texts))
+		for i, opening := len(next)-1, len(next); i > 0; i-- {
+			if next[i] = opening; p.opensNext(i, extent) {
+				opening = i
+			}
+		}
+		p.opens[extent] = next
+	}
+	return next
+}
+
+func (p *page) opensNext(i int, extent string) bool {
+	t := p.texts[i]
+	n := t.node.Parent
+	return strings.HasSuffix(t.value, ":") && len(t.value) <= maxLabelBytes ||
+		extent == oneLine && t.line != p.texts[i-1].line ||
+		extent == oneRun && (n.DataAtom == atom.Dt || n.DataAtom == atom.Th || dom.HeadingLevel(n) > 0)
+}
