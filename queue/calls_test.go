@@ -51,6 +51,15 @@ func callsOnRiver(t *testing.T, in *installation) (calls int) {
 	return calls
 }
 
+func TestEveryCallMayUseTheRoomThatIsKeptForCalls(t *testing.T) {
+	t.Parallel()
+	p := install(t).serve()
+	env, closeEnv, err := p.Calls.callEnv(t.Context(), p.agent("ada", ""))
+	require.NoError(t, err)
+	defer closeEnv()
+	assert.True(t, env.Call)
+}
+
 func TestACallEndsWithItsCaller(t *testing.T) {
 	t.Parallel()
 	p := install(t).serve()

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -139,7 +140,8 @@ func (c *Client) headers(request Request) http.Header {
 		header[name] = values
 	}
 	for _, extra := range c.identity.Headers {
-		if u, err := url.Parse(request.URL); err == nil && extra.GoesTo(u.Hostname()) {
+		// Browsers allow a bare % in a path, and net/url does not.
+		if u, err := url.Parse(strings.ReplaceAll(request.URL, "%", "%25")); err == nil && extra.GoesTo(u.Hostname()) {
 			header.Set(extra.Name, extra.Value)
 		}
 	}

@@ -23,6 +23,8 @@ type Page struct {
 	fetch.Response
 	Rendered   bool
 	Screenshot []byte
+	// DataFailed says that a rendered page asked its site for data and got no answer, a 429 or a 5xx.
+	DataFailed bool
 }
 
 // Content is a Page with its body decoded. It takes up memory that all jobs
