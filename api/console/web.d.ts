@@ -24,6 +24,8 @@ interface Job {
   state: string; reason: string | null; note?: string; detached?: boolean;
   visited: number; pending: number; row_count: number; complete: number; failed: number; bytes: number;
   skipped: Record<string, number>; filled?: Record<string, number>; refused?: string[]; first_offset: number;
+  login?: boolean; retry_at?: string; skipped_urls?: Record<string, string[]>;
+  keep_failures?: { url: string; status: number; error: { code: string; message: string } }[];
 }
 interface Row { index: number; url: string; status: number; format: string; title?: string; text: string; error?: { code: string; message: string } }
 interface Source { kind: string; at: string }

@@ -2,10 +2,10 @@
 
 import { download, get, path, send } from '../api.js';
 import { h } from '../dom.js';
-import { bytes, count, plural, shortURL } from '../format.js';
+import { bytes, count, plural, shortURL, unmasked } from '../format.js';
 import { button, riskyButton } from '../parts/actions.js';
 import { isActive, progressBar, stateBadge, stopReason } from '../parts/job.js';
-import { card, empty, figures, heading, notice, pager, time } from '../parts/layout.js';
+import { card, empty, figures, heading, notice, pager, table, time } from '../parts/layout.js';
 import { plot, rates, rateText } from '../parts/plot.js';
 import { fieldNames, rowTable } from '../parts/rows.js';
 import { poll, refresh } from '../refresh.js';
@@ -16,6 +16,7 @@ const ROWS_PER_PAGE = 25;
 const SKIPS = {
   keep: 'visited but not kept', scope: 'outside the site', robots: 'forbidden by robots.txt', depth: 'too deep', limit: 'past the page limit',
   logout: 'that would log out', redirect: 'redirected elsewhere', filter: 'filtered out', duplicate: 'seen before', keep_failed: 'failed and not kept',
+  unsafe: 'that may act on the site',
 };
 
 /** @param {View} view @param {string} id */
@@ -37,6 +38,7 @@ export function jobPage(view, id) {
       header(job, route),
       notices(job),
       summary(job),
+      keepFailures(job),
       h('div.columns', { key: 'charts' }, speed(job, samples), fields.length > 0 && fillRates(job, fields)),
       card('Rows', { about: describeRows(job), actions: job.row_count > job.first_offset && downloads(job, route) },
         rows.length ? rowTable(rows) : empty('No rows to show', isActive(job) ? 'They appear as pages are read.' : 'This job holds none.'),
@@ -44,6 +46,7 @@ export function jobPage(view, id) {
           wanted = to;
           refresh();
         })),
+      skippedAddresses(job),
     ];
   });
 }
@@ -58,7 +61,7 @@ function header(job, route) {
   };
   return heading([h('span.clip', { title: job.url }, shortURL(job.url)), stateBadge(job)], {
     parent: ['Jobs', '#/jobs'],
-    about: [`${job.kind} ${job.job} · `, job.space ? `in the space “${job.space}”` : 'private', job.detached && ', detached', ' · started ', time(job.created_at)],
+    about: [`${job.kind} ${job.job} · `, job.space ? `in the space “${job.space}”` : 'private', job.detached && ', detached', job.login && ', with a login', ' · started ', time(job.created_at)],
     actions: isActive(job) || job.state === 'paused'
       ? [
         riskyButton('Cancel job', 'It cannot be resumed afterwards. Its rows stay readable.', steer('cancel')),
@@ -74,6 +77,7 @@ function notices(job) {
   const advice = job.reason === 'retention' ? ['Raise the allowance in ', h('a', { href: '#/settings' }, 'Settings'), ' and resume, or have its agent release rows.'] : job.note;
   return [
     (reason || advice) && notice(job.state === 'failed' ? 'bad' : job.state === 'paused' ? 'warn' : 'info', reason && h('strong', {}, `${reason}. `), advice),
+    job.retry_at && notice('info', `The next try is due at ${new Date(job.retry_at).toLocaleString()}.`),
     job.refused && notice('info', `Pages led to local addresses that this job may not reach: ${job.refused.join(', ')}`),
   ];
 }
@@ -81,13 +85,36 @@ function notices(job) {
 /** @param {Job} job */
 function summary(job) {
   const skipped = Object.entries(job.skipped).map(([why, n]) => `${count(n)} ${SKIPS[why] ?? why}`).join(' · ');
+  const failed = job.failed + (job.skipped.keep_failed ?? 0);
   return h('section.card', { key: 'summary' },
     figures({
       'Pages visited': count(job.visited), Waiting: count(job.pending), Rows: count(job.row_count),
-      Complete: count(job.complete), Failed: h('span', { class: job.failed > 0 && 'bad' }, count(job.failed)), Size: bytes(job.bytes),
+      Complete: count(job.complete), Failed: h('span', { class: failed > 0 && 'bad' }, count(failed)), Size: bytes(job.bytes),
     }),
     progressBar(job),
     skipped && h('p.about', {}, `Skipped: ${skipped}`));
+}
+
+/** Addresses stay text here, since following one may act on the site. @param {string} url */
+const address = (url) => h('code', {}, unmasked(url));
+
+/** @param {number} shown @param {number} total */
+const firstOf = (shown, total) => shown < total && `The first ${count(shown)} of ${count(total)}.`;
+
+/** @param {Job} job */
+const keepFailures = ({ keep_failures: failures = [], skipped }) => failures.length > 0 && card('Failed pages with no row',
+  { about: ['They do not match “keep”, but the pages that they link to may be missing. ', firstOf(failures.length, skipped.keep_failed)] },
+  table('Failed pages with no row', failures, ({ url }) => url, [
+    { title: 'Page', class: 'wide prose', cell: ({ url, error }) => [address(url), h('small', {}, error.message)] },
+  ]));
+
+/** @param {Job} job */
+function skippedAddresses({ skipped_urls: urls = {}, skipped }) {
+  const reasons = Object.keys(urls).filter((why) => why !== 'keep_failed');
+  return reasons.length > 0 && card('Skipped addresses', {}, reasons.map((why) => h('details', { key: why },
+    h('summary', {}, `${count(skipped[why])} ${SKIPS[why] ?? why}`),
+    h('ul', {}, urls[why].map((url) => h('li', {}, address(url)))),
+    h('small', {}, firstOf(urls[why].length, skipped[why])))));
 }
 
 /** @param {Job} job @param {Sample[]} samples */

@@ -51,6 +51,11 @@ const gates = (settings) => card('Gates', { about: 'What happens when an agent w
       return button(label, () => save({ gates: { [gate]: mode } }), { class: mode, 'aria-pressed': String(settings.gates[gate] === mode) });
     }))))));
 
+/** An earlier release accepted a local origin with a path. @param {string} gate @param {string} target */
+const describeGrant = (gate, target) => (gate === 'allow_local' && !/^[^/]*\/\/[^/?#]*\/?\??#?$/.test(target)
+  ? 'Grants nothing, since it has a path. Revoke it, and allow its whole origin if you mean to.'
+  : GATES[gate].title);
+
 /** @param {Settings} settings */
 function standingGrants(settings) {
   /** @type {Record<string, string[]>} */
@@ -58,9 +63,9 @@ function standingGrants(settings) {
   /** @param {string} gate @param {string[]} list */
   const store = (gate, list) => save(gate === 'allow_local' ? { local_origins: list } : { standing_grants: { [gate]: list } });
   const grants = Object.entries(targets).flatMap(([gate, list]) => list.map((target) => ({ gate, target })));
-  return card('Always allowed', { about: 'Every agent passes these without asking.' },
+  return card('Always allowed', { about: 'Every agent passes these without asking. Revoking one also takes it from the agents and jobs that are using it.' },
     grants.length > 0 && table('Standing grants', grants, ({ gate, target }) => gate + target, [
-      { title: 'Target', class: 'wide prose', cell: ({ gate, target }) => [h('code', {}, unmasked(target)), h('small', {}, GATES[gate].title)] },
+      { title: 'Target', class: 'wide prose', cell: ({ gate, target }) => [h('code', {}, unmasked(target)), h('small', {}, describeGrant(gate, target))] },
       { title: 'Actions', class: 'buttons', cell: ({ gate, target }) => button('Revoke', () => store(gate, targets[gate].filter((other) => other !== target))) },
     ]),
     form({ class: 'actions' }, async ({ origin }, element) => {
@@ -87,8 +92,9 @@ function browser(settings) {
 }
 
 /** @param {Settings} settings */
-const search = ({ search: { provider, base_url, configured } }) => card('Search', { about: 'Agents search the web with your key, which is never shown again.' },
+const search = ({ search: { provider, base_url, configured } }) => card('Search', { about: 'Agents search the web with your key, which is never shown again. A key goes only to the provider that it was entered for.' },
   form({ class: 'stack' }, async ({ key, ...rest }, element) => {
+    if (configured && rest.provider && rest.provider !== provider && !key) throw new Error('The saved key belongs to the other provider. Enter this one’s key.');
     await save({ search: rest.provider ? { ...rest, key: key || undefined } : null });
     element.key.value = '';
   },

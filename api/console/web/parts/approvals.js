@@ -64,5 +64,5 @@ function question(approval) {
       !watching && h('a.button.primary', { href: browser }, 'Open its browser'),
       h('input', { name: 'answer', placeholder: 'Reply (never a password)', 'aria-label': 'A reply for the agent to read' }),
       h('button', { class: watching && 'primary' }, 'Done'),
-      h('button', { name: 'pressed', value: 'refuse' }, 'Refuse')));
+      h('button', { name: 'pressed', value: 'refuse', title: 'Keeps no login that you made in its browser' }, 'Refuse')));
 }

@@ -14,6 +14,7 @@ const REASONS = {
   requested: 'On request',
   restart: 'The server restarted',
   session_closed: 'Its agent left',
+  denied: 'It needs something that you took away',
   disk_full: 'The disk is full',
   crashed: 'A page kept crashing it',
   checkpoint_invalid: 'Its stored data is damaged',
