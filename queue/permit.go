@@ -59,7 +59,7 @@ func withdrawn(err error) bool {
 }
 
 func pausingAsDenied(cause error) transition {
-	return pausing(reasonDenied, fmt.Sprintf("The job stopped because %v. No row is lost. Resume it from a session that has been granted this, or once every agent has.", cause))
+	return pausing(reasonDenied, fmt.Sprintf("The job stopped because %v. No row is lost. Resume it once the owner allows that again, for every agent or for the one that resumes.", cause))
 }
 
 // jobVisitor returns who a job is to a site.

@@ -1,8 +1,6 @@
 package queue
 
 import (
-	"slices"
-
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue/ledger"
@@ -30,16 +28,7 @@ func (r rules) bounds() ledger.Bounds {
 	return ledger.Bounds{Job: int64(s.JobRetentionMiB) << 20, Agent: int64(s.AgentRetentionMiB) << 20}
 }
 
-// lastingGrants returns the grants to store with an agent's job.
-func (r rules) lastingGrants(a Agent) egress.Grants { return a.Grants }
-
 // withStanding returns what remains of an agent's or a job's own grants, with what is open to every agent now.
 func (r rules) withStanding(own egress.Grants) egress.Grants {
 	return r.settings.Permissions().Reach(own)
-}
-
-func mergeGrants(a, b egress.Grants) egress.Grants {
-	origins := slices.Concat(a.Origins, b.Origins)
-	slices.Sort(origins)
-	return egress.Grants{AllLocal: a.AllLocal || b.AllLocal, Loopback: a.Loopback || b.Loopback, Origins: slices.Compact(origins)}
 }

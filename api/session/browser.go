@@ -48,6 +48,10 @@ func (s *Session) HoldsOwnersSecrets(ctx context.Context) (bool, error) {
 	if typed := s.Browser.OwnerTyped(); typed || space == "" {
 		return typed, nil
 	}
+	return s.spaceHoldsLogin(ctx, space)
+}
+
+func (s *Session) spaceHoldsLogin(ctx context.Context, space string) (bool, error) {
 	info, err := s.manager.config.Spaces.Ensure(ctx, space)
 	if err == nil && !info.Login {
 		s.SaveLogin(ctx) // the browser may have logged in since the last save

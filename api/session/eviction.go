@@ -26,10 +26,7 @@ func (s *Session) enforceLogin() {
 	if holder.Space == "" || s.ctx.Err() != nil || now.MayUseLogin(holder.Grants, holder.Space) {
 		return
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, saveTimeout)
-	defer cancel()
-	s.SaveLogin(ctx)
-	if info, err := s.manager.config.Spaces.Ensure(ctx, holder.Space); err != nil || info.Login {
+	if holds, err := s.spaceHoldsLogin(s.ctx, holder.Space); err != nil || holds {
 		s.evict(holder.Space)
 		return
 	}
@@ -47,14 +44,14 @@ func (s *Session) evict(space string) {
 		"and its jobs are paused. Repeat this call to make it with no login, or ask again with `space use`.", space)
 	s.endCalls()
 	s.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
-	defer cancel()
-	s.HandBack(ctx, policy.Decision{})
+	s.HandBack(s.ctx, policy.Decision{})
 
 	s.switching.Lock()
 	defer s.switching.Unlock()
 	if old := s.Holder(); old.Space == space && s.ctx.Err() == nil {
 		s.Browser.Close()
+		ctx, cancel := context.WithTimeout(context.Background(), saveTimeout)
+		defer cancel()
 		if err := s.manager.config.Queue.Agents.LeaveSpace(ctx, old); err != nil { // the jobs that use the login stop by themselves
 			s.manager.config.Log.Warn("could not pause an agent's saved jobs", "agent", s.Name, "error", err)
 		}

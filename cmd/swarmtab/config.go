@@ -34,9 +34,11 @@ func newConfigCommand() *cobra.Command {
 			key := strings.ReplaceAll(strings.ToLower(args[0]), "-", "_")
 			if len(args) == 2 {
 				patch := patchFor(key, settingValue(key, args[1], gjson.GetBytes(current, key)))
+				before := gjson.GetBytes(current, "search")
 				if err := client.Do(cmd.Context(), http.MethodPatch, "/owner/settings", patch, &current); err != nil {
 					return err
 				}
+				explainProviderChange(cmd, before, gjson.GetBytes(current, "search"))
 			}
 			if key == searchKey {
 				key = "search" // show its parent, which says whether a key is set
@@ -53,6 +55,20 @@ func newConfigCommand() *cobra.Command {
 
 // searchKey is the one setting that is never read back.
 const searchKey = "search.key"
+
+// explainProviderChange says what became of the last provider's key and address.
+func explainProviderChange(cmd *cobra.Command, before, after gjson.Result) {
+	old, provider := before.Get("provider").Str, after.Get("provider").Str
+	if old == "" || provider == "" || provider == old {
+		return
+	}
+	if before.Get("configured").Bool() && !after.Get("configured").Bool() {
+		cmd.PrintErrf("The key for %s was deleted. Set the one for %s with `swarmtab config %s KEY`.\n", old, provider, searchKey)
+	}
+	if address := after.Get("base_url").Str; address != "" && address == before.Get("base_url").Str {
+		cmd.PrintErrf("Searches, and the new key, still go to %s. `swarmtab config search.base_url null` changes that.\n", address)
+	}
+}
 
 // settingValue reads what was typed as the kind of value that the setting holds.
 func settingValue(key, typed string, present gjson.Result) any {

@@ -156,6 +156,13 @@ func TestEveryGateIsGrantedRefusedOrLeftUnanswered(t *testing.T) {
 			call.expect(t, "", second, deciding(args{"approve": true, "always": true}))
 			call.expect(t, "", third, nil)
 			assert.Empty(t, ownerGets(t, server, "approvals").Get("approvals").Array())
+
+			// Revoke reaches the agent that asked, and the deny above has ended the first agent's grant.
+			standing := ownerGets(t, server, "settings").Get("{local_origins,standing_grants}").Raw
+			server.Configure(args{"local_origins": []string{w.site.URL}, "standing_grants": nil})
+			call.expect(t, "denied", second, deciding(args{"approve": false}))
+			call.expect(t, "denied", first, deciding(args{"approve": false}))
+			server.Configure(standing)
 		})
 	}
 
