@@ -18,6 +18,8 @@ const (
 	releasePoll, releaseWait = 25 * time.Millisecond, 500 * time.Millisecond
 	// maxRefused bounds Head.Refused.
 	maxRefused = 20
+	// maxListedURLBytes bounds each URL that a head names, since every checkpoint rewrites the head.
+	maxListedURLBytes = 500
 )
 
 // checkpoints is the part of a loop that writes the log. One Append at a time
@@ -88,6 +90,12 @@ func (l *loop) takeCheckpoint() Checkpoint {
 	l.logCookies()
 	h := &l.head
 	h.Position, h.Visited, h.Pending, h.Skipped = l.frontier.Position(), l.frontier.Visited(), l.frontier.Pending(), l.frontier.Skipped()
+	h.SkippedURLs = l.frontier.SkippedURLs()
+	for _, urls := range h.SkippedURLs {
+		for i, url := range urls {
+			urls[i] = abridged(url)
+		}
+	}
 	h.Refused = append(h.Refused, l.job.env.Route.TakeRefused()...)
 	slices.Sort(h.Refused)
 	h.Refused = slices.Compact(h.Refused)
@@ -95,6 +103,13 @@ func (l *loop) takeCheckpoint() Checkpoint {
 	checkpoint := Checkpoint{Head: h.clone(), URLs: l.frontier.TakeSegment(), Rows: l.rows}
 	l.rows = nil
 	return checkpoint
+}
+
+func abridged(url string) string {
+	if len(url) > maxListedURLBytes {
+		return cutBytes(url, maxListedURLBytes) + "…"
+	}
+	return url
 }
 
 // awaitRoom reports whether a row fits, waiting up to releaseWait for rows to be released.
@@ -119,6 +134,6 @@ func (l *loop) awaitRoom(ctx context.Context, size int) (fits bool, err error) {
 func (h Head) clone() Head {
 	filled := map[string]int{}
 	maps.Copy(filled, h.Filled)
-	h.Filled, h.Refused = filled, slices.Clone(h.Refused)
+	h.Filled, h.Refused, h.KeepFailures = filled, slices.Clone(h.Refused), slices.Clone(h.KeepFailures)
 	return h
 }

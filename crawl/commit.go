@@ -67,6 +67,9 @@ func (l *loop) commit(out *outcome, state frontier.State) {
 	if state == frontier.Duplicate {
 		return
 	}
+	if state == frontier.UnkeptFailed && len(l.head.KeepFailures) < frontier.MaxListed {
+		l.head.KeepFailures = append(l.head.KeepFailures, Failure{URL: abridged(out.URL), Status: out.status, Error: rowError(out.failure)})
+	}
 	if out.moved() {
 		l.frontier.Mark(out.finalKey, frontier.Visited)
 	}
@@ -79,6 +82,7 @@ func (l *loop) commit(out *outcome, state frontier.State) {
 	l.cutShort = l.cutShort || out.cutShort
 	if out.position == 0 && l.job.explores() {
 		l.head.Note, l.preamble.Home = out.note, l.job.home.String()
+		l.head.Login, l.head.StartWorked, l.job.pastStart = l.job.login, l.job.startWorked, true
 		l.logPreamble()
 	}
 }

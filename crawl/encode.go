@@ -43,7 +43,9 @@ func (r encodedRow) numbered(index int) []byte {
 	return append(strconv.AppendInt(row, int64(index), 10), rest...)
 }
 
-func (j *job) rowOf(out *outcome, p *load.Content, asked scope.URL) encodedRow {
+// rowOf survives a panic in extraction, so that the page's links are still followed.
+func (j *job) rowOf(out *outcome, p *load.Content, asked scope.URL) (encoded encodedRow) {
+	defer j.surviving(out.task, func(failed encodedRow) { encoded = failed })
 	row := Row{URL: out.URL, Status: p.Status, Depth: out.Depth, Format: j.format, Rendered: p.Rendered, Screenshot: p.Screenshot}
 	if !j.explores() {
 		row.URL = j.asked[out.position]

@@ -13,6 +13,8 @@ type Env struct {
 	// Window is how many pages may be in progress or waiting to commit; zero is the default. A window of one identifies
 	// a page that crashes the process.
 	Window int
+	// OnPanic, if set, is given the stack of a panic that failed one page.
+	OnPanic func(stack []byte)
 }
 
 // loadOptions returns the plan's options for loading each page.

@@ -99,68 +99,6 @@ func TestAnOriginWithoutAGrantSeesNoRequest(t *testing.T) {
 	assert.Empty(t, b.hits)
 }
 
-// failing serves a list of pages, and hangs up on everything for a while once a chosen one is asked for.
-type failing struct {
-	site    pages
-	from    string
-	outage  time.Duration
-	downFor atomic.Pointer[time.Time]
-}
-
-func newFailing(count int, from string, outage time.Duration) *failing {
-	f := &failing{site: pages{"/": links(numbered("/p", count)...)}, from: from, outage: outage}
-	for _, path := range numbered("/p", count) {
-		f.site[path] = path
-	}
-	return f
-}
-
-func (f *failing) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path == f.from {
-		f.downFor.CompareAndSwap(nil, new(time.Now().Add(f.outage)))
-	}
-	if until := f.downFor.Load(); until != nil && time.Now().Before(*until) {
-		hangUp(w, r)
-	}
-	f.site.ServeHTTP(w, r)
-}
-
-func TestAnOutagePausesAndSpoilsNoRow(t *testing.T) {
-	t.Parallel()
-	for name, from := range map[string]string{"many pages left": "/p10", "three pages left": "/p57"} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			site := newFailing(60, from, time.Hour)
-			r, spec, log := newRig(t), crawlOf(serve(t, site).URL), &memoryLog{}
-			for range 2 {
-				res := r.resume(spec, log)
-				assert.Equal(t, crawl.StopNetwork, res.stop)
-				assert.Zero(t, res.Failed)
-				assert.Contains(t, res.Note, "esume")
-			}
-			site.downFor.Store(new(time.Now()))
-			res := r.resume(spec, log)
-			assert.Equal(t, []any{crawl.StopExhausted, 61, ""}, []any{res.stop, res.Complete, res.Note})
-		})
-	}
-}
-
-func TestABriefOutageIsRiddenOut(t *testing.T) {
-	t.Parallel()
-	res := newRig(t).run(crawlOf(serve(t, newFailing(60, "/p10", 600*time.Millisecond)).URL))
-	assert.Equal(t, []any{crawl.StopExhausted, 61}, []any{res.stop, res.Complete})
-}
-
-func TestManyBrokenPagesOnALiveSiteAreRows(t *testing.T) {
-	t.Parallel()
-	site := pages{"/": links(numbered("/p", 30)...)}
-	for _, path := range numbered("/p", 30) {
-		site[path] = hangUp
-	}
-	res := newRig(t).run(crawlOf(serve(t, site).URL))
-	assert.Equal(t, []any{crawl.StopExhausted, 30}, []any{res.stop, res.Failed})
-}
-
 func TestRobotsRulesApplyToCrawlsAndNotToNamedURLs(t *testing.T) {
 	t.Parallel()
 	s := serve(t, pages{

@@ -3,6 +3,7 @@ package crawl
 import (
 	"hash/maphash"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -19,8 +20,6 @@ const (
 	linkCacheBytes = 8 << 20
 	// cachedLinkOverhead is what an entry costs beyond its URL.
 	cachedLinkOverhead = 80
-	// logoutTextBytes is the longest link text that is read for a command to log out.
-	logoutTextBytes = 40
 )
 
 // linkCache stores the verdict on each reference. A site's pages repeat most of their links, and judging one costs far
@@ -63,14 +62,12 @@ func (c *linkCache) put(r reference, link *frontier.Link) {
 func (j *job) linksOf(p *load.Content) (next, others []*frontier.Link) {
 	base, _ := scope.Split(p.Doc.Base())
 	bases := newBases(base)
-	found := map[frontier.Key]bool{}
+	found, guard := map[frontier.Key]bool{}, j.newPageLinks()
 	for _, source := range []iter.Seq[survey.Link]{survey.HeaderLinks(p.Header), survey.Links(p.Doc)} {
 		for written := range source {
 			link := j.resolve(p.Doc, bases.of(written.Ref))
 			switch {
-			case link == nil:
-			case j.loggedIn() && saysLogOut(written):
-				next = append(next, &frontier.Link{Key: link.Key, Skip: frontier.LogsOut}) // ahead of an icon with the same URL
+			case link == nil, j.login && !guard.admits(written, link):
 			case written.Next:
 				next = append(next, link)
 			case !found[link.Key]:
@@ -79,15 +76,7 @@ func (j *job) linksOf(p *load.Content) (next, others []*frontier.Link) {
 			}
 		}
 	}
-	return next, others
-}
-
-func saysLogOut(link survey.Link) bool {
-	if link.Element == nil {
-		return false
-	}
-	text, short := dom.ShortText(link.Element, logoutTextBytes)
-	return short && scope.SaysLogOut(text) || scope.SaysLogOut(dom.Attr(link.Element, "aria-label"))
+	return append(guard.skipped, next...), slices.DeleteFunc(others, guard.inDoubt)
 }
 
 // bases holds the parts of a page's base URL that references can depend on.
@@ -135,21 +124,22 @@ func (j *job) judge(u scope.URL) *frontier.Link {
 	if u = u.Untracked(); j.spec.Page.Render == load.RenderNever {
 		u = u.Document()
 	}
-	link := &frontier.Link{Key: j.keyOf(u)}
-	switch {
+	switch harm := j.harmOfAddress(u); {
 	case !j.area.Contains(u):
-		link.Skip = frontier.OutOfScope
+		return j.linkTo(u, frontier.OutOfScope)
 	case j.exclude.Match(u) || len(j.include) > 0 && !j.include.Match(u):
-		link.Skip = frontier.Filtered
-	case j.loggedIn() && scope.LogsOut(u):
-		link.Skip = frontier.LogsOut
+		return j.linkTo(u, frontier.Filtered)
+	case harm != frontier.Unknown:
+		return j.linkTo(u, harm)
 	case j.homeForbids(u):
-		link.Skip = frontier.Forbidden
-	default:
-		link.URL = u.String()
+		return j.linkTo(u, frontier.Forbidden)
 	}
-	if link.Skip != frontier.Unknown && j.spec.IgnoreQuery {
-		link.Key = frontier.KeyOf(u.Identity()) // skip only this query, not the whole path
+	return j.linkTo(u, frontier.Unknown)
+}
+
+func (j *job) linkTo(u scope.URL, skip frontier.State) *frontier.Link {
+	if skip != frontier.Unknown {
+		return &frontier.Link{URL: u.String(), Key: frontier.KeyOf(u.Identity()), Skip: skip} // with ignore_query, only this query is skipped
 	}
-	return link
+	return &frontier.Link{URL: u.String(), Key: j.keyOf(u)}
 }

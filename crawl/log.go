@@ -3,6 +3,9 @@ package crawl
 import (
 	"context"
 	"encoding/json"
+	"time"
+
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Log is where a job's progress is kept. Run calls it from one goroutine at a time.
@@ -34,6 +37,10 @@ type Head struct {
 	Failed   int `json:"failed"`
 	// Skipped counts the distinct URLs that were found and not visited, by reason.
 	Skipped map[string]int `json:"skipped,omitempty"`
+	// SkippedURLs names the first of them for each reason.
+	SkippedURLs map[string][]string `json:"skipped_urls,omitempty"`
+	// KeepFailures tells why the first URLs under keep_failed failed.
+	KeepFailures []Failure `json:"keep_failures,omitempty"`
 	// Filled counts, for each field, the rows that have a value for it.
 	Filled map[string]int `json:"filled,omitempty"`
 	// Learnt reports what the examples taught.
@@ -42,8 +49,21 @@ type Head struct {
 	Note string `json:"note,omitempty"`
 	// Refused lists origins that redirects, links or subresources led to and that had no grant.
 	Refused []string `json:"refused,omitempty"`
+	// Login says that the job shows the site a login, and StartWorked that its start URL was read.
+	Login       bool `json:"login,omitempty"`
+	StartWorked bool `json:"start_worked,omitempty"`
+	// RetryAt is when a site that asked for a long pause may be asked again.
+	RetryAt time.Time `json:"retry_at,omitzero"`
 	// Position is the number of the next URL to commit.
 	Position int `json:"position"`
+}
+
+// Failure is a page that failed and has no row.
+type Failure struct {
+	URL string `json:"url"`
+	// Status is the last reply's, or zero when there was none.
+	Status int            `json:"status"`
+	Error  *errcode.Error `json:"error"`
 }
 
 // Stop is why Run ended.

@@ -40,7 +40,7 @@ type loop struct {
 	held     int              // bytes in waiting
 	heldRows int              // the part of held that is rows
 	halted   bool             // an outcome in waiting will end the run
-	cutShort bool             // a map ran out of time
+	cutShort bool             // a map ran out of time, or could not read a page or a sitemap
 	checkpoints
 }
 

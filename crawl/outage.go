@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -9,17 +10,20 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/pace"
+	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
 const (
-	// A start URL that does not answer is tried every probeEvery, for up to probeFor, before the crawl pauses.
+	// A site that is down is tried every probeEvery, for up to probeFor, before the crawl pauses.
 	probeEvery, probeFor = 250 * time.Millisecond, 1500 * time.Millisecond
 	// maxRevisits bounds the visits to one page while the site keeps going down and coming back.
 	maxRevisits = 3
 )
 
-// outageWatch distinguishes a page's own failure from an outage of the whole site. A connection failure becomes a row
-// only if the start URL answers afterwards, so an outage never produces a failed row, however few pages are left.
+var errDataFailed = &fetch.Error{Cause: errors.New("the page could not get its data"), Connection: true}
+
+// outageWatch distinguishes a page's own failure from an outage of the whole site. No answer, a 429 or a 5xx becomes a
+// row only if the site answers afterwards, so an outage produces no failed row, however few pages are left.
 type outageWatch struct {
 	// recoveries counts the times that the site was found down and then up again.
 	recoveries atomic.Int64
@@ -33,11 +37,16 @@ func (j *job) visitThroughOutage(ctx context.Context, t task) *outcome {
 	for revisits := 0; ; revisits++ {
 		recoveries := j.outage.recoveries.Load()
 		out := j.visitPage(ctx, t)
-		if t.position == 0 || !fetch.Unreachable(out.failure) {
+		if !fetch.Unreachable(out.trouble) {
+			return out
+		}
+		if out.halt = longRest(out.trouble); out.halt != nil || t.position == 0 && !j.startWorked {
 			return out
 		}
 		if cause := j.siteDown(ctx, time.Now()); cause != nil {
-			out.halt = pauseError("The site stopped answering (" + cause.Error() + "). No page was lost; resume when it is back.")
+			if out.halt = longRest(cause); out.halt == nil {
+				out.halt = pauseError("The site is down (" + cause.Error() + "). No page was lost; resume when it is back.")
+			}
 			return out
 		}
 		if j.outage.recoveries.Load() == recoveries {
@@ -50,7 +59,24 @@ func (j *job) visitThroughOutage(ctx context.Context, t task) *outcome {
 	}
 }
 
-// siteDown returns why the start URL cannot be reached, or nil if it has answered since failedAt.
+// longRest returns the pause for a failure in which the site asked for a long one, or nil.
+func longRest(failure error) error {
+	if failed, ok := errors.AsType[*fetch.Error](failure); !ok || !failed.LongRest {
+		return nil
+	}
+	return pauseError("The site asked for a long pause in requests (Retry-After). No page was lost; resume when that is over.")
+}
+
+// probeAfterRest looks at the site before a page that it turned away is asked for again. The rest that follows such a
+// reply may outlast the outage, and the probe after the second try would then never see the site down.
+func (j *job) probeAfterRest(ctx context.Context, reply fetch.Response) error {
+	if load.RestAskedBy(reply) == 0 {
+		return nil
+	}
+	return j.siteDown(ctx, time.Now())
+}
+
+// siteDown returns why the site counts as down, or nil if it has answered since failedAt.
 func (j *job) siteDown(ctx context.Context, failedAt time.Time) error {
 	w := &j.outage
 	w.mu.Lock()
@@ -70,8 +96,16 @@ func (j *job) siteDown(ctx context.Context, failedAt time.Time) error {
 	}
 }
 
+// witness is a URL that has answered before: the start URL, or else robots.txt, without which nothing is crawled.
+func (j *job) witness() scope.URL {
+	if j.startWorked {
+		return j.home
+	}
+	return scope.URL{Scheme: j.home.Scheme, Host: j.home.Host, Path: "/robots.txt"}
+}
+
 func (j *job) probe(ctx context.Context) error {
-	page, err := j.loader.Download(ctx, load.Request{URL: j.home, Wants: load.NoBody, NoRetry: true})
+	page, err := j.loader.Download(ctx, load.Request{URL: j.witness(), Wants: load.NoBody, NoRetry: true})
 	if err == nil {
 		err = page.Refusal()
 	}
@@ -79,4 +113,34 @@ func (j *job) probe(ctx context.Context) error {
 		return err
 	}
 	return nil
+}
+
+// awaitedURLs are the URLs whose hosts a paused crawl needs first.
+func (l *loop) awaitedURLs() []scope.URL {
+	urls := []scope.URL{l.job.home}
+	if ahead := l.frontier.Ahead(); len(ahead) > 0 {
+		next, _ := scope.Split(ahead[0].URL)
+		urls = append(urls, next)
+	}
+	return urls
+}
+
+// notePause records why the run paused, and when the site said to come back.
+func (l *loop) notePause(pause pauseError) {
+	l.head.Note, l.head.StartWorked = string(pause), l.job.startWorked
+	for _, u := range l.awaitedURLs() {
+		if until := l.job.loader.ClosedUntil(u); until.After(l.head.RetryAt) {
+			l.head.RetryAt = until
+		}
+	}
+}
+
+// endPause lets a crawl that is resumed before its retry_at ask the site again.
+func (l *loop) endPause() {
+	if !l.head.RetryAt.IsZero() {
+		for _, u := range l.awaitedURLs() {
+			l.job.loader.EndClosure(u)
+		}
+	}
+	l.head.RetryAt = time.Time{}
 }

@@ -37,13 +37,6 @@ func TestRetryAfterRestsTheHost(t *testing.T) {
 	}
 }
 
-func TestADayLongRetryAfterDoesNotHangTheJob(t *testing.T) {
-	t.Parallel()
-	s := serve(t, pages{"/": links("/busy", "/fine"), "/fine": "fine", "/busy": reply(http.StatusTooManyRequests, "", "Retry-After", "86400")})
-	res := newRig(t).run(crawlOf(s.URL))
-	assert.Equal(t, []int{429, 2, 1}, []int{res.row(t, "/busy").Status, res.Complete, s.count("/busy")})
-}
-
 func TestDelaysSpaceRequestsOut(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {

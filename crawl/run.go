@@ -30,10 +30,15 @@ type job struct {
 	outage  outageWatch
 	started time.Time
 
-	// home is where the start URL led, and area is the crawl's scope around it. Only the start page's visit sets them,
-	// and no other visit runs at the same time.
+	// Only the start page's visit and commit change the rest, and no other visit runs at the same time.
+
+	// home is where the start URL led, and area is the crawl's scope around it.
 	home scope.URL
 	area scope.Area
+	// login and startWorked are as in Head.
+	login, startWorked bool
+	// pastStart says that the start page is committed.
+	pastStart bool
 }
 
 // pauseError ends a run with StopNetwork. It is a sentence for Head.Note.
@@ -52,9 +57,13 @@ func Run(ctx context.Context, plan *Plan, env Env, log Log) (Stop, error) {
 	if err := l.restore(ctx); err != nil {
 		return "", err
 	}
+	l.head.Login = l.head.Login || plan.CarriesLogin(env.Identity)
+	l.job.login, l.job.startWorked, l.job.pastStart = l.head.Login, l.head.StartWorked, l.head.Position > 0
+	l.endPause()
 	stop, err := l.run(ctx)
 	if pause, ok := errors.AsType[pauseError](err); ok {
-		stop, err, l.head.Note = StopNetwork, nil, string(pause)
+		stop, err = StopNetwork, nil
+		l.notePause(pause)
 	}
 	if logErr := l.checkpointNow(ctx); logErr != nil {
 		return "", logErr
@@ -64,6 +73,9 @@ func Run(ctx context.Context, plan *Plan, env Env, log Log) (Stop, error) {
 
 func newJob(plan *Plan, env Env) *job {
 	j := &job{Plan: plan, env: env, reader: plan.reader, started: time.Now()}
+	if env.Renderer != nil {
+		env.Renderer = guardedRenderer{env.Renderer, j}
+	}
 	j.loader = load.New(env.Env, j.loadOptions())
 	j.settle(plan.spec.URLs[0])
 	return j

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
@@ -31,10 +32,13 @@ type sitemapWalk struct {
 	links           []*frontier.Link
 	usable, skipped int
 	problems        []string
+	// lostPages says that a sitemap was not read in full, and trouble is the last failure that an outage may have caused.
+	lostPages bool
+	trouble   error
 }
 
 // readSitemaps stops once it has more pages than the job could visit.
-func (j *job) readSitemaps(ctx context.Context) (links []*frontier.Link, problems []string) {
+func (j *job) readSitemaps(ctx context.Context) *sitemapWalk {
 	w := &sitemapWalk{job: j, listed: map[frontier.Key]bool{}}
 	if file, ok := j.robots.known(j.home); ok {
 		w.addFiles(j.home, file.rules.Sitemaps)
@@ -47,60 +51,70 @@ func (j *job) readSitemaps(ctx context.Context) (links []*frontier.Link, problem
 		w.guessed = slices.Clone(w.files)
 	}
 	for i := 0; i < len(w.files) && !w.full() && ctx.Err() == nil; i++ {
-		if err := w.read(ctx, w.files[i]); err != nil && len(w.problems) < maxSitemapProblems {
-			w.problems = append(w.problems, fmt.Sprintf("The sitemap %s was not read in full: %v.", w.files[i], err))
+		if err := w.read(ctx, w.files[i]); err != nil {
+			w.lostPages = true
+			if len(w.problems) < maxSitemapProblems {
+				w.problems = append(w.problems, fmt.Sprintf("The sitemap %s was not read in full: %v.", w.files[i], err))
+			}
 		}
 	}
 	if len(w.files) == maxSitemaps && !w.full() {
+		w.lostPages = true
 		w.problems = append(w.problems, fmt.Sprintf("Only the first %d sitemaps were read.", maxSitemaps))
 	}
 	if len(w.links) == 0 && j.spec.Sitemap == sitemapOnly {
 		w.problems = append(w.problems, "No sitemap lists any page; leave out sitemap: only to follow links.")
 	}
-	return w.links, w.problems
+	return w
 }
 
 // full reports whether there are over twice as many pages as the limit. The surplus replaces any duplicates.
 func (w *sitemapWalk) full() bool { return w.usable > 2*w.job.spec.Limit }
 
-func (w *sitemapWalk) addFiles(base scope.URL, refs []string) {
+func (w *sitemapWalk) addFiles(base scope.URL, refs []string) (unusable int) {
 	for _, ref := range refs {
 		if len(w.files) == maxSitemaps {
-			return
+			break
 		}
-		if u, ok := scope.Resolve(base.String(), ref); ok && !slices.Contains(w.files, u) {
+		if u, ok := scope.Resolve(base.String(), ref); !ok {
+			unusable++
+		} else if !slices.Contains(w.files, u) {
 			w.files = append(w.files, u)
 		}
 	}
+	return unusable
 }
 
 func (w *sitemapWalk) read(ctx context.Context, u scope.URL) error {
 	p, err := w.job.loader.Download(ctx, load.Request{URL: u, Wants: load.AnyBody, MaxBytes: sitemap.MaxBytes})
-	if p.Status >= http.StatusBadRequest && slices.Contains(w.guessed, u) {
-		return nil
-	}
 	if err == nil {
 		err = p.Refusal()
+	}
+	if fetch.Unreachable(err) {
+		w.trouble = err
+	}
+	if p.Status >= http.StatusBadRequest && slices.Contains(w.guessed, u) {
+		return nil
 	}
 	if err != nil {
 		return err
 	}
 	file, err := sitemap.Parse(p.Body)
-	w.addFiles(p.URL, file.Sitemaps)
-	w.addPages(p.URL.String(), file.Pages)
+	unusable := w.addFiles(p.URL, file.Sitemaps) + w.addPages(p.URL.String(), file.Pages)
+	if unusable > 0 && err == nil {
+		err = fmt.Errorf("%d entries are not web addresses, and were left out", unusable)
+	}
 	return err
 }
 
-func (w *sitemapWalk) addPages(base string, refs []string) {
+func (w *sitemapWalk) addPages(base string, refs []string) (unusable int) {
 	for _, ref := range refs {
 		if w.full() {
-			return
-		}
-		if len(ref) > scope.MaxURLBytes {
-			continue
+			break
 		}
 		u, ok := scope.Resolve(base, ref)
 		if !ok {
+			unusable++
 			continue
 		}
 		switch link := w.job.judge(u); {
@@ -113,4 +127,5 @@ func (w *sitemapWalk) addPages(base string, refs []string) {
 			w.listed[link.Key], w.links = true, append(w.links, link)
 		}
 	}
+	return unusable
 }

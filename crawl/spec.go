@@ -32,8 +32,10 @@ type Spec struct {
 	Keep        []string `json:"keep,omitempty"`
 	Sitemap     string   `json:"sitemap,omitempty"`
 	IgnoreQuery bool     `json:"ignore_query,omitempty"`
-	Concurrency int      `json:"concurrency,omitempty"`
-	DelayMS     int      `json:"delay_ms,omitempty"`
+	// FollowUnsafe lets a job with a login follow links that may act.
+	FollowUnsafe bool `json:"follow_unsafe,omitempty"`
+	Concurrency  int  `json:"concurrency,omitempty"`
+	DelayMS      int  `json:"delay_ms,omitempty"`
 }
 
 // PageOptions say how each page becomes a row. Besides the formats of

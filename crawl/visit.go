@@ -1,9 +1,12 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"runtime/debug"
 	"strings"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
@@ -24,8 +27,11 @@ type outcome struct {
 	skip        frontier.State
 	row         encodedRow
 	next, links []*frontier.Link
-	// failure is the error behind a failed row.
+	// failure is why the page failed, and status its last reply's.
 	failure error
+	status  int
+	// trouble is a failure of the page, of its data or of a sitemap that its visit read, that an outage may have caused.
+	trouble error
 	// halt ends the run before this entry.
 	halt     error
 	note     string
@@ -46,12 +52,7 @@ func (skipError) Unwrap() error { return load.ErrSkipped }
 // visit turns one entry into an outcome. It depends on nothing but the entry,
 // the plan and the site's answers.
 func (j *job) visit(ctx context.Context, t task) (out *outcome) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			out = &outcome{task: t}
-			out.row = encodeRow(Row{URL: t.URL, Depth: t.Depth, Format: j.format}, fmt.Errorf("reading the page failed: %v", cause))
-		}
-	}()
+	defer j.surviving(t, func(row encodedRow) { out = &outcome{task: t, row: row} })
 	switch j.spec.Kind {
 	case KindMap:
 		return j.visitForMap(ctx, t)
@@ -59,6 +60,18 @@ func (j *job) visit(ctx context.Context, t task) (out *outcome) {
 		return j.visitThroughOutage(ctx, t)
 	}
 	return j.visitPage(ctx, t)
+}
+
+// surviving must be deferred. It reports a panic, and hands over the failed row that stands for the page.
+func (j *job) surviving(t task, failed func(encodedRow)) {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	if j.env.OnPanic != nil {
+		j.env.OnPanic(debug.Stack())
+	}
+	failed(encodeRow(Row{URL: t.URL, Depth: t.Depth, Format: j.format}, fmt.Errorf("reading the page met a fault in Swarmtab: %v", cause)))
 }
 
 func (j *job) visitPage(ctx context.Context, t task) *outcome {
@@ -75,16 +88,23 @@ func (j *job) visitPage(ctx context.Context, t task) *outcome {
 func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Content {
 	asked, _ := scope.Split(out.URL)
 	kept := func(final scope.URL) bool { return j.keeps(asked) || j.keeps(final) }
-	p, err := j.loader.Load(ctx, load.Request{
+	request := load.Request{
 		URL:     asked,
 		Address: out.URL,
 		Allow:   func(ctx context.Context, u scope.URL) error { return j.allow(ctx, u, start, u != asked) },
 		Wants: func(u scope.URL, kind fetch.Kind) bool {
 			return kind == fetch.HTML || kind != fetch.Binary && j.spec.Kind != KindMap && kept(u)
 		},
-	})
+	}
+	if j.spec.Kind == KindCrawl && !start {
+		request.BeforeRetry = j.probeAfterRest
+	}
+	p, err := j.loader.Load(ctx, request)
 	defer p.Release()
-	out.failure = err
+	out.failure, out.trouble, out.status = err, err, p.Status
+	if err == nil && p.DataFailed {
+		out.trouble = errDataFailed
+	}
 	if skip, ok := errors.AsType[skipError](out.failure); ok {
 		out.skip = frontier.State(skip)
 		return p
@@ -126,11 +146,19 @@ func (j *job) allow(ctx context.Context, u scope.URL, start, redirected bool) er
 	if !j.explores() {
 		return nil
 	}
-	if redirected && !start && (!j.area.Contains(u) || j.exclude.Match(u) || j.loggedIn() && scope.LogsOut(u)) {
+	if start {
+		j.login = j.login || logsInAt(j.env.Identity, u) // a single sign-on may log the crawl in on its way
+		return j.askRobots(ctx, u)
+	}
+	harm := j.harmOfAddress(u)
+	if redirected && (!j.area.Contains(u) || j.exclude.Match(u) || harm == frontier.LogsOut) {
 		if err := j.env.Route.Check(ctx, u.String()); err != nil {
 			return err
 		}
 		return skipError(frontier.RedirectsAway)
+	}
+	if harm != frontier.Unknown { // also a URL that was listed before the job had its login
+		return skipError(harm)
 	}
 	return j.askRobots(ctx, u)
 }
@@ -139,6 +167,7 @@ func (j *job) allow(ctx context.Context, u scope.URL, start, redirected bool) er
 // a crawl that is about to end with little or nothing.
 func (j *job) finishStart(ctx context.Context, out *outcome, p *load.Content) {
 	_, closed := errors.AsType[*robotsError](out.failure)
+	j.startWorked = j.startWorked || out.failure == nil
 	var notes []string
 	switch {
 	case out.skip == frontier.Forbidden:
@@ -149,11 +178,11 @@ func (j *job) finishStart(ctx context.Context, out *outcome, p *load.Content) {
 	case out.failure != nil:
 		notes = append(notes, "The start page failed: "+out.failure.Error()+".")
 	}
-	if j.spec.Sitemap != sitemapSkip && j.spec.Limit > 1 && j.depth > 0 && !closed && !fetch.Unreachable(out.failure) {
-		listed, problems := j.readSitemaps(ctx)
-		out.links, notes = append(out.links, listed...), append(notes, problems...)
+	unanswered := fetch.Unreachable(out.failure) && out.status < http.StatusBadRequest
+	if j.spec.Sitemap != sitemapSkip && j.spec.Limit > 1 && j.depth > 0 && !closed && !unanswered {
+		walk := j.readSitemaps(ctx)
+		out.links, notes = append(out.links, walk.links...), append(notes, walk.problems...)
+		out.trouble, out.cutShort = cmp.Or(walk.trouble, out.trouble), walk.lostPages
 	}
 	out.note = strings.Join(notes, " ")
 }
-
-func (j *job) loggedIn() bool { return !j.env.Identity.Login.Empty() }

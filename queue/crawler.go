@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/crawl/load"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 )
 
 // crawler runs the crawls of jobs, calls and monitors, each as its own visitor.
@@ -42,7 +43,7 @@ func (c *crawler) visitorOf(ctx context.Context, a Agent) (visitor, error) {
 
 // env returns what a visitor crawls with. Closing it leaves the route open.
 func (c *crawler) env(v visitor, route *egress.Route) (env crawl.Env, closeEnv func()) {
-	env = crawl.Env{Env: load.Env{Route: route, Identity: v.Identity, Shared: c.shared, CacheKey: v.cacheKey}}
+	env = crawl.Env{Env: load.Env{Route: route, Identity: v.Identity, Shared: c.shared, CacheKey: v.cacheKey}, OnPanic: c.logPanic}
 	if c.process.config.Browsers == nil {
 		return env, func() {}
 	}
@@ -65,9 +66,24 @@ func (c *crawler) jobEnv(v visitor, grants egress.Grants) (crawl.Env, func(), er
 func (c *crawler) run(ctx context.Context, plan *crawl.Plan, env crawl.Env, log crawl.Log) (stop crawl.Stop, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.process.log.Error("crawl panicked", "stack", string(debug.Stack()))
+			c.logPanic(debug.Stack())
 			err = fmt.Errorf("a fault in Swarmtab: %v", cause)
 		}
 	}()
 	return crawl.Run(ctx, plan, env, log)
+}
+
+// logPanic leaves out the panic's value, which may quote a page.
+func (c *crawler) logPanic(stack []byte) {
+	c.process.log.Error("crawl panicked", "stack", string(stack))
+}
+
+// CarriesLogin reports whether a crawl that the agent started now would show its site a login.
+func (e *Engine) CarriesLogin(ctx context.Context, a Agent, spec crawl.Spec) (bool, error) {
+	plan, err := crawl.Compile(spec, e.Limits())
+	if err != nil {
+		return false, err
+	}
+	v, err := dbretry.Briefly(ctx, func() (visitor, error) { return e.crawler.visitorOf(ctx, a) })
+	return plan.CarriesLogin(v.Identity), e.process.explain("", err)
 }

@@ -43,7 +43,7 @@ func (js *Jobs) List(ctx context.Context, a Agent, offset, limit int) (JobList, 
 	slices.SortFunc(jobs, ledger.NewestFirst)
 	list := JobList{Jobs: []Status{}}
 	for _, job := range jobs[min(offset, len(jobs)):min(end, len(jobs))] {
-		list.Jobs = append(list.Jobs, js.status(ctx, job))
+		list.Jobs = append(list.Jobs, js.brief(ctx, job))
 	}
 	if end < len(jobs) {
 		list.NextOffset = &end
@@ -61,7 +61,7 @@ func (js *Jobs) Active(ctx context.Context, a Agent) ([]Status, error) {
 		}
 		for _, job := range jobs {
 			if job.State.Active() {
-				active = append(active, js.status(ctx, job))
+				active = append(active, js.brief(ctx, job))
 			}
 		}
 	}

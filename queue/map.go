@@ -11,23 +11,30 @@ import (
 // maxMapBytes bounds the links of one map, which its cursor keeps in memory.
 const maxMapBytes = 16 << 20
 
-// Map lists a site's URLs, as a job that the caller waits for. Limited says that
-// discovery stopped early.
-func (cs *Calls) Map(ctx context.Context, a Agent, spec crawl.Spec) (links []crawl.Link, limited bool, err error) {
+// SiteMap is what a map found.
+type SiteMap struct {
+	Links []crawl.Link
+	// Limited says that the site may have more: discovery stopped early, or a page or a sitemap could not be read.
+	Limited bool
+	Head    crawl.Head
+}
+
+// Map lists a site's URLs, as a job that the caller waits for.
+func (cs *Calls) Map(ctx context.Context, a Agent, spec crawl.Spec) (SiteMap, error) {
 	spec.Kind = crawl.KindMap
 	log := &scratchLog{room: maxMapBytes}
 	stop, err := cs.collect(ctx, a, spec, log)
 	if err != nil {
-		return nil, false, err
+		return SiteMap{}, err
 	}
 	if stop == crawl.StopNetwork && len(log.rows) == 0 {
-		return nil, false, errcode.Errorf(errcode.Network, "the site cannot be mapped. %s", log.head.Note)
+		return SiteMap{}, errcode.Errorf(errcode.Network, "the site cannot be mapped. %s", log.head.Note)
 	}
-	links = make([]crawl.Link, len(log.rows))
+	found := SiteMap{Links: make([]crawl.Link, len(log.rows)), Limited: stop != crawl.StopExhausted, Head: log.head}
 	for i, row := range log.rows {
-		if err := json.Unmarshal(row, &links[i]); err != nil {
-			return nil, false, err
+		if err := json.Unmarshal(row, &found.Links[i]); err != nil {
+			return SiteMap{}, err
 		}
 	}
-	return links, stop != crawl.StopExhausted, nil
+	return found, nil
 }

@@ -16,10 +16,10 @@ func TestAMapRunsOnRiverAndNeverBehindCrawls(t *testing.T) {
 	a := p.agent("ada", "work")
 	p.awaitRows(a, p.submit(a, openShop(t, 30, 0).spec()), 1) // takes the only slot for good
 
-	links, limited, err := p.Calls.Map(t.Context(), a, crawl.Spec{URLs: []string{shop.url}})
+	found, err := p.Calls.Map(t.Context(), a, crawl.Spec{URLs: []string{shop.url}})
 	require.NoError(t, err)
-	assert.Len(t, links, 10)
-	assert.False(t, limited)
+	assert.Len(t, found.Links, 10)
+	assert.False(t, found.Limited)
 
 	assert.Equal(t, 1, callsOnRiver(t, in))
 }

@@ -113,7 +113,7 @@ func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transiti
 	case err == nil && stop == crawl.StopRetention:
 		return log.pausingForRetention()
 	case err == nil && stop == crawl.StopNetwork:
-		return pausing(string(stop), log.job.Head.Note)
+		return log.pausingForSite()
 	case err == nil:
 		return ending(ledger.Done, string(stop), log.job.Head.Note)
 	case withdrawn(err):

@@ -23,7 +23,7 @@ type transition func(*ledger.Job) error
 func move(job *ledger.Job, state ledger.State, reason, note string) {
 	job.State, job.Reason, job.Note = state, reason, note
 	job.Epoch++
-	job.Runner, job.AtAgentBound, job.ChangedAt = "", false, time.Now().UTC()
+	job.Runner, job.AtAgentBound, job.RetryAt, job.ChangedAt = "", false, time.Time{}, time.Now().UTC()
 }
 
 func pausing(reason, note string) transition {

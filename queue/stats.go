@@ -62,13 +62,17 @@ func (e *Engine) Stats(ctx context.Context) (Stats, error) {
 	return s, errors.Join(jobsErr, spacesErr, monitorsErr)
 }
 
-// Busy reports whether a job is queued or running, or a monitor is active. It returns true if it cannot find out.
+// Busy reports whether a job is queued, running or due to go on by itself, or a monitor is active. It returns true if it
+// cannot find out.
 func (e *Engine) Busy(ctx context.Context) bool {
 	for _, owner := range e.store.visibleTo(Owner()) {
 		jobs, err := owner.list(ctx, ledger.Queued, ledger.Running)
 		if err != nil || slices.ContainsFunc(jobs, func(job ledger.Job) bool { return job.State.Active() }) {
 			return true
 		}
+	}
+	if waiting, err := e.store.saved.List(ctx, ledger.Filter{RetryBy: endOfTime, Limit: 1}); err != nil || len(waiting) > 0 {
+		return true
 	}
 	monitors, err := e.Monitors.store.CountActive(ctx)
 	return err != nil || monitors > 0

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 )
@@ -24,6 +25,10 @@ type Status struct {
 	// Note is a sentence on what holds the job up, or why it failed.
 	Note     string `json:"note,omitempty"`
 	Detached bool   `json:"detached,omitempty"`
+	// Login says that a crawl shows its site a login.
+	Login bool `json:"login,omitempty"`
+	// RetryAt is when a detached job goes on by itself, or when a site that asked for a long pause may be asked again.
+	RetryAt time.Time `json:"retry_at,omitzero"`
 
 	Visited  int            `json:"visited"`
 	Pending  int            `json:"pending"`
@@ -32,6 +37,9 @@ type Status struct {
 	Failed   int            `json:"failed"`
 	Bytes    int64          `json:"bytes"`
 	Skipped  map[string]int `json:"skipped"`
+	// SkippedURLs and KeepFailures name the first of those URLs. A list of jobs leaves them out.
+	SkippedURLs  map[string][]string `json:"skipped_urls,omitempty"`
+	KeepFailures []crawl.Failure     `json:"keep_failures,omitempty"`
 	// Filled counts, for each field, the rows that have a value for it.
 	Filled map[string]int  `json:"filled,omitempty"`
 	Learnt json.RawMessage `json:"learnt,omitempty"`
@@ -49,6 +57,7 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 		Job: job.ID, Kind: job.Kind, URL: job.URL, CreatedAt: job.CreatedAt.UTC(), State: job.State, Note: job.Note, Detached: job.Detached,
 		Visited: job.Head.Visited, Pending: job.Head.Pending, RowCount: job.Rows, Complete: job.Head.Complete, Failed: job.Head.Failed,
 		Bytes: job.Bytes(), Skipped: job.Head.Skipped, Filled: job.Head.Filled, Learnt: job.Head.Learnt, Refused: job.Head.Refused,
+		SkippedURLs: job.Head.SkippedURLs, KeepFailures: job.Head.KeepFailures, Login: job.Head.Login, RetryAt: retryAt(job),
 		FirstOffset: job.FirstRow,
 	}
 	if s.Skipped == nil {
@@ -74,6 +83,12 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 		}
 	}
 	return s
+}
+
+// brief is a job's status as an entry of a list, which could not hold the skipped URLs of every job.
+func (js *Jobs) brief(ctx context.Context, job ledger.Job) Status {
+	job.Head.SkippedURLs, job.Head.KeepFailures = nil, nil
+	return js.status(ctx, job)
 }
 
 // Status returns where a job stands.

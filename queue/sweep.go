@@ -42,7 +42,7 @@ func (e *Engine) sweep(lastWorked bool) error {
 	if err != nil {
 		return err
 	}
-	return e.recoverWork(ctx)
+	return errors.Join(e.runner.retryDue(ctx), e.recoverWork(ctx))
 }
 
 // recoverWork makes sure that every active job and due monitor has a living

@@ -71,6 +71,8 @@ type Context struct {
 	keeper   *login.Keeper
 	// userAgent starts as the identity's.
 	userAgent atomic.Pointer[string]
+	// forbids is the Forbids of the page that a job is rendering.
+	forbids atomic.Pointer[func(url string, topFrame bool) bool]
 	// flushLogin is nil unless there is an OnLogin.
 	flushLogin func(context.Context)
 	// undo holds what Close must do, in reverse order.

@@ -47,17 +47,23 @@ func (l *rowLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 
 func runJob(t testing.TB, pool *render.Pool, spec crawl.Spec, limits crawl.Limits) []crawl.Row {
 	t.Helper()
+	rows, _ := runJobAs(t, pool, identity.Identity{}, spec, limits)
+	return rows
+}
+
+func runJobAs(t testing.TB, pool *render.Pool, id identity.Identity, spec crawl.Spec, limits crawl.Limits) ([]crawl.Row, crawl.Stop) {
+	t.Helper()
 	plan, err := crawl.Compile(spec, limits)
 	require.NoError(t, err)
-	env := crawl.Env{Env: load.Env{Route: rendertest.Route(t), Shared: load.NewShared(load.SharedConfig{})}}
+	env := crawl.Env{Env: load.Env{Route: rendertest.Route(t), Identity: id, Shared: load.NewShared(load.SharedConfig{})}}
 	defer env.Shared.Close()
-	job := pool.ForJob(env.Route, identity.Identity{})
+	job := pool.ForJob(env.Route, id)
 	defer job.Close()
 	env.Renderer = job
 	var log rowLog
-	_, err = crawl.Run(t.Context(), plan, env, &log)
+	stop, err := crawl.Run(t.Context(), plan, env, &log)
 	require.NoError(t, err)
-	return log.rows
+	return log.rows, stop
 }
 
 func asText(kind, renderMode string, urls ...string) crawl.Spec {
@@ -200,6 +206,39 @@ func TestRetryAfterIsHeededInTheBrowser(t *testing.T) {
 	}))
 	defer site.Close()
 	assert.Equal(t, "Fine", runJob(t, shared, asText(crawl.KindBatch, "always", site.URL), crawl.Limits{})[0].Text)
+}
+
+func TestTheBrowserOfACrawlWithALoginOpensNothingThatMayAct(t *testing.T) {
+	t.Parallel()
+	site := rendertest.Serve(t, map[string]string{
+		"/":         `<a href="/hop">a</a> <a href="/scripted">b</a> <iframe src="/files/1/delete"></iframe>`,
+		"/scripted": `<p>Stays<script>onload = () => location = '/files/2/delete'</script>`,
+	})
+	site.HandleFunc("/hop", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/files/3/delete", http.StatusFound) })
+	site.HandleFunc("/files/", func(_ http.ResponseWriter, r *http.Request) { t.Error("requested", r.URL) })
+	id := identity.Identity{Login: identity.Login{Cookies: []identity.Cookie{{Name: "session", Value: "1", Domain: "127.0.0.1"}}}}
+	rows, _ := runJobAs(t, shared, id, asText(crawl.KindCrawl, "always", site.URL), crawl.Limits{})
+	require.Len(t, rows, 2)
+	assert.Equal(t, "Stays", rows[1].Text)
+}
+
+func TestAnOutageBetweenAPageAndItsDataSpoilsNoRow(t *testing.T) {
+	t.Parallel()
+	var down atomic.Bool
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/data" || down.Load():
+			down.Store(true)
+			w.WriteHeader(http.StatusBadGateway)
+		case r.URL.Path == "/app":
+			fmt.Fprint(w, `<p id=out>Loading<script>fetch('/data').then(reply => out.textContent = reply.ok ? 'Lamp' : 'No products')</script>`)
+		default:
+			fmt.Fprint(w, `<a href="/app">App</a>`)
+		}
+	}))
+	defer site.Close()
+	rows, stop := runJobAs(t, shared, identity.Identity{}, asText(crawl.KindCrawl, "always", site.URL), crawl.Limits{})
+	assert.Equal(t, []any{crawl.StopNetwork, 1}, []any{stop, len(rows)})
 }
 
 func TestEncodingsReadTheSameByHTTPAndInTheBrowser(t *testing.T) {

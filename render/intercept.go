@@ -17,7 +17,7 @@ import (
 // page's error handlers, which often swap the real address for a placeholder.
 const clearPixel = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 
-// intercept pauses only those requests of t that get the identity's headers or are blocked.
+// intercept pauses only those requests of t that get the identity's headers, are blocked, or may be forbidden.
 func (c *Context) intercept(t *chrome.Target) {
 	var patterns []*fetch.RequestPattern
 	for _, header := range c.opts.Identity.Headers {
@@ -29,11 +29,17 @@ func (c *Context) intercept(t *chrome.Target) {
 	for _, kind := range blocked {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
 	}
+	if c.use != forAgent && len(c.opts.Identity.Hosts()) > 0 {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
+	}
 	if patterns == nil {
 		return
 	}
 	chrome.On(t, fetch.RequestPaused, func(ev fetch.EventRequestPaused) {
 		switch {
+		case c.isForbidden(t, ev):
+			// An aborted navigation leaves the page as it is, where any other failure shows an error page.
+			chrome.Send(t, fetch.FailRequest, fetch.FailRequestParams{RequestID: ev.RequestID, ErrorReason: network.ErrorReasonAborted})
 		case !slices.Contains(blocked, ev.ResourceType):
 			// Chromium pauses each hop of a redirect and carries none of these headers over.
 			chrome.Send(t, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: ev.RequestID, Headers: withHeaders(ev.Request, c.opts.Identity.Headers)})
@@ -47,6 +53,12 @@ func (c *Context) intercept(t *chrome.Target) {
 		}
 	})
 	chrome.Send(t, fetch.Enable, fetch.EnableParams{Patterns: patterns})
+}
+
+func (c *Context) isForbidden(t *chrome.Target, ev fetch.EventRequestPaused) bool {
+	forbids := c.forbids.Load()
+	topFrame := t.Info.Type == "page" && string(ev.FrameID) == string(t.Info.TargetID)
+	return ev.ResourceType == network.ResourceTypeDocument && forbids != nil && *forbids != nil && (*forbids)(ev.Request.URL, topFrame)
 }
 
 // withHeaders returns the request's headers with those meant for its host, or nil if none is.

@@ -82,7 +82,10 @@ func (jt *jobTab) render(ctx context.Context, request load.RenderRequest) (load.
 			abort(load.RenderedTooLarge(request.MaxBytes))
 		}
 	})()
+	jt.context.forbids.Store(&request.Forbids)
+	endWatch := watchData(jt.tab.Target, request.URL)
 	rendered, err := jt.load(ctx, request)
+	rendered.DataFailed = endWatch()
 	return rendered, cmp.Or(context.Cause(ctx), err)
 }
 

@@ -18,13 +18,14 @@ type walkArgs struct {
 	scopeArgs
 	Keep        []string `json:"keep" doc:"RE2 on path and query: which visited pages become rows"`
 	IgnoreQuery bool     `json:"ignore_query" help:"URLs that differ only in their query are one page"`
+	unsafeArgs
 	paceArgs
 }
 
 func (a walkArgs) spec() crawl.Spec {
 	spec := a.scopeArgs.spec(crawl.KindCrawl, a.URL)
 	spec.Page, spec.Limit, spec.Depth, spec.Keep, spec.IgnoreQuery = a.options(), a.Limit, a.Depth, a.Keep, a.IgnoreQuery
-	spec.Concurrency, spec.DelayMS = a.Concurrency, a.DelayMS
+	spec.Concurrency, spec.DelayMS, spec.FollowUnsafe = a.Concurrency, a.DelayMS, a.FollowUnsafe
 	return spec
 }
 
@@ -69,6 +70,7 @@ func (c *Catalog) collect(ctx context.Context, call *tool.Call, spec crawl.Spec,
 		return tool.Result{}, err
 	}
 	text := "Started " + spec.Kind + " job " + status.Job + `. Follow it with site {action: "status", job, wait: 50}; add offset and limit for rows.`
+	text += loginNote(status.Login, spec.FollowUnsafe)
 	if call.Session.Space() == "" {
 		text += " It is private to this session and ends with it."
 	}
@@ -86,7 +88,12 @@ func (c *Catalog) submit(ctx context.Context, call *tool.Call, spec crawl.Spec, 
 		return status, err
 	}
 	err = call.Session.Stay(ctx, func(agent queue.Agent) error {
+		login, err := c.Queue.CarriesLogin(ctx, agent, spec)
+		if err != nil {
+			return err
+		}
 		status, err = c.Queue.Jobs.Submit(ctx, agent, spec, detach)
+		status.Login = login
 		return err
 	})
 	return status, err

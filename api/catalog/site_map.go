@@ -22,11 +22,32 @@ type mapArgs struct {
 	Query string `json:"query" help:"words by which to rank the URLs"`
 	Limit int    `json:"limit" min:"1" help:"URLs in one reply; 200 unless set"`
 	scopeArgs
+	unsafeArgs
 	Cursor string `json:"cursor" help:"instead of the rest: the last reply's cursor, good for five minutes"`
 }
 
+type mapReply struct {
+	Links   []crawl.Link `json:"links"`
+	Total   int          `json:"total"`
+	Limited bool         `json:"limited"`
+	Cursor  *string      `json:"cursor"`
+
+	Note        string              `json:"note,omitempty"`
+	Login       bool                `json:"login,omitempty"`
+	Skipped     map[string]int      `json:"skipped,omitempty"`
+	SkippedURLs map[string][]string `json:"skipped_urls,omitempty"`
+}
+
 func (c *Catalog) mapSite(ctx context.Context, call *tool.Call, args mapArgs) (tool.Result, error) {
-	site, offset, err := c.findMap(ctx, call, args)
+	var site *session.Map
+	var offset int
+	var head crawl.Head // only a map's first reply tells how its discovery went
+	var err error
+	if args.Cursor != "" {
+		site, offset, err = continueMap(call, args)
+	} else {
+		site, head, err = c.makeMap(ctx, call, args)
+	}
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -42,7 +63,11 @@ func (c *Catalog) mapSite(ctx context.Context, call *tool.Call, args mapArgs) (t
 
 	text := fmt.Sprintf("%d of %d URLs.", len(links), len(site.Links))
 	if site.Limited {
-		text += " Discovery stopped at a cap, so the site has more."
+		text += " Discovery stopped at a cap or could not read everything, so the site may have more."
+	}
+	text += loginNote(head.Login, args.FollowUnsafe) + skippedNote(head.Skipped, head.SkippedURLs, nil)
+	if head.Note != "" {
+		text += "\n" + tool.Untrusted(head.Note)
 	}
 	text += "\n" + tool.Untrusted(strings.TrimSpace(lines.String()))
 	var cursor *string
@@ -50,36 +75,40 @@ func (c *Catalog) mapSite(ctx context.Context, call *tool.Call, args mapArgs) (t
 		cursor = new(site.Cursor(next))
 		text += fmt.Sprintf("\nThere is more: map again with only cursor %q, within five minutes.", *cursor)
 	}
-	return tool.Result{Text: text, Data: map[string]any{"links": links, "total": len(site.Links), "limited": site.Limited, "cursor": cursor}}, nil
+	return tool.Result{Text: text, Data: mapReply{
+		Links: links, Total: len(site.Links), Limited: site.Limited, Cursor: cursor,
+		Note: head.Note, Login: head.Login, Skipped: head.Skipped, SkippedURLs: head.SkippedURLs,
+	}}, nil
 }
 
-// findMap returns the map that a cursor continues, or else makes a new one.
-func (c *Catalog) findMap(ctx context.Context, call *tool.Call, args mapArgs) (site *session.Map, offset int, err error) {
-	if args.Cursor != "" {
-		site, offset, found := call.Session.ContinueMap(args.Cursor)
-		if !found || args.Query != "" && args.Query != site.Query || args.URL != "" && args.URL != site.URL {
-			return nil, 0, errcode.Errorf(errcode.CursorExpired, "A cursor works for five minutes, for the same agent, space and query, until that agent maps again. Call map with the url to start over.")
-		}
-		return site, offset, nil
+func continueMap(call *tool.Call, args mapArgs) (site *session.Map, offset int, err error) {
+	site, offset, found := call.Session.ContinueMap(args.Cursor)
+	if !found || args.Query != "" && args.Query != site.Query || args.URL != "" && args.URL != site.URL {
+		return nil, 0, errcode.Errorf(errcode.CursorExpired, "A cursor works for five minutes, for the same agent, space and query, until that agent maps again. Call map with the url to start over.")
 	}
+	return site, offset, nil
+}
+
+func (c *Catalog) makeMap(ctx context.Context, call *tool.Call, args mapArgs) (*session.Map, crawl.Head, error) {
 	if args.URL == "" {
-		return nil, 0, tool.Invalid("url", "is required, unless cursor continues a map")
+		return nil, crawl.Head{}, tool.Invalid("url", "is required, unless cursor continues a map")
 	}
 	spec := args.spec(crawl.KindMap, args.URL)
+	spec.FollowUnsafe = args.FollowUnsafe
 	if err := c.prepare(ctx, call, spec); err != nil {
-		return nil, 0, err
+		return nil, crawl.Head{}, err
 	}
 	agent := call.Session.Agent(ctx)
-	links, limited, err := c.Queue.Calls.Map(ctx, agent, spec)
+	found, err := c.Queue.Calls.Map(ctx, agent, spec)
 	if err != nil {
-		return nil, 0, err
+		return nil, crawl.Head{}, err
 	}
-	site = &session.Map{
+	site := &session.Map{
 		URL: args.URL, Query: args.Query, Space: agent.Space, PageSize: cmp.Or(args.Limit, defaultMapReply),
-		Links: crawl.RankLinks(links, args.Query), Limited: limited,
+		Links: crawl.RankLinks(found.Links, args.Query), Limited: found.Limited,
 	}
 	call.Session.KeepMap(site)
-	return site, 0, nil
+	return site, found.Head, nil
 }
 
 type searchArgs struct {

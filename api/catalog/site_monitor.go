@@ -25,13 +25,18 @@ func (c *Catalog) monitor(ctx context.Context, call *tool.Call, args monitorArgs
 	if err := c.prepare(ctx, call, spec); err != nil {
 		return tool.Result{}, err
 	}
-	var status queue.MonitorStatus
+	var receipt struct {
+		queue.MonitorStatus
+		Login bool `json:"login,omitempty"`
+	}
 	err := call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
-		status, err = c.Queue.Monitors.Create(ctx, agent, spec, args.Every)
+		if receipt.Login, err = c.Queue.CarriesLogin(ctx, agent, spec); err == nil {
+			receipt.MonitorStatus, err = c.Queue.Monitors.Create(ctx, agent, spec, args.Every)
+		}
 		return err
 	})
-	return tool.Textf(status, `Monitor %s checks now, for a baseline, and then every %d seconds. Read its changes with site {action: "monitors", monitor}; end it with cancel.%s`,
-		status.Monitor, args.Every, strings.TrimSuffix(" "+status.Note, " ")), err
+	return tool.Textf(receipt, `Monitor %s checks now, for a baseline, and then every %d seconds. Read its changes with site {action: "monitors", monitor}; end it with cancel.%s%s`,
+		receipt.Monitor, args.Every, loginNote(receipt.Login, spec.FollowUnsafe), strings.TrimSuffix(" "+receipt.Note, " ")), err
 }
 
 type monitorsArgs struct {

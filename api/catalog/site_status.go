@@ -113,6 +113,10 @@ func describeStatus(s queue.Status) string {
 	text := describeState(s) + fmt.Sprintf("\n%d pages visited, %d pending; %d rows (%d complete, %d failed), %d bytes retained from offset %d.",
 		s.Visited, s.Pending, s.RowCount, s.Complete, s.Failed, s.Bytes, s.FirstOffset)
 	text += tool.Counts("Skipped URLs", s.Skipped) + tool.Counts("Rows with each field", s.Filled) + refusedNote(s.Refused) + learntNote(s.Learnt)
+	text += skippedNote(s.Skipped, s.SkippedURLs, s.KeepFailures)
+	if !s.RetryAt.IsZero() {
+		text += "\nretry_at: " + s.RetryAt.Format(time.RFC3339) + "."
+	}
 	if s.Artifact != nil {
 		text += "\nAll retained rows: " + s.Artifact.URI
 	}

@@ -23,6 +23,9 @@ func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, of
 	if job.Space != "" {
 		cmd.PrintErrf("Job %s, saved in the space %q.\n", job.Job, job.Space)
 	}
+	if job.Login {
+		cmd.PrintErrln("The crawl carries a login for this site.")
+	}
 	started, visitedBefore, written := time.Now(), job.Visited, 0
 	bar := newProgressBar(cmd.ErrOrStderr(), out)
 	var err error
@@ -74,6 +77,9 @@ func explainStop(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFil
 	} else if job.State == "failed" {
 		advice = ""
 	}
+	if !job.RetryAt.IsZero() {
+		advice = "The site can be asked again at " + job.RetryAt.Local().Format(time.DateTime) + ". " + advice
+	}
 	return exitError{status, errors.New(strings.TrimSpace(fmt.Sprintf("%s\n%d rows were written. %s", printableLines(cause.Error()), written, advice)))}
 }
 
@@ -115,8 +121,28 @@ func summary(job *swarmtab.Status, written int, took time.Duration) string {
 	if len(job.Refused) > 0 {
 		text += "\nRefused for lack of a grant in local_origins: " + printable(strings.Join(job.Refused, ", "))
 	}
-	if job.Note != "" {
-		text += "\n" + printable(job.Note)
+	return text + keepFailures(job) + unsafeLinks(job.Skipped, job.SkippedURLs) + line(job.Note)
+}
+
+// line puts text, if there is any, on a new line.
+func line(text string) string { return strings.TrimSuffix("\n"+printable(text), "\n") }
+
+func keepFailures(job *swarmtab.Status) (text string) {
+	if len(job.KeepFailures) > 0 {
+		text = fmt.Sprintf("\n%d pages that --keep leaves out failed, so the pages that they link to may be missing:", job.Skipped["keep_failed"])
+	}
+	for _, failure := range job.KeepFailures {
+		text += line("  " + failure.URL + ": " + failure.Error.Message)
+	}
+	return text
+}
+
+func unsafeLinks(skipped map[string]int, urls map[string][]string) (text string) {
+	if skipped["unsafe"] > 0 {
+		text = fmt.Sprintf("\n%d links may act on the site under its login, and were not followed (--follow-unsafe follows them):", skipped["unsafe"])
+	}
+	for _, url := range urls["unsafe"] {
+		text += line("  " + url)
 	}
 	return text
 }

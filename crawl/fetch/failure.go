@@ -20,6 +20,8 @@ type Error struct {
 	Cause error
 	// Connection is true when the fault may lie with the network or the whole site.
 	Connection bool
+	// LongRest is true when the site has asked for a pause that is too long to wait for.
+	LongRest bool
 }
 
 func (e *Error) Error() string { return e.Cause.Error() }

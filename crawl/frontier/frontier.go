@@ -9,8 +9,6 @@ const (
 	// spareEntries is how many URLs are queued beyond twice the pages left to visit, to replace those that turn out to
 	// be duplicates or forbidden.
 	spareEntries = 1000
-	// maxSkipped bounds the skipped URLs that are remembered so that each is counted once: about 4 MB.
-	maxSkipped = 200_000
 )
 
 // Key stands for a page's identity.
@@ -43,6 +41,7 @@ type Frontier struct {
 	deferred          []Entry
 	states            map[Key]State
 	counts            [stateCount]int
+	listed            map[string][]Entry // the first skipped URLs, by reason
 	families          map[Key]int
 	preamble          []byte
 	journal           []byte
@@ -50,7 +49,7 @@ type Frontier struct {
 
 // New makes an empty frontier for a crawl of limit pages.
 func New(limit, maxDepth int) *Frontier {
-	return &Frontier{limit: limit, maxDepth: maxDepth, states: map[Key]State{}, families: map[Key]int{}}
+	return &Frontier{limit: limit, maxDepth: maxDepth, states: map[Key]State{}, listed: map[string][]Entry{}, families: map[Key]int{}}
 }
 
 // Position is the number of the next entry to commit.
@@ -70,19 +69,6 @@ func (f *Frontier) waiting() int { return f.counts[queued] + f.counts[deferred] 
 // Seen reports whether the page has been committed, under any URL.
 func (f *Frontier) Seen(key Key) bool { return f.states[key].seen() }
 
-// Skipped counts the URLs that gave no row, by reason.
-func (f *Frontier) Skipped() map[string]int {
-	counts := f.counts
-	counts[OverLimit] += f.waiting() - f.Pending()
-	skipped := map[string]int{}
-	for state, count := range counts {
-		if reason := State(state).Reason(); reason != "" && count > 0 {
-			skipped[reason] = count
-		}
-	}
-	return skipped
-}
-
 // Add appends an entry unconditionally.
 func (f *Frontier) Add(entry Entry) { f.do(record{op: opQueue, entry: entry}) }
 
@@ -97,23 +83,17 @@ func (f *Frontier) Offer(link *Link, depth int, from string) {
 	capacity := 2*(f.limit-f.visited) + spareEntries
 	switch {
 	case link.Skip != Unknown:
-		f.skip(link.Key, link.Skip)
+		f.skip(link, link.Skip)
 	case depth > f.maxDepth:
-		f.skip(link.Key, TooDeep)
+		f.skip(link, TooDeep)
 	case len(f.queue) >= capacity:
-		f.skip(link.Key, OverLimit)
+		f.skip(link, OverLimit)
 	case !f.looksEndless(link.URL, from):
 		f.Add(entry)
 	case len(f.deferred) >= capacity:
-		f.skip(link.Key, OverLimit)
+		f.skip(link, OverLimit)
 	case state != deferred:
 		f.do(record{op: opDefer, entry: entry})
-	}
-}
-
-func (f *Frontier) skip(key Key, why State) {
-	if f.states[key] == Unknown && len(f.states)-f.position-f.waiting() < maxSkipped {
-		f.Mark(key, why)
 	}
 }
 
@@ -159,8 +139,12 @@ func (f *Frontier) apply(r record) {
 		f.deferred = nil
 	case opMark:
 		f.set(r.entry.Key, r.state)
+	case opList:
+		f.set(r.entry.Key, r.state)
+		f.list(r.entry, r.state)
 	case opCommit:
 		f.set(f.queue[0].Key, r.state)
+		f.list(f.queue[0], r.state)
 		f.queue[0] = Entry{}
 		f.queue = f.queue[1:]
 		f.position++
@@ -179,7 +163,9 @@ func (f *Frontier) enqueue(entry Entry) {
 }
 
 func (f *Frontier) set(key Key, state State) {
-	f.counts[f.states[key]]--
+	before := f.states[key]
+	f.unlist(key, before)
+	f.counts[before]--
 	f.counts[state]++
 	f.states[key] = state
 }

@@ -23,7 +23,7 @@ func TestReplayRebuildsTheSameFrontier(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"offer": func(t *rapid.T) {
 				link := linkTo(url.Draw(t, "url"))
-				link.Skip = rapid.SampledFrom([]State{Unknown, Unknown, Unknown, OutOfScope}).Draw(t, "skip")
+				link.Skip = rapid.SampledFrom([]State{Unknown, Unknown, Unknown, Unknown, OutOfScope, Unsafe, UnsafeLink}).Draw(t, "skip")
 				live.Offer(link, rapid.IntRange(0, 4).Draw(t, "depth"), url.Draw(t, "from"))
 			},
 			"commit": func(t *rapid.T) {
@@ -35,6 +35,9 @@ func TestReplayRebuildsTheSameFrontier(t *testing.T) {
 			"checkpoint": func(t *rapid.T) {
 				require.NoError(t, replayed.Replay(live.TakeSegment()))
 				require.Equal(t, live, replayed)
+				for reason, urls := range live.SkippedURLs() {
+					require.LessOrEqual(t, len(urls), min(MaxListed, live.Skipped()[reason]), reason)
+				}
 			},
 		})
 	})
@@ -56,6 +59,7 @@ func TestAPageTooDeepIsAdmittedWhenFoundHigherUp(t *testing.T) {
 	assert.Equal(t, map[string]int{"depth": 1}, f.Skipped())
 	f.Offer(linkTo("http://h/a"), 2, "http://h/")
 	assert.Empty(t, f.Skipped())
+	assert.Empty(t, f.SkippedURLs())
 	assert.Len(t, f.Ahead(), 1)
 }
 

@@ -18,6 +18,7 @@ const (
 	opMark                   // key, state
 	opCommit                 // state
 	opPreamble               // data
+	opList                   // key, state, URL
 )
 
 // record is one change. Numbers are uvarints, and text follows its length.
@@ -56,6 +57,9 @@ func (r record) appendTo(out []byte) []byte {
 		out = append(binary.AppendUvarint(out, uint64(len(r.entry.URL))), r.entry.URL...)
 	case opMark:
 		out = append(binary.AppendUvarint(out, uint64(r.entry.Key)), byte(r.state))
+	case opList:
+		out = append(binary.AppendUvarint(out, uint64(r.entry.Key)), byte(r.state))
+		out = append(binary.AppendUvarint(out, uint64(len(r.entry.URL))), r.entry.URL...)
 	case opCommit:
 		out = append(out, byte(r.state))
 	case opPreamble:
@@ -76,6 +80,8 @@ func (d *decoder) record() record {
 		r.entry = Entry{Key: Key(d.number()), Depth: int(d.number()), URL: d.text()}
 	case opMark:
 		r.entry.Key, r.state = Key(d.number()), State(d.number())
+	case opList:
+		r.entry.Key, r.state, r.entry.URL = Key(d.number()), State(d.number()), d.text()
 	case opCommit:
 		r.state = State(d.number())
 	case opPreamble:

@@ -19,6 +19,8 @@ const (
 	OverLimit
 	LogsOut
 	RedirectsAway // to a URL that the crawl may not visit
+	Unsafe        // it may act on the site
+	UnsafeLink    // the link may act, but a plain one to the same URL is followed
 	stateCount
 )
 
@@ -27,6 +29,7 @@ func (s State) Reason() string {
 	return [stateCount]string{
 		Unkept: "keep", UnkeptFailed: "keep_failed", Duplicate: "duplicate", OutOfScope: "scope", Filtered: "filter",
 		Forbidden: "robots", TooDeep: "depth", OverLimit: "limit", LogsOut: "logout", RedirectsAway: "redirect",
+		Unsafe: "unsafe", UnsafeLink: "unsafe",
 	}[s]
 }
 
@@ -36,4 +39,6 @@ func (s State) charged() bool { return s == Visited || s == Unkept || s == Unkep
 func (s State) seen() bool { return s.charged() || s == Duplicate }
 
 // open reports whether a later link to the same page may still change this state.
-func (s State) open() bool { return s == Unknown || s == deferred || s == TooDeep || s == OverLimit }
+func (s State) open() bool {
+	return s == Unknown || s == deferred || s == TooDeep || s == OverLimit || s == UnsafeLink
+}

@@ -4,6 +4,7 @@ package identity
 
 import (
 	"encoding/json"
+	"net/url"
 	"strings"
 )
 
@@ -17,6 +18,25 @@ type Identity struct {
 	// Extensions are folders that hold unpacked Chromium extensions.
 	Extensions []string `json:"extensions,omitempty"`
 	UserAgent  string   `json:"user_agent,omitempty"`
+}
+
+// Hosts lists the hosts and domains that the identity has a login or a header for. It may repeat one.
+func (id Identity) Hosts() []string {
+	var hosts []string
+	for _, cookie := range id.Login.Cookies {
+		hosts = append(hosts, strings.TrimPrefix(cookie.Domain, "."))
+	}
+	for origin := range id.Login.Storage {
+		if u, err := url.Parse(origin); err == nil {
+			hosts = append(hosts, u.Hostname())
+		}
+	}
+	for _, header := range id.Headers {
+		for _, host := range header.Hosts {
+			hosts = append(hosts, strings.TrimPrefix(host, "*."))
+		}
+	}
+	return hosts
 }
 
 // Login is the browser state that keeps a visitor signed in.

@@ -23,11 +23,11 @@ func (l *Loader) browse(ctx context.Context, c *Content, r Request) error {
 	}
 	result, err := l.renderThroughCrashes(ctx, c.URL, r.Address)
 	if pause, worthIt := l.retryAfter(result.reply(), nil); worthIt && len(l.options.Actions) == 0 {
-		if err = pace.Sleep(ctx, pause); err == nil {
+		if err = cmp.Or(pace.Sleep(ctx, pause), r.beforeRetry(ctx, result.reply())); err == nil {
 			result, err = l.renderThroughCrashes(ctx, c.URL, r.Address)
 		}
 	}
-	if errcode.Of(err) == errcode.Network {
+	if errcode.Of(err) == errcode.Network && !fetch.Unreachable(err) {
 		return &fetch.Error{Cause: err, Connection: true} // it may be an outage
 	}
 	if err != nil {
@@ -46,7 +46,7 @@ func (l *Loader) browse(ctx context.Context, c *Content, r Request) error {
 		}
 	}
 	l.client.Jar.Import(result.Cookies)
-	*c = Content{Page: Page{URL: final, Response: result.reply(), Rendered: true, Screenshot: result.Screenshot}}
+	*c = Content{Page: Page{URL: final, Response: result.reply(), Rendered: true, Screenshot: result.Screenshot, DataFailed: result.DataFailed}}
 	c.Body = []byte(result.HTML)
 	return nil
 }
@@ -85,7 +85,7 @@ func (l *Loader) renderThroughCrashes(ctx context.Context, u scope.URL, address 
 func crashed(err error) bool { return errors.Is(err, ErrBrowserLost) || errors.Is(err, ErrTabCrashed) }
 
 func (l *Loader) render(ctx context.Context, u scope.URL, address string) (Rendered, error) {
-	release, err := l.awaitTurn(ctx, u)
+	release, err := l.awaitHost(ctx, u)
 	if err != nil {
 		return Rendered{}, err
 	}

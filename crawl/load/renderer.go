@@ -27,6 +27,8 @@ type RenderRequest struct {
 	MaxBytes int64
 	// Cookies are the job's cookies for URL.
 	Cookies []identity.Cookie
+	// Forbids, if set, names the documents that an identity with a login must not request, by a redirect, a script or a frame.
+	Forbids func(url string, topFrame bool) bool
 }
 
 // Action is a step that the browser takes before a page is read. Type is wait
@@ -51,6 +53,8 @@ type Rendered struct {
 	Screenshot  []byte
 	// Cookies are the browser's cookies for FinalURL.
 	Cookies []identity.Cookie
+	// DataFailed is as in Page.
+	DataFailed bool
 }
 
 // RenderedTooLarge is the failure of a page that passes maxBytes in the browser.

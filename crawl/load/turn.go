@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -16,7 +17,7 @@ const (
 	retryPause = 100 * time.Millisecond
 	// defaultRest is the pause after a 429 or 503 that does not say how long to wait.
 	defaultRest = 500 * time.Millisecond
-	// maxRest is the longest Retry-After that a job waits for. A longer one counts as the site being down.
+	// maxRest is the longest Retry-After that a job waits for. After a longer one, requests to the host fail unsent.
 	maxRest = 5 * time.Minute
 )
 
@@ -28,26 +29,45 @@ func (l *Loader) awaitTurn(ctx context.Context, u scope.URL) (release func(), er
 	if l.options.Awaited {
 		want.Patience = l.options.Timeout
 	}
-	return l.env.Shared.hosts.Acquire(ctx, u.Site(), want)
+	release, err = l.env.Shared.hosts.Acquire(ctx, u.Site(), want)
+	if _, closed := errors.AsType[*pace.ClosedError](err); closed {
+		return nil, &fetch.Error{Cause: err, Connection: true, LongRest: true}
+	}
+	return release, err
 }
+
+// ClosedUntil returns the end of a long pause that u's host has asked for, or zero.
+func (l *Loader) ClosedUntil(u scope.URL) time.Time { return l.env.Shared.hosts.ClosedUntil(u.Site()) }
+
+// EndClosure ends such a pause early, for every job.
+func (l *Loader) EndClosure(u scope.URL) { l.env.Shared.hosts.ReopenHost(u.Site()) }
 
 // restHost pauses requests to a host that asked for that. Call it before giving up the turn.
 func (l *Loader) restHost(u scope.URL, reply fetch.Response) {
-	if rest := restAskedBy(reply); rest > maxRest {
-		l.env.Shared.hosts.Rest(u.Site(), defaultRest)
+	if rest := RestAskedBy(reply); rest > maxRest {
+		l.env.Shared.hosts.CloseHost(u.Site(), rest)
 	} else if rest > 0 {
 		l.env.Shared.hosts.Rest(u.Site(), rest)
 	}
 }
 
-func restAskedBy(reply fetch.Response) time.Duration {
-	if reply.Status != http.StatusTooManyRequests && reply.Status != http.StatusServiceUnavailable {
+// RestAskedBy returns how long a reply asks its host to be left alone.
+func RestAskedBy(reply fetch.Response) time.Duration {
+	if !Strained(reply.Status) {
 		return 0
 	}
 	if asked, ok := reply.RetryAfter(); ok {
 		return asked
 	}
-	return defaultRest
+	if reply.Status == http.StatusTooManyRequests || reply.Status == http.StatusServiceUnavailable {
+		return defaultRest
+	}
+	return 0
+}
+
+// Strained reports whether a status may tell of the whole site's state, and not of one page's.
+func Strained(status int) bool {
+	return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 }
 
 // retryAfter tells whether a second try could go better. A timeout has used up the page's time.
@@ -55,12 +75,12 @@ func (l *Loader) retryAfter(reply fetch.Response, err error) (pause time.Duratio
 	if err != nil {
 		return retryPause, fetch.Unreachable(err) && errcode.Of(err) != errcode.Timeout
 	}
+	if rest := RestAskedBy(reply); rest > maxRest || l.options.Awaited && rest >= l.options.Timeout {
+		return 0, false
+	}
 	switch reply.Status {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		if l.options.Awaited {
-			return 0, restAskedBy(reply) < min(l.options.Timeout, maxRest)
-		}
-		return 0, restAskedBy(reply) <= maxRest // restHost has already set the wait
+		return 0, true // restHost has already set the wait
 	case http.StatusRequestTimeout, http.StatusInternalServerError, http.StatusBadGateway, http.StatusGatewayTimeout:
 		return retryPause, true
 	}

@@ -59,6 +59,7 @@ type host struct {
 	name             string
 	open, openUrgent int
 	waiting          []*waiter
+	closedUntil      time.Time
 	restUntil        time.Time
 	lastDelayed      time.Time
 	forgetAfter      time.Time
@@ -68,7 +69,8 @@ type host struct {
 
 type waiter struct {
 	Want
-	turn chan struct{}
+	turn    chan struct{}
+	refused chan error
 }
 
 // NewHosts takes nil peers when this is the only process.
@@ -84,7 +86,7 @@ func (hs *Hosts) Close() {
 
 // Acquire waits for a turn at the host. Turns go in order of arrival.
 func (hs *Hosts) Acquire(ctx context.Context, name string, want Want) (release func(), err error) {
-	w := &waiter{Want: want, turn: make(chan struct{})}
+	w := &waiter{Want: want, turn: make(chan struct{}), refused: make(chan error, 1)}
 	h, err := hs.enqueue(name, w)
 	if err != nil {
 		return nil, err
@@ -93,6 +95,8 @@ func (hs *Hosts) Acquire(ctx context.Context, name string, want Want) (release f
 	select {
 	case <-w.turn:
 		return release, nil
+	case err := <-w.refused:
+		return nil, err
 	case <-ctx.Done():
 		release()
 		return nil, ctx.Err()
@@ -116,6 +120,9 @@ func (hs *Hosts) enqueue(name string, w *waiter) (*host, error) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	h := hs.host(name)
+	if err := h.closure(); err != nil {
+		return nil, err
+	}
 	at := len(h.waiting)
 	if w.urgent() {
 		if rest := time.Until(h.restUntil); rest > w.Patience {
@@ -154,7 +161,7 @@ func (hs *Hosts) host(name string) *host {
 	if len(hs.hosts) >= sweepAbove {
 		now := time.Now()
 		for name, h := range hs.hosts {
-			if h.open == 0 && len(h.waiting) == 0 && h.share == nil && now.After(h.restUntil) && now.After(h.forgetAfter) {
+			if h.open == 0 && len(h.waiting) == 0 && h.share == nil && now.After(h.restUntil) && now.After(h.closedUntil) && now.After(h.forgetAfter) {
 				delete(hs.hosts, name)
 			}
 		}

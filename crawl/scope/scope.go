@@ -66,6 +66,15 @@ func Related(from, to URL) bool {
 	return domainOf(from) == domainOf(to)
 }
 
+// Hostname is the host without its port.
+func (u URL) Hostname() string { return withoutPort(u.Host) }
+
+// SharesDomain reports whether u lies under a host name, or in the same registered domain, on any port.
+func (u URL) SharesDomain(hostname string) bool {
+	own, other := strings.Trim(u.Hostname(), "[]"), strings.ToLower(strings.Trim(hostname, "[]"))
+	return strings.HasSuffix("."+own, "."+other) || domainOf(URL{Host: own}) == domainOf(URL{Host: other})
+}
+
 func withoutPort(host string) string {
 	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
 		return host[:colon]

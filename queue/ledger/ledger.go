@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
@@ -101,6 +102,10 @@ type Control struct {
 	AtAgentBound bool      `json:"at_agent_bound,omitempty"`
 	ChangedAt    time.Time `json:"changed_at"`
 
+	// RetryAt is when a job that its site paused goes on by itself, and RetryWait how long its last such wait was.
+	RetryAt   time.Time     `json:"retry_at,omitzero"`
+	RetryWait time.Duration `json:"retry_wait,omitempty"`
+
 	// Epoch numbers the job's runs. Once it is raised, the previous run can no longer write.
 	Epoch int64 `json:"epoch"`
 	// Server is the process that started or resumed the job; Runner runs it.
@@ -164,7 +169,14 @@ type Bounds struct{ Job, Agent int64 }
 type Filter struct {
 	Owner  string
 	States []State
-	Limit  int
+	// RetryBy chooses the jobs that go on by themselves at that time or before.
+	RetryBy time.Time
+	Limit   int
+}
+
+func (f Filter) admits(job Job) bool {
+	return (f.States == nil || slices.Contains(f.States, job.State)) &&
+		(f.RetryBy.IsZero() || !job.RetryAt.IsZero() && !job.RetryAt.After(f.RetryBy))
 }
 
 var (

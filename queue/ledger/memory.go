@@ -153,7 +153,7 @@ func (m *Memory) List(_ context.Context, filter Filter) ([]Job, error) {
 	for _, a := range accounts {
 		a.mu.Lock()
 		for _, r := range a.jobs {
-			if filter.States == nil || slices.Contains(filter.States, r.State) {
+			if filter.admits(r.Job) {
 				jobs = append(jobs, r.Job)
 			}
 		}

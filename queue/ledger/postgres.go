@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/swarmtab/swarmtab/crawl"
@@ -96,8 +97,9 @@ func (p *Postgres) Spec(ctx context.Context, id string) (spec crawl.Spec, err er
 func (p *Postgres) List(ctx context.Context, filter Filter) ([]Job, error) {
 	// Planned afresh each time, so that the planner drops the absent conditions and uses an index.
 	rows, _ := p.pool.Query(ctx, selectJob+`
-		WHERE ($1 = '' OR space = $1) AND ($2::text[] IS NULL OR state = ANY ($2))
-		ORDER BY created_at DESC, id LIMIT nullif($3::bigint, 0)`, pgx.QueryExecModeCacheDescribe, filter.Owner, filter.States, filter.Limit)
+		WHERE ($1 = '' OR space = $1) AND ($2::text[] IS NULL OR state = ANY ($2)) AND ($4::timestamptz IS NULL OR retry_at <= $4)
+		ORDER BY created_at DESC, id LIMIT nullif($3::bigint, 0)`,
+		pgx.QueryExecModeCacheDescribe, filter.Owner, filter.States, filter.Limit, zeronull.Timestamptz(filter.RetryBy))
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Job, error) {
 		job, err := p.scan(row)
 		if _, damaged := errors.AsType[*DamagedError](err); damaged {
@@ -138,8 +140,8 @@ func (p *Postgres) rewrite(ctx context.Context, id string, change func(pgx.Tx, *
 		if err != nil {
 			return err
 		}
-		_, err = tx.Exec(ctx, `UPDATE jobs SET state = $2, epoch = $3, bytes = $4, control = $5 WHERE id = $1 RETURNING pg_notify($6, $7)`,
-			id, job.State, job.Epoch, job.Bytes(), control, Channel, job.change().Payload())
+		_, err = tx.Exec(ctx, `UPDATE jobs SET state = $2, epoch = $3, bytes = $4, control = $5, retry_at = $6 WHERE id = $1 RETURNING pg_notify($7, $8)`,
+			id, job.State, job.Epoch, job.Bytes(), control, zeronull.Timestamptz(job.RetryAt), Channel, job.change().Payload())
 		return err
 	})
 	return job, err

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -57,11 +59,16 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 		return Outcome{}, err
 	}
 	if found.Stop == crawl.StopNetwork {
-		return Outcome{Snapshot: before, Note: "The site could not be reached at the last check."}, nil
+		return Outcome{Snapshot: before, Note: outageNote(found.Head)}, nil
 	}
 	rows, err := found.decode()
 	if err != nil {
 		return Outcome{}, err
+	}
+	guarded := found.Head.Login && !spec.FollowUnsafe
+	forgotten := 0
+	if guarded && !before.Guarded {
+		before, forgotten = before.onlyThoseIn(rows)
 	}
 	dropped := before.Unseen(rows)
 	if !sawWholeSite(found, rows) {
@@ -69,7 +76,14 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 			return Outcome{}, err
 		}
 	}
-	outcome := Outcome{Snapshot: Snapshot{Visits: replies.after}, Note: shortfall(found, rows)}
+	outcome := Outcome{Snapshot: Snapshot{Visits: replies.after, Guarded: guarded}, Note: shortfall(found, rows)}
+	if unsafe := found.Head.Skipped[frontier.Unsafe.Reason()]; unsafe > 0 {
+		outcome.Note += fmt.Sprintf(" The check carried a login and skipped %d links that may act on the site.", unsafe)
+	}
+	if forgotten > 0 {
+		outcome.Note += fmt.Sprintf(" %d pages that it no longer reaches may act on the site, and are no longer watched.", forgotten)
+	}
+	outcome.Note = strings.TrimSpace(outcome.Note)
 	outcome.Snapshot.Pages, outcome.Changes = Compare(before.Pages, rows, dropped, time.Now().UTC())
 	unseen := outcome.Snapshot.Unseen(rows)
 	if surplus := len(unseen) - spec.Limit - spareUnseen; surplus > 0 {
@@ -79,6 +93,23 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 		outcome.Note = fmt.Sprintf("%d pages that checks no longer reach within the limit are no longer watched. %s", surplus, outcome.Note)
 	}
 	return outcome, nil
+}
+
+func outageNote(head crawl.Head) string {
+	if head.RetryAt.IsZero() {
+		return "The site could not be reached at the last check."
+	}
+	return "The site has asked for no requests until " + head.RetryAt.Format(time.RFC3339) + "."
+}
+
+// onlyThoseIn forgets the pages that have no row. They may be links that act, which must not be asked for or reported as removed.
+func (s Snapshot) onlyThoseIn(rows []crawl.Row) (rest Snapshot, forgotten int) {
+	unseen := s.Unseen(rows)
+	s.Pages = maps.Clone(s.Pages)
+	for _, url := range unseen {
+		delete(s.Pages, url)
+	}
+	return s, len(unseen)
 }
 
 // sawWholeSite reports whether the check was complete, so that a page it did not reach is no longer linked. Any failed
@@ -117,6 +148,10 @@ func shortfall(found Collection, rows []crawl.Row) string {
 	failed := slices.DeleteFunc(slices.Clone(rows), func(row crawl.Row) bool { return row.Error == nil || Gone(row) })
 	if len(failed) > 0 {
 		return fmt.Sprintf("%d of %d pages could not be read at the last check, first %.200s: %s", len(failed), len(rows), failed[0].URL, failed[0].Error.Message)
+	}
+	if failures := found.Head.KeepFailures; len(failures) > 0 {
+		return fmt.Sprintf("%d pages that keep leaves out could not be read at the last check, so their links are missing, first %.200s: %s",
+			found.Head.Skipped[frontier.UnkeptFailed.Reason()], failures[0].URL, failures[0].Error.Message)
 	}
 	return found.Head.Note
 }

@@ -66,6 +66,8 @@ type Snapshot struct {
 	Pages map[string]Observation `json:"pages"`
 	// Visits lets the next check make its requests conditional.
 	Visits map[string][]byte `json:"visits"`
+	// Guarded says that Pages were found while links that may act were skipped.
+	Guarded bool `json:"guarded,omitempty"`
 }
 
 // Gone reports whether a row says that its page no longer exists. Any other

@@ -102,6 +102,22 @@ func TestAListingThatKeepsMovingDoesNotGrowTheSnapshot(t *testing.T) {
 	assert.Contains(t, outcome.Note, "no longer watched")
 }
 
+func TestPagesWatchedBeforeALoginAreNeitherAskedForNorRemoved(t *testing.T) {
+	before := Snapshot{Pages: map[string]Observation{"/": {}, "/files/1/delete": {}}}
+	for _, stop := range []crawl.Stop{crawl.StopExhausted, crawl.StopLimit} {
+		outcome, err := Check(t.Context(), crawl.Spec{Kind: crawl.KindCrawl, Limit: 5}, before, func(_ context.Context, spec crawl.Spec, _ load.ReplyStore) (Collection, error) {
+			require.Equal(t, crawl.KindCrawl, spec.Kind)
+			found := Collection{Stop: stop, Head: crawl.Head{Login: true, Skipped: map[string]int{"unsafe": 1}}}
+			found.Rows = append(found.Rows, []byte(`{"url": "/", "status": 200}`))
+			return found, nil
+		})
+		require.NoError(t, err)
+		assert.Empty(t, outcome.Changes)
+		assert.Len(t, outcome.Snapshot.Pages, 1)
+		assert.Contains(t, outcome.Note, "skipped 1 links that may act")
+	}
+}
+
 func TestTheHistoryIsBoundedFencedAndSealed(t *testing.T) {
 	ctx, pool := t.Context(), queuetest.Pool(t)
 	queuetest.Exec(t, pool, `INSERT INTO spaces (name) VALUES ('work')`)

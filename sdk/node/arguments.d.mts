@@ -100,6 +100,8 @@ export type SiteArgs = {
   exclude_selector?: string;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
+  /** With a login, also follow links that may act, such as delete */
+  follow_unsafe?: boolean;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
   /** URLs that differ only in their query are one page */
@@ -198,6 +200,8 @@ export type SiteArgs = {
   cursor?: string;
   /** RE2 on path and query: never visit these */
   exclude?: ReadonlyArray<string>;
+  /** With a login, also follow links that may act, such as delete */
+  follow_unsafe?: boolean;
   /** RE2 on path and query: visit only these */
   include?: ReadonlyArray<string>;
   /** URLs in one reply; 200 unless set */
@@ -237,6 +241,8 @@ export type SiteArgs = {
   exclude_selector?: string;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
+  /** With a login, also follow links that may act, such as delete */
+  follow_unsafe?: boolean;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
   /** URLs that differ only in their query are one page */

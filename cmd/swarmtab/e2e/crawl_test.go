@@ -152,6 +152,46 @@ func TestAnOutagePausesTheCrawlAndSpoilsNoRow(t *testing.T) {
 	requireEveryProduct(t, shop, agent.Rows(job, 0))
 }
 
+func TestWorkThatCarriesALoginSaysSoAndNamesWhatItLeftOut(t *testing.T) {
+	t.Parallel()
+	var acted atomic.Int64
+	site := rig.Site(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/":
+			http.SetCookie(w, &http.Cookie{Name: "session", Value: "1"})
+			fmt.Fprint(w, `<p><a href="/p/1">Lamp</a> <a href="/p/1/x">Delete</a> <a href="/list">More</a>`)
+		case "/p/1/x":
+			acted.Add(1)
+		case "/list":
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+	}))
+	agent := rig.Serve(t, "--allow-local").Agent().UseSpace("work")
+	require.NotContains(t, agent.Site("map", args{"url": site + "/p/1"}).Text(), "login")
+	agent.Call("open", args{"url": site})
+
+	receipts := map[string]rig.Reply{
+		"crawl":   agent.Site("crawl", args{"url": site, "keep": []string{"^/p/"}}),
+		"map":     agent.Site("map", args{"url": site}),
+		"monitor": agent.Site("monitor", args{"url": site, "limit": 10, "every": 60}),
+	}
+	for action, receipt := range receipts {
+		require.True(t, receipt.Data("login").Bool(), action)
+		require.Regexp(t, "carries a login.*follow_unsafe", receipt.Text())
+	}
+	status := agent.Wait(receipts["crawl"].Data("job").Str)
+	for _, reply := range []rig.Reply{status, receipts["map"]} {
+		require.JSONEq(t, fmt.Sprintf(`[1, [%q]]`, site+"/p/1/x"), reply.Data("[skipped.unsafe,skipped_urls.unsafe]").Raw)
+	}
+	require.JSONEq(t, fmt.Sprintf(`[[%q], 500]`, site+"/list"), status.Data("[skipped_urls.keep_failed,keep_failures.0.status]").Raw)
+	require.Contains(t, status.Text(), site+"/list: the site answered 500")
+	rig.Await(t, "the monitor has checked", func() bool { return agent.Site("monitors", nil).Data("monitors.0.checks").Int() > 0 })
+	require.Zero(t, acted.Load())
+
+	agent.Wait(agent.Site("crawl", args{"url": site, "follow_unsafe": true}).Data("job").Str)
+	require.EqualValues(t, 1, acted.Load())
+}
+
 func TestBadInputNamesTheArgumentBeforeAnyJobExists(t *testing.T) {
 	t.Parallel()
 	server := rig.Serve(t) // with the gate at ask: bad input must not wait for the owner

@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"syscall"
@@ -17,7 +18,7 @@ import (
 // chromium is on the command line of each of Chromium's processes.
 const chromium = "--headless"
 
-// siege keeps three crawls going while the processes under them are killed and replaced.
+// siege keeps three crawls going while the processes under them are killed and replaced, and their sites go down.
 type siege struct {
 	t       *testing.T
 	dice    dice
@@ -37,7 +38,9 @@ func TestRandomKillsChangeNoRow(t *testing.T) {
 		home, _ := rig.NewSharedHome(t)
 		s := newSiege(t, home, "--workers", "0")
 		s.workers = []*rig.Process{home.Worker("--workers", "2"), home.Worker("--workers", "2")}
-		s.endure(byLength(8, 100), map[string]func() bool{"server": s.killServer, "worker": s.killWorker, "browser": s.killBrowser, "tab": s.killTab})
+		s.endure(byLength(10, 125), map[string]func() bool{
+			"server": s.killServer, "worker": s.killWorker, "browser": s.killBrowser, "tab": s.killTab, "site": s.takeSiteDown,
+		})
 	})
 	t.Run("a server with its own Postgres", func(t *testing.T) {
 		t.Parallel()
@@ -77,14 +80,14 @@ func (s *siege) endure(count int, kills map[string]func() bool) {
 			return kills[victim]()
 		})
 	}
-	s.tend()
+	s.awaitProgress()
 	for _, job := range s.jobs {
 		job.slowTo(0)
 	}
 	for _, job := range s.jobs {
 		job.finish(s.agent)
 	}
-	s.t.Logf("%d kills; %d crawls gave the undisturbed rows", len(victims), s.finished+len(s.jobs))
+	s.t.Logf("%d faults; %d crawls gave the undisturbed rows", len(victims), s.finished+len(s.jobs))
 }
 
 // tend checks each job's new rows, resumes one that a restart paused, and replaces one that is done.
@@ -97,8 +100,10 @@ func (s *siege) tend() {
 			s.agent.Site("release", job.arg())
 			s.jobs[i] = job.start(s.agent, nil)
 			s.finished++
-		case state == "paused restart" && job.crawl["detach"] == nil:
+		case (state == "paused restart" || state == "paused network") && job.crawl["detach"] == nil:
 			s.agent.Site("resume", job.arg())
+		case state == "paused network":
+			require.NotEmpty(s.t, status.Data("retry_at").Str, "a detached job tries again by itself")
 		default:
 			require.Contains(s.t, []string{"queued", "running"}, state, status.Data("note").Str)
 		}
@@ -114,6 +119,18 @@ func (s *siege) awaitProgress() {
 			return s.jobs[i] != job || job.read > before
 		})
 	}
+}
+
+// takeSiteDown has one shop answer every request with a 5xx, until its crawl has stopped.
+func (s *siege) takeSiteDown() bool {
+	job := s.jobs[s.dice.IntN(len(s.jobs))]
+	if job.read == 0 {
+		return false // a start URL that has never worked is a failed row
+	}
+	job.failWith([]int{http.StatusBadGateway, http.StatusServiceUnavailable, 521}[s.dice.IntN(3)])
+	defer job.intercept.Store(nil)
+	require.Contains(s.t, []string{"paused network", "paused restart", "done exhausted"}, stateOf(s.agent.Wait(job.id)))
+	return true
 }
 
 func (s *siege) killServer() bool {

@@ -80,6 +80,13 @@ func (s *shop) slowTo(latency time.Duration) *shop {
 	return s
 }
 
+func (s *shop) failWith(status int) {
+	s.intercept.Store(new(func(w http.ResponseWriter, _ *http.Request) bool {
+		w.WriteHeader(status)
+		return true
+	}))
+}
+
 func (s *shop) start(agent *rig.Agent, options args) *job {
 	s.t.Helper()
 	crawl := maps.Clone(s.crawl)
