@@ -97,13 +97,13 @@ func fromJSON(list string) ([]identity.Cookie, error) {
 
 func fromNetscape(text string) ([]identity.Cookie, error) {
 	var cookies []identity.Cookie
-	for i, line := range strings.Split(text, "\n") {
-		line, httpOnly := strings.CutPrefix(strings.TrimRight(line, "\r"), "#HttpOnly_")
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		line, httpOnly := strings.CutPrefix(strings.TrimRight(line, "\t"), "#HttpOnly_")
 		if trimmed := strings.TrimSpace(line); trimmed == "" || trimmed[0] == '#' {
 			continue
 		}
 		fields := strings.SplitN(line, "\t", 7)
-		if len(fields) == 6 { // an editor has trimmed the tab before an empty value
+		if len(fields) == 6 { // the value is empty
 			fields = append(fields, "")
 		}
 		var expires expiry

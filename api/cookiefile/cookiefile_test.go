@@ -48,6 +48,17 @@ func TestEveryWayOfSavingGivesTheSameCookies(t *testing.T) {
 	}
 }
 
+func TestLineEndsDoNotChangeACookiesTxt(t *testing.T) {
+	want, _, err := Read(strings.NewReader(netscape))
+	require.NoError(t, err)
+	require.NotEmpty(t, want)
+	for _, end := range []string{"\r", "\r\n", "\t\n"} {
+		got, _, err := Read(strings.NewReader(strings.NewReplacer("\r\n", end, "\n", end).Replace(netscape)))
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+}
+
 func TestExpiredCookiesAreCounted(t *testing.T) {
 	cookies, expired, err := Read(strings.NewReader(strings.Replace(ours, "4102444800", "1000000000", 1)))
 	require.NoError(t, err)

@@ -49,7 +49,7 @@ func (s spelling) of(text string) string {
 }
 
 func newRule(pattern string, allow bool) rule {
-	r := rule{allow: allow}
+	r := rule{allow: allow, spelling: asPath}
 	switch {
 	case allow && escapedAlphanumeric.MatchString(pattern):
 		r.spelling = asWritten

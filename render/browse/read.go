@@ -77,7 +77,8 @@ func (d *Driver) Origin() string {
 }
 
 func originOf(address string) string {
-	parsed, err := url.Parse(strings.TrimPrefix(address, "blob:"))
+	// net/url refuses a bare "%", which a browser's address may hold.
+	parsed, err := url.Parse(strings.ReplaceAll(strings.TrimPrefix(address, "blob:"), "%", "%25"))
 	if err != nil || parsed.Host == "" {
 		return "about:blank"
 	}
