@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -18,7 +19,7 @@ type savedExample struct {
 }
 
 // teach learns from the examples in a file. It writes a warning to warn for each value that is not on its page.
-func teach(reader *schema.Reader, path string, warn io.Writer) (*schema.Reader, error) {
+func teach(ctx context.Context, reader *schema.Reader, path string, warn io.Writer) (*schema.Reader, error) {
 	raw, err := readSavedJSON("--examples", path)
 	if raw == nil {
 		return reader, err
@@ -33,7 +34,7 @@ func teach(reader *schema.Reader, path string, warn io.Writer) (*schema.Reader, 
 			return nil, fmt.Errorf("examples[%d]: %w", i, err)
 		}
 	}
-	lesson, err := reader.Learn(examples)
+	lesson, err := reader.LearnContext(ctx, examples)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ func (f *extractFlags) run(cmd *cobra.Command, page string) error {
 	if err != nil {
 		return err
 	}
-	if reader, err = teach(reader, f.examples, cmd.ErrOrStderr()); err != nil {
+	if reader, err = teach(cmd.Context(), reader, f.examples, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
 	var body []byte
