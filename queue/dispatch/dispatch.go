@@ -1,6 +1,9 @@
 // Package dispatch hands work to processes through River. A River job is only
 // a ticket: an ID and an epoch. The work's record lives elsewhere, so a lost
 // ticket can be issued again and a stale one does nothing.
+//
+// Another application may use the same River tables, so every statement here
+// is limited to Swarmtab's own tickets and queues.
 package dispatch
 
 import (
@@ -22,8 +25,6 @@ const (
 	cooldown = time.Millisecond
 	// pollInterval matters only when a notification was lost.
 	pollInterval = 2 * time.Second
-	// keepFinished is how long River keeps the rows of finished tickets.
-	keepFinished = 10 * time.Minute
 	// connections is the size of River's own pool.
 	connections = 4
 
@@ -59,8 +60,12 @@ type Lane struct {
 type Dispatcher struct {
 	pool    *pgxpool.Pool
 	client  *river.Client[pgx.Tx]
+	log     *slog.Logger
 	lanes   map[string]*Lane // by queue
 	working sync.Map         // of River's job IDs
+
+	upkeep    sync.WaitGroup
+	endUpkeep context.CancelFunc
 }
 
 // New prepares the lanes for the process of that ID. Tickets may be issued at
@@ -70,7 +75,7 @@ func New(ctx context.Context, database *pgxpool.Pool, process string, logger *sl
 	if err != nil {
 		return nil, err
 	}
-	d := &Dispatcher{pool: pool, lanes: map[string]*Lane{}}
+	d := &Dispatcher{pool: pool, log: logger, lanes: map[string]*Lane{}, endUpkeep: func() {}}
 	queues := map[string]river.QueueConfig{}
 	for _, lane := range lanes {
 		if lane.queue = lane.Name; lane.Local {
@@ -86,7 +91,7 @@ func New(ctx context.Context, database *pgxpool.Pool, process string, logger *sl
 	d.client, err = river.NewClient(riverpgxv5.New(pool), &river.Config{
 		ID: process, Logger: slog.New(warningsOnly{logger.Handler()}), Queues: queues, Workers: workers,
 		FetchCooldown: cooldown, FetchPollInterval: pollInterval, JobTimeout: -1, MaxAttempts: 1,
-		CompletedJobRetentionPeriod: keepFinished, CancelledJobRetentionPeriod: keepFinished, DiscardedJobRetentionPeriod: keepFinished,
+		FetchOnlyKnownKinds: true, LeaderElectionDisabled: true,
 	})
 	if err != nil {
 		pool.Close()
@@ -123,14 +128,22 @@ func (d *Dispatcher) work(ctx context.Context, job *river.Job[Ticket]) error {
 
 // Start begins to work tickets.
 func (d *Dispatcher) Start(ctx context.Context) error {
-	return d.client.Start(context.WithoutCancel(ctx))
+	ctx = context.WithoutCancel(ctx)
+	life, end := context.WithCancel(ctx)
+	d.endUpkeep = end
+	d.upkeep.Go(func() { d.keepUp(life) })
+	return d.client.Start(ctx)
 }
 
 // Stop cancels the context of all work, and waits for it.
 func (d *Dispatcher) Stop(ctx context.Context) error { return d.client.StopAndCancel(ctx) }
 
-// Close frees the connections.
-func (d *Dispatcher) Close() { d.pool.Close() }
+// Close ends the upkeep and frees the connections.
+func (d *Dispatcher) Close() {
+	d.endUpkeep()
+	d.upkeep.Wait()
+	d.pool.Close()
+}
 
 // Issue puts a ticket in a lane, behind those of its rank.
 func (d *Dispatcher) Issue(ctx context.Context, lane *Lane, ticket Ticket, rank int) error {

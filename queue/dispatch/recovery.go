@@ -5,20 +5,21 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 )
 
-// River rescues a dead process's jobs after an hour, and replaces a dead leader
-// after twenty seconds. This file does both at once. River's API can neither
-// delete a running job nor remove a leader that does not answer, so those two
-// steps are SQL on its tables.
+// River would rescue a dead process's jobs after an hour. This file drops them
+// at once, in SQL, because River's API cannot delete a running job.
 
 const (
 	// pickupTime is far longer than River takes between fetching a ticket and starting its work.
 	pickupTime = 5 * time.Second
-	// batchSize is the most jobs that River lists or deletes in one call.
+	// batchSize is the most jobs that River lists in one call.
 	batchSize = 10_000
+	// keepQueue spares the queues of a process that is only frozen, since River expects to find them when it wakes.
+	keepQueue = 24 * time.Hour
 )
 
 // Standing is an unfinished ticket's place in its queue.
@@ -72,27 +73,29 @@ func (d *Dispatcher) dropUnworked(ctx context.Context) error {
 	}
 	_, err := d.pool.Exec(ctx, `
 		DELETE FROM river_job
-		WHERE state = 'running' AND attempted_by[1] = $1 AND attempted_at < now() - $2::interval AND id <> ALL ($3)`,
-		d.client.ID(), pickupTime, working)
+		WHERE kind = $1 AND state = 'running' AND attempted_by[1] = $2 AND attempted_at < now() - $3::interval AND id <> ALL ($4)`,
+		Ticket{}.Kind(), d.client.ID(), pickupTime, working)
 	return err
 }
 
 // ForgetDead cleans up after processes that have left the fleet. It removes the tickets that they were working, the
-// tickets that only they could work, and their River leadership.
+// tickets that only they could work, and in time their queues.
 func (d *Dispatcher) ForgetDead(ctx context.Context) error {
-	_, err := d.pool.Exec(ctx, `
-		WITH deposed AS (DELETE FROM river_leader WHERE leader_id NOT IN (SELECT id FROM processes))
-		DELETE FROM river_job WHERE state = 'running' AND attempted_by[1] NOT IN (SELECT id FROM processes)`)
-	if err != nil {
-		return err
-	}
-	// A local lane's queue is named after the lane and its process.
-	orphaned := river.NewJobDeleteManyParams().Kinds(Ticket{}.Kind()).States(rivertype.JobStateAvailable).First(batchSize).
-		Where(`queue LIKE '%-%' AND split_part(queue, '-', 2) NOT IN (SELECT id FROM processes)`)
-	for {
-		deleted, err := d.client.JobDeleteMany(ctx, orphaned)
-		if err != nil || len(deleted.Jobs) < batchSize {
-			return err
+	var local []string
+	for _, lane := range d.lanes {
+		if lane.Local {
+			local = append(local, lane.Name)
 		}
 	}
+	// A local lane's queue is named after the lane and its process.
+	var batch pgx.Batch
+	batch.Queue(`
+		DELETE FROM river_job WHERE kind = $1 AND (
+			state = 'running' AND attempted_by[1] NOT IN (SELECT id FROM processes) OR
+			state = 'available' AND queue LIKE '%-%' AND split_part(queue, '-', 2) NOT IN (SELECT id FROM processes))`, Ticket{}.Kind())
+	batch.Queue(`
+		DELETE FROM river_queue
+		WHERE split_part(name, '-', 1) = ANY ($1) AND name ~ '^[^-]+-[a-z2-7]{16}$' AND updated_at < now() - $2::interval
+			AND split_part(name, '-', 2) NOT IN (SELECT id FROM processes)`, local, keepQueue)
+	return d.pool.SendBatch(ctx, &batch).Close()
 }
