@@ -14,13 +14,20 @@ any_executable() {
 	return 1
 }
 
+# A snap cannot use the data folder. Ubuntu's chromium-browser is a script that runs one.
+unconfined() {
+	path=$(command -v "$1") || return 1
+	case $path in */snap/bin/*) return 1 ;; esac
+	! head -c 65536 "$path" | grep -q 'exec /snap/bin/'
+}
+
 installed() {
 	case $1 in
 	postgres) on_path initdb || any_executable /usr/lib/postgresql/*/bin/initdb /usr/pgsql-*/bin/initdb \
 		/opt/homebrew/opt/postgresql*/bin/initdb /usr/local/opt/postgresql*/bin/initdb \
 		/Applications/Postgres.app/Contents/Versions/*/bin/initdb ;;
 	headless-shell) on_path chromium-headless-shell || installed chromium ;;
-	chromium) on_path chromium || on_path chromium-browser || on_path google-chrome ||
+	chromium) unconfined chromium || unconfined chromium-browser || on_path google-chrome ||
 		any_executable /Applications/Chromium.app/Contents/MacOS/Chromium "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" ;;
 	pip) python3 -m pip --version >/dev/null 2>&1 ;;
 	python-venv) python3 -c 'import ensurepip' 2>/dev/null ;;

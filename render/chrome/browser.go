@@ -20,7 +20,8 @@ const startTimeout = 60 * time.Second
 type Options struct {
 	// ExecPath is a result of Find or FindFull.
 	ExecPath string
-	// ProfileDir holds a folder for each running browser. Those of dead processes are swept.
+	// ProfileDir holds a folder for each running browser. Those of dead processes are swept. A snap, which may be
+	// unable to reach it, gets a folder under ~/snap instead.
 	ProfileDir string
 	Headed     bool
 	// NoSandbox turns Chromium's sandbox off, as running as root does.
@@ -42,7 +43,7 @@ type Browser struct {
 
 // Launch starts a browser. ctx bounds the start only.
 func Launch(ctx context.Context, opts Options) (*Browser, error) {
-	profile, err := newProfile(opts.ProfileDir)
+	profile, err := newProfile(opts.profileParent())
 	if err != nil {
 		return nil, fmt.Errorf("make Chromium's profile folder: %w", err)
 	}

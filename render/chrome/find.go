@@ -3,6 +3,7 @@ package chrome
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -15,7 +16,7 @@ var ErrNotInstalled = errors.New("no Chromium was found")
 
 // Find returns the browser to run without a window: preferred if it is not
 // empty, else the headless shell, which needs half the memory, else a full
-// Chromium or Chrome.
+// Chromium or Chrome. A snap comes after all others.
 func Find(preferred string) (string, error) {
 	if preferred == "" {
 		return firstInstalled(slices.Concat(shellNames(), fullNames()))
@@ -55,10 +56,34 @@ func fullNames() []string {
 }
 
 func firstInstalled(names []string) (string, error) {
+	var snaps []string
 	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
+		for _, path := range everyOnPath(name) {
+			if !IsSnap(path) {
+				return path, nil
+			}
+			snaps = append(snaps, path)
 		}
 	}
+	if len(snaps) > 0 {
+		return snaps[0], nil
+	}
 	return "", fmt.Errorf("%w (looked for %s); install one, or give its path with --chromium", ErrNotInstalled, strings.Join(names, ", "))
+}
+
+// everyOnPath is exec.LookPath that goes on after the first match.
+func everyOnPath(name string) (found []string) {
+	paths := []string{name}
+	if !filepath.IsAbs(name) {
+		paths = nil
+		for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	for _, path := range paths {
+		if _, err := exec.LookPath(path); err == nil && filepath.IsAbs(path) {
+			found = append(found, path)
+		}
+	}
+	return found
 }

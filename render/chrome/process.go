@@ -82,6 +82,9 @@ func (p *process) startFailure() error {
 	if strings.Contains(output, "Missing X server") {
 		return fmt.Errorf("%s has no display to open a window on; start Swarmtab from a desktop, or turn the headed setting off", p.cmd.Path)
 	}
+	if IsSnap(p.cmd.Path) {
+		return fmt.Errorf("%s is a snap, and did not start (%s); %s. It printed: %s", p.cmd.Path, p.cmd.ProcessState, SnapRemedy, output)
+	}
 	if strings.Contains(strings.ToLower(output), "sandbox") {
 		return fmt.Errorf("%s could not start its sandbox; allow unprivileged user namespaces, install the chromium-sandbox package, "+
 			"or accept the risk with --no-sandbox. It printed: %s", p.cmd.Path, output)
