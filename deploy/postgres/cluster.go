@@ -4,37 +4,46 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
+	"log/slog"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/swarmtab/swarmtab/deploy/disk"
 )
 
 const (
-	role       = "swarmtab"
-	dataFolder = "data"
-	socketName = ".s.PGSQL.5432"
+	role         = "swarmtab"
+	mainDatabase = "postgres"
+	dataFolder   = "data"
 	// startTimeout leaves room for crash recovery on a slow disk.
 	startTimeout = 2 * time.Minute
-	// predecessorWait is how long an earlier server may take to finish stopping.
-	predecessorWait = 20 * time.Second
-	pollInterval    = 10 * time.Millisecond
-	restartDelay    = time.Second
+	// fullDiskTimeout replaces it on a full disk, where recovery can fail and begin again without end.
+	fullDiskTimeout = 3 * time.Second
+	// abortAfter is how long a server that never became ready may take to stop.
+	abortAfter   = 5 * time.Second
+	pollInterval = 10 * time.Millisecond
+	restartDelay = time.Second
 )
 
-// Options tune a cluster. The zero value is a durable one.
+// Options tune a cluster. The zero value is a durable one on the newest installed Postgres.
 type Options struct {
 	// Disposable gives up crash safety for speed.
 	Disposable bool
+	// BinDir holds the programs of the Postgres to use in place of the newest.
+	BinDir string
+	// KeepVersion runs an existing cluster on the version that made it, with no upgrade.
+	KeepVersion bool
+	// Logger hears about upgrades. It may be nil.
+	Logger *slog.Logger
 }
 
 // Cluster is a running private Postgres.
@@ -43,29 +52,50 @@ type Cluster struct {
 	socketDir string
 	options   Options
 	run       launcher
+	server    *os.Process
 	stop      context.CancelFunc
 	stopped   chan struct{}
 }
 
-// Start runs the cluster kept in dir, creating it on first use, and returns
-// once it accepts connections. The caller must be the only user of dir.
+// Start runs the cluster kept in dir, and returns once it accepts connections. It creates the cluster on first use,
+// mends one that was copied, and upgrades one that an older Postgres made. The caller must be the only user of dir.
 func Start(ctx context.Context, dir string, options Options) (*Cluster, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{dir: dir, options: options, stopped: make(chan struct{})}
-	installed, err := Find(dir)
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	account, err := serviceAccount()
 	if err != nil {
 		return nil, err
 	}
-	if c.run, err = newLauncher(installed.Dir); err != nil {
+	if err := errors.Join(undoInterruptedSwap(dir), mend(dir, account)); err != nil {
 		return nil, err
 	}
+	plan, err := Find(dir, options)
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := startWith(ctx, dir, launcher{plan.Current.Dir, account}, options)
+	if err != nil {
+		return nil, err
+	}
+	discardUpgradeLeftovers(ctx, dir)
+	if plan.Upgrades() {
+		return cluster.upgrade(ctx, plan)
+	}
+	return cluster, nil
+}
+
+// startWith runs the cluster in dir on one version of Postgres.
+func startWith(ctx context.Context, dir string, run launcher, options Options) (*Cluster, error) {
+	c := &Cluster{dir: dir, options: options, run: run, stopped: make(chan struct{})}
 	if err := ensureCreated(c.run, c.dataDir(), options); err != nil {
 		return nil, err
 	}
-	c.retirePredecessor()
+	if err := retirePredecessor(ctx, dir); err != nil {
+		return nil, err
+	}
 	if err := c.makeSocketDir(); err != nil {
 		return nil, err
 	}
@@ -74,13 +104,16 @@ func Start(ctx context.Context, dir string, options Options) (*Cluster, error) {
 	exited, err := c.launch(life)
 	if err != nil {
 		stop()
-		c.removeSocketDir()
+		removeSocketDir(c.dir)
 		return nil, err
 	}
 	if err := c.awaitReady(ctx, exited); err != nil {
 		stop()
+		// A server that is recovering again and again may not act on the request to stop.
+		server := c.server
+		defer time.AfterFunc(abortAfter, func() { _ = server.Signal(syscall.SIGQUIT) }).Stop()
 		<-exited
-		c.removeSocketDir()
+		removeSocketDir(c.dir)
 		return nil, err
 	}
 	go c.supervise(life, exited)
@@ -88,74 +121,33 @@ func Start(ctx context.Context, dir string, options Options) (*Cluster, error) {
 }
 
 // URL is the connection string of the cluster's database.
-func (c *Cluster) URL() string { return c.DatabaseURL("postgres") }
+func (c *Cluster) URL() string { return c.DatabaseURL(mainDatabase) }
 
 // DatabaseURL is the connection string of another database in the cluster.
-func (c *Cluster) DatabaseURL(name string) string {
-	query := url.Values{"host": {c.socketDir}, "port": {"5432"}, "sslmode": {"disable"}}
-	return "postgres://" + role + "@/" + name + "?" + query.Encode()
-}
+func (c *Cluster) DatabaseURL(name string) string { return socketURL(c.socketDir, name) }
 
 // Stop shuts the cluster down and waits for it.
 func (c *Cluster) Stop() {
 	c.stop()
 	<-c.stopped
-	c.removeSocketDir()
+	removeSocketDir(c.dir)
 }
 
 // PID is the process ID of the server, or 0 while there is none.
-func (c *Cluster) PID() int {
-	content, _ := os.ReadFile(filepath.Join(c.dataDir(), "postmaster.pid"))
-	firstLine, _, _ := strings.Cut(string(content), "\n")
-	pid, _ := strconv.Atoi(firstLine)
-	return max(pid, 0)
-}
+func (c *Cluster) PID() int { return readLockFile(pidFile(c.dir)).pid }
 
-func (c *Cluster) dataDir() string    { return filepath.Join(c.dir, dataFolder) }
-func (c *Cluster) logPath() string    { return filepath.Join(c.dir, "postgres.log") }
-func (c *Cluster) socketLink() string { return filepath.Join(c.dir, "socket") }
+// DiskFull reports whether the cluster's disk has too little room for it to be sure of running.
+func (c *Cluster) DiskFull() bool { return disk.Require(c.dir, 0) != nil }
 
-// makeSocketDir puts the socket under /tmp, because its path may hold only
-// about 100 bytes. A link records the place, for psql and for the next start.
-func (c *Cluster) makeSocketDir() (err error) {
-	if c.socketDir, err = os.MkdirTemp("/tmp", "swarmtab-pg-"); err != nil {
-		return err
-	}
-	return errors.Join(c.run.own(c.socketDir), os.Symlink(c.socketDir, c.socketLink()))
-}
-
-func (c *Cluster) removeSocketDir() {
-	if dir, err := os.Readlink(c.socketLink()); err == nil {
-		for _, name := range []string{socketName, socketName + ".lock", "."} {
-			_ = os.Remove(filepath.Join(dir, name))
-		}
-	}
-	_ = os.Remove(c.socketLink())
-}
-
-// retirePredecessor ends the server that a killed process left, which is
-// usually stopping already. The recorded ID may have passed to an unrelated
-// process, so it is signalled only if the old socket still answers.
-func (c *Cluster) retirePredecessor() {
-	defer c.removeSocketDir()
-	oldDir, err := os.Readlink(c.socketLink())
-	pid := c.PID()
-	if err != nil || pid == 0 {
-		return
-	}
-	if conn, err := net.Dial("unix", filepath.Join(oldDir, socketName)); err == nil {
-		conn.Close()
-		_ = syscall.Kill(pid, syscall.SIGINT)
-	}
-	deadline := time.Now().Add(predecessorWait)
-	for c.PID() == pid && syscall.Kill(pid, 0) == nil && time.Now().Before(deadline) {
-		time.Sleep(pollInterval)
-	}
-}
+func (c *Cluster) dataDir() string { return filepath.Join(c.dir, dataFolder) }
+func (c *Cluster) logPath() string { return filepath.Join(c.dir, "postgres.log") }
 
 // launch starts the server, which runs until life ends. The channel closes
 // when it has exited.
 func (c *Cluster) launch(life context.Context) (<-chan struct{}, error) {
+	if err := c.restoreSocketDir(); err != nil {
+		return nil, err
+	}
 	data, err := os.Open(c.dataDir())
 	if err != nil {
 		return nil, err
@@ -173,6 +165,7 @@ func (c *Cluster) launch(life context.Context) (<-chan struct{}, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start Postgres: %w", err)
 	}
+	c.server = cmd.Process
 	forget := context.AfterFunc(life, func() { _ = cmd.Process.Signal(syscall.SIGINT) })
 	exited := make(chan struct{})
 	go func() {
@@ -203,23 +196,38 @@ func (c *Cluster) flags() []string {
 func (c *Cluster) awaitReady(ctx context.Context, exited <-chan struct{}) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	for {
+	for began := time.Now(); ; {
 		conn, err := pgconn.Connect(ctx, c.URL())
 		if err == nil {
 			return conn.Close(ctx)
 		}
+		if isLasting(err) || time.Since(began) > fullDiskTimeout && c.DiskFull() {
+			return c.startFailure(err.Error())
+		}
 		select {
 		case <-exited:
-			if c.DiskFull() { // its log may have had no room to say so
-				return fmt.Errorf("the private Postgres did not start, and the disk is full: free some space for %s", c.dir)
-			}
 			log, _ := os.ReadFile(c.logPath())
-			return fmt.Errorf("the private Postgres did not start: %s", lastLines(log))
+			return c.startFailure(lastLines(log))
 		case <-ctx.Done():
 			return fmt.Errorf("waiting for the private Postgres: %w (see %s)", err, c.logPath())
 		case <-time.After(pollInterval):
 		}
 	}
+}
+
+// isLasting reports whether Postgres refused a connection for a reason other than that it is starting or stopping,
+// which are the errors of class 57.
+func isLasting(err error) bool {
+	refusal, refused := errors.AsType[*pgconn.PgError](err)
+	return refused && !strings.HasPrefix(refusal.Code, "57")
+}
+
+// startFailure blames a full disk first, since Postgres's log may have had no room to say so.
+func (c *Cluster) startFailure(said string) error {
+	if full := disk.Require(c.dir, 0); full != nil {
+		return fmt.Errorf("the private Postgres did not start, and %w", full)
+	}
+	return fmt.Errorf("the private Postgres did not start: %s", said)
 }
 
 // supervise starts the server again whenever it exits, as it does when the

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -19,9 +20,10 @@ type launcher struct {
 	account *syscall.Credential
 }
 
-func newLauncher(binDir string) (launcher, error) {
+// serviceAccount returns the account that Postgres runs as, or nil for our own.
+func serviceAccount() (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
-		return launcher{binDir: binDir}, nil
+		return nil, nil
 	}
 	for _, name := range []string{"postgres", "nobody"} {
 		account, err := user.Lookup(name)
@@ -31,10 +33,10 @@ func newLauncher(binDir string) (launcher, error) {
 		uid, uidErr := strconv.ParseInt(account.Uid, 10, 64)
 		gid, gidErr := strconv.ParseInt(account.Gid, 10, 64)
 		if uidErr == nil && gidErr == nil {
-			return launcher{binDir: binDir, account: &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}}, nil
+			return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, nil
 		}
 	}
-	return launcher{}, errors.New("there is no `postgres` account to run Postgres as: create one, or run as an ordinary user")
+	return nil, errors.New("there is no `postgres` account to run Postgres as: create one, or run as an ordinary user")
 }
 
 // own hands dir to the account that Postgres runs as.
@@ -45,9 +47,20 @@ func (l launcher) own(dir string) error {
 	return os.Chown(dir, int(l.account.Uid), int(l.account.Gid))
 }
 
-// command prepares program to work on the open data directory.
-func (l launcher) command(program string, data *os.File, args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(l.binDir, program))
+// program prepares one of Postgres's programs.
+func (l launcher) program(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, filepath.Join(l.binDir, name), args...)
+	cmd.Dir = "/"
+	// Our own PG* variables must not steer it, and on a Mac it needs a locale.
+	cmd.Env = []string{"LC_ALL=C"}
+	// In its own process group, Ctrl-C reaches us first and we stop it last.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: l.account}
+	return cmd
+}
+
+// command prepares a program to work on the open data directory. Nothing cancels it.
+func (l launcher) command(name string, data *os.File, args ...string) *exec.Cmd {
+	cmd := l.program(context.Background(), name)
 	path := data.Name()
 	if l.account != nil && runtime.GOOS == "linux" {
 		// The account may be unable to enter the folders above the data, such as
@@ -56,11 +69,6 @@ func (l launcher) command(program string, data *os.File, args ...string) *exec.C
 		path = "/proc/self/fd/3"
 	}
 	cmd.Args = append(append(cmd.Args, "-D", path), args...)
-	cmd.Dir = "/"
-	// Our own PG* variables must not steer it, and on a Mac it needs a locale.
-	cmd.Env = []string{"LC_ALL=C"}
-	// In its own process group, Ctrl-C reaches us first and we stop it last.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: l.account}
 	return cmd
 }
 

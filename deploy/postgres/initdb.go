@@ -7,7 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/swarmtab/swarmtab/deploy/disk"
 )
+
+// NewClusterBytes is the room that an empty cluster takes.
+const NewClusterBytes = 48 << 20
 
 // ensureCreated makes the cluster unless it exists. initdb runs in a draft
 // folder, so that an interrupted first start leaves no half-made cluster.
@@ -18,6 +23,9 @@ func ensureCreated(run launcher, dataDir string, options Options) error {
 	drafts := filepath.Join(filepath.Dir(dataDir), "drafts")
 	defer os.RemoveAll(drafts)
 	if err := os.MkdirAll(drafts, 0o755); err != nil {
+		return err
+	}
+	if err := disk.Require(filepath.Dir(dataDir), NewClusterBytes); err != nil {
 		return err
 	}
 	draft, err := os.MkdirTemp(drafts, "")
