@@ -4,6 +4,8 @@ NODE22 := .tools/node22/bin/node
 OUTSIDE_CLIENTS := cmd/swarmtab/e2e/clients/node_modules
 JS_LINTERS := .lint/node_modules
 PYTHON_LINTERS := .tools/python/bin/mypy
+# The oldest supported Postgres, for the tests of upgrades. With no micromamba they are skipped.
+OLDEST_POSTGRES := $(if $(shell command -v micromamba),.tools/postgres14/bin/initdb)
 
 # A Node that is older than the SDK supports, or has no npm, gives way to the one in .tools.
 ifneq ($(shell command -v npm >/dev/null && node -p 'parseInt(process.versions.node) >= 20' 2>/dev/null),true)
@@ -60,7 +62,7 @@ SLOW = ./cmd/swarmtab/e2e/... ./queue
 # These keep Chromium busy, so they run one test a core: more would only starve pages until they time out.
 BROWSER = ./render ./api/catalog/browsertest
 without_browser = -parallel $(AT_ONCE) $$(go list $(1) | grep -vxF "$$(go list $(BROWSER))")
-test: build $(NODE22) $(OUTSIDE_CLIENTS)
+test: build $(NODE22) $(OUTSIDE_CLIENTS) $(OLDEST_POSTGRES)
 	@deploy/install.sh postgres headless-shell chromium xvfb nginx ps python3 pip flit
 	@touch bin/swarmtab
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(call without_browser,$(SLOW) ./...)
@@ -77,13 +79,14 @@ race:
 freeze: build $(NODE22)
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test ./cmd/swarmtab -run Surface -freeze
 
-# The fault suite at full length; then its crowd and its races again, under the race detector.
+# The fault suite at full length; then its crowd and its races again, under the race detector; then a test that waits a minute.
 CHAOS = go test -count=1 -v -timeout 60m -parallel $(AT_ONCE) ./cmd/swarmtab/e2e/chaos -long -seed $(SEED)
-chaos: build
+chaos: build $(NODE22) $(OUTSIDE_CLIENTS)
 	@deploy/install.sh postgres headless-shell
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(CHAOS)
 	go build -race -o bin/swarmtab-race ./cmd/swarmtab
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab-race" $(CHAOS) -run 'Fifty|Race|Racing|Postgres'
+	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" go test -count=1 -parallel $(AT_ONCE) ./cmd/swarmtab/e2e/clients -run LongestWait -long
 
 lint: $(LINTER) lint-scripts
 	$(LINTER) run
@@ -102,6 +105,10 @@ $(PYTHON_LINTERS): .lint/requirements.txt
 	if command -v micromamba >/dev/null; then micromamba create -q -y -p "$(CURDIR)/.tools/python" -c conda-forge $$(cat $<); \
 	else deploy/install.sh python-venv && python3 -m venv .tools/python && .tools/python/bin/pip install -q -r $<; fi
 	@touch $@
+
+.tools/postgres14/bin/initdb:
+	micromamba create -q -y -p "$(CURDIR)/.tools/postgres14" -c conda-forge postgresql=14 || \
+		echo "Going on without Postgres 14, so the tests of upgrades are skipped." >&2
 
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

@@ -20,6 +20,9 @@ import (
 //go:embed *.sql
 var files embed.FS
 
+// formatTable records which migrations a database has had.
+const formatTable = "swarmtab_format"
+
 // NewerFormatError says that a later release has already changed the database.
 type NewerFormatError struct{ Stored, Supported int64 }
 
@@ -58,7 +61,7 @@ func ApplyUpTo(ctx context.Context, pool *pgxpool.Pool, format int64) error {
 func applyOwn(ctx context.Context, pool *pgxpool.Pool, format int64) error {
 	db := stdlib.OpenDBFromPool(pool)
 	defer db.Close()
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, files, goose.WithTableName("swarmtab_format"))
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, files, goose.WithTableName(formatTable))
 	if err != nil {
 		return fmt.Errorf("read the migrations: %w", err)
 	}

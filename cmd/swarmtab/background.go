@@ -14,6 +14,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/local"
 	"github.com/swarmtab/swarmtab/deploy/datadir"
+	"github.com/swarmtab/swarmtab/deploy/disk"
 )
 
 const (
@@ -84,7 +85,11 @@ func startInBackground(dir datadir.Dir) (<-chan error, error) {
 	if err := dir.Create(); err != nil {
 		return nil, err
 	}
-	log, err := os.OpenFile(dir.Log(), os.O_WRONLY|os.O_CREATE|os.O_APPEND|os.O_TRUNC, 0o600)
+	const fresh = os.O_WRONLY | os.O_CREATE | os.O_APPEND | os.O_TRUNC
+	log, err := os.OpenFile(dir.Log(), fresh, 0o600)
+	if errors.Is(err, os.ErrPermission) && os.Remove(dir.Log()) == nil { // a command run with sudo left it
+		log, err = os.OpenFile(dir.Log(), fresh, 0o600)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +111,9 @@ func exitMessage(dir datadir.Dir) string {
 	const prefix = "swarmtab: "
 	if at := strings.LastIndex(string(log), prefix); at >= 0 {
 		return strings.TrimSpace(string(log[at+len(prefix):]))
+	}
+	if full := disk.Require(string(dir), 0); full != nil { // its log had no room
+		return full.Error()
 	}
 	return "it ended without saying why"
 }

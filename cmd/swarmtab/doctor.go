@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,10 @@ import (
 	"github.com/swarmtab/swarmtab/api/local"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/deploy/datadir"
+	"github.com/swarmtab/swarmtab/deploy/disk"
 	"github.com/swarmtab/swarmtab/deploy/postgres"
+	"github.com/swarmtab/swarmtab/queue/seal"
+	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
@@ -34,11 +38,11 @@ func newDoctorCommand() *cobra.Command {
 			for _, check := range []struct {
 				name string
 				run  func(context.Context, nodeFlags, datadir.Dir) (string, error)
-			}{{"Data folder", checkFolder}, {"Postgres", checkPostgres}, {"Chromium", checkChromium}, {"Server", checkServer}} {
+			}{{"Data folder", checkFolder}, {"Disk", checkDisk}, {"Postgres", checkPostgres}, {"Key", checkKey}, {"Chromium", checkChromium}, {"Server", checkServer}} {
 				found, err := check.run(cmd.Context(), flags, dir)
 				mark := "ok"
 				if err != nil {
-					mark, found, verdict = "PROBLEM", printable(err.Error()), errors.New("something needs attention")
+					mark, found, verdict = "PROBLEM", printable(dir.Explain(err).Error()), errors.New("something needs attention")
 				}
 				fmt.Fprintf(table, "%s\t%s\t%s\n", mark, check.name, found)
 			}
@@ -46,6 +50,7 @@ func newDoctorCommand() *cobra.Command {
 		},
 	}
 	flags.registerNeeds(cmd.Flags())
+	flags.registerBinDir(cmd.Flags())
 	return cmd
 }
 
@@ -57,13 +62,29 @@ func checkFolder(_ context.Context, _ nodeFlags, dir datadir.Dir) (string, error
 	if err != nil {
 		return "", fmt.Errorf("cannot write there: %w", err)
 	}
-	return string(dir), os.Remove(probe)
+	return string(dir), errors.Join(os.Remove(probe), dir.CheckRestored())
+}
+
+func checkDisk(_ context.Context, flags nodeFlags, dir datadir.Dir) (string, error) {
+	free, known := disk.Free(string(dir))
+	if !known {
+		return "it does not say how much room it has", nil
+	}
+	var need int64
+	if flags.databaseURL == "" && !postgres.Exists(dir.Postgres()) {
+		need = postgres.NewClusterBytes
+	}
+	return fmt.Sprintf("%d MiB free", free>>20), disk.Require(string(dir), need)
 }
 
 func checkPostgres(ctx context.Context, flags nodeFlags, dir datadir.Dir) (string, error) {
 	if flags.databaseURL == "" {
-		installed, err := postgres.Find(dir.Postgres())
-		return fmt.Sprintf("version %d, in %s", installed.Major, installed.Dir), err
+		plan, err := postgres.Find(dir.Postgres(), postgres.Options{BinDir: flags.postgresBin})
+		found := fmt.Sprintf("version %d, in %s", plan.Current.Major, plan.Current.Dir)
+		if plan.Upgrades() {
+			found += fmt.Sprintf("; the next start moves the data to version %d", plan.Target.Major)
+		}
+		return found, err
 	}
 	pool, err := connectDatabase(ctx, flags.databaseURL)
 	if err != nil {
@@ -71,6 +92,29 @@ func checkPostgres(ctx context.Context, flags nodeFlags, dir datadir.Dir) (strin
 	}
 	pool.Close()
 	return "the database at --database-url answers", nil
+}
+
+// checkKey compares the key with the database, if that is running. A worker's folder has neither key nor tokens.
+func checkKey(ctx context.Context, flags nodeFlags, dir datadir.Dir) (string, error) {
+	_, tokensErr := os.Stat(dir.Tokens())
+	key, err := seal.LoadKey(dir.Key())
+	if errors.Is(err, os.ErrNotExist) {
+		if tokensErr != nil && !postgres.Exists(dir.Postgres()) {
+			return "none yet; a server makes it at its first start", nil
+		}
+		return "", missingKey(dir)
+	} else if err != nil {
+		return "", err
+	}
+	if url := cmp.Or(flags.databaseURL, runningDatabase(dir)); url != "" {
+		pool, err := connectDatabase(ctx, url)
+		if err != nil {
+			return dir.Key(), nil // another check reports it
+		}
+		defer pool.Close()
+		return dir.Key(), settings.CheckKey(ctx, pool, key)
+	}
+	return dir.Key(), nil
 }
 
 // checkChromium starts the browser, since an installed one may still lack its sandbox.
@@ -87,6 +131,9 @@ func checkChromium(ctx context.Context, flags nodeFlags, dir datadir.Dir) (strin
 	browsers := render.NewPool(render.Config{ExecPath: path, ProfileDir: dir.Profiles(), NoSandbox: flags.noSandbox})
 	defer browsers.Close()
 	_, err = browsers.Open(ctx, render.ContextOptions{Route: nowhere})
+	if chrome.IsSnap(path) {
+		path += ", a snap, which cannot reach a hidden data folder for downloads and uploads: " + chrome.SnapRemedy
+	}
 	return path, err
 }
 

@@ -31,11 +31,14 @@ type exitError struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	err := newRootCommand().ExecuteContext(ctx)
+	cmd, err := newRootCommand().ExecuteContextC(ctx)
 	if err == nil {
 		return
 	}
-	fmt.Fprintln(os.Stderr, "swarmtab:", err)
+	if dir, dirErr := dataDir(cmd); dirErr == nil {
+		err = dir.Explain(err)
+	}
+	fmt.Fprintln(os.Stderr, "swarmtab:", printableLines(err.Error()))
 	if exit, ok := errors.AsType[exitError](err); ok {
 		os.Exit(exit.status)
 	}
@@ -64,7 +67,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Serve agents:",
 		newServeCommand(), newWorkerCommand(), newMCPCommand(), newConnectCommand(), newStopCommand())
 	addGroup(root, "Look after the server:",
-		newConsoleCommand(), newApprovalsCommand(), newConfigCommand(), newDoctorCommand(), newVersionCommand())
+		newConsoleCommand(), newApprovalsCommand(), newConfigCommand(), newBackupCommand(), newRestoreCommand(), newDoctorCommand(), newVersionCommand())
 	return root
 }
 

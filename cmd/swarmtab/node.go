@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/pflag"
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
@@ -21,27 +20,21 @@ import (
 	"github.com/swarmtab/swarmtab/render"
 )
 
-const (
-	// poolConnections covers River, the listeners and checkpoints at once, and
-	// lets several processes share Postgres's default of 100.
-	poolConnections = 16
-	connectTimeout  = 10 * time.Second
-	// stopTimeout is how long running jobs get to checkpoint at shutdown, also when the database is unreachable.
-	stopTimeout = 8 * time.Second
-)
+// stopTimeout is how long running jobs get to checkpoint at shutdown, also when the database is unreachable.
+const stopTimeout = 8 * time.Second
 
 // nodeFlags are the flags that serve and worker share.
 type nodeFlags struct {
-	databaseURL string
-	chromium    string
-	noSandbox   bool
-	workers     int
-	logLevel    string
+	databaseFlags
+	chromium  string
+	noSandbox bool
+	workers   int
+	logLevel  string
 }
 
 // registerNeeds adds the flags that say where Postgres and Chromium are.
 func (f *nodeFlags) registerNeeds(flags *pflag.FlagSet) {
-	flags.StringVar(&f.databaseURL, "database-url", "", "Postgres connection `URL`")
+	f.registerURL(flags)
 	flags.StringVar(&f.chromium, "chromium", "", "`path` of the browser (default: the installed Chromium or Chrome)")
 	flags.BoolVar(&f.noSandbox, "no-sandbox", false, "run Chromium without its sandbox, where the system cannot give it one")
 }
@@ -77,16 +70,18 @@ func (n *node) close() {
 	}
 }
 
-// open connects to the database and prepares everything but the engine.
-func (n *node) open(ctx context.Context, flags nodeFlags, dir datadir.Dir, key *seal.Key) (err error) {
-	go governMemory(ctx)
-	if n.Pool, err = connectDatabase(ctx, flags.databaseURL); err != nil {
+// connect opens the database and brings it to this release's format.
+func (n *node) connect(ctx context.Context, url string) (err error) {
+	if n.Pool, err = connectDatabase(ctx, url); err != nil {
 		return err
 	}
 	n.onClose(n.Pool.Close)
-	if err := migrations.Apply(ctx, n.Pool); err != nil {
-		return err
-	}
+	return migrations.Apply(ctx, n.Pool)
+}
+
+// open prepares everything but the engine, after connect.
+func (n *node) open(ctx context.Context, flags nodeFlags, dir datadir.Dir, key *seal.Key) (err error) {
+	go governMemory(ctx)
 	if n.Settings, err = settings.Open(ctx, n.Pool, key); err != nil {
 		return err
 	}
@@ -117,24 +112,4 @@ func (n *node) startJobs(ctx context.Context) (err error) {
 	})
 	n.onClose(n.stopJobs)
 	return nil
-}
-
-func connectDatabase(ctx context.Context, url string) (*pgxpool.Pool, error) {
-	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
-		return nil, fmt.Errorf("--database-url: %w", err)
-	}
-	config.MaxConns = max(config.MaxConns, poolConnections)
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
-		return nil, err
-	}
-	if err := pool.Ping(ctx); err != nil {
-		pool.Close()
-		return nil, fmt.Errorf("the database does not answer: %w", err)
-	}
-	return pool, nil
 }

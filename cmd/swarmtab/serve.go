@@ -16,9 +16,9 @@ import (
 	"github.com/swarmtab/swarmtab/api"
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/deploy/datadir"
+	"github.com/swarmtab/swarmtab/deploy/disk"
 	"github.com/swarmtab/swarmtab/deploy/postgres"
 	"github.com/swarmtab/swarmtab/queue"
-	"github.com/swarmtab/swarmtab/queue/seal"
 )
 
 const (
@@ -57,6 +57,7 @@ func newServeCommand() *cobra.Command {
 		},
 	}
 	flags.nodeFlags.register(cmd.Flags())
+	flags.registerBinDir(cmd.Flags())
 	flags.addressFlags.register(cmd.Flags())
 	cmd.Flags().BoolVar(&flags.allowLocal, "allow-local", false, "let agents reach loopback and private addresses without asking, for this run")
 	cmd.Flags().DurationVar(&flags.idleExit, "idle-exit", 0, "stop after this long with no session, job or monitor")
@@ -80,12 +81,18 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 		return err
 	}
 	n.onClose(lock.Release)
+	if err := dir.Prepare(); err != nil {
+		return err
+	}
 	address, err := flags.bind()
 	if err != nil {
 		return err
 	}
 	n.onClose(func() { address.listener.Close() })
 	if err := startServerNode(ctx, &n, flags, dir, address.ownPorts); err != nil {
+		if flags.databaseURL == "" {
+			return blameFullDisk(dir, err)
+		}
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -106,11 +113,15 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 		return err
 	}
 	failed := serveHTTP(&n, front, address.listener)
+	address.DatabaseURL = flags.databaseURL
 	if err := lock.Publish(address.Server); err != nil {
 		return err
 	}
 	defer lock.Withdraw()
 	n.Logger.Info("server ready", "url", address.URL, "version", release, "data_dir", dir)
+	if full := disk.Require(string(dir), 0); full != nil {
+		n.Logger.Warn(full.Error())
+	}
 	if isTerminal(os.Stderr) {
 		fmt.Fprintf(os.Stderr, "\nSwarmtab is ready at %s\n  swarmtab connect   prints the agents' settings\n  swarmtab console   prints the link to your console\n\n", address.URL)
 	}
@@ -125,23 +136,26 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 }
 
 func startServerNode(ctx context.Context, n *node, flags serveFlags, dir datadir.Dir, ownPorts []int) error {
-	key, err := seal.LoadOrCreateKey(dir.Key())
-	if err != nil {
-		return err
-	}
 	if flags.databaseURL == "" {
-		cluster, err := postgres.Start(ctx, dir.Postgres(), postgres.Options{})
+		cluster, err := postgres.Start(ctx, dir.Postgres(), postgres.Options{BinDir: flags.postgresBin, Logger: n.Logger})
 		if err != nil {
 			return err
 		}
 		n.onClose(cluster.Stop)
 		flags.databaseURL, n.DiskFull = cluster.URL(), cluster.DiskFull
 	}
+	if err := n.connect(ctx, flags.databaseURL); err != nil {
+		return err
+	}
+	key, err := serverKey(ctx, n.Pool, dir)
+	if err != nil {
+		return err
+	}
 	if err := n.open(ctx, flags.nodeFlags, dir, key); err != nil {
 		return err
 	}
-	if flags.allowLocal {
-		n.Settings.AllowLocalForThisRun()
+	if err := n.Settings.BeginRun(ctx, flags.allowLocal); err != nil {
+		return err
 	}
 	for _, port := range ownPorts {
 		n.Guard.Forbid(port)

@@ -51,6 +51,9 @@ func work(ctx context.Context, flags nodeFlags, dir datadir.Dir, keyFile string)
 	if n.Logger, err = flags.logger(); err != nil {
 		return err
 	}
+	if err := n.connect(ctx, flags.databaseURL); err != nil {
+		return err
+	}
 	if err := n.open(ctx, flags, dir, key); err != nil {
 		return err
 	}

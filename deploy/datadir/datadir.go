@@ -13,34 +13,51 @@ import (
 	"github.com/google/renameio/v2"
 )
 
+const (
+	tokensName    = "tokens.json"
+	keyName       = "seal.key"
+	postgresName  = "postgres"
+	artifactsName = "artifacts"
+	inboxName     = "inbox"
+	outboxName    = "outbox"
+	agentsName    = "agents"
+	profilesName  = "profiles"
+	cacheName     = "cache"
+	logName       = "server.log"
+	lockName      = "server.lock"
+	addressName   = "server.json"
+	// restoringName marks a folder that a restore has not finished filling.
+	restoringName = "restore.unfinished"
+)
+
 // Dir is the absolute path of a data folder.
 type Dir string
 
 func (d Dir) path(name string) string { return filepath.Join(string(d), name) }
 
 // Tokens is the file of the two bearer tokens.
-func (d Dir) Tokens() string { return d.path("tokens.json") }
+func (d Dir) Tokens() string { return d.path(tokensName) }
 
 // Key is the file of the key that seals what Postgres stores.
-func (d Dir) Key() string { return d.path("seal.key") }
+func (d Dir) Key() string { return d.path(keyName) }
 
 // Postgres is the folder of the private cluster.
-func (d Dir) Postgres() string { return d.path("postgres") }
+func (d Dir) Postgres() string { return d.path(postgresName) }
 
 // Artifacts is the folder of the ended jobs' files.
-func (d Dir) Artifacts() string { return d.path("artifacts") }
+func (d Dir) Artifacts() string { return d.path(artifactsName) }
 
 // Profiles is the folder of Chromium's own files.
-func (d Dir) Profiles() string { return d.path("profiles") }
+func (d Dir) Profiles() string { return d.path(profilesName) }
 
 // Cache is the folder of what can be made again.
-func (d Dir) Cache() string { return d.path("cache") }
+func (d Dir) Cache() string { return d.path(cacheName) }
 
 // Log is the output of a server that was started in the background.
-func (d Dir) Log() string { return d.path("server.log") }
+func (d Dir) Log() string { return d.path(logName) }
 
-func (d Dir) lockFile() string    { return d.path("server.lock") }
-func (d Dir) addressFile() string { return d.path("server.json") }
+func (d Dir) lockFile() string    { return d.path(lockName) }
+func (d Dir) addressFile() string { return d.path(addressName) }
 
 // Create makes the folder, for its owner alone, unless it exists.
 func (d Dir) Create() error {
@@ -56,7 +73,9 @@ type Server struct {
 	URL string `json:"url"`
 	// PublicURL is its address behind a reverse proxy, if it has one.
 	PublicURL string `json:"public_url,omitempty"`
-	PID       int    `json:"-"`
+	// DatabaseURL is its --database-url, which `backup` needs. It is empty with the private Postgres.
+	DatabaseURL string `json:"database_url,omitempty"`
+	PID         int    `json:"-"`
 }
 
 // BusyError is a folder that another server holds.
