@@ -31,6 +31,8 @@ var (
 	tokenAsName = regexp.MustCompile(`^[0-9a-f]{32}$`)
 	// joinedVerb matches names such as "deletepost" and "userremove", and not "deleted" or "removers".
 	joinedVerb = regexp.MustCompile(`^(delete|remove)(all|[a-z]{4,})$|[a-z]{2}(delete|remove)$`)
+	// wikiTitle matches the end of a wiki's address when it has no short ones, as in index.php/Reset_button.
+	wikiTitle = regexp.MustCompile(`\.php/\p{Lu}[\p{Ll}_]*$`)
 	// identifier matches a record's number or UUID.
 	identifier = regexp.MustCompile(`^(\d+|[0-9a-fA-F-]{16,})(\.\w+)?$`)
 	year       = regexp.MustCompile(`^(19|20)\d\d$`)
@@ -155,16 +157,19 @@ func (a address) namesRecord() bool {
 
 func (a address) isDated() bool { return slices.ContainsFunc(a.segments, year.MatchString) }
 
-// isArticle reports whether the path's last part is a title, as in /help/delete-account and /wiki/Delete.
+// isArticle reports whether the path names a text, as in /help/delete-account, /wiki/Delete and /news/7.
 func (a address) isArticle() bool {
 	last := len(a.segments) - 1
 	if last < 1 || len(a.params) > 0 {
 		return false
 	}
+	if wikiTitle.MatchString(a.segments[last-1] + "/" + a.segments[last]) {
+		return true
+	}
 	folders := vocab.Split(strings.Join(a.segments[:last], " "))
 	switch len(wordsOf(a.segments[last])) {
 	case 0:
-		return false
+		return proseFolders[strings.ToLower(a.segments[last-1])]
 	case 1:
 		return proseFolders[strings.ToLower(a.segments[last-1])] && !strings.ContainsAny(a.segments[last], "0123456789")
 	}
