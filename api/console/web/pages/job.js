@@ -77,7 +77,7 @@ function notices(job) {
   const advice = job.reason === 'retention' ? ['Raise the allowance in ', h('a', { href: '#/settings' }, 'Settings'), ' and resume, or have its agent release rows.'] : job.note;
   return [
     (reason || advice) && notice(job.state === 'failed' ? 'bad' : job.state === 'paused' ? 'warn' : 'info', reason && h('strong', {}, `${reason}. `), advice),
-    job.retry_at && notice('info', `The next try is due at ${new Date(job.retry_at).toLocaleString()}.`),
+    job.retry_at && notice('info', `${job.detached ? 'It tries again at' : 'The site asked it to wait until'} ${new Date(job.retry_at).toLocaleString()}.`),
     job.refused && notice('info', `Pages led to local addresses that this job may not reach: ${job.refused.join(', ')}`),
   ];
 }

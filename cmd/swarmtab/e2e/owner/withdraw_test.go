@@ -119,6 +119,17 @@ func TestADetachedCrawlOnAWorkerStopsWhenTheGateCloses(t *testing.T) {
 	openConsole(t, server).visit("jobs/"+job, "Paused", "It needs something that you took away")
 }
 
+func TestTheAllowLocalFlagEndsWithTheNextServerThatLacksIt(t *testing.T) {
+	server, site := serve(t), newLongSite(t)
+	job := site.startCrawl(t, server, server.Agent().UseSpace("work"))
+	server.Stop()
+	server = server.Home.Serve("--allow-local")
+	requireGoesOn(t, server, job)
+	server.Stop()
+	server = server.Home.Serve()
+	requireDenied(t, server, job, site.URL)
+}
+
 func TestAJobKeepsItsApprovalUntilTheGateIsDenied(t *testing.T) {
 	t.Parallel()
 	server, site := rig.Serve(t), newLongSite(t)
