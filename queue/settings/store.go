@@ -121,9 +121,6 @@ func (s *Store) BeginRun(ctx context.Context, allowLocal bool) error {
 	})
 }
 
-// AllowLocalForThisRun is BeginRun with allowLocal.
-func (s *Store) AllowLocalForThisRun() { _ = s.BeginRun(context.Background(), true) }
-
 // Patch applies and stores a JSON merge patch, and returns the new settings.
 func (s *Store) Patch(ctx context.Context, patch json.RawMessage) (Settings, error) {
 	err := s.write(ctx, func(next *record) (err error) {

@@ -4,7 +4,7 @@ import { download, get, path, send } from '../api.js';
 import { h } from '../dom.js';
 import { bytes, count, plural, shortURL, unmasked } from '../format.js';
 import { button, riskyButton } from '../parts/actions.js';
-import { isActive, progressBar, stateBadge, stopReason } from '../parts/job.js';
+import { failedCount, isActive, progressBar, stateBadge, stopReason } from '../parts/job.js';
 import { card, empty, figures, heading, notice, pager, table, time } from '../parts/layout.js';
 import { plot, rates, rateText } from '../parts/plot.js';
 import { fieldNames, rowTable } from '../parts/rows.js';
@@ -85,11 +85,10 @@ function notices(job) {
 /** @param {Job} job */
 function summary(job) {
   const skipped = Object.entries(job.skipped).map(([why, n]) => `${count(n)} ${SKIPS[why] ?? why}`).join(' · ');
-  const failed = job.failed + (job.skipped.keep_failed ?? 0);
   return h('section.card', { key: 'summary' },
     figures({
       'Pages visited': count(job.visited), Waiting: count(job.pending), Rows: count(job.row_count),
-      Complete: count(job.complete), Failed: h('span', { class: failed > 0 && 'bad' }, count(failed)), Size: bytes(job.bytes),
+      Complete: count(job.complete), Failed: failedCount(job), Size: bytes(job.bytes),
     }),
     progressBar(job),
     skipped && h('p.about', {}, `Skipped: ${skipped}`));

@@ -1,7 +1,7 @@
 import { get, path } from '../api.js';
 import { h } from '../dom.js';
 import { count, shortURL } from '../format.js';
-import { progressBar, stateBadge, stopReason } from '../parts/job.js';
+import { failedCount, progressBar, stateBadge, stopReason } from '../parts/job.js';
 import { empty, heading, pager, table, time } from '../parts/layout.js';
 import { poll, refresh } from '../refresh.js';
 
@@ -34,5 +34,5 @@ const jobTable = (jobs) => table('Jobs', jobs, ({ job }) => job, [
   { title: 'Progress', class: 'minor', cell: progressBar },
   { title: 'Pages', class: 'number minor', cell: (job) => count(job.visited) },
   { title: 'Rows', class: 'number', cell: (job) => count(job.row_count) },
-  { title: 'Failed', class: 'number minor', cell: (job) => h('span', { class: job.failed ? 'bad' : 'faint' }, count(job.failed)) },
+  { title: 'Failed', class: 'number minor', cell: failedCount },
 ]);

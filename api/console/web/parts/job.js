@@ -1,6 +1,7 @@
 // What the list of jobs and a job's own page both show.
 
 import { h } from '../dom.js';
+import { count } from '../format.js';
 import { badge } from './layout.js';
 
 /** @type {Record<string, string>} */
@@ -28,6 +29,12 @@ export const stateBadge = ({ state }) => badge(state[0].toUpperCase() + state.sl
 
 /** Why a job has stopped, unless it simply ran out of pages. @param {Job} job */
 export const stopReason = ({ reason }) => (reason && reason !== 'exhausted' ? (REASONS[reason] ?? reason) : '');
+
+/** The pages that failed, including those that `keep` left with no row. @param {Job} job */
+export function failedCount(job) {
+  const failed = job.failed + (job.skipped.keep_failed ?? 0);
+  return h('span', { class: failed > 0 && 'bad' }, count(failed));
+}
 
 /** Pages visited, out of those known so far. @param {Job} job */
 export const progressBar = (job) => h('progress', {
