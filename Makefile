@@ -107,8 +107,7 @@ $(PYTHON_LINTERS): .lint/requirements.txt
 	@touch $@
 
 .tools/postgres14/bin/initdb:
-	micromamba create -q -y -p "$(CURDIR)/.tools/postgres14" -c conda-forge postgresql=14 || \
-		echo "Going on without Postgres 14, so the tests of upgrades are skipped." >&2
+	deploy/postgres14.sh "$(CURDIR)/.tools/postgres14" || echo "Going on without Postgres 14, so the tests of upgrades are skipped." >&2
 
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)

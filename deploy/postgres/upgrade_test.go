@@ -85,7 +85,10 @@ func TestAFailedUpgradeLeavesTheOldVersionRunning(t *testing.T) {
 		// The new cluster starts as a draft, but not in the old one's place.
 		"postgres": `[ "$1" = -D ] && [ -e "$2/ran" ] && exit 1; [ "$1" = -D ] && : >"$2/ran"; exec "$real" "$@"`,
 	} {
-		broken := pgtest.OpenFolder(t)
+		broken, err := os.MkdirTemp("/tmp", "broken-postgres-") // t.TempDir is closed to Postgres's account
+		require.NoError(t, err)
+		defer os.RemoveAll(broken)
+		require.NoError(t, os.Chmod(broken, 0o755))
 		for _, name := range []string{"initdb", "postgres", "pg_dump", "pg_restore"} {
 			body := `exec "$real" "$@"`
 			if name == program {

@@ -1,7 +1,6 @@
 package pgtest
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -26,28 +25,12 @@ func TwoVersions(t testing.TB) (older, newer postgres.Installation) {
 		plan, err := postgres.Find(t.TempDir(), postgres.Options{BinDir: binDir})
 		return plan.Target, err
 	}
-	if older, err = find(filepath.Join(tree, "bin")); err != nil { // as root, the checkout may be closed to Postgres's account
-		open := OpenFolder(t)
-		if exec.Command("cp", "-al", tree+"/.", open).Run() != nil {
-			require.NoError(t, exec.Command("cp", "-a", tree+"/.", open).Run())
-		}
-		require.NoError(t, os.Chmod(open, 0o755))
-		older, err = find(filepath.Join(open, "bin"))
-	}
-	require.NoError(t, err)
+	older, err = find(filepath.Join(tree, "bin"))
+	require.NoError(t, err, "delete .tools/postgres14, and `make test` installs it again")
 	newer, err = find("")
 	require.NoError(t, err)
 	if newer.Major == older.Major {
 		t.Skipf("this needs two versions of Postgres, and the installed one is also %d", older.Major)
 	}
 	return older, newer
-}
-
-// OpenFolder is a temporary folder that every account may enter, which t.TempDir is not.
-func OpenFolder(t testing.TB) string {
-	dir, err := os.MkdirTemp("/tmp", "pgtest-open-")
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	require.NoError(t, os.Chmod(dir, 0o755))
-	return dir
 }
