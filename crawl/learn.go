@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
@@ -26,9 +27,25 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 		}
 		examples = append(examples, loaded)
 	}
-	lesson, err := j.reader.LearnContext(ctx, examples)
+	lesson, err := j.learnInTime(ctx, examples)
 	j.learnt = lesson.Report
 	return lesson.Rules, lesson.Report, err
+}
+
+// learnInTime gives a scrape, whose caller is waiting, the time of one page. A job has no limit, or the load on the
+// machine would decide whether it runs.
+func (j *job) learnInTime(ctx context.Context, examples []schema.Example) (schema.Lesson, error) {
+	if j.spec.Kind != KindScrape {
+		return j.reader.LearnContext(ctx, examples)
+	}
+	timed, cancel := context.WithTimeout(ctx, j.limits.PageTimeout)
+	defer cancel()
+	lesson, err := j.reader.LearnContext(timed, examples)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = errcode.New(errcode.Timeout,
+			"learning from the examples took too long; use batch, which has no such limit, or smaller examples, or the owner can raise page_seconds")
+	}
+	return lesson, err
 }
 
 // loadExample keeps the tree but releases its parser slot, or the examples could deadlock waiting for slots.

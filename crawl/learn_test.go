@@ -1,14 +1,18 @@
 package crawl_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 func TestExamplesAreLearntOnceAndSurviveAResume(t *testing.T) {
@@ -41,4 +45,40 @@ func TestExamplesAreLearntOnceAndSurviveAResume(t *testing.T) {
 	spec.Page.Examples[0].URL = s.URL + "/gone"
 	_, err = r.try(t.Context(), spec, &memoryLog{})
 	assert.ErrorContains(t, err, "examples[0].url")
+}
+
+// longLesson would take many minutes to learn.
+func longLesson(t *testing.T, kind string) crawl.Spec {
+	s := serve(t, pages{"/": strings.Repeat("<p>Part <b>1</b> of <i>2</i>", 10_000)})
+	properties, data := map[string]any{}, map[string]any{}
+	for _, name := range numbered("f", 1000) {
+		properties[name], data[name] = map[string]string{"type": "number"}, 1
+	}
+	shape, err := json.Marshal(map[string]any{"type": "object", "properties": properties})
+	require.NoError(t, err)
+	values, err := json.Marshal(data)
+	require.NoError(t, err)
+	spec := crawl.Spec{Kind: kind, URLs: []string{s.URL}}
+	spec.Page.Schema, spec.Page.Examples = shape, []crawl.Example{{URL: s.URL, Data: values}}
+	return spec
+}
+
+func TestAScrapeLearnsForNoLongerThanAPageMayTake(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.limits.PageTimeout = 2 * time.Second
+	_, err := r.try(t.Context(), longLesson(t, crawl.KindScrape), &memoryLog{})
+	assert.Equal(t, errcode.Timeout, errcode.Of(err))
+	assert.ErrorContains(t, err, "page_seconds")
+}
+
+func TestAJobThatIsLearningEndsWithItsContext(t *testing.T) {
+	t.Parallel()
+	spec := longLesson(t, crawl.KindBatch)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer time.AfterFunc(time.Second, cancel).Stop()
+	began := time.Now()
+	_, err := newRig(t).try(ctx, spec, &memoryLog{})
+	assert.ErrorIs(t, err, context.Canceled)
+	assert.Less(t, time.Since(began), time.Minute)
 }

@@ -40,11 +40,6 @@ type fieldReport struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Learn is LearnContext for a caller that never gives up.
-func (r *Reader) Learn(examples []Example) (Lesson, error) {
-	return r.LearnContext(context.Background(), examples)
-}
-
 // LearnContext works out where the examples' site keeps each value. Its errors are *ArgError, or ctx's.
 func (r *Reader) LearnContext(ctx context.Context, examples []Example) (Lesson, error) {
 	if r.root == nil || r.css != nil {

@@ -104,7 +104,7 @@ func TestOneExampleTeachesOtherPages(t *testing.T) {
 	for _, test := range lessons {
 		t.Run(test.name, func(t *testing.T) {
 			reader := readerOf(t, test.properties)
-			lesson, err := reader.Learn([]schema.Example{{Doc: sitePage(t, test.example), Data: json.RawMessage(test.data)}})
+			lesson, err := reader.LearnContext(t.Context(), []schema.Example{{Doc: sitePage(t, test.example), Data: json.RawMessage(test.data)}})
 			require.NoError(t, err)
 			assert.Empty(t, lesson.Warnings)
 			taught, err := reader.Taught(lesson.Rules)
@@ -115,7 +115,7 @@ func TestOneExampleTeachesOtherPages(t *testing.T) {
 }
 
 func TestTheReportNamesAValueThatIsNotOnItsPage(t *testing.T) {
-	lesson, err := readerOf(t, textA+","+numberB).Learn([]schema.Example{
+	lesson, err := readerOf(t, textA+","+numberB).LearnContext(t.Context(), []schema.Example{
 		{Doc: sitePage(t, `<dl><dt>Maker<dd>Lux</dl>`), Data: json.RawMessage(`{"a":"Lux","b":41}`)},
 	})
 	require.NoError(t, err)
@@ -126,7 +126,7 @@ func TestTheReportNamesAValueThatIsNotOnItsPage(t *testing.T) {
 
 func TestLearnRefusesDataThatTheSchemaHasNoPlaceFor(t *testing.T) {
 	for data, cause := range map[string]string{`{"z":"Lux"}`: "data/z", `{"b":"four"}`: "data/b", `[1]`: "at data", ``: "needs data"} {
-		_, err := readerOf(t, numberB).Learn([]schema.Example{{Doc: sitePage(t, ""), Data: json.RawMessage(data)}})
+		_, err := readerOf(t, numberB).LearnContext(t.Context(), []schema.Example{{Doc: sitePage(t, ""), Data: json.RawMessage(data)}})
 		assert.ErrorContains(t, err, cause)
 	}
 }
@@ -152,7 +152,7 @@ func TestWhatIsLearntFromAnyPageGivesItsExampleBack(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		page := strings.Join(rapid.SliceOfN(pieces, 5, 40).Draw(rt, "page"), "")
 		data := json.RawMessage(`{"a":"Lux","b":4,"c":[{"a":"Lux","b":4}],"d":["Lux","Ash"]}`)
-		lesson, err := reader.Learn([]schema.Example{{Doc: sitePage(t, page), Data: data}})
+		lesson, err := reader.LearnContext(t.Context(), []schema.Example{{Doc: sitePage(t, page), Data: data}})
 		require.NoError(rt, err)
 		taught, err := reader.Taught(lesson.Rules)
 		require.NoError(rt, err)
@@ -173,7 +173,7 @@ func BenchmarkLearnALongTable(b *testing.B) {
 	}
 	reader, doc := readerOf(b, recordsC), sitePage(b, page.String())
 	for b.Loop() {
-		_, err := reader.Learn([]schema.Example{{Doc: doc, Data: json.RawMessage(`{"c":[{"a":"Lamp 0","b":0},{"a":"Lamp 1","b":1}]}`)}})
+		_, err := reader.LearnContext(b.Context(), []schema.Example{{Doc: doc, Data: json.RawMessage(`{"c":[{"a":"Lamp 0","b":0},{"a":"Lamp 1","b":1}]}`)}})
 		require.NoError(b, err)
 	}
 }

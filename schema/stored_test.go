@@ -29,7 +29,7 @@ type storedLesson struct {
 func TestStoreLessons(t *testing.T) {
 	var set []storedLesson
 	for _, test := range lessons {
-		lesson, err := readerOf(t, test.properties).Learn([]schema.Example{{Doc: sitePage(t, test.example), Data: json.RawMessage(test.data)}})
+		lesson, err := readerOf(t, test.properties).LearnContext(t.Context(), []schema.Example{{Doc: sitePage(t, test.example), Data: json.RawMessage(test.data)}})
 		require.NoError(t, err)
 		set = append(set, storedLesson{test.name, test.properties, lesson.Rules, test.page, test.want})
 	}
