@@ -122,14 +122,15 @@ func (c *crawler) checkLogin(ctx context.Context, p permit) error {
 }
 
 // withGrantsOf returns what remains of a job's grants, together with those of the agent that resumes it. The owner's
-// console brings none.
+// console brings no approval.
 func (r rules) withGrantsOf(job ledger.Job, a Agent) egress.Grants {
-	if a.owner {
-		return job.Grants
-	}
 	now := r.settings.Permissions()
+	if a.owner {
+		a.Grants = now.Initial()
+		a.Grants.Login = egress.LoginWhileOpen
+	}
 	merged, gained := now.Remaining(job.Grants), now.Remaining(a.Grants)
-	merged.Loopback = merged.Loopback || gained.Loopback
+	merged.AllLocal, merged.Loopback = merged.AllLocal || gained.AllLocal, merged.Loopback || gained.Loopback
 	merged.Origins = slices.Compact(slices.Sorted(slices.Values(slices.Concat(merged.Origins, gained.Origins))))
 	switch {
 	case merged.Login == egress.LoginNone:

@@ -66,7 +66,7 @@ func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {
 // visitor checks a spec and returns the agent to run it as. As on the command line, the origin that the owner typed
 // needs no separate allow_local grant.
 func (o *Console) visitor(ctx context.Context, spec crawl.Spec) (queue.Agent, error) {
-	visitor := queue.Agent{ID: "console", Grants: egress.Grants{AsOf: o.Settings.Permissions().Revision}}
+	visitor := queue.Agent{ID: "console", Grants: o.Settings.Permissions().Initial()}
 	plan, err := crawl.Compile(spec, o.Queue.Limits())
 	if err != nil {
 		return visitor, err

@@ -124,7 +124,9 @@ func (p *Permits) own(now settings.Permissions, gate Gate) (targets []string) {
 
 // OwnNetwork is the local origins that were granted to this agent. Its jobs keep them.
 func (p *Permits) OwnNetwork(now settings.Permissions) egress.Grants {
-	return egress.Grants{Loopback: p.given.Loopback, Origins: p.own(now, AllowLocal), AsOf: now.Revision}
+	own := now.Initial()
+	own.Loopback, own.Origins = p.given.Loopback, p.own(now, AllowLocal)
+	return own
 }
 
 // Network is every local origin that the agent may reach now.

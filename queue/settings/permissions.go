@@ -15,7 +15,8 @@ type Permissions struct {
 	Settings
 	Revision int64
 
-	withdrawn withdrawals
+	withdrawn      withdrawals
+	runAllowsLocal bool
 	// origins are the canonical forms of the LocalOrigins that grant something.
 	origins []string
 }
@@ -30,12 +31,24 @@ func (p Permissions) Stands(gate, target string, asOf int64) bool {
 	return asOf >= max(p.withdrawn[gate].Gate, p.withdrawn[gate].Targets[target])
 }
 
+// Initial returns the grants that any new work starts with. Under `serve --allow-local` it has every local origin as
+// its own, so that it goes on after a restart without that flag.
+func (p Permissions) Initial() egress.Grants {
+	return egress.Grants{AllLocal: p.runAllowsLocal, AsOf: p.Revision}
+}
+
 // Remaining returns the part of an agent's or a job's own grants that still holds.
 //
-// Earlier releases stored the gate's mode as AllLocal, and a copy of local_origins among the origins. The first is
-// dropped here, and so is any origin that is not canonical, which no approval could have added.
+// AllLocal ends when the owner sets the gate to ask or deny. Earlier releases stored a copy of local_origins among the
+// origins, so one that is not canonical, which no approval could have added, is dropped.
 func (p Permissions) Remaining(own egress.Grants) egress.Grants {
-	remaining := egress.Grants{Loopback: own.Loopback && own.AsOf >= p.withdrawn[GateAllowLocal].Gate, Login: own.Login, AsOf: p.Revision}
+	taken := p.withdrawn[GateAllowLocal]
+	remaining := egress.Grants{
+		AllLocal: own.AllLocal && own.AsOf >= max(taken.Gate, taken.Closed),
+		Loopback: own.Loopback && own.AsOf >= taken.Gate,
+		Login:    own.Login,
+		AsOf:     p.Revision,
+	}
 	for _, origin := range own.Origins {
 		if canonical, _ := egress.Origin(origin); canonical == origin && p.Stands(GateAllowLocal, origin, own.AsOf) {
 			remaining.Origins = append(remaining.Origins, origin)
@@ -84,6 +97,8 @@ type withdrawals map[string]withdrawal
 type withdrawal struct {
 	// Gate is when the gate was last set to deny.
 	Gate int64 `json:"gate,omitempty"`
+	// Closed is when the owner last set allow_local to ask or deny, whatever its mode was.
+	Closed int64 `json:"closed,omitempty"`
 	// Targets has when each target was last revoked, if that was later.
 	Targets map[string]int64 `json:"targets,omitempty"`
 }
@@ -101,6 +116,12 @@ func (w withdrawals) note(before, after Settings, revision int64) {
 			}
 		}
 	}
+}
+
+func (w withdrawals) closeLocal(revision int64) {
+	entry := w[GateAllowLocal]
+	entry.Closed = revision
+	w[GateAllowLocal] = entry
 }
 
 // revoke keeps at most maxGrants targets a gate. The oldest then counts for the whole gate, which can only end more.

@@ -45,7 +45,10 @@ func TestWhatAnEarlierReleaseStoredOpensNothingThatWasTakenAway(t *testing.T) {
 		return open(t, pool)
 	}
 	job := egress.Grants{AllLocal: true, Origins: []string{siteA, "http://localhost:82"}}
-	reach := stored(`{}`).Permissions().Reach(job)
+	store := stored(`{}`)
+	assert.True(t, store.Permissions().Reach(job).AllLocal, "it may have been serve --allow-local")
+	patch(t, store, `{"gates": {"allow_local": "ask"}}`)
+	reach := store.Permissions().Reach(job)
 	assert.True(t, reach.Allows(siteA), "it may have been an approval")
 	assert.False(t, reach.Allows(siteB), "copies of the gate and of local_origins")
 
@@ -53,10 +56,23 @@ func TestWhatAnEarlierReleaseStoredOpensNothingThatWasTakenAway(t *testing.T) {
 	assert.False(t, denied.Reach(job).Allows(siteA))
 	assert.False(t, denied.MayUseLogin(job, "work"))
 
-	store := stored(`{"local_origins": ["http://localhost:82/docs", "http://localhost:81"]}`)
+	job.AllLocal = false
+	store = stored(`{"local_origins": ["http://localhost:82/docs", "http://localhost:81"]}`)
 	assert.False(t, store.Permissions().Reach(job).Allows(siteB), "a path does not open its origin")
 	patch(t, store, `{"local_origins": ["http://localhost:82/docs"]}`)
 	assert.False(t, store.Permissions().Reach(job).Allows(siteA))
+}
+
+func TestWorkBegunUnderTheFlagEndsWithARestartOnlyIfTheGateIsDenied(t *testing.T) {
+	for mode, lasts := range map[string]bool{"ask": true, "deny": false} {
+		store := open(t, queuetest.Pool(t))
+		patch(t, store, `{"gates": {"allow_local": "`+mode+`"}}`)
+		require.NoError(t, store.BeginRun(t.Context(), true))
+		job := store.Permissions().Initial()
+		require.NoError(t, store.BeginRun(t.Context(), false))
+		assert.Equal(t, lasts, store.Permissions().Reach(job).Allows(siteA), mode)
+		assert.False(t, store.Permissions().Initial().AllLocal)
+	}
 }
 
 func TestTheRecordOfRevokesIsBoundedAndForgetsNone(t *testing.T) {

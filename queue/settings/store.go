@@ -124,9 +124,14 @@ func (s *Store) BeginRun(ctx context.Context, allowLocal bool) error {
 // Patch applies and stores a JSON merge patch, and returns the new settings.
 func (s *Store) Patch(ctx context.Context, patch json.RawMessage) (Settings, error) {
 	err := s.write(ctx, func(next *record) (err error) {
-		next.Settings, err = next.merged(patch)
-		next.RunAllowsLocal = next.RunAllowsLocal && !setsAllowLocal(patch)
-		return err
+		if next.Settings, err = next.merged(patch); err != nil || !setsAllowLocal(patch) {
+			return err
+		}
+		next.RunAllowsLocal = false
+		if next.Gate(GateAllowLocal) != Allow {
+			next.Withdrawn.closeLocal(next.revision)
+		}
+		return nil
 	})
 	if err != nil {
 		return Settings{}, err
@@ -234,7 +239,7 @@ func (s *Store) adopt(stored record) {
 	if stored.revision <= s.current.Revision {
 		return
 	}
-	s.current = Permissions{stored.inForce(), stored.revision, stored.Withdrawn, stored.standingTargets(GateAllowLocal)}
+	s.current = Permissions{stored.inForce(), stored.revision, stored.Withdrawn, stored.RunAllowsLocal, stored.standingTargets(GateAllowLocal)}
 	close(s.changed)
 	s.changed = make(chan struct{})
 }

@@ -119,14 +119,13 @@ func TestADetachedCrawlOnAWorkerStopsWhenTheGateCloses(t *testing.T) {
 	openConsole(t, server).visit("jobs/"+job, "Paused", "It needs something that you took away")
 }
 
-func TestTheAllowLocalFlagEndsWithTheNextServerThatLacksIt(t *testing.T) {
+func TestAJobKeepsTheAllowLocalFlagUntilTheOwnerSetsTheGate(t *testing.T) {
 	server, site := serve(t), newLongSite(t)
 	job := site.startCrawl(t, server, server.Agent().UseSpace("work"))
 	server.Stop()
-	server = server.Home.Serve("--allow-local")
-	requireGoesOn(t, server, job)
-	server.Stop()
 	server = server.Home.Serve()
+	requireGoesOn(t, server, job)
+	setGate(server, "allow_local", "ask")
 	requireDenied(t, server, job, site.URL)
 }
 
