@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"time"
 
@@ -69,13 +70,16 @@ func runningDatabase(dir datadir.Dir) string {
 }
 
 // serverKey reads the folder's key. It makes one only for a database that holds nothing sealed.
-func serverKey(ctx context.Context, pool *pgxpool.Pool, dir datadir.Dir) (*seal.Key, error) {
+func serverKey(ctx context.Context, pool *pgxpool.Pool, dir datadir.Dir, log *slog.Logger) (*seal.Key, error) {
 	sealed, err := migrations.HoldsData(ctx, pool)
 	if err != nil {
 		return nil, err
 	}
 	if sealed {
 		return existingKey(dir)
+	}
+	if _, err := os.Stat(dir.Key()); err == nil {
+		log.Warn("the database is empty, though the data folder has a key; if it should hold jobs and spaces, check --database-url or restore a backup")
 	}
 	return seal.LoadOrCreateKey(dir.Key())
 }

@@ -147,7 +147,7 @@ func startServerNode(ctx context.Context, n *node, flags serveFlags, dir datadir
 	if err := n.connect(ctx, flags.databaseURL); err != nil {
 		return err
 	}
-	key, err := serverKey(ctx, n.Pool, dir)
+	key, err := serverKey(ctx, n.Pool, dir, n.Logger)
 	if err != nil {
 		return err
 	}

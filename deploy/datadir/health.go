@@ -13,22 +13,27 @@ import (
 )
 
 // Prepare readies a locked folder for its server. It refuses a half-restored one, and mends the modes that a copy or an
-// archive may have lost: what is open to every user, or closed to its owner, becomes the owner's alone.
+// archive may have lost: what is open to every user, or closed to its owner, becomes the owner's alone. It
+// follows no link.
 func (d Dir) Prepare() error {
 	if err := d.CheckRestored(); err != nil {
 		return err
 	}
 	for _, name := range restoredNames() {
-		info, err := os.Stat(d.path(name))
-		if err != nil {
+		info, err := os.Lstat(d.path(name))
+		if err != nil || info.Mode()&fs.ModeSymlink != 0 {
 			continue
 		}
 		private, needed := fs.FileMode(0o600), fs.FileMode(0o400)
 		if info.IsDir() {
 			private, needed = 0o700, 0o700
 		}
+		mode := info.Mode().Perm()
+		if name == inboxName || name == outboxName {
+			private |= mode // the owner may share these with other users
+		}
 		// A folder that only its owner may enter already hides what is in it.
-		if mode := info.Mode().Perm(); mode&needed != needed || mode&0o007 != 0 && d.isOpenToAll() {
+		if mode&needed != needed || mode&0o007 != 0 && d.isOpenToAll() {
 			_ = os.Chmod(d.path(name), private) // a key on a read-only mount still works
 		}
 	}
