@@ -70,8 +70,8 @@ func (j *job) linksOf(p *load.Content) (next, others []*frontier.Link) {
 			case link == nil, j.login && !guard.admits(written, link):
 			case written.Next:
 				next = append(next, link)
-			case !found[link.Key]:
-				found[link.Key] = true
+			case !found[link.Exact]:
+				found[link.Exact] = true
 				others = append(others, link)
 			}
 		}
@@ -138,8 +138,10 @@ func (j *job) judge(u scope.URL) *frontier.Link {
 }
 
 func (j *job) linkTo(u scope.URL, skip frontier.State) *frontier.Link {
-	if skip != frontier.Unknown {
-		return &frontier.Link{URL: u.String(), Key: frontier.KeyOf(u.Identity()), Skip: skip} // with ignore_query, only this query is skipped
+	exact := frontier.KeyOf(u.Identity())
+	link := &frontier.Link{URL: u.String(), Key: exact, Exact: exact, Skip: skip}
+	if skip == frontier.Unknown && j.spec.IgnoreQuery { // a skip covers only this query, not the whole path
+		link.Key = j.keyOf(u)
 	}
-	return &frontier.Link{URL: u.String(), Key: j.keyOf(u)}
+	return link
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -54,6 +55,8 @@ type Head struct {
 	StartWorked bool `json:"start_worked,omitempty"`
 	// RetryAt is when a site that asked for a long pause may be asked again.
 	RetryAt time.Time `json:"retry_at,omitzero"`
+	// Closers are the pages that asked for such a pause.
+	Closers []frontier.Key `json:"closers,omitempty"`
 	// Position is the number of the next URL to commit.
 	Position int `json:"position"`
 }

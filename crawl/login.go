@@ -89,12 +89,12 @@ func (p *pageLinks) admits(written survey.Link, link *frontier.Link) bool {
 		}
 		switch acting.Link(written.Element, u) {
 		case acting.Titled:
-			p.titled[link.Key] = true
+			p.titled[link.Exact] = true
 			return true
 		case acting.Wordless:
 			return true
 		case acting.Phrase:
-			why, p.doubted[link.Key] = frontier.UnsafeLink, true
+			why, p.doubted[link.Exact] = frontier.UnsafeLink, true
 		case acting.Command:
 			why = frontier.Unsafe
 		case acting.OtherMethod:
@@ -106,7 +106,7 @@ func (p *pageLinks) admits(written survey.Link, link *frontier.Link) bool {
 }
 
 func (p *pageLinks) inDoubt(link *frontier.Link) bool {
-	return p.doubted[link.Key] && !p.titled[link.Key]
+	return p.doubted[link.Exact] && !p.titled[link.Exact]
 }
 
 func saysLogOut(link survey.Link) bool {

@@ -111,7 +111,8 @@ func TestAURLListedBeforeTheLoginIsJudgedAgain(t *testing.T) {
 
 func TestWithIgnoreQueryOnlyTheActingQueryIsSkipped(t *testing.T) {
 	t.Parallel()
-	s, r := serve(t, pages{"/": `<a href="/p?n=1">Delete</a> <a href="/p?do=revert">Go</a> <a href="/p">Page</a>`, "/p": "page"}), newRig(t)
+	s, r := serve(t, pages{"/": `<a href="/p?n=1"><img></a> <a href="/p?n=1">Delete</a> <a href="/p?n=2"><img></a> <a href="/p?n=2">Log out</a>
+		<a href="/p?n=3"><img></a> <a href="/p?n=3">Delete this file</a> <a href="/p?do=revert">Go</a> <a href="/p">Page</a>`, "/p": "page"}), newRig(t)
 	r.env.Identity.Login = loginFor("127.0.0.1", "1")
 	spec := crawlOf(s.URL)
 	spec.IgnoreQuery = true

@@ -34,13 +34,14 @@ type loop struct {
 	spawned  int // visitors started
 	busy     int // visitors with a task
 
-	window   int
-	next     int              // position of the next entry to hand out
-	waiting  map[int]*outcome // finished, by position, and not yet committed
-	held     int              // bytes in waiting
-	heldRows int              // the part of held that is rows
-	halted   bool             // an outcome in waiting will end the run
-	cutShort bool             // a map ran out of time, or could not read a page or a sitemap
+	window    int
+	next      int              // position of the next entry to hand out
+	waiting   map[int]*outcome // finished, by position, and not yet committed
+	held      int              // bytes in waiting
+	heldRows  int              // the part of held that is rows
+	halted    bool             // an outcome in waiting will end the run
+	lastAlone bool             // the last task handed out must be the only one under way
+	cutShort  bool             // a map ran out of time, or could not read a page or a sitemap
 	checkpoints
 }
 
@@ -48,6 +49,8 @@ type loop struct {
 type task struct {
 	frontier.Entry
 	position int
+	// other is set for a closer: a page that can show whether the rest of the site answers.
+	other string
 }
 
 func newLoop(j *job, log Log) *loop {
@@ -116,10 +119,14 @@ func (l *loop) finalStop() Stop {
 // dispatch hands out entries until the visitors are busy or the window is full.
 func (l *loop) dispatch(ctx context.Context) {
 	for _, entry := range l.frontier.Ahead()[l.next-l.frontier.Position():] {
-		if l.busy == cap(l.tasks) || !l.hasRoom() {
+		alone := l.job.closers.hadBefore(entry.Key)
+		if l.busy == cap(l.tasks) || !l.hasRoom() || l.busy > 0 && (alone || l.lastAlone) {
 			return
 		}
 		t := task{Entry: entry, position: l.next}
+		if l.lastAlone = alone; alone {
+			t.other = l.otherPage(t)
+		}
 		l.next++
 		if l.frontier.Seen(entry.Key) { // a redirect got there first
 			l.hold(&outcome{task: t, skip: frontier.Duplicate})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/pace"
 	"github.com/swarmtab/swarmtab/crawl/scope"
@@ -40,31 +41,32 @@ func (j *job) visitThroughOutage(ctx context.Context, t task) *outcome {
 		if !fetch.Unreachable(out.trouble) {
 			return out
 		}
-		if out.halt = longRest(out.trouble); out.halt != nil || t.position == 0 && !j.startWorked {
+		if closesHost(out.trouble) {
+			out.halt = j.judgeClosure(ctx, out)
+			return out
+		}
+		if t.position == 0 && !j.startWorked {
 			return out
 		}
 		if cause := j.siteDown(ctx, time.Now()); cause != nil {
-			if out.halt = longRest(cause); out.halt == nil {
-				out.halt = pauseError("The site is down (" + cause.Error() + "). No page was lost; resume when it is back.")
-			}
+			out.halt = pauseFor(cause)
 			return out
 		}
 		if j.outage.recoveries.Load() == recoveries {
 			return out
 		}
 		if revisits == maxRevisits {
-			out.halt = pauseError("The site keeps going down. No page was lost; resume when it is steady.")
+			out.halt = pauseError{note: "The site keeps going down. No page was lost; resume when it is steady."}
 			return out
 		}
 	}
 }
 
-// longRest returns the pause for a failure in which the site asked for a long one, or nil.
-func longRest(failure error) error {
-	if failed, ok := errors.AsType[*fetch.Error](failure); !ok || !failed.LongRest {
-		return nil
+func pauseFor(cause error) pauseError {
+	if closesHost(cause) {
+		return pauseError{"The site asked for a long pause in requests (Retry-After). No page was lost; resume when that is over.", fetch.ClosedUntil(cause)}
 	}
-	return pauseError("The site asked for a long pause in requests (Retry-After). No page was lost; resume when that is over.")
+	return pauseError{note: "The site is down (" + cause.Error() + "). No page was lost; resume when it is back."}
 }
 
 // probeAfterRest looks at the site before a page that it turned away is asked for again. The rest that follows such a
@@ -87,7 +89,7 @@ func (j *job) siteDown(ctx context.Context, failedAt time.Time) error {
 	for first := time.Now(); ; {
 		wasDown := w.down != nil
 		w.probed = time.Now()
-		if w.down = j.probe(ctx); w.down == nil && wasDown {
+		if w.down = j.probe(ctx, j.witness()); w.down == nil && wasDown {
 			w.recoveries.Add(1)
 		}
 		if w.down == nil || time.Since(first) > probeFor || pace.Sleep(ctx, probeEvery) != nil {
@@ -104,8 +106,15 @@ func (j *job) witness() scope.URL {
 	return scope.URL{Scheme: j.home.Scheme, Host: j.home.Host, Path: "/robots.txt"}
 }
 
-func (j *job) probe(ctx context.Context) error {
-	page, err := j.loader.Download(ctx, load.Request{URL: j.witness(), Wants: load.NoBody, NoRetry: true})
+// probe returns u's failure, if it is one that an outage may cause.
+func (j *job) probe(ctx context.Context, u scope.URL) error {
+	harmless := func(_ context.Context, to scope.URL) error {
+		if harm := j.harmOfAddress(to); harm != frontier.Unknown && to != u {
+			return skipError(harm)
+		}
+		return nil
+	}
+	page, err := j.loader.Download(ctx, load.Request{URL: u, Allow: harmless, Wants: load.NoBody, NoRetry: true})
 	if err == nil {
 		err = page.Refusal()
 	}
@@ -113,34 +122,4 @@ func (j *job) probe(ctx context.Context) error {
 		return err
 	}
 	return nil
-}
-
-// awaitedURLs are the URLs whose hosts a paused crawl needs first.
-func (l *loop) awaitedURLs() []scope.URL {
-	urls := []scope.URL{l.job.home}
-	if ahead := l.frontier.Ahead(); len(ahead) > 0 {
-		next, _ := scope.Split(ahead[0].URL)
-		urls = append(urls, next)
-	}
-	return urls
-}
-
-// notePause records why the run paused, and when the site said to come back.
-func (l *loop) notePause(pause pauseError) {
-	l.head.Note, l.head.StartWorked = string(pause), l.job.startWorked
-	for _, u := range l.awaitedURLs() {
-		if until := l.job.loader.ClosedUntil(u); until.After(l.head.RetryAt) {
-			l.head.RetryAt = until
-		}
-	}
-}
-
-// endPause lets a crawl that is resumed before its retry_at ask the site again.
-func (l *loop) endPause() {
-	if !l.head.RetryAt.IsZero() {
-		for _, u := range l.awaitedURLs() {
-			l.job.loader.EndClosure(u)
-		}
-	}
-	l.head.RetryAt = time.Time{}
 }

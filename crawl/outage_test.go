@@ -141,6 +141,40 @@ func TestALongRetryAfterPausesACrawlUntilThen(t *testing.T) {
 	}
 }
 
+func TestALongRetryAfterFromAllButTheStartURLFailsNoRow(t *testing.T) {
+	t.Parallel()
+	site := pages{"/": links(numbered("/p", 50)...)}
+	for _, path := range numbered("/p", 50) {
+		site[path] = reply(http.StatusTooManyRequests, "", "Retry-After", "3600")
+	}
+	r, spec, log := newRig(t), crawlOf(serve(t, site).URL), &memoryLog{}
+	for range 3 {
+		res := r.resume(spec, log)
+		assert.Equal(t, []any{crawl.StopNetwork, 1}, []any{res.stop, res.Rows})
+		assert.NotZero(t, res.RetryAt)
+	}
+}
+
+func TestOneURLThatAlwaysAsksForALongPauseStopsACrawlOnce(t *testing.T) {
+	t.Parallel()
+	for path, failed := range map[string]int{"/p5": 1, "/p39": 1, "/sitemap.xml": 0} {
+		site := newFailing(40, "", 0, nil).site
+		site[path] = reply(http.StatusServiceUnavailable, "", "Retry-After", "3600")
+		r, spec, log := newRig(t), crawlOf(serve(t, site).URL), &memoryLog{}
+		assert.Equal(t, crawl.StopNetwork, r.resume(spec, log).stop, path)
+		res := r.resume(spec, log)
+		assert.Equal(t, []any{crawl.StopExhausted, 41, failed}, []any{res.stop, res.Rows, res.Failed}, path)
+	}
+}
+
+func TestASitemapOnAnotherHostCannotPauseACrawl(t *testing.T) {
+	t.Parallel()
+	other := serve(t, reply(http.StatusServiceUnavailable, "", "Retry-After", "3600"))
+	res := newRig(t).run(crawlOf(serve(t, pages{"/": "home", "/robots.txt": file("text/plain", "Sitemap: "+other.URL+"/s.xml")}).URL))
+	assert.Equal(t, []any{crawl.StopExhausted, 1}, []any{res.stop, res.Complete})
+	assert.Contains(t, res.Note, "/s.xml was not read in full")
+}
+
 func TestALongRetryAfterFailsABatchsOtherPagesOnThatHostUnasked(t *testing.T) {
 	t.Parallel()
 	site := newFailing(20, "/p0", time.Hour, reply(http.StatusServiceUnavailable, "", "Retry-After", "3600"))

@@ -79,7 +79,7 @@ func (j *job) homeForbids(u scope.URL) bool {
 func (j *job) rereadRobots(ctx context.Context) error {
 	_, err := j.rulesFor(ctx, j.home)
 	if closed, ok := errors.AsType[*robotsError](err); ok {
-		return pauseError(closed.Error() + ". Resume when the site is back.")
+		return pauseError{closed.Error() + ". Resume when the site is back.", fetch.ClosedUntil(closed)}
 	}
 	return err
 }

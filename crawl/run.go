@@ -28,6 +28,7 @@ type job struct {
 	robots  robotsFiles
 	links   linkCache
 	outage  outageWatch
+	closers closers
 	started time.Time
 
 	// Only the start page's visit and commit change the rest, and no other visit runs at the same time.
@@ -41,10 +42,14 @@ type job struct {
 	pastStart bool
 }
 
-// pauseError ends a run with StopNetwork. It is a sentence for Head.Note.
-type pauseError string
+// pauseError ends a run with StopNetwork.
+type pauseError struct {
+	// note and retryAt are for the Head.
+	note    string
+	retryAt time.Time
+}
 
-func (e pauseError) Error() string { return string(e) }
+func (e pauseError) Error() string { return e.note }
 
 // ErrorCode implements errcode.Coded.
 func (pauseError) ErrorCode() errcode.Code { return errcode.Network }
@@ -59,11 +64,13 @@ func Run(ctx context.Context, plan *Plan, env Env, log Log) (Stop, error) {
 	}
 	l.head.Login = l.head.Login || plan.CarriesLogin(env.Identity)
 	l.job.login, l.job.startWorked, l.job.pastStart = l.head.Login, l.head.StartWorked, l.head.Position > 0
-	l.endPause()
+	l.job.closers.before = l.head.Closers
+	l.endClosure()
 	stop, err := l.run(ctx)
+	l.head.Closers = l.job.closers.all()
 	if pause, ok := errors.AsType[pauseError](err); ok {
 		stop, err = StopNetwork, nil
-		l.notePause(pause)
+		l.head.Note, l.head.RetryAt, l.head.StartWorked = pause.note, pause.retryAt, l.job.startWorked
 	}
 	if logErr := l.checkpointNow(ctx); logErr != nil {
 		return "", logErr

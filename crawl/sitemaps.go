@@ -90,10 +90,10 @@ func (w *sitemapWalk) read(ctx context.Context, u scope.URL) error {
 	if err == nil {
 		err = p.Refusal()
 	}
-	if fetch.Unreachable(err) {
+	if fetch.Unreachable(err) && p.URL.Site() == w.job.home.Site() {
 		w.trouble = err
 	}
-	if p.Status >= http.StatusBadRequest && slices.Contains(w.guessed, u) {
+	if p.Status >= http.StatusBadRequest && !load.Strained(p.Status) && slices.Contains(w.guessed, u) {
 		return nil
 	}
 	if err != nil {

@@ -39,9 +39,10 @@ func TestTheFirstSkippedURLsOfEachReasonAreListed(t *testing.T) {
 func TestAMapThatCouldNotReadAllIsLimited(t *testing.T) {
 	t.Parallel()
 	for name, site := range map[string]pages{
-		"sitemap": {"/": "home", "/robots.txt": file("text/plain", "Sitemap: http://$HOST/gone.xml")},
-		"entry":   {"/": "home", "/sitemap.xml": file("text/xml", "<urlset><url><loc>http://[bad</loc></url></urlset>")},
-		"page":    {"/": links("/a"), "/a": reply(http.StatusBadGateway, "")},
+		"sitemap":         {"/": "home", "/robots.txt": file("text/plain", "Sitemap: http://$HOST/gone.xml")},
+		"default sitemap": {"/": "home", "/sitemap.xml": reply(http.StatusInternalServerError, "")},
+		"entry":           {"/": "home", "/sitemap.xml": file("text/xml", "<urlset><url><loc>http://[bad</loc></url></urlset>")},
+		"page":            {"/": links("/a"), "/a": reply(http.StatusBadGateway, "")},
 	} {
 		res := newRig(t).run(crawl.Spec{Kind: crawl.KindMap, URLs: []string{serve(t, site).URL}})
 		assert.Equal(t, crawl.StopLimit, res.stop, name)

@@ -21,7 +21,8 @@ const linkBytes = 64
 // outcome is all that is kept of a visit until its turn to commit.
 type outcome struct {
 	task
-	// finalKey is the page that redirects ended at, or zero.
+	// final is where redirects ended, and finalKey that page, or zero.
+	final    scope.URL
 	finalKey frontier.Key
 	// skip is why there is no row.
 	skip        frontier.State
@@ -101,7 +102,7 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 	}
 	p, err := j.loader.Load(ctx, request)
 	defer p.Release()
-	out.failure, out.trouble, out.status = err, err, p.Status
+	out.failure, out.trouble, out.status, out.final = err, err, p.Status, p.URL
 	if err == nil && p.DataFailed {
 		out.trouble = errDataFailed
 	}

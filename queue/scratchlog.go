@@ -14,8 +14,8 @@ type scratchLog struct {
 	room int64
 }
 
-func (*scratchLog) Restore(context.Context) (crawl.Head, [][]byte, error) {
-	return crawl.Head{}, nil, nil
+func (l *scratchLog) Restore(context.Context) (crawl.Head, [][]byte, error) {
+	return l.head, nil, nil
 }
 
 func (l *scratchLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {

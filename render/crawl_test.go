@@ -211,7 +211,9 @@ func TestRetryAfterIsHeededInTheBrowser(t *testing.T) {
 func TestTheBrowserOfACrawlWithALoginOpensNothingThatMayAct(t *testing.T) {
 	t.Parallel()
 	site := rendertest.Serve(t, map[string]string{
-		"/":         `<a href="/hop">a</a> <a href="/scripted">b</a> <iframe src="/files/1/delete"></iframe>`,
+		"/": `<a href="/hop">a</a> <a href="/scripted">b</a> <iframe src="/files/1/delete"></iframe>
+			<link rel="prefetch" href="/files/4"> <a href="/files/5">Delete</a>
+			<script type="speculationrules">{"prefetch": [{"where": {"href_matches": "/files/*"}, "eagerness": "immediate"}]}</script>`,
 		"/scripted": `<p>Stays<script>onload = () => location = '/files/2/delete'</script>`,
 	})
 	site.HandleFunc("/hop", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/files/3/delete", http.StatusFound) })

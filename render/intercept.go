@@ -17,6 +17,12 @@ import (
 // page's error handlers, which often swap the real address for a placeholder.
 const clearPixel = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 
+// dropSpeculation removes a page's speculation rules before they request its links. No interception sees those requests.
+const dropSpeculation = `new MutationObserver(() => document.querySelectorAll('script[type=speculationrules i]').forEach(rules => rules.remove()))
+	.observe(document, {childList: true, subtree: true})`
+
+func (c *Context) guardsLogin() bool { return c.use != forAgent && len(c.opts.Identity.Hosts()) > 0 }
+
 // intercept pauses only those requests of t that get the identity's headers, are blocked, or may be forbidden.
 func (c *Context) intercept(t *chrome.Target) {
 	var patterns []*fetch.RequestPattern
@@ -29,8 +35,8 @@ func (c *Context) intercept(t *chrome.Target) {
 	for _, kind := range blocked {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
 	}
-	if c.use != forAgent && len(c.opts.Identity.Hosts()) > 0 {
-		patterns = append(patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument})
+	if c.guardsLogin() {
+		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
 	}
 	if patterns == nil {
 		return
@@ -55,10 +61,15 @@ func (c *Context) intercept(t *chrome.Target) {
 	chrome.Send(t, fetch.Enable, fetch.EnableParams{Patterns: patterns})
 }
 
+// isForbidden also refuses every prefetch, which follows a link unasked and adds nothing to the page.
 func (c *Context) isForbidden(t *chrome.Target, ev fetch.EventRequestPaused) bool {
 	forbids := c.forbids.Load()
+	if forbids == nil || *forbids == nil {
+		return false
+	}
 	topFrame := t.Info.Type == "page" && string(ev.FrameID) == string(t.Info.TargetID)
-	return ev.ResourceType == network.ResourceTypeDocument && forbids != nil && *forbids != nil && (*forbids)(ev.Request.URL, topFrame)
+	return strings.HasPrefix(fmt.Sprint(ev.Request.Headers["Sec-Purpose"]), "prefetch") || ev.Request.Headers["Purpose"] == "prefetch" ||
+		ev.ResourceType == network.ResourceTypeDocument && (*forbids)(ev.Request.URL, topFrame)
 }
 
 // withHeaders returns the request's headers with those meant for its host, or nil if none is.

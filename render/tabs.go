@@ -102,6 +102,9 @@ func (c *Context) adopt(t *chrome.Target) {
 		if c.use != forAgent {
 			chrome.Send(t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: dismissDialogs})
 		}
+		if c.guardsLogin() {
+			chrome.Send(t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: dropSpeculation})
+		}
 	}
 	if t.Info.Type == "page" {
 		c.addTab(t)

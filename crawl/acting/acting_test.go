@@ -28,7 +28,7 @@ func TestAddressesThatMayAct(t *testing.T) {
 		/delete-account /remove-from-cart /delete-all-posts /admin_post_delete.php?id=3 /articles/12/remove-tag /blog/delete/5 /wiki/Page/delete
 		/?do=revert&rev=1 /?action=trash&post=1 /?do=edit /?task=article.publish /?op=markRead /?do%5Bdelete%5D=1 /media.php?delete=a.png
 		/?add-to-cart=12 /?vote=up /?what=delete /index.php?r=post/delete&id=1 /index.php?page=delete_user /#/items/3/delete
-		/post-new.php /index.php/delete /index.php/Delete?id=3 /messages/12/archive /vote?id=3 /like.php?post=3 /issues/7/close /orders/7/cancel /newsletter/unsubscribe
+		/blog/delete/my-post /?deleteid=8 /?delid=5 /?del=5 /deluser.php?n=1 /del_user.php /?action=delpost /post-new.php /index.php/delete /index.php/Delete?id=3 /messages/12/archive /vote?id=3 /like.php?post=3 /issues/7/close /orders/7/cancel /newsletter/unsubscribe
 		/beitrag/4/loeschen /beitrag/4/löschen /?aktion=entfernen /article/4/supprimer /?accion=eliminar /post/4/excluir /post/4/elimina
 		/bericht/4/verwijderen /wpis/4/usun /запись/4/удалить /記事/4/削除 /文章/4/删除 /글/4/삭제`) {
 		assert.True(t, Address(resolve(t, ref)), ref)
@@ -37,7 +37,7 @@ func TestAddressesThatMayAct(t *testing.T) {
 
 func TestAddressesOfOrdinaryPages(t *testing.T) {
 	for ref := range strings.FieldsSeq(`
-		/ /posts/3 /posts/3/edit /posts/new /whats-new /edit.php?post_type=page /archive /archive/2024/05 /?archive=2024-05 /archive?page=2 /watch?v=abc /trash /subscribe
+		/ /posts/3 /posts/3/edit /posts/new /whats-new /hotels?star=4 /list?block=2 /list?mode=new /products/del-monte /delta /edit.php?post_type=page /archive /archive/2024/05 /?archive=2024-05 /archive?page=2 /watch?v=abc /trash /subscribe
 		/blog/how-to-delete-your-account /how-to-delete /deleting-files /deleted-scenes /products/stain-remover /products/removers /delete-your-account
 		/help/delete-account /wiki/Delete /wiki/Delete_key /index.php/Delete /index.php/Reset_button /blog/2024/05/delete-facebook /2024/05/remove-rust /t/123/how-to-delete-posts
 		/doku.php?id=delete /doku.php?id=wiki:deleting&do=revisions /doku.php?do=login&sectok= /search?q=delete /?show_deleted=1
@@ -65,17 +65,20 @@ func TestSignsOfALinksElement(t *testing.T) {
 			`<a href="/x">Delete</a>`, `<a href="/x"> [<b>LÖSCHEN</b>] </a>`, `<a href="/x">Supprimer</a>`, `<a href="/x">Удалить</a>`, `<a href="/x">削除</a>`,
 			`<a href="/x">Add to cart</a>`, `<a href="/x" title="Remove">×</a>`, `<a href="/x" aria-label="Delete"></a>`,
 			`<a href="/x"><img alt="Eliminar"></a>`, `<a href="/x"><img src="/i/delete.gif"></a>`, `<a href="/x"><i class="fa fa-trash"></i></a>`, `<a href="/x">🗑</a>`,
+			`<a href="/x"><svg><title>Delete</title></svg></a>`, `<a href="/x"><svg><use href="#icon-trash"/></svg></a>`,
+			`<a href="/x"><input type="button" value="Delete"></a>`, `<a href="/x"><button onclick="return confirm()">Go</button></a>`,
 		},
 		Phrase: {
 			`<a href="/x">Delete this comment</a>`, `<a href="/x">Remove old API</a>`, `<a href="/x">Beitrag löschen</a>`, `<a href="/x">Mark all read</a>`,
 			`<a href="/x">記事を削除する</a>`, `<a href="/x">删除文件</a>`, `<a href="/x">댓글 삭제</a>`, `<a href="/x?n=1">Archive</a>`, `<a href="/x/7">Close issue</a>`,
-			`<a href="/x">Cancel</a>`, `<a href="/x?id=3&to=spam">Spam</a>`,
+			`<a href="/blog/my-post">Delete post</a>`, `<a href="/x">Delete this item from my list</a>`,
+			`<a href="/x" aria-label="Delete the report for March 2024"></a>`, `<a href="/x">Cancel</a>`, `<a href="/x?id=3&to=spam">Spam</a>`,
 		},
 		Wordless: {`<a href="/x"><img src="/photo.jpg"></a>`, `<a href="/x">»</a>`},
 		Titled: {
 			`<a href="/x" rel="nofollow">Old revisions</a>`, `<a href="/x" data-method="get">Go</a>`, `<a href="/x">#12</a>`,
 			`<a href="/x">How to delete your account</a>`, `<a href="/x">Deleting files</a>`, `<a href="/x">Delete a project</a>`, `<a href="/x">Reset your password</a>`,
-			`<a href="/help/12">Delete everything that you no longer need</a>`, `<a href="/help/closing-up">Delete account</a>`,
+			`<a href="/help/12">Delete everything that you no longer need</a>`, `<a href="/help/closing-up">Delete old drafts</a>`,
 			`<a href="/remove-wine-stains">Remove wine stains</a>`, `<a href="/doku.php?id=wiki:delete" title="wiki:delete">Delete</a>`,
 			`<a href="/news/7">Reset done</a>`, `<a href="/index.php/Delete">Delete</a>`, `<a href="/old">Archive</a>`, `<a href="/comments?status=spam">Spam (3)</a>`, `<a href="/archive/2024">Archive</a>`, `<a href="/p/1">Star Wars</a>`, `<a href="/p/1">Stain remover</a>`,
 			`<a href="/x">削除の方法</a>`, `<a href="/x">删除文件的方法</a>`,

@@ -30,7 +30,7 @@ var (
 	// tokenAsName is Joomla's form, in which the token is a parameter's name.
 	tokenAsName = regexp.MustCompile(`^[0-9a-f]{32}$`)
 	// joinedVerb matches names such as "deletepost" and "userremove", and not "deleted" or "removers".
-	joinedVerb = regexp.MustCompile(`^(delete|remove)(all|[a-z]{4,})$|[a-z]{2}(delete|remove)$`)
+	joinedVerb = regexp.MustCompile(`^(delete|remove)[a-z]{4,}$|[a-z]{2}(delete|remove)$`)
 	// wikiTitle matches the end of a wiki's address when it has no short ones, as in index.php/Reset_button.
 	wikiTitle = regexp.MustCompile(`\.php/\p{Lu}[\p{Ll}_]*$`)
 	// identifier matches a record's number or UUID.
@@ -95,7 +95,7 @@ func (a address) pathHoldsToken() bool {
 func (a address) commands(p param) bool {
 	name, value := vocab.Split(p.name), vocab.Split(p.value)
 	switch {
-	case isCommand(name), ambiguousVerbs.is(name) && !year.MatchString(p.value[:min(len(p.value), 4)]):
+	case isCommand(name), ambiguousVerbs.is(name) && !filterNames.is(name):
 		return true
 	case len(name) > 0 && actionParams[name[len(name)-1]]:
 		return isCommand(value) || len(value) <= maxCommandWords && (verbs.among(value) || ambiguousVerbs.among(value) || actionValues.among(value))
@@ -111,13 +111,15 @@ func (a address) pathCommands() bool {
 	for last > 0 && identifier.MatchString(a.segments[last]) {
 		last--
 	}
+	if last > 0 && verbs.is(vocab.Split(a.segments[last-1])) {
+		return true
+	}
 	if last < 0 || a.isArticle() {
 		return false
 	}
 	words := wordsOf(a.segments[last])
 	afterRecord := last > 0 && last == len(a.segments)-1 && identifier.MatchString(a.segments[last-1]) && !a.isDated()
 	return isCommand(words) || isBlankRecord(words) ||
-		last > 0 && verbs.is(vocab.Split(a.segments[last-1])) ||
 		a.namesRecord() && len(words) <= maxCommandWords && verbs.among(words) ||
 		(afterRecord || a.namesRecord()) && isAmbiguousCommand(words)
 }
@@ -130,11 +132,19 @@ func wordsOf(segment string) []string {
 func isCommand(words []string) bool {
 	switch verb := verbs.leading(words); {
 	case len(words) == 1:
-		return verb > 0 || joinedVerb.MatchString(words[0]) || unspacedCommand(words[0])
+		return verb > 0 || joinedVerb.MatchString(words[0]) || isJoinedCommand(words[0]) || unspacedCommand(words[0])
 	case verb > 0:
 		return len(words) <= verb+1 || len(words) <= maxCommandWords && objects[words[verb]]
 	}
-	return len(words) == 2 && verbs[words[1]]
+	return len(words) == 2 && (verbs[words[1]] || isJoinedCommand(words[0]+words[1]) || words[1] == "del")
+}
+
+// isJoinedCommand reads a name such as "deleteid" or "deluser".
+func isJoinedCommand(word string) bool {
+	return word == "del" || slices.ContainsFunc([]string{"del", "delete", "remove"}, func(verb string) bool {
+		object, joined := strings.CutPrefix(word, verb)
+		return joined && (object == "id" || objects[object])
+	})
 }
 
 // isBlankRecord reads a name such as "post-new". Some editors store the record as soon as they are opened.

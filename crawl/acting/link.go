@@ -15,8 +15,8 @@ import (
 const (
 	// maxLabelBytes is the longest label that is read for a command.
 	maxLabelBytes = 120
-	// maxIconElements bounds the search for an icon's name inside a link.
-	maxIconElements = 8
+	// maxNodes bounds the search for an icon or a button inside a link.
+	maxNodes = 12
 )
 
 // Sign is what a link's element shows of an action. A higher one is surer.
@@ -40,7 +40,7 @@ func Link(element *html.Node, u scope.URL) Sign {
 	switch {
 	case slices.ContainsFunc(element.Attr, setsMethod):
 		return OtherMethod
-	case slices.ContainsFunc(element.Attr, asksToConfirm):
+	case slices.ContainsFunc(firstNodes(element), func(n *html.Node) bool { return slices.ContainsFunc(n.Attr, asksToConfirm) }):
 		return Command
 	}
 	text, short := dom.ShortText(element, maxLabelBytes)
@@ -48,11 +48,12 @@ func Link(element *html.Node, u scope.URL) Sign {
 	if short {
 		labels = append(labels, text)
 	}
-	if short && isSymbol(text) {
+	wordless := short && isSymbol(text)
+	if wordless {
 		labels, sign = append(labels, iconLabels(element)...), Wordless
 	}
 	for _, label := range labels {
-		sign = max(sign, labelSign(label, u))
+		sign = max(sign, labelSign(label, u, wordless))
 	}
 	return sign
 }
@@ -75,35 +76,51 @@ func isSymbol(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsDigit(r) || isUnspaced(r) }) && len(strings.Join(vocab.Split(text), "")) <= 1
 }
 
-// iconLabels returns what the images and classes of a link without words call it.
+// firstNodes returns a link and the first of the nodes inside it.
+func firstNodes(link *html.Node) (nodes []*html.Node) {
+	for n := link; n != nil && len(nodes) < maxNodes; n = dom.Next(n, link) {
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+// iconLabels returns what the images, buttons and classes of a link without words call it.
 func iconLabels(link *html.Node) (labels []string) {
-	for n, seen := link, 0; n != nil && seen < maxIconElements; n, seen = dom.Next(n, link), seen+1 {
-		if n.Type == html.TextNode && strings.ContainsAny(n.Data, "🗑❌") {
-			labels = append(labels, "delete")
+	for _, n := range firstNodes(link) {
+		if n.Type == html.TextNode {
+			labels = append(labels, n.Data) // such as an SVG's title
 		}
-		labels = append(labels, dom.Attr(n, "alt"), dom.Attr(n, "title"), dom.Attr(n, "aria-label"))
+		labels = append(labels, dom.Attr(n, "alt"), dom.Attr(n, "title"), dom.Attr(n, "aria-label"), dom.Attr(n, "value"))
 		source := dom.Attr(n, "src")
-		for _, word := range vocab.Split(dom.Attr(n, "class") + " " + source[max(strings.LastIndexByte(source, '/'), len(source)-maxLabelBytes, 0):]) {
-			if deletingIcons[word] {
-				labels = append(labels, "delete")
-			}
+		if n != link {
+			source += dom.Attr(n, "href")
+		}
+		name := source[max(strings.LastIndexByte(source, '/'), len(source)-maxLabelBytes, 0):]
+		if deletingIcons.among(vocab.Split(dom.Attr(n, "class")+" "+name)) || n.Type == html.TextNode && strings.ContainsAny(n.Data, "🗑❌") {
+			labels = append(labels, "delete")
 		}
 	}
 	return labels
 }
 
-func labelSign(label string, u scope.URL) Sign {
+// labelSign judges one label. That of an icon may be of any length, as in "Delete the report for March".
+func labelSign(label string, u scope.URL, ofIcon bool) Sign {
 	if label == "" || len(label) > maxLabelBytes {
 		return Titled
 	}
 	words := vocab.Split(label)
+	verb := verbs.leading(words)
+	aimed := verb > 0 && verb < len(words) && objects[words[verb]]
 	sign, needsTarget := wordsSign(words)
+	if sign == Titled && (aimed || verb > 0 && ofIcon) {
+		sign = Phrase
+	}
 	if sign == Titled {
 		return Titled
 	}
 	a := parse(u)
-	if a.isNamed(words) || a.isArticle() && sign == Phrase {
-		return Titled // the address says the same, and is judged by itself
+	if a.isNamed(words) || a.isArticle() && sign == Phrase && !aimed {
+		return Titled // the address is a title's, and is judged by itself
 	}
 	if needsTarget && (!a.hasTarget() || a.isDated() || a.holds(words[0]) && !a.namesRecord()) {
 		return Titled // a view, such as the archive or the comments that are spam

@@ -50,7 +50,7 @@ const verbsAfterObject = `
 var (
 	// verbs act wherever they stand as a command.
 	verbs = setOf(verbsAfterObject, `
-		delete del remove destroy erase purge wipe discard revert rollback roll-back restore undo undelete untrash reset cancel revoke
+		delete remove destroy erase purge wipe discard revert rollback roll-back restore undo undelete untrash reset cancel revoke
 		approve unapprove reject enable disable activate deactivate suspend terminate uninstall unpublish unsubscribe unfollow
 		unwatch unlike unblock unlock unban unlink upvote downvote toggle reopen reboot restart regenerate
 		add-to add-to-cart add-to-basket add-new mark-as mark-read mark-all mark-unread move-to empty-cart empty-basket empty-trash
@@ -72,13 +72,16 @@ var (
 	ambiguousVerbs = setOf(`
 		archive unarchive trash spam vote like dislike follow subscribe watch star unstar favorite favourite bookmark pin unpin flag
 		publish close lock block ban mute hide dismiss accept decline deny confirm join leave clear empty add mark send resend merge
-		install upgrade resolve complete duplicate clone move stop kill run retry refund promote demote drop rm`)
+		install upgrade resolve complete duplicate clone move stop kill run retry refund promote demote drop rm del`)
+
+	// filterNames are the ambiguous verbs that, as a parameter's name, more often choose what a list shows.
+	filterNames = setOf(`archive star favorite favourite flag block hide empty complete run`)
 
 	// dismissals may act, but more often leave a form for an ordinary page.
 	dismissals = setOf(`cancel reset annuler cancelar annulla annuleren anuluj iptal отменить キャンセル 取消 취소`)
 
 	// actionValues act as the value of an action parameter. Wikis and blogs lock a page whose editor is opened.
-	actionValues = setOf(`edit save update create new set insert start`)
+	actionValues = setOf(`edit save update create set insert start`)
 
 	// objects are what follows a verb in a command, and seldom in a title.
 	objects = setOf(`

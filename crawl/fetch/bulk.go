@@ -19,11 +19,11 @@ type size struct {
 }
 
 // NewBulk has room for 16 bodies over 2 MiB, of which 4 may be over 8 MiB. A stalled download keeps its place until it
-// times out, so one host never gets the last places.
+// times out, so neither one host nor one agent gets the last places.
 func NewBulk() *Bulk {
 	return &Bulk{[]size{
 		{LargeBytes, fair.NewPool(fair.Limits{Anyone: 12, NewHost: 14, NewOwner: 16, NewKind: 16})},
-		{8 << 20, fair.NewPool(fair.Limits{Anyone: 3, NewHost: 4, NewOwner: 4, NewKind: 4})},
+		{8 << 20, fair.NewPool(fair.Limits{Anyone: 2, NewHost: 3, NewOwner: 4, NewKind: 4})},
 	}}
 }
 

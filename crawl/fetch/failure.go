@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"syscall"
+	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -20,8 +21,8 @@ type Error struct {
 	Cause error
 	// Connection is true when the fault may lie with the network or the whole site.
 	Connection bool
-	// LongRest is true when the site has asked for a pause that is too long to wait for.
-	LongRest bool
+	// ClosedUntil is set when the site has asked for a pause that is too long to wait for.
+	ClosedUntil time.Time
 }
 
 func (e *Error) Error() string { return e.Cause.Error() }
@@ -32,6 +33,14 @@ func (e *Error) Unwrap() error { return e.Cause }
 func Unreachable(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
 	return ok && failure.Connection
+}
+
+// ClosedUntil returns the end of the long pause that err tells of, or zero.
+func ClosedUntil(err error) time.Time {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure.ClosedUntil
+	}
+	return time.Time{}
 }
 
 func tooLarge(maxBytes int64) *Error {

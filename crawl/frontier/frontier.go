@@ -21,6 +21,8 @@ func KeyOf(identity string) Key { return Key(xxhash.Sum64String(identity)) }
 type Link struct {
 	URL string
 	Key Key
+	// Exact differs from Key when a crawl takes several URLs for one page.
+	Exact Key
 	// Skip is why the link is not to be followed, or Unknown if it is.
 	Skip State
 }
@@ -76,7 +78,7 @@ func (f *Frontier) Add(entry Entry) { f.do(record{op: opQueue, entry: entry}) }
 // or out of bounds.
 func (f *Frontier) Offer(link *Link, depth int, from string) {
 	state := f.states[link.Key]
-	if !state.open() {
+	if !state.open() || link.Exact != link.Key && f.states[link.Exact].harmful() {
 		return
 	}
 	entry := Entry{URL: link.URL, Key: link.Key, Depth: depth}

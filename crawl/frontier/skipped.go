@@ -56,7 +56,7 @@ func (f *Frontier) skip(link *Link, why State) {
 	known := f.states[link.Key]
 	switch {
 	case known == Unknown && len(f.states)-f.position-f.waiting() >= maxSkipped:
-	case known != Unknown && why != Unsafe && why != LogsOut:
+	case known != Unknown && !why.harmful():
 	case len(f.listed[why.Reason()]) < MaxListed || known.Reason() == why.Reason():
 		f.do(record{op: opList, entry: Entry{URL: link.URL, Key: link.Key}, state: why})
 	default:

@@ -38,6 +38,8 @@ func (s State) charged() bool { return s == Visited || s == Unkept || s == Unkep
 
 func (s State) seen() bool { return s.charged() || s == Duplicate }
 
+func (s State) harmful() bool { return s == Unsafe || s == LogsOut }
+
 // open reports whether a later link to the same page may still change this state.
 func (s State) open() bool {
 	return s == Unknown || s == deferred || s == TooDeep || s == OverLimit || s == UnsafeLink

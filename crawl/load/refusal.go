@@ -17,7 +17,7 @@ func (p Page) Refusal() error {
 	}
 	if rest := RestAskedBy(p.Response); rest > maxRest {
 		cause = errcode.Errorf(errcode.Of(cause), "%v and asked for a pause of %s", cause, rest.Round(time.Second))
-		return &fetch.Error{Cause: cause, Connection: true, LongRest: true}
+		return &fetch.Error{Cause: cause, Connection: true, ClosedUntil: closureEnd(rest)}
 	}
 	return &fetch.Error{Cause: cause, Connection: true}
 }

@@ -30,25 +30,27 @@ func (l *Loader) awaitTurn(ctx context.Context, u scope.URL) (release func(), er
 		want.Patience = l.options.Timeout
 	}
 	release, err = l.env.Shared.hosts.Acquire(ctx, u.Site(), want)
-	if _, closed := errors.AsType[*pace.ClosedError](err); closed {
-		return nil, &fetch.Error{Cause: err, Connection: true, LongRest: true}
+	if closed, ok := errors.AsType[*pace.ClosedError](err); ok {
+		return nil, &fetch.Error{Cause: err, Connection: true, ClosedUntil: closed.Until}
 	}
 	return release, err
 }
 
-// ClosedUntil returns the end of a long pause that u's host has asked for, or zero.
-func (l *Loader) ClosedUntil(u scope.URL) time.Time { return l.env.Shared.hosts.ClosedUntil(u.Site()) }
-
-// EndClosure ends such a pause early, for every job.
+// EndClosure ends early, for every job, the long pause that u's host has asked for.
 func (l *Loader) EndClosure(u scope.URL) { l.env.Shared.hosts.ReopenHost(u.Site()) }
 
 // restHost pauses requests to a host that asked for that. Call it before giving up the turn.
 func (l *Loader) restHost(u scope.URL, reply fetch.Response) {
 	if rest := RestAskedBy(reply); rest > maxRest {
-		l.env.Shared.hosts.CloseHost(u.Site(), rest)
+		l.env.Shared.hosts.CloseHost(u.Site(), closureEnd(rest))
 	} else if rest > 0 {
 		l.env.Shared.hosts.Rest(u.Site(), rest)
 	}
+}
+
+// closureEnd rounds up to a whole second.
+func closureEnd(rest time.Duration) time.Time {
+	return time.Now().Add(rest + time.Second).UTC().Truncate(time.Second)
 }
 
 // RestAskedBy returns how long a reply asks its host to be left alone.

@@ -20,12 +20,12 @@ func (e *ClosedError) Error() string {
 // ErrorCode implements errcode.Coded.
 func (*ClosedError) ErrorCode() errcode.Code { return errcode.Network }
 
-// CloseHost refuses the host's waiting requests, and every new one for the given time.
-func (hs *Hosts) CloseHost(name string, closure time.Duration) {
+// CloseHost refuses the host's waiting requests, and every new one until that time.
+func (hs *Hosts) CloseHost(name string, until time.Time) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	h := hs.host(name)
-	if until := time.Now().Add(closure + time.Second).UTC().Truncate(time.Second); until.After(h.closedUntil) {
+	if until.After(h.closedUntil) {
 		h.closedUntil = until
 	}
 	for _, w := range h.waiting {
@@ -39,16 +39,6 @@ func (hs *Hosts) ReopenHost(name string) {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
 	hs.host(name).closedUntil = time.Time{}
-}
-
-// ClosedUntil is zero for a host that is open.
-func (hs *Hosts) ClosedUntil(name string) time.Time {
-	hs.mu.Lock()
-	defer hs.mu.Unlock()
-	if h := hs.host(name); h.closure() != nil {
-		return h.closedUntil
-	}
-	return time.Time{}
 }
 
 func (h *host) closure() error {

@@ -59,24 +59,31 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 		return Outcome{}, err
 	}
 	if found.Stop == crawl.StopNetwork {
+		before.Closers = found.Head.Closers
 		return Outcome{Snapshot: before, Note: outageNote(found.Head)}, nil
 	}
 	rows, err := found.decode()
 	if err != nil {
 		return Outcome{}, err
 	}
-	guarded := found.Head.Login && !spec.FollowUnsafe
-	forgotten := 0
-	if guarded && !before.Guarded {
-		before, forgotten = before.onlyThoseIn(rows)
-	}
+	// Pages that were found without the guard may act, so they are never asked for. A check with no failure forgets them.
+	guarded, forgotten := found.Head.Login && !spec.FollowUnsafe, 0
 	dropped := before.Unseen(rows)
-	if !sawWholeSite(found, rows) {
+	switch {
+	case guarded && !before.Guarded && hidLinks(found, rows):
+		guarded, dropped = len(dropped) == 0, nil
+	case guarded && !before.Guarded:
+		before.Pages = maps.Clone(before.Pages)
+		for _, url := range dropped {
+			delete(before.Pages, url)
+		}
+		forgotten, dropped = len(dropped), nil
+	case !sawWholeSite(found, rows):
 		if dropped, err = goneAmong(ctx, spec, dropped, collect); err != nil {
 			return Outcome{}, err
 		}
 	}
-	outcome := Outcome{Snapshot: Snapshot{Visits: replies.after, Guarded: guarded}, Note: shortfall(found, rows)}
+	outcome := Outcome{Snapshot: Snapshot{Visits: replies.after, Guarded: guarded, Closers: found.Head.Closers}, Note: shortfall(found, rows)}
 	if unsafe := found.Head.Skipped[frontier.Unsafe.Reason()]; unsafe > 0 {
 		outcome.Note += fmt.Sprintf(" The check carried a login and skipped %d links that may act on the site.", unsafe)
 	}
@@ -102,21 +109,15 @@ func outageNote(head crawl.Head) string {
 	return "The site has asked for no requests until " + head.RetryAt.Format(time.RFC3339) + "."
 }
 
-// onlyThoseIn forgets the pages that have no row. They may be links that act, which must not be asked for or reported as removed.
-func (s Snapshot) onlyThoseIn(rows []crawl.Row) (rest Snapshot, forgotten int) {
-	unseen := s.Unseen(rows)
-	s.Pages = maps.Clone(s.Pages)
-	for _, url := range unseen {
-		delete(s.Pages, url)
-	}
-	return s, len(unseen)
+// sawWholeSite reports whether the check was complete, so that a page it did not reach is no longer linked.
+func sawWholeSite(found Collection, rows []crawl.Row) bool {
+	return found.Stop == crawl.StopExhausted && found.Head.Note == "" && !hidLinks(found, rows)
 }
 
-// sawWholeSite reports whether the check was complete, so that a page it did not reach is no longer linked. Any failed
-// page may have hidden links, including one that the keep option left out of the rows.
-func sawWholeSite(found Collection, rows []crawl.Row) bool {
-	return found.Stop == crawl.StopExhausted && found.Head.Skipped[frontier.UnkeptFailed.Reason()] == 0 && found.Head.Note == "" && len(rows) > 0 &&
-		!slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error != nil && (!Gone(row) || row.Depth == 0) })
+// hidLinks reports whether a page failed, including one that the keep option left out of the rows.
+func hidLinks(found Collection, rows []crawl.Row) bool {
+	return found.Head.Skipped[frontier.UnkeptFailed.Reason()] > 0 || len(rows) == 0 ||
+		slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error != nil && (!Gone(row) || row.Depth == 0) })
 }
 
 // goneAmong asks for each URL and returns those that the site says are gone.

@@ -15,6 +15,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/queue/query"
 )
 
@@ -68,6 +69,8 @@ type Snapshot struct {
 	Visits map[string][]byte `json:"visits"`
 	// Guarded says that Pages were found while links that may act were skipped.
 	Guarded bool `json:"guarded,omitempty"`
+	// Closers are those of the last check's crawl.Head, for the next to start with.
+	Closers []frontier.Key `json:"closers,omitempty"`
 }
 
 // Gone reports whether a row says that its page no longer exists. Any other

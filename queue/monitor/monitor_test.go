@@ -118,6 +118,18 @@ func TestPagesWatchedBeforeALoginAreNeitherAskedForNorRemoved(t *testing.T) {
 	}
 }
 
+func TestAFailedFirstCheckWithALoginKeepsTheBaseline(t *testing.T) {
+	before := Snapshot{Pages: map[string]Observation{"/": {}, "/lamp": {Text: "41.50"}}}
+	outcome, err := Check(t.Context(), crawl.Spec{Kind: crawl.KindCrawl, Limit: 5}, before, func(_ context.Context, spec crawl.Spec, _ load.ReplyStore) (Collection, error) {
+		require.Equal(t, crawl.KindCrawl, spec.Kind)
+		found := Collection{Stop: crawl.StopExhausted, Head: crawl.Head{Login: true}}
+		found.Rows = append(found.Rows, []byte(`{"url": "/", "status": 502, "error": {}}`))
+		return found, nil
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []any{before.Pages, false}, []any{outcome.Snapshot.Pages, outcome.Snapshot.Guarded})
+}
+
 func TestTheHistoryIsBoundedFencedAndSealed(t *testing.T) {
 	ctx, pool := t.Context(), queuetest.Pool(t)
 	queuetest.Exec(t, pool, `INSERT INTO spaces (name) VALUES ('work')`)
