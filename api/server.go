@@ -69,6 +69,11 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	gates := policy.New(config.Settings)
+	if revoked, err := gates.RevokeMissingSpaces(context.Background(), config.Spaces); err != nil {
+		return nil, err
+	} else if len(revoked) > 0 {
+		config.Log.Warn("revoked the standing grants of spaces that do not exist", "spaces", revoked)
+	}
 	sessions := session.NewManager(session.Config{
 		Settings: config.Settings, Spaces: config.Spaces, Policy: gates, Files: folders,
 		Guard: config.Guard, Browsers: config.Browsers, Queue: config.Queue, Log: config.Log,

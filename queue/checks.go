@@ -71,7 +71,7 @@ func (ms *Monitors) check(ctx context.Context, m monitor.Monitor) (_ monitor.Out
 	if err != nil {
 		return monitor.Outcome{}, err
 	}
-	v, err := ms.crawler.spaceVisitor(ctx, m.Space)
+	v, err := ms.crawler.grantedVisitor(ctx, m.Space, m.Grants)
 	if err != nil {
 		return monitor.Outcome{}, err
 	}

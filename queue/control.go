@@ -53,6 +53,9 @@ func (js *Jobs) Resume(ctx context.Context, a Agent, id string) (Status, error) 
 	if err == nil && job.State == ledger.Paused {
 		err = js.admit(ctx, job, 0)
 	}
+	if err == nil && job.Saved {
+		a.Grants, err = js.process.lastingGrants(ctx, a.Grants, job.Owner)
+	}
 	if err != nil {
 		return Status{}, err
 	}
@@ -63,7 +66,7 @@ func (js *Jobs) Resume(ctx context.Context, a Agent, id string) (Status, error) 
 		if job.State != ledger.Paused {
 			return errNoChange
 		}
-		job.Grants, job.Server = js.process.rules.withGrantsOf(*job, a), js.process.member.ID
+		job.Grants, job.Server = js.process.rules.merged(*job, a.Grants), js.process.member.ID
 		return queueing(job)
 	})
 }

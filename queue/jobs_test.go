@@ -289,11 +289,15 @@ func TestJobsUseTheIdentityAndGrantsThatAreTheirs(t *testing.T) {
 	assert.Contains(t, batch(a), "seen sid=saved;blue;Probe/1")
 
 	a.Grants.Loopback = false
-	assert.Contains(t, batch(a), `"denied"`)
+	assertDenied := func() {
+		job := p.submit(a, crawl.Spec{Kind: crawl.KindBatch, URLs: []string{url}})
+		assert.Zero(t, p.await(a, job, ledger.Paused, "denied").RowCount)
+	}
+	assertDenied()
 	p.set(fmt.Sprintf(`{"local_origins": [%q]}`, url))
 	assert.Contains(t, batch(a), "seen")
 	p.set(`{"local_origins": null}`)
-	assert.Contains(t, batch(a), `"denied"`)
+	assertDenied()
 	require.NoError(t, p.process.config.Settings.BeginRun(t.Context(), true))
 	assert.Contains(t, batch(a), "seen", "the flag reaches a worker")
 }

@@ -90,6 +90,9 @@ func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everyS
 		return MonitorStatus{}, err
 	}
 	defer unlock()
+	if a.Grants, err = ms.process.lastingGrants(ctx, a.Grants, a.Space); err != nil {
+		return MonitorStatus{}, err
+	}
 	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: a.Grants, Limits: ms.process.rules.limits()}
 	m, err := dbretry.Briefly(ctx, func() (monitor.Monitor, error) { return ms.store.Create(ctx, id, a.Space, terms) })
 	if errors.Is(err, monitor.ErrTooMany) {

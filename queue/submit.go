@@ -30,6 +30,10 @@ func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach boo
 	if _, err := crawl.Compile(spec, js.process.rules.limits()); err != nil {
 		return Status{}, err
 	}
+	var err error
+	if a.Grants, err = js.process.lastingGrants(ctx, a.Grants, a.Space); err != nil {
+		return Status{}, err
+	}
 	job := js.newJob(a, spec)
 	job.Detached = detach
 	if !job.Saved {

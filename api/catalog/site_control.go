@@ -14,8 +14,17 @@ func (c *Catalog) pause(ctx context.Context, call *tool.Call, args jobArgs) (too
 }
 
 func (c *Catalog) resume(ctx context.Context, call *tool.Call, args jobArgs) (tool.Result, error) {
+	lack, err := c.Queue.Jobs.Lacks(ctx, call.Session.Holder(), args.Job)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	for _, url := range lack.URLs {
+		if err := c.admit(ctx, call, url); err != nil {
+			return tool.Result{}, err
+		}
+	}
 	var status queue.Status
-	err := call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
+	err = call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
 		status, err = c.Queue.Jobs.Resume(ctx, agent, args.Job)
 		return err
 	})

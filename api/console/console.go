@@ -80,7 +80,7 @@ func (o *Console) Mount(public, owner gin.IRouter) {
 	owner.GET("/jobs/:job", answer(o.showJob))
 	owner.DELETE("/jobs/:job", answer(o.deleteJob))
 	owner.POST("/jobs/:job/pause", answer(steerJob(o.Queue.Jobs.Pause)))
-	owner.POST("/jobs/:job/resume", answer(steerJob(o.Queue.Jobs.Resume)))
+	owner.POST("/jobs/:job/resume", answer(o.resumeJob))
 	owner.POST("/jobs/:job/cancel", answer(steerJob(o.Queue.Jobs.Cancel)))
 	owner.GET("/jobs/:job/rows", answer(o.showRows))
 	owner.GET("/jobs/:job/progress", answer(o.showProgress))

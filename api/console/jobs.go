@@ -9,8 +9,10 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/queue/query"
+	"github.com/swarmtab/swarmtab/queue/settings"
 )
 
 const (
@@ -33,6 +35,27 @@ func (o *Console) showJob(c *gin.Context) (any, error) {
 
 func steerJob(steer func(context.Context, queue.Agent, string) (queue.Status, error)) route {
 	return func(c *gin.Context) (any, error) { return steer(c.Request.Context(), queue.Owner(), c.Param("job")) }
+}
+
+// resumeJob grants a job that is paused as denied what it lacks, except at a gate that is still set to deny.
+func (o *Console) resumeJob(c *gin.Context) (any, error) {
+	ctx, owner, now := c.Request.Context(), queue.Owner(), o.Settings.Permissions()
+	lack, err := o.Queue.Jobs.Lacks(ctx, owner, c.Param("job"))
+	if err != nil {
+		return nil, err
+	}
+	owner.Grants = now.Initial()
+	if !lack.Login || now.Gate(settings.GateSavedLogin) == settings.Deny {
+		owner.Grants.Login = egress.LoginWhileOpen
+	}
+	if now.Gate(settings.GateAllowLocal) != settings.Deny {
+		for _, url := range lack.URLs {
+			if origin, local, _ := o.Guard.Judge(ctx, url); local {
+				owner.Grants.Origins = append(owner.Grants.Origins, origin)
+			}
+		}
+	}
+	return o.Queue.Jobs.Resume(ctx, owner, c.Param("job"))
 }
 
 func (o *Console) deleteJob(c *gin.Context) (any, error) {

@@ -2,7 +2,10 @@ package policy
 
 import (
 	"context"
+	"slices"
 	"strings"
+
+	"github.com/swarmtab/swarmtab/queue/space"
 )
 
 // Browser names an agent's identity for the owner: its space, or its private browser if space is empty.
@@ -28,4 +31,23 @@ func (p *Policy) RevokeSpace(ctx context.Context, space string) error {
 		}
 	}
 	return p.settings.Revoke(ctx, map[string][]string{string(SavedLogin): {space}, string(Cookies): cookies})
+}
+
+// RevokeMissingSpaces ends the standing saved_login grants of spaces that do not exist, and returns their names.
+// Earlier releases kept a space's grant when they deleted it.
+func (p *Policy) RevokeMissingSpaces(ctx context.Context, spaces *space.Store) (revoked []string, err error) {
+	existing, err := spaces.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range p.settings.Get().StandingGrants[string(SavedLogin)] {
+		if slices.ContainsFunc(existing, func(info space.Info) bool { return info.Name == name }) {
+			continue
+		}
+		if err := p.RevokeSpace(ctx, name); err != nil {
+			return revoked, err
+		}
+		revoked = append(revoked, name)
+	}
+	return revoked, nil
 }

@@ -35,7 +35,7 @@ func newResumeCommand() *cobra.Command {
 				return err
 			}
 			if job.State == "paused" {
-				if _, err := a.site(cmd, "resume", swarmtab.Args{"job": job.Job}, job); err != nil {
+				if err := resumePaused(cmd, a, job); err != nil {
 					return err
 				}
 			}
@@ -44,6 +44,19 @@ func newResumeCommand() *cobra.Command {
 	}
 	addOutputFlag(cmd, &output)
 	return cmd
+}
+
+// resumePaused resumes a job that lacks a grant as the owner, who would otherwise be asked to approve their own command.
+func resumePaused(cmd *cobra.Command, a *agent, job *swarmtab.Status) error {
+	if job.Reason != "denied" {
+		_, err := a.site(cmd, "resume", swarmtab.Args{"job": job.Job}, job)
+		return err
+	}
+	server, err := runningServer(cmd)
+	if err != nil {
+		return err
+	}
+	return server.Do(cmd.Context(), http.MethodPost, "/owner/jobs/"+url.PathEscape(job.Job)+"/resume", nil, job)
 }
 
 // agentForJob finds a saved job, and starts an agent in its space.

@@ -21,10 +21,12 @@ type Grants struct {
 	Loopback bool     `json:"loopback,omitempty"`
 	Origins  []string `json:"origins,omitempty"`
 
-	// Login and AsOf are stored with a job's grants, and a Route ignores them. AsOf is the revision of the owner's
-	// settings at which the grants were known to hold.
+	// The rest is stored with a job's grants, and a Route ignores it.
 	Login LoginUse `json:"login,omitempty"`
-	AsOf  int64    `json:"as_of,omitempty"`
+	// NeedsLogin says that the work was started or resumed with its space's login, and must not go on without it.
+	NeedsLogin bool `json:"needs_login,omitempty"`
+	// AsOf is the revision of the owner's settings at which the grants were known to hold.
+	AsOf int64 `json:"as_of,omitempty"`
 }
 
 // LoginUse says on what terms the holder of some grants uses its space's login.

@@ -44,10 +44,11 @@ func (p Permissions) Initial() egress.Grants {
 func (p Permissions) Remaining(own egress.Grants) egress.Grants {
 	taken := p.withdrawn[GateAllowLocal]
 	remaining := egress.Grants{
-		AllLocal: own.AllLocal && own.AsOf >= max(taken.Gate, taken.Closed),
-		Loopback: own.Loopback && own.AsOf >= taken.Gate,
-		Login:    own.Login,
-		AsOf:     p.Revision,
+		AllLocal:   own.AllLocal && own.AsOf >= max(taken.Gate, taken.Closed),
+		Loopback:   own.Loopback && own.AsOf >= taken.Gate,
+		Login:      own.Login,
+		NeedsLogin: own.NeedsLogin,
+		AsOf:       p.Revision,
 	}
 	for _, origin := range own.Origins {
 		if canonical, _ := egress.Origin(origin); canonical == origin && p.Stands(GateAllowLocal, origin, own.AsOf) {

@@ -70,6 +70,14 @@ func (s *Store) ensure(ctx context.Context, name string) (Info, error) {
 	return info, err
 }
 
+// HoldsLogin reports whether a space has a login, without opening it.
+func (s *Store) HoldsLogin(ctx context.Context, name string) (bool, error) {
+	return dbretry.Briefly(ctx, func() (holds bool, err error) {
+		err = s.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM spaces WHERE name = $1 AND login IS NOT NULL)`, name).Scan(&holds)
+		return holds, err
+	})
+}
+
 // List returns every space, by name.
 func (s *Store) List(ctx context.Context) ([]Info, error) {
 	return dbretry.Briefly(ctx, func() ([]Info, error) {

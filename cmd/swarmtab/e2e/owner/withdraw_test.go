@@ -148,12 +148,36 @@ func TestAJobKeepsItsApprovalUntilTheGateIsDenied(t *testing.T) {
 	setGate(server, "allow_local", "deny")
 	requireDenied(t, server, job, site.URL)
 	setGate(server, "allow_local", "ask")
-	stranger := server.Agent().UseSpace("work")
-	stranger.Site("resume", args{"job": job})
-	requireDenied(t, server, job, site.URL)
-	stranger.Close()
-	approvedAgent().Site("resume", args{"job": job})
+	next := server.Agent().UseSpace("work")
+	granting(t, server, "allow_local", false, func() rig.Reply { return next.TrySite("resume", args{"job": job}) })
 	requireGoesOn(t, server, job)
+}
+
+func TestTheOwnersResumeGrantsWhatAJobLacksOnceTheGatesAsk(t *testing.T) {
+	server, site := serve(t), newLongSite(t)
+	agent := server.Agent().UseSpace("bank")
+	agent.Call("open", args{"url": site.URL + "/set?cookie=sid%3D1"})
+	job := site.startCrawl(t, server, agent)
+	agent.Close()
+	for _, resume := range []func(){
+		func() { ownerCalls(t, server, http.MethodPost, "jobs/"+job+"/resume", nil) },
+		func() { server.Home.Start("resume", job) },
+	} {
+		server.Configure(args{"gates": args{"allow_local": "deny", "saved_login": "deny"}})
+		requireDenied(t, server, job, "no longer allows")
+		server.Configure(args{"gates": nil})
+		resume()
+		rig.Await(t, "the resume", func() bool { return ownerGets(t, server, "jobs/"+job).Get("state").Str != "paused" })
+		requireGoesOn(t, server, job)
+	}
+}
+
+func TestAServerStartsByRevokingTheGrantsOfMissingSpaces(t *testing.T) {
+	server := serve(t)
+	ownerCalls(t, server, http.MethodPost, "spaces", args{"name": "kept"})
+	server.Configure(args{"standing_grants": args{"saved_login": []string{"deleted", "kept"}}})
+	server.Stop()
+	assert.JSONEq(t, `["kept"]`, ownerGets(t, server.Home.Serve(), "settings").Get("standing_grants.saved_login").Raw)
 }
 
 func TestRevokeTakesAnOriginFromTheAgentThatAskedAndFromItsJob(t *testing.T) {
