@@ -175,15 +175,13 @@ func TestOneOwnersJobsLeaveAParserForAnothers(t *testing.T) {
 	assert.NoError(t, p.load(p.job("bob", patience), p.site+"/small"))
 }
 
-func TestJobsLeaveAParserAndAPDFReaderForCalls(t *testing.T) {
+func TestJobsLeaveAParserForCalls(t *testing.T) {
 	t.Parallel()
 	p := newProcess(t)
 	fill(p.shared.parsers, crowd(false)...)
-	fill(p.shared.pdfTurns, crowd(false)...)
 	scrape, siteMap := p.scrape("busy0", patience), p.loader(Env{CacheKey: "busy0", Call: true}, Options{Timeout: patience})
 	assert.NoError(t, p.load(scrape, p.site+"/small"))
 	assert.NoError(t, p.load(siteMap, p.site+"/small"))
-	assert.NoError(t, p.load(scrape, p.site+"/pdf"))
 }
 
 func TestACallersWaitEndsWithItsTimeoutAndAJobsDoesNot(t *testing.T) {

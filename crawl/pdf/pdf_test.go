@@ -1,3 +1,6 @@
+// Compiling PDFium takes minutes under the race detector.
+//go:build !race
+
 package pdf
 
 import (
