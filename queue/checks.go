@@ -88,7 +88,7 @@ func (ms *Monitors) check(ctx context.Context, m monitor.Monitor) (_ monitor.Out
 			return monitor.Collection{}, err
 		}
 		env.Replies = replies
-		log := &scratchLog{room: ms.process.rules.bounds().Job}
+		log := &scratchLog{head: crawl.Head{Closers: before.Closers}, room: ms.process.rules.bounds().Job}
 		stop, err := ms.crawler.run(ctx, plan, env, log)
 		return monitor.Collection{Rows: log.rows, Head: log.head, Stop: stop}, err
 	})

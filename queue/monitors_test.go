@@ -130,6 +130,33 @@ func TestAMonitorReportsWhatChangedAndSurvivesARestart(t *testing.T) {
 	assert.Equal(t, new(3), page.NextOffset)
 }
 
+func TestOnePageThatAsksForALongPauseStopsOneCheck(t *testing.T) {
+	t.Parallel()
+	in, site := install(t), &livingSite{pages: map[string]string{"/": linksTo("/busy", "/a"), "/a": "Lamp"}}
+	p, w := in.serve(), &watch{in: in, url: serveSite(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/busy" {
+			site.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}))}
+	a := p.agent("ada", "work")
+	status, err := p.Monitors.Create(t.Context(), a, crawl.Spec{URLs: []string{w.url}, Limit: 10}, 3600)
+	require.NoError(t, err)
+	w.id = status.Monitor
+	for _, note := range []string{"asked for no requests until", "1 of 3 pages could not be read"} {
+		w.next(p, a)
+		page, err := p.Monitors.Changes(t.Context(), a, w.id, 0, 0)
+		require.NoError(t, err)
+		assert.Contains(t, page.Note, note)
+
+		eventually(t, "the next check is scheduled", func() bool { return len(p.process.runs.list()) == 0 })
+		p.stop() // a new process knows of no pause, as if it had passed
+		p = in.serve()
+	}
+}
+
 func TestAMonitorOfTextGivesADiff(t *testing.T) {
 	t.Parallel()
 	site := &livingSite{pages: map[string]string{"/": "<p>Open on Monday</p><p>Ring the bell</p>"}}
