@@ -45,12 +45,12 @@ const commitCheck = `
 	SELECT epoch, due_at FROM monitor`
 
 // Commit records the check that m's epoch names, and returns m with the next
-// one due. An outcome with no pages leaves the stored snapshot as it is.
+// one due. An outcome with an empty snapshot leaves the stored one as it is.
 func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monitor, err error) {
 	now, first := time.Now().UTC(), m.Changes
 	m.Checks, m.CheckedAt, m.Changes, m.Note = m.Checks+1, &now, first+len(outcome.Changes), outcome.Note
 	var pages []byte
-	if outcome.Snapshot.Pages != nil {
+	if outcome.Snapshot.Pages != nil || outcome.Snapshot.Closers != nil {
 		m.Pages = len(outcome.Snapshot.Pages)
 		if pages, err = s.key.SealJSON(m.label("pages"), outcome.Snapshot); err != nil {
 			return m, err
