@@ -81,7 +81,7 @@ func (l *loop) commit(out *outcome, state frontier.State) {
 	}
 	l.cutShort = l.cutShort || out.cutShort
 	if out.position == 0 && l.job.explores() {
-		l.head.Note, l.preamble.Home = out.note, l.job.home.String()
+		l.head.Note, l.preamble.Note, l.preamble.Home = out.note, out.note, l.job.home.String()
 		l.head.Login, l.head.StartWorked, l.job.pastStart = l.job.login, l.job.startWorked, true
 		l.logPreamble()
 	}

@@ -74,6 +74,16 @@ func TestAnOutagePausesAndSpoilsNoRow(t *testing.T) {
 	}
 }
 
+func TestTheNoteOnASitemapOutlastsAPause(t *testing.T) {
+	t.Parallel()
+	site := newFailing(3, "/p1", time.Hour, hangUp)
+	site.site["/sitemap.xml"] = file("text/xml", "<urlset><url><loc>http://[bad</loc></url></urlset>")
+	r, spec, log := newRig(t), crawlOf(serve(t, site).URL), &memoryLog{}
+	require.Equal(t, crawl.StopNetwork, r.resume(spec, log).stop)
+	site.recover()
+	assert.Contains(t, r.resume(spec, log).Note, "was not read in full")
+}
+
 func TestABriefOutageIsRiddenOut(t *testing.T) {
 	t.Parallel()
 	res := newRig(t).run(crawlOf(serve(t, newFailing(60, "/p10", 600*time.Millisecond, hangUp)).URL))

@@ -24,6 +24,8 @@ const maxLoggedCookieBytes = 32 << 10
 type preamble struct {
 	Home  string          `json:"home,omitempty"`
 	Rules json.RawMessage `json:"rules,omitempty"`
+	// Note is what the start page's visit had to report, such as a sitemap that was not read in full.
+	Note string `json:"note,omitempty"`
 	// Cookies are those that the job received. Login is the digest of the login that it had at the time.
 	Cookies []identity.Cookie `json:"cookies,omitempty"`
 	Login   string            `json:"login,omitempty"`
@@ -46,7 +48,6 @@ func (l *loop) restore(ctx context.Context) error {
 		return frontier.ErrCorrupt
 	}
 	l.head, l.next, l.saved = head.clone(), head.Position, head.Position
-	l.head.Note = ""
 	if l.frontier.Preamble() == nil {
 		err = l.begin(ctx)
 	} else {
@@ -55,6 +56,7 @@ func (l *loop) restore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	l.head.Note = l.preamble.Note
 	l.job.settle(l.preamble.Home)
 	l.restoreCookies()
 	if err := l.job.applyRules(l.preamble.Rules); err != nil {
