@@ -1,7 +1,9 @@
 package clients
 
 import (
+	"bytes"
 	"flag"
+	"io"
 	"net/http/httputil"
 	"net/url"
 	"testing"
@@ -65,6 +67,10 @@ func TestTheConformanceSuitesGenericScenarios(t *testing.T) {
 	withToken := rig.Site(t, &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(target)
 		r.Out.Host = r.In.Host
+		// The proxy's server closes the body when a reply starts. A later read of it would cut that reply off.
+		if body, _ := io.ReadAll(r.In.Body); len(body) > 0 {
+			r.Out.Body = io.NopCloser(bytes.NewReader(body))
+		}
 		r.Out.Header.Set("Authorization", "Bearer "+server.Tokens.Agent)
 	}})
 	for _, scenario := range []string{
