@@ -82,6 +82,9 @@ func TestSlowContentIsWaitedFor(t *testing.T) {
 		"a slow interval behind a placeholder":   `show('Loading…'); setInterval(() => show('arrived'), 700)`,
 		"a long timer behind a placeholder":      `show('Loading…'); setTimeout(() => show('arrived'), 4000)`,
 		"a very slow reply behind a placeholder": `show('Loading…'); show(await get('/after/6s'))`,
+		"a placeholder in a page whose time origin reads early": `
+			Object.defineProperty(performance, 'timeOrigin', {value: performance.timeOrigin - 1000});
+			show('Loading…'); setInterval(() => show('arrived'), 1500)`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -15,6 +15,9 @@
   const {apply} = Reflect;
   const sourceOf = Function.prototype.toString;
 
+  // performance.timeOrigin will not do: Chromium works it out from two clocks, and on a busy machine it reads early.
+  const documentBegan = now();
+
   // In a sandboxed document, such as a raw file on a code host, no listener or timer of ours ever runs.
   let scriptless = true;
   const probe = new EventTarget();
@@ -191,7 +194,7 @@
       await pause(FRAME_MS, afterFrame);
       if (growth() === before && !heldUntil(since)) break;
     }
-    return performance.timeOrigin >= since ? signs() : {};
+    return documentBegan >= since ? signs() : {};
   };
   // A popup's window can outlive its first document, and then this runs in it again.
   Object.defineProperty(window, Symbol.for('swarmtab.quiet'), {value: quiet, configurable: true});
