@@ -1,0 +1,85 @@
+package outline
+
+import "strings"
+
+// Size returns the bytes of text in Runs[from:to].
+func (o *Outline) Size(from, to int) int {
+	if from >= to {
+		return 0
+	}
+	return o.Runs[to-1].Offset + len(o.Runs[to-1].Text) - o.Runs[from].Offset
+}
+
+// Lines returns the text of Runs[from:to], without what is hidden beside visible text.
+func (o *Outline) Lines(from, to int) []string {
+	if to == from+1 {
+		return []string{o.Runs[from].Text}
+	}
+	visible := false
+	for i := from; i < to && !visible; i++ {
+		visible = !o.Runs[i].Box.Hidden
+	}
+	var lines []string
+	var line strings.Builder
+	for _, r := range o.Runs[from:to] {
+		if r.NewLine && line.Len() > 0 {
+			lines = append(lines, line.String())
+			line.Reset()
+		}
+		if r.Box.Hidden && visible {
+			continue
+		}
+		if r.Spaced && line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(r.Text)
+	}
+	if line.Len() > 0 {
+		lines = append(lines, line.String())
+	}
+	return lines
+}
+
+// Text returns Runs[from:to] on one line.
+func (o *Outline) Text(from, to int) string { return strings.Join(o.Lines(from, to), " ") }
+
+// maxLineRuns bounds how far a line is followed in either direction.
+const maxLineRuns = 200
+
+// LineEnd returns the index after the last run of i's line.
+func (o *Outline) LineEnd(i int) int {
+	end := i + 1
+	for end < len(o.Runs) && !o.Runs[end].NewLine && end-i < maxLineRuns {
+		end++
+	}
+	return end
+}
+
+// LineStart returns the first run of i's line.
+func (o *Outline) LineStart(i int) int {
+	start := i
+	for start > 0 && !o.Runs[start].NewLine && i-start < maxLineRuns {
+		start--
+	}
+	return start
+}
+
+// Holder returns the outermost box that holds Runs[from:to] and nothing else, or nil.
+func (o *Outline) Holder(from, to int) *Box {
+	var found *Box
+	for b := o.Runs[from].Box; b != nil && b.From == from && b.To <= to; b = b.Parent {
+		if b.To == to {
+			found = b
+		}
+	}
+	return found
+}
+
+// Around returns the innermost box that holds all of Runs[from:to].
+func (o *Outline) Around(from, to int) *Box {
+	b := o.Runs[from].Box
+	for b.To < to {
+		b = b.Parent
+	}
+	return b
+}
