@@ -32,13 +32,13 @@ func fromClasses(s *search) {
 		for _, key := range s.namesOf(b).keys {
 			known, ok := fits[key]
 			if !ok {
-				known = s.term.MatchClass(key)
+				known = s.term.MatchClass(key).Share()
 				fits[key] = known
 			}
 			fit = max(fit, known)
 		}
 		if name := cmp.Or(dom.Attr(b.node, "aria-label"), dom.Attr(b.node, "alt")); name != "" && len(name) <= maxLabelBytes && b.within(0, atom.A, atom.Button) == nil {
-			fit = max(fit, s.term.Is(vocab.Key(name)))
+			fit = max(fit, s.term.Is(vocab.Key(name)).Share())
 		}
 		if fit == 0 {
 			continue
@@ -104,7 +104,7 @@ func (s *search) offerAttributes(b *box) {
 		if strings.HasSuffix(key, "id") {
 			score = 0.47 // a database's key, unless the page or its address has it too
 		}
-		if s.term.Match(key) > 0.8 && key != "id" && a.Val != "true" && a.Val != "false" {
+		if s.term.Match(key).Share() > 0.8 && key != "id" && a.Val != "true" && a.Val != "false" {
 			s.offer(candidate{texts: []string{a.Val}, score: score * s.weight(b.from), kind: "attribute", node: b.node, machine: true})
 		}
 	}
@@ -154,7 +154,7 @@ func (s *search) offerNamed(b *box, fit float64) {
 			return
 		}
 		if at := labelColon(texts[0]); at >= 0 && at <= maxLabelBytes {
-			if s.term.Match(vocab.Key(texts[0][:at])) == 0 {
+			if s.term.Match(vocab.Key(texts[0][:at])).Share() == 0 {
 				return // it is labelled as something else
 			}
 			texts[0] = texts[0][at+1:]
@@ -184,7 +184,7 @@ func (s *search) afterOwnLabel(b *box) int {
 	from := b.from
 	for from < b.to && len(o.runs[from].text) <= maxLabelBytes {
 		text := o.runs[from].text
-		if text != ":" && s.term.Is(vocab.Key(text)) == 0 && (!strings.HasSuffix(text, ":") || s.term.Match(vocab.Key(text)) == 0) {
+		if text != ":" && s.term.Is(vocab.Key(text)).Share() == 0 && (!strings.HasSuffix(text, ":") || s.term.Match(vocab.Key(text)).Share() == 0) {
 			break
 		}
 		from++

@@ -120,7 +120,7 @@ func fromChoices(s *search) {
 	for _, list := range s.selects {
 		names := []string{dom.Attr(list, "name"), dom.Attr(list, "id"), dom.Attr(list, "aria-label"), labelText(list)}
 		if !slices.ContainsFunc(names, func(name string) bool {
-			return max(s.term.Match(vocab.Key(name)), s.term.MatchClass(vocab.Key(name))) > vocab.Near
+			return max(s.term.Match(vocab.Key(name)).Share(), s.term.MatchClass(vocab.Key(name)).Share()) > vocab.Near.Share()
 		}) {
 			continue
 		}

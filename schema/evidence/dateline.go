@@ -77,7 +77,7 @@ func fromURL(s *search) {
 	case "id", "sku":
 		_, query, _ := strings.Cut(path, "?")
 		for pair := range strings.SplitSeq(query, "&") {
-			if name, code, _ := strings.Cut(pair, "="); s.term.MatchClass(vocab.Key(name)) > vocab.Hinted && name != "id" && !strings.Contains(code, "%") && value.HasDigit(code) {
+			if name, code, _ := strings.Cut(pair, "="); s.term.MatchClass(vocab.Key(name)).Share() > vocab.Hinted.Share() && name != "id" && !strings.Contains(code, "%") && value.HasDigit(code) {
 				s.offer(candidate{texts: []string{code}, score: 0.62, kind: "url", at: "url", machine: true})
 			}
 		}

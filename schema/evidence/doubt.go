@@ -53,7 +53,7 @@ func (s *search) showsOtherCode(code string) bool {
 		if space := strings.LastIndexByte(name, ' '); space > 0 && value.HasDigit(name[space:]) { // "SKU A-100"
 			name = name[:space]
 		}
-		return name != "" && len(name) <= maxLabelBytes/2 && s.term.Is(vocab.Key(name)) >= vocab.Synonym
+		return name != "" && len(name) <= maxLabelBytes/2 && s.term.Is(vocab.Key(name)).Share() >= vocab.Synonym.Share()
 	})
 }
 

@@ -34,7 +34,7 @@ func fromFiledUnder(s *search) {
 func (s *search) isFiledUnder(i int) bool {
 	r := s.outline().runs[i]
 	link := r.box.within(2, atom.A)
-	if link == nil || len(r.text) > maxLabelBytes || s.isAction(i) || s.term.Match(vocab.Key(r.text)) > 0 {
+	if link == nil || len(r.text) > maxLabelBytes || s.isAction(i) || s.term.Match(vocab.Key(r.text)).Share() > 0 {
 		return false
 	}
 	path, _, _ := strings.Cut(dom.Attr(link.node, "href"), "?")
@@ -45,7 +45,7 @@ func (s *search) isFiledUnder(i int) bool {
 	}
 	return slices.ContainsFunc(folders, func(folder string) bool {
 		key := vocab.Key(folder)
-		return s.term.Is(key) >= vocab.Synonym && !vocab.Words("not-class")[key]
+		return s.term.Is(key).Share() >= vocab.Synonym.Share() && !vocab.Words("not-class")[key]
 	})
 }
 

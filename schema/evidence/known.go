@@ -82,7 +82,7 @@ func fromUnits(s *search) {
 		figure, rest, _ := strings.Cut(r.text[strings.IndexAny(r.text, "0123456789"):], " ")
 		unit, _, _ := strings.Cut(rest, " ")
 		isName := unit != strings.ToLower(unit) && unit != strings.ToUpper(unit) // "2026 Team Report"
-		if !isName && !strings.ContainsFunc(figure, unicode.IsLetter) && s.term.Is(vocab.Key(unit)) >= vocab.Hinted {
+		if !isName && !strings.ContainsFunc(figure, unicode.IsLetter) && s.term.Is(vocab.Key(unit)).Share() >= vocab.Hinted.Share() {
 			s.offerAt(i, "text", 0.62, r.text)
 		}
 	}

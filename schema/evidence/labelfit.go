@@ -16,7 +16,7 @@ func fromLabels(s *search) {
 	first := len(s.options)
 	for _, l := range s.labels() {
 		fit := s.labelFit(l)
-		if fit == 0 || fit < vocab.Near && s.wantsPassage() {
+		if fit == 0 || fit < vocab.Near.Share() && s.wantsPassage() {
 			continue
 		}
 		if s.effort += tryEffort; s.isSpent() {
@@ -32,20 +32,20 @@ func fromLabels(s *search) {
 
 // labelFit says how well l names the field. Only what is plainly a label may name it loosely.
 func (s *search) labelFit(l label) float64 {
-	fit := s.term.Is(l.key)
+	fit := s.term.Is(l.key).Share()
 	if fit == 0 && s.term.Concept.ID == "sku" && s.isShopsOwnCode(l.key) {
-		return vocab.Hinted
+		return vocab.Hinted.Share()
 	}
 	if fit == 0 && l.form == prefixed && s.term.Kind == vocab.Quantity { // "Makes about 24"
-		return s.term.Is(strings.TrimSuffix(strings.TrimSuffix(l.key, " about"), " approximately"))
+		return s.term.Is(strings.TrimSuffix(strings.TrimSuffix(l.key, " about"), " approximately")).Share()
 	}
 	if fit > 0 || l.form > colon || l.form == bare && s.markedness(l) < 0.9 {
 		return fit
 	}
 	if l.remark != "" && !s.term.Concept.Avoid.In(vocab.Key(l.remark)) {
-		fit = 0.95 * s.term.Match(l.plainKey)
+		fit = 0.95 * s.term.Match(l.plainKey).Share()
 	}
-	return max(fit, s.term.Match(l.key), s.openingFit(l))
+	return max(fit, s.term.Match(l.key).Share(), s.openingFit(l))
 }
 
 // isShopsOwnCode recognises "Acme #" and "Acme item no." on Acme's site.
@@ -60,7 +60,7 @@ func (s *search) openingFit(l label) float64 {
 		return 0
 	}
 	for end, r := range l.key {
-		if r == ' ' && s.term.Is(l.key[:end]) >= vocab.Synonym && !vocab.Words("step")[l.key[:end]] && !vocab.Words("section").In(l.key[end+1:]) {
+		if r == ' ' && s.term.Is(l.key[:end]).Share() >= vocab.Synonym.Share() && !vocab.Words("step")[l.key[:end]] && !vocab.Words("section").In(l.key[end+1:]) {
 			return 0.78
 		}
 	}

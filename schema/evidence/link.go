@@ -21,7 +21,7 @@ func fromLinks(s *search) {
 	}
 	o := s.outline()
 	for _, b := range o.boxes {
-		if b.tag() == atom.A && s.term.Is(dom.Attr(b.node, "rel")) > 0 && strings.HasSuffix(s.term.Concept.ID, "-page") {
+		if b.tag() == atom.A && s.term.Is(dom.Attr(b.node, "rel")).Share() > 0 && strings.HasSuffix(s.term.Concept.ID, "-page") {
 			s.offer(candidate{texts: []string{s.target(b)}, score: certain, kind: "link", node: b.node})
 		}
 		if b.tag() != atom.A || b.empty() || o.size(b.from, b.to) > maxLabelBytes {
@@ -29,16 +29,16 @@ func fromLinks(s *search) {
 		}
 		text := o.text(b.from, b.to)
 		key := vocab.Key(text)
-		fit := s.term.Match(strings.TrimPrefix(key, "visit "))
+		fit := s.term.Match(strings.TrimPrefix(key, "visit ")).Share()
 		if s.term.Concept.ID == "" {
 			for word := range strings.FieldsSeq(key) { // "Download the manual"
-				fit = max(fit, vocab.Hinted*s.term.Is(word))
+				fit = max(fit, vocab.Hinted.Share()*s.term.Is(word).Share())
 			}
 		}
 		if s.term.Concept.ID == "website" && looksLikeAddress(text) {
-			fit = vocab.Hinted
+			fit = vocab.Hinted.Share()
 		}
-		if fit >= vocab.Synonym && strings.HasSuffix(s.term.Concept.ID, "-page") { // paging is at home among menus
+		if fit >= vocab.Synonym.Share() && strings.HasSuffix(s.term.Concept.ID, "-page") { // paging is at home among menus
 			s.offer(candidate{texts: []string{s.target(b)}, score: 0.7, kind: "link", node: b.node})
 		} else if fit > 0 {
 			s.offerAt(b.from, "link", 0.8*fit, s.target(b))

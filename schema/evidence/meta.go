@@ -75,7 +75,7 @@ func fromMeta(s *search) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(meta)) {
-		if fit := s.term.Match(vocab.Key(localName(name))); fit > vocab.Near && strings.Count(name, ":") < 2 && name != "og:type" && name != "twitter:creator" && name != "twitter:site" {
+		if fit := s.term.Match(vocab.Key(localName(name))).Share(); fit > vocab.Near.Share() && strings.Count(name, ":") < 2 && name != "og:type" && name != "twitter:creator" && name != "twitter:site" {
 			s.offer(candidate{texts: meta[name], score: 0.66 * fit, kind: "meta", at: name, machine: true})
 		}
 	}

@@ -20,7 +20,7 @@ func (p *Page) Pairs(f *shape.Field) (Answer, bool) {
 	}
 	s := &search{Page: p, field: f, term: f.PageTerm, room: maxOptions}
 	for _, l := range p.labels() {
-		if !s.isSpent() && l.rest == "" && s.term.Match(l.key) >= vocab.Near && s.weight(l.from) >= convincing {
+		if !s.isSpent() && l.rest == "" && s.term.Match(l.key).Share() >= vocab.Near.Share() && s.weight(l.from) >= convincing {
 			s.effort += len(p.labels())
 			if answer, ok := p.pairsIn(l.to, s.sectionEnd(l), item); ok {
 				return answer, true

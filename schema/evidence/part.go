@@ -11,7 +11,7 @@ import (
 func (p *Page) FindUnder(parent, f *shape.Field) (Answer, bool) {
 	heading := &search{Page: p, field: parent, term: parent.Term}
 	for _, l := range p.labels() {
-		if l.rest != "" || parent.Term.Is(l.key) < vocab.Hinted || heading.strength(l) < 0.9 || heading.weight(l.from) < convincing {
+		if l.rest != "" || parent.Term.Is(l.key).Share() < vocab.Hinted.Share() || heading.strength(l) < 0.9 || heading.weight(l.from) < convincing {
 			continue
 		}
 		s := &search{Page: p, field: f, term: f.Term, from: l.to, to: heading.sectionEnd(l), room: maxOptions}

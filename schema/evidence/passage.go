@@ -36,7 +36,7 @@ func (s *search) sectionEnd(l label) int {
 		if len(r.text) <= maxLabelBytes && o.size(i, o.lineEnd(i)) <= maxLabelBytes && i > start {
 			key := vocab.Key(r.text)
 			standsOut := next > 0 || s.isLookalike(l, i) || r.box.within(1, atom.B, atom.Strong) != nil
-			if s.term.Match(key) == 0 && (vocab.KindNamed(key) == vocab.List || standsOut && vocab.Words("section").In(key) || vocab.Known(key) && s.isLookalike(l, i)) {
+			if s.term.Match(key).Share() == 0 && (vocab.KindNamed(key) == vocab.List || standsOut && vocab.Words("section").In(key) || vocab.Known(key) && s.isLookalike(l, i)) {
 				return i
 			}
 		}

@@ -64,7 +64,7 @@ func (s *search) sentencesAfter(i int) (from, to int) {
 
 func (s *search) endsSteps(i int) bool {
 	text := s.outline().runs[i].text
-	return len(text) <= maxLabelBytes && vocab.Words("section").In(vocab.Key(text)) && s.term.Match(vocab.Key(text)) == 0 && !isSentence(text)
+	return len(text) <= maxLabelBytes && vocab.Words("section").In(vocab.Key(text)) && s.term.Match(vocab.Key(text)).Share() == 0 && !isSentence(text)
 }
 
 // measuredRuns returns the first stretch of short lines after the headline of which several give an amount.

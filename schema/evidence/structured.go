@@ -63,7 +63,7 @@ func (t *Thing) fitting(term *vocab.Term) func(yield func(string, []prop) bool) 
 			if p.thing != nil && p.thing.is("PropertyValue") {
 				name, props = p.thing.first("name"), []prop{p}
 			}
-			if name == last || term.Match(vocab.Key(name)) <= vocab.Near {
+			if name == last || term.Match(vocab.Key(name)).Share() <= vocab.Near.Share() {
 				continue
 			}
 			if last = name; props == nil {

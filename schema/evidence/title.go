@@ -85,7 +85,7 @@ func fromHeadline(s *search) {
 // offerHeadlineRest reads a headline such as "Package java.util" as a label and its value.
 func (s *search) offerHeadlineRest() {
 	h := s.headline()
-	if first, rest, _ := strings.Cut(h.text, " "); s.term.Concept.ID == "" && s.term.Is(vocab.Key(first)) >= vocab.Synonym && !strings.Contains(rest, " ") {
+	if first, rest, _ := strings.Cut(h.text, " "); s.term.Concept.ID == "" && s.term.Is(vocab.Key(first)).Share() >= vocab.Synonym.Share() && !strings.Contains(rest, " ") {
 		s.offer(candidate{texts: []string{rest}, score: certain, kind: "heading", node: h.box.node})
 	}
 }

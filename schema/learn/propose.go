@@ -76,7 +76,7 @@ func (s scope) placesFor(f *shape.Field, at sighting) []proposal {
 }
 
 func bonus(f *shape.Field, name string) float64 {
-	if fit := f.Term.Match(vocab.Key(name)); fit >= vocab.Near {
+	if fit := f.Term.Match(vocab.Key(name)).Share(); fit >= vocab.Near.Share() {
 		return bonusTerm * fit
 	}
 	return 0

@@ -99,7 +99,7 @@ const namingLevels = 3
 func isNamed(l *records.List, f *shape.Field, isSubject bool) bool {
 	names := func(text string) bool {
 		key := vocab.Key(text)
-		return f.Term.Key != "" && (f.Term.Match(key) >= vocab.Near || vocab.Set{f.Term.Key: true}.In(key))
+		return f.Term.Key != "" && (f.Term.Match(key).Share() >= vocab.Near.Share() || vocab.Set{f.Term.Key: true}.In(key))
 	}
 	if f.Term.Concept.ID == "questions" && opensWithQuestions(l) {
 		return true

@@ -73,7 +73,7 @@ func (p *Page) fit(w want, c *column) (fit float64, named bool) {
 	case named && w.kind == vocab.Link:
 		fit = looks + 0.25*naming
 	case named && w.kind == vocab.Title:
-		fit = (0.45*naming+0.1)*min(1, 0.2+c.variety) + 0.6*looks + when(c.Whole && c.header != "" && naming >= vocab.Synonym, 0.3)
+		fit = (0.45*naming+0.1)*min(1, 0.2+c.variety) + 0.6*looks + when(c.Whole && c.header != "" && naming >= vocab.Synonym.Share(), 0.3)
 	case named:
 		fit = naming + 0.4*looks - when(c.Kind == records.Attribute, 0.08) - when(c.Mixed && w.kind != vocab.Prose && w.kind != vocab.Body, 0.15)
 	case w.kind != vocab.Link && w.kind != vocab.Image && (vocab.Known(c.label) || vocab.Known(c.header) && w.kind != vocab.Title):

@@ -114,14 +114,14 @@ func (w want) naming(c *column) float64 {
 	}
 	byClass := 0.0
 	for _, class := range c.classes {
-		fit := w.term.Match(class)
-		if fit < vocab.Near && !w.term.Concept.Avoid.In(class) { // as in "views-field-price"
-			fit = max(fit, inHeadedCell*w.term.Is(class[strings.LastIndexByte(class, ' ')+1:]))
+		fit := w.term.Match(class).Share()
+		if fit < vocab.Near.Share() && !w.term.Concept.Avoid.In(class) { // as in "views-field-price"
+			fit = max(fit, inHeadedCell*w.term.Is(class[strings.LastIndexByte(class, ' ')+1:]).Share())
 		}
 		byClass = max(byClass, inClass*fit)
 	}
 	if (w.Type == shape.Number || w.Type == shape.Integer || w.kind == vocab.Quantity) && c.unit != "" {
-		best = max(best, inHeadedCell*w.term.Match(c.unit), when(slices.ContainsFunc(strings.Fields(c.unit), w.has), vocab.Near))
+		best = max(best, inHeadedCell*w.term.Match(c.unit).Share(), when(slices.ContainsFunc(strings.Fields(c.unit), w.has), vocab.Near.Share()))
 	}
 	return max(best, byClass) + 0.15*min(best, byClass)
 }
@@ -131,7 +131,7 @@ func (w want) fits(key string) float64 {
 	if key == "" {
 		return 0
 	}
-	fit := w.term.Match(key)
+	fit := w.term.Match(key).Share()
 	words := strings.Fields(key)
 	shared := 0
 	for _, word := range words {

@@ -7,17 +7,6 @@ import (
 	"strings"
 )
 
-// How well a label fits a term. Match gives these, or a share of them.
-const (
-	Exact   = 1.0  // the field's own name
-	Synonym = 0.95 // another name for its concept
-	Hinted  = 0.85 // a phrase from its title or description
-	Near    = 0.7  // a label that often, but not always, means the concept
-
-	qualified = 0.92 // multiplier when the label adds harmless words
-	partial   = 0.62 // multiplier when the label adds unknown words
-)
-
 // maxHintBytes bounds how much of a description is read for hints.
 const maxHintBytes = 400
 
@@ -32,7 +21,7 @@ type Term struct {
 	Guessed   bool // the concept is a guess, and is dropped if another field names it outright
 	described bool // the description chose the concept
 	hint      string
-	phrases   map[string]float64
+	phrases   map[string]Fit
 }
 
 // NewTerm works out a field's meaning from its name and from hints, which are
@@ -40,7 +29,7 @@ type Term struct {
 func NewTerm(name string, hints ...string) *Term {
 	hint := strings.Join(hints, ". ")
 	hint = hint[:min(len(hint), maxHintBytes)]
-	t := &Term{Key: Key(name), Hint: Key(hint), hint: hint, phrases: map[string]float64{}}
+	t := &Term{Key: Key(name), Hint: Key(hint), hint: hint, phrases: map[string]Fit{}}
 	t.Examples = examplesIn(hint)
 	t.Verbatim = Words("verbatim").In(t.Hint)
 	t.add(t.Key, Exact)
@@ -82,7 +71,7 @@ func (t *Term) settle() *Concept {
 		if described != nil && !described.Avoid.In(t.Key) && (open && (i == 0 || telling) || narrows(described, clause, concept, t.Key) ||
 			i == 0 && telling && concept == named && t.yields(named, described)) {
 			if concept != nil && concept != described {
-				t.add(t.Key, -Near)
+				t.lower(t.Key, Near)
 			}
 			concept, open, t.Guessed = described, false, guessed && described != named || t.Guessed && described == named
 		}
@@ -147,7 +136,7 @@ func narrows(described *Concept, clause string, named *Concept, key string) bool
 // As returns the term with another concept of concepts.txt, or with none for "".
 func (t *Term) As(conceptID string) *Term {
 	other := *t
-	other.phrases = map[string]float64{}
+	other.phrases = map[string]Fit{}
 	other.add(t.Key, Exact)
 	other.adopt(load().byID[conceptID])
 	return &other
@@ -188,71 +177,17 @@ func (t *Term) adopt(c *Concept) {
 	}
 }
 
-// add records a phrase at its best weight. A negative weight lowers it instead.
-func (t *Term) add(key string, weight float64) {
-	if key == "" {
-		return
-	}
+// add records a phrase at its best fit.
+func (t *Term) add(key string, fit Fit) {
 	for _, spelling := range spellings(key) {
-		if weight < 0 {
-			t.phrases[spelling] = -weight
-		} else {
-			t.phrases[spelling] = max(t.phrases[spelling], weight)
+		if key != "" {
+			t.phrases[spelling] = max(t.phrases[spelling], fit)
 		}
 	}
 }
 
-// Is says how well a key names the term as a whole, from 0 to 1. It is one map lookup.
-func (t *Term) Is(key string) float64 { return t.phrases[key] }
-
-// Match says how well a key names the term, from 0 to 1. "Our price" fits a
-// price well, "Member price" poorly (below Near) and "Shipping price" not at all.
-func (t *Term) Match(key string) float64 {
-	if weight, ok := t.phrases[key]; ok {
-		return weight
+func (t *Term) lower(key string, fit Fit) {
+	for _, spelling := range spellings(key) {
+		t.phrases[spelling] = min(t.phrases[spelling], fit)
 	}
-	best := 0.0
-	for s := range spans(key) {
-		weight := t.phrases[s.text]
-		if weight == 0 {
-			continue
-		}
-		neutral := Words("neutral")
-		switch {
-		case t.Concept.Avoid.In(s.before) || t.Concept.Avoid.In(strings.TrimSpace(s.after)):
-			return 0
-		case neutral.Covers(s.before) && neutral.Covers(s.after):
-			best = max(best, weight*qualified)
-		case len(s.text) > 2 && neutral.Covers(s.after) && strings.Count(s.before, " ") <= 2:
-			best = max(best, weight*partial)
-		}
-	}
-	if best > 0 {
-		if other := conceptOf(key); other != nil && other != t.Concept && t.Concept.ID != "" {
-			return 0
-		}
-	}
-	return best
-}
-
-// MatchClass is Match for a class name or id, where any words may come first,
-// as in "pdp-sku", and words about layout may follow, as in "sku-wrapper".
-func (t *Term) MatchClass(key string) float64 {
-	best := 0.0
-	for s := range spans(key) {
-		weight := t.phrases[s.text]
-		if weight == 0 || len(s.text) < 3 || Words("not-class")[s.text] {
-			continue
-		}
-		if t.Concept.Avoid.In(s.before) || Words("styling").In(s.before) {
-			return 0
-		}
-		if s.before != "" || s.after != "" {
-			weight *= qualified
-		}
-		if Words("layout").Covers(s.after) {
-			best = max(best, weight)
-		}
-	}
-	return best
 }

@@ -60,3 +60,15 @@ func TestTheTablesAreWellFormed(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeadingMayBeNumberedOrHaveAWordMore(t *testing.T) {
+	methods := NewTerm("methods")
+	for title, want := range map[string]Fit{
+		"Methods": Exact, "4.2. Methods": Exact, "A.1 Methods": Exact, "IV. Methods": Exact, "7 Methods": Exact,
+		"Method Summary": Longer, "3. Public Methods": Longer, "Methods inherited from Object": NoFit, "Fields": NoFit,
+	} {
+		assert.Equal(t, want, methods.Heads(title), title)
+	}
+	assert.Equal(t, NoFit, NewTerm("price").Heads("Shipping price"))
+	assert.Equal(t, "2026 Season", Unnumbered("2026 Season"))
+}
