@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
-	"github.com/swarmtab/swarmtab/schema/records"
+	"github.com/swarmtab/swarmtab/schema/outline"
 )
 
 // A selector is CSS that may find an element on other pages too.
@@ -87,7 +87,7 @@ const maxClasses = 3
 func classesOf(n *html.Node) []string {
 	var classes []string
 	for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
-		if len(classes) < maxClasses && isIdentifier(class) && isStable(class) && len(records.StableClasses(class)) > 0 {
+		if len(classes) < maxClasses && isIdentifier(class) && isStable(class) && len(outline.StableClasses(class)) > 0 {
 			classes = append(classes, class)
 		}
 	}

@@ -19,6 +19,7 @@ type Outline struct {
 	Boxes []*Box // in document order, the root first
 
 	sections []*Section
+	cards
 }
 
 // A Run is one text node that is not blank, with its white space collapsed.

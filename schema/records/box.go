@@ -11,7 +11,6 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
-	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
 // A box is an element or text that shows something, with a summary of what is in it.
@@ -91,19 +90,6 @@ func usualOutline(outlines []outline) (usual outline) {
 		}
 	}
 	return usual
-}
-
-// StableClasses returns the names in a class attribute that similar elements share. It strips serial numbers, and omits
-// classes that only mark a state or an alternating row.
-func StableClasses(attribute string) []string {
-	var classes []string
-	for class := range strings.FieldsSeq(attribute) {
-		class = strings.TrimRight(class, "0123456789")
-		if class != "" && !vocab.Words("state").In(vocab.Key(class)) {
-			classes = append(classes, class)
-		}
-	}
-	return classes
 }
 
 // linkOf returns the address that n leads to or plays, as written, or "".

@@ -12,6 +12,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/errcode"
+	page "github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/pattern"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -168,7 +169,7 @@ func (l *List) nameOf(c *Column, taken map[string]int) string {
 	case c.Heading && taken["title"] == 0:
 		return "title"
 	}
-	classes := StableClasses(c.Names)
+	classes := page.StableClasses(c.Names)
 	for _, class := range slices.Backward(classes) {
 		if words := strings.Fields(vocab.Key(class)); len(words) > 0 && vocab.Known(words[len(words)-1]) {
 			return words[len(words)-1]

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	page "github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -207,7 +208,7 @@ func (s *survey) style(names string) style {
 	if ok {
 		return st
 	}
-	st = style{classes: StableClasses(names), prominence: 1}
+	st = style{classes: page.StableClasses(names), prominence: 1}
 	switch key := vocab.Key(names); {
 	case vocab.Words("chrome").In(key), vocab.Words("paging").In(key):
 		st.prominence = inChrome
