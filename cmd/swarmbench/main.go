@@ -1,6 +1,7 @@
 // Swarmbench runs Swarmtab and its peers in turn on the same loopback sites,
 // checks the rows of every run, and prints medians and ratios as a Markdown
-// table. `make bench` installs the peers and runs it.
+// table. `make bench` installs the peers and runs it. Its commands measure
+// accuracy instead; docs/accuracy.md describes them.
 package main
 
 import (
@@ -8,9 +9,12 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/signal"
 	"regexp"
+	"slices"
+	"strings"
 )
 
 // bench is what every comparison works with.
@@ -27,6 +31,11 @@ type comparison struct {
 	run  func(*bench) error
 }
 
+// commands are run by name, as the first argument.
+var commands = map[string]func(ctx context.Context, args []string) error{
+	"score": scoreCommand,
+}
+
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) == 4 && os.Args[1] == collyCommand {
@@ -35,6 +44,16 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
+		command := commands[os.Args[1]]
+		if command == nil {
+			log.Fatalf("%q is not one of the commands %v", os.Args[1], slices.Sorted(maps.Keys(commands)))
+		}
+		if err := command(ctx, os.Args[2:]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	b := &bench{ctx: ctx}
 	flag.StringVar(&b.binary, "swarmtab", "bin/swarmtab", "the binary to measure")
 	flag.StringVar(&b.peers, "peers", "cmd/swarmbench/peers", "the folder of the peers' scripts")
