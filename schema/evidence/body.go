@@ -7,7 +7,9 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // fromArticle offers the page's main text: the article, or a thread's first post.
@@ -26,24 +28,20 @@ func fromArticle(s *search) {
 	if twin := s.earlierTwin(at); twin != nil && (s.offerPost(s.firstPost()) || thread && s.offerPost(s.boxOf(twin))) {
 		return
 	}
-	score := certain
-	if thread {
-		score = 0.9 // structured data knows better which post is the first
-	}
-	s.offer(candidate{texts: []string{text}, score: score, kind: "article", node: at})
+	s.offer(candidate{texts: []string{text}, features: weigh.Of("source.article").If(thread, "doubt.thread"), kind: "article", node: at})
 }
 
-func (p *Page) boxOf(n *html.Node) *box {
-	for _, b := range p.outline().boxes {
-		if b.node == n && !b.empty() {
+func (p *Page) boxOf(n *html.Node) *outline.Box {
+	for _, b := range p.Outline().Boxes {
+		if b.Node == n && !b.Empty() {
 			return b
 		}
 	}
 	return nil
 }
 
-func (s *search) offerPost(post *box) bool {
-	return post != nil && s.offer(candidate{texts: []string{strings.Join(s.outline().lines(post.from, post.to), "\n\n")}, score: certain, kind: "post", node: post.node})
+func (s *search) offerPost(post *outline.Box) bool {
+	return post != nil && s.offer(candidate{texts: []string{strings.Join(s.Outline().Lines(post.From, post.To), "\n\n")}, features: weigh.Of("source.post"), kind: "post", node: post.Node})
 }
 
 // earlierTwin returns the first element between the headline and n with the same markup as n, or nil.
@@ -66,9 +64,9 @@ func (s *search) earlierTwin(n *html.Node) (twin *html.Node) {
 
 // firstProse returns the first run after the headline that is a long sentence of the page's content.
 func (s *search) firstProse() int {
-	runs := s.outline().runs
+	runs := s.Outline().Runs
 	for i := s.headline().at + 1; i < len(runs); i++ {
-		if r := runs[i]; len(r.text) > 2*minLeadBytes && isSentence(r.text) && !r.box.hidden && s.zonesOf(r.box)&(chrome|related|sidebar) == 0 {
+		if r := runs[i]; len(r.Text) > 2*minLeadBytes && isSentence(r.Text) && !r.Box.Hidden && s.zonesOf(r.Box)&(chrome|related|sidebar) == 0 {
 			return i
 		}
 	}
@@ -76,20 +74,20 @@ func (s *search) firstProse() int {
 }
 
 // firstPost returns the body of the first message after the headline, or nil.
-func (s *search) firstPost() *box {
-	var post *box
+func (s *search) firstPost() *outline.Box {
+	var post *outline.Box
 	prose := s.firstProse()
-	for _, b := range s.outline().boxes {
-		if post != nil && b.from >= post.to {
+	for _, b := range s.Outline().Boxes {
+		if post != nil && b.From >= post.To {
 			break
 		}
-		if b.empty() || b.hidden || b.from <= s.headline().at || s.zonesOf(b)&(chrome|related|sidebar) != 0 {
+		if b.Empty() || b.Hidden || b.From <= s.headline().at || s.zonesOf(b)&(chrome|related|sidebar) != 0 {
 			continue
 		}
 		// Some forums mark up the opening post as the first comment.
 		names := s.namesOf(b)
-		isBody := names.has(vocab.Words("post-body")) || b.from <= prose && names.has(vocab.Words("comment-body"))
-		if post != nil && b.parent == post && (dom.Attr(b.node, "class") == "content" || dom.Attr(b.node, "itemprop") == "text") || isBody && (post == nil || s.outline().size(b.from, b.to)*3 > s.outline().size(post.from, post.to)) {
+		isBody := names.has(vocab.Words("post-body")) || b.From <= prose && names.has(vocab.Words("comment-body"))
+		if post != nil && b.Parent == post && (b.Attr("class") == "content" || b.Attr("itemprop") == "text") || isBody && (post == nil || s.Outline().Size(b.From, b.To)*3 > s.Outline().Size(post.From, post.To)) {
 			post = b
 		}
 	}
@@ -112,16 +110,16 @@ const minLeadBytes = 60
 
 // fromLead offers the first paragraph under the headline as the description.
 func fromLead(s *search) {
-	o, h := s.outline(), s.headline()
+	o, h := s.Outline(), s.headline()
 	if s.term.Concept.ID != "description" || h.box == nil {
 		return
 	}
-	for i := h.box.to; i < min(len(o.runs), h.box.to+4*maxCaptionRuns); i = o.lineEnd(i) {
-		if headingLevelAt(o.runs[i].box) > 0 {
+	for i := h.box.To; i < min(len(o.Runs), h.box.To+4*maxCaptionRuns); i = o.LineEnd(i) {
+		if headingLevelAt(o.Runs[i].Box) > 0 {
 			return
 		}
-		if end := o.lineEnd(i); o.size(i, end) >= minLeadBytes && !s.isLabel(i) {
-			if text := o.text(i, end); isSentence(text) && s.offerAt(i, "text", 0.58, text) {
+		if end := o.LineEnd(i); o.Size(i, end) >= minLeadBytes && !s.isLabel(i) {
+			if text := o.Text(i, end); isSentence(text) && s.offerAt(i, "text", weigh.Of("source.lead"), text) {
 				return
 			}
 		}

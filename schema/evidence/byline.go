@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // Bounds on a byline or dateline: its length, and its distance from the headline in runs.
@@ -21,37 +21,41 @@ func fromByline(s *search) {
 	if s.term.Concept.ID != "author" {
 		return
 	}
-	o := s.outline()
-	for i, r := range o.runs {
-		if len(r.text) > maxBylineBytes {
+	o := s.Outline()
+	for i, r := range o.Runs {
+		if len(r.Text) > maxBylineBytes {
 			continue
 		}
-		score := 0.56
-		if distance := i - s.headline().at; distance > -maxBylineDistance/3 && distance < maxBylineDistance {
-			score = 0.76
+		near := s.isByHeadline(i)
+		if link := r.Box.Within(2, atom.A); link != nil && link.From == i && isProfileLink(link.Attr("href")) {
+			s.offerAt(i, "link", weigh.Of("source.profile-link").If(near, "byline.near"), o.Text(i, s.namesEnd(i)))
 		}
-		if link := r.box.within(2, atom.A); link != nil && link.from == i && isProfileLink(dom.Attr(link.node, "href")) {
-			s.offerAt(i, "link", score-0.04, o.text(i, s.namesEnd(i)))
-		}
-		rest, ok := afterBy(r.text)
-		if !ok || r.text[0] == '(' || o.size(o.lineStart(i), o.lineEnd(i)) > 2*maxBylineBytes {
+		rest, ok := afterBy(r.Text)
+		if !ok || r.Text[0] == '(' || o.Size(o.LineStart(i), o.LineEnd(i)) > 2*maxBylineBytes {
 			continue
 		}
-		if rest == "" && i+1 < len(o.runs) {
-			s.offerAt(i+1, "byline", score, o.text(i+1, s.namesEnd(i+1)))
+		features := weigh.Of("source.byline").If(near, "byline.near")
+		if rest == "" && i+1 < len(o.Runs) {
+			s.offerAt(i+1, "byline", features, o.Text(i+1, s.namesEnd(i+1)))
 		} else if rest == "" || unicode.IsLower([]rune(rest)[0]) && strings.Contains(rest, " ") {
 			continue
-		} else if score > 0.6 || len(r.text)-len(rest) > len("von ") || hasAnyPrefix(r.text, "By", "Von") {
-			s.offerAt(i, "byline", score, rest)
+		} else if near || len(r.Text)-len(rest) > len("von ") || hasAnyPrefix(r.Text, "By", "Von") {
+			s.offerAt(i, "byline", features, rest)
 		}
 	}
 }
 
+// isByHeadline reports whether a run stands where bylines and datelines do.
+func (p *Page) isByHeadline(i int) bool {
+	distance := i - p.headline().at
+	return distance > -maxBylineDistance/3 && distance < maxBylineDistance
+}
+
 // namesEnd returns the end of the linked names "A, B and C" that begin at a run.
 func (s *search) namesEnd(i int) int {
-	o := s.outline()
+	o := s.Outline()
 	end := i + 1
-	for end+1 < o.lineEnd(i) && isConjunction(o.runs[end].text) && o.runs[end+1].box.tag() == o.runs[i].box.tag() {
+	for end+1 < o.LineEnd(i) && isConjunction(o.Runs[end].Text) && o.Runs[end+1].Box.Tag() == o.Runs[i].Box.Tag() {
 		end += 2
 	}
 	return end

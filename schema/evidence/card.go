@@ -2,47 +2,43 @@ package evidence
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
-)
-
-// grid records whether a box's children are cards.
-type grid uint8
-
-const (
-	unexamined grid = iota
-	plain
-	cards
 )
 
 // minCards is how many like items make a list of other things. Two suffice when each has a name and a price.
 const minCards = 3
 
-// isCard reports whether b is one of several siblings that each present another thing.
-func (p *Page) isCard(b *box) bool {
-	parent := b.parent
-	if parent.grid == unexamined {
-		parent.grid = plain
-		kinds := map[string]int{}
-		for sibling := parent.child; sibling != nil && parent.grid == plain; sibling = sibling.next {
-			if !p.isTeaser(sibling) {
-				continue
-			}
-			sibling.firstTeaser = len(kinds) == 0
-			class, _, _ := strings.Cut(dom.Attr(sibling.node, "class"), " ")
-			key := sibling.node.Data + "." + strings.TrimRight(class, "0123456789")
-			if kinds[key]++; kinds[key] == minCards || kinds[key] == 2 && p.isPricedItem(sibling) && (class != "" || sibling.within(0, atom.Li, atom.Article) != nil) {
-				parent.grid = cards
-			}
-		}
+// cardZones returns card if b is one of several like siblings that each present another thing, with firstCard for the first.
+func (p *Page) cardZones(b *outline.Box) zone {
+	if !p.isTeaser(b) {
+		return 0
 	}
-	return parent.grid == cards && p.isTeaser(b)
+	row := p.Outline().Cards(b)
+	if row == nil {
+		return 0
+	}
+	first, known := p.firstTeasers[row[0]]
+	if !known {
+		teasers := slices.DeleteFunc(slices.Clone(row), func(other *outline.Box) bool { return !p.isTeaser(other) })
+		if len(teasers) >= minCards || len(teasers) == 2 && p.isPricedItem(teasers[1]) && (b.Attr("class") != "" || b.Within(0, atom.Li, atom.Article) != nil) {
+			first = teasers[0]
+		}
+		p.firstTeasers[row[0]] = first
+	}
+	switch first {
+	case nil:
+		return 0
+	case b:
+		return card | firstCard
+	}
+	return card
 }
 
 // Bounds on a teaser: its text, and the link that names what it presents.
@@ -50,20 +46,20 @@ const maxTeaserBytes, minTeaserLinkBytes = 700, 4
 
 // isTeaser reports whether b leads with a link to another page, links a heading
 // or a picture, or gives a heading and a price.
-func (p *Page) isTeaser(b *box) bool {
-	o := p.outline()
-	if b.to-b.from < 2 || o.size(b.from, b.to) > maxTeaserBytes || b.tag() == atom.P || b.holds(p.headline().at) {
+func (p *Page) isTeaser(b *outline.Box) bool {
+	o := p.Outline()
+	if b.To-b.From < 2 || o.Size(b.From, b.To) > maxTeaserBytes || b.Tag() == atom.P || b.Holds(p.headline().at) {
 		return false
 	}
-	picture := dom.Find(b.node, atom.Img)
-	if picture != nil && picture.Parent.DataAtom == atom.A && leadsAway(picture.Parent) && b.tag() != atom.Tr {
+	picture := dom.Find(b.Node, atom.Img)
+	if picture != nil && picture.Parent.DataAtom == atom.A && leadsAway(picture.Parent) && b.Tag() != atom.Tr {
 		return true
 	}
-	for i := b.from; i < min(b.to, b.from+4); i++ {
-		r := o.runs[i]
-		heading := r.box.within(3, atom.H2, atom.H3, atom.H4, atom.H5) != nil
-		if link := r.box.within(4, atom.A); link != nil && len(r.text) >= minTeaserLinkBytes && leadsAway(link.node) {
-			return i == b.from || heading || r.newLine && b.tag() != atom.Tr && picture != nil
+	for i := b.From; i < min(b.To, b.From+4); i++ {
+		r := o.Runs[i]
+		heading := r.Box.Within(3, atom.H2, atom.H3, atom.H4, atom.H5) != nil
+		if link := r.Box.Within(4, atom.A); link != nil && len(r.Text) >= minTeaserLinkBytes && leadsAway(link.Node) {
+			return i == b.From || heading || r.NewLine && b.Tag() != atom.Tr && picture != nil
 		}
 		if heading {
 			return p.isPricedItem(b)
@@ -72,10 +68,10 @@ func (p *Page) isTeaser(b *box) bool {
 	return false
 }
 
-func (p *Page) isPricedItem(b *box) bool {
-	runs := p.outline().runs[b.from:b.to]
-	return !p.isLabel(b.from) && !vocab.Known(vocab.Key(runs[0].text)) && slices.ContainsFunc(runs[1:], func(r run) bool {
-		return len(r.text) <= maxPriceBytes && len(value.Prices(r.text, p.values.Locale)) > 0
+func (p *Page) isPricedItem(b *outline.Box) bool {
+	runs := p.Outline().Runs[b.From:b.To]
+	return !p.isLabel(b.From) && !vocab.Known(vocab.Key(runs[0].Text)) && slices.ContainsFunc(runs[1:], func(r outline.Run) bool {
+		return len(r.Text) <= maxPriceBytes && len(value.Prices(r.Text, p.values.Locale)) > 0
 	})
 }
 

@@ -7,9 +7,11 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // fromClasses offers elements whose class, id or ARIA label names the field, and data attributes that do.
@@ -17,28 +19,28 @@ func fromClasses(s *search) {
 	if kind := s.term.Kind; kind == vocab.Title || kind == vocab.Body || s.term.Concept.ID == "price" || s.term.Concept.ID == "url" {
 		return // each has a source that weighs class names with more
 	}
-	o := s.outline()
+	o := s.Outline()
 	defer s.doubtSerialCodes(len(s.options))
-	fits, grouped := map[string]float64{}, map[string]bool{}
-	for i, b := range o.boxes {
+	fits, grouped := map[string]vocab.Fit{}, map[string]bool{}
+	for i, b := range o.Boxes {
 		if s.isSpent() {
 			return
 		}
-		if len(b.node.Attr) == 0 || b.parent == nil || len(o.runs) == 0 {
+		if len(b.Node.Attr) == 0 || b.Parent == nil || len(o.Runs) == 0 {
 			continue
 		}
 		s.offerAttributes(b)
-		fit := 0.0
+		fit := vocab.NoFit
 		for _, key := range s.namesOf(b).keys {
 			known, ok := fits[key]
 			if !ok {
-				known = s.term.MatchClass(key).Share()
+				known = s.term.MatchClass(key)
 				fits[key] = known
 			}
 			fit = max(fit, known)
 		}
-		if name := cmp.Or(dom.Attr(b.node, "aria-label"), dom.Attr(b.node, "alt")); name != "" && len(name) <= maxLabelBytes && b.within(0, atom.A, atom.Button) == nil {
-			fit = max(fit, s.term.Is(vocab.Key(name)).Share())
+		if name := cmp.Or(b.Attr("aria-label"), b.Attr("alt")); name != "" && len(name) <= maxLabelBytes && b.Within(0, atom.A, atom.Button) == nil {
+			fit = max(fit, s.term.Is(vocab.Key(name)))
 		}
 		if fit == 0 {
 			continue
@@ -47,7 +49,7 @@ func fromClasses(s *search) {
 		s.offerNamed(b, fit)
 		if class := groupingName(b); s.field.Type == shape.Array && class != "" && !grouped[class] && len(grouped) < maxOptions {
 			grouped[class] = true
-			s.offerGroup(o.boxes[i:], fit)
+			s.offerGroup(o.Boxes[i:], fit)
 		}
 	}
 }
@@ -62,129 +64,135 @@ func (s *search) doubtSerialCodes(first int) {
 	}
 	for i := first; i < len(s.options) && len(codes) >= minListedPrices; i++ {
 		if s.options[i].kind == "attribute" {
-			s.options[i].score *= 0.8
+			s.options[i].features = s.options[i].features.With("doubt.serial-code")
 		}
 	}
 }
 
-func groupingName(b *box) string {
-	return cmp.Or(dom.Attr(b.node, "class"), dom.Attr(b.node, "rel"), dom.Attr(b.node, "itemprop"))
+func groupingName(b *outline.Box) string {
+	return cmp.Or(b.Attr("class"), b.Attr("rel"), b.Attr("itemprop"))
 }
 
 // offerGroup offers, as the items of an array, everything with the same markup as the first of the boxes.
-func (s *search) offerGroup(boxes []*box, fit float64) {
-	o, first := s.outline(), boxes[0]
+func (s *search) offerGroup(boxes []*outline.Box, fit vocab.Fit) {
+	o, first := s.Outline(), boxes[0]
 	var items []string
 	for _, b := range boxes {
-		if b.tag() != first.tag() || groupingName(b) != groupingName(first) || b.hidden != first.hidden || s.zonesOf(b)&^firstCard != s.zonesOf(first)&^firstCard {
+		if b.Tag() != first.Tag() || groupingName(b) != groupingName(first) || b.Hidden != first.Hidden || s.zonesOf(b)&^firstCard != s.zonesOf(first)&^firstCard {
 			continue
 		}
 		if s.term.Kind == vocab.Image || s.wantsLink() {
-			items = append(items, addressOf(b.node, s.term.Kind))
-		} else if !b.empty() && o.size(b.from, b.to) < maxTeaserBytes {
-			texts, _ := s.itemsIn(b.from, b.to)
+			items = append(items, addressOf(b.Node, s.term.Kind))
+		} else if !b.Empty() && o.Size(b.From, b.To) < maxTeaserBytes {
+			texts, _ := s.itemsIn(b.From, b.To)
 			items = append(items, texts...)
 		}
 	}
 	if len(items) > 1 {
-		s.offer(candidate{texts: items, score: 0.84 * fit * s.weight(first.from), kind: "class", node: first.node})
+		s.offerFrom(first.From, candidate{texts: items, features: weigh.Of("source.class-group"), fit: fit, kind: "class", node: first.Node})
 	}
 }
 
-func (s *search) offerAttributes(b *box) {
-	for _, a := range b.node.Attr {
+func (s *search) offerAttributes(b *outline.Box) {
+	for _, a := range b.Node.Attr {
 		name, ok := strings.CutPrefix(a.Key, "data-")
-		if b.tag() == atom.Input && a.Key == "value" && s.term.Kind == vocab.Code {
-			name, ok = dom.Attr(b.node, "name"), dom.Attr(b.node, "type") == "hidden"
+		if b.Tag() == atom.Input && a.Key == "value" && s.term.Kind == vocab.Code {
+			name, ok = b.Attr("name"), b.Attr("type") == "hidden"
 		}
 		if !ok || a.Val == "" || len(a.Val) > maxLabelBytes || s.term.Kind == vocab.Text || s.wantsPassage() {
 			continue
 		}
-		key, score := vocab.Key(name), 0.6
-		if strings.HasSuffix(key, "id") {
-			score = 0.47 // a database's key, unless the page or its address has it too
-		}
-		if s.term.Match(key).Share() > 0.8 && key != "id" && a.Val != "true" && a.Val != "false" {
-			s.offer(candidate{texts: []string{a.Val}, score: score * s.weight(b.from), kind: "attribute", node: b.node, machine: true})
+		if key := vocab.Key(name); s.term.Match(key) >= vocab.Hinted && key != "id" && a.Val != "true" && a.Val != "false" {
+			features := weigh.Of("source.attribute").If(strings.HasSuffix(key, "id"), "doubt.attribute-key")
+			s.offerFrom(b.From, candidate{texts: []string{a.Val}, features: features, kind: "attribute", node: b.Node, machine: true})
 		}
 	}
 }
 
-func (s *search) offerNamed(b *box, fit float64) {
-	o := s.outline()
-	score := 0.76 * fit
-	if distance := b.from - s.headline().at; distance > 0 && distance < maxCaptionRuns/2 {
-		score *= 1.08
+func (s *search) offerNamed(b *outline.Box, fit vocab.Fit) {
+	distance := b.From - s.headline().at
+	c := candidate{features: weigh.Of("source.class").If(distance > 0 && distance < maxCaptionRuns/2, "class.near"), fit: fit, kind: "class", node: b.Node}
+	offer := func(text string, more ...weigh.Feature) {
+		c.texts, c.features = []string{text}, c.features.With(more...)
+		s.offerFrom(b.From, c)
 	}
-	switch {
+	switch stated := statedValue(b.Node); {
 	case s.term.Kind == vocab.Image || s.term.Kind == vocab.Link:
-		if address := addressOf(b.node, s.term.Kind); b.to-b.from < 3 && address != dom.Text(b.node) {
-			s.offer(candidate{texts: []string{address}, score: score * s.weight(b.from), kind: "class", node: b.node})
+		if address := addressOf(b.Node, s.term.Kind); b.To-b.From < 3 && address != dom.Text(b.Node) {
+			offer(address)
 		}
-	case b.empty() && statedValue(b.node) != "" && b.tag() == atom.Meta:
-		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
+	case b.Empty() && stated != "" && b.Tag() == atom.Meta:
+		c.machine = true
+		offer(stated)
 	case s.term.Kind == vocab.Quantity && value.HasDigit(spokenName(b)):
-		s.offer(candidate{texts: []string{spokenName(b)}, score: score * s.weight(b.from), kind: "class", node: b.node})
-	case b.empty() && s.term.Concept.ID == "rating" && value.RatingInClass(dom.Attr(b.node, "class")) != "" && b.tag() != atom.I:
-		s.offer(candidate{texts: []string{value.RatingInClass(dom.Attr(b.node, "class"))}, score: 0.85 * score * s.weight(b.from), kind: "class", node: b.node})
-	case b.empty() && s.term.Kind == vocab.Organization && b.tag() != atom.Img && dom.Attr(dom.Find(b.node, atom.Img), "alt") != "":
-		if name := strings.TrimSuffix(strings.TrimSuffix(dom.Attr(dom.Find(b.node, atom.Img), "alt"), " logo"), " Logo"); b.from >= s.headline().at-2 && !s.isSiteName(name) {
-			s.offer(candidate{texts: []string{name}, score: 0.85 * score * s.weight(b.from), kind: "class", node: b.node})
+		offer(spokenName(b))
+	case b.Empty() && s.term.Concept.ID == "rating" && value.RatingInClass(b.Attr("class")) != "" && b.Tag() != atom.I:
+		offer(value.RatingInClass(b.Attr("class")), "class.picture")
+	case b.Empty() && s.term.Kind == vocab.Organization && b.Tag() != atom.Img && dom.Attr(dom.Find(b.Node, atom.Img), "alt") != "":
+		if name := strings.TrimSuffix(strings.TrimSuffix(dom.Attr(dom.Find(b.Node, atom.Img), "alt"), " logo"), " Logo"); distance >= -2 && !s.isSiteName(name) {
+			offer(name, "class.picture")
 		}
-	case b.empty():
-		s.offerBesideIcon(b, 0.95*score)
-	case b.holds(s.headline().at):
-	case statedValue(b.node) != "" && !s.term.Verbatim:
-		s.offer(candidate{texts: []string{statedValue(b.node)}, score: score * s.weight(b.from), kind: "class", node: b.node, machine: true})
+	case b.Empty():
+		s.offerBesideIcon(b, c)
+	case b.Holds(s.headline().at):
+	case stated != "" && !s.term.Verbatim:
+		c.machine = true
+		offer(stated)
 	case s.wantsPassage():
-		from, to := s.afterOwnLabel(b), b.to
-		for next := b.next; next != nil && dom.IsBlock(b.node) && next.tag() == b.tag() && dom.Attr(next.node, "class") == dom.Attr(b.node, "class"); next = next.next {
-			to = next.to
+		from, to := s.afterOwnLabel(b), b.To
+		for next := b.Next; next != nil && dom.IsBlock(b.Node) && next.Tag() == b.Tag() && next.Attr("class") == b.Attr("class"); next = next.Next {
+			to = next.To
 		}
 		if from < to {
-			s.offerPassage(from, from, to, score)
+			s.offerPassage(from, from, to, c)
 		}
-	case o.size(b.from, b.to) <= maxValueBytes/2:
-		from := s.afterOwnLabel(b)
-		if from == b.to {
-			return
-		}
-		texts := s.valueTexts(from, s.untilLabel(label{from: from, to: from, rest: "-"}, from+1, b.to))
-		if len(texts) == 0 {
-			return
-		}
-		if at := labelColon(texts[0]); at >= 0 && at <= maxLabelBytes {
-			if s.term.Match(vocab.Key(texts[0][:at])).Share() == 0 {
-				return // it is labelled as something else
-			}
-			texts[0] = texts[0][at+1:]
-		}
-		// Of nested boxes with fitting names, the innermost holds the value alone.
-		s.offerAt(from, "class", score-0.02*float64(min(b.to-from-1, 6)), texts...)
+	case s.Outline().Size(b.From, b.To) <= maxValueBytes/2:
+		s.offerNamedText(b, c)
 	}
+}
+
+func (s *search) offerNamedText(b *outline.Box, c candidate) {
+	from := s.afterOwnLabel(b)
+	if from == b.To {
+		return
+	}
+	to := s.untilLabel(label{from: from, to: from, rest: "-"}, from+1, b.To)
+	if c.texts = s.valueTexts(from, to); len(c.texts) == 0 {
+		return
+	}
+	if at := labelColon(c.texts[0]); at >= 0 && at <= maxLabelBytes {
+		if s.term.Match(vocab.Key(c.texts[0][:at])) == 0 {
+			return // it is labelled as something else
+		}
+		c.texts[0] = c.texts[0][at+1:]
+	}
+	// Of nested boxes with fitting names, the innermost holds the value alone.
+	c.features, c.node = c.features.By("class.more-texts", min(b.To-from-1, 6), 1), s.Outline().Around(from, to).Node
+	s.offerFrom(from, c)
 }
 
 // offerBesideIcon offers the short text for which an icon stands as the label.
-func (s *search) offerBesideIcon(icon *box, score float64) {
-	beside := icon.parent
-	for beside.empty() && beside.parent != nil {
-		beside = beside.parent
+func (s *search) offerBesideIcon(icon *outline.Box, c candidate) {
+	beside := icon.Parent
+	for beside.Empty() && beside.Parent != nil {
+		beside = beside.Parent
 	}
-	if icon.within(0, atom.Input, atom.Meta) != nil || s.wantsPassage() || s.term.Kind == vocab.Person || !beside.holds(icon.from) {
+	if icon.Within(0, atom.Input, atom.Meta) != nil || s.wantsPassage() || s.term.Kind == vocab.Person || !beside.Holds(icon.From) {
 		return
 	}
-	if beside.to-beside.from <= 2 && s.outline().size(beside.from, beside.to) <= 2*maxLabelBytes && !s.isLabel(icon.from) && s.afterOwnLabel(beside) == beside.from {
-		s.offerAt(icon.from, "class", score, s.valueTexts(icon.from, beside.to)...)
+	if beside.To-beside.From <= 2 && s.Outline().Size(beside.From, beside.To) <= 2*maxLabelBytes && !s.isLabel(icon.From) && s.afterOwnLabel(beside) == beside.From {
+		c.texts, c.features, c.node = s.valueTexts(icon.From, beside.To), c.features.With("class.icon"), beside.Node
+		s.offerFrom(icon.From, c)
 	}
 }
 
 // afterOwnLabel returns the first run of b that is not a label for the field.
-func (s *search) afterOwnLabel(b *box) int {
-	o := s.outline()
-	from := b.from
-	for from < b.to && len(o.runs[from].text) <= maxLabelBytes {
-		text := o.runs[from].text
-		if text != ":" && s.term.Is(vocab.Key(text)).Share() == 0 && (!strings.HasSuffix(text, ":") || s.term.Match(vocab.Key(text)).Share() == 0) {
+func (s *search) afterOwnLabel(b *outline.Box) int {
+	o := s.Outline()
+	from := b.From
+	for from < b.To && len(o.Runs[from].Text) <= maxLabelBytes {
+		text := o.Runs[from].Text
+		if text != ":" && s.term.Is(vocab.Key(text)) == 0 && (!strings.HasSuffix(text, ":") || s.term.Match(vocab.Key(text)) == 0) {
 			break
 		}
 		from++
@@ -193,6 +201,6 @@ func (s *search) afterOwnLabel(b *box) int {
 }
 
 // spokenName returns what a picture of stars tells a screen reader.
-func spokenName(b *box) string {
-	return cmp.Or(dom.Attr(b.node, "aria-label"), dom.Attr(b.node, "title"))
+func spokenName(b *outline.Box) string {
+	return cmp.Or(b.Attr("aria-label"), b.Attr("title"))
 }

@@ -9,8 +9,10 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // minPictureSide, in pixels, tells a picture from an icon.
@@ -29,11 +31,11 @@ func fromElements(s *search) {
 	if text == nil {
 		return
 	}
-	c := candidate{score: 0.8, kind: "elements"}
-	for _, b := range s.outline().boxes {
-		if t := text(b); t != "" && !b.hidden && s.zonesOf(b)&(chrome|related) == 0 {
+	c := candidate{features: weigh.Of("source.elements"), kind: "elements"}
+	for _, b := range s.Outline().Boxes {
+		if t := text(b); t != "" && !b.Hidden && s.zonesOf(b)&(chrome|related) == 0 {
 			if c.texts = append(c.texts, t); c.node == nil {
-				c.node = b.node
+				c.node = b.Node
 			}
 		}
 	}
@@ -41,23 +43,23 @@ func fromElements(s *search) {
 }
 
 // elementReader returns what the field takes from a box, "" from others, or nil for another sort of field.
-func (s *search) elementReader() func(*box) string {
-	only := func(read func(*box) string, tags ...atom.Atom) func(*box) string {
-		return func(b *box) string {
-			if !slices.Contains(tags, b.tag()) {
+func (s *search) elementReader() func(*outline.Box) string {
+	only := func(read func(*outline.Box) string, tags ...atom.Atom) func(*outline.Box) string {
+		return func(b *outline.Box) string {
+			if !slices.Contains(tags, b.Tag()) {
 				return ""
 			}
 			return read(b)
 		}
 	}
-	visible := func(b *box) string { return withoutAnchor(s.outline().text(b.from, b.to)) }
+	visible := func(b *outline.Box) string { return outline.WithoutAnchor(s.Outline().Text(b.From, b.To)) }
 	switch key := s.term.Key; {
 	case s.term.Concept.ID == "headings" || key == "heading" || key == "header":
 		return only(visible, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
 	case s.term.Concept.ID == "paragraphs":
 		return only(visible, atom.P)
 	case s.term.Concept.ID == "code-blocks":
-		return only(func(b *box) string { return dom.RawText(b.node) }, atom.Pre)
+		return only(func(b *outline.Box) string { return dom.RawText(b.Node) }, atom.Pre)
 	case s.term.Concept.ID == "image":
 		return only(pictureAddress, atom.Img)
 	case key == "link" || key == "url" || key == "all link" || key == "page link" || s.term.Concept.ID == "email":
@@ -70,25 +72,25 @@ func (s *search) elementReader() func(*box) string {
 	return nil
 }
 
-func pictureAddress(b *box) string {
-	if width, err := strconv.Atoi(dom.Attr(b.node, "width")); err == nil && width < minPictureSide {
+func pictureAddress(b *outline.Box) string {
+	if width, err := strconv.Atoi(b.Attr("width")); err == nil && width < minPictureSide {
 		return ""
 	}
-	return dom.ImageRef(b.node)
+	return dom.ImageRef(b.Node)
 }
 
 // ofCards reads, of each card, the link or heading that names it.
-func (s *search) ofCards(read func(*box) string) func(*box) string {
-	return func(b *box) string {
-		if b.empty() || s.zonesOf(b)&^s.zonesOf(b.parent)&card == 0 {
+func (s *search) ofCards(read func(*outline.Box) string) func(*outline.Box) string {
+	return func(b *outline.Box) string {
+		if b.Empty() || s.zonesOf(b)&^s.zonesOf(b.Parent)&card == 0 {
 			return ""
 		}
-		var name *box
-		for _, r := range s.outline().runs[b.from:b.to] {
-			link := r.box.within(4, atom.A)
-			if headingLevelAt(r.box) > 0 {
+		var name *outline.Box
+		for _, r := range s.Outline().Runs[b.From:b.To] {
+			link := r.Box.Within(4, atom.A)
+			if headingLevelAt(r.Box) > 0 {
 				if s.term.Kind == vocab.Title {
-					return read(r.box.within(3, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6))
+					return read(r.Box.Within(3, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6))
 				}
 				name = cmp.Or(link, name)
 				break
@@ -103,10 +105,10 @@ func (s *search) ofCards(read func(*box) string) func(*box) string {
 }
 
 func (s *search) offerAllPrices() {
-	c := candidate{score: certain, kind: "elements"}
+	c := candidate{features: weigh.Of("source.all-prices"), kind: "elements"}
 	for _, price := range s.prices() {
-		if b := s.outline().runs[price.at].box; price.isCurrent() && s.zonesOf(b)&(chrome|related|former) == 0 {
-			c.texts, c.node = append(c.texts, price.text), cmp.Or(c.node, b.node)
+		if b := s.Outline().Runs[price.at].Box; price.isCurrent() && s.zonesOf(b)&(chrome|related|former) == 0 {
+			c.texts, c.node = append(c.texts, price.text), cmp.Or(c.node, b.Node)
 		}
 	}
 	s.offer(c)
@@ -120,11 +122,11 @@ func fromChoices(s *search) {
 	for _, list := range s.selects {
 		names := []string{dom.Attr(list, "name"), dom.Attr(list, "id"), dom.Attr(list, "aria-label"), labelText(list)}
 		if !slices.ContainsFunc(names, func(name string) bool {
-			return max(s.term.Match(vocab.Key(name)).Share(), s.term.MatchClass(vocab.Key(name)).Share()) > vocab.Near.Share()
+			return max(s.term.Match(vocab.Key(name)), s.term.MatchClass(vocab.Key(name))) > vocab.Near
 		}) {
 			continue
 		}
-		c := candidate{score: 0.9, kind: "options", node: list}
+		c := candidate{features: weigh.Of("source.options"), kind: "options", node: list}
 		for option := range dom.Elements(list) {
 			if stated, has := dom.LookupAttr(option, "value"); option.DataAtom == atom.Option && (!has || stated != "") {
 				c.texts = append(c.texts, dom.Text(option))

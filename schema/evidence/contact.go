@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // fromContacts offers what is plainly a phone number, an e-mail address or a postal one, with no label.
@@ -29,15 +29,15 @@ func fromContacts(s *search) {
 }
 
 func (s *search) offerContactLinks(scheme string) {
-	o := s.outline()
-	for _, b := range o.boxes {
-		if b.tag() != atom.A || b.empty() {
+	o := s.Outline()
+	for _, b := range o.Boxes {
+		if b.Tag() != atom.A || b.Empty() {
 			continue
 		}
-		if target, ok := strings.CutPrefix(dom.Attr(b.node, "href"), scheme); ok && !s.isFax(b.from) {
+		if target, ok := strings.CutPrefix(b.Attr("href"), scheme); ok && !s.isFax(b.From) {
 			target, _, _ = strings.Cut(target, "?")
 			target, _ = url.PathUnescape(target)
-			s.offerAt(b.from, "link", 0.74, o.text(b.from, b.to), target)
+			s.offerAt(b.From, "link", weigh.Of("source.contact-link"), o.Text(b.From, b.To), target)
 		}
 	}
 }
@@ -48,25 +48,25 @@ var barePhone = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (s *search) offerPhones() {
-	for i, r := range s.outline().runs {
-		if len(r.text) > maxBylineBytes || len(r.text) < len("555 555 5555") || !value.HasDigit(r.text) {
+	for i, r := range s.Outline().Runs {
+		if len(r.Text) > maxBylineBytes || len(r.Text) < len("555 555 5555") || !value.HasDigit(r.Text) {
 			continue
 		}
-		if at := barePhone().FindStringIndex(r.text); at != nil && !s.isFax(i) {
-			s.offerAt(i, "text", 0.7, r.text[at[0]:at[1]])
+		if at := barePhone().FindStringIndex(r.Text); at != nil && !s.isFax(i) {
+			s.offerAt(i, "text", weigh.Of("source.phone"), r.Text[at[0]:at[1]])
 		}
 	}
 }
 
 // offerFaxes offers the number after the word in "Phone 555 0100 Fax 555 0101".
 func (s *search) offerFaxes() {
-	for i, r := range s.outline().runs {
-		if len(r.text) > maxBylineBytes {
+	for i, r := range s.Outline().Runs {
+		if len(r.Text) > maxBylineBytes {
 			continue
 		}
-		if _, rest, ok := strings.Cut(strings.ToLower(r.text), "fax "); ok {
+		if _, rest, ok := strings.Cut(strings.ToLower(r.Text), "fax "); ok {
 			if at := barePhone().FindStringIndex(rest); at != nil && at[0] == 0 {
-				s.offerAt(i, "text", 0.7, rest[:at[1]])
+				s.offerAt(i, "text", weigh.Of("source.phone"), rest[:at[1]])
 			}
 		}
 	}
@@ -74,12 +74,12 @@ func (s *search) offerFaxes() {
 
 // isFax reports whether the first number in a run is marked as a fax's.
 func (s *search) isFax(i int) bool {
-	runs := s.outline().runs
-	before := runs[i].text[:max(0, strings.IndexAny(runs[i].text, "0123456789"))]
-	if i > 0 && len(before) < 2 && len(runs[i-1].text) <= maxLabelBytes && !value.HasDigit(runs[i-1].text) {
-		before = runs[i-1].text
+	runs := s.Outline().Runs
+	before := runs[i].Text[:max(0, strings.IndexAny(runs[i].Text, "0123456789"))]
+	if i > 0 && len(before) < 2 && len(runs[i-1].Text) <= maxLabelBytes && !value.HasDigit(runs[i-1].Text) {
+		before = runs[i-1].Text
 	}
-	return strings.Contains(strings.ToLower(before), "fax") || strings.HasSuffix(strings.ToLower(runs[i].text), "fax)") || vocab.Key(before) == "f"
+	return strings.Contains(strings.ToLower(before), "fax") || strings.HasSuffix(strings.ToLower(runs[i].Text), "fax)") || vocab.Key(before) == "f"
 }
 
 // Bounds on a postal address.
@@ -87,13 +87,13 @@ const maxAddressLines, maxAddressBytes = 4, 160
 
 // addressEnd returns the end of the address that begins at a run, or 0 if no postcode ends one there.
 func (s *search) addressEnd(from int) int {
-	o := s.outline()
-	for i, lines := from, 0; i < len(o.runs) && lines < maxAddressLines; lines++ {
-		end := o.lineEnd(i)
-		if o.size(from, end) > maxAddressBytes {
+	o := s.Outline()
+	for i, lines := from, 0; i < len(o.Runs) && lines < maxAddressLines; lines++ {
+		end := o.LineEnd(i)
+		if o.Size(from, end) > maxAddressBytes {
 			break
 		}
-		if value.AddressEnd(o.text(from, end)) > 0 {
+		if value.AddressEnd(o.Text(from, end)) > 0 {
 			return end
 		}
 		i = end
@@ -103,23 +103,23 @@ func (s *search) addressEnd(from int) int {
 
 // offerAddresses offers lines that begin as a street does and end with a postcode.
 func (s *search) offerAddresses() {
-	o := s.outline()
-	for i := 0; i < len(o.runs) && s.room > 0; i++ {
-		r := o.runs[i]
-		if len(r.text) > maxAddressBytes {
+	o := s.Outline()
+	for i := 0; i < len(o.Runs) && s.kept < maxOptions; i++ {
+		r := o.Runs[i]
+		if len(r.Text) > maxAddressBytes {
 			continue
 		}
-		numbered := value.OpensWithStreet(r.text)
-		if !numbered && (!r.newLine || !namesStreet(r.text)) {
+		numbered := value.OpensWithStreet(r.Text)
+		if !numbered && (!r.NewLine || !namesStreet(r.Text)) {
 			continue
 		}
 		if end := s.addressEnd(i); end > 0 {
-			s.offerAt(i, "text", 0.78, o.lines(i, end)...)
+			s.offerAt(i, "text", weigh.Of("source.address"), o.Lines(i, end)...)
 			i = end - 1
-		} else if street, town, _ := strings.Cut(r.text, ", "); numbered && namesStreet(street) && value.IsPlace(town) {
-			s.offerAt(i, "text", 0.66, r.text)
-		} else if next := o.lineEnd(i); numbered && namesStreet(r.text) && next < len(o.runs) && o.size(next, o.lineEnd(next)) <= maxLabelBytes && value.IsPlace(o.text(next, o.lineEnd(next))) {
-			s.offerAt(i, "text", 0.66, o.lines(i, o.lineEnd(next))...)
+		} else if street, town, _ := strings.Cut(r.Text, ", "); numbered && namesStreet(street) && value.IsPlace(town) {
+			s.offerAt(i, "text", weigh.Of("source.street"), r.Text)
+		} else if next := o.LineEnd(i); numbered && namesStreet(r.Text) && next < len(o.Runs) && o.Size(next, o.LineEnd(next)) <= maxLabelBytes && value.IsPlace(o.Text(next, o.LineEnd(next))) {
+			s.offerAt(i, "text", weigh.Of("source.street"), o.Lines(i, o.LineEnd(next))...)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // maxCreditRuns is how far under the headline its maker, author or employer is named.
@@ -27,12 +28,12 @@ func fromCredit(s *search) {
 	if credited == nil || s.headline().box == nil {
 		return
 	}
-	runs, from := s.outline().runs, s.headline().box.to
+	runs, from := s.Outline().Runs, s.headline().box.To
 	for i := from; i < min(len(runs), from+maxCreditRuns); i++ {
-		if len(runs[i].text) > maxLabelBytes {
+		if len(runs[i].Text) > maxLabelBytes {
 			continue
 		}
-		if name := credited(i); name != "" && s.offerAt(i, "text", 0.62, name) {
+		if name := credited(i); name != "" && s.offerAt(i, "text", weigh.Of("source.credit"), name) {
 			return
 		}
 	}
@@ -44,11 +45,11 @@ var makerCredit = sync.OnceValue(func() *regexp.Regexp {
 
 // makerAt reads "by Lux" under a headline that begins with Lux.
 func (s *search) makerAt(i int) string {
-	runs := s.outline().runs
-	name := runs[i].text
+	runs := s.Outline().Runs
+	name := runs[i].Text
 	if m := makerCredit().FindStringSubmatch(name); m != nil {
 		name = m[1] + m[2]
-	} else if len(runs[i-1].text) > maxLabelBytes || !makerCredit().MatchString(runs[i-1].text+" "+name) {
+	} else if len(runs[i-1].Text) > maxLabelBytes || !makerCredit().MatchString(runs[i-1].Text+" "+name) {
 		return ""
 	}
 	if !strings.HasPrefix(strings.ToLower(s.headline().text), strings.ToLower(name)+" ") {
@@ -59,7 +60,7 @@ func (s *search) makerAt(i int) string {
 
 // employerAt reads "Acme Ltd", and "Acme" on a page with the title "Welder at Acme" or "Welder | Acme | Jobs".
 func (s *search) employerAt(i int) string {
-	text := s.outline().runs[i].text
+	text := s.Outline().Runs[i].Text
 	name := strings.TrimPrefix(text, "at ")
 	key, parts := vocab.Key(name), titleParts(s.title())
 	if space := strings.LastIndexByte(key, ' '); space > 0 && vocab.Words("legal-form")[key[space+1:]] && !strings.ContainsAny(name, "©:") && !s.isSiteName(name[:strings.LastIndexByte(name, ' ')+1]) {
@@ -76,7 +77,7 @@ func (s *search) employerAt(i int) string {
 
 // authorAt reads "Ann Lee" on a page with the title "Emma by Ann Lee".
 func (s *search) authorAt(i int) string {
-	if name := s.outline().runs[i].text; s.isInTitle(name) && strings.Contains(s.title(), " by "+name) && !strings.Contains(s.headline().text, name) {
+	if name := s.Outline().Runs[i].Text; s.isInTitle(name) && strings.Contains(s.title(), " by "+name) && !strings.Contains(s.headline().text, name) {
 		return name
 	}
 	return ""

@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // fromDateline offers the dates that stand by themselves near the headline, as the date of publication or of an event.
@@ -18,40 +18,40 @@ func fromDateline(s *search) {
 	if s.term.Concept.ID != "published" && !isEvent {
 		return
 	}
-	o := s.outline()
-	for i, r := range o.runs {
-		stamp := r.box.within(1, atom.Time)
-		if stamp == nil && (len(r.text) > maxBylineBytes || !value.HasDigit(r.text)) {
+	o := s.Outline()
+	for i, r := range o.Runs {
+		stamp := r.Box.Within(1, atom.Time)
+		if stamp == nil && (len(r.Text) > maxBylineBytes || !value.HasDigit(r.Text)) {
 			continue
 		}
-		score, before := 0.56, r.text
-		if d, ok := value.FindDate(r.text, s.values.Locale); ok {
-			before = r.text[:d.Start]
-		} else if stamp == nil && !strings.HasSuffix(r.text, " ago") {
+		before := r.Text
+		if d, ok := value.FindDate(r.Text, s.values.Locale); ok {
+			before = r.Text[:d.Start]
+		} else if stamp == nil && !strings.HasSuffix(r.Text, " ago") {
 			continue
 		}
-		if stamp == nil && o.size(o.lineStart(i), o.lineEnd(i)) > 2*maxBylineBytes {
+		if stamp == nil && o.Size(o.LineStart(i), o.LineEnd(i)) > 2*maxBylineBytes {
 			continue
 		}
-		if i > 0 && len(o.runs[i-1].text) <= maxLabelBytes && (!r.newLine || s.isLabel(i-1) || o.runs[i-1].box.within(1, atom.Dt, atom.Th) != nil) && len(before) < 4 {
-			before = o.runs[i-1].text
+		if i > 0 && len(o.Runs[i-1].Text) <= maxLabelBytes && (!r.NewLine || s.isLabel(i-1) || o.Runs[i-1].Box.Within(1, atom.Dt, atom.Th) != nil) && len(before) < 4 {
+			before = o.Runs[i-1].Text
 		}
-		if distance := i - s.headline().at; distance > -maxBylineDistance/3 && distance < maxBylineDistance {
-			score = 0.74
+		key, names := vocab.Key(before), s.namesOf(r.Box)
+		features := weigh.Of("source.dateline").If(s.isByHeadline(i), "dateline.near")
+		switch published := vocab.Words("published"); {
+		case isEvent && (published.In(key) || vocab.KindNamed(key) == vocab.Date || names.has(published)):
+			continue
+		case isEvent:
+			features = features.With("dateline.event")
+		case s.term.Concept.Avoid.In(key) || names.has(s.term.Concept.Avoid) && !names.has(published):
+			features = features.With("dateline.other")
+		case published.In(key):
+			features = features.With("dateline.published")
 		}
-		if key := vocab.Key(before); isEvent {
-			if score -= 0.14; vocab.Words("published").In(key) || vocab.KindNamed(key) == vocab.Date || s.namesOf(r.box).has(vocab.Words("published")) {
-				continue
-			}
-		} else if s.term.Concept.Avoid.In(key) || s.namesOf(r.box).has(s.term.Concept.Avoid) && !s.namesOf(r.box).has(vocab.Words("published")) {
-			score -= 0.22
-		} else if vocab.Words("published").In(key) {
-			score += 0.12
-		}
-		if stamp != nil && !s.term.Verbatim && s.offerAt(i, "time", score+0.04, dom.Attr(stamp.node, "datetime")) {
+		if stamp != nil && !s.term.Verbatim && s.offerAt(i, "time", features.With("dateline.time"), stamp.Attr("datetime")) {
 			continue
 		}
-		s.offerAt(i, "text", score, r.text)
+		s.offerAt(i, "text", features, r.Text)
 	}
 }
 
@@ -68,25 +68,21 @@ func fromURL(s *search) {
 	switch s.term.Concept.ID {
 	case "url":
 		if s.field.IsScalar() {
-			s.offer(candidate{texts: []string{s.doc.URL}, score: 0.6, kind: "url", at: "url"})
+			s.offer(candidate{texts: []string{s.doc.URL}, features: weigh.Of("source.own-url"), kind: "url", at: "url"})
 		}
 	case "published":
 		if m := pathDate().FindStringSubmatch("/" + path); m != nil {
-			s.offer(candidate{texts: []string{strings.Join(m[1:], "-")}, score: 0.7, kind: "url", at: "url", machine: true})
+			s.offer(candidate{texts: []string{strings.Join(m[1:], "-")}, features: weigh.Of("source.url-date"), kind: "url", at: "url", machine: true})
 		}
 	case "id", "sku":
 		_, query, _ := strings.Cut(path, "?")
 		for pair := range strings.SplitSeq(query, "&") {
-			if name, code, _ := strings.Cut(pair, "="); s.term.MatchClass(vocab.Key(name)).Share() > vocab.Hinted.Share() && name != "id" && !strings.Contains(code, "%") && value.HasDigit(code) {
-				s.offer(candidate{texts: []string{code}, score: 0.62, kind: "url", at: "url", machine: true})
+			if name, code, _ := strings.Cut(pair, "="); s.term.MatchClass(vocab.Key(name)) > vocab.Hinted && name != "id" && !strings.Contains(code, "%") && value.HasDigit(code) {
+				s.offer(candidate{texts: []string{code}, features: weigh.Of("source.url-query"), kind: "url", at: "url", machine: true})
 			}
 		}
-		score := 0.6
-		if s.term.Concept.ID == "sku" {
-			score = 0.49 // only speaks for a code that is also on the page
-		}
 		if m := pathID().FindAllStringSubmatch("/"+path, -1); len(m) == 1 {
-			s.offer(candidate{texts: []string{m[0][1]}, score: score, kind: "url", at: "url", machine: true})
+			s.offer(candidate{texts: []string{m[0][1]}, features: weigh.Of("source.url-id").If(s.term.Concept.ID == "sku", "doubt.url-sku"), kind: "url", at: "url", machine: true})
 		}
 	}
 }

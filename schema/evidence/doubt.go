@@ -9,31 +9,32 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-// doubtOf is the share of a property's score that is left where publishers
+// doubtOf names what speaks against a property, where publishers
 // often fill it with something other than what the page shows.
-func (s *search) doubtOf(t *Thing, path string, texts []string) float64 {
+func (s *search) doubtOf(t *Thing, path string, texts []string) weigh.Feature {
 	switch {
 	case s.term.Verbatim:
-		return 0.62
+		return "doubt.verbatim"
 	case s.term.Kind == vocab.Title && len(texts) > 0 && t.isWriting() && !s.isHeadline(texts[0]):
-		return 0.8
+		return "doubt.other-title"
 	case t.syntax == "state" && s.term.Concept.ID == "sku" && strings.HasSuffix(vocab.Key(path), "id") && !strings.HasPrefix(path, "sku"):
-		return 0.7 // a database's key, unless the page or its address has it too
+		return "doubt.database-key"
 	case path == "productID" || path == "productGroupID":
-		return 0.7
+		return "doubt.database-key"
 	case len(texts) == 0:
 	case s.term.Concept.ID == "price" && (t.is("Product") || t.syntax == "state") && strings.Trim(texts[0], "0.,") == "":
-		return 0.45 // a price of zero is usually a placeholder
+		return "doubt.zero-price"
 	case s.term.Concept.ID == "price" && (t.node != nil || hasOddDecimals(texts[0]) || !s.showsPlainly(texts[0])):
 		return s.doubtOfPrice(t, texts[0])
 	case s.term.Concept.ID == "author" && (!strings.Contains(texts[0], " ") || s.isSiteName(texts[0])):
-		return 0.7 // an account's name, where the byline may have the person's
+		return "doubt.account-name"
 	case s.term.Concept.ID == "sku" && s.showsOtherCode(texts[0]):
-		return 0.7 // a database's key, where the page shows the code that people use
+		return "doubt.other-code"
 	}
-	return 1
+	return ""
 }
 
 // anyText reports whether a short text of the body passes a test. It is far cheaper than outlining the page.
@@ -53,7 +54,7 @@ func (s *search) showsOtherCode(code string) bool {
 		if space := strings.LastIndexByte(name, ' '); space > 0 && value.HasDigit(name[space:]) { // "SKU A-100"
 			name = name[:space]
 		}
-		return name != "" && len(name) <= maxLabelBytes/2 && s.term.Is(vocab.Key(name)).Share() >= vocab.Synonym.Share()
+		return name != "" && len(name) <= maxLabelBytes/2 && s.term.Is(vocab.Key(name)) >= vocab.Synonym
 	})
 }
 
@@ -77,30 +78,30 @@ func (s *search) showsPlainly(amount string) bool {
 }
 
 // doubtOfPrice doubts a stated amount that the page shows only as the price before a sale, or not at all.
-func (s *search) doubtOfPrice(t *Thing, text string) float64 {
+func (s *search) doubtOfPrice(t *Thing, text string) weigh.Feature {
 	amount, ok := s.values.Machine().ReadAs(s.scalar(), s.term, text)
-	doubt := 0.76
+	isFormer := false
 	for i, price := range s.prices() {
 		if shown, _ := s.values.ReadAs(s.scalar(), s.term, price.text); ok && shown == amount {
-			z := s.zonesOf(s.outline().runs[price.at].box)
-			if s.isUndercut(i) && s.priceMarks(s.outline().runs[s.prices()[i+1].at].box) > s.priceMarks(s.outline().runs[price.at].box) {
+			z := s.zonesOf(s.Outline().Runs[price.at].Box)
+			if s.isUndercut(i) && s.priceMarks(s.Outline().Runs[s.prices()[i+1].at].Box) > s.priceMarks(s.Outline().Runs[price.at].Box) {
 				z |= former
 			}
 			if z&former == 0 && price.isCurrent() && z&(related|card|chrome) == 0 {
-				return 1
+				return ""
 			}
-			if z&former != 0 {
-				doubt = 0.55
-			}
+			isFormer = isFormer || z&former != 0
 		}
 	}
-	if doubt > 0.55 && !hasOddDecimals(text) && (t.syntax == "state" || s.showsPlainly(text)) {
-		return 1
+	switch {
+	case isFormer:
+		return "doubt.former-price"
+	case hasOddDecimals(text) && len(s.prices()) > 0:
+		return "doubt.odd-price"
+	case !hasOddDecimals(text) && (t.syntax == "state" || s.showsPlainly(text)):
+		return ""
 	}
-	if hasOddDecimals(text) && len(s.prices()) > 0 {
-		return min(doubt, 0.65)
-	}
-	return doubt
+	return "doubt.unseen-price"
 }
 
 // hasOddDecimals recognises "1.299", whose point may part thousands, and "41.499999", which a sum has left unrounded.

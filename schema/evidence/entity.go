@@ -3,6 +3,7 @@ package evidence
 import (
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // An Entity is a thing together with the path by which it was reached.
@@ -88,11 +89,11 @@ func membersOf(t *Thing) []Entity {
 
 // FindIn returns e's value for f, a scalar or an array of scalars.
 func (p *Page) FindIn(e Entity, f *shape.Field) (Answer, bool) {
-	s := &search{Page: p, field: f, term: f.Term, room: maxOptions}
+	s := &search{Page: p, field: f, term: f.Term}
 	if e.thing != nil {
-		s.offerThing(e.thing, e.Source.At, 1)
+		s.offerThing(e.thing, e.Source.At, weigh.Of("source.structured"))
 	} else if kind := f.Term.Kind; kind == vocab.Title || kind == vocab.Body {
-		s.offer(candidate{texts: textsOf([]prop{{text: e.text}}, kind), score: 1, kind: e.Source.Kind, at: e.Source.At})
+		s.offer(candidate{texts: textsOf([]prop{{text: e.text}}, kind), features: weigh.Of("source.structured"), kind: e.Source.Kind, at: e.Source.At})
 	}
 	return s.answer()
 }

@@ -76,19 +76,19 @@ func (s *search) wantsFigure() bool {
 
 // followsFigure reports whether the run i is the caption of a figure that stands above it in a box of their own.
 func (p *Page) followsFigure(i int) bool {
-	o := p.outline()
-	if i == 0 || i >= len(o.runs) || !value.HasDigit(o.runs[i-1].text) || value.HasDigit(o.runs[i].text) || strings.HasSuffix(o.runs[i].text, ":") {
+	o := p.Outline()
+	if i == 0 || i >= len(o.Runs) || !value.HasDigit(o.Runs[i-1].Text) || value.HasDigit(o.Runs[i].Text) || strings.HasSuffix(o.Runs[i].Text, ":") {
 		return false
 	}
-	pair := o.holder(i-1, i+1)
-	return pair != nil && len(o.runs[i-1].text) <= maxLabelBytes/2 && pair.within(0, atom.Table, atom.Ul) == nil
+	pair := o.Holder(i-1, i+1)
+	return pair != nil && len(o.Runs[i-1].Text) <= maxLabelBytes/2 && pair.Within(0, atom.Table, atom.Ul) == nil
 }
 
 // fieldBeside returns the form field that holds the figure for a label, or nil.
 func (p *Page) fieldBeside(l label) *html.Node {
-	around := p.outline().runs[l.from].box
-	for level := 0; level < 3 && around != nil && p.outline().size(around.from, around.to) <= maxLabelBytes; level, around = level+1, around.parent {
-		field := dom.Find(around.node, atom.Input)
+	around := p.Outline().Runs[l.from].Box
+	for level := 0; level < 3 && around != nil && p.Outline().Size(around.From, around.To) <= maxLabelBytes; level, around = level+1, around.Parent {
+		field := dom.Find(around.Node, atom.Input)
 		if kind := dom.Attr(field, "type"); value.HasDigit(dom.Attr(field, "value")) && (kind == "number" || kind == "text" || kind == "") {
 			return field
 		}

@@ -4,21 +4,22 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // A headline is the visible text that names the page's subject. Everything
 // else is weighed by its distance from it.
 type headline struct {
-	box   *box
+	box   *outline.Box
 	at    int // its first run; -1 when the page has none
 	text  string
-	score float64
+	score weigh.Score
 }
 
 // maxHeadlineBytes bounds a headline.
@@ -26,96 +27,88 @@ const maxHeadlineBytes = 300
 
 // findHeadline picks the heading that best agrees with the page's title.
 func (p *Page) findHeadline() headline {
-	o := p.outline()
-	best := headline{at: -1, score: 0.42}
-	titles := p.statedTitles()
-	consider := func(b *box, rank float64) {
-		if b.empty() || o.size(b.from, b.to) > maxHeadlineBytes || rank+0.6 <= best.score {
+	o, titles, best := p.Outline(), p.statedTitles(), headline{at: -1}
+	// Doubts only lower a score, so a box that could not win in full agreement is not read.
+	canWin := func(rank weigh.Feature) bool {
+		return weigh.Of("headline.any", rank, "headline.agrees").Score() > best.score
+	}
+	consider := func(b *outline.Box, rank weigh.Feature) {
+		if b.Empty() || o.Size(b.From, b.To) > maxHeadlineBytes || !canWin(rank) {
 			return
 		}
 		for _, text := range p.headingTexts(b) {
-			score := rank + 0.6*agreementWith(text, titles)
-			if score > best.score {
-				if score -= p.doubtAbout(b, text); score > best.score {
-					best = headline{b, b.from, text, score}
+			if features := weigh.Of("headline.any", rank).By("headline.agrees", agreementWith(text, titles), weigh.Whole); features.Score() > best.score {
+				if score := features.And(p.doubtsAbout(b, text)).Score(); score > best.score {
+					best = headline{b, b.From, text, score}
 				}
 			}
 		}
 	}
-	for _, b := range o.boxes {
-		if level := dom.HeadingLevel(b.node); level > 0 {
-			consider(b, []float64{0.5, 0.28, 0.2, 0.15, 0.1, 0.1}[level-1])
+	for _, b := range o.Boxes {
+		if level := dom.HeadingLevel(b.Node); level > 0 {
+			consider(b, []weigh.Feature{"headline.h1", "headline.h2", "headline.h3", "headline.h4", "headline.h5", "headline.h5"}[level-1])
 		}
 	}
-	for _, b := range o.boxes {
-		if best.score < 0.75 && !b.empty() && o.lineEnd(b.from) >= b.to && dom.HeadingLevel(b.node) == 0 {
-			rank := 0.0
-			if p.namesOf(b).has(vocab.Words("headline")) {
-				rank = 0.18
-			} else if b.within(0, atom.B, atom.Strong, atom.Font) != nil {
-				rank = 0.04
-			}
-			consider(b, rank)
+	if !slices.ContainsFunc([]weigh.Feature{"headline.named", "headline.bold", ""}, canWin) {
+		return best
+	}
+	for _, b := range o.Boxes {
+		switch {
+		case b.Empty() || o.LineEnd(b.From) < b.To || dom.HeadingLevel(b.Node) > 0:
+		case p.namesOf(b).has(vocab.Words("headline")):
+			consider(b, "headline.named")
+		case b.Within(0, atom.B, atom.Strong, atom.Font) != nil:
+			consider(b, "headline.bold")
+		default:
+			consider(b, "")
 		}
 	}
 	return best
 }
 
 // headingTexts returns a heading whole and, where it has parts such as a kicker or a badge, each part.
-func (p *Page) headingTexts(b *box) []string {
-	o := p.outline()
-	from := b.from
-	for from < b.to-1 && o.runs[from].box != b && p.namesOf(o.runs[from].box).has(vocab.Words("kicker")) {
+func (p *Page) headingTexts(b *outline.Box) []string {
+	o := p.Outline()
+	from := b.From
+	for from < b.To-1 && o.Runs[from].Box != b && p.namesOf(o.Runs[from].Box).has(vocab.Words("kicker")) {
 		from++
 	}
-	texts := []string{strings.TrimLeft(withoutAnchor(o.text(from, b.to)), ": ")}
-	if b.to-b.from > 1 && b.to-b.from <= 4 && dom.HeadingLevel(b.node) > 0 {
-		for i, r := range o.runs[b.from:b.to] {
-			next := b.from + i + 1
-			apart := next == b.to || o.runs[next].box != r.box || o.runs[next].newLine
-			if apart && (i == 0 || r.box != o.runs[next-2].box || r.newLine) && len(r.text) > len(texts[0])/3 && !hasAnyPrefix(r.text, "—", "–", "- ", ",", ":") && (r.box == b || r.box.within(0, atom.Span, atom.Div, atom.A) != nil) && r.box.within(2, atom.Code) == nil {
-				texts = append(texts, r.text)
+	texts := []string{strings.TrimLeft(outline.WithoutAnchor(o.Text(from, b.To)), ": ")}
+	if b.To-b.From > 1 && b.To-b.From <= 4 && dom.HeadingLevel(b.Node) > 0 {
+		for i, r := range o.Runs[b.From:b.To] {
+			next := b.From + i + 1
+			apart := next == b.To || o.Runs[next].Box != r.Box || o.Runs[next].NewLine
+			if apart && (i == 0 || r.Box != o.Runs[next-2].Box || r.NewLine) && len(r.Text) > len(texts[0])/3 && !hasAnyPrefix(r.Text, "—", "–", "- ", ",", ":") && (r.Box == b || r.Box.Within(0, atom.Span, atom.Div, atom.A) != nil) && r.Box.Within(2, atom.Code) == nil {
+				texts = append(texts, r.Text)
 			}
 		}
 	}
 	return texts
 }
 
-// withoutAnchor drops the mark or icon that links a heading to itself. "C#" keeps its sign.
-func withoutAnchor(heading string) string {
-	heading = strings.TrimRightFunc(heading, func(r rune) bool { return r == ' ' || r == '¶' || r == '§' || unicode.Is(unicode.Co, r) })
-	if rest, ok := strings.CutSuffix(heading, "#"); ok && len(rest)-strings.LastIndexByte(rest, ' ') != 2 {
-		return strings.TrimSpace(rest)
+// doubtsAbout returns what speaks against a box as the headline.
+func (p *Page) doubtsAbout(b *outline.Box, text string) weigh.Features {
+	parts, key := titleParts(p.title()), vocab.Key(text)
+	endsTitle := len(parts) > 1 && parts[len(parts)-1] == text
+	doubts := weigh.Of().If(p.isSiteName(text), "unlikely.site-name").If(b.Hidden, "unlikely.hidden").
+		If(endsTitle && b.Within(4, atom.Header) != nil && b.Within(6, atom.Main, atom.Article) == nil, "unlikely.banner").
+		If(vocab.Words("banner")[key] || endsTitle && p.headingFollows(b, parts[0]), "unlikely.page-type")
+	if link := p.Outline().Runs[b.From].Box.Within(3, atom.A); link != nil {
+		u, err := url.Parse(link.Attr("href"))
+		doubts = doubts.With("unlikely.link").If(err == nil && (u.Path == "/" || u.Path == "" && u.Host != "") && u.RawQuery == "", "unlikely.home-link")
 	}
-	return heading
+	for at, level := b, 0; at != nil && at.Parent != nil && level < 5; at, level = at.Parent, level+1 {
+		if p.ownZones(at)&(chrome|related) != 0 && at.Tag() != atom.Header || level < 2 && p.namesOf(at).has(vocab.Words("logo")) {
+			return doubts.With("unlikely.chrome")
+		}
+	}
+	return doubts
 }
 
-// doubtAbout is what speaks against a box as the headline.
-func (p *Page) doubtAbout(b *box, text string) (doubt float64) {
-	if p.isSiteName(text) {
-		doubt += 0.5
-	}
-	if parts := titleParts(p.title()); len(parts) > 1 && parts[len(parts)-1] == text && b.within(4, atom.Header) != nil && b.within(6, atom.Main, atom.Article) == nil {
-		doubt += 0.35 // a banner with the site's name, which titles end with
-	}
-	if key := vocab.Key(text); vocab.Words("banner")[key] || strings.HasPrefix(key, "career at ") || strings.HasPrefix(key, "job at ") {
-		doubt += 0.25
-	}
-	if b.hidden {
-		doubt += 0.15
-	}
-	if link := p.outline().runs[b.from].box.within(3, atom.A); link != nil {
-		if u, err := url.Parse(dom.Attr(link.node, "href")); err == nil && (u.Path == "/" || u.Path == "" && u.Host != "") && u.RawQuery == "" {
-			doubt += 0.4
-		}
-		doubt += 0.02
-	}
-	for at, level := b, 0; at != nil && at.parent != nil && level < 5; at, level = at.parent, level+1 {
-		if p.ownZones(at)&(chrome|related) != 0 && at.tag() != atom.Header || level < 2 && p.namesOf(at).has(vocab.Words("logo")) {
-			return doubt + 0.2
-		}
-	}
-	return doubt
+// headingFollows reports whether a heading with the given text stands soon after b.
+func (p *Page) headingFollows(b *outline.Box, text string) bool {
+	runs := p.Outline().Runs
+	return slices.ContainsFunc(runs[b.To:min(len(runs), b.To+maxCaptionRuns)], func(r outline.Run) bool { return r.Text == text && headingLevelAt(r.Box) > 0 })
 }
 
 // statedTitles returns the words of each title that the page's head gives, and of their parts.
@@ -138,8 +131,8 @@ func (p *Page) statedTitles() [][]string {
 	return titles
 }
 
-// agreementWith returns the best F1 between the words of text and of a title.
-func agreementWith(text string, titles [][]string) (best float64) {
+// agreementWith returns the best F1 between the words of text and of a title, in thousandths.
+func agreementWith(text string, titles [][]string) (best int) {
 	words := strings.Fields(vocab.Key(text))
 	for _, title := range titles {
 		shared := 0
@@ -148,9 +141,9 @@ func agreementWith(text string, titles [][]string) (best float64) {
 				shared++
 			}
 		}
-		f1 := 2 * float64(min(shared, len(title))) / float64(max(1, len(words)+len(title)))
-		if shared == len(words) && shared > 1 && f1 > 0.45 { // titles pad the name with keywords
-			f1 = 0.5 + f1/2
+		f1 := 2 * weigh.Whole * min(shared, len(title)) / max(1, len(words)+len(title))
+		if shared == len(words) && shared > 1 && f1 > 450 { // titles pad the name with keywords
+			f1 = (weigh.Whole + f1) / 2
 		}
 		best = max(best, f1)
 	}

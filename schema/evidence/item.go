@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -45,18 +46,18 @@ func (s *search) itemsIn(from, to int) (texts []string, end int) {
 }
 
 func (s *search) entriesIn(from, to int) []entry {
-	o := s.outline()
+	o := s.Outline()
 	var entries []entry
 	for i := from; i < to; {
-		end := min(to, o.lineEnd(i))
+		end := min(to, o.LineEnd(i))
 		item := s.itemAt(i, from, to)
 		if item != nil {
-			end = item.to
+			end = item.To
 		}
-		if text := s.itemText(i, end); text != "" && (item != nil || !o.isHeading(i) && !isSubhead(o, i, end)) {
+		if text := s.itemText(i, end); text != "" && (item != nil || !s.isHeading(i) && !isSubhead(o, i, end)) {
 			// Only short steps are found as like blocks, so those say nothing against the long ones.
-			listed := item != nil && (s.term.Concept.ID != "instructions" || item.within(0, atom.Li, atom.Tr) != nil)
-			entries = append(entries, entry{text, end, listed, s.isFolded(o.runs[i].box, from)})
+			listed := item != nil && (s.term.Concept.ID != "instructions" || item.Within(0, atom.Li, atom.Tr) != nil)
+			entries = append(entries, entry{text, end, listed, s.isFolded(o.Runs[i].Box, from)})
 		}
 		i = end
 	}
@@ -64,9 +65,9 @@ func (s *search) entriesIn(from, to int) []entry {
 }
 
 // isFolded reports whether b is in a block, at or after the run from, that is out of sight.
-func (p *Page) isFolded(b *box, from int) bool {
-	for level := 0; level < 6 && b != nil && b.from >= from; level, b = level+1, b.parent {
-		if b.hidden || b.to-b.from > 2 && slices.ContainsFunc(p.namesOf(b).keys, func(key string) bool { return vocab.Words("unseen")[key] }) {
+func (p *Page) isFolded(b *outline.Box, from int) bool {
+	for level := 0; level < 6 && b != nil && b.From >= from; level, b = level+1, b.Parent {
+		if b.Hidden || b.To-b.From > 2 && slices.ContainsFunc(p.namesOf(b).keys, func(key string) bool { return vocab.Words("unseen")[key] }) {
 			return true
 		}
 	}
@@ -74,23 +75,24 @@ func (p *Page) isFolded(b *box, from int) bool {
 }
 
 // isHeading reports whether a run is in a heading, and not in a list whose lines are merely styled as one.
-func (o *outline) isHeading(i int) bool {
-	h := o.runs[i].box.within(3, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
-	return h != nil && (h.to-h.from < 3 || !o.runs[h.from+1].newLine || !o.runs[h.to-1].newLine)
+func (p *Page) isHeading(i int) bool {
+	o := p.Outline()
+	h := o.Runs[i].Box.Within(3, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
+	return h != nil && (h.To-h.From < 3 || !o.Runs[h.From+1].NewLine || !o.Runs[h.To-1].NewLine)
 }
 
 // itemAt returns the innermost list item or row that begins at a run, or else
 // one of several like blocks that does.
-func (s *search) itemAt(i, from, to int) *box {
-	var like *box
-	for b := s.outline().runs[i].box; b != nil && b.from == i && b.to <= to; b = b.parent {
-		if b.tag() == atom.Li || b.tag() == atom.Tr {
-			if dom.Find(b.node, atom.Li) != nil {
+func (s *search) itemAt(i, from, to int) *outline.Box {
+	var like *outline.Box
+	for b := s.Outline().Runs[i].Box; b != nil && b.From == i && b.To <= to; b = b.Parent {
+		if b.Tag() == atom.Li || b.Tag() == atom.Tr {
+			if dom.Find(b.Node, atom.Li) != nil {
 				return nil
 			}
 			return b
 		}
-		if like == nil && dom.IsBlock(b.node) && b.tag() != atom.P && b.tag() != atom.Td && s.outline().size(b.from, b.to) < 2*maxLabelBytes && s.outline().hasTwin(b) && dom.Find(b.node, atom.Li) == nil {
+		if like == nil && dom.IsBlock(b.Node) && b.Tag() != atom.P && b.Tag() != atom.Td && s.Outline().Size(b.From, b.To) < 2*maxLabelBytes && s.hasTwin(b) && dom.Find(b.Node, atom.Li) == nil {
 			like = b
 		}
 	}
@@ -98,44 +100,45 @@ func (s *search) itemAt(i, from, to int) *box {
 }
 
 // hasTwin reports whether a sibling has the same markup as b, and one of the two has several texts.
-func (o *outline) hasTwin(b *box) bool {
-	class := dom.Attr(b.node, "class")
-	previous := o.runs[max(0, b.from-1)].box
-	for previous != nil && previous.parent != b.parent {
-		previous = previous.parent
+func (p *Page) hasTwin(b *outline.Box) bool {
+	o := p.Outline()
+	class := b.Attr("class")
+	previous := o.Runs[max(0, b.From-1)].Box
+	for previous != nil && previous.Parent != b.Parent {
+		previous = previous.Parent
 	}
-	for _, other := range []*box{b.next, previous} {
-		if other != nil && other != b && class != "" && dom.Attr(other.node, "class") == class && max(b.to-b.from, other.to-other.from) > 1 {
+	for _, other := range []*outline.Box{b.Next, previous} {
+		if other != nil && other != b && class != "" && other.Attr("class") == class && max(b.To-b.From, other.To-other.From) > 1 {
 			return true
 		}
 	}
 	return false
 }
 
-func isSubhead(o *outline, from, to int) bool {
-	return to == from+1 && len(o.runs[from].text) <= maxLabelBytes &&
-		(strings.HasSuffix(o.runs[from].text, ":") || o.runs[from].box.within(1, atom.B, atom.Strong) != nil)
+func isSubhead(o *outline.Outline, from, to int) bool {
+	return to == from+1 && len(o.Runs[from].Text) <= maxLabelBytes &&
+		(strings.HasSuffix(o.Runs[from].Text, ":") || o.Runs[from].Box.Within(1, atom.B, atom.Strong) != nil)
 }
 
 func (s *search) itemText(from, to int) string {
-	o := s.outline()
+	o := s.Outline()
 	var text strings.Builder
 	for i := from; i < to; i++ {
-		r := o.runs[i]
-		if !s.isItemText(i) || r.box.hidden && !o.runs[from].box.hidden || i == from && isStepNumber(r.text) && s.term.Concept.ID == "instructions" {
+		r := o.Runs[i]
+		if !s.isItemText(i) || r.Box.Hidden && !o.Runs[from].Box.Hidden || i == from && isStepNumber(r.Text) && s.term.Concept.ID == "instructions" {
 			continue
 		}
 		// Styles set apart the spans of "2", "cups" and "flour".
-		adjoins := i > from && r.box != o.runs[i-1].box && r.box.tag() == atom.Span && o.runs[i-1].box.tag() == atom.Span && squash(r.text[:1]) != ""
-		if text.Len() > 0 && (r.spaced || r.newLine || adjoins) {
+		adjoins := i > from && r.Box != o.Runs[i-1].Box && r.Box.Tag() == atom.Span && o.Runs[i-1].Box.Tag() == atom.Span && squash(r.Text[:1]) != ""
+		if text.Len() > 0 && (r.Spaced || r.NewLine || adjoins) {
 			text.WriteByte(' ')
 		}
-		text.WriteString(r.text)
+		text.WriteString(r.Text)
 	}
 	return strings.TrimLeft(text.String(), bullets)
 }
 
 func (s *search) isItemText(i int) bool {
-	b := s.outline().runs[i].box
-	return b.within(3, atom.Button, atom.Figcaption) == nil && !s.isAction(i) && s.zonesOf(b)&(chrome|related) == 0
+	b := s.Outline().Runs[i].Box
+	return b.Within(3, atom.Button, atom.Figcaption) == nil && !s.isAction(i) && s.zonesOf(b)&(chrome|related) == 0
 }

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // maxCaptionRuns is how far around the headline a fact may stand with no label.
@@ -24,21 +24,21 @@ func fromKnownValues(s *search) {
 	if recognised == nil || s.headline().box == nil {
 		return
 	}
-	o, h := s.outline(), s.headline()
-	for i := max(0, h.at-maxCaptionRuns/6); i < min(len(o.runs), h.box.to+maxCaptionRuns); i++ {
-		labelled := i > 0 && !h.box.holds(i-1) && (s.isLabel(i-1) && strings.HasSuffix(o.runs[i-1].text, ":") || s.term.Kind == vocab.Duration && vocab.Known(vocab.Key(o.runs[i-1].text)))
-		if h.box.holds(i) || labelled || strings.HasSuffix(o.runs[i].text, ":") || len(o.runs[i].text) > maxBylineBytes {
+	o, h := s.Outline(), s.headline()
+	for i := max(0, h.at-maxCaptionRuns/6); i < min(len(o.Runs), h.box.To+maxCaptionRuns); i++ {
+		labelled := i > 0 && !h.box.Holds(i-1) && (s.isLabel(i-1) && strings.HasSuffix(o.Runs[i-1].Text, ":") || s.term.Kind == vocab.Duration && vocab.Known(vocab.Key(o.Runs[i-1].Text)))
+		if h.box.Holds(i) || labelled || strings.HasSuffix(o.Runs[i].Text, ":") || len(o.Runs[i].Text) > maxBylineBytes {
 			continue
 		}
-		for _, part := range titleParts(strings.Trim(o.runs[i].text, "|•·–—- ")) {
+		for _, part := range titleParts(strings.Trim(o.Runs[i].Text, "|•·–—- ")) {
 			switch {
 			case s.term.Kind == vocab.Duration && s.followsFigure(i+1):
-			case recognised(part) && part == o.runs[i].text:
-				s.offerAt(i, "text", 0.62, s.likeLinks(i)...)
+			case recognised(part) && part == o.Runs[i].Text:
+				s.offerAt(i, "text", weigh.Of("source.known-value"), s.likeLinks(i)...)
 			case recognised(part):
-				s.offerAt(i, "text", 0.62, part)
+				s.offerAt(i, "text", weigh.Of("source.known-value"), part)
 			case s.endsWithKnownValue(i, part):
-				s.offerAt(i, "text", 0.56, part)
+				s.offerAt(i, "text", weigh.Of("source.known-ending"), part)
 			}
 		}
 	}
@@ -50,12 +50,12 @@ func fromBadges(s *search) {
 	if !s.term.Concept.Closed || h.box == nil {
 		return
 	}
-	for _, b := range s.outline().boxes {
-		if b.tag() != atom.Img || b.from < h.box.to || b.from > h.box.to+maxCaptionRuns {
+	for _, b := range s.Outline().Boxes {
+		if b.Tag() != atom.Img || b.From < h.box.To || b.From > h.box.To+maxCaptionRuns {
 			continue
 		}
-		if alt := dom.Attr(b.node, "alt"); len(alt) < maxLabelBytes && s.term.Concept.Values[vocab.Key(alt)] {
-			s.offer(candidate{texts: []string{strings.ReplaceAll(alt, "_", "-")}, score: 0.6 * s.weight(b.from), kind: "image", node: b.node})
+		if alt := b.Attr("alt"); len(alt) < maxLabelBytes && s.term.Concept.Values[vocab.Key(alt)] {
+			s.offerFrom(b.From, candidate{texts: []string{strings.ReplaceAll(alt, "_", "-")}, features: weigh.Of("source.badge"), kind: "image", node: b.Node})
 		}
 	}
 }
@@ -66,8 +66,8 @@ func (s *search) endsWithKnownValue(i int, text string) bool {
 	if c := s.term.Concept; c.Closed || len(s.field.Enum) > 0 || len(words) < 2 || len(words) > 3 || !c.Values[vocab.Key(words[len(words)-1])] {
 		return false
 	}
-	b := s.outline().runs[i].box
-	return b.within(3, atom.A, atom.Button) == nil && headingLevelAt(b) == 0 && !slices.ContainsFunc(words, func(word string) bool { return unicode.IsLower([]rune(word)[0]) })
+	b := s.Outline().Runs[i].Box
+	return b.Within(3, atom.A, atom.Button) == nil && headingLevelAt(b) == 0 && !slices.ContainsFunc(words, func(word string) bool { return unicode.IsLower([]rune(word)[0]) })
 }
 
 // fromUnits offers a short text in which the field's name is the unit of a figure: "27 mpg city / 36 mpg hwy".
@@ -75,15 +75,15 @@ func fromUnits(s *search) {
 	if s.term.Kind != vocab.Text || s.field.Type > shape.String {
 		return
 	}
-	for i, r := range s.outline().runs {
-		if len(r.text) > maxLabelBytes || !value.HasDigit(r.text) {
+	for i, r := range s.Outline().Runs {
+		if len(r.Text) > maxLabelBytes || !value.HasDigit(r.Text) {
 			continue
 		}
-		figure, rest, _ := strings.Cut(r.text[strings.IndexAny(r.text, "0123456789"):], " ")
+		figure, rest, _ := strings.Cut(r.Text[strings.IndexAny(r.Text, "0123456789"):], " ")
 		unit, _, _ := strings.Cut(rest, " ")
 		isName := unit != strings.ToLower(unit) && unit != strings.ToUpper(unit) // "2026 Team Report"
-		if !isName && !strings.ContainsFunc(figure, unicode.IsLetter) && s.term.Is(vocab.Key(unit)).Share() >= vocab.Hinted.Share() {
-			s.offerAt(i, "text", 0.62, r.text)
+		if !isName && !strings.ContainsFunc(figure, unicode.IsLetter) && s.term.Is(vocab.Key(unit)) >= vocab.Hinted {
+			s.offerAt(i, "text", weigh.Of("source.unit"), r.Text)
 		}
 	}
 }
@@ -93,14 +93,14 @@ func fromStockNotice(s *search) {
 	if s.term.Kind != vocab.Availability {
 		return
 	}
-	for i, r := range s.outline().runs {
-		if len(r.text) > maxLabelBytes || r.box.hidden || s.isLabel(i) {
+	for i, r := range s.Outline().Runs {
+		if len(r.Text) > maxLabelBytes || r.Box.Hidden || s.isLabel(i) {
 			continue
 		}
-		if key := vocab.Key(r.text); vocab.Words("stock-notice")[key] || strings.HasPrefix(strings.ToLower(r.text), "in stock") {
-			s.offerAt(i, "text", 0.7, r.text)
+		if key := vocab.Key(r.Text); vocab.Words("stock-notice")[key] || strings.HasPrefix(strings.ToLower(r.Text), "in stock") {
+			s.offerAt(i, "text", weigh.Of("source.stock-notice"), r.Text)
 		} else if vocab.Words("buy").In(key) && (len(s.field.Enum) > 0 || s.field.Type == shape.Boolean) {
-			s.offerAt(i, "text", 0.62, r.text)
+			s.offerAt(i, "text", weigh.Of("source.buy-button"), r.Text)
 		}
 	}
 }
@@ -123,14 +123,14 @@ func fromStandardCodes(s *search) {
 	if pattern == nil || s.headline().box == nil {
 		return
 	}
-	o, h := s.outline(), s.headline()
-	end := h.box.to + 4*maxCaptionRuns
+	o, h := s.Outline(), s.headline()
+	end := h.box.To + 4*maxCaptionRuns
 	if s.term.Concept.ID == "year" {
-		end = h.box.to + 1
+		end = h.box.To + 1
 	}
-	for i := h.at; i < min(len(o.runs), end); i++ {
-		if text := o.runs[i].text; len(text) <= maxBylineBytes {
-			if m := pattern.FindStringSubmatch(text); m != nil && s.offerAt(i, "text", 0.62, m[1]) {
+	for i := h.at; i < min(len(o.Runs), end); i++ {
+		if text := o.Runs[i].Text; len(text) <= maxBylineBytes {
+			if m := pattern.FindStringSubmatch(text); m != nil && s.offerAt(i, "text", weigh.Of("source.standard-code"), m[1]) {
 				return
 			}
 		}

@@ -33,10 +33,10 @@ const (
 const maxLabelBytes, maxLabelledRunBytes = 48, 400
 
 func (p *Page) readLabels() []label {
-	o := p.outline()
-	labels := make([]label, 0, len(o.runs)/4)
-	for i, r := range o.runs {
-		text := r.text
+	o := p.Outline()
+	labels := make([]label, 0, len(o.Runs)/4)
+	for i, r := range o.Runs {
+		text := r.Text
 		if strings.Contains(text, "：") {
 			text = strings.ReplaceAll(text, "：", ": ")
 		}
@@ -53,11 +53,11 @@ func (p *Page) readLabels() []label {
 			labels = splitJointLabels(labels, count)
 			continue
 		}
-		if i+1 < len(o.runs) && o.runs[i+1].text[0] == ':' {
-			labels = append(labels, label{from: i, to: i + 2, rest: strings.TrimSpace(o.runs[i+1].text[1:]), form: colon}.named(text))
+		if i+1 < len(o.Runs) && o.Runs[i+1].Text[0] == ':' {
+			labels = append(labels, label{from: i, to: i + 2, rest: strings.TrimSpace(o.Runs[i+1].Text[1:]), form: colon}.named(text))
 			continue
 		}
-		if r.box.tag() == atom.A && r.box.within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) {
+		if r.Box.Tag() == atom.A && r.Box.Within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) {
 			continue // most short texts are menu entries
 		}
 		if name, rest, ok := strings.Cut(text, " - "); ok && vocab.Known(vocab.Key(name)) {
@@ -75,7 +75,7 @@ func (p *Page) readLabels() []label {
 		if len(text) <= maxLabelBytes {
 			labels = append(labels, label{from: i, to: i + 1}.named(text))
 		}
-		if number, name, ok := strings.Cut(text, ". "); ok && value.HasDigit(number) && !strings.Contains(number, " ") && headingLevelAt(r.box) > 1 { // "4.2. Changes"
+		if number, name, ok := strings.Cut(text, ". "); ok && value.HasDigit(number) && !strings.Contains(number, " ") && headingLevelAt(r.Box) > 1 { // "4.2. Changes"
 			labels = append(labels, label{from: i, to: i + 1}.named(name))
 		}
 		labels = appendNumberLabels(labels, i, text)
@@ -90,14 +90,14 @@ func (p *Page) readLabels() []label {
 
 // appendBracketLabel reads a label that follows its value: "Ann Lee (Author)", "555 0101 (fax)".
 func (p *Page) appendBracketLabel(labels []label, i int) []label {
-	runs := p.outline().runs
-	rest, name, _ := strings.Cut(runs[i].text, "(")
-	if at := strings.LastIndexByte(runs[i].text, '('); at > 0 && value.HasDigit(runs[i].text) {
-		rest, name = runs[i].text[:at], runs[i].text[at+1:]
+	runs := p.Outline().Runs
+	rest, name, _ := strings.Cut(runs[i].Text, "(")
+	if at := strings.LastIndexByte(runs[i].Text, '('); at > 0 && value.HasDigit(runs[i].Text) {
+		rest, name = runs[i].Text[:at], runs[i].Text[at+1:]
 	}
 	name, _, _ = strings.Cut(name, ")")
-	if rest == "" && i > 0 && !runs[i].newLine {
-		rest = runs[i-1].text
+	if rest == "" && i > 0 && !runs[i].NewLine {
+		rest = runs[i-1].Text
 	}
 	key := vocab.Key(name)
 	if kind := vocab.KindNamed(key); kind != vocab.Person && kind != vocab.Phone || rest == "" || vocab.Words("byline")[vocab.Key(rest)] {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
@@ -16,46 +17,44 @@ import (
 // maxValueBytes bounds a labelled value that is not prose or a list.
 const maxValueBytes = 400
 
-// offerLabelled offers the value that belongs to l.
-func (s *search) offerLabelled(l label, score float64) {
-	o := s.outline()
-	if score == 0 {
-		return
+// offerLabelled offers the value that belongs to l, as c.
+func (s *search) offerLabelled(l label, c candidate) {
+	o := s.Outline()
+	offer := func(from, to int, texts ...string) {
+		c.texts, c.node = s.withUnit(l, texts), o.Around(from, to).Node
+		s.offerFrom(from, c)
 	}
-	if l.rest != "" {
-		lines := []string{l.rest}
-		if !l.closed {
-			lines = o.continued(l.rest, l.to, s.inlineEnd(l))
-		}
-		s.offerAt(l.from, "label", score, s.withUnit(l, lines)...)
+	switch {
+	case l.rest != "" && l.closed:
+		offer(l.to-1, l.to, l.rest)
 		return
-	}
-	if s.wantsFigure() {
-		if s.followsFigure(l.from) {
-			s.offerAt(l.from-1, "label", score, o.runs[l.from-1].text)
-			return
-		}
-		if field := s.fieldBeside(l); field != nil && s.term.Kind == vocab.Quantity {
-			s.offer(candidate{texts: []string{dom.Attr(field, "value")}, score: score * s.weight(l.from), kind: "label", node: field})
-			return
-		}
+	case l.rest != "":
+		end := max(l.to, s.inlineEnd(l))
+		offer(l.to-1, end, s.continued(l.rest, l.to, end))
+		return
+	case s.wantsFigure() && s.followsFigure(l.from):
+		offer(l.from-1, l.from, o.Runs[l.from-1].Text)
+		return
+	case s.term.Kind == vocab.Quantity && s.fieldBeside(l) != nil:
+		c.node = s.fieldBeside(l)
+		c.texts = []string{dom.Attr(c.node, "value")}
+		s.offerFrom(l.from, c)
+		return
 	}
 	from, to := s.valueRuns(l)
 	if s.term.Concept.ID == "price" {
-		for from < to && s.zonesOf(o.runs[from].box)&former != 0 {
+		for from < to && s.zonesOf(o.Runs[from].Box)&former != 0 {
 			from++
 		}
 	}
-	if from >= to || s.isLabel(from) && !s.wantsPassage() {
-		return
-	}
-	if b := o.runs[from].box; l.form == bare && headingLevelAt(o.runs[l.from].box) > 0 && !s.wantsPassage() && s.isCaption(b) {
-		return
-	}
-	if s.wantsPassage() {
-		s.offerPassage(l.from, from, to, score)
-	} else if o.size(from, to) <= maxValueBytes {
-		s.offerAt(from, "label", score, s.withUnit(l, s.valueTexts(from, to))...)
+	switch {
+	case from >= to:
+	case s.wantsPassage():
+		c.kind = "section"
+		s.offerPassage(l.from, from, to, c)
+	case s.isLabel(from) || l.form == bare && headingLevelAt(o.Runs[l.from].Box) > 0 && s.isCaption(o.Runs[from].Box):
+	case o.Size(from, to) <= maxValueBytes:
+		offer(from, to, s.valueTexts(from, to)...)
 	}
 }
 
@@ -74,25 +73,26 @@ func (s *search) wantsPassage() bool {
 }
 
 // continued joins the start of a value to the runs that follow it on its line.
-func (o *outline) continued(start string, from, to int) []string {
+func (p *Page) continued(start string, from, to int) string {
+	o := p.Outline()
 	if from >= to {
-		return []string{start}
+		return start
 	}
-	if o.runs[from].spaced {
+	if o.Runs[from].Spaced {
 		start += " "
 	}
-	return []string{start + o.text(from, to)}
+	return start + o.Text(from, to)
 }
 
 // valueTexts returns the lines of a value, or its addresses for a field that wants them.
 func (s *search) valueTexts(from, to int) []string {
-	o := s.outline()
+	o := s.Outline()
 	if s.wantsLink() {
-		text := o.text(from, to)
-		if s.term.Concept.ID == "website" && o.runs[from].box.within(2, atom.A) == nil && bareDomain().MatchString(text) {
+		text := o.Text(from, to)
+		if s.term.Concept.ID == "website" && o.Runs[from].Box.Within(2, atom.A) == nil && bareDomain().MatchString(text) {
 			return []string{"http://" + text}
 		}
-		if link := o.runs[from].box.within(2, atom.A); link != nil && (s.field.Format != "" || !looksLikeAddress(text)) {
+		if link := o.Runs[from].Box.Within(2, atom.A); link != nil && (s.field.Format != "" || !looksLikeAddress(text)) {
 			return []string{s.target(link)}
 		}
 		if !looksLikeAddress(text) {
@@ -102,15 +102,15 @@ func (s *search) valueTexts(from, to int) []string {
 	if s.term.Kind == vocab.Money {
 		return []string{s.priceText(from, to)}
 	}
-	for to > from+1 && (s.isAction(to-1) || o.runs[to-1].box.within(2, atom.Sup) != nil && o.runs[to-1].box.within(2, atom.A) != nil) {
+	for to > from+1 && (s.isAction(to-1) || o.Runs[to-1].Box.Within(2, atom.Sup) != nil && o.Runs[to-1].Box.Within(2, atom.A) != nil) {
 		to--
 	}
 	if s.isAction(from) {
 		return nil
 	}
-	lines := o.lines(from, to)
+	lines := o.Lines(from, to)
 	// Several long lines are a value followed by other facts; short ones are a list of values.
-	if s.term.Kind != vocab.Address && s.field.Type != shape.Array && len(lines) > 2 && o.size(from, to) > 2*maxLabelBytes {
+	if s.term.Kind != vocab.Address && s.field.Type != shape.Array && len(lines) > 2 && o.Size(from, to) > 2*maxLabelBytes {
 		return lines[:1]
 	}
 	return lines
@@ -124,72 +124,72 @@ func looksLikeAddress(text string) bool {
 
 // isAction reports whether a run is a control such as "see more", which is no part of a value.
 func (p *Page) isAction(i int) bool {
-	r := p.outline().runs[i]
-	return r.box.within(2, atom.A, atom.Button) != nil && len(r.text) < maxLabelBytes && vocab.Words("action")[vocab.Key(r.text)]
+	r := p.Outline().Runs[i]
+	return r.Box.Within(2, atom.A, atom.Button) != nil && len(r.Text) < maxLabelBytes && vocab.Words("action")[vocab.Key(r.Text)]
 }
 
 // isCaption reports whether b names a table or a group, and so is no value.
-func (p *Page) isCaption(b *box) bool {
+func (p *Page) isCaption(b *outline.Box) bool {
 	caption := vocab.Words("caption")
-	return b.within(1, atom.Caption) != nil || p.namesOf(b).has(caption) || b.parent != nil && p.namesOf(b.parent).has(caption)
+	return b.Within(1, atom.Caption) != nil || p.namesOf(b).has(caption) || b.Parent != nil && p.namesOf(b.Parent).has(caption)
 }
 
 // isLabel reports whether a run is plainly a label itself.
 func (p *Page) isLabel(i int) bool {
-	o := p.outline()
-	text := o.runs[i].text
+	o := p.Outline()
+	text := o.Runs[i].Text
 	if at := labelColon(text); at >= 0 && at <= maxLabelBytes {
 		return at == len(text)-1 || vocab.Known(vocab.Key(text[:at]))
 	}
-	return i+1 < len(o.runs) && o.runs[i+1].text[0] == ':' && len(text) <= maxLabelBytes
+	return i+1 < len(o.Runs) && o.Runs[i+1].Text[0] == ':' && len(text) <= maxLabelBytes
 }
 
 // valueRuns finds the value of a label that stands by itself: in the next or the
 // lower cell, in the definitions, on the rest of the line, or in the next block.
 func (s *search) valueRuns(l label) (from, to int) {
-	o := s.outline()
-	if l.to >= len(o.runs) {
+	o := s.Outline()
+	if l.to >= len(o.Runs) {
 		return 0, 0
 	}
-	holder := o.holder(l.from, l.to)
-	for b := o.runs[l.from].box; holder != nil && b != holder.parent; b = b.parent {
-		switch b.tag() {
+	holder := o.Holder(l.from, l.to)
+	for b := o.Runs[l.from].Box; holder != nil && b != holder.Parent; b = b.Parent {
+		switch b.Tag() {
 		case atom.Td, atom.Th:
-			if b.parent.tag() != atom.Tr { // foreign content, such as MathML, may hold any tag
+			if b.Parent.Tag() != atom.Tr { // foreign content, such as MathML, may hold any tag
 				continue
 			}
 			if cell := s.valueCell(b); cell != nil {
-				return cell.from, cell.to
-			} else if !s.wantsPassage() || b.parent.child.next != nil {
+				return cell.From, cell.To
+			} else if !s.wantsPassage() || b.Parent.Child.Next != nil {
 				return 0, 0
 			}
 		case atom.Dt:
 			to = l.to
-			for dd := b.next; dd != nil && dd.tag() == atom.Dd; dd = dd.next {
-				to = dd.to
+			for dd := b.Next; dd != nil && dd.Tag() == atom.Dd; dd = dd.Next {
+				to = dd.To
 			}
 			return l.to, to
 		}
 	}
-	if s.wantsPassage() && o.runs[o.lineStart(l.from)].newLine && (o.runs[l.to].newLine || l.form == bare) {
-		return o.lineEnd(l.from), s.sectionEnd(l)
+	if s.wantsPassage() && o.Runs[o.LineStart(l.from)].NewLine && (o.Runs[l.to].NewLine || l.form == bare) {
+		return o.LineEnd(l.from), s.sectionEnd(l)
 	}
-	if !o.runs[l.to].newLine {
+	if !o.Runs[l.to].NewLine {
 		return l.to, s.extended(l, s.inlineEnd(l))
 	}
-	parent := o.runs[l.from].box
+	parent := o.Runs[l.from].Box
 	if holder != nil {
-		parent = holder.parent
+		parent = holder.Parent
 	}
-	if parent == nil || !parent.holds(l.to) || s.isLookalike(l, l.to) && (l.form == colon || parent.to-parent.from > 2) {
+	if parent == nil || !parent.Holds(l.to) || s.isLookalike(l, l.to) && (l.form == colon || parent.To-parent.From > 2) {
 		return 0, 0
 	}
 	if holder != nil {
-		if next := holder.nextFilled(); next != nil && next.from == l.to && o.size(next.from, next.to) <= maxValueBytes && dom.IsBlock(next.node) {
-			return next.from, s.extended(l, s.untilLabel(l, next.from+1, next.to))
+		if next := holder.NextFilled(); next != nil && next.From == l.to && o.Size(next.From, next.To) <= maxValueBytes && dom.IsBlock(next.Node) {
+			return next.From, s.extended(l, s.untilLabel(l, next.From+1, next.To))
 		}
 	}
-	return l.to, s.extended(l, s.untilLabel(l, l.to+1, min(parent.to, o.lineEnd(l.to))))
+	return l.to, s.extended(l, s.untilLabel(l, l.to+1, min(parent.To, o.LineEnd(l.to))))
 }
 
 // extended lets an address go on over the lines that follow.
@@ -202,16 +202,16 @@ func (s *search) extended(l label, end int) int {
 
 // inlineEnd returns where the value that follows l on its line ends.
 func (s *search) inlineEnd(l label) int {
-	o := s.outline()
-	end := o.lineEnd(l.to - 1)
+	o := s.Outline()
+	end := o.LineEnd(l.to - 1)
 	// The smallest box that holds both the label and the start of its value holds all of it.
 	first := l.to
 	if l.rest != "" {
 		first = l.to - 1
 	}
-	for b := o.runs[l.from].box; b != nil; b = b.parent {
-		if b.holds(first) {
-			end = min(end, b.to)
+	for b := o.Runs[l.from].Box; b != nil; b = b.Parent {
+		if b.Holds(first) {
+			end = min(end, b.To)
 			break
 		}
 	}
@@ -220,9 +220,9 @@ func (s *search) inlineEnd(l label) int {
 
 // untilLabel returns the first of runs[from:to] that begins another pair, or else to.
 func (s *search) untilLabel(l label, from, to int) int {
-	o := s.outline()
+	o := s.Outline()
 	for i := from; i < to; i++ {
-		if text := o.runs[i].text; s.isLabel(i) || text[0] == '|' || l.rest == "" && s.isLookalike(l, i) && !s.isLookalike(l, l.to) {
+		if text := o.Runs[i].Text; s.isLabel(i) || text[0] == '|' || l.rest == "" && s.isLookalike(l, i) && !s.isLookalike(l, l.to) {
 			return i
 		}
 	}
@@ -231,7 +231,7 @@ func (s *search) untilLabel(l label, from, to int) int {
 
 // isLookalike reports whether a run has the same markup as l, and so is likely the next label or menu entry.
 func (s *search) isLookalike(l label, i int) bool {
-	a, b := s.outline().runs[l.from].box, s.outline().runs[i].box
-	class := dom.Attr(a.node, "class")
-	return a != b && a.tag() == b.tag() && class == dom.Attr(b.node, "class") && (class != "" || a.within(0, atom.Div, atom.Span, atom.P) == nil)
+	a, b := s.Outline().Runs[l.from].Box, s.Outline().Runs[i].Box
+	class := a.Attr("class")
+	return a != b && a.Tag() == b.Tag() && class == b.Attr("class") && (class != "" || a.Within(0, atom.Div, atom.Span, atom.P) == nil)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // readMeta returns the contents of meta tags by lower-case name, with the
@@ -64,19 +65,15 @@ func fromMeta(s *search) {
 	}
 	meta := s.meta()
 	for _, name := range s.term.Concept.Meta {
-		score := 0.75
-		if s.term.Kind == vocab.Person { // often the site's owner or its maker, on every page
-			if score = 0.64; s.isSiteName(s.firstMeta(name)) {
-				score = convincing
-			}
-		}
-		if s.offer(candidate{texts: meta[name], score: score, kind: "meta", at: name, machine: true}) {
+		isPerson := s.term.Kind == vocab.Person
+		features := weigh.Of("source.meta").If(isPerson, "doubt.meta-person").If(isPerson && s.isSiteName(s.firstMeta(name)), "doubt.site-as-person")
+		if s.offer(candidate{texts: meta[name], features: features, kind: "meta", at: name, machine: true}) {
 			return
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(meta)) {
-		if fit := s.term.Match(vocab.Key(localName(name))).Share(); fit > vocab.Near.Share() && strings.Count(name, ":") < 2 && name != "og:type" && name != "twitter:creator" && name != "twitter:site" {
-			s.offer(candidate{texts: meta[name], score: 0.66 * fit, kind: "meta", at: name, machine: true})
+		if fit := s.term.Match(vocab.Key(localName(name))); fit > vocab.Near && strings.Count(name, ":") < 2 && name != "og:type" && name != "twitter:creator" && name != "twitter:site" {
+			s.offer(candidate{texts: meta[name], features: weigh.Of("source.named-meta"), fit: fit, kind: "meta", at: name, machine: true})
 		}
 	}
 }

@@ -57,10 +57,10 @@ func withoutPageType(text string) string {
 
 // beforeByline cuts a headline where an element of its own begins with "by". "Stand by Me" has none.
 func (s *search) beforeByline(text string) string {
-	o, h := s.outline(), s.headline().box
-	for i := h.from + 1; i < h.to; i++ {
-		if _, ok := afterBy(o.runs[i].text); ok && vocab.Words("byline")[vocab.Key(strings.Fields(o.runs[i].text)[0])] {
-			return o.text(h.from, i)
+	o, h := s.Outline(), s.headline().box
+	for i := h.From + 1; i < h.To; i++ {
+		if _, ok := afterBy(o.Runs[i].Text); ok && vocab.Words("byline")[vocab.Key(strings.Fields(o.Runs[i].Text)[0])] {
+			return o.Text(h.From, i)
 		}
 	}
 	return text

@@ -1,6 +1,6 @@
 // Package evidence finds the values of fields on one page. Each source of
-// evidence, in a file of its own, offers candidates with a score; agreement
-// between sources raises it; a field with no convincing candidate has no value.
+// evidence, in a file of its own, proposes candidates with named features, and
+// package weigh chooses among them or leaves the field without a value.
 // Evidence is gathered only when a field needs it.
 package evidence
 
@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 )
@@ -40,12 +41,14 @@ type Page struct {
 	markedUp      func() graph
 	meta          func() map[string][]string
 	state         func() []*Thing
-	outline       func() *outline
+	Outline       func() *outline.Outline
 	headline      func() headline
 	labels        func() []label
 	prices        func() []shownPrice
 	relatedBlocks func() [][2]int
-	classes       map[string]classNames // by attribute value
+	classes       map[string]classNames         // by attribute value
+	firstTeasers  map[*outline.Box]*outline.Box // by the first box of their row
+	zones         func() []zone                 // by the box's index
 	found         map[*shape.Field]Answer
 }
 
@@ -53,9 +56,7 @@ type Page struct {
 // entities on the page is the subject: the recipe, or the article about it.
 func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted, classes: map[string]classNames{}, found: map[*shape.Field]Answer{}}
-	elements := 0
 	for n := range dom.Elements(doc.Root) {
-		elements++
 		switch n.DataAtom {
 		case atom.Script:
 			p.scripts = append(p.scripts, n)
@@ -72,7 +73,9 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p.markedUp = sync.OnceValue(func() graph { return p.graphOf(readMarkup(doc.Root)) })
 	p.meta = sync.OnceValue(p.readMeta)
 	p.state = sync.OnceValue(p.readState)
-	p.outline = sync.OnceValue(func() *outline { return outlineOf(doc.Body(), elements) })
+	p.Outline = sync.OnceValue(func() *outline.Outline { return outline.Of(doc.Body()) })
+	p.firstTeasers = map[*outline.Box]*outline.Box{}
+	p.zones = sync.OnceValue(func() []zone { return make([]zone, len(p.Outline().Boxes)) })
 	p.headline = sync.OnceValue(p.findHeadline)
 	p.labels = sync.OnceValue(p.readLabels)
 	p.prices = sync.OnceValue(p.readPrices)

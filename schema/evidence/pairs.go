@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -18,9 +19,9 @@ func (p *Page) Pairs(f *shape.Field) (Answer, bool) {
 	if item == nil {
 		item = &shape.Field{}
 	}
-	s := &search{Page: p, field: f, term: f.PageTerm, room: maxOptions}
+	s := &search{Page: p, field: f, term: f.PageTerm}
 	for _, l := range p.labels() {
-		if !s.isSpent() && l.rest == "" && s.term.Match(l.key).Share() >= vocab.Near.Share() && s.weight(l.from) >= convincing {
+		if !s.isSpent() && l.rest == "" && s.term.Match(l.key) >= vocab.Near && !s.standsAside(l.from) {
 			s.effort += len(p.labels())
 			if answer, ok := p.pairsIn(l.to, s.sectionEnd(l), item); ok {
 				return answer, true
@@ -30,25 +31,25 @@ func (p *Page) Pairs(f *shape.Field) (Answer, bool) {
 	if s.term.Concept.ID != "specifications" {
 		return Answer{}, false
 	}
-	return p.pairsIn(0, len(p.outline().runs), item)
+	return p.pairsIn(0, len(p.Outline().Runs), item)
 }
 
 func (p *Page) pairsIn(from, to int, item *shape.Field) (Answer, bool) {
-	o := p.outline()
+	o := p.Outline()
 	pairs := map[string]any{}
 	var source Source
 	term := vocab.NewTerm("")
 	for _, l := range p.labels() {
-		b := o.runs[l.from].box
+		b := o.Runs[l.from].Box
 		if l.from < from || l.from >= to || l.closed || !isPairLabel(o, l) {
 			continue
 		}
-		name, _, _ := strings.Cut(o.runs[l.from].text, ":")
-		s := &search{Page: p, field: item, term: term, room: 1}
-		s.offerLabelled(l, 1)
-		if len(s.options) > 0 && s.options[0].score >= convincing && pairs[name] == nil && vocab.Key(name) == l.key {
+		name, _, _ := strings.Cut(o.Runs[l.from].Text, ":")
+		s := &search{Page: p, field: item, term: term}
+		s.offerLabelled(l, candidate{})
+		if len(s.options) > 0 && !isAside(s.options[0].features) && pairs[name] == nil && vocab.Key(name) == l.key {
 			if pairs[name] = s.options[0].value; source.At == "" {
-				source = Source{"label", dom.Path(b.node)}
+				source = Source{"label", dom.Path(b.Node)}
 			}
 		}
 	}
@@ -56,10 +57,10 @@ func (p *Page) pairsIn(from, to int, item *shape.Field) (Answer, bool) {
 }
 
 // isPairLabel reports whether l is a label by its markup alone.
-func isPairLabel(o *outline, l label) bool {
+func isPairLabel(o *outline.Outline, l label) bool {
 	if l.form != bare {
-		return l.form == colon && o.runs[l.from].newLine
+		return l.form == colon && o.Runs[l.from].NewLine
 	}
-	cell := o.runs[l.from].box.within(2, atom.Th, atom.Td, atom.Dt)
-	return cell != nil && (cell.tag() == atom.Dt || cell.from == cell.parent.from && cell.next != nil && cell.next.next == nil)
+	cell := o.Runs[l.from].Box.Within(2, atom.Th, atom.Td, atom.Dt)
+	return cell != nil && (cell.Tag() == atom.Dt || cell.From == cell.Parent.From && cell.Next != nil && cell.Next.Next == nil)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // FindUnder returns the value for a field of the object parent from the
@@ -11,13 +12,12 @@ import (
 func (p *Page) FindUnder(parent, f *shape.Field) (Answer, bool) {
 	heading := &search{Page: p, field: parent, term: parent.Term}
 	for _, l := range p.labels() {
-		if l.rest != "" || parent.Term.Is(l.key).Share() < vocab.Hinted.Share() || heading.strength(l) < 0.9 || heading.weight(l.from) < convincing {
+		if l.rest != "" || parent.Term.Is(l.key) < vocab.Hinted || heading.markOf(l) < paired || heading.standsAside(l.from) {
 			continue
 		}
-		s := &search{Page: p, field: f, term: f.Term, from: l.to, to: heading.sectionEnd(l), room: maxOptions}
+		s := &search{Page: p, field: f, term: f.Term, from: l.to, to: heading.sectionEnd(l)}
 		if s.from < s.to {
-			fromLabels(s)
-			fromContacts(s)
+			s.gather(source{propose: fromLabels}, source{propose: fromContacts})
 		}
 		return s.answer()
 	}
@@ -32,6 +32,6 @@ func fromAddress(s *search) {
 	address, _ := s.Find(shape.Concept("address", shape.String))
 	text, _ := address.Value.(string)
 	if part := value.AddressPart(text, s.term); part != "" {
-		s.offer(candidate{texts: []string{part}, score: 0.72, kind: address.Source.Kind, at: address.Source.At})
+		s.offer(candidate{texts: []string{part}, features: weigh.Of("source.address-part"), kind: address.Source.Kind, at: address.Source.At})
 	}
 }

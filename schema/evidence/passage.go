@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -17,26 +18,26 @@ const minPassageBytes = 24
 // sectionEnd returns where the section that l heads ends: at the next heading
 // of its rank, at a well-known heading of any rank, or with its container.
 func (s *search) sectionEnd(l label) int {
-	o := s.outline()
-	start := o.lineEnd(l.from)
-	container := o.runs[l.from].box
+	o := s.Outline()
+	start := o.LineEnd(l.from)
+	container := o.Runs[l.from].Box
 	level := headingLevelAt(container)
 	// Headings come wrapped with their buttons, so the container is the first that holds a list or enough text.
-	for container.parent != nil && o.size(start, container.to) < 4*minPassageBytes && !s.hasListItem(start, container.to) {
-		container = container.parent
+	for container.Parent != nil && o.Size(start, container.To) < 4*minPassageBytes && !s.hasListItem(start, container.To) {
+		container = container.Parent
 	}
-	end := container.to
+	end := container.To
 	for i := start; i < end; i++ {
 		s.effort++
-		r := o.runs[i]
-		if !r.newLine {
+		r := o.Runs[i]
+		if !r.NewLine {
 			continue
 		}
-		next := headingLevelAt(r.box)
-		if len(r.text) <= maxLabelBytes && o.size(i, o.lineEnd(i)) <= maxLabelBytes && i > start {
-			key := vocab.Key(r.text)
-			standsOut := next > 0 || s.isLookalike(l, i) || r.box.within(1, atom.B, atom.Strong) != nil
-			if s.term.Match(key).Share() == 0 && (vocab.KindNamed(key) == vocab.List || standsOut && vocab.Words("section").In(key) || vocab.Known(key) && s.isLookalike(l, i)) {
+		next := headingLevelAt(r.Box)
+		if len(r.Text) <= maxLabelBytes && o.Size(i, o.LineEnd(i)) <= maxLabelBytes && i > start {
+			key := vocab.Key(r.Text)
+			standsOut := next > 0 || s.isLookalike(l, i) || r.Box.Within(1, atom.B, atom.Strong) != nil
+			if s.term.Match(key) == 0 && (vocab.KindNamed(key) == vocab.List || standsOut && vocab.Words("section").In(key) || vocab.Known(key) && s.isLookalike(l, i)) {
 				return i
 			}
 		}
@@ -49,21 +50,21 @@ func (s *search) sectionEnd(l label) int {
 
 // isSubheading reports whether the heading at a run only divides the section: "For the sauce", "Step 2".
 func (s *search) isSubheading(i, start int) bool {
-	text := s.outline().runs[i].text
+	text := s.Outline().Runs[i].Text
 	return s.term.Kind == vocab.List && (i == start || isStepNumber(text) || hasAnyPrefix(strings.ToLower(text), "for ", "für ", "pour ", "para ", "per "))
 }
 
-func headingLevelAt(b *box) int {
-	if h := b.within(3, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6); h != nil {
-		return dom.HeadingLevel(h.node)
+func headingLevelAt(b *outline.Box) int {
+	if h := b.Within(3, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6); h != nil {
+		return dom.HeadingLevel(h.Node)
 	}
 	return 0
 }
 
 func (s *search) hasListItem(from, to int) bool {
-	o := s.outline()
+	o := s.Outline()
 	for i := from; i < to; i++ {
-		if li := o.runs[i].box.within(4, atom.Li); li != nil && li.from >= from && s.isItemText(i) {
+		if li := o.Runs[i].Box.Within(4, atom.Li); li != nil && li.From >= from && s.isItemText(i) {
 			return true
 		}
 	}
@@ -71,32 +72,30 @@ func (s *search) hasListItem(from, to int) bool {
 }
 
 // offerPassage offers the items or paragraphs of runs[from:to], which stand at or under the run head.
-func (s *search) offerPassage(head, from, to int, score float64) bool {
-	o := s.outline()
+func (s *search) offerPassage(head, from, to int, c candidate) bool {
+	o := s.Outline()
 	s.effort += to - from
 	var texts []string
 	if s.field.Type == shape.Array || s.term.Kind == vocab.List {
 		texts, to = s.itemsIn(from, to)
 	} else {
-		texts = slices.DeleteFunc(o.lines(from, to), func(line string) bool { return vocab.Words("action")[vocab.Key(line[:min(len(line), maxLabelBytes)])] })
+		texts = slices.DeleteFunc(o.Lines(from, to), func(line string) bool { return vocab.Words("action")[vocab.Key(line[:min(len(line), maxLabelBytes)])] })
 		// Labelled facts may stand between a description's heading and its first sentence.
 		if sentence := slices.IndexFunc(texts, isSentence); sentence > 0 && s.isLabel(from) {
 			texts = texts[sentence:]
 		}
-		if o.size(from, to) < minPassageBytes {
-			score *= 0.7
-		}
+		c.features = c.features.If(o.Size(from, to) < minPassageBytes, "looks.short-passage")
 	}
 	if len(texts) == 1 && s.term.Kind == vocab.List {
-		if score *= 0.75; len(texts[0]) < minPassageBytes/2 && s.term.Concept.ID != "tags" {
+		if c.features = c.features.With("looks.one-item"); len(texts[0]) < minPassageBytes/2 && s.term.Concept.ID != "tags" {
 			return false // a stray word above a list that scripts fill in
 		}
 	}
-	kind := "section"
-	if head == from {
-		kind = "class"
+	if len(texts) == 0 {
+		return false
 	}
-	return len(texts) > 0 && s.offer(candidate{texts: texts, score: score * s.weight(head), kind: kind, run: head, end: to, node: o.runs[from].box.node})
+	c.texts, c.end, c.node = texts, to, o.Around(from, to).Node
+	return s.offerFrom(head, c)
 }
 
 // isStepNumber recognises "3", "3." and "Step 3".

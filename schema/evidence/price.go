@@ -6,8 +6,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // minListedPrices is how many prices in series make a page look like a listing.
@@ -21,73 +22,72 @@ func fromPrices(s *search) {
 	}
 	serial := s.serialPrices()
 	for i, price := range s.prices() {
-		b := s.outline().runs[price.at].box
+		b := s.Outline().Runs[price.at].Box
 		earlier := s.zonesOf(b)&former != 0 || vocab.Words("former").In(price.around)
 		if vocab.Words("not-price").In(price.around) || earlier != (concept == "list-price") {
 			continue
 		}
-		score := 0.6 + s.priceMarks(b) - 0.04*float64(min(strings.Count(price.around, " "), 6))
-		if vocab.Words("instalment").In(price.around) || vocab.Words("before-tax").In(price.around) {
-			score -= 0.07
-		}
-		if concept == "price" && s.isUndercut(i) {
-			score -= 0.09
-		}
-		if distance := float64(price.at - s.headline().at); distance > 0 {
-			score -= 0.22 * distance / (distance + 70)
-		}
-		if len(serial) >= minListedPrices && price.at-s.headline().at > 2*maxCaptionRuns {
-			score -= 0.15 // on a page full of other prices, only one beside the headline stands out
-		}
-		if serial[price.at] && concept != "currency" {
-			score -= 0.32
-		}
-		s.offerAt(price.at, "price", score, price.text)
+		distance, marks := max(0, price.at-s.headline().at), s.priceMarks(b)
+		features := weigh.Of("source.price").By("price.words", min(strings.Count(price.around, " "), 6), 1).By("price.far", distance, distance+70).
+			If(marks&notOther == 0, "price.named-other").If(marks&notExtra == 0, "price.extra").
+			If(marks&namedPrice != 0, "price.named").If(marks&namedCurrent != 0, "price.current").
+			If(vocab.Words("instalment").In(price.around) || vocab.Words("before-tax").In(price.around), "price.part").
+			If(concept == "price" && s.isUndercut(i), "doubt.undercut-price").
+			If(len(serial) >= minListedPrices && distance > 2*maxCaptionRuns, "price.among-many").
+			If(serial[price.at] && concept != "currency", "doubt.serial-price")
+		s.offerAt(price.at, "price", features, price.text)
 	}
 }
 
 // isUndercut reports whether a somewhat lower price follows at once. A style
 // sheet, which is not read, then most likely strikes the first one out.
 func (s *search) isUndercut(i int) bool {
-	prices, runs := s.prices(), s.outline().runs
+	prices, runs := s.prices(), s.Outline().Runs
 	if i+1 == len(prices) {
 		return false
 	}
 	price, next := prices[i], prices[i+1]
 	return next.at-price.at <= 4 && next.mark == price.mark && next.amount < price.amount && next.amount > 0.3*price.amount &&
 		(next.around == "" || vocab.Words("current").In(next.around)) && !vocab.Words("current").In(price.around) &&
-		s.zonesOf(runs[next.at].box) == s.zonesOf(runs[price.at].box) && s.priceMarks(runs[next.at].box) >= s.priceMarks(runs[price.at].box)
+		s.zonesOf(runs[next.at].Box) == s.zonesOf(runs[price.at].Box) && s.priceMarks(runs[next.at].Box) >= s.priceMarks(runs[price.at].Box)
 }
 
-// priceMarks is what the markup around an amount says for or against its being the price.
-func (s *search) priceMarks(b *box) (marks float64) {
-	named, current := false, false
-	for level := 0; level < 4 && b != nil && !b.holds(s.headline().at); level, b = level+1, b.parent {
+// priceMarks is what the markup around an amount says for its being the price. As numbers, the greater say more.
+type priceMarks uint8
+
+const (
+	namedCurrent priceMarks = 1 << iota
+	namedPrice
+	notExtra
+	notOther
+)
+
+func (s *search) priceMarks(b *outline.Box) priceMarks {
+	marks := notOther | notExtra
+	for level := 0; level < 4 && b != nil && !b.Holds(s.headline().at); level, b = level+1, b.Parent {
 		names := s.namesOf(b)
 		if names.has(vocab.Words("not-price")) && level < 2 {
-			return -0.3
+			return notExtra
 		}
-		if names.has(vocab.Words("extra-price")) && s.outline().size(b.from, b.to) < maxTeaserBytes/2 || b.tag() == atom.A && leadsAway(b.node) {
-			marks = -0.2
+		if names.has(vocab.Words("extra-price")) && s.Outline().Size(b.From, b.To) < maxTeaserBytes/2 || b.Tag() == atom.A && leadsAway(b.Node) {
+			marks &^= notExtra
 		}
-		named = named || names.has(vocab.Words("price"))
-		current = current || level < 3 && (b.tag() == atom.Ins || names.has(vocab.Words("current")))
-	}
-	if named {
-		marks += 0.17
-	}
-	if current {
-		marks += 0.07
+		if names.has(vocab.Words("price")) {
+			marks |= namedPrice
+		}
+		if level < 3 && (b.Tag() == atom.Ins || names.has(vocab.Words("current"))) {
+			marks |= namedCurrent
+		}
 	}
 	return marks
 }
 
 // markupKeyOf describes how a price is marked up and where, so that those of a list come out equal.
 func (p *Page) markupKeyOf(price shownPrice) string {
-	b := p.outline().runs[price.at].box
+	b := p.Outline().Runs[price.at].Box
 	markup := []byte{byte(p.zonesOf(b) &^ firstCard)}
-	for level := 0; level < 3 && b != nil; level, b = level+1, b.parent {
-		markup = append(append(markup, b.node.Data...), dom.Attr(b.node, "class")...)
+	for level := 0; level < 3 && b != nil; level, b = level+1, b.Parent {
+		markup = append(append(markup, b.Node.Data...), b.Attr("class")...)
 	}
 	return string(markup)
 }
@@ -133,7 +133,7 @@ func (p *Page) listsWantedProducts() bool {
 	}
 	serial, listed := p.serialPrices(), 0
 	for _, price := range p.prices() {
-		if z := p.zonesOf(p.outline().runs[price.at].box); (z&card != 0 || serial[price.at]) && z&(related|chrome|sidebar) == 0 {
+		if z := p.zonesOf(p.Outline().Runs[price.at].Box); (z&card != 0 || serial[price.at]) && z&(related|chrome|sidebar) == 0 {
 			listed++
 		}
 	}

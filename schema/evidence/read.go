@@ -41,6 +41,11 @@ func (s *search) read(c candidate) (any, bool) {
 	return nil, false
 }
 
+// isLoose reports whether what names c often means something else.
+func (c candidate) isLoose() bool {
+	return c.fit > vocab.NoFit && (c.fit <= vocab.Near || c.kind == "class" && c.fit < vocab.Synonym) || c.features.Has("label.before-words", "label.mid-line", "source.attribute")
+}
+
 // glue is what joins several texts into one string, or "" when the first that fits is the value.
 func (s *search) glue() string {
 	if s.field.Type > shape.String || s.field.Format != "" || len(s.field.Enum) > 0 {
@@ -87,13 +92,13 @@ func (s *search) tidy(c candidate) []string {
 			text = s.afterLabel(text)
 		case kind == vocab.Organization && !c.machine && strings.Count(text, " ") > 2*maxNameWords:
 			text = ""
-		case kind == vocab.Organization && c.kind == "class" && s.term.Match(vocab.Key(text)).Share() > 0 && strings.Count(text, " ") > 1:
+		case kind == vocab.Organization && c.kind == "class" && s.term.Match(vocab.Key(text)) > 0 && strings.Count(text, " ") > 1:
 			text = "" // a heading, such as "From the manufacturer"
 		case kind == vocab.Organization && c.kind == "class":
 			text = titleParts(text)[0]
 		case kind == vocab.Organization && !c.machine:
 			text = editionNote().ReplaceAllString(text, "")
-		case s.term.Concept.Closed && c.kind != "text" && c.kind != "link" && c.score <= vocab.Near.Share() && !s.term.Concept.Values.In(vocab.Key(text)):
+		case s.term.Concept.Closed && c.isLoose() && !s.term.Concept.Values.In(vocab.Key(text)):
 			text = "" // a loose label, such as "Rating", needs a value that bears it out
 		case kind == vocab.Place && len(text) > maxBylineBytes:
 			text = ""
@@ -111,7 +116,7 @@ func (s *search) tidy(c candidate) []string {
 // afterLabel drops words that end with the field's name and a colon: "More from this brand: Lux".
 func (s *search) afterLabel(text string) string {
 	name, rest, ok := strings.Cut(text, ": ")
-	if key := vocab.Key(name); ok && s.term.Is(key[strings.LastIndexByte(key, ' ')+1:]).Share() > 0 {
+	if key := vocab.Key(name); ok && s.term.Is(key[strings.LastIndexByte(key, ' ')+1:]) > 0 {
 		return rest
 	}
 	return text
@@ -127,7 +132,7 @@ func (s *search) endOfRange(text string, c candidate) string {
 			return text[first.End:]
 		}
 	}
-	if c.score <= vocab.Near.Share() && !c.machine {
+	if c.isLoose() {
 		return ""
 	}
 	return text
@@ -138,14 +143,14 @@ const minCodeBytes = 5
 
 // codeIn returns the identifier in text, without a label before it or words after it.
 func (s *search) codeIn(text string, c candidate) string {
-	if at := strings.IndexAny(text, ":#"); at >= 0 && (at == 0 || s.term.Match(vocab.Key(text[:at+1])).Share() > 0) {
+	if at := strings.IndexAny(text, ":#"); at >= 0 && (at == 0 || s.term.Match(vocab.Key(text[:at+1])) > 0) {
 		text = strings.TrimLeft(text[at+1:], " :#")
 	}
 	words := strings.Fields(text)
-	if c.machine || len(words) == 0 || len(words) == 1 && c.kind == "label" && c.score >= certain {
+	if c.machine || len(words) == 0 || len(words) == 1 && c.fit >= vocab.Synonym && c.features.Has("label.by-colon", "label.in-cell") {
 		return text
 	}
-	for len(words) > 1 && s.term.Is(vocab.Key(words[0])).Share() > 0 {
+	for len(words) > 1 && s.term.Is(vocab.Key(words[0])) > 0 {
 		words = words[1:]
 	}
 	isWord := func(w string) bool { return !value.HasDigit(w) && (w != strings.ToUpper(w) || squash(w) == "") }

@@ -10,6 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // minMeasuredLines is how many lines such as "2 cups flour" make a list of ingredients.
@@ -18,20 +19,20 @@ const minMeasuredLines = 3
 // fromMeasures offers, on a recipe that has no known headings for them, the first
 // stretch of measured lines as the ingredients, and the sentences after the ingredients as the steps.
 func fromMeasures(s *search) {
-	switch concept := s.term.Concept.ID; {
-	case s.hasAnswer():
-	case concept == "ingredients":
+	c := candidate{features: weigh.Of("source.measures"), kind: "class"}
+	switch s.term.Concept.ID {
+	case "ingredients":
 		if from, to := s.measuredRuns(); from < to {
-			s.offerPassage(from, from, to, 0.66)
+			s.offerPassage(from, from, to, c)
 		}
-	case concept == "instructions":
+	case "instructions":
 		list := shape.Concept("ingredients", shape.Array)
 		list.Item = shape.Concept("ingredients", shape.String)
 		ingredients := &search{Page: s.Page, field: list, term: list.Term}
-		ingredients.gather(fromLabels, fromClasses, fromMeasures)
+		ingredients.gather(source{propose: fromLabels}, source{propose: fromClasses}, source{fromMeasures, true})
 		if best := ingredients.best(); best != nil && best.end > 0 {
 			if from, to := s.sentencesAfter(best.end); from < to {
-				s.offerPassage(from, from, to, 0.66)
+				s.offerPassage(from, from, to, c)
 			}
 		}
 	}
@@ -42,20 +43,20 @@ const maxLeadIn = 6
 
 // sentencesAfter returns the stretch of sentences that begins at or just after a run.
 func (s *search) sentencesAfter(i int) (from, to int) {
-	o := s.outline()
+	o := s.Outline()
 	isStep := func(i int) bool {
-		text := o.text(i, o.lineEnd(i))
-		return !o.isHeading(i) && (isSentence(text) && strings.Contains(text, " ") || len(text) > maxPriceBytes)
+		text := o.Text(i, o.LineEnd(i))
+		return !s.isHeading(i) && (isSentence(text) && strings.Contains(text, " ") || len(text) > maxPriceBytes)
 	}
-	for skipped := 0; i < len(o.runs) && !isStep(i); i = o.lineEnd(i) {
+	for skipped := 0; i < len(o.Runs) && !isStep(i); i = o.LineEnd(i) {
 		if skipped++; skipped > maxLeadIn || s.endsSteps(i) {
 			return 0, 0
 		}
 	}
-	for from, to = i, i; i < len(o.runs) && s.weight(i) > convincing && !s.endsSteps(i); i = o.lineEnd(i) {
+	for from, to = i, i; i < len(o.Runs) && !s.standsAside(i) && !s.endsSteps(i); i = o.LineEnd(i) {
 		if isStep(i) {
-			to = o.lineEnd(i)
-		} else if i > to || o.isHeading(i) && !s.isSubheading(i, -1) {
+			to = o.LineEnd(i)
+		} else if i > to || s.isHeading(i) && !s.isSubheading(i, -1) {
 			break
 		}
 	}
@@ -63,19 +64,19 @@ func (s *search) sentencesAfter(i int) (from, to int) {
 }
 
 func (s *search) endsSteps(i int) bool {
-	text := s.outline().runs[i].text
-	return len(text) <= maxLabelBytes && vocab.Words("section").In(vocab.Key(text)) && s.term.Match(vocab.Key(text)).Share() == 0 && !isSentence(text)
+	text := s.Outline().Runs[i].Text
+	return len(text) <= maxLabelBytes && vocab.Words("section").In(vocab.Key(text)) && s.term.Match(vocab.Key(text)) == 0 && !isSentence(text)
 }
 
 // measuredRuns returns the first stretch of short lines after the headline of which several give an amount.
 func (s *search) measuredRuns() (from, to int) {
-	o := s.outline()
+	o := s.Outline()
 	counted, measured := 0, 0
-	for i := s.headline().at + 1; i < len(o.runs); i = o.lineEnd(i) {
-		end := o.lineEnd(i)
+	for i := s.headline().at + 1; i < len(o.Runs); i = o.LineEnd(i) {
+		end := o.LineEnd(i)
 		line := ""
-		if o.size(i, end) <= maxBylineBytes {
-			line = strings.TrimLeft(o.text(i, end), bullets)
+		if o.Size(i, end) <= maxBylineBytes {
+			line = strings.TrimLeft(o.Text(i, end), bullets)
 		}
 		enough := counted >= minMeasuredLines && measured > 1
 		switch hasUnit := isMeasured(line); {
@@ -86,7 +87,7 @@ func (s *search) measuredRuns() (from, to int) {
 			if to = end; hasUnit {
 				measured++
 			}
-		case line != "" && !isSentence(line) && !o.isHeading(i) && counted > 0 && o.runs[i].box.tag() == o.runs[to-1].box.tag():
+		case line != "" && !isSentence(line) && !s.isHeading(i) && counted > 0 && o.Runs[i].Box.Tag() == o.Runs[to-1].Box.Tag():
 			to = end // "salt and pepper"
 		case enough && (line == "" || isSentence(line) || i > to):
 			return from, to
@@ -132,7 +133,7 @@ func asIngredients(entries []entry) []entry {
 		switch {
 		case amount == "" && !e.listed && startsWithNumber(number) && (unit == "" && len(number) < 8 || vocab.Words("measure")[vocab.Key(unit)]):
 			amount = e.text + " "
-		case len(joined) >= minMeasuredLines && !e.listed && len(e.text) > maxPriceBytes && isSentence(e.text) && !startsWithNumber(e.text) && likeIngredients(joined[len(joined)-1].text) > 0.7:
+		case len(joined) >= minMeasuredLines && !e.listed && len(e.text) > maxPriceBytes && isSentence(e.text) && !startsWithNumber(e.text) && looksOfIngredients(joined[len(joined)-1].text) != "looks.prose":
 			return joined
 		default:
 			e.text, amount = amount+e.text, ""
@@ -142,8 +143,7 @@ func asIngredients(entries []entry) []entry {
 	return joined
 }
 
-// likeIngredients is the share of its score that a list keeps: less for prose, and a little less without amounts.
-func likeIngredients(v any) float64 {
+func looksOfIngredients(v any) weigh.Feature {
 	items, ok := v.([]any)
 	if !ok {
 		text, _ := v.(string)
@@ -163,13 +163,13 @@ func likeIngredients(v any) float64 {
 	}
 	switch {
 	case 2*prose > len(items):
-		return 0.6
+		return "looks.prose"
 	case 4*counted < len(items):
-		return 0.8
+		return "looks.no-amounts"
 	case len(items) == 1:
-		return 0.85
+		return "looks.one-ingredient"
 	}
-	return 1
+	return ""
 }
 
 // fromTimeParts offers the sum of the times to prepare and to cook, for a page that states both and no total.
@@ -188,5 +188,5 @@ func fromTimeParts(s *search) {
 		amount, _ := number.Float64()
 		minutes, places = minutes+amount, append(places, part.Source.At)
 	}
-	s.offer(candidate{texts: []string{fmt.Sprintf("%g min", minutes)}, score: 0.7, kind: "sum", at: places[0] + ", " + places[1], machine: true})
+	s.offer(candidate{texts: []string{fmt.Sprintf("%g min", minutes)}, features: weigh.Of("source.sum"), kind: "sum", at: places[0] + ", " + places[1], machine: true})
 }

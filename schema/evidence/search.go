@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -10,48 +9,58 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
-)
-
-// Scores run from 0 to about 1.
-const (
-	certain    = 0.94 // no further source is asked
-	convincing = 0.5  // anything weaker is left out
-	agreement  = 0.18 // share of another source's score that is added when it gives the same value
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // Bounds on one source's work for one field, which keep a repetitive page's cost linear.
 const (
-	maxOptions = 64 // candidates that it may offer
+	maxOptions = 64 // candidates that it may offer from the page's subject
+	maxAside   = 16 // candidates that it may offer from menus, cards and the like
 	maxPasses  = 8  // times that it may read the page's runs, in all
 	tryEffort  = 8  // runs that trying one place counts as
 )
 
-// sources are asked in this order: the cheap and reliable ones first.
-func sources() []func(*search) {
-	return []func(*search){
-		fromArticle, fromJSONLD, fromMarkup, fromElements, fromHeadline, fromLabels, fromMeta, fromURL,
-		fromPrices, fromStockNotice, fromByline, fromDateline, fromContacts, fromLinks, fromPicture,
-		fromClasses, fromTrail, fromKnownValues, fromBadges, fromFiledUnder, fromCredit, fromStandardCodes, fromLead,
-		fromUnits, fromAddress, fromChoices, fromMeasures, fromState, fromTimeParts,
+// A source proposes candidates. One in reserve is costly or vague, and counts only where no other has a fair candidate.
+type source struct {
+	propose func(*search)
+	reserve bool
+}
+
+// sources take their turns in this order: the cheap and reliable ones first.
+func sources() []source {
+	return []source{
+		{propose: fromArticle}, {propose: fromJSONLD}, {propose: fromMarkup}, {propose: fromElements}, {propose: fromHeadline},
+		{propose: fromLabels}, {propose: fromMeta}, {propose: fromURL}, {propose: fromPrices}, {propose: fromStockNotice},
+		{propose: fromByline}, {propose: fromDateline}, {propose: fromContacts}, {propose: fromLinks}, {propose: fromPicture},
+		{propose: fromClasses}, {propose: fromTrail}, {propose: fromKnownValues}, {propose: fromBadges}, {propose: fromFiledUnder},
+		{propose: fromCredit}, {propose: fromStandardCodes}, {propose: fromLead}, {propose: fromUnits}, {propose: fromAddress},
+		{propose: fromChoices}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
 	}
 }
 
 // A candidate is text that a source believes to be a field's value.
 type candidate struct {
-	texts   []string // several for a list, or for the lines of one value
-	score   float64
-	kind    string
-	at      string // or else node
-	node    *html.Node
-	run     int  // where it stands in the outline, if it is visible text
-	end     int  // the run after a passage's last item
-	machine bool // written for programs, so free of the page's locale
+	texts    []string // several for a list, or for the lines of one value
+	features weigh.Features
+	fit      vocab.Fit // of the label, class or property that names it, if one does
+	kind     string
+	at       string // or else node
+	node     *html.Node
+	run      int  // where it stands in the outline, if it is visible text
+	end      int  // the run after a passage's last item
+	machine  bool // written for programs, so free of the page's locale
 }
 
 // An option is a candidate that has been read as a value of the field.
 type option struct {
 	candidate
-	value any
+	value   any
+	turn    int
+	reserve bool
+}
+
+func (o option) weighed() weigh.Option {
+	return weigh.Option{Features: o.features, Turn: o.turn, Reserve: o.reserve}
 }
 
 // A search is the quest for one field's value.
@@ -59,10 +68,14 @@ type search struct {
 	*Page
 	field    *shape.Field
 	term     *vocab.Term
-	from, to int // the runs to which it is confined; the whole page when to is 0
+	from, to int  // the runs to which it is confined; the whole page when to is 0
+	thorough bool // every source is asked, also where that cannot change the choice
 	options  []option
-	room     int // options that the current source may still offer
-	effort   int // runs that it has read
+
+	turn        int
+	reserve     bool
+	kept, aside int // options that the current source has offered
+	effort      int // runs that it has read
 }
 
 // Find returns the page's value for f, a scalar or an array of scalars.
@@ -70,113 +83,130 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 	if known, ok := p.found[f]; ok {
 		return known, known.Value != nil
 	}
-	s := &search{Page: p, field: f, term: f.PageTerm}
-	s.gather(sources()...)
-	answer, ok := s.answer()
-	if !ok && f.Fallback != nil {
-		s = &search{Page: p, field: f, term: f.Fallback}
+	p.found[f] = Answer{} // a field that depends on itself finds nothing there
+	for _, term := range []*vocab.Term{f.PageTerm, f.Fallback} {
+		if term == nil {
+			continue
+		}
+		s := &search{Page: p, field: f, term: term}
 		s.gather(sources()...)
-		answer, ok = s.answer()
+		// A listing's heading names no product.
+		if best := s.best(); best != nil && (term.Kind != vocab.Title || best.features.Has("thing.alike") || !p.listsWantedProducts()) {
+			p.found[f] = best.answer()
+			return p.found[f], true
+		}
 	}
-	// A listing's heading names no product.
-	if ok && s.term.Kind == vocab.Title && !s.isCertain() && p.listsWantedProducts() {
-		answer, ok = Answer{}, false
-	}
-	p.found[f] = answer
-	return answer, ok
+	return Answer{}, false
 }
 
-func (s *search) gather(sources ...func(*search)) {
-	for _, source := range sources {
-		s.room, s.effort = maxOptions, 0
-		if source(s); s.isCertain() {
-			return
+// A Choice is all that a page offers for a field: the options as the table of weights sees them, and their values.
+type Choice struct {
+	Options []weigh.Option
+	Values  []any
+}
+
+// Choice asks every source for f. The options do not depend on the weights, so those can be fitted to them.
+func (p *Page) Choice(f *shape.Field) Choice {
+	s := &search{Page: p, field: f, term: f.PageTerm, thorough: true}
+	s.gather(sources()...)
+	choice := Choice{Options: s.withSupport()}
+	for _, o := range s.options {
+		choice.Values = append(choice.Values, o.value)
+	}
+	return choice
+}
+
+// gather asks the sources in turn, but for those whose options could not be chosen.
+func (s *search) gather(sources ...source) {
+	weights, fair := weigh.Weights(), false
+	for turn, source := range sources {
+		if source.reserve && fair {
+			continue
+		}
+		first := len(s.options)
+		s.turn, s.reserve, s.kept, s.aside, s.effort = turn, source.reserve, 0, 0, 0
+		source.propose(s)
+		for _, o := range s.options[first:] {
+			if !s.thorough && weights.IsCertain(o.weighed()) {
+				return
+			}
+			fair = fair || !s.thorough && weights.IsFair(o.weighed())
 		}
 	}
 }
 
 func (s *search) isSpent() bool {
-	return s.room == 0 || s.effort > maxPasses*len(s.outline().runs)+maxOptions*tryEffort
+	return s.kept == maxOptions || s.effort > maxPasses*len(s.Outline().Runs)+maxOptions*tryEffort
 }
 
-func (s *search) isCertain() bool {
-	return slices.ContainsFunc(s.options, func(o option) bool { return o.score >= certain })
-}
-
-// offer keeps c if its text can be read as a value of the field.
+// offer keeps c if its text can be read as a value of the field. It reports whether c is such a value, and stands with
+// the page's subject.
 func (s *search) offer(c candidate) bool {
-	if c.score < convincing-agreement || s.room == 0 {
+	count, limit := &s.kept, maxOptions
+	if isAside(c.features) {
+		count, limit = &s.aside, maxAside
+	}
+	if *count == limit {
 		return false
 	}
 	v, ok := s.read(c)
 	if ok {
-		c.score *= s.plausibility(v)
-		s.options = append(s.options, option{c, v})
-		s.room--
+		c.features = c.features.With(c.fit.Feature(), s.looksOf(v))
+		s.options = append(s.options, option{c, v, s.turn, s.reserve})
+		*count++
 	}
-	return ok
+	return ok && count == &s.kept
 }
 
-// plausibility is the share of its score that a value keeps for its own looks.
-func (s *search) plausibility(v any) float64 {
-	text, _ := v.(string)
-	switch {
-	case s.term.Concept.ID == "website":
-		return s.homepageFactor(text)
-	case s.term.Kind == vocab.Body && len(text) <= maxHeadlineBytes && s.isHeadline(text):
-		return 0.5
-	case s.term.Concept.ID == "ingredients":
-		return likeIngredients(v)
-	case s.term.Concept.ID == "servings" && fmt.Sprint(v) == "1":
-		return 0.7 // more often the size of a serving, among nutrients
-	case s.term.Kind == vocab.Date && len(text) < len("3 Jan 26") || s.term.Kind == vocab.Date && strings.HasSuffix(text, " ago"):
-		return 0.85 // a full date is the better answer, where the page has both
-	case s.term.Kind == vocab.Code && strings.Count(text, " ") > 1, s.term.Kind == vocab.Place && strings.Count(text, " ") > 2*maxNameWords:
-		return 0.75
-	case s.term.Kind == vocab.Text && s.term.Concept.ID != "" && len(text) > maxBylineBytes && isSentence(text):
-		return 0.5 // a paragraph about the team is not the team
-	}
-	return 1
-}
-
-// best returns the most convincing option, or nil.
-func (s *search) best() *option {
-	keys := make([]string, len(s.options))
-	if len(s.options) > 1 {
-		for i, o := range s.options {
-			keys[i] = s.sameness(o.value)
+// withSupport returns the options, each with what the other kinds of source say for its value.
+func (s *search) withSupport() []weigh.Option {
+	options, keys := make([]weigh.Option, len(s.options)), make([]string, len(s.options))
+	for i, o := range s.options {
+		// A page's titles are copies of each other, so their agreement shows nothing.
+		if options[i] = o.weighed(); len(options) > 1 && s.term.Kind != vocab.Title {
+			keys[i] = sameness(o.value)
 		}
 	}
-	var best *option
-	bestScore := convincing - 1e-9
 	for i, o := range s.options {
-		support := 0.0
+		var support weigh.Feature
 		for j, other := range s.options {
-			// A page's titles are copies of each other, so their agreement shows nothing.
-			if keys[j] == keys[i] && other.kind != o.kind && s.term.Kind != vocab.Title {
-				support = max(support, other.score)
+			switch {
+			case keys[i] == "" || keys[j] != keys[i] || other.kind == o.kind || other.reserve:
+			case !isAside(other.features) && !other.features.HasGroup("doubt"):
+				support = "agree.subject"
+			case support == "":
+				support = "agree.aside"
 			}
 		}
-		if score := o.score + agreement*support; score > bestScore {
-			best, bestScore = &s.options[i], score
-		}
+		options[i].Support = weigh.Of(support)
 	}
-	return best
+	return options
+}
+
+// best returns the chosen option, or nil.
+func (s *search) best() *option {
+	if i := weigh.Weights().Choose(s.withSupport()); i >= 0 {
+		return &s.options[i]
+	}
+	return nil
 }
 
 func (s *search) answer() (Answer, bool) {
-	best := s.best()
-	if best == nil {
-		return Answer{}, false
+	if best := s.best(); best != nil {
+		return best.answer(), true
 	}
-	if best.at == "" {
-		best.at = dom.Path(best.node)
+	return Answer{}, false
+}
+
+func (o *option) answer() Answer {
+	if o.at == "" {
+		o.at = dom.Path(o.node)
 	}
-	return Answer{best.value, Source{best.kind, best.at}}, true
+	return Answer{o.value, Source{o.kind, o.at}}
 }
 
 // sameness gives equal keys to values that differ only in their spelling.
-func (s *search) sameness(v any) string {
+func sameness(v any) string {
 	return strings.ReplaceAll(vocab.Key(fmt.Sprint(v)), " ", "")
 }
 
@@ -186,9 +216,4 @@ func (s *search) scalar() *shape.Field {
 		return s.field.Item
 	}
 	return s.field
-}
-
-// hasAnswer reports whether a candidate is better than barely convincing.
-func (s *search) hasAnswer() bool {
-	return slices.ContainsFunc(s.options, func(o option) bool { return o.score > convincing+0.06 })
 }

@@ -23,10 +23,10 @@ type shownPrice struct {
 }
 
 func (p *Page) readPrices() []shownPrice {
-	o := p.outline()
+	o := p.Outline()
 	var shown []shownPrice
-	for i := 0; i < len(o.runs); i++ {
-		if r := o.runs[i]; len(r.text) > maxPriceBytes || !value.HasDigit(r.text) {
+	for i := 0; i < len(o.Runs); i++ {
+		if r := o.Runs[i]; len(r.Text) > maxPriceBytes || !value.HasDigit(r.Text) {
 			continue
 		}
 		from, to := p.priceRuns(i)
@@ -39,12 +39,12 @@ func (p *Page) readPrices() []shownPrice {
 		for n, price := range prices {
 			before, after := text[end:price.Start], ""
 			if n == 0 && before == "" && from > 0 && p.leadsIn(from) {
-				before = o.runs[from-1].text
+				before = o.Runs[from-1].Text
 			}
 			if end = price.End; n == len(prices)-1 {
 				after = text[end:]
-				if after == "" && to < len(o.runs) && !o.runs[to].newLine && hasAnyPrefix(o.runs[to].text, "/", "per ", "off", "pro ") {
-					after = o.runs[to].text
+				if after == "" && to < len(o.Runs) && !o.Runs[to].NewLine && hasAnyPrefix(o.Runs[to].Text, "/", "per ", "off", "pro ") {
+					after = o.Runs[to].Text
 				}
 				after = qualifier(after)
 			}
@@ -68,7 +68,7 @@ func (p *Page) bareAmount(i int, text string) string {
 	if strings.Trim(amount, "0123456789.,:-–* ") != "" || strings.Trim(amount, "0.,:-–* ") == "" {
 		return ""
 	}
-	if p.namesOf(p.outline().runs[i].box).has(vocab.Words("price")) || strings.HasSuffix(text, ",-") || strings.HasSuffix(text, ":-") {
+	if p.namesOf(p.Outline().Runs[i].Box).has(vocab.Words("price")) || strings.HasSuffix(text, ",-") || strings.HasSuffix(text, ":-") {
 		return amount
 	}
 	return ""
@@ -79,9 +79,9 @@ const maxMarkRunes = 4
 
 // leadsIn reports whether the run before an amount says what that is.
 func (p *Page) leadsIn(i int) bool {
-	runs := p.outline().runs
-	before := runs[i-1].text
-	if len(before) > maxLabelBytes || runs[i].newLine && !strings.HasSuffix(before, ":") {
+	runs := p.Outline().Runs
+	before := runs[i-1].Text
+	if len(before) > maxLabelBytes || runs[i].NewLine && !strings.HasSuffix(before, ":") {
 		return false
 	}
 	return !value.HasDigit(before) || strings.Count(before, " ") > 1 && !value.HasDigit(before[len(before)-1:]) && len(value.Prices(before, p.values.Locale)) == 0
@@ -104,19 +104,19 @@ func qualifier(after string) string {
 
 // priceRuns widens a run to take in a currency mark and cents that are set apart.
 func (p *Page) priceRuns(i int) (from, to int) {
-	o := p.outline()
+	o := p.Outline()
 	const maxPieceBytes = 5
 	from, to = i, i+1
-	near := o.runs[i].box
-	for level := 0; level < 2 && near.parent != nil; level++ {
-		near = near.parent
+	near := o.Runs[i].Box
+	for level := 0; level < 2 && near.Parent != nil; level++ {
+		near = near.Parent
 	}
-	if near.holds(i-1) && endsWithCurrency(o.runs[i-1].text) {
+	if near.Holds(i-1) && endsWithCurrency(o.Runs[i-1].Text) {
 		from--
 	}
-	for to < i+4 && near.holds(to) && len(o.runs[to].text) <= maxPieceBytes && (!o.runs[to].newLine || p.namesOf(o.runs[to].box).has(vocab.Words("cents"))) {
-		if value.HasDigit(o.runs[to].text) && !isCents(o.runs[to].text) || len(value.Prices(p.priceText(from, to), p.values.Locale)) > 0 &&
-			(!isCents(o.runs[to].text) && !strings.ContainsAny(o.runs[to].text, ".,") || strings.HasPrefix(o.runs[to].text, "€")) {
+	for to < i+4 && near.Holds(to) && len(o.Runs[to].Text) <= maxPieceBytes && (!o.Runs[to].NewLine || p.namesOf(o.Runs[to].Box).has(vocab.Words("cents"))) {
+		if value.HasDigit(o.Runs[to].Text) && !isCents(o.Runs[to].Text) || len(value.Prices(p.priceText(from, to), p.values.Locale)) > 0 &&
+			(!isCents(o.Runs[to].Text) && !strings.ContainsAny(o.Runs[to].Text, ".,") || strings.HasPrefix(o.Runs[to].Text, "€")) {
 			break
 		}
 		to++
@@ -138,20 +138,20 @@ func isCents(text string) bool {
 // priceText joins runs so that a raised "99" after "$19" reads as cents.
 func (p *Page) priceText(from, to int) string {
 	var text strings.Builder
-	for i, r := range p.outline().runs[from:to] {
+	for i, r := range p.Outline().Runs[from:to] {
 		before := text.String()
 		switch {
 		case i == 0:
-		case isCents(r.text) && strings.HasPrefix(r.text, "€") && strings.Trim(before, "0123456789 ") == "": // "41€50"
-			text.WriteString("," + strings.TrimPrefix(r.text, "€") + " €")
+		case isCents(r.Text) && strings.HasPrefix(r.Text, "€") && strings.Trim(before, "0123456789 ") == "": // "41€50"
+			text.WriteString("," + strings.TrimPrefix(r.Text, "€") + " €")
 			continue
-		case isCents(r.text) && value.HasDigit(r.text[:1]) && value.HasDigit(before[len(before)-1:]):
+		case isCents(r.Text) && value.HasDigit(r.Text[:1]) && value.HasDigit(before[len(before)-1:]):
 			text.WriteByte('.')
-		case isCents(r.text) || r.text == "." || r.text == ",":
+		case isCents(r.Text) || r.Text == "." || r.Text == ",":
 		default:
 			text.WriteByte(' ')
 		}
-		text.WriteString(r.text)
+		text.WriteString(r.Text)
 	}
 	return text.String()
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // Bounds on application state: the bytes read from one page, and the assignments tried in one script.
@@ -39,8 +40,8 @@ func (p *Page) readState() []*Thing {
 			r.all = append(r.all, t)
 		}
 	}
-	for _, b := range p.outline().boxes {
-		for _, a := range b.node.Attr {
+	for _, b := range p.Outline().Boxes {
+		for _, a := range b.Node.Attr {
 			if strings.HasPrefix(a.Val, `{"`) && len(a.Val) <= budget && gjson.Valid(a.Val) {
 				budget -= len(a.Val)
 				r.add(&Thing{}, "", gjson.Parse(a.Val), 0)
@@ -113,18 +114,10 @@ func objectStart(source string) int {
 	}
 }
 
-// fromState is asked last, and only when the page's own text has no answer: state
-// is costly to read, and its numbers may be in cents.
+// fromState is in reserve, since state is costly to read and its numbers may be in cents.
 func fromState(s *search) {
-	if s.hasAnswer() {
-		return
-	}
 	for _, t := range s.state() {
-		trust := 0.68
-		if t.loose {
-			trust = 0.55 // mostly for analytics, which has prices without tax or by the pack
-		}
-		if s.offerThing(t, "script", trust) {
+		if s.offerThing(t, "script", weigh.Of("source.state").If(t.loose, "thing.literal")) {
 			return
 		}
 	}

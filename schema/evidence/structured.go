@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 func fromJSONLD(s *search) { s.offerGraph(s.linkedData()) }
@@ -16,7 +17,7 @@ func (s *search) offerGraph(g graph) {
 		if sub.role == owner && !describesOwner(s.term) {
 			continue
 		}
-		if s.offerThing(sub.Thing, sub.typeName(), sub.trust) {
+		if s.offerThing(sub.Thing, sub.typeName(), weigh.Of("source.structured", sub.standing.feature())) {
 			return
 		}
 	}
@@ -32,11 +33,11 @@ func describesOwner(t *vocab.Term) bool {
 }
 
 // offerThing offers the property of t that best fits the field.
-func (s *search) offerThing(t *Thing, at string, trust float64) bool {
+func (s *search) offerThing(t *Thing, at string, features weigh.Features) bool {
 	for path, props := range t.fitting(s.term) {
-		c := candidate{texts: textsOf(props, s.term.Kind), score: 0.96 * trust, kind: t.syntax, at: at + "." + path}
+		c := candidate{texts: textsOf(props, s.term.Kind), kind: t.syntax, at: at + "." + path}
 		c.machine = props[0].node == nil || props[0].text != ""
-		c.score *= s.doubtOf(t, path, c.texts)
+		c.features = features.With(s.doubtOf(t, path, c.texts))
 		if s.offer(c) {
 			return true
 		}
@@ -63,7 +64,7 @@ func (t *Thing) fitting(term *vocab.Term) func(yield func(string, []prop) bool) 
 			if p.thing != nil && p.thing.is("PropertyValue") {
 				name, props = p.thing.first("name"), []prop{p}
 			}
-			if name == last || term.Match(vocab.Key(name)).Share() <= vocab.Near.Share() {
+			if name == last || term.Match(vocab.Key(name)) <= vocab.Near {
 				continue
 			}
 			if last = name; props == nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // A graph is the structured data of one syntax.
@@ -20,9 +21,9 @@ type subject struct {
 	*Thing
 	role
 	title     string
-	likeness  float64 // of its title to the page's
+	likeness  int // of its title to the page's
 	namesPage bool
-	trust     float64
+	standing  standing
 	fit       int // how many of the wanted fields it has
 }
 
@@ -79,10 +80,10 @@ func (p *Page) graphOf(things []*Thing) graph {
 		}
 	}
 	for _, s := range weighed {
-		if s.trust = s.trustAmong(weighed); s.namesPage {
+		if s.standing = s.standingAmong(weighed); s.namesPage {
 			s.role = topic
 		}
-		if s.trust > 0 {
+		if s.standing != unrelated {
 			p.sortOffers(s.Thing, 0)
 			g.subjects = append(g.subjects, s)
 		}
@@ -93,34 +94,48 @@ func (p *Page) graphOf(things []*Thing) graph {
 		}
 	}
 	slices.SortStableFunc(g.subjects, func(a, b subject) int {
-		return cmp.Or(cmp.Compare(b.trust, a.trust), cmp.Compare(b.fit, a.fit))
+		return cmp.Or(cmp.Compare(b.standing, a.standing), cmp.Compare(b.fit, a.fit))
 	})
 	return g
 }
 
 // alike is the likeness above which a name is taken for the page's own.
-const alike = 0.6
+const alike = 600
 
-// trustAmong says how far s can be believed to be the page's subject, beside the others.
-func (s subject) trustAmong(all []subject) float64 {
+// A standing says how far a thing can be believed to be the page's subject. A greater one is more.
+type standing int
+
+const (
+	unrelated standing = iota
+	ownsSite
+	unconfirmed
+	namedAsPage
+	likePage
+)
+
+func (s standing) feature() weigh.Feature {
+	return [...]weigh.Feature{"", "thing.owner", "thing.unconfirmed", "thing.alike", "thing.alike"}[s]
+}
+
+func (s subject) standingAmong(all []subject) standing {
 	rivals := slices.DeleteFunc(slices.Clone(all), func(other subject) bool { return !other.is(s.types[0]) || other.title == s.title })
 	switch {
 	case s.role == wrapper:
-		return 0.8
+		return unconfirmed
 	case s.namesPage:
-		return 0.99
+		return namedAsPage
 	case s.role == owner && slices.ContainsFunc(rivals, func(r subject) bool { return r.namesPage }):
-		return 0
+		return unrelated
 	case s.role == owner:
-		return 0.6
+		return ownsSite
 	case s.title != "" && slices.ContainsFunc(rivals, func(r subject) bool { return r.likeness > max(s.likeness, alike) }):
-		return 0
-	case s.likeness > alike && (s.likeness > 1 || len(rivals) < 2 || !slices.ContainsFunc(rivals, func(r subject) bool { return r.likeness == s.likeness })):
-		return 1
+		return unrelated
+	case s.likeness > alike && (s.likeness == identical || len(rivals) < 2 || !slices.ContainsFunc(rivals, func(r subject) bool { return r.likeness == s.likeness })):
+		return likePage
 	case len(rivals) > 1 || len(rivals) == 1 && s.title != "" && rivals[0].title != "":
-		return 0 // one card among several
+		return unrelated // one card among several
 	}
-	return 0.8
+	return unconfirmed
 }
 
 func (p *Page) fitOf(t *Thing) (fit int) {
@@ -156,19 +171,21 @@ func (p *Page) namesPage(name string) bool {
 	return min(overlap(name, heading), overlap(heading, name)) > alike
 }
 
-// likeness says how far name is what the page calls itself: 2 for the very
-// same text, or else the share of its words that the title or a headline has.
-func (p *Page) likeness(name string) float64 {
+// identical is a likeness above any overlap.
+const identical = weigh.Whole + 1
+
+// likeness says how far name is what the page calls itself: identical, or else its overlap with the title or a headline.
+func (p *Page) likeness(name string) int {
 	title := p.title()
 	if name == title && name != "" {
-		return 2
+		return identical
 	}
-	best := 0.0
+	best := 0
 	if len(p.h1s) <= maxHeadlines {
 		for _, h1 := range p.h1s {
 			text, _ := dom.ShortText(h1, maxNameBytes)
 			if text == name && name != "" {
-				return 2
+				return identical
 			}
 			best = max(best, overlap(name, text))
 		}
@@ -179,8 +196,8 @@ func (p *Page) likeness(name string) float64 {
 // maxNameBytes bounds the texts whose words are compared.
 const maxNameBytes = 400
 
-// overlap returns the share of a's words that are in b.
-func overlap(a, b string) float64 {
+// overlap returns the share of a's words that are in b, in thousandths.
+func overlap(a, b string) int {
 	if len(a) > maxNameBytes || len(b) > maxNameBytes {
 		return 0
 	}
@@ -191,5 +208,5 @@ func overlap(a, b string) float64 {
 			shared++
 		}
 	}
-	return float64(shared) / float64(max(len(words), 1))
+	return weigh.Whole * shared / max(len(words), 1)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 func titleSeparators() []string {
@@ -73,19 +74,21 @@ func fromHeadline(s *search) {
 		return
 	}
 	if h := s.headline(); h.box != nil {
-		s.offer(candidate{texts: []string{h.text}, score: min(0.93, 0.25+1.1*h.score), kind: "heading", node: h.box.node})
+		const sure = 200
+		features := weigh.Of("source.headline").By("source.sure-headline", min(int(h.score), sure), sure)
+		s.offer(candidate{texts: []string{h.text}, features: features, kind: "heading", node: h.box.Node})
 	}
 	title := s.withoutSiteName(s.doc.Title())
 	if first, _, ok := strings.Cut(title, " | "); ok {
 		title = first
 	}
-	s.offer(candidate{texts: []string{title}, score: 0.55, kind: "title", at: "title"})
+	s.offer(candidate{texts: []string{title}, features: weigh.Of("source.title"), kind: "title", at: "title"})
 }
 
 // offerHeadlineRest reads a headline such as "Package java.util" as a label and its value.
 func (s *search) offerHeadlineRest() {
 	h := s.headline()
-	if first, rest, _ := strings.Cut(h.text, " "); s.term.Concept.ID == "" && s.term.Is(vocab.Key(first)).Share() >= vocab.Synonym.Share() && !strings.Contains(rest, " ") {
-		s.offer(candidate{texts: []string{rest}, score: certain, kind: "heading", node: h.box.node})
+	if first, rest, _ := strings.Cut(h.text, " "); s.term.Concept.ID == "" && s.term.Is(vocab.Key(first)) >= vocab.Synonym && !strings.Contains(rest, " ") {
+		s.offer(candidate{texts: []string{rest}, features: weigh.Of("source.headline-rest"), kind: "heading", node: h.box.Node})
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // maxTrailRuns bounds a breadcrumb trail, separators included.
@@ -23,7 +23,7 @@ func fromTrail(s *search) {
 		above := slices.DeleteFunc(slices.Clone(c.texts), func(step string) bool {
 			return overlap(step, name) > alike && overlap(name, step) > alike || vocab.Words("home")[vocab.Key(step)] || s.isSiteName(step)
 		})
-		c.texts, c.score = above[max(0, len(above)-1):], 0.6
+		c.texts, c.features = above[max(0, len(above)-1):], weigh.Of("source.trail-step")
 	}
 	s.offer(c)
 }
@@ -34,22 +34,22 @@ func (s *search) trail() candidate {
 			continue
 		}
 		if steps := slices.DeleteFunc(t.texts(vocab.List), func(step string) bool { return step == "" }); len(steps) > 0 {
-			return candidate{texts: steps, score: certain, kind: t.syntax, at: "BreadcrumbList"}
+			return candidate{texts: steps, features: weigh.Of("source.trail"), kind: t.syntax, at: "BreadcrumbList"}
 		}
 	}
-	o := s.outline()
-	for _, b := range o.boxes {
-		if b.to-b.from < 2 || b.to-b.from > maxTrailRuns {
+	o := s.Outline()
+	for _, b := range o.Boxes {
+		if b.To-b.From < 2 || b.To-b.From > maxTrailRuns {
 			continue
 		}
-		if s.namesOf(b).has(vocab.Words("trail")) || vocab.Words("trail").In(vocab.Key(dom.Attr(b.node, "aria-label"))) {
+		if s.namesOf(b).has(vocab.Words("trail")) || vocab.Words("trail").In(vocab.Key(b.Attr("aria-label"))) {
 			var steps []string
-			for _, r := range o.runs[b.from:b.to] {
-				if step := strings.Trim(r.text, " /|>›»→·\\"); step != "" && !strings.HasSuffix(step, ":") {
+			for _, r := range o.Runs[b.From:b.To] {
+				if step := strings.Trim(r.Text, " /|>›»→·\\"); step != "" && !strings.HasSuffix(step, ":") {
 					steps = append(steps, step)
 				}
 			}
-			return candidate{texts: steps, score: certain, kind: "class", node: b.node}
+			return candidate{texts: steps, features: weigh.Of("source.trail"), kind: "class", node: b.Node}
 		}
 	}
 	return candidate{}

@@ -177,7 +177,9 @@ func (o *Outline) onlyWraps(b *Box, from int) bool {
 // WithoutAnchor drops the mark, icon or "[edit]" that follows a heading. "C#" keeps its sign.
 func WithoutAnchor(heading string) string {
 	heading = strings.TrimSuffix(heading, "[edit]")
-	heading = strings.TrimRightFunc(heading, func(r rune) bool { return r == ' ' || r == '¶' || r == '§' || r == '🔗' || unicode.Is(unicode.Co, r) })
+	heading = strings.TrimRightFunc(heading, func(r rune) bool {
+		return r == ' ' || r == '¶' || r == '§' || r == '🔗' || unicode.Is(unicode.Co, r)
+	})
 	if rest, ok := strings.CutSuffix(heading, "#"); ok && len(rest)-strings.LastIndexByte(rest, ' ') != 2 {
 		return strings.TrimSpace(rest)
 	}

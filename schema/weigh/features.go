@@ -3,7 +3,10 @@
 // that every processor makes the same choice.
 package weigh
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Feature names something that is true of a candidate, as "group.name". Write it as a whole literal, so that a test
 // can hold the code and the table together.
@@ -57,6 +60,14 @@ func (f Features) And(others Features) Features { return append(slices.Clip(f), 
 // Has reports whether any of the features is among f.
 func (f Features) Has(features ...Feature) bool {
 	return slices.ContainsFunc(f, func(m Mark) bool { return slices.Contains(features, m.Feature) })
+}
+
+// HasGroup reports whether a feature of the group is among f.
+func (f Features) HasGroup(group string) bool {
+	return slices.ContainsFunc(f, func(m Mark) bool {
+		name, _, _ := strings.Cut(string(m.Feature), ".")
+		return name == group
+	})
 }
 
 // Score is the sum of the features' weights in the product's table.
