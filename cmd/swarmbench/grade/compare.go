@@ -71,7 +71,7 @@ func sameDay(got, want string) bool     { return strings.HasPrefix(got, want) }
 
 func sameNumber(got, want string) bool {
 	a, errGot := strconv.ParseFloat(got, 64)
-	b, errWant := strconv.ParseFloat(want, 64)
+	b, errWant := strconv.ParseFloat(strings.TrimSpace(want), 64)
 	return errGot == nil && errWant == nil && a == b
 }
 

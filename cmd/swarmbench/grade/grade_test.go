@@ -18,7 +18,7 @@ func TestEachTaskComparesInItsOwnWay(t *testing.T) {
 		{"docs", "name", `"x"`, `[]`, 0},
 		{"docs", "tags", `["a", "a", "b"]`, `[["a"]]`, 0.5},
 		{"docs", "rows", `[{"a": "1", "b": ""}, {"a": "2", "b": "x"}]`, `[[{"a": "1"}, {"a": "2"}]]`, 0.5},
-		{"product", "price", `502.2`, `["502.20"]`, 1},
+		{"product", "price", `502.2`, `["502.20 "]`, 1},
 		{"product", "sku", `"a-1"`, `["A1"]`, 0},
 		{"article-meta-more", "author", `"Bo Li and Al Ng"`, `["Al Ng; Bo Li"]`, 1},
 		{"news", "published_date", `"2024-01-02T10:00:00Z"`, `["2024-01-02"]`, 1},
