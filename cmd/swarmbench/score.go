@@ -115,11 +115,7 @@ type miss struct {
 func (s scoring) results(marks []grade.Mark, parts []string) (results []result) {
 	key := s.keyFor(parts[0])
 	for _, group := range pack.Group(marks, key) {
-		metric, counted := grade.For(group[0].Case.Task), group
-		if slices.ContainsFunc(group, metric.Counts) {
-			counted = slices.DeleteFunc(slices.Clone(group), func(m grade.Mark) bool { return !metric.Counts(m) })
-		}
-		r := result{Name: key(group[0]), Total: metric.Total(counted)}
+		r := result{Name: key(group[0]), Total: grade.For(group[0].Case.Task).Headline(group)}
 		if len(parts) > 1 {
 			r.Parts = s.results(group, parts[1:])
 		}

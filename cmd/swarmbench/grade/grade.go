@@ -109,8 +109,14 @@ func (m Metric) Mark(c pack.Case, field string, got any) Mark {
 	return mark
 }
 
-// Counts reports whether a mark is part of its task's figure.
-func (m Metric) Counts(mark Mark) bool { return !slices.Contains(m.uncounted, mark.Field) }
+// Headline is the Total of the fields that count in the task's figure, or of all if there are no such.
+func (m Metric) Headline(marks []Mark) Total {
+	counted := slices.DeleteFunc(slices.Clone(marks), func(mark Mark) bool { return slices.Contains(m.uncounted, mark.Field) })
+	if len(counted) == 0 {
+		return m.Total(marks)
+	}
+	return m.Total(counted)
+}
 
 // A Total sums marks up.
 type Total struct {
