@@ -126,6 +126,8 @@ func reportOn(findings []learn.Finding) (report map[string]fieldReport, warnings
 			entry.Problem = fmt.Sprintf("the value was not found on its example page: examples%v", f.Absent)
 		case !entry.Learnt:
 			entry.Problem = "no one rule fits the examples"
+		case f.Inexact:
+			entry.Problem = "the best rule gives the examples back only in part"
 		case f.Rule == "":
 			entry.Rule = "found as without examples"
 		}

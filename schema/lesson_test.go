@@ -139,8 +139,8 @@ func TestStoredRulesOfVersionOneStillApply(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, `{"a":"Lux","c":[{"b":4}]}`, dataOf(t, taught, `<dl><dt>Maker<dd>Lux (UK)</dl><ul><li><i>$4</i></ul>`))
 
-	_, err = reader.Taught(json.RawMessage(`{"version":2}`))
-	assert.ErrorContains(t, err, "version 2")
+	_, err = reader.Taught(json.RawMessage(`{"version":3}`))
+	assert.ErrorContains(t, err, "version 3")
 }
 
 func TestWhatIsLearntFromAnyPageGivesItsExampleBack(t *testing.T) {

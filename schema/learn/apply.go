@@ -43,7 +43,10 @@ func (r *Reading) Find(f *shape.Field, pointer string) Answer {
 // fill returns the value that the first applicable rule gives, or nil.
 func (s scope) fill(f *shape.Field, learnt *Field, sameKind bool) (v any, rule string) {
 	if learnt.Items != nil {
-		if records := s.fillRecords(f, learnt); sameKind && len(records) > 0 {
+		if !f.IsRecords() || !sameKind && !learnt.Items.Named {
+			return nil, ""
+		}
+		if records, _ := s.fillRecords(f, learnt, everyText); len(records) > 0 {
 			return records, learnt.Items.String()
 		}
 		return nil, ""
@@ -74,19 +77,18 @@ func completes(whole, short any) bool {
 	return strings.HasPrefix(text, start) && len(text) > len(start)+len("...")
 }
 
-// fillRecords leaves out matches that lack most fields: headers, adverts and dividers.
-func (s scope) fillRecords(f *shape.Field, learnt *Field) []any {
-	if !f.IsRecords() {
-		return nil
-	}
-	var records []any
-	for _, scope := range s.records(learnt.Items) {
+// fillRecords reads up to limit records, each with its scope. It leaves out headers, adverts and dividers.
+func (s scope) fillRecords(f *shape.Field, learnt *Field, limit int) (records []any, scopes []scope) {
+	for scope := range s.records(learnt.Items) {
 		record, filled := scope.fillObject(f.Item, "", learnt.Fields)
-		if filled > 0 && (2*filled >= len(learnt.Fields) || filled > 1) {
-			records = append(records, record)
+		if record[learnt.Key] != nil || filled > 1 || learnt.Key == "" && filled > 0 && 2*filled >= len(learnt.Fields) {
+			records, scopes = append(records, record), append(scopes, scope)
+		}
+		if len(records) == limit || s.stopped() {
+			break
 		}
 	}
-	return records
+	return records, scopes
 }
 
 func (s scope) fillObject(f *shape.Field, at string, learnt map[string]*Field) (object map[string]any, filled int) {
@@ -152,6 +154,12 @@ func itemOf(f *shape.Field) *shape.Field {
 func split(text, separator string) []string {
 	if separator == "" {
 		return []string{text}
+	}
+	if separator == commasAndLastAnd {
+		if i := strings.LastIndex(text, " and "); i > strings.LastIndex(text, ",") {
+			text = text[:i] + "," + text[i+len(" and"):]
+		}
+		separator = ","
 	}
 	return slices.DeleteFunc(strings.Split(text, separator), isFiller)
 }

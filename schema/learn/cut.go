@@ -1,61 +1,91 @@
 package learn
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // A Cut takes a value out of a longer text.
 type Cut struct {
 	After string `json:"after,omitempty"` // the value follows the first occurrence of this
+	Last  bool   `json:"last,omitempty"`  // or the last one
 	Until string `json:"until,omitempty"` // the value ends at the next occurrence of this
+	// Sentence ends the value with its first sentence.
+	Sentence bool `json:"sentence,omitempty"`
 }
 
 func (c Cut) apply(text string) (string, bool) {
+	if c.Last {
+		text = text[max(0, strings.LastIndex(text, c.After)):]
+	}
 	_, text, ok := strings.Cut(text, c.After)
 	if ok && c.Until != "" {
-		text, _, ok = strings.Cut(strings.TrimLeft(text, " "), c.Until)
+		rest := strings.TrimLeft(text, " ")
+		if text, _, ok = strings.Cut(rest, c.Until); !ok {
+			text, ok = strings.CutSuffix(rest, strings.TrimRight(c.Until, " "))
+		}
 		// If Until is only punctuation or spaces, it may be missing: the value then runs to the end of the text.
 		ok = ok || !strings.ContainsFunc(c.Until, isWordy)
+	}
+	if c.Sentence {
+		text = firstSentence(text)
 	}
 	text = strings.TrimSpace(text)
 	return text, ok && text != ""
 }
 
-// The cost of each end of a cut, by the kind of text that delimits it.
-const (
-	costAtWord        = 0.6
-	costAtPunctuation = 0.8
-	costAtSpace       = 3.0
-)
+// sentenceEnd passes over initials and abbreviations such as "e.g.", and over a stop before a small letter.
+var sentenceEnd = regexp.MustCompile(`([^\s.]{2}[.!?]|\.\d[.!?])\s+\P{Ll}|(。)`)
 
-func (c Cut) cost() float64 {
-	cost := 0.0
+func firstSentence(text string) string {
+	if at := sentenceEnd.FindStringSubmatchIndex(text); at != nil {
+		return text[:max(at[3], at[5])]
+	}
+	return text
+}
+
+func (c Cut) features() weigh.Features {
+	features := weigh.Features{}.If(c.Last, "rule.cut-last").If(c.Sentence, "rule.cut-sentence")
 	for _, mark := range []string{c.After, c.Until} {
 		switch {
 		case mark == "":
 		case strings.ContainsFunc(mark, isWordy):
-			cost += costAtWord
-		case strings.TrimSpace(mark) != "":
-			cost += costAtPunctuation
+			features = features.With("rule.cut-at-word")
+		case strings.Trim(mark, " ") != "":
+			features = features.With("rule.cut-at-punctuation")
 		default:
-			cost += costAtSpace
+			features = features.With("rule.cut-at-space")
 		}
 	}
-	return cost
+	return features
 }
 
 // cutsFor proposes ways to cut text down to text[from:to].
 func cutsFor(text string, from, to int) []Cut {
 	var cuts []Cut
 	for _, after := range marksBefore(text[:from]) {
-		for _, until := range marksAfter(text[to:]) {
-			cuts = append(cuts, Cut{after, until})
+		last := after != "" && strings.Index(text, after)+len(after) < from
+		for _, until := range endMarks(text[to:]) {
+			cuts = append(cuts, Cut{After: after, Last: last, Until: until})
+		}
+		if to < len(text) {
+			cuts = append(cuts, Cut{After: after, Last: last, Sentence: true})
 		}
 	}
 	return cuts
+}
+
+// endMarks is marksAfter, except that a final stop must not match one within a value such as "3.5".
+func endMarks(text string) []string {
+	if text == "." {
+		return []string{". "}
+	}
+	return marksAfter(text)
 }
 
 // marksBefore returns the suffixes of text that may mark the start of a value: two words, one, and none.
@@ -76,6 +106,9 @@ func marksAfter(text string) []string {
 	var marks []string
 	inWord := false
 	for i, r := range text {
+		if r == '\n' {
+			return append(marks, text[:i+1])
+		}
 		if letter := unicode.IsLetter(r); i > 0 && (letter != inWord && (inWord || marks == nil) || unicode.IsDigit(r) && marks == nil) {
 			marks = append(marks, text[:i])
 		}

@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// sameKindShare is the least share of the landmarks that a page must have to count as the same kind as the examples.
-	sameKindShare = 0.5
 	// landmarkLevels is how many of a value's ancestors give landmarks.
 	landmarkLevels = 3
 	// maxLandmarks keeps stored rules small. This many distinguish kinds of page as well as the full set would.
@@ -72,5 +70,5 @@ func (p *page) hasMost(marks []string) bool {
 			count++
 		}
 	}
-	return len(marks) == 0 || float64(count) > sameKindShare*float64(len(marks))
+	return len(marks) == 0 || 2*count > len(marks)
 }

@@ -20,6 +20,7 @@ type Finding struct {
 	Rule    string // the best one; empty when there is none
 	Given   bool   // some example has a value for the field
 	Absent  []int  // the examples whose value is not on their page
+	Inexact bool   // the rules give an example's value back only in part
 	// Inferred is true when extraction without rules is right on every example.
 	Inferred bool
 }
@@ -35,7 +36,7 @@ func From(ctx context.Context, root *shape.Field, examples []Example) (*Rules, [
 			return nil, nil, ctx.Err()
 		}
 		pages = append(pages, newPage(e.Doc, func() bool { return ctx.Err() != nil }))
-		samples = append(samples, sample{pages[i].whole(), e.Data, i})
+		samples = append(samples, sample{scope: pages[i].whole(), want: e.Data, example: i})
 		inferred = append(inferred, e.Inferred)
 	}
 	rules := &Rules{Version: version, Fields: map[string]*Field{}}
@@ -59,19 +60,16 @@ type lesson struct {
 	inferred []any
 }
 
-// member narrows the lesson to one property, and to the samples that include it.
+// member narrows the lesson to one property.
 func (l lesson) member(f *shape.Field) lesson {
 	narrow := lesson{field: f}
 	for i, s := range l.samples {
 		object, _ := s.want.(map[string]any)
 		want, given := object[f.Name]
-		if !given {
-			continue
-		}
-		if list, ok := want.([]any); ok && len(list) == 0 || want == "" {
+		if isBlank(want) {
 			want = nil
 		}
-		narrow.samples = append(narrow.samples, sample{s.scope, want, s.example})
+		narrow.samples = append(narrow.samples, sample{s.scope, want, s.example, !given})
 		if l.inferred != nil {
 			object, _ = l.inferred[i].(map[string]any)
 			narrow.inferred = append(narrow.inferred, object[f.Name])
@@ -80,13 +78,35 @@ func (l lesson) member(f *shape.Field) lesson {
 	return narrow
 }
 
+// stated counts the samples that have a value.
+func (l lesson) stated() (count int) {
+	for _, s := range l.samples {
+		if s.want != nil {
+			count++
+		}
+	}
+	return count
+}
+
 func (l lesson) isInferred() bool {
 	for i, got := range l.inferred {
-		if want := l.samples[i].want; fit(got, want) < exactly && (got != nil || want != nil) {
+		if want := l.samples[i].want; fit(got, want) < exactly && (got != nil || want != nil) && !l.samples[i].unstated {
 			return false
 		}
 	}
 	return len(l.inferred) > 0
+}
+
+// isMisread reports whether extraction without rules gave other values than the examples, and never a right one.
+func (l lesson) isMisread() (misread bool) {
+	for i, got := range l.inferred {
+		if want := l.samples[i].want; fit(got, want) > misfit {
+			return false
+		} else if got != nil && want != nil && itemOf(l.field).IsScalar() {
+			misread = true
+		}
+	}
+	return misread
 }
 
 // learn adds rules to into. list is the JSON pointer of the enclosing list, and at is the field's pointer
@@ -99,7 +119,7 @@ func (l *learner) learn(of lesson, list, at string, into map[string]*Field) {
 		}
 		return
 	}
-	given := slices.ContainsFunc(of.samples, func(s sample) bool { return s.want != nil })
+	given := of.stated() > 0
 	finding := Finding{Pointer: list + at, Given: given, Inferred: given && of.isInferred()}
 	learnt := &Field{Inferred: finding.Inferred}
 	place := len(l.findings)
@@ -113,7 +133,7 @@ func (l *learner) learn(of lesson, list, at string, into map[string]*Field) {
 	}
 	finding.Absent = slices.Compact(finding.Absent)
 	l.findings[place] = finding
-	if finding.Rule != "" || finding.Inferred {
+	if finding.Rule != "" || finding.Inferred || of.isMisread() && finding.Absent == nil {
 		into[at] = learnt
 	}
 }
@@ -125,32 +145,35 @@ func (l *learner) learnValue(of lesson, learnt *Field, finding *Finding) {
 			finding.Absent = append(finding.Absent, s.example)
 		}
 	}
+	if len(kept) == 0 || finding.Inferred && (kept[0].least == mostly || kept[0].wrong > 0) {
+		return
+	}
 	for _, v := range kept {
 		learnt.Rules = append(learnt.Rules, v.Rule)
 	}
-	if len(kept) > 0 {
-		finding.Rule = kept[0].String()
-		if s := of.samples[slices.Index(kept[0].right, true)]; s.root == nil {
-			s.landmarksNear(kept[0].node, l.marks)
-		}
+	best := kept[0]
+	finding.Rule, finding.Inexact = best.String(), best.least == mostly || best.wrong > 0
+	learnt.Inferred = learnt.Inferred && (!best.isFirm() || best.hits < of.stated())
+	if s := of.samples[slices.Index(best.right, true)]; s.root == nil {
+		s.landmarksNear(best.node, l.marks)
 	}
 }
 
 func (l *learner) learnRecords(of lesson, learnt *Field, finding *Finding) {
-	d, ok := divide(of.field, of.samples)
+	best := bestList(of, finding.Pointer+"/*")
 	for _, s := range of.samples {
-		if s.want != nil && !slices.ContainsFunc(d.records, func(r sample) bool { return r.example == s.example }) {
+		if s.want != nil && !finding.Inferred && !slices.ContainsFunc(best.records, func(r sample) bool { return r.example == s.example }) {
 			finding.Absent = append(finding.Absent, s.example)
 		}
 	}
-	if !ok {
+	if finding.Inferred && best.faults > 0 {
 		return
 	}
-	fields := map[string]*Field{}
-	l.learn(lesson{field: of.field.Item, samples: d.records}, finding.Pointer+"/*", "", fields)
-	if len(fields) > 0 {
-		learnt.Items, learnt.Fields, finding.Rule = &d.items, fields, d.items.String()
-		if first := d.records[0]; first.root != nil {
+	l.findings = append(l.findings, best.findings...)
+	if len(best.learnt.Fields) > 0 {
+		*learnt, finding.Rule, finding.Inexact = best.learnt, best.items.String(), best.faults > 0
+		learnt.Inferred = finding.Inferred && best.items.Under == ""
+		if first := best.records[0]; first.root != nil {
 			l.marks[landmarkOf(first.root)] = true
 		}
 	}

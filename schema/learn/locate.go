@@ -14,8 +14,9 @@ import (
 
 // A spot is one match of a place: an element, or texts, or both.
 type spot struct {
-	node  *html.Node
-	texts stretch
+	node   *html.Node
+	texts  stretch
+	anchor *html.Node // what the place matched
 }
 
 // everyText is the limit that lets find return all texts.
@@ -29,16 +30,16 @@ func (s scope) find(p *Place, limit int) []string {
 	}
 	var texts []string
 	count := 0
-	for at := range s.spots(p) {
-		if !p.Aside && s.root == nil && s.aside(at.node) {
-			continue
-		}
+	for at := range s.placed(p) {
 		if count++; count < p.Nth {
 			continue
 		}
+		if p.Nth < 0 {
+			texts = nil
+		}
 		for item := range s.items(at, p.Each) {
 			if text := s.textAt(item, p); text != "" {
-				if texts = append(texts, text); len(texts) == limit {
+				if texts = append(texts, text); len(texts) == limit && !p.Join && p.Nth >= 0 {
 					return texts
 				}
 			}
@@ -47,7 +48,34 @@ func (s scope) find(p *Place, limit int) []string {
 			break
 		}
 	}
+	if p.Join && len(texts) > 1 {
+		return []string{strings.Join(texts, map[bool]string{false: " ", true: "\n"}[p.Lines])}
+	}
 	return texts
+}
+
+// placed yields the matches of a place in its home.
+func (s scope) placed(p *Place) iter.Seq[spot] {
+	if p.Under == "" {
+		return s.own(p.Home, s.spots(p))
+	}
+	return func(yield func(spot) bool) {
+		for part, head := range s.parts(p.Home) {
+			if p.matcher == nil && p.Label+p.Phrase+p.Column == "" {
+				if !yield(part.opening(head.Parent, part.extent.texts, p)) {
+					return
+				}
+				continue
+			}
+			inner := *p
+			inner.Aside = p.Aside || s.aside(head)
+			for at := range part.spots(&inner) {
+				if !yield(at) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (s scope) findJSON(p *Place) []string {
@@ -64,17 +92,28 @@ func (s scope) findJSON(p *Place) []string {
 
 func (s scope) spots(p *Place) iter.Seq[spot] {
 	return func(yield func(spot) bool) {
+		offer := func(at spot) bool { return !p.Aside && s.root == nil && s.aside(at.node) || yield(at) }
 		if p.matcher != nil || p.Column != "" {
+			done := 0
 			for _, n := range s.page.elements[s.extent.elements.from:s.extent.elements.to] {
-				if n = s.elementFor(n, p); n != nil && !yield(s.within(n, p)) {
+				if n = s.elementFor(n, p); n == nil {
+					continue
+				}
+				at := s.within(n, p)
+				if p.Join && at.texts.from < done {
+					continue
+				}
+				if done = at.texts.to; !offer(at) {
 					return
 				}
 			}
 			return
 		}
 		for i := s.extent.texts.from; i < s.extent.texts.to; i++ {
-			if at, ok := s.spotFor(i, p); ok && !yield(at) {
-				return
+			if at, ok := s.spotFor(i, p); ok {
+				if at.anchor = s.page.texts[i].node.Parent; !offer(at) {
+					return
+				}
 			}
 		}
 	}
@@ -95,23 +134,48 @@ func (s scope) elementFor(n *html.Node, p *Place) *html.Node {
 func (s scope) spotFor(i int, p *Place) (spot, bool) {
 	switch t := s.page.texts[i]; {
 	case p.Phrase != "" && strings.Contains(t.value+" ", p.Phrase):
-		return spot{t.node.Parent, s.extend(i, s.extent.texts.to, p.Extent)}, true
-	case p.Label != "" && strings.EqualFold(bareLabel(t.value), p.Label):
+		return spot{node: t.node.Parent, texts: s.extend(i, s.extent.texts.to, p.Extent)}, true
+	case p.Label != "" && isSameLabel(bareLabel(t.value), p.Label):
 		return s.beside(i, p)
 	}
 	return spot{}, false
 }
 
-// within narrows an element to the part of its text that the place asks for.
+// isSameLabel takes "Authors" for "Author", and the other way round.
+func isSameLabel(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	return strings.EqualFold(a, b) || len(a) == len(b)+1 && len(b) > len("new") && a[len(b)] == 's' && strings.EqualFold(a[:len(b)], b)
+}
+
+// within returns the texts that a place asks for, given the element that it selects.
 func (s scope) within(n *html.Node, p *Place) spot {
 	texts := s.extents[n].texts
-	if p.Extent == "" {
-		return spot{n, texts}
+	if p.Onward == afterElement {
+		for texts.from = texts.to; texts.from < s.extent.texts.to && isFiller(s.page.texts[texts.from].value); {
+			texts.from++
+		}
+		if texts.from < s.extent.texts.to && s.page.texts[texts.from].heading {
+			return spot{node: n, anchor: n}
+		}
 	}
-	if first := texts.from + p.Skip; first >= texts.from && first < texts.to {
-		return spot{n, s.extend(first, texts.to, p.Extent)}
+	if p.Onward != "" {
+		texts.to = s.extents[n.Parent].texts.to
 	}
-	return spot{node: n}
+	texts.to = min(texts.to, s.extent.texts.to)
+	return s.opening(n, texts, p)
+}
+
+// opening narrows n's texts to the place's extent.
+func (s scope) opening(n *html.Node, texts stretch, p *Place) spot {
+	switch first := texts.from + p.Skip; {
+	case first < texts.from || first >= texts.to:
+		texts = stretch{}
+	case p.Extent != "":
+		texts = s.extend(first, texts.to, p.Extent)
+	}
+	return spot{n, texts, n}
 }
 
 // cellUnder returns the cell of a row that stands under the given header.
@@ -149,12 +213,12 @@ func (s scope) beside(label int, p *Place) (spot, bool) {
 	}
 	n := s.page.texts[first].node
 	if p.Extent != "" || n.Parent == holder {
-		return spot{n.Parent, s.extend(first, s.extents[holder].texts.to, p.Extent)}, true
+		return spot{node: n.Parent, texts: s.extend(first, min(s.extents[holder].texts.to, s.extent.texts.to), p.Extent)}, true
 	}
 	for n.Parent != holder {
 		n = n.Parent
 	}
-	return spot{n, s.extents[n].texts}, true
+	return spot{node: n, texts: s.extents[n].texts}, true
 }
 
 // nextText returns the index of the first text after i that is more than a separator.
@@ -168,7 +232,7 @@ func (s scope) nextText(i int) int {
 // isTerm reports whether text i is another label, because it has the same markup as the label at index like.
 func (s scope) isTerm(i, like int) bool {
 	a, b := s.page.texts[i].node.Parent, s.page.texts[like].node.Parent
-	return a != b && a.DataAtom == b.DataAtom && (a.DataAtom == atom.Dt || a.DataAtom == atom.Th || dom.HeadingLevel(a) > 0)
+	return a != b && a.DataAtom == b.DataAtom && (a.DataAtom == atom.Dt || a.DataAtom == atom.Th || isHeading(a))
 }
 
 // items divides a spot among the elements of a tag.
@@ -184,7 +248,7 @@ func (s scope) items(at spot, tag string) iter.Seq[spot] {
 				n = n.Parent
 			}
 			if n != nil && s.extents[n].texts.from >= at.texts.from {
-				if !yield(spot{n, s.extents[n].texts}) {
+				if !yield(spot{node: n, texts: s.extents[n].texts}) {
 					return
 				}
 				i = s.extents[n].texts.to - 1
@@ -202,45 +266,4 @@ func (s scope) textAt(at spot, p *Place) string {
 		n = dom.FindFunc(n, func(n *html.Node) bool { return dom.HasAttr(n, p.Attribute) })
 	}
 	return dom.Collapse(dom.Attr(n, p.Attribute))
-}
-
-// records returns a scope for each record of a list.
-func (s scope) records(items *Items) []scope {
-	var records []scope
-	if items.matcher == nil {
-		for _, b := range s.embedded() {
-			if list := b.json.Get(items.JSON); b.name == items.Script && list.IsArray() {
-				for _, member := range list.Array() {
-					records = append(records, scope{page: s.page, data: []blob{{json: member}}})
-				}
-			}
-		}
-		return records
-	}
-	for i := s.extent.elements.from; i < s.extent.elements.to; i++ {
-		if n := s.page.elements[i]; n != s.root && s.matches(items.matcher, n) {
-			record := s.recordAt(i, items)
-			records = append(records, record)
-			i = record.extent.elements.to - 1
-		}
-	}
-	return records
-}
-
-// recordAt returns the record that begins with element i.
-func (s scope) recordAt(i int, items *Items) scope {
-	record := scope{page: s.page, extent: s.covers[i], root: s.page.elements[i]}
-	for range items.Span {
-		next := record.extent.elements.to
-		if next == len(s.page.elements) || s.page.elements[next].Parent != record.root.Parent {
-			break
-		}
-		sibling := s.covers[next]
-		if !items.Fixed && s.matches(items.matcher, s.page.elements[next]) {
-			record.extent.texts.to = sibling.texts.from
-			break
-		}
-		record.extent.texts.to, record.extent.elements.to = sibling.texts.to, sibling.elements.to
-	}
-	return record
 }

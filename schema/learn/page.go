@@ -22,7 +22,9 @@ type page struct {
 	elements []*html.Node // in document order
 	covers   []extent     // of each of elements, for searches that visit them all
 	extents  map[*html.Node]extent
+	ids      map[string]bool
 	blobs    func() []blob
+	sections func() sections
 
 	asides    map[*html.Node]bool
 	headers   map[*html.Node]header // by table
@@ -39,12 +41,18 @@ type text struct {
 	value  string
 	spaced bool // from the text before it
 	line   int
+	// heading and pre say that it is in such an element. gap is the white space before it there, as written.
+	heading, pre bool
+	gap          string
 }
 
 // A stretch is a half-open range of indexes.
 type stretch struct{ from, to int }
 
-type extent struct{ texts, elements stretch }
+type extent struct {
+	texts, elements stretch
+	blocks          int // around an element, itself included
+}
 
 // A scope is where rules look: a whole page, or one record.
 type scope struct {
@@ -58,10 +66,10 @@ func newPage(doc *dom.Document, stopped func() bool) *page {
 	p := &page{
 		doc: doc, values: value.NewReader(doc), stopped: stopped,
 		extents: map[*html.Node]extent{}, asides: map[*html.Node]bool{}, headers: map[*html.Node]header{},
-		positions: map[*html.Node]int{}, joins: map[bool]joined{}, opens: map[string][]int{},
+		ids: map[string]bool{}, positions: map[*html.Node]int{}, joins: map[bool]joined{}, opens: map[string][]int{},
 	}
-	p.read(doc.Root, &text{}, false)
-	p.blobs = sync.OnceValue(p.readBlobs)
+	p.read(doc.Root, &text{}, 0, false)
+	p.blobs, p.sections = sync.OnceValue(p.readBlobs), sync.OnceValue(p.readSections)
 	return p
 }
 
@@ -69,10 +77,14 @@ func (p *page) whole() scope { return scope{page: p, extent: p.extents[p.doc.Roo
 
 // read appends n's texts; next holds the spacing due before the next one. Text that only an attribute hides is kept,
 // since tabs and accordions hold real values.
-func (p *page) read(n *html.Node, next *text, mute bool) {
-	start := extent{stretch{from: len(p.texts)}, stretch{from: len(p.elements)}}
+func (p *page) read(n *html.Node, next *text, blocks int, mute bool) {
+	if dom.IsBlock(n) {
+		blocks++
+	}
+	start := extent{stretch{from: len(p.texts)}, stretch{from: len(p.elements)}, blocks}
 	if n.Type == html.ElementNode {
 		p.elements, p.covers = append(p.elements, n), append(p.covers, start)
+		p.ids[dom.Attr(n, "id")] = true
 	}
 	switch n.DataAtom {
 	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Svg, atom.Textarea:
@@ -82,9 +94,10 @@ func (p *page) read(n *html.Node, next *text, mute bool) {
 	if apart {
 		next.line++
 	}
+	heading, pre := next.heading || isHeading(n), next.pre || n.DataAtom == atom.Pre
 	for c := range n.ChildNodes() {
-		if c.Type == html.ElementNode {
-			p.read(c, next, mute)
+		if next.heading, next.pre = heading, pre; c.Type == html.ElementNode {
+			p.read(c, next, blocks, mute)
 		} else if c.Type == html.TextNode && !mute {
 			p.add(c, next)
 		}
@@ -103,9 +116,17 @@ func (p *page) add(n *html.Node, next *text) {
 	first, _ := utf8.DecodeRuneInString(n.Data)
 	next.spaced = next.spaced || unicode.IsSpace(first)
 	if value := dom.Collapse(n.Data); value != "" {
-		p.texts = append(p.texts, text{n, value, next.spaced, next.line})
+		t := *next
+		t.node, t.value, next.gap = n, value, ""
+		if t.pre {
+			t.gap += n.Data[:len(n.Data)-len(strings.TrimLeftFunc(n.Data, unicode.IsSpace))]
+			next.gap = n.Data[len(strings.TrimRightFunc(n.Data, unicode.IsSpace)):]
+		}
+		p.texts = append(p.texts, t)
 		last, _ := utf8.DecodeLastRuneInString(n.Data)
 		next.spaced = unicode.IsSpace(last)
+	} else if next.pre && len(next.gap) < maxContextBytes {
+		next.gap += n.Data
 	}
 }
 

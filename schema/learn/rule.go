@@ -11,7 +11,7 @@ import (
 )
 
 // version is the format version of stored rules. A release reads every version up to its own.
-const version = 1
+const version = 2
 
 // Rules are what examples taught. They are read-only and safe for concurrent use.
 type Rules struct {
@@ -29,6 +29,8 @@ type Field struct {
 
 	Items  *Items            `json:"items,omitempty"`
 	Fields map[string]*Field `json:"fields,omitempty"` // by JSON pointer within a record
+	// Key names the field that makes a record by itself. Otherwise a record needs two fields, or without a Key half of them.
+	Key string `json:"key,omitempty"`
 }
 
 // A Rule finds texts on a page, or in a record, and makes a value of them.
@@ -41,7 +43,7 @@ type Rule struct {
 	Named bool `json:"named,omitempty"`
 }
 
-// A Place says where texts are. One of its first five fields is the anchor.
+// A Place says where texts are. One of its first five fields is the anchor; with none, the text is that of its Home.
 type Place struct {
 	Label  string `json:"label,omitempty"`  // a text of its own, beside the value
 	Phrase string `json:"phrase,omitempty"` // words in the same text as the value
@@ -49,14 +51,17 @@ type Place struct {
 	CSS    string `json:"css,omitempty"`
 	JSON   string `json:"json,omitempty"` // a GJSON path in the embedded data called Script
 
+	Home
 	Script    string `json:"script,omitempty"`
+	Onward    string `json:"onward,omitempty"` // the value starts at or after the selected element, and may pass its end
+	Join      bool   `json:"join,omitempty"`   // all matches make one text
 	Skip      int    `json:"skip,omitempty"`   // texts between the anchor and the value; -1 is the text before a label
 	Reach     int    `json:"reach,omitempty"`  // how many levels up the label and its value may share an ancestor
 	Extent    string `json:"extent,omitempty"` // one of the extents
 	Each      string `json:"each,omitempty"`   // the tag of a list's items within the extent
 	Attribute string `json:"attribute,omitempty"`
 	Lines     bool   `json:"lines,omitempty"` // keep line breaks
-	Nth       int    `json:"nth,omitempty"`   // which match, from 1; 0 demands that all matches agree
+	Nth       int    `json:"nth,omitempty"`   // which match, from 1, or -1 for the last; 0 demands that all matches agree
 	Aside     bool   `json:"aside,omitempty"` // the value may be in a menu, a side bar or crossed out
 
 	matcher *matcher
@@ -64,9 +69,17 @@ type Place struct {
 
 // How far a value extends from its first text. The default is the anchor's element or, after a label, the next element.
 const (
-	oneText = "text"
-	oneLine = "line"
-	oneRun  = "run" // up to the next label or heading, within the element that holds the label
+	oneText    = "text"
+	oneLine    = "line"
+	oneRun     = "run"     // up to the next label or heading, within the element that holds the label
+	oneBlock   = "block"   // a line, whatever labels it has
+	onePassage = "passage" // up to the next heading
+)
+
+// Where a value starts that runs onward.
+const (
+	atElement    = "at"
+	afterElement = "after"
 )
 
 // Conversions.
@@ -82,6 +95,15 @@ type Items struct {
 	// Span is how many following siblings a record may include. A record ends at the next match, unless Fixed.
 	Span  int  `json:"span,omitempty"`
 	Fixed bool `json:"fixed,omitempty"`
+	// Section makes a record of a heading or a term, with all that it heads.
+	Section bool `json:"section,omitempty"`
+	// Nested lets a record begin inside another, as a reply does.
+	Nested bool `json:"nested,omitempty"`
+	Home
+	Named bool `json:"named,omitempty"` // as for a Rule
+	// A record has the trait Has, and none of those in Lacks, which spaces part. See traits.
+	Has   string `json:"has,omitempty"`
+	Lacks string `json:"lacks,omitempty"`
 
 	Script string `json:"script,omitempty"`
 	JSON   string `json:"json,omitempty"`
@@ -134,14 +156,17 @@ func (r Rule) String() string {
 		words = append(words, "label "+strconv.Quote(r.Label))
 	case r.Column != "":
 		words = append(words, "column "+strconv.Quote(r.Column))
-	case r.Phrase != "":
+	case r.Phrase != "", r.CSS == "" && r.JSON == "":
 		words = append(words, "text")
 	case r.CSS != "":
 		words = append(words, r.CSS)
 	default:
 		words = append(words, strings.TrimSpace(r.Script+" "+r.JSON))
 	}
-	if r.Nth > 0 {
+	if r.Onward == afterElement {
+		words = append([]string{"text after"}, words...)
+	}
+	if r.Nth != 0 {
 		words = append(words, "match "+strconv.Itoa(r.Nth))
 	}
 	if r.Attribute != "" {
@@ -153,8 +178,15 @@ func (r Rule) String() string {
 	if r.Until != "" {
 		words = append(words, "until "+strconv.Quote(r.Until))
 	}
-	return strings.Join(words, " ")
+	return strings.Join(words, " ") + r.suffix()
+}
+
+func (h Home) suffix() string {
+	if h.Under == "" {
+		return ""
+	}
+	return " under " + strconv.Quote(h.Under)
 }
 
 // String describes the records' place for people.
-func (i *Items) String() string { return strings.TrimSpace(i.CSS + i.Script + " " + i.JSON) }
+func (i *Items) String() string { return strings.TrimSpace(i.CSS+i.Script+" "+i.JSON) + i.suffix() }

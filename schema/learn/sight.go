@@ -22,6 +22,10 @@ const (
 	maxTypedTexts = 4
 	// maxContextBytes bounds what may surround a value in the text that it is cut from.
 	maxContextBytes = 400
+	// maxProseBytes is that bound for a text that has the value letter for letter.
+	maxProseBytes = 4000
+	// openingBytes is the least that a line must share with a value to be taken for its first.
+	openingBytes = 4
 )
 
 // A sighting is a place where an example's value is written.
@@ -31,7 +35,8 @@ type sighting struct {
 	attribute string
 	script    string
 	path      []hop
-	excess    int // bytes of other text around the value
+	excess    int  // bytes of other text around the value
+	opens     bool // these texts are only the first line of the value
 }
 
 // A form is one way to get a value from a text.
@@ -43,7 +48,7 @@ type form struct {
 // formsOf returns the ways in which text yields want, a plain value of f.
 func (s scope) formsOf(f *shape.Field, want any, text string, machine bool) []form {
 	written := fmt.Sprint(want)
-	if len(text) > 2*len(written)+maxContextBytes || s.stopped() {
+	if excess := len(text) - 2*len(written); excess > maxProseBytes || excess > maxContextBytes && !strings.Contains(text, written) || s.stopped() {
 		return nil
 	}
 	probe := Rule{}
@@ -109,6 +114,9 @@ func (s scope) sightings(f *shape.Field, want any) (inTexts, inAttributes, inJSO
 		n, _ := s.around(at, at.from)
 		inTexts = append(inTexts, sighting{node: n, texts: at, excess: len(s.join(at, false)) - len(written)})
 	}
+	if inTexts == nil {
+		inTexts = s.firstLines(squash(written))
+	}
 	for _, n := range s.page.elements[s.extent.elements.from:s.extent.elements.to] {
 		for _, a := range n.Attr {
 			if a.Key != "style" && a.Key != "id" && !strings.HasPrefix(a.Key, "on") && s.formsOf(f, want, dom.Collapse(a.Val), a.Key == "content") != nil {
@@ -124,6 +132,21 @@ func (s scope) sightings(f *shape.Field, want any) (inTexts, inAttributes, inJSO
 		})
 	}
 	return inTexts, inAttributes, inJSON
+}
+
+// firstLines finds the lines that open a value whose other lines lie apart, as paragraphs do around a figure.
+func (s scope) firstLines(key string) (found []sighting) {
+	for i := s.extent.texts.from; i < s.extent.texts.to && len(key) > openingBytes; i++ {
+		if i > 0 && s.page.texts[i].line == s.page.texts[i-1].line {
+			continue
+		}
+		at := s.extend(i, s.extent.texts.to, oneBlock)
+		if line := squash(s.join(at, false)); len(line) >= openingBytes && strings.HasPrefix(key, line) {
+			n, _ := s.around(at, at.from)
+			found = append(found, sighting{node: n, texts: at, opens: true})
+		}
+	}
+	return found
 }
 
 // tightest keeps the sightings that have the least other text around them.
@@ -188,60 +211,4 @@ func (s scope) spelling(key string) []stretch {
 		}
 	}
 	return found
-}
-
-// How well a value fits the example's.
-const (
-	exactly = 1.0
-	nearly  = 0.9 // equal except for case and punctuation, or a list longer than the example's
-)
-
-// fit compares a value that a rule gave with the one that the example gives.
-func fit(got, want any) float64 {
-	switch want := want.(type) {
-	case string:
-		got, _ := got.(string)
-		if got == want {
-			return exactly
-		} else if key := squash(got); key != "" && key == squash(want) {
-			return nearly
-		}
-	case json.Number:
-		got, _ := got.(json.Number)
-		a, err := got.Float64()
-		if b, _ := want.Float64(); err == nil && a == b {
-			return exactly
-		}
-	case bool:
-		if got == any(want) {
-			return exactly
-		}
-	case []any:
-		got, _ := got.([]any)
-		return fitList(got, want)
-	case map[string]any:
-		got, _ := got.(map[string]any)
-		least := exactly
-		for name, member := range want {
-			if member != nil {
-				least = min(least, fit(got[name], member))
-			}
-		}
-		return least
-	}
-	return 0
-}
-
-func fitList(got, want []any) float64 {
-	if len(got) < len(want) {
-		return 0
-	}
-	least := exactly
-	if len(got) > len(want) {
-		least = nearly * nearly
-	}
-	for i := range want {
-		least = min(least, fit(got[i], want[i]))
-	}
-	return least
 }

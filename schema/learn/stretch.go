@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
-
-	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
 // In a long list, each of thousands of labels may begin a stretch that runs to the list's end. So the end and the text
@@ -23,7 +21,7 @@ type joined struct {
 // join joins a range of texts with the page's spacing.
 func (p *page) join(s stretch, lines bool) string {
 	if s.to-s.from == 1 {
-		return p.texts[s.from].value
+		return p.texts[s.from].shown(lines)
 	}
 	if s.to-s.from <= shortTexts {
 		var out strings.Builder
@@ -33,7 +31,7 @@ func (p *page) join(s stretch, lines bool) string {
 		return out.String()
 	}
 	j := p.joined(lines)
-	return j.all[j.ends[s.from]-len(p.texts[s.from].value) : j.ends[s.to-1]]
+	return j.all[j.ends[s.from]-len(p.texts[s.from].shown(lines)) : j.ends[s.to-1]]
 }
 
 func (p *page) joined(lines bool) joined {
@@ -55,18 +53,28 @@ func (p *page) write(out *strings.Builder, i int, first, lines bool) {
 	t := p.texts[i]
 	switch {
 	case first:
+	case lines && t.pre && t.line == p.texts[i-1].line:
+		out.WriteString(t.gap)
 	case t.line != p.texts[i-1].line && lines:
 		out.WriteByte('\n')
 	case t.line != p.texts[i-1].line || t.spaced:
 		out.WriteByte(' ')
 	}
-	out.WriteString(t.value)
+	out.WriteString(t.shown(lines))
+}
+
+// shown is the text's value, or with lines its layout too if it is preformatted.
+func (t *text) shown(lines bool) string {
+	if lines && t.pre {
+		return strings.TrimSpace(t.node.Data)
+	}
+	return t.value
 }
 
 // extend returns the texts from first on that make up an extent, short of limit.
 func (p *page) extend(first, limit int, extent string) stretch {
 	end := first + 1
-	for ; end < limit && (extent == oneLine || extent == oneRun) && !p.opensNext(end, extent); end++ {
+	for ; end < limit && extent != "" && extent != oneText && !p.opensNext(end, extent); end++ {
 		if end-first == shortTexts {
 			return stretch{first, min(limit, p.openings(extent)[end])}
 		}
@@ -92,7 +100,13 @@ func (p *page) openings(extent string) []int {
 func (p *page) opensNext(i int, extent string) bool {
 	t := p.texts[i]
 	n := t.node.Parent
+	switch extent {
+	case oneBlock:
+		return t.line != p.texts[i-1].line
+	case onePassage:
+		return t.heading
+	}
 	return strings.HasSuffix(t.value, ":") && len(t.value) <= maxLabelBytes ||
 		extent == oneLine && t.line != p.texts[i-1].line ||
-		extent == oneRun && (n.DataAtom == atom.Dt || n.DataAtom == atom.Th || dom.HeadingLevel(n) > 0)
+		extent == oneRun && (n.DataAtom == atom.Dt || n.DataAtom == atom.Th || isHeading(n))
 }
