@@ -104,24 +104,3 @@ func (s *search) isThread() bool {
 	}
 	return false
 }
-
-// minLeadBytes is the least that reads as a description.
-const minLeadBytes = 60
-
-// fromLead offers the first paragraph under the headline as the description.
-func fromLead(s *search) {
-	o, h := s.Outline(), s.headline()
-	if s.term.Concept.ID != "description" || h.box == nil {
-		return
-	}
-	for i := h.box.To; i < min(len(o.Runs), h.box.To+4*maxCaptionRuns); i = o.LineEnd(i) {
-		if headingLevelAt(o.Runs[i].Box) > 0 {
-			return
-		}
-		if end := o.LineEnd(i); o.Size(i, end) >= minLeadBytes && !s.isLabel(i) {
-			if text := o.Text(i, end); isSentence(text) && s.offerAt(i, "text", weigh.Of("source.lead"), text) {
-				return
-			}
-		}
-	}
-}

@@ -95,7 +95,7 @@ func afterBy(text string) (string, bool) {
 }
 
 var afterName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\s[|·•–—/-]\s|\s?[|·•»(@]|\s(?i:on|am|le|vom|at|in|for|für|updated|published|posted)(?:\s|:|$)|[\s,]+\d`)
+	return regexp.MustCompile(`\s[|·•–—/-]\s|\s?[|·•»(@<]|\s(?i:on|am|le|vom|at|in|for|für|updated|published|posted)(?:\s|:|$)|[\s,]+\d`)
 })
 
 // maxNameWords bounds one person's or desk's name.

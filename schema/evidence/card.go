@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -59,13 +60,30 @@ func (p *Page) isTeaser(b *outline.Box) bool {
 		r := o.Runs[i]
 		heading := r.Box.Within(3, atom.H2, atom.H3, atom.H4, atom.H5) != nil
 		if link := r.Box.Within(4, atom.A); link != nil && len(r.Text) >= minTeaserLinkBytes && leadsAway(link.Node) {
-			return i == b.From || heading || r.NewLine && b.Tag() != atom.Tr && picture != nil
+			return i == b.From && !p.isLinkedLabel(i) || heading || r.NewLine && b.Tag() != atom.Tr && picture != nil
 		}
 		if heading {
 			return p.isPricedItem(b)
 		}
 	}
 	return false
+}
+
+// isLinkedLabel reports whether a run in a link is a label, as those of infoboxes that lead to a glossary are.
+func (p *Page) isLinkedLabel(i int) bool {
+	r := p.Outline().Runs[i]
+	if len(r.Text) > maxLabelBytes {
+		return false
+	}
+	if p.isLabel(i) {
+		return true
+	}
+	cell := r.Box.Within(3, atom.Th, atom.Td, atom.Dt)
+	if cell == nil || cell.From != i || cell.To != i+1 || cell.Next == nil {
+		return false
+	}
+	key := vocab.Key(r.Text)
+	return slices.ContainsFunc(p.wanted, func(f *shape.Field) bool { return f.PageTerm.Is(key) >= vocab.Synonym })
 }
 
 func (p *Page) isPricedItem(b *outline.Box) bool {

@@ -31,7 +31,7 @@ func fromElements(s *search) {
 	if text == nil {
 		return
 	}
-	c := candidate{features: weigh.Of("source.elements"), kind: "elements"}
+	c := candidate{features: weigh.Of("source.elements"), kind: "elements", whole: true}
 	for _, b := range s.Outline().Boxes {
 		if t := text(b); t != "" && !b.Hidden && s.zonesOf(b)&(chrome|related) == 0 {
 			if c.texts = append(c.texts, t); c.node == nil {
@@ -59,7 +59,7 @@ func (s *search) elementReader() func(*outline.Box) string {
 	case s.term.Concept.ID == "paragraphs":
 		return only(visible, atom.P)
 	case s.term.Concept.ID == "code-blocks":
-		return only(func(b *outline.Box) string { return dom.RawText(b.Node) }, atom.Pre)
+		return only(func(b *outline.Box) string { return outline.CodeText(b) }, atom.Pre)
 	case s.term.Concept.ID == "image":
 		return only(pictureAddress, atom.Img)
 	case key == "link" || key == "url" || key == "all link" || key == "page link" || s.term.Concept.ID == "email":
@@ -105,7 +105,7 @@ func (s *search) ofCards(read func(*outline.Box) string) func(*outline.Box) stri
 }
 
 func (s *search) offerAllPrices() {
-	c := candidate{features: weigh.Of("source.all-prices"), kind: "elements"}
+	c := candidate{features: weigh.Of("source.all-prices"), kind: "elements", whole: true}
 	for _, price := range s.prices() {
 		if b := s.Outline().Runs[price.at].Box; price.isCurrent() && s.zonesOf(b)&(chrome|related|former) == 0 {
 			c.texts, c.node = append(c.texts, price.text), cmp.Or(c.node, b.Node)

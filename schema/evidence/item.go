@@ -12,18 +12,26 @@ import (
 )
 
 // bullets are what pages type before an item.
-const bullets = "▢☐•·–-* "
+const bullets = "▢☐•· "
 
 // An entry is one item of a list, or one line.
 type entry struct {
 	text           string
-	end            int // the run after it
+	from, end      int // its runs
 	listed, folded bool
 }
 
-// itemsIn returns the list items or rows in runs[from:to] or, where those are a small part
-// of it, its lines, and the run after the last. Subheadings and controls are left out.
+// itemsIn returns the texts of what is listed in Runs[from:to], and the run after the last.
 func (s *search) itemsIn(from, to int) (texts []string, end int) {
+	for _, e := range s.listedIn(from, to) {
+		texts, end = append(texts, e.text), e.end
+	}
+	return texts, end
+}
+
+// listedIn returns the list items or rows in Runs[from:to] or, where those are a small part
+// of it, its lines. Subheadings and controls are left out.
+func (s *search) listedIn(from, to int) []entry {
 	entries := s.entriesIn(from, to)
 	if slices.ContainsFunc(entries, func(e entry) bool { return !e.folded && e.listed }) {
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.folded }) // the same list in other measures
@@ -37,12 +45,7 @@ func (s *search) itemsIn(from, to int) (texts []string, end int) {
 			items, itemBytes = items+1, itemBytes+len(e.text)
 		}
 	}
-	for _, e := range entries {
-		if e.listed || items < 2 || itemBytes*4 <= lineBytes {
-			texts, end = append(texts, e.text), e.end
-		}
-	}
-	return texts, end
+	return slices.DeleteFunc(entries, func(e entry) bool { return !e.listed && items > 1 && itemBytes*4 > lineBytes })
 }
 
 func (s *search) entriesIn(from, to int) []entry {
@@ -54,14 +57,19 @@ func (s *search) entriesIn(from, to int) []entry {
 		if item != nil {
 			end = item.To
 		}
-		if text := s.itemText(i, end); text != "" && (item != nil || !s.isHeading(i) && !isSubhead(o, i, end)) {
+		if text := s.itemText(i, end); text != "" && (item != nil && !isHeaderOnly(item) || item == nil && !s.isHeading(i) && (end == to && i == from || !isSubhead(o, i, end))) {
 			// Only short steps are found as like blocks, so those say nothing against the long ones.
 			listed := item != nil && (s.term.Concept.ID != "instructions" || item.Within(0, atom.Li, atom.Tr) != nil)
-			entries = append(entries, entry{text, end, listed, s.isFolded(o.Runs[i].Box, from)})
+			entries = append(entries, entry{text, i, end, listed, s.isFolded(o.Runs[i].Box, from)})
 		}
 		i = end
 	}
 	return entries
+}
+
+// isHeaderOnly reports whether b is a row of several headers.
+func isHeaderOnly(b *outline.Box) bool {
+	return b.Tag() == atom.Tr && b.Child.Next != nil && dom.Child(b.Node, atom.Td) == nil
 }
 
 // isFolded reports whether b is in a block, at or after the run from, that is out of sight.
@@ -135,10 +143,13 @@ func (s *search) itemText(from, to int) string {
 		}
 		text.WriteString(r.Text)
 	}
+	if bullet, rest, _ := strings.Cut(text.String(), " "); strings.Trim(bullet, bullets+"–-*") == "" {
+		return rest
+	}
 	return strings.TrimLeft(text.String(), bullets)
 }
 
 func (s *search) isItemText(i int) bool {
 	b := s.Outline().Runs[i].Box
-	return b.Within(3, atom.Button, atom.Figcaption) == nil && !s.isAction(i) && s.zonesOf(b)&(chrome|related) == 0
+	return b.Within(3, atom.Button, atom.Figcaption) == nil && !s.isAction(i) && s.foreignZones(b)&(chrome|related) == 0
 }

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -40,6 +41,11 @@ func (p *Page) readLabels() []label {
 		if strings.Contains(text, "：") {
 			text = strings.ReplaceAll(text, "：", ": ")
 		}
+		if h := r.Box.Within(3, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6); h != nil && h.From == i && o.Size(h.From, h.To) <= maxLabelBytes {
+			if title := vocab.Unnumbered(outline.WithoutAnchor(o.Text(h.From, h.To))); vocab.Key(title) != vocab.Key(text) && labelColon(title) < 0 {
+				labels = append(labels, label{from: i, to: h.To}.named(title))
+			}
+		}
 		count := len(labels)
 		labels = appendColonLabels(labels, i, text)
 		labelled := len(labels) > count
@@ -57,7 +63,7 @@ func (p *Page) readLabels() []label {
 			labels = append(labels, label{from: i, to: i + 2, rest: strings.TrimSpace(o.Runs[i+1].Text[1:]), form: colon}.named(text))
 			continue
 		}
-		if r.Box.Tag() == atom.A && r.Box.Within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) {
+		if r.Box.Tag() == atom.A && r.Box.Within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) && !p.isLinkedLabel(i) {
 			continue // most short texts are menu entries
 		}
 		if name, rest, ok := strings.Cut(text, " - "); ok && vocab.Known(vocab.Key(name)) {
@@ -74,9 +80,6 @@ func (p *Page) readLabels() []label {
 		}
 		if len(text) <= maxLabelBytes {
 			labels = append(labels, label{from: i, to: i + 1}.named(text))
-		}
-		if number, name, ok := strings.Cut(text, ". "); ok && value.HasDigit(number) && !strings.Contains(number, " ") && headingLevelAt(r.Box) > 1 { // "4.2. Changes"
-			labels = append(labels, label{from: i, to: i + 1}.named(name))
 		}
 		labels = appendNumberLabels(labels, i, text)
 		if value.HasDigit(text) && strings.ContainsAny(text, "|•·(") { // "Prep 10 min | Cook 1 hr", "Ingredients (serves 4)"

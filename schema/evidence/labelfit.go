@@ -1,29 +1,50 @@
 package evidence
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-// fromLabels offers the value beside each label that names the field.
-func fromLabels(s *search) {
+// fromOwnLabels offers the value beside each plain label that spells a name whose meaning is only assumed.
+// It is asked first, since the page knows better than the vocabulary what its "Position" is.
+func fromOwnLabels(s *search) {
+	if s.term.Assumed {
+		s.offerLabels(true)
+	}
+}
+
+// fromLabels offers the value beside each other label that names the field.
+func fromLabels(s *search) { s.offerLabels(false) }
+
+func (s *search) offerLabels(early bool) {
 	first := len(s.options)
 	for _, l := range s.labels() {
 		fit := s.labelFit(l)
-		if fit == 0 || fit < vocab.Near && s.wantsPassage() {
+		if fit == vocab.NoFit || fit < vocab.Near && s.wantsPassage() || early && fit != vocab.Exact {
 			continue
 		}
 		if s.effort += tryEffort; s.isSpent() {
 			break
 		}
-		if mark := s.markOf(l); mark != unmarked {
-			features := weigh.Of(mark.feature()).If(l.form == bare && s.isMidLine(l), "label.mid-line").If(s.term.Kind == vocab.Title, "label.of-title")
-			s.offerLabelled(l, candidate{features: features, fit: fit, kind: "label"})
+		mark := s.markOf(l)
+		spelled := fit == vocab.Exact && mark >= stressed
+		if mark == unmarked || early != (spelled && s.term.Assumed) {
+			continue
 		}
+		features := weigh.Of(mark.feature()).If(early, "label.own-name").If(l.form == bare && s.isMidLine(l), "label.mid-line").
+			If(s.term.Kind == vocab.Title && !spelled, "label.of-title").If(s.namesOtherField(l.key, fit), "doubt.other-field")
+		s.offerLabelled(l, candidate{features: features, fit: fit, kind: "label", spelled: spelled})
 	}
 	s.doubtRepeated(s.options[first:])
+}
+
+// namesOtherField reports whether a label that fits this field loosely spells another field of the schema.
+func (s *search) namesOtherField(key string, fit vocab.Fit) bool {
+	return fit < vocab.Exact && slices.ContainsFunc(s.wanted, func(f *shape.Field) bool { return f != s.field && f.PageTerm.Is(key) == vocab.Exact })
 }
 
 // labelFit says how well l names the field. Only what is plainly a label may name it loosely.
@@ -40,6 +61,9 @@ func (s *search) labelFit(l label) vocab.Fit {
 	}
 	if l.remark != "" && !s.term.Concept.Avoid.In(vocab.Key(l.remark)) {
 		fit = min(vocab.Synonym, s.term.Match(l.plainKey))
+	}
+	if s.term.Concept.ID == "" || s.wantsPassage() || s.term.Assumed {
+		fit = max(fit, s.term.Heads(l.key))
 	}
 	return max(fit, s.term.Match(l.key), s.openingFit(l))
 }

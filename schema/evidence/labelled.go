@@ -48,8 +48,8 @@ func (s *search) offerLabelled(l label, c candidate) {
 		}
 	}
 	switch {
-	case from >= to:
-	case s.wantsPassage():
+	case from >= to || s.isLabel(from) && s.sectionOf(l) == nil && s.term.Kind == vocab.Text:
+	case s.wantsPassage() || s.isPassage(l, from, to):
 		c.kind = "section"
 		s.offerPassage(l.from, from, to, c)
 	case s.isLabel(from) || l.form == bare && headingLevelAt(o.Runs[l.from].Box) > 0 && s.isCaption(o.Runs[from].Box):
@@ -69,7 +69,19 @@ func (s *search) withUnit(l label, texts []string) []string {
 // wantsPassage reports whether the field takes all that stands under a heading.
 func (s *search) wantsPassage() bool {
 	kind := s.term.Kind
-	return kind == vocab.Prose || kind == vocab.List || kind == vocab.Body || s.field.Type == shape.Array && s.term.Concept.ID == ""
+	return s.scalar().Type <= shape.String && (kind == vocab.Prose || kind == vocab.List || kind == vocab.Body || s.field.Type == shape.Array && kind == vocab.Text && !s.term.Concept.Closed)
+}
+
+// takesAnyText reports whether the field's name and type say nothing of how long its value is.
+func (s *search) takesAnyText() bool {
+	return s.term.Kind == vocab.Text && s.term.Concept.ID == "" && s.field.Type <= shape.String && s.field.Format == "" && len(s.field.Enum) == 0
+}
+
+// isPassage reports whether what a label heads is code or sentences, which such a field takes whole.
+func (s *search) isPassage(l label, from, to int) bool {
+	o := s.Outline()
+	return s.takesAnyText() && o.Runs[from].NewLine && !s.isLabel(from) &&
+		(o.Preformatted(from) != nil || isSentence(o.Text(from, min(to, o.LineEnd(from)))) || s.sectionOf(l) != nil && o.Size(from, to) > maxValueBytes)
 }
 
 // continued joins the start of a value to the runs that follow it on its line.
@@ -151,6 +163,9 @@ func (s *search) valueRuns(l label) (from, to int) {
 	if l.to >= len(o.Runs) {
 		return 0, 0
 	}
+	if section := s.sectionOf(l); section != nil && s.takesSection(section) {
+		return section.From, s.contentEnd(section)
+	}
 	holder := o.Holder(l.from, l.to)
 	for b := o.Runs[l.from].Box; holder != nil && b != holder.Parent; b = b.Parent {
 		switch b.Tag() {
@@ -190,6 +205,20 @@ func (s *search) valueRuns(l label) (from, to int) {
 		}
 	}
 	return l.to, s.extended(l, s.untilLabel(l, l.to+1, min(parent.To, o.LineEnd(l.to))))
+}
+
+// takesSection reports whether the field's value is all of a section. A recipe's lists go on past subheadings of any rank,
+// and a short line may be followed by other facts that have no heading.
+func (s *search) takesSection(section *outline.Section) bool {
+	o := s.Outline()
+	switch concept := s.term.Concept.ID; {
+	case section.Empty() || concept == "ingredients" || concept == "instructions":
+		return false
+	case s.wantsPassage():
+		return section.Level != outline.Minor || section.Head.Within(2, atom.Td, atom.Th) == nil
+	}
+	end := min(section.To, o.LineEnd(section.From))
+	return s.takesAnyText() && section.Level != outline.Minor && (o.Preformatted(section.From) != nil || o.Size(section.From, end) > maxLabelBytes || isSentence(o.Text(section.From, end)))
 }
 
 // extended lets an address go on over the lines that follow.

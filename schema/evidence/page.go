@@ -45,6 +45,9 @@ type Page struct {
 	headline      func() headline
 	labels        func() []label
 	prices        func() []shownPrice
+	purpose       func() purpose
+	phrases       func() []phrase
+	entries       func() map[*outline.Section]bool
 	relatedBlocks func() [][2]int
 	classes       map[string]classNames         // by attribute value
 	firstTeasers  map[*outline.Box]*outline.Box // by the first box of their row
@@ -79,6 +82,9 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p.headline = sync.OnceValue(p.findHeadline)
 	p.labels = sync.OnceValue(p.readLabels)
 	p.prices = sync.OnceValue(p.readPrices)
+	p.purpose = sync.OnceValue(p.findPurpose)
+	p.phrases = sync.OnceValue(p.readPhrases)
+	p.entries = sync.OnceValue(p.findEntries)
 	p.relatedBlocks = sync.OnceValue(p.findRelatedBlocks)
 	return p
 }

@@ -71,31 +71,61 @@ func (s *search) hasListItem(from, to int) bool {
 	return false
 }
 
-// offerPassage offers the items or paragraphs of runs[from:to], which stand at or under the run head.
+// offerPassage offers the members or paragraphs of Runs[from:to], which stand at or under the run head.
 func (s *search) offerPassage(head, from, to int, c candidate) bool {
 	o := s.Outline()
 	s.effort += to - from
-	var texts []string
-	if s.field.Type == shape.Array || s.term.Kind == vocab.List {
-		texts, to = s.itemsIn(from, to)
+	isList := s.term.Kind == vocab.List && s.term.Concept.ID != "examples" && !c.spelled || s.term.Concept.ID == "ingredients" || s.term.Concept.ID == "instructions"
+	if s.field.Type == shape.Array || isList {
+		c.texts, to = s.membersIn(from, to)
 	} else {
-		texts = slices.DeleteFunc(o.Lines(from, to), func(line string) bool { return vocab.Words("action")[vocab.Key(line[:min(len(line), maxLabelBytes)])] })
-		// Labelled facts may stand between a description's heading and its first sentence.
-		if sentence := slices.IndexFunc(texts, isSentence); sentence > 0 && s.isLabel(from) {
-			texts = texts[sentence:]
-		}
-		c.features = c.features.If(o.Size(from, to) < minPassageBytes, "looks.short-passage")
+		c.texts = s.paragraphsIn(from, to)
+		c.features = c.features.If(o.Size(from, to) < minPassageBytes && !c.spelled, "looks.short-passage")
 	}
-	if len(texts) == 1 && s.term.Kind == vocab.List {
-		if c.features = c.features.With("looks.one-item"); len(texts[0]) < minPassageBytes/2 && s.term.Concept.ID != "tags" {
+	if len(c.texts) == 1 && isList {
+		if c.features = c.features.With("looks.one-item"); len(c.texts[0]) < minPassageBytes/2 && s.term.Concept.ID != "tags" && !c.spelled {
 			return false // a stray word above a list that scripts fill in
 		}
 	}
-	if len(texts) == 0 {
+	if len(c.texts) == 0 {
 		return false
 	}
-	c.texts, c.end, c.node = texts, to, o.Around(from, to).Node
+	c.end, c.node, c.whole = to, o.Around(from, to).Node, len(c.texts) > 1 || s.field.Type != shape.Array || !isList
 	return s.offerFrom(head, c)
+}
+
+func (s *search) paragraphsIn(from, to int) []string {
+	o := s.Outline()
+	if s.wantsCode() {
+		if blocks := s.codeIn(from, to); len(blocks) > 0 {
+			return blocks
+		}
+	}
+	if last := o.LineStart(to - 1); last > from && s.isLoneLink(last, to) && isSentence(o.Text(o.LineStart(last-1), last)) {
+		to = last
+	}
+	texts := slices.DeleteFunc(o.Blocks(from, to), func(line string) bool { return vocab.Words("action")[vocab.Key(line[:min(len(line), maxLabelBytes)])] })
+	// Labelled facts may stand between a description's heading and its first sentence.
+	if sentence := slices.IndexFunc(texts, isSentence); sentence > 0 && s.isLabel(from) && s.term.Concept.ID == "description" {
+		return texts[sentence:]
+	}
+	return texts
+}
+
+// isLoneLink reports whether Runs[from:to] are one link that stands outside any paragraph or list, as a button does.
+func (p *Page) isLoneLink(from, to int) bool {
+	link := p.Outline().Runs[from].Box.Within(2, atom.A)
+	return link != nil && link.To == to && link.Within(2, atom.P, atom.Li, atom.Dd, atom.Td) == nil
+}
+
+// codeIn returns the preformatted blocks in Runs[from:to].
+func (p *Page) codeIn(from, to int) (blocks []string) {
+	for i := from; i < to; i++ {
+		if pre := p.Outline().Preformatted(i); pre != nil && pre.From == i && !pre.Hidden {
+			blocks = append(blocks, outline.CodeText(pre))
+		}
+	}
+	return blocks
 }
 
 // isStepNumber recognises "3", "3." and "Step 3".

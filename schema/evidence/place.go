@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
@@ -10,12 +11,21 @@ import (
 func (s *search) placeOf(i int) weigh.Features {
 	runs, at := s.Outline().Runs, s.headline().at
 	b := runs[min(i, len(runs)-1)].Box // an empty box may follow the last run
-	place := weigh.Of(s.zoneFeature(i, s.zonesOf(b))).If(b.Hidden, "place.hidden")
+	place := weigh.Of(s.zoneFeature(i, s.foreignZones(b))).If(b.Hidden, "place.hidden").If(s.to == 0 && s.isInEntry(i), "place.entry")
 	if distance := at - i; distance > 0 {
 		return place.With("place.before").By("place.far-before", distance, distance+40)
 	}
 	distance := i - max(at, 0)
 	return place.By("place.far-after", distance, distance+300)
+}
+
+// foreignZones returns the zones of b, but for those that the field asks for, as "see_also" does for related pages.
+func (s *search) foreignZones(b *outline.Box) zone {
+	z := s.zonesOf(b)
+	if z&related != 0 && zonesNamed(s.term.Key)&related != 0 {
+		z &^= related | card | firstCard
+	}
+	return z
 }
 
 func (s *search) zoneFeature(i int, z zone) weigh.Feature {
@@ -41,7 +51,7 @@ func (s *search) zoneFeature(i int, z zone) weigh.Feature {
 
 // isAside reports whether features place a candidate among what is about other things than the subject.
 func isAside(features weigh.Features) bool {
-	return features.Has("place.related", "place.chrome", "place.card", "place.comments")
+	return features.Has("place.related", "place.chrome", "place.card", "place.comments", "place.entry")
 }
 
 func (s *search) standsAside(i int) bool { return isAside(s.placeOf(i)) }

@@ -11,8 +11,22 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// read turns a candidate's texts into a value of the field.
+// read turns a candidate's texts into a value of the field. What a label of the field's own name gives is taken as it
+// stands, where it is not what the vocabulary expects.
 func (s *search) read(c candidate) (any, bool) {
+	literal := c.spelled && (s.term.Assumed || slices.Contains([]vocab.Kind{vocab.Code, vocab.Quantity, vocab.Duration, vocab.Date, vocab.Place, vocab.Organization}, s.term.Kind))
+	if !literal || !s.term.Assumed || s.term.Kind != vocab.Code && s.term.Kind != vocab.Title {
+		if v, ok := s.readAsConcept(c); ok || !literal || s.wantsLink() {
+			return v, ok
+		}
+	}
+	if len(strings.Join(c.texts, "")) > maxBylineBytes {
+		return nil, false
+	}
+	return (&search{Page: s.Page, field: s.field, term: s.term.Plain()}).readAsConcept(c)
+}
+
+func (s *search) readAsConcept(c candidate) (any, bool) {
 	values := s.values
 	if c.machine {
 		values = values.Machine()
@@ -20,7 +34,7 @@ func (s *search) read(c candidate) (any, bool) {
 	texts := s.tidy(c)
 	if s.field.Type == shape.Array {
 		var items []any
-		if c.kind != "elements" {
+		if !c.whole {
 			texts = s.split(texts)
 		}
 		for _, text := range texts {
@@ -30,7 +44,10 @@ func (s *search) read(c candidate) (any, bool) {
 		}
 		return items, len(items) > 0
 	}
-	if glue := s.glue(); glue != "" {
+	if glue := s.glue(c); glue != "" {
+		if glue == "\n" {
+			texts = s.cutToExtent(texts)
+		}
 		texts = []string{strings.Join(texts, glue)}
 	}
 	for _, text := range texts {
@@ -47,9 +64,12 @@ func (c candidate) isLoose() bool {
 }
 
 // glue is what joins several texts into one string, or "" when the first that fits is the value.
-func (s *search) glue() string {
+func (s *search) glue(c candidate) string {
 	if s.field.Type > shape.String || s.field.Format != "" || len(s.field.Enum) > 0 {
 		return ""
+	}
+	if c.whole {
+		return "\n"
 	}
 	switch s.term.Kind {
 	case vocab.Prose, vocab.Body, vocab.List:
@@ -65,7 +85,7 @@ func (s *search) glue() string {
 // tidy cleans texts as their kind demands, and drops repeats among short values.
 func (s *search) tidy(c candidate) []string {
 	kind, texts := s.term.Kind, c.texts
-	if kind == vocab.Money || kind == vocab.Prose || kind == vocab.Body || kind == vocab.List && s.term.Concept.ID != "tags" {
+	if c.whole && (kind == vocab.Text || kind == vocab.Title) || kind == vocab.Money || kind == vocab.Prose || kind == vocab.Body || kind == vocab.List && s.term.Concept.ID != "tags" {
 		return texts
 	}
 	if kind == vocab.Organization && !c.machine && len(texts) > minCards && s.field.IsScalar() {
@@ -103,7 +123,7 @@ func (s *search) tidy(c candidate) []string {
 		case kind == vocab.Place && len(text) > maxBylineBytes:
 			text = ""
 		case kind == vocab.Code:
-			text = s.codeIn(text, c)
+			text = s.identifierIn(text, c)
 		}
 		if text = strings.Trim(strings.TrimSuffix(text, " /"), " ,;|·•"); text != "" && !seen[text] {
 			seen[text] = true
@@ -141,8 +161,8 @@ func (s *search) endOfRange(text string, c candidate) string {
 // minCodeBytes is the length from which a word with a digit is a whole code.
 const minCodeBytes = 5
 
-// codeIn returns the identifier in text, without a label before it or words after it.
-func (s *search) codeIn(text string, c candidate) string {
+// identifierIn returns the identifier in text, without a label before it or words after it.
+func (s *search) identifierIn(text string, c candidate) string {
 	if at := strings.IndexAny(text, ":#"); at >= 0 && (at == 0 || s.term.Match(vocab.Key(text[:at+1])) > 0) {
 		text = strings.TrimLeft(text[at+1:], " :#")
 	}
@@ -174,17 +194,14 @@ func (s *search) split(texts []string) []string {
 		return texts
 	}
 	text := texts[0]
-	if s.term.Kind == vocab.Person || s.term.Kind == vocab.Text && strings.Contains(text, ", ") {
+	if s.term.Kind == vocab.Person {
 		text = strings.NewReplacer(" and ", ", ", " und ", ", ", " & ", ", ").Replace(text)
 	}
 	if s.term.Concept.ID == "tags" {
 		text = strings.ReplaceAll(text, ",", ", ")
 	}
-	for _, mark := range []string{"; ", " | ", " · ", " • ", ", "} {
-		parts := strings.Split(text, mark)
-		if len(parts) > 1 && !slices.ContainsFunc(parts, func(p string) bool { return len(p) > maxInlineItemBytes }) {
-			return parts
-		}
+	if parts := splitList(text, false); !slices.ContainsFunc(parts, func(p string) bool { return len(p) > maxInlineItemBytes }) {
+		return parts
 	}
 	return texts
 }

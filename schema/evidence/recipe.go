@@ -76,7 +76,7 @@ func (s *search) measuredRuns() (from, to int) {
 		end := o.LineEnd(i)
 		line := ""
 		if o.Size(i, end) <= maxBylineBytes {
-			line = strings.TrimLeft(o.Text(i, end), bullets)
+			line = strings.TrimLeft(o.Text(i, end), bullets+"–-*")
 		}
 		enough := counted >= minMeasuredLines && measured > 1
 		switch hasUnit := isMeasured(line); {

@@ -29,12 +29,12 @@ type source struct {
 // sources take their turns in this order: the cheap and reliable ones first.
 func sources() []source {
 	return []source{
-		{propose: fromArticle}, {propose: fromJSONLD}, {propose: fromMarkup}, {propose: fromElements}, {propose: fromHeadline},
-		{propose: fromLabels}, {propose: fromMeta}, {propose: fromURL}, {propose: fromPrices}, {propose: fromStockNotice},
+		{propose: fromOwnLabels}, {propose: fromArticle}, {propose: fromJSONLD}, {propose: fromMarkup}, {propose: fromElements},
+		{propose: fromPurpose}, {propose: fromHeadline}, {propose: fromLabels}, {propose: fromMeta}, {propose: fromURL}, {propose: fromPrices}, {propose: fromStockNotice},
 		{propose: fromByline}, {propose: fromDateline}, {propose: fromContacts}, {propose: fromLinks}, {propose: fromPicture},
 		{propose: fromClasses}, {propose: fromTrail}, {propose: fromKnownValues}, {propose: fromBadges}, {propose: fromFiledUnder},
 		{propose: fromCredit}, {propose: fromStandardCodes}, {propose: fromLead}, {propose: fromUnits}, {propose: fromAddress},
-		{propose: fromChoices}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
+		{propose: fromChoices}, {propose: fromFirstCode}, {propose: fromPhrases}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
 	}
 }
 
@@ -49,6 +49,8 @@ type candidate struct {
 	run      int  // where it stands in the outline, if it is visible text
 	end      int  // the run after a passage's last item
 	machine  bool // written for programs, so free of the page's locale
+	spelled  bool // a plain label spells the field's name
+	whole    bool // the texts are a passage or a list's members, and are neither trimmed nor divided
 }
 
 // An option is a candidate that has been read as a value of the field.

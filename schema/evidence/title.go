@@ -66,11 +66,10 @@ func squash(text string) string {
 
 // fromHeadline offers the headline, and the title element, as the subject's name.
 func fromHeadline(s *search) {
-	if s.term.Kind != vocab.Title {
-		s.offerHeadlineRest()
+	if s.field.Type == shape.Array {
 		return
 	}
-	if s.field.Type == shape.Array {
+	if s.offerHeadlineRest(); s.term.Kind != vocab.Title {
 		return
 	}
 	if h := s.headline(); h.box != nil {
@@ -85,10 +84,34 @@ func fromHeadline(s *search) {
 	s.offer(candidate{texts: []string{title}, features: weigh.Of("source.title"), kind: "title", at: "title"})
 }
 
-// offerHeadlineRest reads a headline such as "Package java.util" as a label and its value.
+// offerHeadlineRest reads a headline such as "Package java.util" or "Widget Class Reference" as a label and its value.
 func (s *search) offerHeadlineRest() {
 	h := s.headline()
-	if first, rest, _ := strings.Cut(h.text, " "); s.term.Concept.ID == "" && s.term.Is(vocab.Key(first)) >= vocab.Synonym && !strings.Contains(rest, " ") {
-		s.offer(candidate{texts: []string{rest}, features: weigh.Of("source.headline-rest"), kind: "heading", node: h.box.Node})
+	words := strings.Fields(h.text)
+	if s.term.Concept.ID != "" && s.term.Concept.ID != "type" && s.term.Kind != vocab.Title || len(words) < 2 || len(words) > maxNameWords {
+		return
+	}
+	var sorts, names []string
+	isOwn := false
+	for i, word := range words {
+		key := vocab.Key(word)
+		fits := s.term.Kind == vocab.Text && s.term.Concept.ID == "" && s.term.Is(key) >= vocab.Synonym
+		switch {
+		case fits && i == len(words)-2:
+			names, isOwn = nil, true
+		case fits || vocab.Words("sort-of-entry")[key]:
+			sorts, isOwn = append(sorts, word), isOwn || fits
+		case !vocab.Words("manual")[key]:
+			names = append(names, word)
+		}
+	}
+	c := candidate{texts: names, features: weigh.Of("source.headline-rest"), kind: "heading", node: h.box.Node}
+	switch {
+	case len(names) != 1:
+	case s.term.Concept.ID == "type" && len(sorts) > 0:
+		c.texts, c.features = []string{strings.Join(sorts, " ")}, weigh.Of("source.headline-sort")
+		s.offer(c)
+	case isOwn || s.term.Kind == vocab.Title && len(sorts) > 0 && !vocab.Words("whole-title").In(s.term.Key) && !s.wants("price", "body"):
+		s.offer(c)
 	}
 }

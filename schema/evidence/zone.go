@@ -155,6 +155,9 @@ func zonesNamed(key string) (z zone) {
 			z |= set.zone
 		}
 	}
+	if strings.HasSuffix(key, "footer") || strings.HasSuffix(key, "nav") || strings.HasPrefix(key, "navh") {
+		z |= chrome
+	}
 	return z
 }
 

@@ -127,14 +127,18 @@ func fenceFor(code string, shortest int) string {
 }
 
 // codeText returns the code in n as its author wrote it, without the highlighter's additions.
-func (w *writer) codeText(n *html.Node) string {
-	var code listing
-	w.readCode(n, &code)
+func (w *writer) codeText(n *html.Node) string { return Code(n, w.shows) }
+
+// Code is the text of a block of code, read from the elements that show.
+func Code(n *html.Node, shows func(*html.Node) bool) string {
+	code := listing{shows: shows}
+	code.read(n)
 	text := strings.ReplaceAll(string(code.text), "\u00a0", " ")
 	return strings.ReplaceAll(text, "\r", "\n")
 }
 
 type listing struct {
+	shows     func(*html.Node) bool
 	text      []byte
 	lineEnded bool // a line's element has closed; the source may or may not follow it with a newline
 }
@@ -149,20 +153,20 @@ func (l *listing) write(s string) {
 	l.text, l.lineEnded = append(l.text, s...), false
 }
 
-func (w *writer) readCode(n *html.Node, code *listing) {
+func (l *listing) read(n *html.Node) {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		switch {
 		case c.Type == html.TextNode:
-			code.write(c.Data)
-		case !w.shows(c), c.DataAtom == atom.Button, c.DataAtom == atom.Svg, isGutter(c):
+			l.write(c.Data)
+		case !l.shows(c), c.DataAtom == atom.Button, c.DataAtom == atom.Svg, isGutter(c):
 		case c.DataAtom == atom.Br:
-			code.write("\n")
+			l.write("\n")
 		case isCodeLine(c):
-			code.lineEnded = true
-			w.readCode(c, code)
-			code.lineEnded = true
+			l.lineEnded = true
+			l.read(c)
+			l.lineEnded = true
 		default:
-			w.readCode(c, code)
+			l.read(c)
 		}
 	}
 }

@@ -1,6 +1,15 @@
 package outline
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/markdown"
+)
 
 // Size returns the bytes of text in Runs[from:to].
 func (o *Outline) Size(from, to int) int {
@@ -82,4 +91,34 @@ func (o *Outline) Around(from, to int) *Box {
 		b = b.Parent
 	}
 	return b
+}
+
+// Blocks is Lines, except that a preformatted block is one entry, with its line breaks and indents.
+func (o *Outline) Blocks(from, to int) []string {
+	var blocks []string
+	for i := from; i < to; i++ {
+		pre := o.Preformatted(i)
+		if pre == nil || pre.From != i || pre.To > to {
+			continue
+		}
+		blocks = append(blocks, o.Lines(from, i)...)
+		if !pre.Hidden || o.Runs[from].Box.Hidden {
+			blocks = append(blocks, CodeText(pre))
+		}
+		from, i = pre.To, pre.To-1
+	}
+	return append(blocks, o.Lines(from, to)...)
+}
+
+// Preformatted returns the pre element that holds a run, or nil.
+func (o *Outline) Preformatted(i int) *Box {
+	const maxHighlightLevels = 6
+	return o.Runs[i].Box.Within(maxHighlightLevels, atom.Pre)
+}
+
+// CodeText returns the text of a preformatted block as it is laid out, without blank lines at its ends.
+func CodeText(pre *Box) string {
+	code := strings.TrimRightFunc(markdown.Code(pre.Node, func(n *html.Node) bool { return !dom.Hidden(n) }), unicode.IsSpace)
+	blank := len(code) - len(strings.TrimLeftFunc(code, unicode.IsSpace))
+	return code[strings.LastIndexByte(code[:blank], '\n')+1:]
 }

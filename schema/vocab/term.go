@@ -19,6 +19,8 @@ type Term struct {
 	Verbatim  bool // the user asked for the page's own wording
 	Examples  Set  // values that its description names after "such as"
 	Guessed   bool // the concept is a guess, and is dropped if another field names it outright
+	Assumed   bool // the concept rests on a name that pages also use for other things
+	Extent    Extent
 	described bool // the description chose the concept
 	hint      string
 	phrases   map[string]Fit
@@ -37,11 +39,26 @@ func NewTerm(name string, hints ...string) *Term {
 
 	concept := t.settle()
 	t.adopt(concept)
+	t.Assumed = !t.described && t.assumes(concept)
+	t.Extent = extentOf(t.Key + " " + t.Hint)
+	t.add(doneBy(t.Key), Synonym)
+	for _, label := range labelsIn(hint) {
+		t.add(label, Synonym)
+	}
 	if subject, ok := subjectOf(t); ok && concept == nil {
 		t.add(subject, Synonym)
 		t.add(core(subject), Hinted)
 	}
 	return t
+}
+
+// assumes reports whether the term's concept, or else its kind, rests on a word that is not one of that concept's names.
+func (t *Term) assumes(concept *Concept) bool {
+	if concept != nil {
+		return !slices.Contains(concept.names, t.Key) && !slices.Contains(concept.names, core(t.Key))
+	}
+	last := t.Key[strings.LastIndexByte(t.Key, ' ')+1:]
+	return t.Kind != Text && load().byName[last] != nil && !slices.Contains(load().byName[last].names, last)
 }
 
 // settle chooses the concept, and records the labels that the description suggests. A specific name decides the
@@ -139,7 +156,15 @@ func (t *Term) As(conceptID string) *Term {
 	other.phrases = map[string]Fit{}
 	other.add(t.Key, Exact)
 	other.adopt(load().byID[conceptID])
+	other.Assumed = t.Assumed && conceptID != ""
 	return &other
+}
+
+// Plain returns the term with no concept and no kind, for text that is taken as it stands.
+func (t *Term) Plain() *Term {
+	plain := *t
+	plain.Concept, plain.Kind = &Concept{}, Text
+	return &plain
 }
 
 // Also returns the term with another concept, and the labels of both.

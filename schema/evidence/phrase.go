@@ -1,0 +1,111 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
+)
+
+// maxPhraseBytes bounds a sentence that may be a set phrase.
+const maxPhraseBytes = 120
+
+// A phrase is a short sentence, which may state one fact: "New in version 3.5.", "The default is 10."
+type phrase struct {
+	outline.Span
+	words, keys []string // the key of a word such as "in" is empty
+}
+
+// readPhrases returns the short lines that have a figure, a link or code in them.
+func (p *Page) readPhrases() []phrase {
+	o := p.Outline()
+	var phrases []phrase
+	for i := 0; i < len(o.Runs); i = o.LineEnd(i) {
+		end := o.LineEnd(i)
+		if o.Size(i, end) > 3*maxPhraseBytes || end == i+1 && !value.HasDigit(o.Runs[i].Text) || p.zonesOf(o.Runs[i].Box)&(chrome|related|card) != 0 || o.Preformatted(i) != nil {
+			continue
+		}
+		sentence := firstSentence(o.Text(i, end))
+		if sentence, _, _ = strings.Cut(sentence, ": "); len(sentence) <= maxPhraseBytes && strings.Contains(sentence, " ") {
+			words := strings.Fields(sentence)
+			keys := make([]string, len(words))
+			for n, word := range words {
+				keys[n] = vocab.Key(word)
+			}
+			phrases = append(phrases, phrase{outline.Span{From: i, To: end}, words, keys})
+		}
+	}
+	return phrases
+}
+
+// fromPhrases offers the value that follows the field's name in a set phrase.
+func fromPhrases(s *search) {
+	concept := s.term.Concept.ID
+	if concept != "" && concept != "since" && concept != "version" && !s.term.Assumed || s.term.Kind == vocab.Title || s.wantsLink() || s.field.Type == shape.Boolean {
+		return
+	}
+	first := len(s.options)
+	for _, p := range s.phrases() {
+		for start := range p.words {
+			if fit, rest := s.nameAt(p, start); fit >= vocab.Hinted {
+				if text, run := s.valueAfter(p, rest); text != "" {
+					features := weigh.Of("source.phrase").If(start > 1, "phrase.inside")
+					s.offerFrom(p.From, candidate{texts: []string{text}, features: features, fit: fit, kind: "text", node: s.Outline().Runs[run].Box.Node, spelled: true})
+					break
+				}
+			}
+		}
+	}
+	s.doubtRepeated(s.options[first:])
+}
+
+// nameAt returns the fit of the longest name of the field that begins at a word, and the index of the word after it.
+func (s *search) nameAt(p phrase, start int) (fit vocab.Fit, end int) {
+	key := ""
+	for i := start; i < min(len(p.keys), start+maxNameWords) && p.keys[start] != ""; i++ {
+		if p.keys[i] == "" {
+			continue
+		}
+		if key = strings.TrimSpace(key + " " + p.keys[i]); s.term.Is(key) >= vocab.Hinted {
+			fit, end = s.term.Is(key), i+1
+		}
+	}
+	return fit, end
+}
+
+// valueAfter returns the version, figure, link or code that follows a name and the words that lead up to a value,
+// and the run that holds it.
+func (s *search) valueAfter(p phrase, at int) (string, int) {
+	for at < len(p.words) && (p.keys[at] == "" && !strings.ContainsAny(p.words[at], "<\"'") || vocab.Words("leads-to-value")[p.keys[at]]) {
+		at++
+	}
+	rest, o := strings.TrimRight(strings.Join(p.words[at:], " "), ".,;:)"), s.Outline()
+	if rest == "" {
+		return "", 0
+	}
+	for i := p.From + 1; i < p.To; i++ {
+		if b := o.Runs[i].Box.Within(2, atom.A, atom.Code, atom.Tt, atom.Samp); b != nil && b.From == i && strings.HasPrefix(rest, strings.TrimRight(o.Runs[i].Text, ".)")) {
+			if s.field.Type == shape.Array {
+				return rest, i
+			}
+			return o.Text(b.From, b.To), i
+		}
+	}
+	words := strings.Fields(rest)
+	figure := slices.IndexFunc(words, value.HasDigit)
+	if figure < 0 || figure > 2 || figure > 0 && !unicode.IsUpper([]rune(words[0])[0]) {
+		return "", 0
+	}
+	if len(words) > figure+2 || s.term.Concept.ID != "" && s.term.Kind == vocab.Text {
+		rest = strings.TrimRight(strings.Join(words[:figure+1], " "), ".,;:)")
+	}
+	run := slices.IndexFunc(o.Runs[p.From:p.To], func(r outline.Run) bool { return strings.Contains(r.Text, strings.TrimRight(words[figure], ".,;:)")) })
+	return rest, p.From + max(run, 0)
+}

@@ -1,0 +1,83 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/outline"
+)
+
+// sectionOf returns the section that l heads, or nil.
+func (p *Page) sectionOf(l label) *outline.Section {
+	sections := p.Outline().Sections()
+	at, _ := slices.BinarySearchFunc(sections, l.from, func(s *outline.Section, run int) int { return cmp.Compare(s.Head.To, run+1) })
+	if at == len(sections) || !sections[at].Head.Holds(l.from) || l.rest != "" {
+		return nil
+	}
+	return sections[at]
+}
+
+// contentEnd returns where a section's own text ends. On a page without containers, the last section runs on into the footer.
+func (p *Page) contentEnd(section *outline.Section) int {
+	o, to := p.Outline(), section.To
+	own := p.zonesOf(section.Head)
+	for to > section.From+1 && (p.zonesOf(o.Runs[to-1].Box)&^own&chrome != 0 || o.Runs[to-1].Box.Within(2, atom.Address) != nil && o.Runs[section.From].Box.Within(2, atom.Address) == nil) {
+		to--
+	}
+	if section.To < len(o.Runs)-maxCaptionRuns {
+		return to
+	}
+	for _, b := range o.Boxes[section.Head.End:] {
+		if b.Tag() == atom.Hr && b.From > section.From && b.From < to && b.Parent.Contains(section.Head) && o.Size(b.From, to) <= maxValueBytes {
+			return b.From
+		}
+	}
+	return to
+}
+
+// isInEntry reports whether a run belongs to one of several entries, such as a class's methods, and so not to the page's subject.
+func (p *Page) isInEntry(i int) bool {
+	const maxLevels = 6
+	section := p.Outline().SectionAt(i)
+	for level := 0; section != nil && level < maxLevels && section.Head.From > p.headline().at; level, section = level+1, section.Outer {
+		if p.entries()[section] {
+			return true
+		}
+	}
+	return false
+}
+
+// findEntries returns the sections that are headed by a signature or an identifier, and are not the only such.
+func (p *Page) findEntries() map[*outline.Section]bool {
+	o, entries := p.Outline(), map[*outline.Section]bool{}
+	for _, section := range o.Sections() {
+		if section.Empty() || section.Head.From <= p.headline().at {
+			continue
+		}
+		title, first := section.Title, o.Runs[section.Head.From].Box
+		isCode := first.Within(2, atom.Code, atom.Tt) != nil || strings.Contains(title, "::") || strings.ContainsAny(title, "_") && !strings.Contains(title, " ")
+		if name, _, isCall := strings.Cut(title, "("); isCode || isCall && !strings.HasSuffix(name, " ") && !strings.Contains(title, "(s)") ||
+			section.Outer != nil && section.Outer.Head.From > p.headline().at && p.opensWithSignature(section) {
+			entries[section] = true
+		}
+	}
+	if len(entries) == 1 {
+		for section := range entries {
+			if section.Outer == nil || section.Outer.Head.From <= p.headline().at {
+				return nil
+			}
+		}
+	}
+	return entries
+}
+
+// opensWithSignature reports whether a section's first line repeats its one-word title, as a declaration does.
+func (p *Page) opensWithSignature(section *outline.Section) bool {
+	o := p.Outline()
+	end := min(section.To, o.LineEnd(section.From))
+	return !strings.Contains(section.Title, " ") && end > section.From+1 &&
+		slices.ContainsFunc(o.Runs[section.From:end], func(r outline.Run) bool { return r.Text == section.Title })
+}
