@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmbench/pack"
+	"github.com/swarmtab/swarmtab/cmd/swarmbench/recipe"
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 const kilnPage = `<h1>kiln <a href="#top">¶</a></h1><p>Added in 3. Fires pots.</p>
@@ -71,5 +73,20 @@ func TestAFaultyRecipeIsRefusedWithItsCause(t *testing.T) {
 	} {
 		_, err := buildKiln(t, strings.Replace(kilnRecipe, c.right, c.wrong, 1))
 		require.ErrorContains(t, err, c.problem)
+	}
+}
+
+func TestTheProjectsRecipesGiveValidSchemas(t *testing.T) {
+	files, _ := filepath.Glob("recipes/*.yaml")
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		sites, err := recipe.Load(file)
+		require.NoError(t, err)
+		for _, site := range sites {
+			text, err := site.Fields.Schema()
+			require.NoError(t, err)
+			_, err = schema.Compile(schema.Options{Schema: text})
+			require.NoError(t, err, site.Name)
+		}
 	}
 }

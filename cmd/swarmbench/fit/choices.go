@@ -10,7 +10,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-var (
+const (
 	// softness is the lead in score at which training takes one option to be e times as likely as another.
 	softness = 60.0
 	// choicePull holds a weight to its hand value unless several sites gain by a change.
