@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -25,10 +26,48 @@ func fromArticle(s *search) {
 	if at == nil {
 		return
 	}
+	if thread {
+		if message := s.messageAmongFacts(); message != nil && s.offerPost(message) {
+			return
+		}
+	}
 	if twin := s.earlierTwin(at); twin != nil && (s.offerPost(s.firstPost()) || thread && s.offerPost(s.boxOf(twin))) {
 		return
 	}
 	s.offer(candidate{texts: []string{text}, features: weigh.Of("source.article").If(thread, "doubt.thread"), kind: "article", node: at})
+}
+
+// messageAmongFacts returns the first block of prose on a page that is a record with labelled facts, such as a mail, a
+// commit or a ticket, or nil.
+func (s *search) messageAmongFacts() *outline.Box {
+	o, h := s.Outline(), s.headline()
+	isFact := func(i int) bool {
+		return i == h.at || s.isLabel(i) && o.Preformatted(i) == nil && len(o.Runs[i].Text) <= maxLabelBytes || o.Runs[i].Box.Within(1, atom.Th, atom.Dt) != nil
+	}
+	from := h.at + 1
+	for from < len(o.Runs) && (s.zonesOf(o.Runs[from].Box) != zoned || o.Runs[from].Box.Hidden || isFact(from) || isFact(max(0, from-1)) && !o.Runs[from].NewLine ||
+		o.Runs[from].Box.Within(3, atom.Form, atom.A, atom.Td, atom.Li, atom.Dd) != nil || headingLevelAt(o.Runs[from].Box) > 0 || strings.Count(o.Runs[from].Text, " ") < 3) {
+		from++
+	}
+	facts := 0
+	for i := max(0, from-2*maxCaptionRuns); i < min(len(o.Runs), from+maxCaptionRuns); i++ {
+		if i != h.at && isFact(i) {
+			facts++
+		}
+	}
+	if facts < 2 || from == len(o.Runs) {
+		return nil
+	}
+	var message *outline.Box
+	for b := o.Runs[from].Box; b != nil && b.From == o.LineStart(from); b = b.Parent {
+		for i := b.From; i < b.To; i++ {
+			if isFact(i) && message != nil {
+				return message
+			}
+		}
+		message = b
+	}
+	return message
 }
 
 func (p *Page) boxOf(n *html.Node) *outline.Box {
@@ -41,7 +80,7 @@ func (p *Page) boxOf(n *html.Node) *outline.Box {
 }
 
 func (s *search) offerPost(post *outline.Box) bool {
-	return post != nil && s.offer(candidate{texts: []string{strings.Join(s.Outline().Lines(post.From, post.To), "\n\n")}, features: weigh.Of("source.post"), kind: "post", node: post.Node})
+	return post != nil && s.offer(candidate{texts: []string{strings.Join(s.Outline().Blocks(post.From, post.To), "\n\n")}, features: weigh.Of("source.post"), kind: "post", node: post.Node})
 }
 
 // earlierTwin returns the first element between the headline and n with the same markup as n, or nil.

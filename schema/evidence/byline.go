@@ -31,7 +31,7 @@ func fromByline(s *search) {
 			s.offerAt(i, "link", weigh.Of("source.profile-link").If(near, "byline.near"), o.Text(i, s.namesEnd(i)))
 		}
 		rest, ok := afterBy(r.Text)
-		if !ok || r.Text[0] == '(' || o.Size(o.LineStart(i), o.LineEnd(i)) > 2*maxBylineBytes {
+		if !ok || r.Text[0] == '(' && !strings.Contains(r.Text[:len(r.Text)-len(rest)], ")") || o.Size(o.LineStart(i), o.LineEnd(i)) > 2*maxBylineBytes {
 			continue
 		}
 		features := weigh.Of("source.byline").If(near, "byline.near")
@@ -119,6 +119,9 @@ func personName(text string, machine bool) string {
 		text = text[:at[0]]
 	}
 	text = strings.Trim(text, " ,:;|–-")
+	if len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"' {
+		text = text[1 : len(text)-1]
+	}
 	if name, ok := strings.CutSuffix(text, "."); ok && len(name)-strings.LastIndexAny(name, " .") > len(" Jr") && !strings.HasSuffix(name, "Inc") {
 		text = name // the end of a sentence
 	}

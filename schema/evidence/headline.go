@@ -74,7 +74,7 @@ func (p *Page) headingTexts(b *outline.Box) []string {
 		from++
 	}
 	texts := []string{strings.TrimLeft(outline.WithoutAnchor(o.Text(from, b.To)), ": ")}
-	if b.To-b.From > 1 && b.To-b.From <= 4 && dom.HeadingLevel(b.Node) > 0 {
+	if b.To-b.From > 1 && b.To-b.From <= 4 && (dom.HeadingLevel(b.Node) > 0 || o.Runs[b.From].Box == b) {
 		for i, r := range o.Runs[b.From:b.To] {
 			next := b.From + i + 1
 			apart := next == b.To || o.Runs[next].Box != r.Box || o.Runs[next].NewLine
@@ -119,13 +119,13 @@ func (p *Page) statedTitles() [][]string {
 			continue
 		}
 		title = p.withoutSiteName(title)
-		titles = append(titles, strings.Fields(vocab.Key(title)))
+		titles = append(titles, wordsOf(title))
 		if at := strings.LastIndex(title, " by "); at > 0 && p.wants("isbn", "publisher") { // "Emma by Ann Lee"
-			titles = append(titles, strings.Fields(vocab.Key(title[:at])))
+			titles = append(titles, wordsOf(title[:at]))
 		}
 		if parts := titleParts(title); len(parts) > 1 {
 			longest := slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
-			titles = append(titles, strings.Fields(vocab.Key(parts[0])), strings.Fields(vocab.Key(longest)))
+			titles = append(titles, wordsOf(parts[0]), wordsOf(longest))
 		}
 	}
 	return titles
@@ -133,7 +133,7 @@ func (p *Page) statedTitles() [][]string {
 
 // agreementWith returns the best F1 between the words of text and of a title, in thousandths.
 func agreementWith(text string, titles [][]string) (best int) {
-	words := strings.Fields(vocab.Key(text))
+	words := wordsOf(text)
 	for _, title := range titles {
 		shared := 0
 		for _, word := range words {
@@ -149,3 +149,6 @@ func agreementWith(text string, titles [][]string) (best int) {
 	}
 	return best
 }
+
+// wordsOf keeps "ClassPath" one word, since titles and headings differ in their capitals.
+func wordsOf(text string) []string { return strings.Fields(vocab.Key(strings.ToLower(text))) }

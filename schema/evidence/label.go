@@ -82,8 +82,8 @@ func (p *Page) readLabels() []label {
 			labels = append(labels, label{from: i, to: i + 1}.named(text))
 		}
 		labels = appendNumberLabels(labels, i, text)
-		if value.HasDigit(text) && strings.ContainsAny(text, "|•·(") { // "Prep 10 min | Cook 1 hr", "Ingredients (serves 4)"
-			for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("|•·()", r) }) {
+		if value.HasDigit(text) && (strings.ContainsAny(text, "|•·(") || strings.Contains(text, ", ") && !isSentence(text)) { // "Prep 10 min | Cook 1 hr", "Ingredients (serves 4)"
+			for part := range strings.FieldsFuncSeq(strings.ReplaceAll(text, ", ", "|"), func(r rune) bool { return strings.ContainsRune("|•·()", r) }) {
 				labels = appendNumberLabels(labels, i, strings.TrimSpace(part))
 			}
 		}

@@ -36,7 +36,8 @@ func (s *search) offerLabels(early bool) {
 			continue
 		}
 		features := weigh.Of(mark.feature()).If(early, "label.own-name").If(l.form == bare && s.isMidLine(l), "label.mid-line").
-			If(s.term.Kind == vocab.Title && !spelled, "label.of-title").If(s.namesOtherField(l.key, fit), "doubt.other-field")
+			If(s.term.Kind == vocab.Title && (!spelled || s.isUnderSubheading(l.from)), "label.of-title").If(s.headsColumn(l), "label.above").
+			If(fit < vocab.Exact && s.wantsLead() && (s.wantsGist() || s.term.Extent != vocab.Whole) && !vocab.Words("gist")[l.key], "label.not-gist").If(s.namesOtherField(l.key, fit), "doubt.other-field")
 		s.offerLabelled(l, candidate{features: features, fit: fit, kind: "label", spelled: spelled})
 	}
 	s.doubtRepeated(s.options[first:])
@@ -53,6 +54,9 @@ func (s *search) labelFit(l label) vocab.Fit {
 	if fit == 0 && s.term.Concept.ID == "sku" && s.isShopsOwnCode(l.key) {
 		return vocab.Hinted
 	}
+	if first, rest, _ := strings.Cut(s.term.Key, " "); fit == 0 && rest == l.key && rest != "" && s.standsUnder(l, first) {
+		return vocab.Synonym
+	}
 	if fit == 0 && l.form == prefixed && s.term.Kind == vocab.Quantity { // "Makes about 24"
 		return s.term.Is(strings.TrimSuffix(strings.TrimSuffix(l.key, " about"), " approximately"))
 	}
@@ -66,6 +70,12 @@ func (s *search) labelFit(l label) vocab.Fit {
 		fit = max(fit, s.term.Heads(l.key))
 	}
 	return max(fit, s.term.Match(l.key), s.openingFit(l))
+}
+
+// standsUnder reports whether the heading above l has a word, as "Return value" has for the "Type" of a return_type.
+func (s *search) standsUnder(l label, word string) bool {
+	section := s.Outline().SectionAt(l.from)
+	return section != nil && section.Head.From > s.headline().at && vocab.Set{word: true}.In(vocab.Key(section.Title))
 }
 
 // isShopsOwnCode recognises "Acme #" and "Acme item no." on Acme's site.

@@ -39,7 +39,7 @@ func (s *search) markOf(l label) mark {
 		return unmarked
 	case l.form == colon:
 		return byColon
-	case l.form == suffixed && s.term.Kind != vocab.Quantity && s.scalar().Type != shape.Integer && s.scalar().Type != shape.Number,
+	case l.form > colon && s.field.Type == shape.Array && s.term.Kind == vocab.Text, l.form == suffixed && s.term.Kind != vocab.Quantity && s.scalar().Type != shape.Integer && s.scalar().Type != shape.Number,
 		l.form == prefixed && (s.wantsPassage() || s.term.Kind == vocab.Code && (len(l.rest) < 3 || strings.Contains(l.rest, " of "))):
 		return unmarked
 	case l.form == prefixed && (s.term.Kind == vocab.Text || s.term.Kind == vocab.Title || s.term.Kind == vocab.Organization) && s.field.Type <= shape.String:

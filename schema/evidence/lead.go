@@ -49,7 +49,7 @@ func fromLead(s *search) {
 		if s.isLabel(i) || i > 0 && s.isLabel(i-1) || !s.isLead(i, end, text) || s.purpose().Holds(i) {
 			continue
 		}
-		features := weigh.Of("source.lead").If(s.term.Extent != vocab.Whole, "lead.asked").If(len(text) < minLeadBytes, "lead.short").
+		features := weigh.Of("source.lead").If(s.term.Extent != vocab.Whole || s.wantsGist(), "lead.asked").If(len(text) < minLeadBytes, "lead.short").
 			If(headings > 0, "lead.under-heading").If(b.Within(4, atom.Li, atom.Td) != nil, "lead.in-item")
 		c := candidate{texts: []string{text}, features: features, kind: "text", node: o.Around(i, end).Node}
 		if s.offerFrom(i, c) && b.Within(4, atom.Li, atom.Td) == nil {
@@ -64,7 +64,7 @@ func (s *search) isLead(from, to int, text string) bool {
 	plain := slices.ContainsFunc(runs, func(r outline.Run) bool { return r.Box.Within(2, atom.A, atom.Button) == nil && len(r.Text) > 3 })
 	_, isByline := afterBy(text[:min(len(text), maxLabelBytes/2)])
 	spaces := strings.Count(text, " ")
-	return plain && !isByline && (isSentence(text) && spaces > 1 || spaces > 3 && runs[0].Box.Within(2, atom.P) != nil && !value.HasDigit(text))
+	return plain && !isByline && (isSentence(text) && spaces > 1 || spaces > 2 && runs[0].Box.Within(2, atom.P) != nil && !value.HasDigit(text))
 }
 
 // A purpose is a line "name — what it is for" that opens the page.

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
@@ -13,6 +14,8 @@ import (
 func (s *search) looksOf(v any) weigh.Feature {
 	text, _ := v.(string)
 	switch kind, concept := s.term.Kind, s.term.Concept.ID; {
+	case concept == "since" && !value.HasDigit(text):
+		return "looks.no-version"
 	case concept == "website":
 		return s.looksOfWebsite(text)
 	case kind == vocab.Body && len(text) <= maxHeadlineBytes && s.isHeadline(text):
@@ -25,7 +28,7 @@ func (s *search) looksOf(v any) weigh.Feature {
 		return "looks.loose-date"
 	case kind == vocab.Code && strings.Count(text, " ") > 1, kind == vocab.Place && strings.Count(text, " ") > 2*maxNameWords:
 		return "looks.wordy"
-	case kind == vocab.Text && concept != "" && len(text) > maxBylineBytes && isSentence(text):
+	case kind == vocab.Text && isSentence(text) && (concept != "" && len(text) > maxBylineBytes || s.field.Fallback != nil && s.field.Fallback.Kind == vocab.Title):
 		return "looks.paragraph"
 	}
 	return ""

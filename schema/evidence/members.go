@@ -52,7 +52,7 @@ func (s *search) membersIn(from, to int) (members []string, end int) {
 }
 
 func (s *search) wantsCode() bool {
-	return s.term.Concept.ID == "examples" || s.term.Concept.ID == "usage" || vocab.Words("code").In(s.term.Hint)
+	return s.term.Concept.ID == "examples" || s.term.Concept.ID == "code-blocks" || s.term.Concept.ID == "usage" || vocab.Words("code").In(s.term.Hint)
 }
 
 // areMembers reports whether terms or subheadings are the list itself, and do not only divide its items into groups.

@@ -48,6 +48,7 @@ type Page struct {
 	purpose       func() purpose
 	phrases       func() []phrase
 	entries       func() map[*outline.Section]bool
+	footer        func() int
 	relatedBlocks func() [][2]int
 	classes       map[string]classNames         // by attribute value
 	firstTeasers  map[*outline.Box]*outline.Box // by the first box of their row
@@ -85,6 +86,7 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p.purpose = sync.OnceValue(p.findPurpose)
 	p.phrases = sync.OnceValue(p.readPhrases)
 	p.entries = sync.OnceValue(p.findEntries)
+	p.footer = sync.OnceValue(p.findFooter)
 	p.relatedBlocks = sync.OnceValue(p.findRelatedBlocks)
 	return p
 }

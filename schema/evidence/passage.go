@@ -75,7 +75,7 @@ func (s *search) hasListItem(from, to int) bool {
 func (s *search) offerPassage(head, from, to int, c candidate) bool {
 	o := s.Outline()
 	s.effort += to - from
-	isList := s.term.Kind == vocab.List && s.term.Concept.ID != "examples" && !c.spelled || s.term.Concept.ID == "ingredients" || s.term.Concept.ID == "instructions"
+	isList := s.term.Kind == vocab.List && !s.wantsCode() && !c.spelled || s.term.Concept.ID == "ingredients" || s.term.Concept.ID == "instructions"
 	if s.field.Type == shape.Array || isList {
 		c.texts, to = s.membersIn(from, to)
 	} else {
@@ -97,7 +97,9 @@ func (s *search) offerPassage(head, from, to int, c candidate) bool {
 func (s *search) paragraphsIn(from, to int) []string {
 	o := s.Outline()
 	if s.wantsCode() {
-		if blocks := s.codeIn(from, to); len(blocks) > 0 {
+		if blocks := s.codeIn(from, to); len(blocks) > 0 && strings.Contains(s.term.Key+" "+s.term.Hint, "first") {
+			return blocks[:1]
+		} else if len(blocks) > 0 {
 			return blocks
 		}
 	}

@@ -76,6 +76,9 @@ func (s *search) nameAt(p phrase, start int) (fit vocab.Fit, end int) {
 		if key = strings.TrimSpace(key + " " + p.keys[i]); s.term.Is(key) >= vocab.Hinted {
 			fit, end = s.term.Is(key), i+1
 		}
+		if strings.HasSuffix(p.words[i], ",") {
+			return vocab.NoFit, 0
+		}
 	}
 	return fit, end
 }

@@ -33,7 +33,7 @@ func (s *search) zoneFeature(i int, z zone) weigh.Feature {
 	switch {
 	case z&related != 0:
 		return "place.related"
-	case z&chrome != 0 && (describesOwner(s.term) || h.box != nil && i > h.at && i < h.at+2*maxCaptionRuns):
+	case z&chrome != 0 && (describesOwner(s.term) || s.term.Concept.ID == "modified" || h.box != nil && i > h.at && i < min(h.at+2*maxCaptionRuns, s.footer())):
 		return "place.own-chrome"
 	case z&chrome != 0:
 		return "place.chrome"

@@ -50,12 +50,26 @@ func (p *Page) isInEntry(i int) bool {
 	return false
 }
 
-// findEntries returns the sections that are headed by a signature or an identifier, and are not the only such.
+// findEntries returns the sections that are headed by a signature or an identifier, or open with a label that has other values
+// elsewhere. A single one at the top level is the subject.
 func (p *Page) findEntries() map[*outline.Section]bool {
 	o, entries := p.Outline(), map[*outline.Section]bool{}
+	values := map[string]string{} // by the text before it; "" once that has several
+	for _, l := range p.labels() {
+		if text := o.Runs[l.from].Text; l.form == colon && l.rest == "" && l.to < len(o.Runs) {
+			if known, seen := values[text]; !seen {
+				values[text] = o.Runs[l.to].Text
+			} else if known != o.Runs[l.to].Text {
+				values[text] = ""
+			}
+		}
+	}
 	for _, section := range o.Sections() {
 		if section.Empty() || section.Head.From <= p.headline().at {
 			continue
+		}
+		if known, seen := values[o.Runs[section.From].Text]; seen && known == "" && section.Level != outline.Minor {
+			entries[section] = true
 		}
 		title, first := section.Title, o.Runs[section.Head.From].Box
 		isCode := first.Within(2, atom.Code, atom.Tt) != nil || strings.Contains(title, "::") || strings.ContainsAny(title, "_") && !strings.Contains(title, " ")
@@ -80,4 +94,9 @@ func (p *Page) opensWithSignature(section *outline.Section) bool {
 	end := min(section.To, o.LineEnd(section.From))
 	return !strings.Contains(section.Title, " ") && end > section.From+1 &&
 		slices.ContainsFunc(o.Runs[section.From:end], func(r outline.Run) bool { return r.Text == section.Title })
+}
+
+func (p *Page) isUnderSubheading(i int) bool {
+	section := p.Outline().SectionAt(i)
+	return section != nil && section.Head.From > p.headline().at && section.Level != outline.Minor
 }

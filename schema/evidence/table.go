@@ -102,3 +102,9 @@ func spanOf(cell *outline.Box) int {
 	span, _ := strconv.Atoi(cell.Attr("colspan"))
 	return min(max(span, 1), maxColumns)
 }
+
+// headsColumn reports whether l is one of several headers in a row.
+func (s *search) headsColumn(l label) bool {
+	cell := s.Outline().Runs[l.from].Box.Within(2, atom.Th, atom.Td)
+	return cell != nil && l.form == bare && cell.Parent.Child.Next != nil && s.isHeaderRow(cell.Parent)
+}

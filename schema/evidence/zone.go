@@ -169,3 +169,13 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 	}
 	return false
 }
+
+// findFooter returns the first run of the chrome that ends the page.
+func (p *Page) findFooter() int {
+	runs := p.Outline().Runs
+	start := len(runs)
+	for start > 0 && p.zonesOf(runs[start-1].Box)&chrome != 0 && runs[start-1].Box.Within(dom.MaxDepth, atom.Article) == nil {
+		start--
+	}
+	return start
+}

@@ -143,6 +143,8 @@ func settleTitle(fields []*Field) {
 	if len(titles) == 0 {
 		if len(fields) > 0 && fields[0].Type <= String && namesSubject(fields[0].Term, fields) {
 			fields[0].Term = fields[0].Term.As("title")
+		} else if len(fields) > 1 && fields[0].Type <= String && vocab.Words("sort-of-entry")[fields[0].Term.Key] {
+			fields[0].Fallback = fields[0].Term.As("title")
 		}
 		return
 	}
@@ -173,7 +175,7 @@ func namesSubject(t *vocab.Term, fields []*Field) bool {
 	case "location", "site-name", "company", "seller", "team":
 		return (named || t.Concept.ID == "company") && hasConcept(fields, "address", "street", "phone", "founded") && !hasConcept(fields, "salary", "published", "price")
 	}
-	return false
+	return named && t.Assumed
 }
 
 func titleRank(t *vocab.Term) int {

@@ -50,6 +50,9 @@ func (r Reader) typedText(t *vocab.Term, text string) (string, bool) {
 			if vocab.Words("iso-date").In(t.Hint) && !t.Verbatim {
 				return d.Day(), !d.Ambiguous
 			}
+			if vocab.Words("weekday")[vocab.Key(text[:d.Start])] {
+				return text[:d.End], true
+			}
 			return text[d.Start:d.End], true
 		}
 		return text, len(text) <= maxLooseDateBytes && (HasDigit(text) || vocab.Words("relative-day").In(vocab.Key(text)))

@@ -97,7 +97,7 @@ func (t *Term) Heads(title string) Fit {
 	if !ok {
 		extra, ok = strings.CutSuffix(key, " "+t.Key)
 	}
-	if ok && !strings.Contains(extra, " ") {
+	if ok && !strings.ContainsAny(extra, " 0123456789") {
 		return Longer
 	}
 	return fit

@@ -127,7 +127,8 @@ func clauses(hint string) []string {
 		hint = strings.ReplaceAll(hint, mark, ",")
 	}
 	phrases := strings.FieldsFunc(hint, func(r rune) bool { return strings.ContainsRune(",;:.()/", r) })
-	if sentence, _, _ := strings.Cut(hint, "."); strings.Contains(sentence, " and ") { // "year, make and model" is one thing
+	phrases = slices.DeleteFunc(phrases, func(p string) bool { return strings.HasPrefix(p, "of ") }) // it narrows the name, and is none
+	if sentence, _, _ := strings.Cut(hint, "."); strings.Contains(sentence, " and ") {               // "year, make and model" is one thing
 		phrases = slices.Insert(phrases, 0, sentence)
 	}
 	return keys(phrases)

@@ -49,6 +49,12 @@ func NewTerm(name string, hints ...string) *Term {
 		t.add(subject, Synonym)
 		t.add(core(subject), Hinted)
 	}
+	if first, rest, _ := strings.Cut(t.Key, " "); concept == nil && Words("sort-of-value")[first] {
+		t.add(rest, Hinted)
+	}
+	if space := strings.LastIndexByte(t.Key, ' '); concept == nil && Words("sort-of-value")[t.Key[space+1:]] && space > 0 {
+		t.add(t.Key[:space], Hinted)
+	}
 	return t
 }
 
