@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/swarmtab/swarmtab/schema/evidence"
+	"github.com/swarmtab/swarmtab/schema/listing"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -14,10 +15,10 @@ import (
 // shows the same list more fully or structured data has none.
 func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
 	stated, ok := x.recordsOf(x.page.Entities(f), f)
-	if !ok && x.isSubject(f) {
+	if !ok && x.roleOf(f) != listing.Part {
 		stated, ok = x.recordsOf(x.page.Listed(), f)
 	}
-	shown, isShown := x.lists.Find(f, x.isSubject(f))
+	shown, isShown := x.lists().Find(f, x.roleOf(f))
 	if !ok {
 		return shown, isShown
 	}
@@ -45,22 +46,27 @@ func width(records any) (most int) {
 // the page's own single title or link.
 func (x *extraction) values(f *shape.Field) (evidence.Answer, bool) {
 	answer, ok := x.page.Find(f)
-	if items, _ := answer.Value.([]any); len(items) < 2 && f.Item.IsScalar() && x.isSubject(f) {
-		if shown, isShown := x.lists.Find(f, true); isShown {
+	if items, _ := answer.Value.([]any); len(items) < 2 && f.Item.IsScalar() && x.roleOf(f) != listing.Part {
+		if shown, isShown := x.lists().Find(f, x.roleOf(f)); isShown {
 			return shown, true
 		}
 	}
 	return answer, ok
 }
 
-// isSubject reports whether the schema asks for this list, rather than for one thing that has it.
-func (x *extraction) isSubject(f *shape.Field) bool {
-	if id := f.Term.Concept.ID; f.Term.Kind == vocab.List && id != "offers" || len(x.schema.Fields) > 1 && vocab.Words("aside").In(f.Term.Key) {
-		return false
-	}
-	return !slices.ContainsFunc(x.schema.Fields, func(other *shape.Field) bool {
+// roleOf says whether the schema asks for this list, or for one thing that has it.
+func (x *extraction) roleOf(f *shape.Field) listing.Role {
+	describesOne := func(other *shape.Field) bool {
 		return other != f && other.IsScalar() && (!f.IsRecords() || other.Term.Kind == vocab.Money || other.Term.Kind == vocab.Body || other.Term.Kind == vocab.Code)
-	})
+	}
+	hasOthers := len(x.schema.Fields) > 1
+	switch {
+	case f.Term.Kind == vocab.List && f.Term.Concept.ID != "offers", hasOthers && vocab.Words("aside").In(f.Term.Key), slices.ContainsFunc(x.schema.Fields, describesOne):
+		return listing.Part
+	case hasOthers:
+		return listing.Beside
+	}
+	return listing.Subject
 }
 
 // leaves returns the plain values in v, in any order within one record.

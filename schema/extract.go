@@ -2,6 +2,7 @@ package schema
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/evidence"
@@ -53,7 +54,7 @@ type extraction struct {
 	doc       *dom.Document
 	page      *evidence.Page
 	schema    *shape.Field
-	lists     *listing.Page
+	lists     func() *listing.Page
 	taught    *learn.Reading // nil without examples
 	sources   map[string]Source
 	truncated bool
@@ -72,7 +73,7 @@ func (x *extraction) stopped() bool {
 
 // root fills the whole schema. The result is an object or an array, however empty.
 func (x *extraction) root(f *shape.Field) any {
-	x.schema, x.lists = f, listing.NewPage(x.doc)
+	x.schema, x.lists = f, sync.OnceValue(func() *listing.Page { return listing.NewPage(x.doc, x.page.Outline()) })
 	v, settled := x.recall(f, "")
 	found := v != nil
 	if !settled {

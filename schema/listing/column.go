@@ -4,8 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/schema/records"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 const (
@@ -13,6 +16,8 @@ const (
 	sampleCells = 10
 	// maxColumns bounds the columns of one list that are judged.
 	maxColumns = 300
+	// half is a share of one in two. Shares are in thousandths.
+	half = weigh.Whole / 2
 )
 
 // A column is a list's column with what a sample of its cells shows.
@@ -21,52 +26,73 @@ type column struct {
 	place         int    // among the list's columns
 	header, label string // as keys
 	unit          string // the key of the words that go with each cell's figure, as in "12 points"
+	address       string // the key of the words that its links' addresses share
 	classes       []string
 	sample        []records.Cell
-	coverage      float64 // share of the records that have a cell
-	variety       float64 // share of the sample that is distinct
-	bytes         float64 // mean length
+	coverage      int // share of the records that have a cell
+	variety       int // share of the sample that is distinct
+	bytes         int // mean length
+
+	cut    cut     // the part of the source's text that it holds
+	source *column // nil unless it is cut from another
+	stands bool    // of a cut: the page's structure shows it, so that it needs no other want to take the rest
 }
 
-func columnsOf(l *records.List) []*column {
-	var columns []*column
-	for _, source := range l.Columns() {
-		if len(source.Cells) == 0 || len(columns) == maxColumns {
-			continue
-		}
-		c := &column{
-			Column: source, place: len(columns), header: vocab.Key(source.Header), label: vocab.Key(source.Label),
-			coverage: float64(len(source.Cells)) / float64(len(l.Records)),
-		}
-		for class := range strings.FieldsSeq(source.Names) {
-			c.classes = append(c.classes, vocab.Key(class))
-		}
-		size := min(len(source.Cells), sampleCells)
-		distinct := map[string]bool{}
-		for i := range size {
-			cell := source.Cells[i*len(source.Cells)/size]
-			c.sample = append(c.sample, cell)
-			c.bytes += float64(len(cell.Value)) / float64(size)
-			distinct[cell.Value] = true
-		}
-		c.variety = float64(len(distinct)) / float64(size)
-		if unit := unitOf(c.sample[0].Value); c.mostly(func(text string) bool { return unitOf(text) == unit }) {
-			c.unit = unit
-		}
-		columns = append(columns, c)
+func (p *Page) columnsOf(l *records.List, wants []want) (columns []*column) {
+	isAsked := func(text string) bool {
+		key := vocab.Key(text)
+		return key != "" && slices.ContainsFunc(wants, func(w want) bool { return w.term.Key == key || w.term.Is(key) >= vocab.Synonym })
 	}
-	return columns
+	for _, source := range l.Columns(isAsked) {
+		if len(source.Cells) > 0 && len(columns) < maxColumns {
+			columns = append(columns, newColumn(source, len(columns), len(l.Records)))
+		}
+	}
+	return p.withCuts(l, columns, slices.ContainsFunc(wants, func(w want) bool { return w.isCallee || w.isSignature }))
+}
+
+func newColumn(source *records.Column, place, length int) *column {
+	c := &column{Column: source, place: place, header: vocab.Key(source.Header), label: vocab.Key(source.Label), coverage: weigh.Whole * len(source.Cells) / length}
+	for class := range strings.FieldsSeq(source.Names) {
+		c.classes = append(c.classes, vocab.Key(class))
+	}
+	size, distinct := min(len(source.Cells), sampleCells), map[string]bool{}
+	for i := range size {
+		cell := source.Cells[i*len(source.Cells)/size]
+		c.sample, c.bytes, distinct[cell.Value] = append(c.sample, cell), c.bytes+len(cell.Value), true
+	}
+	c.bytes, c.variety = c.bytes/size, weigh.Whole*len(distinct)/size
+	if unit := unitOf(c.sample[0].Value); unit != "" && c.mostly(func(text string) bool { return unitOf(text) == unit }) {
+		c.unit = unit
+	}
+	if c.Linked && c.Kind == records.Text {
+		last := addressWords(c.sample[size-1])
+		c.address = strings.Join(slices.DeleteFunc(addressWords(c.sample[0]), func(word string) bool { return !slices.Contains(last, word) }), " ")
+	}
+	return c
+}
+
+func addressWords(cell records.Cell) []string {
+	if link := cell.Box.Within(2, atom.A); link != nil {
+		return slices.DeleteFunc(strings.Fields(vocab.Key(link.Attr("href"))), func(word string) bool { return len(word) < 3 || word[0] <= '9' })
+	}
+	return nil
 }
 
 // share returns the share of the sample that passes a test.
-func (c *column) share(test func(records.Cell) bool) float64 {
+func (c *column) share(test func(records.Cell) bool) int {
 	passed := 0
 	for _, cell := range c.sample {
 		if test(cell) {
 			passed++
 		}
 	}
-	return float64(passed) / float64(len(c.sample))
+	return weigh.Whole * passed / len(c.sample)
+}
+
+// mostly reports whether most of the sample's values pass a test.
+func (c *column) mostly(test func(string) bool) bool {
+	return c.share(func(cell records.Cell) bool { return test(cell.Value) }) > half
 }
 
 // cellIn returns the column's cell in a record, or an empty one.
@@ -78,12 +104,11 @@ func (c *column) cellIn(record int) records.Cell {
 }
 
 func (c *column) isWithin(outer *column) bool {
-	for parent := c.Parent; parent != nil; parent = parent.Parent {
-		if parent == outer.Column {
-			return true
-		}
+	parent := c.Parent
+	for parent != nil && parent != outer.Column {
+		parent = parent.Parent
 	}
-	return false
+	return parent != nil
 }
 
 // isFragment reports whether a column is the bare text between the links or emphases of a paragraph.
@@ -100,7 +125,7 @@ func (c *column) isInSentence() bool {
 	return false
 }
 
-// mostly reports whether most of the sample's values pass a test.
-func (c *column) mostly(test func(string) bool) bool {
-	return c.share(func(cell records.Cell) bool { return test(cell.Value) }) > 0.5
+// isFormer reports whether a column holds prices that no longer apply.
+func (c *column) isFormer() bool {
+	return c.Struck || vocab.Words("former").In(strings.Join(c.classes, " "))
 }

@@ -1,62 +1,19 @@
 package listing
 
 import (
+	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/records"
+	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
-
-func (c *column) hasClassIn(set string) bool {
-	return vocab.Words(set).In(strings.Join(c.classes, " "))
-}
-
-// likelihood says how much a column looks like the want's values, whatever it is called.
-// Below minFit, looks alone are not enough.
-func (p *Page) likelihood(w want, c *column) float64 {
-	if len(w.Enum) > 0 && c.Kind == records.Text && c.bytes < shortBytes {
-		return 0.55
-	}
-	if looks := unmistakable(w, c); looks > 0 {
-		return looks
-	}
-	switch w.kind {
-	case vocab.Link:
-		return p.linkLikelihood(w, c)
-	case vocab.Title:
-		return p.titleLikelihood(c)
-	case vocab.Money:
-		return p.moneyLikelihood(w, c)
-	case vocab.Image:
-		return 0.4 + 0.3*c.variety
-	case vocab.Date:
-		if c.mostly(func(text string) bool { _, ok := value.FindDate(text, p.values.Locale); return ok }) && c.bytes < lineBytes {
-			return 0.65 - 0.15*c.bytes/lineBytes
-		}
-	case vocab.Email, vocab.Currency:
-		return 0.6
-	case vocab.Phone:
-		return when(w.term.Concept.ID == "phone" && c.bytes < shortBytes && !c.mostly(p.isDate) &&
-			(c.Kind == records.Text || c.mostly(func(ref string) bool { return strings.HasPrefix(ref, "tel:") })), 0.55)
-	case vocab.Availability:
-		return when(c.Kind == records.Text && c.bytes < shortBytes && c.mostly(func(text string) bool { _, known := value.InStock(text); return known }), 0.55)
-	case vocab.Prose, vocab.Body:
-		return when(c.Kind == records.Text && !c.Heading && !c.Split && (c.Parent != nil || !c.Parted || c.Follows) && !c.isFragment() && c.variety > 0.5 &&
-			(c.bytes > shortBytes || !c.Bold && !c.Linked && c.mostly(endsSentence) || c.share(isItalicLine) > 0.5), 0.5+min(c.bytes, 1000)/5000)
-	case vocab.Person:
-		if c.Kind == records.Text && c.bytes < shortBytes {
-			return max(when(c.mostly(func(text string) bool { return withoutByline(text) != text }), 0.6),
-				when((w.signsPost && c.Bold || c.share(followsPortrait) > 0.5) && c.variety > 0.5 && c.mostly(isPersonalName), 0.56))
-		}
-	case vocab.Code:
-		if c.Kind == records.Text && c.variety > 0.5 && c.mostly(func(text string) bool { return p.codeIn(w, text) != "" }) {
-			return 0.54 + 0.3*c.share(func(cell records.Cell) bool { return markedCode(w, cell.Value) != "" }) - 0.04*min(c.bytes, lineBytes)/lineBytes
-		}
-	}
-	return 0
-}
 
 // Lengths, in bytes, of a value that is a few words, and of one that is a line.
 const (
@@ -65,85 +22,206 @@ const (
 )
 
 // when returns v if the condition holds, and otherwise nothing.
-func when[T float64 | string](condition bool, v T) (nothing T) {
+func when[T any](condition bool, v T) (nothing T) {
 	if condition {
 		return v
 	}
 	return nothing
 }
 
-func (p *Page) titleLikelihood(c *column) float64 {
-	if !c.mostly(p.isName) || c.Mixed && !c.Heading || c.Kind == records.Attribute && !c.Linked {
-		return 0
+// looks describes how a column looks like the want's values, whatever it is called. It is nil if it does not.
+func (p *Page) looks(w want, c *column) weigh.Features {
+	var none weigh.Features
+	isText, isShort := c.Kind == records.Text, c.Kind == records.Text && c.bytes < shortBytes
+	if looks := unmistakable(w, c); looks != nil {
+		return looks
 	}
-	score := 0.52 + 0.12*min(c.bytes, shortBytes/2)/(shortBytes/2) - 0.06*float64(c.place)/float64(c.place+6)
+	switch w.kind {
+	case vocab.Link:
+		return p.linkLooks(w, c).And(c.repetition())
+	case vocab.Title:
+		return p.titleLooks(c)
+	case vocab.Prose, vocab.Body:
+		return p.proseLooks(c)
+	case vocab.Image:
+		return c.repetition().With("looks.image")
+	case vocab.Money:
+		return when(isText && p.isMoney(w, c), c.length().With("looks.money"))
+	case vocab.Date:
+		return when(c.bytes < lineBytes && c.mostly(func(text string) bool { _, ok := value.FindDate(text, p.values.Locale); return ok }), c.length().With("looks.date"))
+	case vocab.Email, vocab.Currency:
+		return weigh.Of("looks.readable")
+	case vocab.Phone:
+		return none.If(w.term.Concept.ID == "phone" && c.bytes < shortBytes && !c.mostly(p.isDate) &&
+			(isText || c.mostly(func(ref string) bool { return strings.HasPrefix(ref, "tel:") })), "looks.possible")
+	case vocab.Availability:
+		return none.If(isShort && c.mostly(func(text string) bool { _, known := value.InStock(text); return known }), "looks.possible")
+	case vocab.Person:
+		if isShort && (vocab.Words("profile").In(c.address) || c.mostly(func(text string) bool { return withoutByline(text) != text })) {
+			return weigh.Of("looks.byline")
+		}
+		return none.If(isShort && (w.signsPost && c.Bold || c.share(followsPortrait) > half) && c.variety > half && c.mostly(isPersonalName), "looks.possible")
+	case vocab.Code:
+		if isText && c.variety > half && c.mostly(func(text string) bool { return p.codeIn(w, text) != "" }) {
+			return c.length().With("looks.code").By("looks.marked-code", c.share(func(cell records.Cell) bool { return markedCode(w, cell.Value) != "" }), weigh.Whole)
+		}
+	}
+	return none.If(w.leads && c.Role == records.Term && c.Header == "" && c.cut == uncut, "looks.possible")
+}
+
+// unmistakable describes values that need no name: a bulleted list, an address, "Full-time", a version, a person's role.
+func unmistakable(w want, c *column) (looks weigh.Features) {
+	isText := c.Kind == records.Text
+	hasForm := func(cell records.Cell) bool { return w.formIn(cell) != "" }
+	switch concept := w.term.Concept.ID; {
+	case len(w.Enum) > 0 && isText && c.bytes < shortBytes:
+		return weigh.Of("looks.possible")
+	case w.Type == shape.Array && (w.kind == vocab.List || concept == "" && w.kind == vocab.Text):
+		return looks.If(isText && c.share(isBulleted) > half && c.share(isLinkList) < half, "looks.possible")
+	case w.isSignature:
+		return looks.If(isText && c.cut == uncut && (c.share(isPreformatted) > half || (!c.Mixed || c.Role == records.Term) && c.mostly(isCall)), "looks.signature")
+	case c.cut == typed:
+		return looks.If(lastWord(w.term.Key) == "type" || w.term.Key == "return", "looks.type")
+	case isText && w.isInSetPhrase() && c.share(hasForm) > 0:
+		return weigh.Of("looks.set-phrase")
+	case c.bytes > lineBytes/2:
+		return nil
+	case isText && c.share(hasForm) > half:
+		return c.length().With("looks.form").If(c.Heading, "looks.form-in-heading")
+	case c.Parted && c.Split:
+		return nil
+	case concept == "job-title":
+		return looks.If(isText && !c.mostly(endsSentence) && c.mostly(func(text string) bool { return vocab.Words("occupation").In(vocab.Key(text)) }), "looks.occupation")
+	}
+	return looks.If(w.recognises != nil && (isText || w.kind == vocab.Quantity) && c.mostly(w.recognises), "looks.known")
+}
+
+func (c *column) length() weigh.Features {
+	return weigh.Of().By("looks.length", min(c.bytes, lineBytes), lineBytes)
+}
+
+// mostOf is the share of a sample that should be distinct, or readable.
+const mostOf = 600
+
+func (c *column) repetition() weigh.Features {
+	return weigh.Of().By("looks.repeated", max(0, mostOf-c.variety), weigh.Whole)
+}
+
+func (p *Page) titleLooks(c *column) weigh.Features {
+	isTerm := c.Role == records.Term && !c.Whole && !c.mostly(p.isDate)
+	if !isTerm && !c.mostly(p.isName) || c.Mixed && !c.Heading || c.Kind == records.Attribute && !c.Linked || c.cut == typed || c.cut == gloss {
+		return nil
+	}
+	var mark weigh.Feature
 	switch {
 	case c.Kind == records.Attribute:
-		score -= 0.05
+		mark = "title.attribute"
 	case c.Heading:
-		score += 0.3
+		mark = "title.heading"
 	case c.Linked:
-		score += 0.14
+		mark = "title.linked"
 	case c.Bold:
-		score += 0.12
+		mark = "title.bold"
 	}
-	score += when(!c.Parted && c.bytes < lineBytes && c.mostly(namesParties), 0.15)
-	score -= when(c.mostly(p.isCode), 0.3) + when(c.bytes > lineBytes, 0.1) + when(c.Split, 0.03) + when(c.Parted, 0.03) + when(c.label != "", 0.1) +
-		when(c.mostly(func(text string) bool { return markedCode(want{}, text) != "" }), 0.02)
-	return score * min(1, 0.4+c.variety)
+	const early = 6 // columns
+	return c.repetition().With("title.name", mark).By("title.length", min(c.bytes, shortBytes/2), shortBytes/2).By("title.late", c.place, c.place+early).
+		If(c.Role == records.Term && (!c.Split || dom.HeadingLevel(c.sample[0].Box.Node) == 0), "title.term").
+		If(c.cut == callee, "title.callee").If(c.cut == term && c.stands, "title.before-gloss").If(c.cut == term && !c.stands, "title.cut").
+		If(!isTerm && c.mostly(p.isCode), "title.code").If(c.bytes > lineBytes || c.label != "", "title.unlikely").If(c.Parted, "title.parted").If(c.Split, "title.split")
 }
 
-func (p *Page) moneyLikelihood(w want, c *column) float64 {
-	if c.Kind != records.Text || !c.mostly(func(text string) bool { return len(value.Prices(text, p.values.Locale)) == 1 }) ||
+func (p *Page) proseLooks(c *column) weigh.Features {
+	const longBytes = 1000
+	length := weigh.Of().By("prose.length", min(c.bytes, longBytes), longBytes)
+	switch {
+	case c.Kind != records.Text || c.Heading || c.Role == records.Term || c.cut != uncut && c.cut != gloss || c.share(p.isLinksOnly) > half || c.share(isPreformatted) > half:
+		return nil
+	case c.cut == gloss:
+		return when(c.stands || c.mostly(func(text string) bool { return strings.Contains(text, " ") }), length.If(c.stands, "prose.gloss").With("prose.text"))
+	case c.Role == records.Definition && c.label == "" && !c.mostly(p.isDate) && (!c.Whole || c.mostly(func(text string) bool { return strings.Count(text, " ") > 1 })):
+		return length.With("prose.text").If(c.Whole, "prose.last-cell").If(!c.Whole, "prose.definition")
+	case c.variety <= half:
+		return nil
+	case c.Role == records.Flow:
+		return length.With("prose.text", "prose.flow")
+	}
+	return when(!c.Split && (c.Parent != nil || !c.Parted || c.Follows) && !c.isFragment() &&
+		(c.bytes > shortBytes || !c.Bold && !c.Linked && c.mostly(endsSentence) || c.share(isItalicLine) > half), length.With("prose.text"))
+}
+
+// isLinksOnly recognises several links with little but marks between them.
+func (p *Page) isLinksOnly(cell records.Cell) bool {
+	return cell.To-cell.From > 1 && !slices.ContainsFunc(p.Runs[cell.From:cell.To], func(r outline.Run) bool {
+		return len(r.Text) > 2 && r.Box.Within(2, atom.A) == nil
+	})
+}
+
+func (p *Page) isMoney(w want, c *column) bool {
+	if !c.mostly(func(text string) bool { return len(value.Prices(text, p.values.Locale)) == 1 }) ||
 		c.mostly(func(text string) bool { return vocab.Words("not-price").In(vocab.Key(text)) }) {
-		return 0
+		return false
 	}
-	switch w.term.Concept.ID {
-	case "price":
-		return 0.7 - 0.2*min(c.bytes, lineBytes)/lineBytes
-	case "list-price":
-		return when(c.isFormer(), 0.7)
-	case "":
-		return when(!c.isFormer() && c.bytes < shortBytes && c.mostly(w.isPricedAsAsked), 0.65)
-	}
-	return 0
+	id := w.term.Concept.ID
+	return id == "price" || id == "list-price" && c.isFormer() || id == "" && !c.isFormer() && c.bytes < shortBytes && c.mostly(w.isPricedAsAsked)
 }
 
-// isFormer reports whether a column holds prices that no longer apply.
-func (c *column) isFormer() bool { return c.Struck || c.hasClassIn("former") }
-
-// linkLikelihood favours a record's own link: one that differs from record to
-// record, stands on its name, and is spoken of as the want is.
-func (p *Page) linkLikelihood(w want, c *column) float64 {
-	files := c.share(func(cell records.Cell) bool { return records.IsFile(cell.Value) })
-	spoken := 0.4*c.share(func(cell records.Cell) bool { return w.speaksOf(cell.Value) }) + 0.6*c.share(func(cell records.Cell) bool {
-		text, _ := dom.ShortText(cell.Node, shortBytes)
-		return w.speaksOf(text + " " + c.Names + " " + dom.Attr(cell.Node, "title"))
+// linkLooks favours a record's own link: one that stands on its name, and is spoken of as the want is.
+func (p *Page) linkLooks(w want, c *column) weigh.Features {
+	wantsFile, id := w.wantsFile(), w.term.Concept.ID
+	files := c.share(func(cell records.Cell) bool { return wantsFile && records.IsFile(cell.Value) })
+	inAddress := c.share(func(cell records.Cell) bool { return w.speaksOf(cell.Value) })
+	inText := c.share(func(cell records.Cell) bool {
+		return w.speaksOf(p.shortText(cell) + " " + c.Names + " " + cell.Box.Attr("title"))
 	})
 	onName := c.share(func(cell records.Cell) bool {
-		text := dom.Text(cell.Node)
-		return p.isName(text) && (!w.wantsFile() || strings.Contains(text, " ")) // one word is a language or a format
+		text := p.Text(cell.From, cell.To)
+		return p.isName(text) && (!wantsFile || strings.Contains(text, " ")) // one word is a language or a format
 	})
-	score := 0.55 + when(w.wantsFile(), 0.1*spoken) + 0.1*spoken + 0.05*onName + when(c.Heading, 0.04) - 0.002*float64(min(c.place, 20))
-	switch {
-	case w.wantsFile(): // the document itself before an archive of it
-		score += 0.35*files -
-			when(c.mostly(func(ref string) bool { return strings.HasSuffix(ref, ".zip") }), 0.15) - when(spoken+files == 0, 0.03)
-	case w.term.Concept.ID != "url" && spoken < 0.3:
-		score -= when(w.term.Concept.ID == "website", 0.3)
+	isErrand := func(cell records.Cell) bool {
+		first, _, _ := strings.Cut(vocab.Key(p.shortText(cell)), " ")
+		return vocab.Words("errand")[first]
 	}
-	if w.term.Concept.ID == "url" && spoken < 0.3 && c.share(isActionLink) > 0.5 {
-		score -= 0.1
-	}
-	if c.mostly(func(ref string) bool { return vocab.Words("map-link").In(vocab.Key(ref)) }) {
-		score -= 0.3
-	}
-	return score * min(1, 0.3+c.variety)
+	const lastPlace = 20
+	unspoken := inText+inAddress <= half
+	return weigh.Of("link.any").By("link.in-address", inAddress, weigh.Whole).By("link.in-text", inText, weigh.Whole).By("link.on-name", onName, weigh.Whole).
+		By("link.file", files, weigh.Whole).By("link.file-spoken", when(wantsFile, inText+inAddress), 2*weigh.Whole).By("link.late", min(c.place, lastPlace), lastPlace).
+		If(c.Heading, "link.heading").If(wantsFile && files+inText+inAddress == 0, "link.no-file").
+		If(wantsFile && c.mostly(func(ref string) bool { return strings.HasSuffix(ref, ".zip") }), "link.archive").
+		If(id == "url" && unspoken && c.share(isErrand) > half, "link.errand").
+		If(id == "website" && unspoken && !wantsFile || c.mostly(func(ref string) bool { return vocab.Words("map-link").In(vocab.Key(ref)) }), "link.other")
 }
 
-// isActionLink reports whether a link performs an action on its record, rather than showing it.
-func isActionLink(cell records.Cell) bool {
-	text, _ := dom.ShortText(cell.Node, shortBytes)
-	first, _, _ := strings.Cut(vocab.Key(text), " ")
-	return vocab.Words("errand")[first]
+// shortText returns the text of a link, or "" if that is more than a few words.
+func (p *Page) shortText(cell records.Cell) string {
+	if p.Size(cell.From, cell.To) > shortBytes {
+		return ""
+	}
+	return p.Text(cell.From, cell.To)
+}
+
+// isBulleted recognises a list, or the item of a list that has no other.
+func isBulleted(cell records.Cell) bool {
+	b := cell.Box
+	if b.Tag() == atom.Li && b.Parent.Span == b.Span {
+		b = b.Parent
+	}
+	return b.Tag() == atom.Ul || b.Tag() == atom.Ol
+}
+
+func isPreformatted(cell records.Cell) bool { return cell.Box.Within(1, atom.Pre) != nil }
+
+func isLinkList(cell records.Cell) bool {
+	link := dom.Find(cell.Box.Node, atom.A)
+	return link != nil && dom.Text(link) == dom.Text(link.Parent)
+}
+
+func isItalicLine(cell records.Cell) bool {
+	before := dom.PrevElement(cell.Box.Node)
+	return cell.Box.Within(0, atom.I, atom.Em) != nil && before != nil && before.DataAtom == atom.Br && !value.HasDigit(cell.Value)
+}
+
+// followsPortrait recognises the text beside a small picture, as in a byline.
+func followsPortrait(cell records.Cell) bool {
+	before := dom.PrevElement(cell.Box.Node)
+	return before != nil && before.DataAtom == atom.Img && !dom.IsBlock(cell.Box.Node) && strings.Contains(cell.Value, " ")
 }

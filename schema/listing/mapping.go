@@ -2,60 +2,60 @@ package listing
 
 import (
 	"cmp"
-	"math"
 	"path"
 	"slices"
 
 	"github.com/swarmtab/swarmtab/schema/records"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-const (
-	// minFit is the fit below which a field is left empty rather than given a column.
-	minFit = 0.5
-	// maxChoices bounds the columns that one field is read from.
-	maxChoices = 12
-)
+// maxChoices bounds the columns that one field is read from.
+const maxChoices = 12
 
 // A mapping gives each want the columns of one list that hold it.
 type mapping struct {
 	*Page
-	list    *records.List
-	wants   []want
-	choices [][]choice // by want: the best column, then those that records without it have instead
+	list     *records.List
+	wants    []want
+	choices  [][]choice // by want: the best column, then those that records without it have instead
+	features weigh.Features
 }
 
+// A choice is a column as a candidate for a want.
 type choice struct {
 	*column
-	want  int
-	fit   float64
-	named bool
-	// passing marks a name that a sentence mentions, in a record that has a heading.
-	passing bool
+	want     int
+	features weigh.Features
+	fit      weigh.Score // of the features; below zero, the column is not taken
+	rank     weigh.Score // among the columns that fit
+	named    bool
+	passing  bool // a name that a sentence mentions, in a record that has a heading
 }
-
-// rank prefers, of two columns that fit alike, the one that more records have.
-func (c choice) rank() float64 { return c.fit * (0.55 + 0.45*c.coverage) * (1 - when(c.passing, 0.4)) }
 
 func (p *Page) mapColumns(l *records.List, columns []*column, wants []want) *mapping {
 	m := &mapping{Page: p, list: l, wants: wants, choices: make([][]choice, len(wants))}
-	headed := slices.ContainsFunc(columns, func(c *column) bool { return c.Parent == nil && c.coverage > 0.9 && (c.Heading || c.Bold) })
+	headed := slices.ContainsFunc(columns, func(c *column) bool { return c.Parent == nil && c.coverage == weigh.Whole && (c.Heading || c.Bold) })
 	var all []choice
 	for i, w := range wants {
-		for _, c := range columns {
-			if fit, named := p.fit(w, c); fit >= minFit {
-				all = append(all, choice{c, i, fit, named, w.kind == vocab.Title && headed && c.isInSentence()})
+		for _, column := range columns {
+			if c, ok := p.propose(w, column); ok {
+				c.want, c.passing = i, w.kind == vocab.Title && headed && c.isInSentence()
+				c.rank = c.features.By("column.gaps", weigh.Whole-c.coverage, weigh.Whole).If(c.passing, "column.passing").Score()
+				all = append(all, c)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b choice) int { return cmp.Compare(b.rank(), a.rank()) })
+	slices.SortStableFunc(all, func(a, b choice) int { return cmp.Compare(b.rank, a.rank) })
 	for _, c := range all {
 		if m.choices[c.want] == nil && m.isFree(c) {
 			m.choices[c.want] = []choice{c}
 		}
 	}
 	for _, c := range all {
-		if chosen := m.choices[c.want]; len(chosen) > 0 && len(chosen) < maxChoices && (!c.passing || chosen[0].passing) && m.isFree(c) && m.standsIn(c, chosen[0]) {
+		if chosen := m.choices[c.want]; c.cut == term && chosen != nil && chosen[0].isEntryOf(c.column) && m.takesRest(c) {
+			chosen[0] = c
+		} else if len(chosen) > 0 && len(chosen) < maxChoices && (!c.passing || chosen[0].passing) && m.isFree(c) && m.standsIn(c, chosen[0]) {
 			m.choices[c.want] = append(chosen, c)
 		}
 	}
@@ -63,43 +63,52 @@ func (p *Page) mapColumns(l *records.List, columns []*column, wants []want) *map
 	return m
 }
 
-// fit says how well a column holds a want's values, and whether the page calls it so.
-func (p *Page) fit(w want, c *column) (fit float64, named bool) {
-	if !w.takes(c) || w.term.Concept.ID == "price" && c.isFormer() {
-		return 0, false
+// propose describes a column as a candidate for a want, and reports whether it is better than none.
+func (p *Page) propose(w want, column *column) (choice, bool) {
+	if !w.takes(column) {
+		return choice{}, false
 	}
-	naming, looks := w.naming(c), p.likelihood(w, c)
-	switch named = naming >= minFit; {
-	case named && w.kind == vocab.Link:
-		fit = looks + 0.25*naming
-	case named && w.kind == vocab.Title:
-		fit = (0.45*naming+0.1)*min(1, 0.2+c.variety) + 0.6*looks + when(c.Whole && c.header != "" && naming >= vocab.Synonym.Share(), 0.3)
-	case named:
-		fit = naming + 0.4*looks - when(c.Kind == records.Attribute, 0.08) - when(c.Mixed && w.kind != vocab.Prose && w.kind != vocab.Body, 0.15)
-	case w.kind != vocab.Link && w.kind != vocab.Image && (vocab.Known(c.label) || vocab.Known(c.header) && w.kind != vocab.Title):
-		fit = looks * 0.75 // the page says that it is something else
-	default:
-		fit = looks
+	names, looks := w.naming(column), p.looks(w, column)
+	if column.cut != uncut && (looks == nil || names.Has("named.spelt") && column.cut == term) || len(names) == 0 && looks == nil {
+		return choice{}, false
 	}
-	if fit < minFit {
-		return 0, false
-	}
+	c := choice{column: column, named: len(names) > 0}
+	isOther := !c.named && w.kind != vocab.Link && w.kind != vocab.Image && (vocab.Known(c.label) || vocab.Known(c.header) && w.kind != vocab.Title)
+	isValue := c.named && w.kind != vocab.Title && w.kind != vocab.Link
+	c.features = names.And(looks).If(looks == nil, "column.unlike").If(isOther, "column.named-otherwise").
+		If(isValue && c.Kind == records.Attribute, "column.attribute").If(isValue && c.Mixed && !w.isProse(), "column.mixed")
 	readable := c.share(func(cell records.Cell) bool { return p.read(w, c, cell) != nil })
-	return when(readable > 0, fit*min(1, 0.4+readable)), named
+	c.features = c.features.By("column.unreadable", when(!looks.Has("looks.set-phrase"), max(0, mostOf-readable)), weigh.Whole)
+	c.fit = c.features.Score()
+	return c, readable > 0 && c.fit >= 0
+}
+
+// isEntryOf reports whether c is the text that a cut was made from.
+func (c *column) isEntryOf(part *column) bool {
+	return c.cut == uncut && c.Kind == records.Text && c.cellIn(part.sample[0].Record).Span == part.sample[0].Span
+}
+
+// takesRest reports whether another want has a part of the entry that a term was cut from.
+func (m *mapping) takesRest(term choice) bool {
+	return m.count(func(c choice) bool {
+		return c.want != term.want && (c.source != nil && c.source.isEntryOf(term.column) || c.Kind == records.Text && c.isWithin(term.source))
+	}) > 0
 }
 
 // isFree reports whether no other want has the column's text. A date or a currency may be part of another value.
 func (m *mapping) isFree(c choice) bool {
 	for i, chosen := range m.choices {
 		for _, other := range chosen {
-			a, b := m.wants[i].kind, m.wants[c.want].kind
-			if other.Column != c.Column && (i == c.want || c.named || other.Parent != c.Column && c.Parent != other.Column) {
+			a, b, same := m.wants[i], m.wants[c.want], other.Column == c.Column
+			nested := other.Parent == c.Column || c.Parent == other.Column
+			if !same && (i == c.want || c.cut != uncut || other.cut != uncut || !nested || c.named && b.kind != vocab.Title) {
 				continue
 			}
-			if m.wants[i].formIn(other.sample[0]) != "" && i != c.want || m.wants[c.want].formIn(c.sample[0]) != "" && i != c.want {
+			if i != c.want && (a.isSignature || b.isSignature || a.isInSetPhrase() || b.isInSetPhrase() || a.formIn(other.sample[0]) != "" || b.formIn(c.sample[0]) != "") &&
+				(!same || !other.features.Has("named.spelt") || b.isInSetPhrase()) {
 				continue // each takes only its own part
 			}
-			if a == b || !isPart(a) && !isPart(b) && (c.bytes < shortBytes && other.Column == c.Column || a != vocab.Code && b != vocab.Code) {
+			if a.kind == b.kind || !isPart(a.kind) && !isPart(b.kind) && (c.bytes < shortBytes && same || a.kind != vocab.Code && b.kind != vocab.Code) {
 				return false
 			}
 		}
@@ -113,95 +122,81 @@ func isPart(kind vocab.Kind) bool {
 
 // standsIn reports whether c holds the same thing as best in the records that are built differently.
 func (m *mapping) standsIn(c, best choice) bool {
-	if m.wants[c.want].kind == vocab.Money && c.isWithin(best.column) {
+	w, gap := m.wants[c.want], best.fit-c.fit
+	switch {
+	case c.cut != uncut && c.cut != best.cut:
+		return false
+	case w.kind == vocab.Money && c.isWithin(best.column), c.isEntryOf(best.column) && (best.cut == callee || best.Kind == records.Attribute),
+		w.kind == vocab.Date && c.cellIn(best.sample[0].Record).Span == best.sample[0].Span, c.named && c.header != "" && c.header == best.header && !c.Mixed:
 		return true
-	}
-	if c.header != best.header && m.list.Form == records.Table && !c.named || c.fit < 0.7*best.fit || c.Kind != best.Kind && !c.named {
+	case c.header != best.header && m.list.Form == records.Table && !c.named, gap > weigh.Of("column.stand-in").Score(), c.Kind != best.Kind && !c.named:
 		return false
 	}
-	both := c.share(func(cell records.Cell) bool { return best.cellIn(cell.Record).Value != "" })
-	return both < 0.5 || c.Kind == records.Link && c.fit > 0.9*best.fit || c.named && c.header == best.header || m.list.Form == records.Links
+	return c.share(func(cell records.Cell) bool { return best.cellIn(cell.Record).Value != "" }) < half ||
+		c.Kind == records.Link && gap < weigh.Of("column.second-link").Score() || c.named && c.header == best.header || m.list.Form == records.Links
 }
 
 // mapByPosition gives the cells of a list without headers to wants in their own order, if all else agrees with that.
 func (m *mapping) mapByPosition(columns []*column) {
-	cells := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.Parent != nil || c.Kind != records.Text })
+	cells := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.Parent != nil || c.Kind != records.Text || c.cut != uncut })
 	if m.list.Form == records.Links || m.list.Headed || len(cells) < 2 || len(cells) != len(m.wants) || m.mapped() == len(cells) {
 		return
 	}
 	for i, chosen := range m.choices {
-		if chosen != nil && chosen[0].column != cells[i] && !chosen[0].isWithin(cells[i]) || cells[i].label != "" || m.Page.read(m.wants[i], cells[i], cells[i].sample[0]) == nil {
+		c := cells[i]
+		if chosen == nil && !m.wants[i].isProse() && (c.bytes > shortBytes && c.mostly(endsSentence) || c.share(m.isLinksOnly) > half) ||
+			chosen != nil && chosen[0].column != c && chosen[0].source != c && !chosen[0].isWithin(c) ||
+			c.label != "" || m.wants[i].isProse() && c.share(m.isLinksOnly) > half || m.Page.read(m.wants[i], choice{column: c}, c.sample[0]) == nil {
 			return
 		}
 	}
 	for i := range m.choices {
 		if m.choices[i] == nil {
-			m.choices[i] = []choice{{column: cells[i], want: i, fit: minFit}}
+			m.choices[i] = []choice{{column: cells[i], want: i}}
 		}
 	}
 }
 
-func (m *mapping) mapped() (n int) {
+// count returns how many wants have a best column that passes a test.
+func (m *mapping) count(test func(choice) bool) (n int) {
 	for _, chosen := range m.choices {
-		if chosen != nil {
+		if chosen != nil && test(chosen[0]) {
 			n++
 		}
 	}
 	return n
 }
 
-// convinces reports whether the list is the wanted one, rather than merely the best that the page has.
-func (m *mapping) convinces(listIsNamed, isSubject bool) bool {
-	named := 0
-	for _, chosen := range m.choices {
-		if chosen != nil && chosen[0].named {
-			named++
+func (m *mapping) mapped() int { return m.count(func(choice) bool { return true }) }
+
+// fill describes how fully and surely the list fills the wants.
+func (m *mapping) fill() weigh.Features {
+	var filled, sure, lacking, filesLost int
+	full := weigh.Of("column.sure").Score()
+	for i, chosen := range m.choices {
+		w, covered := m.wants[i], 0
+		most := weigh.Of("column.sure").If(w.kind == vocab.Title, "column.sure-title").Score()
+		for _, c := range chosen {
+			share := min(c.coverage, weigh.Whole-covered)
+			sure, covered = sure+share*int(min(c.fit, most, full)), covered+share
+			if w.wantsFile() {
+				filesLost += c.coverage * c.share(func(cell records.Cell) bool { return isSecondFile(cell.Value, chosen[0].cellIn(cell.Record).Value) }) / weigh.Whole
+			}
 		}
+		if chosen == nil && slices.ContainsFunc(m.read(i), func(v any) bool { return v != nil }) { // from headings
+			covered = weigh.Whole
+		} else if chosen == nil && w.Required {
+			lacking++
+		}
+		filled += covered
 	}
-	mapped, wanted := m.mapped(), len(m.wants)
-	if !listIsNamed && len(m.list.Records) == 1 && m.list.Form == records.Cards {
-		return false
-	}
-	if !listIsNamed && !isSubject {
-		return named > 1 && 2*named > wanted
-	}
-	return mapped > 0 && (2*mapped >= wanted || mapped > 2 || listIsNamed && mapped > 1)
+	n := len(m.wants)
+	return records.Doubled("list.filled", filled, n*weigh.Whole).And(records.Doubled("list.files-lost", weigh.Whole+filesLost, weigh.Whole)).
+		By("list.sure", sure, filled*int(full)).By("list.required-lacking", lacking, n).
+		By("list.spelt", m.count(func(c choice) bool { return c.features.Has("named.spelt") }), n)
 }
 
-// score weighs the list's substance by how fully and surely it fills the wants.
-func (m *mapping) score() float64 {
-	fit := 0.0
-	for i, chosen := range m.choices {
-		covered := 0.0
-		for _, c := range chosen {
-			share := min(c.coverage, 1-covered)
-			fit, covered = fit+share*min(c.fit, m.wants[i].ceiling()), covered+share
-		}
-		switch {
-		case covered > 0:
-		case slices.ContainsFunc(m.read(i), func(v any) bool { return v != nil }): // from headings
-			fit += minFit
-		case m.wants[i].Required:
-			fit -= minFit / 2
-		}
-	}
-	fit = max(fit, 0.01) / float64(len(m.wants))
-	return m.list.Weight() * fit * fit * fit / math.Sqrt(1+m.filesLost())
-}
-
-// filesLost is how many wanted files a record has besides the one that is taken.
-// A list that loses many has groups of records for its records.
-func (m *mapping) filesLost() (lost float64) {
-	for i, chosen := range m.choices {
-		if m.wants[i].kind != vocab.Link || !m.wants[i].wantsFile() {
-			continue
-		}
-		for _, c := range chosen {
-			lost += c.coverage * c.share(func(cell records.Cell) bool {
-				taken := chosen[0].cellIn(cell.Record).Value
-				return taken != "" && taken != cell.Value && records.IsFile(cell.Value) && path.Ext(taken) == path.Ext(cell.Value)
-			})
-		}
-	}
-	return lost
+// isSecondFile reports whether a record has a file like the one that is taken. It may then be a group of records.
+func isSecondFile(ref, taken string) bool {
+	return taken != "" && taken != ref && records.IsFile(ref) && path.Ext(taken) == path.Ext(ref)
 }

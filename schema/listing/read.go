@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/records"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
@@ -22,12 +22,15 @@ func (m *mapping) read(want int) []any {
 	values := make([]any, len(m.list.Records))
 	for _, c := range m.choices[want] {
 		for _, cell := range c.Cells {
-			if values[cell.Record] == nil {
-				if w.kind == vocab.Prose || w.kind == vocab.Body {
-					cell.Value = m.passage(want, cell)
-				}
-				values[cell.Record] = m.Page.read(w, c.column, cell)
+			if values[cell.Record] != nil {
+				continue
 			}
+			if w.isProse() && c.Kind == records.Text {
+				cell.Value = w.opening(m.passage(c, cell))
+			} else if c.Kind == records.Text && c.cut == uncut && cell.Box.Span == cell.Span && isPreformatted(cell) && m.list.Records[cell.Record].Box().From < cell.From {
+				cell.Value = strings.Join(m.paragraphs(cell.Span, nil), "\n")
+			}
+			values[cell.Record] = m.Page.read(w, c, cell)
 		}
 	}
 	if m.choices[want] == nil && (w.kind == vocab.Date || vocab.Words("grouping")[w.term.Key]) {
@@ -36,84 +39,45 @@ func (m *mapping) read(want int) []any {
 	return values
 }
 
-// passage returns a cell's text with that of the like paragraphs around it, as far as they are its record's and no other want's.
-func (m *mapping) passage(want int, cell records.Cell) string {
-	if cell.Node.DataAtom != atom.P || dom.Text(cell.Node) != cell.Value {
-		return cell.Value
-	}
-	belongs := func(n *html.Node) bool {
-		return n != nil && m.list.Records[cell.Record].Holds(n) && !m.isTaken(n, cell.Record, want) && (n.DataAtom == atom.Ul || n.DataAtom == atom.Ol ||
-			n.DataAtom == atom.P && dom.Attr(n, "class") == dom.Attr(cell.Node, "class") && endsSentence(dom.Text(n)))
-	}
-	first := cell.Node
-	for n := dom.PrevElement(first); belongs(n) && n.DataAtom == atom.P; n = dom.PrevElement(n) {
-		first = n
-	}
-	var paragraphs []string
-	for n := first; n == cell.Node || belongs(n) && !isLinkList(records.Cell{Node: n}); n = dom.NextElement(n) {
-		paragraphs = append(paragraphs, dom.Text(n))
-	}
-	return cmp.Or(strings.Join(paragraphs, "\n\n"), cell.Value)
-}
-
-// isTaken reports whether another want's value in a record is at or in n.
-func (m *mapping) isTaken(n *html.Node, record, want int) bool {
-	for i, chosen := range m.choices {
-		for _, c := range chosen {
-			if cell := c.cellIn(record); i != want && c.Kind == records.Text && cell.Node != nil && dom.Contains(n, cell.Node) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // readSections takes a date, or a category that varies, from the headings over the records.
 func (m *mapping) readSections(w want, values []any) {
-	all := m.list.Records
-	if w.kind != vocab.Date && all[0].Sections == all[len(all)-1].Sections {
+	all, isDate := m.list.Records, w.kind == vocab.Date
+	if !isDate && all[0].Section == all[len(all)-1].Section {
 		return
 	}
-	known := map[*records.Section]any{}
+	known := map[*outline.Section]any{}
 	for i, r := range all {
-		for s := r.Sections; s != nil && values[i] == nil; s = s.Outer {
-			v, ok := known[s]
-			if !ok {
-				text := dom.Text(s.Node)
-				if _, dated := value.FindDate(text, m.values.Locale); dated == (w.kind == vocab.Date) {
-					v = m.Page.read(w, &column{Column: &records.Column{}}, records.Cell{Value: text, Node: s.Node})
-				}
-				known[s] = v
+		for s := r.Section; s != nil && values[i] == nil; s = s.Outer {
+			if _, ok := known[s]; !ok {
+				_, dated := value.FindDate(s.Title, m.values.Locale)
+				known[s] = when(dated == isDate && (s.Level != records.LeadIn || dated && len(s.Title) < lineBytes/2),
+					m.Page.read(w, choice{column: &column{Column: &records.Column{}}}, records.Cell{Value: s.Title, Box: s.Head}))
 			}
-			values[i] = v
+			values[i] = known[s]
 		}
 	}
 }
 
 // read converts one cell, or returns nil.
-func (p *Page) read(w want, c *column, cell records.Cell) any {
+func (p *Page) read(w want, c choice, cell records.Cell) any {
 	if w.Type != shape.Array {
 		return p.convert(w, w.Field, c, cell)
 	}
 	var items []any
-	for _, cell.Value = range partsOf(c, cell) {
+	for _, cell.Value = range p.partsOf(c, cell) {
 		if v := p.convert(w, w.Item, c, cell); v != nil {
 			items = append(items, v)
 		}
 	}
-	if items == nil {
-		return nil
-	}
-	return items
+	return when[any](items != nil, items)
 }
 
-func partsOf(c *column, cell records.Cell) []string {
-	if c.Kind != records.Text || cell.Node.DataAtom == atom.Li && isBulleted(cell) {
+func (p *Page) partsOf(c choice, cell records.Cell) (parts []string) {
+	if c.Kind != records.Text || p.Around(cell.From, cell.To).Tag() == atom.Li && isBulleted(cell) {
 		return []string{cell.Value}
 	}
-	var parts []string
-	for child := range dom.Children(cell.Node) {
-		if text := dom.Text(child); strings.TrimRight(text, ": ") != c.Label {
+	for b := range p.Around(cell.From, cell.To).Children() {
+		if text := p.Text(b.From, b.To); cell.Holds(b.From) && !b.Hidden && strings.TrimRight(text, ": ") != c.Label {
 			parts = append(parts, text)
 		}
 	}
@@ -123,37 +87,47 @@ func partsOf(c *column, cell records.Cell) []string {
 	return strings.FieldsFunc(cell.Value, func(r rune) bool { return strings.ContainsRune(",;|·•", r) })
 }
 
-func (p *Page) convert(w want, f *shape.Field, c *column, cell records.Cell) any {
-	values, text := p.values, cell.Value
+func (p *Page) convert(w want, f *shape.Field, c choice, cell records.Cell) any {
+	values, text, isSpelt := p.values, cell.Value, c.features.Has("named.spelt")
 	if c.Kind == records.Text {
-		text = cmp.Or(w.formIn(cell), strings.TrimPrefix(inFull(cell), ", "))
+		text = strings.TrimPrefix(inFull(cell), ", ")
+		if part := w.formIn(cell); part != "" && (!isSpelt || w.kind == vocab.Address) || !c.named && c.features.Has("looks.set-phrase", "looks.form") {
+			text = part
+		}
+	}
+	if c.Heading || c.Role == records.Term {
+		text = withoutAnchor(text)
 	}
 	if w.kind == vocab.Title && c.Parted {
-		text = strings.TrimRight(withoutRemark(text, cell.Node), " ¶§") // a permalink's sign
+		text = withoutRemark(text, cell.Box.Node)
 	}
 	if w.kind == vocab.Title && w.ranked {
 		text = strings.TrimPrefix(text, strconv.Itoa(cell.Record+1)+". ")
 	}
+	isPlainTitle := w.kind == vocab.Title && !c.Whole && !c.Heading && !isSpelt && c.Role != records.Term && !c.stands
 	switch {
 	case w.kind == vocab.Link || w.kind == vocab.Image:
 		text, _ = p.doc.Resolve(text)
 	case w.kind == vocab.Person:
 		text = withoutByline(text)
-	case w.kind == vocab.Title && !c.Whole && !c.Heading && !p.isName(text):
+	case isPlainTitle && !p.isName(text):
 		return nil
-	case w.kind == vocab.Title && !c.Whole && !c.Heading && !c.Linked:
+	case isPlainTitle && !c.Linked:
 		text = p.bareName(text)
 	case w.kind == vocab.Code && (len(text) > shortBytes/2 || withoutBrackets(text) != text || markedCode(w, text) != ""):
-		text = cmp.Or(p.codeIn(w, text), when(w.naming(c) >= minFit, text))
-	case w.term.Concept.ID == "price" && c.Kind == records.Text && len(value.Prices(text, values.Locale)) > 1 && hasElements(cell.Node):
+		text = cmp.Or(p.codeIn(w, text), when(c.named || c.Role == records.Term, text))
+	case w.term.Concept.ID == "price" && c.Kind == records.Text && len(value.Prices(text, values.Locale)) > 1 && cell.To-cell.From > 1:
 		return nil // one of them is crossed out, and its parts say which
 	case c.Kind == records.Attribute && slices.Contains(c.classes, "class"):
 		text = when(w.term.Concept.ID == "rating", value.RatingInClass(text))
 	case c.Kind == records.Attribute && slices.Contains(c.classes, "content"):
 		values = values.Machine()
 	}
-	if v, ok := values.ReadAs(f, w.term, text); ok {
-		return v
+	v, ok := values.ReadAs(f, w.term, text)
+	if !ok && isSpelt && c.Kind == records.Text && f.Type <= shape.String { // the page means something else by the name
+		v, ok = values.ReadAs(f, plainText(), text)
 	}
-	return nil
+	return when(ok, v)
 }
+
+var plainText = sync.OnceValue(func() *vocab.Term { return vocab.NewTerm("") })

@@ -60,12 +60,6 @@ func isLinkText(key string) bool {
 			vocab.Words("link-text").Covers(strings.Join(slices.DeleteFunc(strings.Fields(key), value.HasDigit), " "))
 }
 
-// namesParties recognises the name of a lawsuit.
-func namesParties(text string) bool {
-	text = strings.ToLower(text)
-	return strings.Contains(text, " v. ") || strings.Contains(text, " v ") || strings.Contains(text, " vs. ") || strings.HasPrefix(text, "in re ")
-}
-
 // withoutByline drops the "by" before a name.
 func withoutByline(text string) string {
 	for words, end := 0, 0; words < 2; words++ {
@@ -143,16 +137,12 @@ func inFull(cell records.Cell) string {
 	if !strings.HasSuffix(cell.Value, "...") && !strings.HasSuffix(cell.Value, "…") {
 		return cell.Value
 	}
-	for _, n := range []*html.Node{cell.Node, cell.Node.Parent} {
+	for _, n := range []*html.Node{cell.Box.Node, cell.Box.Node.Parent} {
 		if title := dom.Collapse(dom.Attr(n, "title")); strings.HasPrefix(title, start) {
 			return title
 		}
 	}
 	return cell.Value
-}
-
-func hasElements(n *html.Node) bool {
-	return dom.FindFunc(n, func(*html.Node) bool { return true }) != nil
 }
 
 // withoutRemark drops what follows a linked name in brackets, as the site or the size of its target does.

@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -8,47 +9,53 @@ import (
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // A want is one plain value, or list of them, that each item should have.
 type want struct {
 	*shape.Field
-	path []string // within the item; one empty name when the item is the value
+	path []string // within the item; nil when the item is the value
 	term *vocab.Term
 	kind vocab.Kind
 	// words are the telling ones of its name and description and, for a link, of the array's name.
 	words []string
-	// recognises tells its values by their looks alone. It may be nil.
+	// recognises tells its values by their looks alone, and form finds them in a longer text. Either may be nil.
 	recognises func(string) bool
-	// signsPost is set when the item also has a body, as a review or a comment does.
-	signsPost bool
-	// ranked is set when the item also has a rank, which is then no part of its name.
-	ranked bool
-	// itemName is, for an item's first text, what the array calls an item: a table of tickets heads that column "Ticket".
+	form       *regexp.Regexp
+	// itemName is what the array calls an item: a table of tickets heads the column that names them "Ticket".
 	itemName string
+
+	leads       bool // it is the item's title or, if there is none, its first field
+	signsPost   bool // the item also has a body, as a review or a comment does
+	ranked      bool // the item also has a rank, which is then no part of its name
+	isSignature bool
+	isCallee    bool // it is the name of something that is called, without its arguments
 }
 
-func wantsOf(array *shape.Field, isSubject bool) []want {
-	if array.IsRecords() {
-		wants := appendWants(nil, array, array.Item, nil)
-		if !slices.ContainsFunc(wants, func(w want) bool { return w.kind == vocab.Title }) && len(wants) > 0 &&
-			wants[0].Type == shape.String && (wants[0].kind == vocab.Text && wants[0].term.Concept.ID == "" || wants[0].term.Key == "question") {
-			wants[0].kind = vocab.Title // an item's first text, such as "dish" or "firm", names it
+func wantsOf(array *shape.Field, role Role) []want {
+	if !array.IsRecords() {
+		w := newWant(array, array.Item, array.Term, nil)
+		if role != Part && w.kind == vocab.Text && w.Type <= shape.String && w.term.Concept.ID == "" {
+			w.kind = vocab.Title
 		}
-		for i := range wants {
-			wants[i].signsPost = slices.ContainsFunc(wants, func(w want) bool { return w.kind == vocab.Body })
-			wants[i].ranked = slices.ContainsFunc(wants, func(w want) bool { return w.term.Key == "rank" })
-		}
-		if len(wants) > 0 && wants[0].kind == vocab.Text && wants[0].Type == shape.String {
-			wants[0].itemName = array.Term.Key
-		}
-		return wants
+		return []want{w}
 	}
-	w := newWant(array, array.Item, array.Term, []string{""})
-	if isSubject && w.kind == vocab.Text && w.Type <= shape.String && w.term.Concept.ID == "" {
-		w.kind = vocab.Title
+	wants := appendWants(nil, array, array.Item, nil)
+	has := func(test func(want) bool) bool { return slices.ContainsFunc(wants, test) }
+	lead := slices.IndexFunc(wants, func(w want) bool { return w.kind == vocab.Title })
+	for i := range wants {
+		w := &wants[i]
+		w.leads, w.itemName = i == max(lead, 0), array.Term.Key
+		if w.leads && w.Type == shape.String && (w.kind == vocab.Text && w.term.Concept.ID == "" || w.term.Key == "question") {
+			w.kind = vocab.Title // an item's first text, such as "dish" or "firm", names it
+		}
+		w.signsPost = has(func(w want) bool { return w.kind == vocab.Body })
+		w.ranked = has(func(w want) bool { return w.term.Key == "rank" })
+		w.isCallee = w.kind == vocab.Title && !w.isSignature && (has(func(w want) bool { return w.isSignature }) ||
+			vocab.Words("callable").In(array.Term.Key) && strings.HasSuffix(w.term.Key, "name") && !vocab.Words("signature").In(w.term.Hint))
 	}
-	return []want{w}
+	return wants
 }
 
 func appendWants(wants []want, array, object *shape.Field, path []string) []want {
@@ -61,14 +68,19 @@ func appendWants(wants []want, array, object *shape.Field, path []string) []want
 		case f.Type == shape.Object:
 			wants = appendWants(wants, array, f, below)
 		case f.IsScalar(), f.Type == shape.Array && f.Item.IsScalar():
-			wants = append(wants, newWant(array, f, term, below))
+			w := newWant(array, f, term, below)
+			if len(wants) > 0 && f.Type <= shape.String && w.kind == vocab.Text && vocab.Words("explanation")[term.Key] {
+				w.kind = vocab.Prose
+			}
+			wants = append(wants, w)
 		}
 	}
 	return wants
 }
 
 func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
-	w := want{Field: f, path: path, term: term, kind: term.Kind, recognises: value.Recogniser(f, term)}
+	w := want{Field: f, path: path, term: term, kind: term.Kind, recognises: value.Recogniser(f, term), form: formOf(f, term)}
+	first, _, per := strings.Cut(term.Key, " per ")
 	switch {
 	case f.Format == "date", f.Format == "date-time":
 		w.kind = vocab.Date
@@ -76,12 +88,12 @@ func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
 		w.kind = vocab.Email
 	case strings.HasPrefix(f.Format, "ur") && w.kind != vocab.Image:
 		w.kind = vocab.Link
-	}
-	if first, _, per := strings.Cut(term.Key, " per "); per && term.Concept.ID == "" && vocab.KindNamed(first) == vocab.Money {
+	case per && term.Concept.ID == "" && vocab.KindNamed(first) == vocab.Money:
 		w.kind = vocab.Money
-	}
-	if last := term.Key[strings.LastIndexByte(term.Key, ' ')+1:]; w.kind == vocab.Text && f.Type <= shape.String && vocab.Words("code-mark")[last] {
+	case w.kind == vocab.Text && f.Type <= shape.String && vocab.Words("code-mark")[lastWord(term.Key)]:
 		w.kind = vocab.Code
+	case vocab.Words("signature")[lastWord(term.Key)]:
+		w.kind, w.isSignature = vocab.Text, true
 	}
 	words := term.Key + " " + term.Hint
 	if w.kind == vocab.Link && term.Concept.ID == "url" {
@@ -95,57 +107,66 @@ func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
 	return w
 }
 
-// Shares of a name's fit that are left when it stands further from the value.
-const (
-	inHeadedCell = 0.9
-	inClass      = 0.85
-)
+func lastWord(key string) string { return key[strings.LastIndexByte(key, ' ')+1:] }
 
-// naming says how well the page's own names for a column fit the want, from 0 to 1.
-func (w want) naming(c *column) float64 {
-	best := max(w.fits(c.label), w.fits(c.header), when(c.header != "" && c.header == w.itemName, 0.58))
-	if w.kind == vocab.Date && c.header == "date" || w.kind == vocab.Code && vocab.Words("code-mark")[c.header] && c.bytes > 3 {
-		best = max(best, 0.58) // the page names only the sort of value; short numbers count rows
-	}
-	if c.Kind == records.Attribute && w.kind != vocab.Date && w.kind != vocab.Quantity && w.Type != shape.Boolean {
-		best = 0 // an icon's description is not what its cell's header names
-	} else if !c.Whole && c.label == "" {
-		best *= inHeadedCell
-	}
-	byClass := 0.0
-	for _, class := range c.classes {
-		fit := w.term.Match(class).Share()
-		if fit < vocab.Near.Share() && !w.term.Concept.Avoid.In(class) { // as in "views-field-price"
-			fit = max(fit, inHeadedCell*w.term.Is(class[strings.LastIndexByte(class, ' ')+1:]).Share())
-		}
-		byClass = max(byClass, inClass*fit)
+func (w want) isProse() bool { return w.kind == vocab.Prose || w.kind == vocab.Body }
+
+// naming describes how the page's own names for a column fit the want. It is empty if none does.
+func (w want) naming(c *column) (names weigh.Features) {
+	fit, shared := vocab.NoFit, 0
+	if c.Kind != records.Attribute || w.kind == vocab.Date || w.kind == vocab.Quantity || w.Type == shape.Boolean { // else it describes an icon
+		fit, shared = max(w.heads(c.Label), w.heads(c.Header)), max(w.sharesWith(c.label), w.sharesWith(c.header))
 	}
 	if (w.Type == shape.Number || w.Type == shape.Integer || w.kind == vocab.Quantity) && c.unit != "" {
-		best = max(best, inHeadedCell*w.term.Match(c.unit).Share(), when(slices.ContainsFunc(strings.Fields(c.unit), w.has), vocab.Near.Share()))
+		fit = max(fit, min(w.term.Match(c.unit), vocab.Synonym), when(slices.ContainsFunc(strings.Fields(c.unit), w.has), vocab.Near))
 	}
-	return max(best, byClass) + 0.15*min(best, byClass)
-}
-
-// fits also accepts a header that shares a telling word with the want, as "Filed" does with "Date filed".
-func (w want) fits(key string) float64 {
-	if key == "" {
-		return 0
-	}
-	fit := w.term.Match(key).Share()
-	words := strings.Fields(key)
-	shared := 0
-	for _, word := range words {
-		if w.has(word) {
-			shared++
+	class := vocab.NoFit
+	for _, key := range c.classes {
+		if class = max(class, w.term.Match(key)); !w.term.Concept.Avoid.In(key) { // as in "views-field-price"
+			class = max(class, w.term.Is(lastWord(key)).Qualified())
 		}
 	}
-	if w.kind == vocab.Title && vocab.Words("code-mark").In(key) {
+	isItem := c.header != "" && c.header == w.itemName && (w.leads && w.kind != vocab.Code || w.kind == vocab.Code && c.mostly(value.HasDigit))
+	isSort := w.kind == vocab.Date && c.header == "date" || // short numbers only count rows
+		w.kind == vocab.Code && vocab.Words("code-mark")[c.header] && (c.bytes > 3 || c.Linked)
+	switch {
+	case w.kind == vocab.Link:
+		return names.If(max(fit, class) >= vocab.Partial || shared > 0, "link.named")
+	case fit == vocab.Exact || fit == vocab.Qualified:
+		names = weigh.Of("named.spelt")
+	case fit >= vocab.SynonymQualified:
+		names = weigh.Of("named.synonym")
+	case w.kind == vocab.Title:
+		return names.If(max(fit, class) >= vocab.NearQualified || shared > 0 || isItem, "title.named").If(class >= vocab.Longer, "title.class")
+	case fit >= vocab.Longer:
+		names = weigh.Of("named.hinted")
+	case shared > 0:
+		names = weigh.Of("named.word").By("named.words", shared, weigh.Whole)
+	case fit >= vocab.Partial || isItem || isSort:
+		names = weigh.Of("named.near")
+	default:
+		isLinked := c.Kind == records.Text && c.address != "" && w.term.Is(lastWord(c.address)) >= vocab.Synonym && !vocab.Words("code-mark")[lastWord(c.address)]
+		return names.If(class >= vocab.Longer, "named.class").If(class < vocab.Longer && (class >= vocab.Partial || isLinked), "named.class-near")
+	}
+	return names.If(!c.Whole && c.label == "" || w.kind == vocab.Title && c.Mixed, "named.in-cell").If(class >= vocab.Near, "named.class-too")
+}
+
+func (w want) heads(text string) vocab.Fit {
+	if text == "" {
+		return vocab.NoFit
+	}
+	fit := max(w.term.Heads(text), when(vocab.Key(text) == w.term.Key, vocab.Exact))
+	return when(fit == vocab.Exact || w.kind != vocab.Title || !vocab.Words("code-mark").In(vocab.Key(text)), fit)
+}
+
+// sharesWith returns the thousandths of a header's words that are telling words of the want, as "Filed" is of "Date filed".
+func (w want) sharesWith(key string) int {
+	words := strings.Fields(key)
+	all := len(words)
+	if all == 0 || w.kind == vocab.Title && vocab.Words("code-mark").In(key) || w.kind != vocab.Date && vocab.Known(key) && w.term.Match(key) == vocab.NoFit {
 		return 0
 	}
-	if shared > 0 && (w.kind == vocab.Date || !vocab.Known(key) || fit > 0) {
-		fit = max(fit, 0.55+0.3*float64(shared)/float64(len(words)))
-	}
-	return fit
+	return weigh.Whole * (all - len(slices.DeleteFunc(words, w.has))) / all
 }
 
 // stemBytes is how much of two words must agree for them to count as one, as "decided" and "decision" do.
@@ -157,14 +178,6 @@ func (w want) has(word string) bool {
 	})
 }
 
-// ceiling is the fit beyond which a column says no more for its list: any list has names, however well marked.
-func (w want) ceiling() float64 {
-	if w.kind == vocab.Title {
-		return 0.8
-	}
-	return 1.1
-}
-
 // speaksOf reports whether text has a word of the want's or, if that is a file, any word for one.
 func (w want) speaksOf(text string) bool {
 	key := vocab.Key(text)
@@ -173,7 +186,7 @@ func (w want) speaksOf(text string) bool {
 
 // wantsFile reports whether a link should lead to a file rather than to a page.
 func (w want) wantsFile() bool {
-	return slices.ContainsFunc(w.words, func(word string) bool { return vocab.Words("file")[word] }) &&
+	return w.kind == vocab.Link && slices.ContainsFunc(w.words, func(word string) bool { return vocab.Words("file")[word] }) &&
 		!strings.Contains(w.term.Key+w.term.Hint, "page")
 }
 
@@ -191,12 +204,14 @@ func (w want) isPricedAsAsked(text string) bool {
 
 // takes reports whether a column is of a kind that can hold the want's values.
 func (w want) takes(c *column) bool {
-	switch w.kind {
-	case vocab.Link:
+	switch {
+	case c.cut == callee && !w.isCallee, w.term.Concept.ID == "price" && c.isFormer():
+		return false
+	case w.kind == vocab.Link:
 		return c.Kind == records.Link
-	case vocab.Image:
+	case w.kind == vocab.Image:
 		return c.Kind == records.Image
-	case vocab.Email, vocab.Phone:
+	case w.kind == vocab.Email, w.kind == vocab.Phone:
 		return c.Kind != records.Image
 	}
 	return c.Kind == records.Text || c.Kind == records.Attribute

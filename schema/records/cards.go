@@ -1,6 +1,7 @@
 package records
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,283 +9,241 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-// minOverlap is how much of the usual outline a record must share to belong to its list.
-const minOverlap = 0.3
-
-// findCards returns the lists below a family. A family is boxes of one kind whose parents are also a family. Boxes with
-// different parents can thus form one list, which joins a list that is split over sections or over the rows of a grid.
-func findCards(family []*box) []*List {
-	var lists []*List
-	for _, b := range family {
-		if rows := flatGrid(b); len(rows) > 0 {
-			l := newList(Cards, rows, 1)
-			l.Headed = true
-			lists = append(lists, l)
+// findCards returns the lists among some parts and below them. It sorts them into families of one kind, and then does
+// the same with all the children of each family. Boxes with different parents can thus form one list, which joins a
+// list that is split over sections or over the rows of a grid.
+func (s scope) findCards(parts []part) (lists []*List) {
+	var byStanding [Landmark + 1][]*outline.Box
+	for _, b := range parts {
+		if !b.isText && !b.blank() {
+			byStanding[b.standing] = append(byStanding[b.standing], b.Box)
 		}
 	}
-	for _, kin := range families(family) {
-		if repeats(kin) && canBeCard(kin[0]) {
-			lists = appendCards(lists, alone(kin))
-			lists = appendCards(lists, withFollowers(kin))
+	for _, boxes := range byStanding {
+		for _, kin := range s.Kinds(boxes) {
+			if first := s.part(kin[0]); repeats(kin) && canBeCard(first) {
+				lists = s.appendCards(s.appendCards(lists, s.alone(kin)), s.withFollowers(kin))
+			} else if len(kin) == 1 && s.isLoneCard(first) || s.fewest == 1 && first.is(atom.Li) {
+				lists = append(lists, s.newList(Cards, s.alone(kin), weigh.Whole).with("list.lone"))
+			}
+			var below []part
+			for _, b := range kin {
+				start := len(below)
+				below = slices.AppendSeq(below, s.parts(b.Span, b.Index+1, b.End))
+				if l := s.flatGrid(below[start:]); l != nil {
+					lists = append(lists, l)
+				}
+			}
+			lists = append(lists, s.findCards(below)...)
 		}
-		if len(kin) == 1 && isLoneCard(kin[0]) {
-			lists = append(lists, newList(Cards, alone(kin), loneLikeness))
-		}
-		lists = append(lists, findCards(kin)...)
 	}
 	return lists
 }
 
-// loneLikeness ranks a single card below any list.
-const loneLikeness = 0.2
-
 // isLoneCard recognises, by its name, the one card that a listing's last page may have.
-func isLoneCard(b *box) bool {
-	if b.texts < 2 || b.subject || b.holdsList() {
-		return false
-	}
-	return b.is(atom.Article) || b.is(atom.Li) || slices.ContainsFunc(b.classes, func(class string) bool {
+func (p *Page) isLoneCard(b part) bool {
+	return b.texts > 1 && !b.subject && (b.is(atom.Article, atom.Li) || slices.ContainsFunc(p.Classes(b.Box), func(class string) bool {
 		return vocab.Words("card")[strings.ToLower(class[strings.LastIndexAny(class, "-_")+1:])]
-	})
+	})) && !p.holdsList(b)
 }
 
-func canBeCard(b *box) bool {
-	switch b.node.DataAtom {
-	case atom.Tr, atom.Thead, atom.Th, atom.Source:
-		return false
-	case atom.Td: // unless the table only lays cards out
+func canBeCard(b part) bool {
+	if b.is(atom.Td) { // unless the table only lays cards out
 		return b.texts+b.images > 2
 	}
-	return true
-}
-
-// families sorts the children of parents by tag and by their most widely shared class.
-func families(parents []*box) [][]*box {
-	type kind struct {
-		tag, class string
-		prominence float64
-	}
-	var kids []*box
-	shared := map[kind]int{}
-	for _, parent := range parents {
-		for _, b := range parent.kids {
-			if b.isText() || b.empty() {
-				continue
-			}
-			kids = append(kids, b)
-			for _, class := range b.classes {
-				shared[kind{b.node.Data, class, b.prominence}]++
-			}
-		}
-	}
-	var sorted [][]*box
-	places := map[kind]int{}
-	for _, b := range kids {
-		best, most := kind{b.node.Data, "", b.prominence}, 0
-		for _, class := range b.classes {
-			if k := (kind{b.node.Data, class, b.prominence}); shared[k] > most && !b.is(atom.Li) {
-				best, most = k, shared[k]
-			}
-		}
-		if _, ok := places[best]; !ok {
-			places[best] = len(sorted)
-			sorted = append(sorted, nil)
-		}
-		sorted[places[best]] = append(sorted[places[best]], b)
-	}
-	return sorted
+	return !b.is(atom.Tr, atom.Thead, atom.Th, atom.Source, atom.Dd)
 }
 
 // repeats reports whether any two of the boxes are siblings.
-func repeats(kin []*box) bool {
+func repeats(kin []*outline.Box) bool {
 	for i := 1; i < len(kin); i++ {
-		if kin[i].parent == kin[i-1].parent {
+		if kin[i].Parent == kin[i-1].Parent {
 			return true
 		}
 	}
 	return false
 }
 
-func alone(kin []*box) []Record {
+func (p *Page) alone(kin []*outline.Box) []Record {
 	records := make([]Record, len(kin))
 	for i, b := range kin {
-		records[i] = Record{Sections: b.section, pieces: []piece{{box: b}}}
+		records[i].pieces = []piece{{part: p.part(b)}}
 	}
 	return records
 }
 
-// maxFollowers bounds the siblings that one record includes after its first element.
-const maxFollowers = 24
-
 // maxBulletBytes bounds a mark or a number before an entry.
 const maxBulletBytes = 4
 
-// withFollowers makes a record of each box and the siblings up to the next box, such as a heading and its paragraphs.
-// It returns nil unless most boxes have such siblings.
-func withFollowers(kin []*box) []Record {
-	records := alone(kin)
-	followed := 0
+// withFollowers makes a record of each box and the siblings up to the next box or heading, such as a link and its remark.
+// It returns nil unless most boxes have such siblings. Headings and terms are left to findSections.
+func (p *Page) withFollowers(kin []*outline.Box) []Record {
+	if dom.HeadingLevel(kin[0].Node) > 0 || kin[0].Tag() == atom.Dt {
+		return nil
+	}
+	records := p.alone(kin)
 	for i, lead := range kin {
-		if line := lead.line(); line[0].isText() && line[0].bytes > maxBulletBytes {
+		if line := p.lineOf(lead); p.Size(line.From, lead.From) > maxBulletBytes {
 			continue // its record began earlier on the line
 		}
-		siblings := lead.parent.kids[lead.index+1:]
-		if i+1 < len(kin) && kin[i+1].parent == lead.parent {
-			siblings = siblings[:kin[i+1].index-lead.index-1]
+		span, end := outline.Span{From: lead.To, To: lead.Parent.To}, lead.Parent.End
+		if i+1 < len(kin) && kin[i+1].Parent == lead.Parent {
+			span.To, end = kin[i+1].From, kin[i+1].Index
 		}
-		seen := map[string]int{}
-		for _, b := range siblings[:min(len(siblings), maxFollowers)] {
-			if level := dom.HeadingLevel(b.node); level > 0 && (dom.HeadingLevel(lead.node) == 0 || level <= dom.HeadingLevel(lead.node)) {
-				break
-			}
-			if !b.empty() {
-				records[i].pieces = append(records[i].pieces, piece{box: b, slot: "+" + step(b, seen)})
-			}
-		}
-		if len(records[i].pieces) > 1 {
-			followed++
-		}
+		records[i] = p.followedBy(records[i].pieces[0], p.parts(span, lead.End, end))
 	}
-	if 4*followed < 3*len(kin) || followed < 2 {
+	if n := followed(records); 4*n < 3*len(kin) || n < 2 {
 		return nil
 	}
 	return records
 }
 
-// step names b among its siblings; seen counts the names given so far.
-func step(b *box, seen map[string]int) string {
-	name := b.node.Data
-	switch {
-	case b.isText():
-		name = "text"
-	case dom.HasAttr(b.node, "itemprop"):
-		name += "." + dom.Attr(b.node, "itemprop")
-	case len(b.classes) > 0:
-		name += "." + b.classes[0]
-		if len(b.classes) > 1 && dom.IsBlock(b.node) {
-			name += "." + b.classes[1]
+// maxPieces bounds the parts that one record includes with its first element.
+const maxPieces = 32
+
+// followedBy makes a record of a lead and the parts after it. Only a term's record goes on past a heading.
+func (p *Page) followedBy(lead piece, parts iter.Seq[part]) Record {
+	r, seen := Record{pieces: []piece{lead}}, map[string]int{}
+	for b := range parts {
+		if len(r.pieces) == maxPieces || lead.role != Term && b.headingLevel() > 0 {
+			break
+		}
+		if !b.blank() {
+			r.pieces = append(r.pieces, piece{part: b, slot: "+" + p.step(b, seen)})
 		}
 	}
-	seen[name]++
-	if n := seen[name]; n > 1 {
-		name += ":" + strconv.Itoa(n)
+	return r
+}
+
+func followed(records []Record) (n int) {
+	for _, r := range records {
+		n += min(len(r.pieces)-1, 1)
+	}
+	return n
+}
+
+// step names b among its siblings; seen counts the names given so far.
+func (p *Page) step(b part, seen map[string]int) string {
+	name := b.Node.Data
+	switch classes := p.Classes(b.Box); {
+	case b.isText:
+		name = "text"
+	case b.Attr("itemprop") != "":
+		name += "." + b.Attr("itemprop")
+	case len(classes) > 1 && dom.IsBlock(b.Node):
+		name += "." + classes[0] + "." + classes[1]
+	case len(classes) > 0:
+		name += "." + classes[0]
+	}
+	if seen[name]++; seen[name] > 1 {
+		name += ":" + strconv.Itoa(seen[name])
 	}
 	return name
 }
 
-// appendCards adds the list of those records that resemble one another, if there is one.
-func appendCards(lists []*List, records []Record) []*List {
+func (p *Page) shape(r Record) (shape outline.Shape) {
+	for _, b := range r.pieces {
+		if !b.isText {
+			shape = shape.With(p.Shape(b.Box))
+		}
+	}
+	return shape
+}
+
+// appendCards adds the list of those records that resemble one another, if there is one. The items of one list element
+// stay together, whatever their shape.
+func (p *Page) appendCards(lists []*List, records []Record) []*List {
 	if len(records) < 2 {
 		return lists
 	}
-	records, headed := takeHeaderCard(records)
-	outlines := make([]outline, len(records))
-	for i, r := range records {
-		var sum contents
-		for _, p := range r.pieces {
-			sum.add(p.contents)
-		}
-		outlines[i] = sum.outline
+	records, headed := p.takeHeaderCard(records)
+	if len(records) < 4 {
+		records = slices.DeleteFunc(records, func(r Record) bool { return r.pieces[0].subject })
 	}
-	usual := usualOutline(outlines)
-	var alike []Record
-	likeness := 0.0
-	for i, r := range records {
-		if overlap := usual.overlap(outlines[i]); overlap >= minOverlap && (!r.pieces[0].subject || len(records) >= 4) {
-			alike = append(alike, r)
-			likeness += overlap
-		}
-	}
-	if len(alike) < 2 {
+	alike, likeness := outline.Alike(records, p.shape)
+	if alike == nil {
 		return lists
 	}
-	l := newList(Cards, alike, likeness/float64(len(alike))*variety(alike)*linkLikeness(alike)*flatness(alike))
-	l.Headed = headed
+	if len(alike) < len(records) && records[0].pieces[0].is(atom.Li) {
+		parents := map[*outline.Box]bool{}
+		for _, r := range alike {
+			parents[r.Box().Parent] = true
+		}
+		alike = slices.DeleteFunc(records, func(r Record) bool { return !parents[r.Box().Parent] })
+	}
+	l := p.newList(Cards, alike, likeness)
+	l.Headed, l.Features = headed, l.Features.And(p.variety(alike)).If(p.linksDiffer(alike), "list.links-differ")
 	return append(lists, l)
 }
 
-// variety is low when short records begin with the same few words: those are
-// the labelled fields of some larger records.
-func variety(records []Record) float64 {
-	openings := map[string]bool{}
-	distinct := 0
+// variety is low when short records begin with the same few words: those are the labelled fields of some larger records.
+func (p *Page) variety(records []Record) weigh.Features {
+	openings, repeated := map[string]bool{}, 0
 	for _, r := range records {
-		b := r.pieces[0].box
-		if b.texts > 2 || b.texts == 0 || b.links > 0 {
-			distinct++
-			continue
-		}
-		for !b.isText() {
-			b = b.kids[slices.IndexFunc(b.kids, func(kid *box) bool { return kid.texts > 0 })]
-		}
-		if !openings[b.node.Data] {
-			openings[b.node.Data] = true
-			distinct++
+		if b := r.pieces[0]; b.texts > 0 && b.texts <= 2 && b.links == 0 {
+			if openings[p.Runs[b.From].Text] {
+				repeated++
+			}
+			openings[p.Runs[b.From].Text] = true
 		}
 	}
-	return float64(distinct) / float64(len(records))
+	return Doubled("list.variety", len(records)-repeated, len(records))
 }
 
-// linkLikeness is low when siblings link to different kinds of URL while their parents begin with similar links. Such
+// linksDiffer reports whether siblings link to different kinds of URL while their parents begin with similar links. Such
 // siblings are parts of larger records, such as a profile, an office and a map.
-func linkLikeness(records []Record) float64 {
+func (p *Page) linksDiffer(records []Record) bool {
 	var siblings, parents struct{ all, alike int }
-	var previous *box
+	var parent *outline.Box
 	var last, opening string
 	for _, r := range records {
-		b := r.pieces[0].box
+		b := r.pieces[0]
 		if b.links == 0 {
 			continue
 		}
-		pattern, count := patternOf(b.firstLink()), &siblings
+		link := b.Index
+		for linkOf(p.Boxes[link].Node) == "" {
+			link++
+		}
+		pattern, count := patternOf(linkOf(p.Boxes[link].Node)), &siblings
 		like := pattern == last
-		if previous == nil || previous.parent != b.parent {
+		if parent != b.Parent {
 			count, like, opening = &parents, pattern == opening, pattern
 		}
 		if count.all++; like {
 			count.alike++
 		}
-		previous, last = b, pattern
+		parent, last = b.Parent, pattern
 	}
-	if parents.all > 2 && 2*parents.alike > parents.all && 2*siblings.alike < siblings.all {
-		return 0.3
-	}
-	return 1
-}
-
-// flatness is low when a heading is followed by several like cards: the records are then sections of a longer list.
-func flatness(records []Record) float64 {
-	for _, r := range records {
-		for i := 2; i < len(r.pieces); i++ {
-			if a, b := r.pieces[i-1], r.pieces[i]; a.outline == b.outline && a.links > 0 && a.texts > 1 && !a.is(atom.P) && dom.HeadingLevel(r.Node()) > 0 {
-				return 0.25
-			}
-		}
-	}
-	return 1
+	return parents.all > 2 && 2*parents.alike > parents.all && 2*siblings.alike < siblings.all
 }
 
 // holdsList reports whether b is mostly a series of entries, as a section or a grid's row is.
-func (b *box) holdsList() bool {
-	if b.is(atom.Table) && slices.ContainsFunc(gridOf(b), func(r row) bool { return r.filled() > 1 && isMarkedHeader(r) }) {
+func (p *Page) holdsList(b part) bool {
+	if b.texts+b.links < 2 {
+		return false
+	}
+	if b.is(atom.Table) && slices.ContainsFunc(p.gridOf(b), func(r row) bool { return r.filled() > 1 && r.isMarkedHeader() }) {
 		return true
 	}
 	type sort struct {
-		outline
+		outline.Shape
 		pattern string // set for a bare link only: a card has several links, of different kinds
 	}
 	bytes := map[sort]int{}
-	for _, kid := range b.kids {
+	for kid := range p.parts(b.Span, b.Index+1, b.End) {
 		if 4*kid.bytes > 3*b.bytes {
-			return kid.holdsList()
+			return p.holdsList(kid)
 		}
-		if kid.links > 0 || kid.texts > 1 && dom.HeadingLevel(kid.kids[0].node) > 0 {
-			key := sort{outline: kid.outline}
+		if kid.links > 0 || kid.texts > 1 && kid.Child != nil && dom.HeadingLevel(kid.Child.Node) > 0 {
+			key := sort{Shape: p.Shape(kid.Box)}
 			if kid.is(atom.A) {
-				key.pattern = patternOf(linkOf(kid.node))
+				key.pattern = patternOf(linkOf(kid.Node))
 			}
 			if bytes[key] > 0 && 2*(bytes[key]+kid.bytes) > b.bytes {
 				return true

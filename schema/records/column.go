@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 )
 
 // Kind is what a column's cells hold.
@@ -22,6 +24,16 @@ const (
 	Attribute      // a value for machines or screen readers, such as datetime or aria-label
 )
 
+// Role is what the page's structure makes of a column.
+type Role int
+
+// The roles. The parts of such a column have none.
+const (
+	Term       Role = iota + 1 // a term, a section's heading, or the first of two cells
+	Definition                 // what defines a term, or the last cell of a row
+	Flow                       // a block of paragraphs
+)
+
 // maxLabelBytes is the length of the longest text that is taken for a label or a header.
 const maxLabelBytes = 48
 
@@ -29,6 +41,7 @@ const maxLabelBytes = 48
 // and so is the link in it.
 type Column struct {
 	Kind   Kind
+	Role   Role
 	Header string // the header of the table column that it is, or is in
 	Label  string // written before the value in each record
 	Names  string // the classes and similar attributes of its elements
@@ -37,7 +50,7 @@ type Column struct {
 
 	Whole   bool // it is all of a table's cell
 	Follows bool // it is, or is in, an element after the one that opens the record
-	Heading bool // it is, or is in, a heading
+	Heading bool // it is, or is in, a heading or a term
 	Bold    bool
 	Linked  bool // it is, or is in, a link
 	Struck  bool // it is crossed out
@@ -48,34 +61,35 @@ type Column struct {
 
 // A Cell is a column's value in one record.
 type Cell struct {
+	outline.Span
 	Record int
 	Value  string
-	Node   *html.Node
+	Box    *outline.Box
 }
 
-// Columns splits the records into columns, in the order in which they first appear.
-func (l *List) Columns() []*Column {
-	if l.columns == nil {
-		s := splitter{bySlot: map[slot]*Column{}, labels: recurringLabels(l.Records)}
-		for i, r := range l.Records {
-			s.record, s.label = i, ""
-			if r.link != nil {
-				s.split(r.link, place{path: "link"})
-			}
-			for i, p := range r.pieces {
-				s.split(p.box, place{path: p.slot, traits: Column{Header: p.header, Whole: l.Form == Table || l.Headed, Follows: i > 0}})
-			}
-		}
-		l.columns = s.columns
+// Columns splits the records into columns. A text for which isAsked is true needs less to count as a label.
+func (l *List) Columns(isAsked func(text string) bool) []*Column {
+	s := splitter{Page: l.page, list: l, bySlot: map[slot]*Column{}, labels: l.countLabels(), isAsked: isAsked}
+	// The fullest record sets the columns out, so that a record with only one of several parts has it in the same column.
+	s.splitRecord(slices.MaxFunc(l.Records, func(a, b Record) int { return a.sum().texts - b.sum().texts }))
+	for _, c := range s.columns {
+		c.Cells = nil
 	}
-	return l.columns
+	for s.record = range l.Records {
+		s.splitRecord(l.Records[s.record])
+	}
+	return s.columns
 }
 
 type splitter struct {
+	*Page
+	list    *List
 	columns []*Column
 	bySlot  map[slot]*Column
-	labels  map[string]bool
+	labels  map[string]int
+	isAsked func(string) bool
 	record  int
+	opening int    // the record's first run
 	label   string // just read, and waiting for its value
 }
 
@@ -91,106 +105,125 @@ type place struct {
 	traits Column
 }
 
+func (at place) slot(kind Kind) slot {
+	if strings.HasPrefix(at.path, "=") { // a labelled value goes to its label's column, wherever it is
+		return slot{kind, nil, at.path}
+	}
+	return slot{kind, at.traits.Parent, at.path}
+}
+
+func (s *splitter) splitRecord(r Record) {
+	s.label, s.opening = "", r.pieces[0].From
+	if r.link != nil {
+		s.split(s.part(r.link), place{path: "link"})
+	}
+	whole := s.list.Form == Table || s.list.Headed
+	for i, b := range r.pieces {
+		if !whole && b.role != Term && i+1 < len(r.pieces) && s.takeLabel(b.part, r.pieces[i+1].part, true) {
+			continue
+		}
+		s.split(b.part, place{b.slot, Column{Role: b.role, Header: b.header, Whole: whole, Follows: i > 0, Heading: b.role == Term && !whole}})
+	}
+}
+
 // maxCellBytes bounds the text of a part that has parts of its own. Larger ones
 // are mere containers, and reading each would read the page once for every level.
 const maxCellBytes = 20 << 10
 
-func (s *splitter) split(b *box, at place) {
-	if label := s.labelIn(b); label != "" && !at.traits.Whole {
-		s.label = label
-		return
+func (s *splitter) split(b part, at place) {
+	kids, texts := s.kids(b), b.texts
+	if !at.traits.Heading && s.takeLeadingLabel(b, kids) {
+		kids, texts = kids[1:], texts-kids[0].texts
 	}
-	kids := b.kids
-	if label := s.leadingLabel(b); label != "" {
-		s.label, kids = label, kids[1:]
-	}
-	if s.label != "" && !b.empty() {
+	if s.label != "" && !b.blank() {
 		at.traits.Label, at.path, s.label = s.label, "="+s.label, ""
 	}
-	at.traits.absorb(b)
-	s.addAttributes(b, at)
-	if b.isText() {
+	if b.isText {
 		s.addLines(b, at)
 		return
 	}
-	parted := b.texts-(len(b.kids)-len(kids)) > 1
+	at.traits.absorb(b)
+	s.addAttributes(b, at)
+	known := s.bySlot[at.slot(Text)]
+	parted := texts > 1 || texts == 1 && known != nil && known.Parted
 	if parted {
-		at = s.addContainer(b, at)
+		at = s.addContainer(b, kids, at)
 	}
 	seen := map[string]int{}
-	for _, kid := range kids {
+	for i, kid := range kids {
+		if i+1 < len(kids) && !at.traits.Whole && !at.traits.Heading && s.takeLabel(kid, kids[i+1], i == 0) {
+			continue
+		}
 		below := at
 		if parted || kid.texts == 0 { // a single text is the same column however it is wrapped
-			below.path += "/" + step(kid, seen)
+			below.path += "/" + s.step(kid, seen)
 		}
 		s.split(kid, below)
 	}
 }
 
 // addContainer adds the text of a box that has several, and returns the place of its parts.
-func (s *splitter) addContainer(b *box, at place) place {
-	at.traits.Parted = true
-	at.traits.Mixed, at.traits.Split = isMixed(b), !slices.ContainsFunc(b.kids, (*box).isText)
+func (s *splitter) addContainer(b part, kids []part, at place) place {
+	t := &at.traits
+	t.Parted, t.Mixed, t.Split = true, s.isMixed(b), !slices.ContainsFunc(kids, func(kid part) bool { return kid.isText })
+	if t.Role == 0 && b.From > s.opening && isFlow(kids) {
+		t.Role = Flow
+	}
 	column := s.column(Text, at)
-	if b.bytes <= maxCellBytes {
-		s.put(column, withoutLabel(textOf(b), at.traits.Label), b.node)
+	if b.bytes <= maxCellBytes || t.Role != 0 {
+		s.put(column, withoutLabel(s.text(b), t.Label), b)
 	}
-	part := at.traits
-	part.Parent, part.Names = column, ""
-	part.Whole, part.Parted, part.Mixed, part.Split = false, false, false, false
-	return place{traits: part}
+	t.Parent, t.Names, t.Role = column, "", 0
+	t.Whole, t.Parted, t.Mixed, t.Split = false, false, false, false
+	return place{traits: *t}
 }
 
-func textOf(b *box) string {
-	if b.isText() {
-		return dom.Collapse(b.node.Data)
-	}
-	return dom.Text(b.node)
+func (p *Page) isMixed(b part) bool {
+	return slices.ContainsFunc(p.Runs[b.From+1:b.To], func(r outline.Run) bool { return r.NewLine })
 }
 
-func isMixed(b *box) bool {
-	for _, kid := range b.kids {
-		if kid.is(atom.Br) || kid.texts > 0 && (dom.IsBlock(kid.node) || isMixed(kid)) {
-			return true
-		}
-	}
-	return false
+// isFlow recognises paragraphs of one style, with the lists, quotations and code between them.
+func isFlow(kids []part) bool {
+	first := slices.IndexFunc(kids, func(kid part) bool { return kid.is(atom.P) })
+	return first >= 0 && !slices.ContainsFunc(kids, func(kid part) bool {
+		return kid.texts > 0 && !kid.is(atom.Ul, atom.Ol, atom.Pre, atom.Blockquote) && (!kid.is(atom.P) || kid.Attr("class") != kids[first].Attr("class"))
+	})
 }
 
 // absorb notes what b's tag and attributes say of the values in it.
-func (c *Column) absorb(b *box) {
-	switch b.node.DataAtom {
+func (c *Column) absorb(b part) {
+	switch b.Tag() {
 	case atom.A:
 		c.Linked = c.Linked || b.links > 0
 	case atom.Dt:
-		c.Bold, c.Names = true, c.Names+" term"
+		c.Bold, c.Role = true, Term
+	case atom.Dd:
+		c.Role = Definition
 	case atom.B, atom.Strong, atom.Th, atom.Summary:
 		c.Bold = true
 	case atom.S, atom.Del, atom.Strike:
 		c.Struck = true
 	case atom.Time, atom.Address:
-		c.Names += " " + b.node.Data
+		c.Names += " " + b.Node.Data
 	}
 	c.Names += iconNames(b)
-	c.Heading = c.Heading || dom.HeadingLevel(b.node) > 0
-	for _, a := range b.node.Attr {
+	c.Heading = c.Heading || b.headingLevel() > 0
+	for _, a := range b.Node.Attr {
 		switch a.Key {
 		case "class", "itemprop", "data-testid", "data-test", "data-field", "data-hook", "rel":
 			c.Names += " " + a.Val
-		case "data-label", "data-th":
-			if c.Header == "" {
-				c.Header = a.Val
-			}
+		case "data-label", "data-th", "data-title":
+			c.Header = cmp.Or(c.Header, a.Val)
 		}
 	}
 }
 
 // iconNames returns the class and aria-label of the icon before a short value. They are often the value's only label.
-func iconNames(b *box) string {
+func iconNames(b part) string {
 	if b.texts != 1 || b.bytes > maxLabelBytes {
 		return ""
 	}
-	for n := range b.node.ChildNodes() {
+	for n := range b.Node.ChildNodes() {
 		if n.DataAtom == atom.Svg || n.DataAtom == atom.I && n.FirstChild == nil {
 			return " " + dom.Attr(n, "class") + " " + dom.Attr(n, "aria-label")
 		}
@@ -201,17 +234,15 @@ func iconNames(b *box) string {
 	return ""
 }
 
-func (s *splitter) addAttributes(b *box, at place) {
-	if b.isText() {
-		return
-	}
-	if ref := linkOf(b.node); ref != "" {
-		s.put(s.column(Link, at), ref, b.node)
+func (s *splitter) addAttributes(b part, at place) {
+	at.traits.Role = 0
+	if ref := linkOf(b.Node); ref != "" {
+		s.put(s.column(Link, at), ref, b)
 	}
 	if b.is(atom.Img) {
-		s.put(s.column(Image, at), dom.ImageRef(b.node), b.node)
+		s.put(s.column(Image, at), dom.ImageRef(b.Node), b)
 	}
-	for _, a := range b.node.Attr {
+	for _, a := range b.Node.Attr {
 		named := at
 		switch {
 		case a.Key == "class" && b.texts == 0 && (strings.Contains(a.Val, "star") || strings.Contains(a.Val, "rating")):
@@ -223,52 +254,49 @@ func (s *splitter) addAttributes(b *box, at place) {
 		}
 		named.path += "@" + a.Key
 		named.traits.Names += " " + a.Key
-		s.put(s.column(Attribute, named), dom.Collapse(a.Val), b.node)
+		s.put(s.column(Attribute, named), dom.Collapse(a.Val), b)
 	}
 }
 
-// addLines adds a text, line by line where the page keeps its line breaks.
-func (s *splitter) addLines(b *box, at place) {
-	if !b.parent.is(atom.Pre) {
-		s.addText(textOf(b), b.node, at)
+// addLines adds a text, line by line where a record is set out in a pre element.
+func (s *splitter) addLines(b part, at place) {
+	if b.Tag() != atom.Pre || b.Box.From > s.opening {
+		s.addText(s.text(b), b, at)
 		return
 	}
-	for line := range strings.Lines(strings.TrimSpace(b.node.Data)) {
-		s.addText(dom.Collapse(line), b.node, at)
+	for line := range strings.Lines(strings.TrimSpace(s.Runs[b.From].Node.Data)) {
+		s.addText(dom.Collapse(line), b, at)
 		if at.path += "+"; len(at.path) > maxLabelBytes {
 			break
 		}
 	}
 }
 
-func (s *splitter) addText(text string, n *html.Node, at place) {
-	if label, value, ok := cutLabel(text); ok && s.labels[label] {
-		at.traits.Label, at.path, text = label, "="+label, value
+func (s *splitter) addText(text string, b part, at place) {
+	if label, value, ok := cutLabel(text); ok && at.traits.Role != Term && s.isLabel(label, b) {
+		if at.traits.Role == Definition {
+			s.put(s.column(Text, at), text, b)
+		}
+		at.traits.Label, at.traits.Role, at.path, text = label, 0, "="+label, value
 	} else if at.traits.Label != "" {
 		text = strings.TrimLeft(text, ": ")
 	}
-	if at.traits.Whole || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPunct(r) && !unicode.IsSpace(r) && r != '|' }) {
-		s.put(s.column(Text, at), text, n.Parent)
+	if at.traits.Whole || at.traits.Role == Term || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPunct(r) && !unicode.IsSpace(r) && r != '|' }) {
+		s.put(s.column(Text, at), text, b)
 	}
 }
 
 func (s *splitter) column(kind Kind, at place) *Column {
-	key := slot{kind, at.traits.Parent, at.path}
-	if strings.HasPrefix(at.path, "=") { // a labelled value goes to its label's column, wherever it is
-		key.parent = nil
-	}
-	c := s.bySlot[key]
+	c := s.bySlot[at.slot(kind)]
 	if c == nil {
 		c = new(at.traits)
-		c.Kind = kind
-		s.bySlot[key] = c
-		s.columns = append(s.columns, c)
+		c.Kind, s.bySlot[at.slot(kind)], s.columns = kind, c, append(s.columns, c)
 	}
 	return c
 }
 
-func (s *splitter) put(c *Column, value string, n *html.Node) {
+func (s *splitter) put(c *Column, value string, b part) {
 	if value != "" && (len(c.Cells) == 0 || c.Cells[len(c.Cells)-1].Record != s.record) {
-		c.Cells = append(c.Cells, Cell{s.record, value, n})
+		c.Cells = append(c.Cells, Cell{b.Span, s.record, value, b.Box})
 	}
 }

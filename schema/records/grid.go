@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 )
 
 // maxColumns bounds a table's width, spans included, so that a few tags cannot describe a huge grid.
@@ -15,36 +16,36 @@ const maxColumns = 256
 
 // A row is one line of a table. A cell that spans rows is in each of them.
 type row struct {
-	*box
+	part
 	cells []cell
 }
 
 type cell struct {
-	*box
+	part
 	column, width int
 	carried       bool // from a row above
 }
 
 // gridOf lays out a table's rows, without its footer and without rows that show nothing.
-func gridOf(table *box) []row {
+func (p *Page) gridOf(table part) []row {
 	var rows []row
-	for _, group := range table.kids {
-		if group.is(atom.Thead) || group.is(atom.Tbody) {
-			rows = append(rows, rowsOf(group)...)
+	for _, group := range p.kids(table) {
+		if group.is(atom.Thead, atom.Tbody) {
+			rows = append(rows, p.rowsOf(p.kids(group))...)
 		}
 	}
 	return rows
 }
 
-func rowsOf(group *box) []row {
+func (p *Page) rowsOf(group []part) []row {
 	type overhang struct {
 		cell
 		until int // the last row that it covers
 	}
 	var rows []row
 	var above []overhang
-	for y, tr := range group.kids {
-		r := row{box: tr}
+	for y, tr := range group {
+		r := row{part: tr}
 		var below []overhang
 		column := 0
 		place := func(o overhang) {
@@ -55,20 +56,20 @@ func rowsOf(group *box) []row {
 				below = append(below, o)
 			}
 		}
-		for _, td := range tr.kids {
+		for _, td := range p.kids(tr) {
 			for ; len(above) > 0 && above[0].column <= column; above = above[1:] {
 				place(above[0])
 			}
-			if column < maxColumns && !td.isText() {
+			if column < maxColumns && !td.isText {
 				width := min(span(td, "colspan", 1), maxColumns-column)
-				place(overhang{cell{box: td, column: column, width: width}, y + span(td, "rowspan", len(group.kids)) - 1})
+				place(overhang{cell{part: td, column: column, width: width}, y + span(td, "rowspan", len(group)) - 1})
 			}
 		}
 		for _, o := range above {
 			place(o)
 		}
 		above = below
-		if !tr.empty() && len(r.cells) > 0 {
+		if !tr.blank() && len(r.cells) > 0 {
 			rows = append(rows, r)
 		}
 	}
@@ -76,8 +77,8 @@ func rowsOf(group *box) []row {
 }
 
 // span reads a span attribute. It returns zero, the argument, for an attribute value of 0.
-func span(td *box, name string, zero int) int {
-	text, ok := dom.LookupAttr(td.node, name)
+func span(td part, name string, zero int) int {
+	text, ok := dom.LookupAttr(td.Node, name)
 	if !ok {
 		return 1
 	}
@@ -103,7 +104,7 @@ func (r row) layout() string {
 // filled counts the row's own cells that show something.
 func (r row) filled() (n int) {
 	for _, c := range r.cells {
-		if !c.carried && !c.empty() {
+		if !c.carried && !c.blank() {
 			n++
 		}
 	}
@@ -111,23 +112,18 @@ func (r row) filled() (n int) {
 }
 
 // all reports whether every cell that has text passes the test.
-func (r row) all(test func(*box) bool) bool {
-	return r.texts > 0 && !slices.ContainsFunc(r.cells, func(c cell) bool { return c.texts > 0 && !test(c.box) })
+func (r row) all(test func(part) bool) bool {
+	return r.texts > 0 && !slices.ContainsFunc(r.cells, func(c cell) bool { return c.texts > 0 && !test(c.part) })
+}
+
+func (r row) isMarkedHeader() bool {
+	return r.Parent.Tag() == atom.Thead || r.all(func(b part) bool { return b.is(atom.Th) })
 }
 
 // isHeaderCell reports whether a cell is marked, named or set in bold as a header.
-func isHeaderCell(b *box) bool { return b.is(atom.Th) || namedHeader(b) || isBold(b) }
-
-func namedHeader(b *box) bool {
-	return slices.ContainsFunc(b.classes, func(class string) bool {
-		class = strings.ToLower(class)
-		return strings.Contains(class, "head") && !strings.Contains(class, "headline") || class == "th"
+func (p *Page) isHeaderCell(b part) bool {
+	const levels = 3
+	return b.is(atom.Th) || p.isNamedHeader(b) || !slices.ContainsFunc(p.Runs[b.From:b.To], func(r outline.Run) bool {
+		return r.Box.Within(levels, atom.B, atom.Strong, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6) == nil
 	})
-}
-
-func isBold(b *box) bool {
-	if b.is(atom.B) || b.is(atom.Strong) || dom.HeadingLevel(b.node) > 0 {
-		return true
-	}
-	return !b.isText() && !slices.ContainsFunc(b.kids, func(kid *box) bool { return kid.texts > 0 && !isBold(kid) })
 }

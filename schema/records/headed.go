@@ -6,84 +6,78 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // flatGrid reads a table that has no row elements, only cells that a style sheet arranges: first its
-// headers, then all the rest.
-func flatGrid(b *box) []Record {
-	width := slices.IndexFunc(b.kids, func(cell *box) bool {
-		return !cell.is(atom.Div) || cell.texts != 1 || cell.bytes > maxLabelBytes || !namedHeader(cell) && dom.Attr(cell.node, "role") != "columnheader"
+// headers, then all the rest. It returns nil for other cells.
+func (p *Page) flatGrid(cells []part) *List {
+	width := slices.IndexFunc(cells, func(cell part) bool {
+		return !cell.is(atom.Div) || cell.texts != 1 || cell.bytes > maxLabelBytes || !p.isNamedHeader(cell) && cell.Attr("role") != "columnheader"
 	})
-	if width < 2 || len(b.kids)%width != 0 || slices.ContainsFunc(b.kids, func(cell *box) bool { return !cell.is(atom.Div) }) {
+	if width < 2 || len(cells)%width != 0 || slices.ContainsFunc(cells, func(cell part) bool { return !cell.is(atom.Div) }) {
 		return nil
 	}
 	var rows []Record
-	for cells := range slices.Chunk(b.kids[width:], width) {
-		row := Record{Sections: cells[0].section}
-		for column, cell := range cells {
-			row.pieces = append(row.pieces, piece{cell, strconv.Itoa(column), dom.Text(b.kids[column].node)})
-		}
-		rows = append(rows, row)
+	for row := range slices.Chunk(cells[width:], width) {
+		rows = append(rows, p.under(cells[:width], row))
 	}
-	return rows
+	l := p.newList(Cards, rows, weigh.Whole).with("list.headed")
+	l.Headed = true
+	return l
+}
+
+func (p *Page) under(headers, cells []part) (r Record) {
+	for column, cell := range cells {
+		r.pieces = append(r.pieces, piece{part: cell, slot: strconv.Itoa(column), header: p.text(headers[column])})
+	}
+	return r
 }
 
 // takeHeaderCard reads cards as the rows of a table when the first of them, or
 // the element before it, is a row of column headers.
-func takeHeaderCard(records []Record) ([]Record, bool) {
-	first, last := records[0].pieces[0].box, records[len(records)-1]
-	width := len(cellsOf(last.pieces[0].box))
-	if len(last.pieces) > 1 || width < 2 || first.is(atom.Table) || first.is(atom.Tbody) {
+func (p *Page) takeHeaderCard(records []Record) ([]Record, bool) {
+	first, last := records[0].pieces[0].part, records[len(records)-1]
+	width := len(p.cellsOf(last.pieces[0].part))
+	if len(last.pieces) > 1 || width < 2 || first.is(atom.Table, atom.Tbody) {
 		return records, false
 	}
-	header, rows := first, records[1:]
-	if !isHeaderCard(header, width) {
-		if header, rows = before(first), records; header == nil || !isHeaderCard(header, width) {
-			return records, false
+	headers, rows := p.headersIn(first, width), records[1:]
+	if headers == nil && first.From > 0 {
+		before := p.Runs[first.From-1].Box
+		for before.Parent != nil && !before.Parent.Contains(first.Box) {
+			before = before.Parent
 		}
+		headers, rows = p.headersIn(p.part(before), width), records
 	}
-	var names []string
-	for _, cell := range cellsOf(header) {
-		names = append(names, dom.Text(cell.node))
+	if headers == nil {
+		return records, false
 	}
 	for i, r := range rows {
-		if cells := cellsOf(r.pieces[0].box); len(cells) == width {
-			rows[i].pieces = nil
-			for column, cell := range cells {
-				rows[i].pieces = append(rows[i].pieces, piece{cell, strconv.Itoa(column), names[column]})
-			}
+		if cells := p.cellsOf(r.pieces[0].part); len(cells) == width {
+			rows[i] = p.under(headers, cells)
 		}
 	}
 	return rows, true
 }
 
-// before returns b's previous sibling or, if b is first, its parent's. It is nil if there is none.
-func before(b *box) *box {
-	for range 2 {
-		if b.parent == nil {
-			break
-		}
-		if b.index > 0 {
-			return b.parent.kids[b.index-1]
-		}
-		b = b.parent
+func (p *Page) cellsOf(row part) []part {
+	cells := p.kids(row)
+	for len(cells) == 1 {
+		cells = p.kids(cells[0])
 	}
-	return nil
+	return cells
 }
 
-func cellsOf(row *box) []*box {
-	for len(row.kids) == 1 {
-		row = row.kids[0]
+// headersIn returns the cells of b if it is a row of that many headers.
+func (p *Page) headersIn(b part, width int) []part {
+	if b.bytes > width*maxLabelBytes {
+		return nil
 	}
-	return row.kids
-}
-
-func isHeaderCard(b *box, width int) bool {
-	cells := cellsOf(b)
-	if len(cells) != width || slices.ContainsFunc(cells, func(cell *box) bool { return cell.isText() || cell.bytes > maxLabelBytes }) {
-		return false
+	cells := p.cellsOf(b)
+	if len(cells) != width || slices.ContainsFunc(cells, func(cell part) bool { return cell.isText || cell.bytes > maxLabelBytes }) ||
+		cells[0].Attr("role") != "columnheader" && !p.isNamedHeader(b) && slices.ContainsFunc(cells, func(cell part) bool { return !p.isNamedHeader(cell) }) {
+		return nil
 	}
-	return dom.Attr(cells[0].node, "role") == "columnheader" || namedHeader(b) ||
-		!slices.ContainsFunc(cells, func(cell *box) bool { return !namedHeader(cell) })
+	return cells
 }

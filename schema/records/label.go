@@ -12,37 +12,20 @@ import (
 // labelSample is how many records are read to learn a list's labels.
 const labelSample = 50
 
-// recurringLabels finds the short texts, and the words before a colon, that several records share. This distinguishes a
+// countLabels counts the short texts, and the words before a colon, in the first records. Recurrence distinguishes a
 // label, as in "Author: Ann", from a title such as "Dune: Part Two".
-func recurringLabels(records []Record) map[string]bool {
-	records = records[:min(len(records), labelSample)]
+func (l *List) countLabels() map[string]int {
 	counts := map[string]int{}
-	var visit func(b *box)
-	visit = func(b *box) {
-		for _, kid := range b.kids {
-			visit(kid)
-		}
-		if !b.isText() || b.parent.is(atom.A) {
-			return
-		}
-		if label, _, ok := cutLabel(textOf(b)); ok {
-			counts[label]++
-		} else if b.bytes <= maxLabelBytes {
-			counts[textOf(b)]++
+	for _, r := range l.Records[:min(len(l.Records), labelSample)] {
+		for _, b := range r.pieces {
+			for _, run := range l.page.Runs[b.From:b.To] {
+				if label, _, _ := cutLabel(run.Text); len(label) <= maxLabelBytes && run.Box.Tag() != atom.A {
+					counts[withoutColon(label)]++
+				}
+			}
 		}
 	}
-	for _, r := range records {
-		for _, p := range r.pieces {
-			visit(p.box)
-		}
-	}
-	labels := map[string]bool{}
-	for label, n := range counts {
-		if n > 1 && 2*n >= len(records) || vocab.Known(vocab.Key(label)) {
-			labels[label] = true
-		}
-	}
-	return labels
+	return counts
 }
 
 // cutLabel splits "Label: value".
@@ -51,52 +34,71 @@ func cutLabel(text string) (label, value string, ok bool) {
 	return strings.TrimSpace(label), value, ok && len(label) <= maxLabelBytes && !hasDigit(label)
 }
 
-// labelIn returns the label that b consists of, or "".
-func (s *splitter) labelIn(b *box) string {
-	if b.texts != 1 && !hasIndex(b) || b.links > 0 || b.bytes > maxLabelBytes {
-		return ""
-	}
-	if text := textOf(b); s.isLabel(b, text) {
-		return strings.TrimRight(text, ":： ")
-	}
-	return ""
+func withoutColon(text string) string { return strings.TrimRight(text, ":： ") }
+
+func (s *splitter) recurs(label string) bool {
+	return s.labels[label] > 1 && 2*s.labels[label] >= min(len(s.list.Records), labelSample)
 }
 
-// hasIndex recognises a single text that is split by a superscript or subscript, as in "Area (km²)".
-func hasIndex(b *box) bool {
-	return b.texts <= 3 && len(b.kids) > 1 && !slices.ContainsFunc(b.kids, func(kid *box) bool { return !kid.isText() && !kid.is(atom.Sup) && !kid.is(atom.Sub) })
+// isLabel reports whether words that may name a value do so. Words that open a record name the record, unless they recur.
+func (s *splitter) isLabel(label string, b part) bool {
+	return s.recurs(label) || (b.From > s.opening || len(s.list.Records) == 1 && s.list.Form == Table) && b.Tag() != atom.A && (s.isAsked(label) || vocab.Known(vocab.Key(label)))
 }
 
-// leadingLabel returns the label that opens b and covers all the rest of it, or "".
-func (s *splitter) leadingLabel(b *box) string {
-	if len(b.kids) < 2 {
+// takeLabel reports whether b is only a label for next, and if so notes it. With leads, nothing stands before b in its box.
+func (s *splitter) takeLabel(b, next part, leads bool) bool {
+	label := s.labelIn(b, next, leads)
+	if label != "" {
+		s.label = label
+	}
+	return label != ""
+}
+
+func (s *splitter) labelIn(b, next part, leads bool) string {
+	if b.texts == 0 || b.texts > 3 || b.bytes > maxLabelBytes {
 		return ""
 	}
-	label := s.labelIn(b.kids[0])
-	if label == "" || slices.ContainsFunc(b.kids[1:], func(kid *box) bool { return s.labelIn(kid) != "" }) || len(b.kids) > 2 && isMixed(b) {
+	text := s.text(b)
+	label := withoutColon(text)
+	if b.texts > 1 && label == text && !s.hasIndex(b) || b.links > 0 && (label == text || !s.isAsked(label)) {
+		return ""
+	}
+	name, _, _ := strings.Cut(label, "(")
+	marked := b.is(atom.Dt, atom.Th, atom.Label) || b.headingLevel() > 0 && b.From > s.opening || next.isText && strings.HasPrefix(s.text(next), ":")
+	var is bool
+	switch {
+	case label != text:
+		is = !hasDigit(name) && (b.From > s.opening || s.recurs(label) || s.recurs(s.Runs[b.From].Text))
+	case marked && b.headingLevel() > 0:
+		is = s.recurs(label) || s.labels[label] > 1 && s.isAsked(label)
+	case marked:
+		is = s.isLabel(label, b)
+	case !leads && !b.isText, b.isText && s.facts[b.Index].bytes > maxLabelBytes && strings.HasSuffix(s.Runs[b.Box.To-1].Text, "."): // words of a sentence
+	default:
+		is = s.isLabel(label, b) && (s.isAsked(label) || vocab.Known(vocab.Key(label)) || strings.Contains(b.Attr("class"), "label") && next.To == b.Parent.To)
+	}
+	if !is {
 		return ""
 	}
 	return label
 }
 
-// isLabel reports whether a box with one short text names the value that follows it.
-func (s *splitter) isLabel(b *box, text string) bool {
-	if strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") {
-		name, _, _ := strings.Cut(text, "(")
-		return len(text) > 1 && !hasDigit(name)
-	}
-	if !s.labels[text] || b.parent == nil || b.index+1 == len(b.parent.kids) {
+// hasIndex recognises a single text that is split by a superscript or subscript, as in "Area (km²)".
+func (p *Page) hasIndex(b part) bool {
+	return !slices.ContainsFunc(p.kids(b), func(kid part) bool { return !kid.isText && !kid.is(atom.Sup, atom.Sub) })
+}
+
+// takeLeadingLabel is takeLabel for the first of b's kids, if that covers all the others.
+func (s *splitter) takeLeadingLabel(b part, kids []part) bool {
+	if len(kids) < 2 || s.labelIn(kids[0], kids[1], true) == "" || len(kids) > 2 && s.isMixed(b) && kids[0].headingLevel() == 0 {
 		return false
 	}
-	next := b.parent.kids[b.index+1]
-	switch {
-	case b.is(atom.Dt), b.is(atom.Th), b.is(atom.Label), next.isText() && strings.HasPrefix(next.node.Data, ":"):
-		return true
-	case b.index > 0 && !b.isText(), b.isText() && b.parent.bytes > maxLabelBytes && strings.HasSuffix(textOf(b.parent.kids[len(b.parent.kids)-1]), "."): // words of a sentence
-		return false
+	for i := 2; i < len(kids); i++ {
+		if s.labelIn(kids[i-1], kids[i], false) != "" {
+			return false
+		}
 	}
-	return vocab.Known(vocab.Key(text)) ||
-		len(b.parent.kids) == 2 && slices.ContainsFunc(b.classes, func(class string) bool { return strings.Contains(class, "label") })
+	return s.takeLabel(kids[0], kids[1], true)
 }
 
 func withoutLabel(text, label string) string {

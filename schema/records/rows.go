@@ -9,12 +9,14 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/errcode"
-	page "github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/pattern"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // A Row is a record's named values, in the page's order. Its JSON is an object.
@@ -53,7 +55,7 @@ func Rows(doc *dom.Document, selector string) ([]Row, error) {
 
 func selectLists(doc *dom.Document, selector string) ([]*List, error) {
 	if strings.TrimSpace(selector) == "" {
-		return listsIn(measure(doc.Body(), false)), nil
+		return survey(outline.Of(doc.Body()), false).Find(), nil
 	}
 	group, err := new(pattern.Budget).Selector(selector)
 	if err != nil {
@@ -64,11 +66,17 @@ func selectLists(doc *dom.Document, selector string) ([]*List, error) {
 		return nil, errcode.New(errcode.NotFound, "the selector "+strconv.Quote(selector)+" matches nothing; leave it out to read the page's main list")
 	}
 	if len(matches) == 1 && matches[0].Data != "tr" && matches[0].Data != "tbody" {
-		if lists := listsIn(measure(matches[0], false)); len(lists) > 0 && (lists[0].Form == Table || len(lists[0].Records) > 2 || lists[0].Likeness > 0.7) {
+		if lists := survey(outline.Of(matches[0]), false).Find(); len(lists) > 0 && lists[0].isPlain() {
 			return lists, nil
 		}
 	}
 	return listsAt(doc, matches), nil
+}
+
+// isPlain reports whether l is clearly a list, and not the two parts of one record.
+func (l *List) isPlain() bool {
+	const closeLikeness = 700
+	return l.Form == Table || len(l.Records) > 2 || l.Form == Cards && len(l.Records) == 2 && l.likeness > closeLikeness
 }
 
 // listsAt returns the selected rows of a table, or else the selected elements as cards.
@@ -77,45 +85,32 @@ func listsAt(doc *dom.Document, matches []*html.Node) []*List {
 	for _, n := range matches {
 		selected[n] = true
 	}
-	top := measure(doc.Body(), false)
-	inside := func(r Record) bool {
-		n := r.Node()
-		for n != nil && !selected[n] {
-			n = n.Parent
+	p := survey(outline.Of(doc.Body()), false)
+	var cards []*outline.Box
+	inside := make([]bool, len(p.Boxes))
+	for i, b := range p.Boxes {
+		if inside[i] = b.Parent != nil && inside[b.Parent.Index]; !inside[i] && selected[b.Node] && !p.facts[i].gone {
+			cards, inside[i] = append(cards, b), true
 		}
-		return n != nil
 	}
-	switch matches[0].Data {
-	case "table", "tbody", "tr":
-		for _, l := range byWeight(findTables(top)) {
-			if l.Records = slices.DeleteFunc(l.Records, func(r Record) bool { return !inside(r) }); len(l.Records) > 0 {
+	if len(cards) == 0 {
+		return nil
+	}
+	if p.part(cards[0]).is(atom.Table, atom.Tbody, atom.Tr) {
+		for _, l := range byScore(p.whole().findTables()) {
+			if l = l.Only(func(r Record) bool { return inside[r.Box().Index] }); l != nil {
 				return []*List{l}
 			}
 		}
 	}
-	var cards []*box
-	var collect func(b *box)
-	collect = func(b *box) {
-		if selected[b.node] {
-			cards = append(cards, b)
-			return
-		}
-		for _, kid := range b.kids {
-			collect(kid)
-		}
-	}
-	collect(top)
-	if len(cards) == 0 {
-		return nil
-	}
-	return []*List{newList(Cards, alone(cards), 1)}
+	return []*List{p.newList(Cards, p.alone(cards), weigh.Whole)}
 }
 
 // Rows names the list's values after their headers, labels or classes. Addresses are absolute.
 func (l *List) Rows(doc *dom.Document) []Row {
 	rows := make([]Row, len(l.Records))
 	taken := map[string]int{}
-	for _, c := range l.Columns() {
+	for _, c := range l.Columns(func(string) bool { return false }) {
 		if !l.shows(c) {
 			continue
 		}
@@ -169,7 +164,7 @@ func (l *List) nameOf(c *Column, taken map[string]int) string {
 	case c.Heading && taken["title"] == 0:
 		return "title"
 	}
-	classes := page.StableClasses(c.Names)
+	classes := outline.StableClasses(c.Names)
 	for _, class := range slices.Backward(classes) {
 		if words := strings.Fields(vocab.Key(class)); len(words) > 0 && vocab.Known(words[len(words)-1]) {
 			return words[len(words)-1]

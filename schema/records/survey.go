@@ -1,220 +1,197 @@
 package records
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
-	page "github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// A survey builds the boxes of one page.
-type survey struct {
-	unfold  bool // read hidden tabs and panels too
-	section *Section
-	bytes   int              // of all the text
-	styles  map[string]style // by class attribute
+// A Page finds the lists in an outline. It serves one goroutine.
+type Page struct {
+	*outline.Outline
+	ContentBytes int // of the text that is not in side bars, menus and footers
+
+	facts     []facts             // by box
+	standings map[string]Standing // by class or id attribute
+	leadIns   map[*outline.Box]*outline.Section
 }
 
-type style struct {
-	classes    []string
-	prominence float64
+// Standing says how far a box is from the page's content.
+type Standing uint8
+
+// The standings.
+const (
+	Content  Standing = iota
+	Aside             // a side bar
+	Chrome            // a class name suggests a menu or a footer
+	Landmark          // its tag or role marks it as one
+)
+
+// facts sum up what a box shows.
+type facts struct {
+	bytes, texts, links, images int
+	subject                     bool // holds the page's main element or first-level heading
+	gone                        bool // hidden, and not a tab or panel that is read all the same
+	standing                    Standing
 }
 
-func measure(root *html.Node, unfold bool) *box {
-	s := survey{unfold: unfold, styles: map[string]style{}}
-	top := s.measure(root)
-	s.bytes = top.bytes
-	s.rank(top, 1, false)
-	return top
+func (f *facts) add(other facts) {
+	f.bytes += other.bytes
+	f.texts += other.texts
+	f.links += other.links
+	f.images += other.images
+	f.subject = f.subject || other.subject
 }
 
-func (s *survey) measure(n *html.Node) *box {
-	b := &box{node: n, section: s.section, classes: s.style(dom.Attr(n, "class")).classes}
-	if level := dom.HeadingLevel(n); level > 0 {
-		s.open(n, level)
-		b.section = s.section.Outer
-	}
-	b.outline.mark(n.Data)
-	if len(b.classes) > 0 {
-		b.outline.mark(b.classes[0])
-	}
-	b.subject = n.DataAtom == atom.Main || n.DataAtom == atom.H1
-	if linkOf(n) != "" {
-		b.links++
-	}
-	if n.DataAtom == atom.Img {
-		b.images++
-	}
-	for c := range n.ChildNodes() {
-		if line := b.closingBold(); line != nil && opensList(c) {
-			s.open(line.node, belowHeadings)
-		} else if line := b.closingCaption(); line != nil && leadsToTable(c) {
-			s.open(line.node, belowHeadings)
-		}
-		if kid := s.kid(c); kid != nil {
-			kid.parent, kid.index = b, len(b.kids)
-			b.kids = append(b.kids, kid)
-			b.add(kid.contents)
-		}
-	}
-	return b
-}
-
-// belowHeadings is the level of a section whose heading is just a bold line. It ranks below h6.
-const belowHeadings = 7
-
-func (s *survey) open(heading *html.Node, level int) {
-	outer := s.section
-	for outer != nil && outer.level >= level {
-		outer = outer.Outer
-	}
-	s.section = &Section{Node: heading, Outer: outer, level: level}
-}
-
-func (s *survey) kid(n *html.Node) *box {
-	if n.Type == html.TextNode {
-		text := strings.TrimSpace(n.Data)
-		if text == "" {
-			return nil
-		}
-		return &box{node: n, section: s.section, contents: contents{bytes: len(text), texts: 1}}
-	}
-	if n.DataAtom == atom.Svg || n.DataAtom == atom.Select {
-		return nil
-	}
-	if !dom.Hidden(n) {
-		return s.measure(n)
-	}
-	if !s.unfold || !dom.IsBlock(n) {
-		return nil
-	}
-	section := s.section
-	if b := s.measure(n); b.links > 2 || b.texts > minFoldedTexts || b.is(atom.Tr) && b.texts > 1 {
-		b.folded = true
-		return b
-	}
-	s.section = section
-	return nil
-}
+func (f facts) blank() bool { return f.texts+f.links+f.images == 0 }
 
 // minFoldedTexts is the fewest texts in a hidden tab or panel, as opposed to a hidden badge.
 const minFoldedTexts = 8
 
-// closingBold returns the short text in bold that ends what b holds so far, or nil.
-// Before a list, it serves as a heading.
-func (b *box) closingBold() *box {
-	for len(b.kids) > 0 {
-		if b = b.kids[len(b.kids)-1]; b.links == 0 && b.texts > 0 && b.bytes <= 2*maxLabelBytes && (b.is(atom.B) || b.is(atom.Strong)) {
-			return b
+// NewPage surveys an outline. Tabs and panels that are hidden at first count too, for less.
+func NewPage(o *outline.Outline) *Page { return survey(o, true) }
+
+func survey(o *outline.Outline, unfold bool) *Page {
+	p := &Page{o, 0, make([]facts, len(o.Boxes)), map[string]Standing{}, map[*outline.Box]*outline.Section{}}
+	for _, r := range o.Runs {
+		p.facts[r.Box.Index].add(facts{bytes: len(r.Text), texts: 1})
+	}
+	for _, b := range slices.Backward(o.Boxes) {
+		f := &p.facts[b.Index]
+		f.subject = f.subject || b.Tag() == atom.Main || b.Tag() == atom.H1
+		if linkOf(b.Node) != "" {
+			f.links++
 		}
-		if dom.IsBlock(b.node) && !b.is(atom.P) {
-			break
+		if b.Tag() == atom.Img {
+			f.images++
 		}
-	}
-	return nil
-}
-
-// closingCaption returns b's last child so far if it is a short line that is named as a header or may be a date.
-// Otherwise it returns nil.
-func (b *box) closingCaption() *box {
-	if len(b.kids) == 0 {
-		return nil
-	}
-	last := b.kids[len(b.kids)-1]
-	if last.links > 0 || last.texts != 1 || last.bytes > 2*maxLabelBytes || dom.HeadingLevel(last.node) > 0 || !dom.IsBlock(last.node) {
-		return nil
-	}
-	if namedHeader(last) || last.is(atom.P) && hasDigit(dom.Text(last.node)) {
-		return last
-	}
-	return nil
-}
-
-// leadsToTable reports whether n is a table or a list, or opens with one.
-func leadsToTable(n *html.Node) bool {
-	for n != nil && n.DataAtom == atom.Div {
-		n = dom.FindFunc(n, func(*html.Node) bool { return true })
-	}
-	return opensList(n)
-}
-
-func opensList(n *html.Node) bool {
-	for n != nil && n.Type == html.ElementNode && !dom.IsBlock(n) {
-		n = dom.FindFunc(n, func(*html.Node) bool { return true })
-	}
-	return n != nil && (n.DataAtom == atom.Ul || n.DataAtom == atom.Ol || n.DataAtom == atom.Table)
-}
-
-// Prominence of the parts of a page that are not its content.
-const (
-	inLandmark = 0.03 // its tag or role marks it as navigation or a footer
-	inChrome   = 0.12 // a class name suggests so
-	inAside    = 0.4
-)
-
-func (s *survey) rank(b *box, prominence float64, inContent bool) {
-	if b.parent != nil && !b.isText() && !b.is(atom.Body) && !b.is(atom.Html) {
-		prominence = min(prominence, landmark(b, inContent))
-		if !b.subject && 2*b.bytes <= s.bytes { // a box with most of the page's text is not a menu, whatever its name
-			if b.hasSideHeading() {
-				prominence = min(prominence, inAside)
-			}
-			prominence = min(prominence, s.style(dom.Attr(b.node, "class")).prominence, s.style(dom.Attr(b.node, "id")).prominence)
+		isPanel := unfold && dom.IsBlock(b.Node) && (f.links > 2 || f.texts > minFoldedTexts || b.Tag() == atom.Tr && f.texts > 1)
+		if f.gone = b.Hidden && !isPanel && dom.Hidden(b.Node); !f.gone && b.Parent != nil {
+			p.facts[b.Parent.Index].add(*f)
 		}
 	}
-	if b.is(atom.Main) {
-		prominence = 1
+	for _, b := range o.Boxes[min(1, len(o.Boxes)):] {
+		f, outer := &p.facts[b.Index], p.facts[b.Parent.Index]
+		if f.gone = f.gone || outer.gone; b.Tag() != atom.Main {
+			f.standing = max(outer.standing, p.standing(p.part(b)))
+		}
 	}
-	b.prominence = prominence
-	inContent = inContent || b.is(atom.Main) || b.is(atom.Article) || b.is(atom.Section) || b.is(atom.Li)
-	for _, kid := range b.kids {
-		kid.folded = kid.folded || b.folded
-		s.rank(kid, prominence, inContent)
+	for i := range o.Runs {
+		if r := p.run(i); r.standing == Content && !r.gone {
+			p.ContentBytes += r.bytes
+		}
 	}
+	return p
+}
+
+func (p *Page) standing(b part) (s Standing) {
+	const anyDepth = 64
+	switch role := b.Attr("role"); {
+	case b.is(atom.Nav), role == "navigation", role == "menu", role == "menubar", role == "contentinfo", role == "banner",
+		b.is(atom.Footer, atom.Header) && b.Within(anyDepth, atom.Main, atom.Article, atom.Section, atom.Li) == nil:
+		return Landmark
+	case b.is(atom.Aside, atom.Marquee), role == "complementary":
+		s = Aside
+	}
+	if b.subject || 2*b.bytes > p.facts[0].bytes { // a box with most of the page's text is not a menu, whatever its name
+		return s
+	}
+	if p.hasSideHeading(b) {
+		s = Aside
+	}
+	return max(s, p.standingOf(b.Attr("class")), p.standingOf(b.Attr("id")))
 }
 
 // hasSideHeading reports whether b opens with the heading of a box beside the content, such as "Quick links".
-func (b *box) hasSideHeading() bool {
-	if len(b.kids) < 2 || b.kids[0].bytes > maxLabelBytes || b.links < 2 {
+func (p *Page) hasSideHeading(b part) bool {
+	if b.links < 2 || b.Empty() {
 		return false
 	}
-	first := b.kids[0]
-	for len(first.kids) == 1 && dom.HeadingLevel(first.node) == 0 {
-		first = first.kids[0]
-	}
-	return dom.HeadingLevel(first.node) > 1 && vocab.Words("side-heading")[vocab.Key(dom.Text(first.node))]
+	head := p.Runs[b.From].Box.Within(2, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
+	return head != nil && head.To < b.To && p.Holder(head.From, head.To).Parent == b.Box && vocab.Words("side-heading")[vocab.Key(p.Text(head.From, head.To))]
 }
 
-func landmark(b *box, inContent bool) float64 {
-	switch role := dom.Attr(b.node, "role"); {
-	case b.is(atom.Nav), role == "navigation", role == "menu", role == "menubar", role == "contentinfo", role == "banner",
-		!inContent && (b.is(atom.Footer) || b.is(atom.Header)):
-		return inLandmark
-	case b.is(atom.Aside), b.is(atom.Marquee), role == "complementary":
-		return inAside
+func (p *Page) standingOf(names string) Standing {
+	s, known := p.standings[names]
+	if !known {
+		switch key := vocab.Key(names); {
+		case vocab.Words("chrome").In(key), vocab.Words("paging").In(key):
+			s = Chrome
+		case vocab.Words("aside").In(key), strings.Contains(key, "sidebar"), strings.Contains(key, "marquee"), vocab.Words("ticker").In(key):
+			s = Aside
+		}
+		p.standings[names] = s
 	}
-	return 1
+	return s
 }
 
-func (s *survey) style(names string) style {
-	if names == "" {
-		return style{prominence: 1}
+// A part is a box of the outline with its facts, or else one run of text with the box that it is in.
+type part struct {
+	*outline.Box
+	outline.Span
+	facts
+	isText bool
+}
+
+func (p *Page) part(b *outline.Box) part { return part{Box: b, Span: b.Span, facts: p.facts[b.Index]} }
+
+func (p *Page) run(i int) part {
+	r := &p.Runs[i]
+	f := &p.facts[r.Box.Index]
+	return part{r.Box, outline.Span{From: i, To: i + 1}, facts{bytes: len(r.Text), texts: 1, gone: f.gone, standing: f.standing}, true}
+}
+
+func (b part) is(tags ...atom.Atom) bool { return !b.isText && slices.Contains(tags, b.Tag()) }
+
+func (b part) headingLevel() int {
+	if b.isText {
+		return 0
 	}
-	st, ok := s.styles[names]
-	if ok {
-		return st
+	return dom.HeadingLevel(b.Node)
+}
+
+func (p *Page) text(b part) string { return p.Text(b.From, b.To) }
+
+// parts yields the largest parts that are shown in a span, whose boxes are among Boxes[box:end].
+func (p *Page) parts(span outline.Span, box, end int) iter.Seq[part] {
+	return func(yield func(part) bool) {
+		for run := span.From; run < span.To || box < end; {
+			var next part
+			switch {
+			case box >= end || p.Boxes[box].From > run:
+				next, run = p.run(run), run+1
+			case p.Boxes[box].From < span.From || p.Boxes[box].To > span.To:
+				box++
+				continue
+			default:
+				next = p.part(p.Boxes[box])
+				run, box = next.To, next.End
+			}
+			if !next.gone && !yield(next) {
+				return
+			}
+		}
 	}
-	st = style{classes: page.StableClasses(names), prominence: 1}
-	switch key := vocab.Key(names); {
-	case vocab.Words("chrome").In(key), vocab.Words("paging").In(key):
-		st.prominence = inChrome
-	case vocab.Words("aside").In(key), strings.Contains(key, "sidebar"), strings.Contains(key, "marquee"), vocab.Words("ticker").In(key):
-		st.prominence = inAside
+}
+
+// kids returns the parts directly in b.
+func (p *Page) kids(b part) []part {
+	if b.isText {
+		return nil
 	}
-	s.styles[names] = st
-	return st
+	return slices.Collect(p.parts(b.Span, b.Index+1, b.End))
+}
+
+// isNamedHeader reports whether a class of b calls it a header.
+func (p *Page) isNamedHeader(b part) bool {
+	return !b.isText && slices.ContainsFunc(p.Classes(b.Box), func(class string) bool {
+		class = strings.ToLower(class)
+		return strings.Contains(class, "head") && !strings.Contains(class, "headline") || class == "th"
+	})
 }
