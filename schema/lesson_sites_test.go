@@ -121,6 +121,18 @@ var taughtSites = []taughtSite{
 		`<h1>Nil</h1><p>Holds nothing in v1.2 or later.<h2>Users</h2><ul><li><code>Box</code> A box</ul>`, `{"d":"Holds nothing in v1.2 or later."}`,
 		`<h1>Pair</h1><p>Two! No more.<h2>Fields of Pair</h2><ul><li><code><b>x</b>, <b>y</b></code> Like <code>it</code>: twice</ul>`, `{"a":[{"b":"x, y","c":"Like it: twice"}],"d":"Two!"}`,
 	}},
+	{"one record on each example, after a label", taughtRecords("a", "b", "c"), []string{
+		`<h1>A</h1><p>Takes:</p><dl class=args><dt>x<dd>Across.</dl><p>Gives:</p><dl class=args><dt>r<dd>Far.</dl>`, `{"a":[{"b":"x","c":"Across."}]}`,
+		`<h1>B</h1><p>Takes:</p><dl class=args><dt>y<dd>Down.</dl>`, `{"a":[{"b":"y","c":"Down."}]}`,
+		`<h1>C</h1><p>Takes:</p><dl class=args><dt>w<dd>Wide.<dt>h<dd>High.</dl>`, `{"a":[{"b":"w","c":"Wide."},{"b":"h","c":"High."}]}`,
+		`<h1>D</h1><p>Gives:</p><dl class=args><dt>n<dd>Many.</dl>`, `{}`,
+	}},
+	{"cells that span rows and columns", taughtRecords("a", "b", "c"), []string{
+		`<table><tr><th>Key<th>Use<th>Needed<tr><td>src<td>From<td>Yes<tr><td>log<td>To<td>No</table>`, `{"a":[{"b":"src","c":"Yes"},{"b":"log","c":"No"}]}`,
+		`<table><tr><th>Key<th>Use<th>Needed<tr><td>dir<td>In<td>No</table>`, `{"a":[{"b":"dir","c":"No"}]}`,
+		`<table><tr><th>Keys<th>Use<th>Needed<tr><td>url<td>Far<td rowspan=2>One<tr><td>file<td>Near<tr><td colspan=3>Rare<tr><td colspan=2>old<td>No</table>`,
+		`{"a":[{"b":"url","c":"One"},{"b":"file","c":"One"},{"b":"old","c":"No"}]}`,
+	}},
 	{"a labelled value that inference would replace", taughtTexts("author"), []string{
 		`<h1>Oak</h1><dl><dt>Author<dd>Ann Lee</dl>`, `{"author":"Ann Lee"}`, `<h1>Elm</h1><dl><dt>Author<dd>Bo Chen</dl>`, `{"author":"Bo Chen"}`,
 		`<meta name=author content="Site Builder"><h1>Ash</h1><dl><dt>Year<dd>1999</dl>`, `{}`,

@@ -183,7 +183,8 @@ type homeOffer struct {
 	Home
 	*section
 	features weigh.Features
-	named    bool // its heading names the field
+	label    Place // stands for the heading, for a list that follows a label
+	named    bool  // its heading names the field
 }
 
 // suits reports whether the home adds to a selector. An id needs no heading that only happens to stand above it.
@@ -208,7 +209,22 @@ func (s scope) homesOf(f *shape.Field, at stretch) (homes []homeOffer) {
 			named := f.Term.Heads(strings.TrimSuffix(key, " *")) >= vocab.Longer
 			features := weigh.Of("rule.section").If(named, "rule.section-named").If(i > 0, "rule.section-opening").
 				If(within.level == outline.Minor && !named, "rule.section-minor").By("rule.section-outer", n, 1)
-			homes = append(homes, homeOffer{s.homeAt(within.head, key), within, features, named})
+			if named || !strings.Contains(s.titleKey(), " "+within.key+" ") { // the page's own name is no part of the template
+				homes = append(homes, homeOffer{Home: s.homeAt(within.head, key), section: within, features: features, named: named})
+			}
+		}
+	}
+	return homes
+}
+
+// labelledHomes proposes the elements around n that follow a label.
+func (s scope) labelledHomes(f *shape.Field, n *html.Node) (homes []homeOffer) {
+	for level := 0; level < maxWrappers && n != s.root && n.Parent != nil; level, n = level+1, n.Parent {
+		around := s.extents[n.Parent]
+		if places := s.labelPlaces(f, sighting{node: n.Parent, texts: around.texts}); len(places) > 0 && places[0].Named {
+			named := places[0].features.Has("rule.named")
+			features := weigh.Of("rule.section", "rule.narrowed").If(named, "rule.section-named")
+			homes = append(homes, homeOffer{Home: places[0].Home, section: &section{extent: around}, features: features, label: places[0].Place, named: named})
 		}
 	}
 	return homes

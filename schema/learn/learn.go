@@ -172,7 +172,7 @@ func (l *learner) learnRecords(of lesson, learnt *Field, finding *Finding) {
 	l.findings = append(l.findings, best.findings...)
 	if len(best.learnt.Fields) > 0 {
 		*learnt, finding.Rule, finding.Inexact = best.learnt, best.items.String(), best.faults > 0
-		learnt.Inferred = finding.Inferred && best.items.Under == ""
+		learnt.Inferred = finding.Inferred && best.items.Under+best.items.Label == ""
 		if first := best.records[0]; first.root != nil {
 			l.marks[landmarkOf(first.root)] = true
 		}

@@ -38,6 +38,7 @@ type division struct {
 	// others are the scopes among the examples' that hold none of their records.
 	others  []scope
 	records []sample // the examples' records, each in its own scope
+	blocks  int      // between a value and its record's first element
 	found   int      // how many records it finds, as far as it was followed
 	values  int      // how many of their values are in those scopes
 }
@@ -98,6 +99,9 @@ func (d *division) try(samples []sample, clues [][][]clue) bool {
 		}
 	}
 	d.features = d.features.And(sharing(d.features, hits)).If(hasStrayID(d.items.CSS, samples), "rule.stray-id").If(!several && !d.items.Named, "rule.lone-record")
+	if !several {
+		d.features = d.features.By("rule.lone-wrapper", d.blocks, 1)
+	}
 	d.score = d.features.Score()
 	return d.values > 0
 }
@@ -120,7 +124,7 @@ func (d division) sifted() (division, bool) {
 	for _, r := range d.records {
 		wanted = append(wanted, r.scope)
 	}
-	sifted, ours, theirs := division{items: d.items, features: d.proposed.With("rule.sifted")}, count(wanted), count(d.others)
+	sifted, ours, theirs := division{items: d.items, blocks: d.blocks, features: d.proposed.With("rule.sifted")}, count(wanted), count(d.others)
 	for trait := range wanted[0].traits {
 		if ours[trait] == len(wanted) && theirs[trait] == 0 {
 			sifted.items.Has = trait
@@ -193,19 +197,20 @@ func (s scope) divisionsAt(f *shape.Field, n, value *html.Node, level int) []div
 	var divisions []division
 	add := func(root *html.Node, home homeOffer) {
 		for _, sel := range selectorsFor(n, root) {
-			if strings.HasSuffix(sel.css, ")") || !home.suits(sel.features) { // a position picks one record alone
+			if strings.HasSuffix(sel.css, ")") || sel.css == tagStep(n)+"#"+dom.Attr(n, "id") || !home.suits(sel.features) { // those two pick one record alone
 				continue
 			}
 			features := sel.features.And(home.features).And(naming(f, sel.names()...)).By("rule.step", level, 1)
 			for _, d := range s.spansFor(n, value, sel.css) {
-				d.items.Home, d.items.Named = home.Home, home.named
+				d.items.Home, d.items.Named, d.items.Label, d.items.Reach = home.Home, home.named, home.label.Label, home.label.Reach
+				d.blocks = s.extents[value].blocks - s.extents[n].blocks
 				d.features = d.features.And(features)
 				divisions = append(divisions, d)
 			}
 		}
 	}
 	add(s.root, homeOffer{})
-	for _, home := range s.homesOf(f, s.extents[n].texts) {
+	for _, home := range append(s.homesOf(f, s.extents[n].texts), s.labelledHomes(f, n)...) {
 		if top := s.topIn(home.section, n); top != nil {
 			add(top, home)
 		}

@@ -3,7 +3,6 @@ package learn
 import (
 	"iter"
 	"math"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -176,22 +175,6 @@ func (s scope) opening(n *html.Node, texts stretch, p *Place) spot {
 		texts = s.extend(first, texts.to, p.Extent)
 	}
 	return spot{n, texts, n}
-}
-
-// cellUnder returns the cell of a row that stands under the given header.
-func (s scope) cellUnder(row *html.Node, name string) *html.Node {
-	if row.DataAtom != atom.Tr || row.Namespace != "" {
-		return nil
-	}
-	h := s.headerOf(row)
-	column := slices.IndexFunc(h.names, func(have string) bool { return strings.EqualFold(have, name) })
-	if column < 0 || h.row == row {
-		return nil
-	}
-	if cells := slices.Collect(dom.Children(row)); len(cells) == len(h.names) {
-		return cells[column]
-	}
-	return nil
 }
 
 // beside returns the value that belongs to the label at text index label. It fails if the next text is too far away or

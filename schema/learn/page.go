@@ -25,9 +25,10 @@ type page struct {
 	ids      map[string]bool
 	blobs    func() []blob
 	sections func() sections
+	titleKey func() string // between spaces
 
 	asides    map[*html.Node]bool
-	headers   map[*html.Node]header // by table
+	grids     map[*html.Node]grid // by table
 	positions map[*html.Node]int
 	joins     map[bool]joined  // by whether lines are kept
 	opens     map[string][]int // by extent
@@ -65,11 +66,12 @@ type scope struct {
 func newPage(doc *dom.Document, stopped func() bool) *page {
 	p := &page{
 		doc: doc, values: value.NewReader(doc), stopped: stopped,
-		extents: map[*html.Node]extent{}, asides: map[*html.Node]bool{}, headers: map[*html.Node]header{},
+		extents: map[*html.Node]extent{}, asides: map[*html.Node]bool{}, grids: map[*html.Node]grid{},
 		ids: map[string]bool{}, positions: map[*html.Node]int{}, joins: map[bool]joined{}, opens: map[string][]int{},
 	}
 	p.read(doc.Root, &text{}, 0, false)
 	p.blobs, p.sections = sync.OnceValue(p.readBlobs), sync.OnceValue(p.readSections)
+	p.titleKey = sync.OnceValue(func() string { return " " + headingKey(dom.Text(dom.Find(doc.Root, atom.Title))) + " " })
 	return p
 }
 
@@ -156,26 +158,6 @@ func (p *page) aside(n *html.Node) bool {
 		p.asides[n] = is
 	}
 	return is
-}
-
-// A header is the first row of a table.
-type header struct {
-	row   *html.Node
-	names []string
-}
-
-func (p *page) headerOf(row *html.Node) header {
-	table := row.Parent.Parent
-	h, known := p.headers[table]
-	if !known {
-		if h.row = dom.Find(table, atom.Tr); h.row != nil {
-			for cell := range dom.Children(h.row) {
-				h.names = append(h.names, bareLabel(dom.Text(cell)))
-			}
-		}
-		p.headers[table] = h
-	}
-	return h
 }
 
 // bareLabel drops the colon and spaces around a label.

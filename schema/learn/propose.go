@@ -187,27 +187,6 @@ func (s scope) isLabel(i, reach int) bool {
 	return false
 }
 
-// columnPlaces anchors on the header above a value's cell.
-func (s scope) columnPlaces(at sighting) []proposal {
-	cell := at.node
-	for cell != nil && cell.DataAtom != atom.Td && cell.DataAtom != atom.Th {
-		cell = cell.Parent
-	}
-	if cell == nil || cell.Parent.DataAtom != atom.Tr || cell.Namespace != "" {
-		return nil
-	}
-	h, cells := s.headerOf(cell.Parent), slices.Collect(dom.Children(cell.Parent))
-	if h.row == cell.Parent || len(cells) != len(h.names) {
-		return nil
-	}
-	name := h.names[slices.Index(cells, cell)]
-	if name == "" || len(name) > maxLabelBytes {
-		return nil
-	}
-	named := dom.Child(h.row, atom.Td) == nil || h.row.Parent.DataAtom == atom.Thead
-	return []proposal{{Rule: Rule{Place: Place{Column: name}, Named: named}, features: weigh.Features{}.If(!named, "rule.neighbour")}}
-}
-
 // cssPlaces selects the value's element, the wrappers around it, single texts or lines in it, and the elements that it
 // runs on from. The selectors start no higher than root.
 func (s scope) cssPlaces(f *shape.Field, at sighting, root *html.Node) []proposal {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
@@ -19,13 +21,30 @@ func (s scope) records(items *Items) iter.Seq[scope] {
 			}
 			return
 		}
-		for part := range s.parts(items.Home) {
+		for part := range s.partsFor(items) {
 			for i := part.nextRecord(items, part.extent.elements.from); i < part.extent.elements.to; {
 				record, next := part.recordAt(i, items)
 				if record.isLike(items) && !yield(record) {
 					return
 				}
 				i = part.nextRecord(items, next)
+			}
+		}
+	}
+}
+
+func (s scope) partsFor(items *Items) iter.Seq2[scope, *html.Node] {
+	if items.Label == "" {
+		return s.parts(items.Home)
+	}
+	return func(yield func(scope, *html.Node) bool) {
+		done := 0
+		for at := range s.placed(&Place{Label: items.Label, Reach: items.Reach, Home: items.Home, Aside: true}) {
+			part := s
+			if part.extent = s.extents[at.node]; part.extent.texts == at.texts && at.texts.from >= done {
+				if done = at.texts.to; !yield(part, at.anchor) {
+					return
+				}
 			}
 		}
 	}

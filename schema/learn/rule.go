@@ -99,6 +99,9 @@ type Items struct {
 	Section bool `json:"section,omitempty"`
 	// Nested lets a record begin inside another, as a reply does.
 	Nested bool `json:"nested,omitempty"`
+	// Label and Reach, as for a Place, confine the records to the element after a label.
+	Label string `json:"label,omitempty"`
+	Reach int    `json:"reach,omitempty"`
 	Home
 	Named bool `json:"named,omitempty"` // as for a Rule
 	// A record has the trait Has, and none of those in Lacks, which spaces part. See traits.
@@ -189,4 +192,9 @@ func (h Home) suffix() string {
 }
 
 // String describes the records' place for people.
-func (i *Items) String() string { return strings.TrimSpace(i.CSS+i.Script+" "+i.JSON) + i.suffix() }
+func (i *Items) String() string {
+	if i.Label != "" {
+		return i.CSS + " after label " + strconv.Quote(i.Label)
+	}
+	return strings.TrimSpace(i.CSS+i.Script+" "+i.JSON) + i.suffix()
+}

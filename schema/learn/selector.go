@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
@@ -73,8 +74,8 @@ func marksOf(n *html.Node) []selector {
 		}
 	}
 	classes := classesOf(n)
-	if len(classes) > 1 {
-		marks = append(marks, selector{tag + "." + strings.Join(classes, "."), weigh.Of("rule.classes")})
+	if plain := slices.DeleteFunc(slices.Clone(classes), value.HasDigit); len(plain) > 1 {
+		marks = append(marks, selector{tag + "." + strings.Join(plain, "."), weigh.Of("rule.classes")})
 	}
 	for _, class := range classes {
 		marks = append(marks, selector{tag + "." + class, weigh.Of("rule.class")})

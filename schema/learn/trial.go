@@ -244,6 +244,8 @@ func (t trial) isSafeFallback(v verdict, kept []verdict) bool {
 		return v.Cut == best.Cut && v.Label+v.Each == "" && v.wrappers == 0 && !strings.Contains(v.CSS, " ") && (!v.features.Has("rule.tag") || v.CSS == "h1")
 	case v.Under != "" && !sameWords && (best.isFirm() || !v.isFirm()), v.Onward != "" && best.Onward == "":
 		return false
+	case v.Skip < 0 && best.Skip >= 0, v.Cut != Cut{} && best.Cut == Cut{} && t.samples[0].root != nil:
+		return false
 	case v.node == best.node && v.JSON == best.JSON:
 		return true
 	}
