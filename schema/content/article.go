@@ -1,143 +1,111 @@
 package content
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-// Article returns the body of the page's article as plain text, without its headline, byline and
-// captions, and the element that holds it. A page with no article gives "" and nil.
-func Article(doc *dom.Document) (string, *html.Node) {
-	o := survey(doc, func(*html.Node) bool { return false })
-	title := o.dropClutter(false)
-	o.dropMetadata(title)
-	body := o.findBody(title)
-	if o.boxes[body].prose == 0 {
-		if body = o.findBriefBody(); body == 0 {
-			return "", nil
+// Article returns the body of the page's article as plain text, without its headline, byline and captions, and the
+// element that holds it. o is the outline of the page's body. A page with no article gives "" and nil.
+func Article(doc *dom.Document, o *outline.Outline) (string, *html.Node) {
+	c := newChooser(doc, o, nil, weigh.Weights())
+	pieces := c.articleBody()
+	if pieces == nil {
+		return "", nil
+	}
+	return c.source(pieces).Text(), c.core.Node
+}
+
+// articleBody returns the core, after any lead paragraph that stands apart from it, and drops what is not the article's
+// own text. It returns nil if there is no article.
+func (c *chooser) articleBody() []*part {
+	if c.findCore(suspect); c.core.prose == 0 {
+		if c.core = c.findBriefBody(); c.core == nil {
+			return nil
 		}
 	}
-	o.dropTeasers(body, title)
-	o.dropInserts(body)
-	return o.source(body).Text(), o.boxes[body].node
-}
-
-// dropMetadata drops the headline, bylines, captions and figures. A date or a name within a sentence stays.
-func (o *outline) dropMetadata(title int) {
-	whole := o.boxes[0].prose
-	for i, b := range o.within(0) {
-		standsAlone := dom.IsBlock(b.node) || o.boxes[b.parent].own.text < shortestTitle
-		if i == title || b.prose*3 < whole && standsAlone && (b.hint&metadata != 0 || isIllustration(b)) {
-			b.dropped = true
+	usual := map[[2]string]int32{} // the prose in each tag and class
+	for b := range c.within(c.core) {
+		if b.line.prose > 0 {
+			usual[[2]string{b.Node.Data, b.Attr("class")}] += b.line.prose
 		}
 	}
-	o.recount()
-}
-
-func isIllustration(b *box) bool {
-	return b.node.DataAtom == atom.Figure && b.exhibits == 0 && dom.Child(b.node, atom.Blockquote) == nil
-}
-
-// findBody returns the box with the most prose directly in it or just below it. It favours a box that follows the
-// title, and one whose markup names it as the article's body.
-func (o *outline) findBody(title int) int {
-	const (
-		storyBonus    = 1.5
-		halvingOffset = 2000 // bytes of prose between the title and a box, which halve its score
-	)
-	scores := o.scoreContainers()
-	best, bestScore := 0, scores[0]*o.boxes[0].unlinkedShare()
-	var offset float64
-	for i, b := range o.within(0) {
-		score := scores[i] * b.unlinkedShare() / (1 + offset/halvingOffset)
-		if b.hint&story != 0 {
-			score *= storyBonus
-		}
-		if b.end <= title {
-			score /= 2
-		}
-		if title > 0 && i > title {
-			offset += float64(b.own.prose)
-		}
-		if score > 0 && score >= bestScore { // on a tie, take the innermost box
-			best, bestScore = i, score
+	for b := range c.within(c.core) {
+		tag, hinted := b.Tag(), b.hint&^neutral != 0 || b.Tag() == atom.Button
+		switch {
+		case b.up.literal || b.Empty():
+		case b.block != b && b.lines == 0 && (!hinted || b.hint&(spoken|suspect) == 0 && tag != atom.Button && c.inRunningText(b)):
+		case !hinted && (tag == atom.Td || tag == atom.Li || tag == atom.Tr || tag == atom.Tbody): // judged with its table or list
+		default:
+			c.describeInsert(b)
+			c.grade("body.usual", true, share(usual[[2]string{b.Node.Data, b.Attr("class")}], c.core.prose))
+			c.judge(b, nil)
 		}
 	}
-	return o.widen(best)
+	c.dropBareHeadings(c.core)
+	if lead := c.findLead(); lead != nil {
+		return []*part{lead, c.core}
+	}
+	return []*part{c.core}
 }
 
-// findBriefBody is for a page without a full sentence. It returns the only element marked as an article, or 0.
-func (o *outline) findBriefBody() (body int) {
-	for i, b := range o.within(0) {
-		if b.text == 0 || b.mostlyLinks() || b.hint&story == 0 && b.node.DataAtom != atom.Article {
+func (c *chooser) describeInsert(b *part) {
+	tag := b.Tag()
+	c.mark("body.part", true)
+	c.mark("body.title", b == c.title || tag == atom.H1 && b.proseBefore == c.core.proseBefore)
+	c.mark("body.suspect", b.isSuspect)
+	c.mark("body.control", b.hint&action != 0 || tag == atom.Button || tag == atom.Form || tag == atom.Label || c.isControl(b))
+	c.mark("body.metadata", b.hint&(byline|metadata) != 0)
+	c.mark("body.caption", b.hint&caption != 0 || tag == atom.Figure && b.exhibits == 0 && dom.Child(b.Node, atom.Blockquote) == nil)
+	c.mark("body.promotion", b.hint&(promotion|navigation|contents) != 0)
+	c.mark("body.announced", c.isAnnounced(b))
+	c.grade("body.links", true, share(b.linked, b.text))
+	c.mark("body.only-links", b.prose+b.exhibits == 0 && b.linked*10 > b.text*7)
+	c.grade("body.prose", true, share(b.prose, b.text))
+	c.grade("body.share", true, share(b.text, c.core.text))
+	c.mark("body.picture", b.images > 0 && tag != atom.P)
+	c.mark("body.text-tag", b.isHeading() || tag == atom.P || tag == atom.Ul || tag == atom.Ol || tag == atom.Blockquote || b.exhibits > 0)
+	c.mark("body.first", b.proseBefore == c.core.proseBefore)
+	c.mark("body.last", b.proseBefore >= c.core.proseBefore+c.core.prose-b.prose)
+	c.mark("body.before-title", c.title != nil && b.End <= c.title.Index)
+}
+
+// findLead returns the paragraph before the core, in the same article element, that the page gives as its description.
+func (p *page) findLead() *part {
+	const compared, farthest = 40, 6 // bytes, since descriptions are cut short; levels
+	article := p.core.Within(farthest, atom.Article)
+	for n := range dom.Children(p.doc.Head()) {
+		if article == nil || dom.Attr(n, "property") != "og:description" && dom.Attr(n, "name") != "description" {
 			continue
 		}
-		if !o.holds(body, i) {
-			return 0
-		}
-		body = i
-	}
-	return body
-}
-
-// scoreContainers credits each paragraph to the boxes around it, halving the credit at every level
-// that adds other text. Bare wrappers cost nothing.
-func (o *outline) scoreContainers() []float64 {
-	const (
-		longestParagraph = 600 // bytes; a div or cell with more text of its own is itself a container
-		leastShare       = 0.1
-	)
-	scores := make([]float64, len(o.boxes))
-	for i, b := range o.within(0) {
-		if b.own.prose == 0 {
-			continue
-		}
-		at := b.parent
-		if b.own.prose >= longestParagraph && (b.node.DataAtom == atom.Div || b.node.DataAtom == atom.Td) {
-			at = i
-		}
-		for share := 1.0; at >= 0 && share > leastShare; at = o.boxes[at].parent {
-			scores[at] += float64(b.own.prose) * share
-			if p := o.boxes[at].parent; p >= 0 && o.boxes[p].text > o.boxes[at].text && o.boxes[at].text > b.text {
-				share /= 2
+		description := dom.Collapse(dom.Attr(n, "content"))
+		for i := article.From; i < p.core.From && len(description) >= compared; i++ {
+			b := &p.parts[p.Runs[i].Box.Index]
+			if b.text > 0 && b.doubt == 0 && b.block.lines == 1 && !b.block.isHeading() && strings.HasPrefix(p.Runs[i].Text, description[:compared]) {
+				return b.block
 			}
 		}
+		break
 	}
-	return scores
+	return nil
 }
 
-// widen climbs from a part of an article to the box that holds its other parts, which look alike.
-func (o *outline) widen(part int) int {
-	const farthest = 3 // levels
-	body := part
-	class := dom.Attr(o.boxes[part].node, "class")
-	if class == "" {
-		return body
-	}
-	for i, b := range o.within(0) {
-		if b.prose == 0 || o.holds(body, i) || o.holds(i, body) || dom.Attr(b.node, "class") != class {
+// findBriefBody is for a page without a full sentence. It returns the only element marked as an article, or nil.
+func (p *page) findBriefBody() (body *part) {
+	for b := range p.within(p.root) {
+		if b.text == 0 || b.doubt != 0 || b.linked*2 > b.text || b.hint&story == 0 && b.Tag() != atom.Article {
 			continue
 		}
-		common := body
-		for steps := 0; steps < farthest && !o.holds(common, i); steps++ {
-			common = o.boxes[common].parent
+		if body != nil && !body.holds(b) {
+			return nil
 		}
-		if o.holds(common, i) && o.boxes[common].linked*3 < o.boxes[common].text {
-			body = common
-		}
+		body = b
 	}
 	return body
-}
-
-// dropInserts drops the blocks among an article's paragraphs that are mostly links and have no sentences.
-func (o *outline) dropInserts(body int) {
-	const leastUnlinked = 0.3
-	for _, b := range o.within(body) {
-		isEntry := b.node.DataAtom == atom.Td || b.node.DataAtom == atom.Li // judged with its table or list
-		if dom.IsBlock(b.node) && !isEntry && b.prose+b.exhibits == 0 && b.unlinkedShare() < leastUnlinked {
-			b.dropped = true
-		}
-	}
 }

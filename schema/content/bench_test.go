@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 )
 
 // BenchmarkPage sets each step's cost on a 35 KB page beside that of the library's parser.
@@ -24,7 +25,7 @@ func BenchmarkPage(b *testing.B) {
 		{"library", func() { _, _ = html.Parse(strings.NewReader(page)) }},
 		{"parse", func() { _, _ = dom.Parse(body, "text/html; charset=utf-8", "") }},
 		{"markdown", func() { _, _ = view.Markdown(doc) }},
-		{"article", func() { content.Article(doc) }},
+		{"article", func() { content.Article(doc, outline.Of(doc.Body())) }},
 	} {
 		b.Run(step.name, func(b *testing.B) {
 			b.SetBytes(int64(len(page)))

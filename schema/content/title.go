@@ -3,66 +3,69 @@ package content
 import (
 	"strings"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // longestTitle is the most text, in bytes, that a page's title may have.
 const longestTitle = 300
 
-// findTitle returns the page's title heading, or 0. That is the longest heading whose text is in the title element, or
-// else the first h1 that is not the site's logo.
-func (o *outline) findTitle() int {
-	pageTitle := o.doc.Title()
+// findTitle returns the page's title, or nil, and whether the title element bears it out.
+func (c *chooser) findTitle() (title *part, named bool) {
+	pageTitle := c.doc.Title()
 	pageTitle = strings.ToLower(pageTitle[:min(len(pageTitle), longestTitle)])
-	best, bestScore := 0, 0
-	for i, b := range o.within(0) {
-		if level := dom.HeadingLevel(b.node); level == 0 || level > 2 || b.text == 0 || b.text > longestTitle {
+	var best weigh.Score
+	for b := range c.within(c.root) {
+		if b.Tag() != atom.H1 && b.Tag() != atom.H2 || b.text == 0 || b.text > longestTitle {
 			continue
 		}
-		score := 0
-		if text := strings.ToLower(dom.Text(b.node)); strings.Contains(pageTitle, text) && len(text)*3 > len(pageTitle) {
-			score = len(text)
-		}
-		if b.node.DataAtom == atom.H1 && !o.isLogo(b) {
-			score += longestTitle / 10
-		}
-		if score > bestScore {
-			best, bestScore = i, score
+		text := strings.ToLower(outline.WithoutAnchor(c.Text(b.From, b.To)))
+		matches := strings.Contains(pageTitle, text) && len(text)*3 > len(pageTitle)
+		c.grade("topic.in-title", matches, share(int32(len(text)), longestTitle))
+		c.mark("topic.h1", b.Tag() == atom.H1 && !c.isLogo(b))
+		if score := c.score(); score > best {
+			title, named, best = b, matches, score
 		}
 	}
-	if best == 0 {
-		return o.findPlainTitle(pageTitle)
+	if !named {
+		if plain := c.findPlainTitle(pageTitle, title); plain != nil {
+			return plain, true
+		}
 	}
-	return best
+	return title, named
 }
 
-// findPlainTitle is for pages without headings. It returns the first box whose text is a prefix of the page's title.
-func (o *outline) findPlainTitle(pageTitle string) int {
-	for i, b := range o.within(0) {
-		if c := b.node.FirstChild; b.text >= shortestTitle && c == b.node.LastChild && c.Type == html.TextNode {
-			if text := strings.TrimSpace(c.Data); len(text) <= len(pageTitle) && strings.EqualFold(text, pageTitle[:len(text)]) {
-				return i
-			}
+// findPlainTitle is for a title that is not marked as a heading. It returns the first line that spells most of the title
+// element, if that comes before the given heading.
+func (p *page) findPlainTitle(pageTitle string, heading *part) *part {
+	for i, r := range p.Runs {
+		if heading != nil && i >= heading.From {
+			break
+		}
+		b, size := &p.parts[r.Box.Index], len(r.Text)
+		if r.NewLine && b.text > 0 && !b.inLink && b.around&furniture == 0 && size <= len(pageTitle) &&
+			(size >= shortestTitle && heading == nil || size == len(pageTitle)) && strings.Contains(pageTitle, strings.ToLower(r.Text)) {
+			return b
 		}
 	}
-	return 0
+	return nil
 }
 
 // isLogo reports whether a heading is a link to the site's front page.
-func (o *outline) isLogo(b *box) bool {
+func (p *page) isLogo(b *part) bool {
 	if b.linked == 0 {
 		return false
 	}
-	link := dom.Find(b.node, atom.A)
-	if link == nil && b.node.PrevSibling == nil {
-		link = b.node.Parent
+	link := dom.Find(b.Node, atom.A)
+	if link == nil && b.Node.PrevSibling == nil {
+		link = b.Node.Parent
 	}
 	if !dom.HasAttr(link, "href") {
 		return false
 	}
-	url, _ := o.doc.Resolve(dom.Attr(link, "href"))
+	url, _ := p.doc.Resolve(dom.Attr(link, "href"))
 	return strings.Count(strings.TrimSuffix(url, "/"), "/") <= len("//")
 }

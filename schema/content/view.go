@@ -12,7 +12,9 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 	"github.com/swarmtab/swarmtab/schema/markdown"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/pattern"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // Options choose a part of any page.
@@ -112,7 +114,8 @@ func (v *View) choose(doc *dom.Document, mainOnly bool) (markdown.Source, error)
 	case v.excluded.Match(doc.Body()):
 		return markdown.Source{Doc: doc, Omit: unwanted}, nil
 	case mainOnly:
-		return mainContent(doc, v.excluded.Match), nil
+		c := newChooser(doc, outline.Of(doc.Body()), v.excluded, weigh.Weights())
+		return c.source(c.mainContent()), nil
 	}
 	return markdown.Source{Doc: doc, Roots: []*html.Node{doc.Body()}, Omit: unwanted}, nil
 }

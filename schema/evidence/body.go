@@ -22,7 +22,7 @@ func fromArticle(s *search) {
 	if thread && s.offerPost(s.firstPost()) {
 		return
 	}
-	text, at := content.Article(s.doc)
+	text, at := content.Article(s.doc, s.Outline())
 	if at == nil {
 		return
 	}
