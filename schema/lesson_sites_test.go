@@ -26,7 +26,9 @@ func taughtTexts(names ...string) string {
 	return `"` + strings.Join(names, `":{"type":"string"},"`) + `":{"type":"string"}`
 }
 
-func taughtList(name string) string { return `"` + name + `":{"type":"array","items":{"type":"string"}}` }
+func taughtList(name string) string {
+	return `"` + name + `":{"type":"array","items":{"type":"string"}}`
+}
 
 // numbered fills a format once for each number up to count.
 func numbered(format, separator string, count int) string {

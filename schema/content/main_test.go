@@ -7,9 +7,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/net/html"
 
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 )
 
 const (
@@ -100,15 +102,19 @@ func TestArticleIsTheBodyAlone(t *testing.T) {
 		<div class=part>` + prose(3) + `<figure><img src=a.jpg><figcaption>A lamp</figcaption></figure></div>
 		<div class=ad>Buy now</div><p><a href=/x>Read our guide to copper</a></p>
 		<div class=part><h2>Care</h2>` + prose(1) + `</div></div></article><div class=comments>` + prose(9) + `</div>` + siteFoot
-	text, at := content.Article(parse(t, page, ""))
+	text, at := articleOf(parse(t, page, ""))
 	one := strings.TrimSpace(sentence)
 	assert.Equal(t, sentence+sentence+one+"\n\nCare\n\n"+one, text)
 	assert.Equal(t, "#body", dom.Path(at))
 
-	text, _ = content.Article(parse(t, siteTop+`<article><h1>Notice</h1><p>Closed today.</article>`, ""))
+	text, _ = articleOf(parse(t, siteTop+`<article><h1>Notice</h1><p>Closed today.</article>`, ""))
 	assert.Equal(t, "Closed today.", text)
 
-	text, at = content.Article(parse(t, siteTop+cards(9, "Lamp"), ""))
+	text, at = articleOf(parse(t, siteTop+cards(9, "Lamp"), ""))
 	assert.Empty(t, text)
 	assert.Nil(t, at)
+}
+
+func articleOf(doc *dom.Document) (string, *html.Node) {
+	return content.Article(doc, outline.Of(doc.Body()))
 }

@@ -101,7 +101,7 @@ func TestAnyPageIsReadRepeatablyAndLeftAsItWas(t *testing.T) {
 }
 
 func readAll(t require.TestingT, view *content.View, doc *dom.Document) []any {
-	article, _ := content.Article(doc)
+	article, _ := articleOf(doc)
 	links, err := view.Links(doc)
 	require.NoError(t, err)
 	all := []any{article, links, content.SEO(doc)}

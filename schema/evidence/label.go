@@ -78,7 +78,7 @@ func (p *Page) readLabels() []label {
 				labels = append(labels, label{key: key, from: i, to: i + 1, rest: rest, form: colon})
 			}
 		}
-		if len(text) <= maxLabelBytes {
+		if len(text) <= maxLabelBytes && text[0] != '(' {
 			labels = append(labels, label{from: i, to: i + 1}.named(text))
 		}
 		labels = appendNumberLabels(labels, i, text)

@@ -136,25 +136,3 @@ func fromFirstCode(s *search) {
 		}
 	}
 }
-
-// cutToExtent returns as much of a passage as the field asks for.
-func (s *search) cutToExtent(blocks []string) []string {
-	if s.term.Extent == vocab.Whole || len(blocks) == 0 {
-		return blocks
-	}
-	first := blocks[max(0, slices.IndexFunc(blocks[:min(len(blocks), 3)], isSentence))]
-	if s.term.Extent != vocab.Paragraph {
-		first = firstSentence(first)
-	}
-	return []string{first}
-}
-
-func firstSentence(text string) string {
-	for i := 1; i+2 < len(text); i++ {
-		word := text[strings.LastIndexByte(text[:i], ' ')+1 : i]
-		if text[i] == '.' && text[i+1] == ' ' && len(word) > 1 && !vocab.Words("abbreviation")[vocab.Key(word)] {
-			return text[:i+1]
-		}
-	}
-	return text
-}

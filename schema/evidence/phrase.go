@@ -32,7 +32,7 @@ func (p *Page) readPhrases() []phrase {
 		if o.Size(i, end) > 3*maxPhraseBytes || end == i+1 && !value.HasDigit(o.Runs[i].Text) || p.zonesOf(o.Runs[i].Box)&(chrome|related|card) != 0 || o.Preformatted(i) != nil {
 			continue
 		}
-		sentence := firstSentence(o.Text(i, end))
+		sentence := vocab.FirstSentence(o.Text(i, end))
 		if sentence, _, _ = strings.Cut(sentence, ": "); len(sentence) <= maxPhraseBytes && strings.Contains(sentence, " ") {
 			words := strings.Fields(sentence)
 			keys := make([]string, len(words))

@@ -46,7 +46,7 @@ func (s *search) readAsConcept(c candidate) (any, bool) {
 	}
 	if glue := s.glue(c); glue != "" {
 		if glue == "\n" {
-			texts = s.cutToExtent(texts)
+			texts = s.term.Extent.Of(texts)
 		}
 		texts = []string{strings.Join(texts, glue)}
 	}

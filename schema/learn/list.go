@@ -98,7 +98,7 @@ func (d *division) try(samples []sample, clues [][][]clue) bool {
 			hits++
 		}
 	}
-	d.features = d.features.And(sharing(d.features, hits)).If(hasStrayID(d.items.CSS, samples), "rule.stray-id").If(!several && !d.items.Named, "rule.lone-record")
+	d.features = d.features.And(sharing(d.features, hits)).If(hasStrayID(d.items.CSS, samples), "rule.stray-id").If(!several && !d.items.Named && !d.features.Has("rule.record-tag"), "rule.lone-record")
 	if !several {
 		d.features = d.features.By("rule.lone-wrapper", d.blocks, 1)
 	}
@@ -276,7 +276,8 @@ func (d *division) assign(s sample, records [][]clue, whole bool) int {
 			d.others = append(d.others, other)
 		}
 	}
-	d.features = d.features.If(len(scopes) == len(list) && list != nil && (len(list) != 1 || whole), "rule.counted").If(len(scopes) < len(list), "rule.too-few").
+	d.features = d.features.If(len(scopes) == len(list) && list != nil && (len(list) != 1 || whole || d.features.Has("rule.record-tag")), "rule.counted").
+		If(len(scopes) < len(list), "rule.too-few").
 		If(len(scopes) > 0 && list == nil && !(s.unstated && d.items.Named), "rule.unstated")
 	return len(scopes)
 }

@@ -145,7 +145,7 @@ func isSameLabel(a, b string) bool {
 	if len(a) < len(b) {
 		a, b = b, a
 	}
-	return strings.EqualFold(a, b) || len(a) == len(b)+1 && len(b) > len("new") && a[len(b)] == 's' && strings.EqualFold(a[:len(b)], b)
+	return strings.EqualFold(a, b) || len(a) == len(b)+1 && len(b) > 2 && !strings.EqualFold(b, "new") && a[len(b)] == 's' && strings.EqualFold(a[:len(b)], b)
 }
 
 // within returns the texts that a place asks for, given the element that it selects.

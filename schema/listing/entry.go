@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/records"
 	"github.com/swarmtab/swarmtab/schema/vocab"
@@ -93,7 +95,9 @@ const maxTermBytes = 160
 func (p *Page) splitEntry(cell records.Cell, isCalled, closes bool) (e entry) {
 	text, lead := withoutAnchor(cell.Value), 0
 	for b := p.Runs[cell.From].Box; b != nil && b.From == cell.From && b.To < cell.To && p.Size(b.From, b.To) < maxTermBytes; b = b.Parent {
-		lead = len(p.Text(b.From, b.To))
+		if next := p.Runs[b.To].Box; next.Contains(b) || next.Tag() != atom.Time {
+			lead = len(p.Text(b.From, b.To))
+		}
 	}
 	line := len(p.Text(cell.From, min(cell.To, p.LineEnd(cell.From))))
 	e[term] = text[:min(line, len(text))]

@@ -6,10 +6,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/records"
-	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
 // passage returns the prose of a cell and of the like paragraphs or definitions around it, without what other wants have there.
@@ -21,22 +19,10 @@ func (m *mapping) passage(c choice, cell records.Cell) []string {
 	lines := m.paragraphs(span, taken)
 	if lead, ok := strings.CutSuffix(m.Text(cell.From, cell.To), cell.Value); !ok {
 		return []string{cell.Value}
-	} else if span.From == cell.From { // a label or a term is no part of the prose
+	} else if span.From == cell.From && len(lines) > 0 { // a label or a term is no part of the prose
 		lines[0] = lines[0][min(len(lead), len(lines[0])):]
 	}
 	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
-}
-
-// opening joins as much of some paragraphs as the want asks for.
-func (w want) opening(paragraphs []string) string {
-	asks := w.term.Key + " " + w.term.Hint
-	if len(paragraphs) == 0 || !vocab.Words("opening").In(asks) {
-		return strings.Join(paragraphs, "\n\n")
-	}
-	if end := strings.Index(paragraphs[0], ". "); end > 0 && strings.Contains(asks, "sentence") {
-		return paragraphs[0][:end+1]
-	}
-	return paragraphs[0]
 }
 
 // taken returns the labelled values that other wants have in a record, with their labels.
@@ -87,16 +73,14 @@ func (m *mapping) withNeighbours(own *outline.Box, record int, taken []outline.S
 
 // paragraphs returns the lines of a span that begin outside the skipped ones. Preformatted text is one, with its line breaks.
 func (p *Page) paragraphs(span outline.Span, skipped []outline.Span) (lines []string) {
-	const levels = 4
 	for from, to := span.From, 0; from < span.To; from = to {
 		to = min(p.LineEnd(from), span.To)
-		line := p.Text(from, to)
-		if pre := p.Runs[from].Box.Within(levels, atom.Pre); pre != nil && pre.From == from && pre.To <= span.To && dom.Find(pre.Node, atom.Br) == nil {
-			to, line = pre.To, strings.TrimRight(strings.TrimLeft(dom.RawText(pre.Node), "\r\n"), " \t\r\n")
+		if pre := p.Preformatted(from); pre != nil && pre.From == from && pre.To <= span.To {
+			to = pre.To
 		}
 		isHidden := p.Runs[from].Box.Hidden && !p.Runs[span.From].Box.Hidden
 		if !isHidden && !slices.ContainsFunc(skipped, func(s outline.Span) bool { return s.Holds(from) && s.From > span.From }) {
-			lines = append(lines, line)
+			lines = append(lines, p.Blocks(from, to)...)
 		}
 	}
 	return lines

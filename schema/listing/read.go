@@ -26,7 +26,7 @@ func (m *mapping) read(want int) []any {
 				continue
 			}
 			if w.isProse() && c.Kind == records.Text {
-				cell.Value = w.opening(m.passage(c, cell))
+				cell.Value = strings.Join(w.term.Extent.Of(m.passage(c, cell)), "\n\n")
 			} else if c.Kind == records.Text && c.cut == uncut && cell.Box.Span == cell.Span && isPreformatted(cell) && m.list.Records[cell.Record].Box().From < cell.From {
 				cell.Value = strings.Join(m.paragraphs(cell.Span, nil), "\n")
 			}

@@ -72,6 +72,9 @@ func appendWants(wants []want, array, object *shape.Field, path []string) []want
 			if len(wants) > 0 && f.Type <= shape.String && w.kind == vocab.Text && vocab.Words("explanation")[term.Key] {
 				w.kind = vocab.Prose
 			}
+			if w.isProse() && w.term.Extent == vocab.Whole && vocab.Words("gist")[term.Key] {
+				w.term = w.term.Cut(vocab.Paragraph)
+			}
 			wants = append(wants, w)
 		}
 	}

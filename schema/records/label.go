@@ -55,7 +55,7 @@ func (s *splitter) takeLabel(b, next part, leads bool) bool {
 }
 
 func (s *splitter) labelIn(b, next part, leads bool) string {
-	if b.texts == 0 || b.texts > 3 || b.bytes > maxLabelBytes {
+	if b.texts == 0 || b.texts > 3 || b.bytes > maxLabelBytes || next.is(atom.Button) {
 		return ""
 	}
 	text := s.text(b)

@@ -31,6 +31,33 @@ func extentOf(words string) Extent {
 	return Whole
 }
 
+// Of returns as much of some paragraphs as is asked for. Lines before the first sentence, such as a notice, are passed over.
+func (e Extent) Of(paragraphs []string) []string {
+	if e == Whole || len(paragraphs) == 0 {
+		return paragraphs
+	}
+	first := paragraphs[max(0, slices.IndexFunc(paragraphs[:min(len(paragraphs), 3)], func(text string) bool {
+		return strings.HasSuffix(text, ".") || strings.Contains(text, ". ")
+	}))]
+	if e != Paragraph {
+		first = FirstSentence(first)
+	}
+	return []string{first}
+}
+
+// FirstSentence returns text up to the first full stop that ends no abbreviation.
+func FirstSentence(text string) string {
+	for i := 1; i+2 < len(text); i++ {
+		if text[i] != '.' || text[i+1] != ' ' {
+			continue
+		}
+		if word := text[strings.LastIndexByte(text[:i], ' ')+1 : i]; len(word) > 1 && !Words("abbreviation")[Key(word)] {
+			return text[:i+1]
+		}
+	}
+	return text
+}
+
 var quotation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?:^|[ (])[\"'“‘`]([^\"'“”‘’`]{2,48})[\"'”’`]")
 })

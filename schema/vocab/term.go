@@ -173,6 +173,13 @@ func (t *Term) Plain() *Term {
 	return &plain
 }
 
+// Cut returns the term with another extent.
+func (t *Term) Cut(extent Extent) *Term {
+	cut := *t
+	cut.Extent = extent
+	return &cut
+}
+
 // Also returns the term with another concept, and the labels of both.
 func (t *Term) Also(conceptID string) *Term {
 	other := *t
