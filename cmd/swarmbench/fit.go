@@ -24,6 +24,8 @@ type block struct {
 }
 
 var blocks = []block{
+	{"main", mainModel},
+	{"body", bodyModel},
 	{"fields", fieldsModel},
 }
 

@@ -29,9 +29,9 @@ type Decision struct {
 type Choices struct {
 	hand      weigh.Table
 	decisions []Decision
-	features  []weigh.Feature
 	held      []int // places in features
 	trials    []trial
+	index
 }
 
 // A trial is a decision in the form in which it is trained on.
@@ -49,31 +49,15 @@ type bet struct {
 	gain         float64
 }
 
-// A term is a feature, by its place in Choices.features, and its degree.
-type term struct {
-	place  int
-	degree float64
-}
-
 // NewChoices prepares decisions for training. The features of the held groups keep their hand weights.
 func NewChoices(hand weigh.Table, decisions []Decision, held []string) *Choices {
 	c := &Choices{hand: hand, decisions: decisions}
-	places := map[weigh.Feature]int{}
-	terms := func(features weigh.Features) (all []term) {
-		for _, m := range features {
-			if _, seen := places[m.Feature]; !seen {
-				places[m.Feature], c.features = len(c.features), append(c.features, m.Feature)
-			}
-			all = append(all, term{places[m.Feature], float64(m.Degree) / weigh.Whole})
-		}
-		return all
-	}
 	// A site's pages mostly repeat one another, so many of them count for less than as many sites.
 	for _, alike := range pack.Group(decisions, func(d Decision) string { return d.None.Case.Site + "\x00" + d.None.Field }) {
 		for _, d := range alike {
 			t := trial{site: d.None.Case.Site, share: 1 / math.Sqrt(float64(len(alike)))}
 			for i, o := range d.Options {
-				t.options = append(t.options, bet{terms(o.Features), terms(o.Support), o.Turn, o.Reserve, 2*d.Marks[i].F1 - 1})
+				t.options = append(t.options, bet{c.terms(o.Features), c.terms(o.Support), o.Turn, o.Reserve, 2*d.Marks[i].F1 - 1})
 			}
 			c.trials = append(c.trials, t)
 		}
@@ -167,16 +151,3 @@ func draw(options []bet, odds []float64, otherwise, reached float64, slope []flo
 
 // odds is bounded so that sums of odds stay finite.
 func odds(lead float64) float64 { return math.Exp(min(lead/softness, 200)) }
-
-func sum(terms []term, w []float64) (score float64) {
-	for _, t := range terms {
-		score += w[t.place] * t.degree
-	}
-	return score
-}
-
-func add(slope []float64, terms []term, change float64) {
-	for _, t := range terms {
-		slope[t.place] += change * t.degree
-	}
-}

@@ -34,7 +34,8 @@ func words(text string) []string {
 }
 
 // tokens are words as written, in which underscores count as letters.
-func tokens(text string) []string {
+// Tokens returns the words of a text as they are written.
+func Tokens(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && isGap(r) })
 }
 
@@ -133,7 +134,7 @@ var (
 	byItems    = byParts(func(v any) []string { return []string{Plain(v)} })
 	byWords    = byParts(func(v any) []string { return words(fmt.Sprint(v)) })
 	byShingles = byParts(func(v any) (shingles []string) {
-		all := tokens(fmt.Sprint(v))
+		all := Tokens(fmt.Sprint(v))
 		for i := range min(len(all), max(1, len(all)-3)) {
 			shingles = append(shingles, strings.Join(all[i:min(len(all), i+4)], " "))
 		}
@@ -147,7 +148,7 @@ var imagesAndTargets = regexp.MustCompile(`!\[(?:\\.|[^\]\\])*\]` + linkTarget +
 
 func byMarkdownWords(got, want any) Score {
 	text := strings.ReplaceAll(imagesAndTargets.ReplaceAllString(fmt.Sprint(got), " "), `\_`, "_")
-	return overlap(tokens(strings.ToLower(text)), tokens(strings.ToLower(fmt.Sprint(want))))
+	return overlap(Tokens(strings.ToLower(text)), Tokens(strings.ToLower(fmt.Sprint(want))))
 }
 
 var schemeAndFragment = regexp.MustCompile(`^https?://(www\.)?|#.*`)
