@@ -42,13 +42,10 @@ func (p *page) markSpine(b *part) {
 }
 
 // setAside marks the parts with some hints as suspects, and takes them out of the tallies above them. A class that is
-// also found on the spine is no ground for suspicion.
+// also found on the spine is no ground for suspicion, except in a part that is mostly links.
 func (p *page) setAside(suspects hint) {
 	cleared := map[string]bool{}
 	for b := range p.within(p.root) {
-		if !b.isSuspect {
-			b.up.add(&b.tally, -1)
-		}
 		if b.onSpine && b.hint&suspects != 0 && b.hint&furniture == 0 && b.Attr("class") != "" {
 			cleared[b.Attr("class")] = true
 		}
@@ -56,7 +53,10 @@ func (p *page) setAside(suspects hint) {
 	read := p.root.line.prose
 	for i := 1; i < len(p.parts); i++ {
 		b := &p.parts[i]
-		b.isSuspect = b.hint&suspects != 0 && !b.onSpine && (len(cleared) == 0 || !cleared[b.Attr("class")])
+		if !b.isSuspect {
+			b.up.add(&b.tally, -1)
+		}
+		b.isSuspect = b.hint&suspects != 0 && !b.onSpine && (b.linked*2 > b.text || !cleared[b.Attr("class")])
 		if b.branch = b.up.branch; b.up.onSpine {
 			b.branch = b
 		}

@@ -64,7 +64,7 @@ func (c *chooser) describeNames(b *part) {
 	}
 	links := share(b.linked, b.text)
 	c.grade("main.menu", b.hint&navigation != 0 && (b.links > 1 || b.block == b), links)
-	c.grade("main.masthead", b.hint&masthead != 0 && b.links > 1 && (b.headings == 0 || c.isBeforeTitle(b)), links)
+	c.grade("main.masthead", b.hint&masthead != 0 && (b.headings == 0 || c.isBeforeTitle(b)), links)
 	c.grade("main.contents", b.hint&contents != 0 && b.linked*2 > b.text, share(b.jumps, b.links))
 	c.grade("main.filters", b.hint&filters != 0 && b.images == 0, weigh.Whole-share(b.prose, b.text))
 	c.grade("main.reviews", b.hint&reviews != 0 && !strings.Contains(c.doc.URL, "review"), share(b.prose, shortestPost))
@@ -95,11 +95,6 @@ func (c *chooser) describeWording(b *part) {
 	c.mark("main.jumps", b.links > 3 && b.jumps == b.links && b.linked*10 > b.text*9 && b.exhibits+b.images == 0)
 	c.mark("main.form", b.fields > 0 && b.text < longText/2)
 	c.mark("main.announced", c.isAnnounced(b))
-	c.mark("main.closing", b.lines > 1 && b.proseBefore*2 > c.root.prose && len(c.Runs[b.From].Text) < 60 && closes(strings.ToLower(c.Runs[b.From].Text)))
-}
-
-func closes(t string) bool {
-	return t != "" && containsAny(t, "about the author", "written by", "subscribe", "newsletter", "sign up", "contact us", "get in touch", "leave a ", "comments", "follow us", "share", "categories", "tags", "latest", "recent", "more ", "related", "insights", "resources", "explore", "articles", "blog", "next", "previous", "reviews", "testimonials")
 }
 
 // describeWorth marks what a part has to offer.
@@ -109,10 +104,6 @@ func (c *chooser) describeWorth(b *part) {
 	c.grade("main.long-links", b.linked*2 > b.text, share(b.linked, b.links*shortestProse))
 	c.grade("main.share", true, share(b.text, c.root.text))
 	c.mark("main.exhibit", b.exhibits > 0)
-	c.mark("main.in-core", c.core.holds(b))
-	c.mark("main.list", b.Tag() == atom.Ul || b.Tag() == atom.Ol || b.Tag() == atom.Dl || b.Tag() == atom.Table)
-	c.mark("main.headed", !b.Empty() && c.parts[c.Runs[b.From].Box.Index].block.isHeading())
-	c.mark("main.undeclared", c.kind == kind{})
 }
 
 // dropBareHeadings drops the headings in top under which all has been dropped.

@@ -10,9 +10,9 @@ import (
 // A setting is what lies around the core, by which the place of other parts is told.
 type setting struct {
 	*page
-	frame, main, article *part // the innermost around the core that holds the title, is the landmark, or is an article
-	single               int   // the degree to which the page is one long text
-	end                  int   // the index from which parts follow the text's share bar, author or comments; 0 until then
+	frame, main *part // the innermost around the core that holds the title, or is the landmark
+	single      int   // the degree to which the page is one long text
+	end         int   // the index from which parts follow the text's share bar, author or comments; 0 until then
 }
 
 func (p *page) setting() *setting {
@@ -23,9 +23,6 @@ func (p *page) setting() *setting {
 		}
 		if s.main == nil && b.hint&landmark != 0 {
 			s.main = b
-		}
-		if s.article == nil && b.Tag() == atom.Article {
-			s.article = b
 		}
 	}
 	if !p.thread {
@@ -56,10 +53,7 @@ func (c *chooser) describePlace(b *part, s *setting) {
 	c.grade("main.before-title", c.isBeforeTitle(b), weigh.Whole-share(b.prose, b.text))
 	c.grade("main.links-before-title", c.isBeforeTitle(b), share(b.linked, b.text))
 	c.grade("main.top-links", b.proseBefore+b.prose == 0 && b.links > 2, share(c.root.prose, c.root.text))
-	c.mark("main.outside-frame", b.up.onSpine && !s.frame.holds(b))
-	c.grade("main.outside-article", s.article != nil && !s.article.holds(b), s.single)
 	c.grade("main.after-text", after, s.single)
-	c.grade("main.after-story", after && c.story, share(c.core.prose, longText/2))
 	c.mark("main.past-end", s.end > 0 && b.Index >= s.end)
 	c.grade("main.last", late && b.lines > 1 && b.proseBefore+b.prose >= c.root.prose-c.root.prose/20, share(c.root.prose, 2*longText))
 	if late && (c.story || c.product) && b.images > 1 && c.root.prose > shortestPost/2 {
