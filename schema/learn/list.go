@@ -278,7 +278,7 @@ func (d *division) assign(s sample, records [][]clue, whole bool) int {
 	}
 	d.features = d.features.If(len(scopes) == len(list) && list != nil && (len(list) != 1 || whole || d.features.Has("rule.record-tag")), "rule.counted").
 		If(len(scopes) < len(list), "rule.too-few").
-		If(len(scopes) > 0 && list == nil && !(s.unstated && d.items.Named), "rule.unstated")
+		If(len(scopes) > 0 && list == nil && (!s.unstated || !d.items.Named), "rule.unstated")
 	return len(scopes)
 }
 
