@@ -43,8 +43,13 @@ func width(records any) (most int) {
 }
 
 // values fills an array of plain values. If the array is the schema's subject, a list shown on the page is preferred to
-// the page's own single title or link.
+// the page's own single title or link. The names of functions are cut from their signatures, as in records.
 func (x *extraction) values(f *shape.Field) (evidence.Answer, bool) {
+	if vocab.Words("callable").In(f.Term.Key) && vocab.Words("naming").In(f.Term.Key+" "+f.Term.Hint) {
+		if names, ok := x.lists().Find(f, listing.Part); ok {
+			return names, true
+		}
+	}
 	answer, ok := x.page.Find(f)
 	if items, _ := answer.Value.([]any); len(items) < 2 && f.Item.IsScalar() && x.roleOf(f) != listing.Part {
 		if shown, isShown := x.lists().Find(f, x.roleOf(f)); isShown {

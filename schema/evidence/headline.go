@@ -54,7 +54,7 @@ func (p *Page) findHeadline() headline {
 	}
 	for _, b := range o.Boxes {
 		switch {
-		case b.Empty() || o.LineEnd(b.From) < b.To || dom.HeadingLevel(b.Node) > 0:
+		case b.Empty() || o.LineEnd(b.From) < b.To && b.Attr("class") != "title" || dom.HeadingLevel(b.Node) > 0:
 		case p.namesOf(b).has(vocab.Words("headline")):
 			consider(b, "headline.named")
 		case b.Within(0, atom.B, atom.Strong, atom.Font) != nil:
@@ -63,7 +63,31 @@ func (p *Page) findHeadline() headline {
 			consider(b, "")
 		}
 	}
+	if best.box == nil {
+		return p.firstTitle()
+	}
 	return best
+}
+
+// firstTitle is for a page whose title element agrees with nothing. It returns the line that is called the title and
+// comes before all headings, or else the first heading if no other is of its rank.
+func (p *Page) firstTitle() headline {
+	o := p.Outline()
+	for i, section := range o.Sections() {
+		b := section.Head
+		text := outline.WithoutAnchor(o.Text(b.From, o.LineEnd(b.From)))
+		if section.Level < outline.Minor {
+			if len(text) > maxHeadlineBytes || slices.ContainsFunc(o.Sections()[i+1:], func(s *outline.Section) bool { return s.Level <= section.Level }) {
+				break
+			}
+		} else if text = o.Runs[b.From].Text; b.Attr("class") != "title" {
+			continue
+		}
+		if len(p.doubtsAbout(b, text)) == 0 {
+			return headline{b, b.From, text, 0}
+		}
+	}
+	return headline{at: -1}
 }
 
 // headingTexts returns a heading whole and, where it has parts such as a kicker or a badge, each part.

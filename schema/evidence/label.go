@@ -63,7 +63,7 @@ func (p *Page) readLabels() []label {
 			labels = append(labels, label{from: i, to: i + 2, rest: strings.TrimSpace(o.Runs[i+1].Text[1:]), form: colon}.named(text))
 			continue
 		}
-		if r.Box.Tag() == atom.A && r.Box.Within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) && !p.isLinkedLabel(i) {
+		if link := r.Box.Within(1, atom.A); link != nil && link.Span == r.Box.Span && link.Within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) && !p.isLinkedLabel(i) {
 			continue // most short texts are menu entries
 		}
 		if name, rest, ok := strings.Cut(text, " - "); ok && vocab.Known(vocab.Key(name)) {

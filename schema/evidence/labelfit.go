@@ -105,7 +105,9 @@ func (s *search) doubtRepeated(options []option) {
 	}
 	values := map[string]bool{}
 	for _, o := range options {
-		values[sameness(o.value)] = true
+		if !o.features.Has("place.entry") {
+			values[sameness(o.value)] = true
+		}
 	}
 	o, subheading := s.Outline(), s.headline().at+1
 	for subheading < len(o.Runs) && headingLevelAt(o.Runs[subheading].Box) < 2 {

@@ -117,8 +117,10 @@ func (s *search) valueTexts(from, to int) []string {
 	for to > from+1 && (s.isAction(to-1) || o.Runs[to-1].Box.Within(2, atom.Sup) != nil && o.Runs[to-1].Box.Within(2, atom.A) != nil) {
 		to--
 	}
-	if to-from > 3 && isLinkedAside(o.Runs[to-3:to]) {
-		to -= 3
+	for to-from > 3 && isLinkedAside(o.Runs[to-3:to]) {
+		if to -= 3; o.Runs[to].Text == "][" { // it closes another
+			to++
+		}
 	}
 	if s.isAction(from) {
 		return nil
@@ -131,9 +133,11 @@ func (s *search) valueTexts(from, to int) []string {
 	return lines
 }
 
-// isLinkedAside reports whether three runs are a control in brackets, such as "(diff)".
+// isLinkedAside reports whether three runs are a control in brackets, such as "(diff)" or "[Index]".
 func isLinkedAside(runs []outline.Run) bool {
-	return strings.Contains("([", runs[0].Text) && strings.Contains(")]", runs[2].Text) && runs[1].Box.Within(1, atom.A) != nil && runs[1].Text == strings.ToLower(runs[1].Text)
+	open, link := runs[0].Text, runs[1]
+	return link.Box.Within(1, atom.A) != nil && strings.ContainsAny(runs[2].Text[:1], ")]") && len(runs[2].Text) <= len("][") &&
+		(open == "[" || open == "][" || open == "(" && link.Text == strings.ToLower(link.Text))
 }
 
 var bareDomain = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/\S*)?$`) })

@@ -39,6 +39,8 @@ func (s *search) markOf(l label) mark {
 		return unmarked
 	case l.form == colon:
 		return byColon
+	case s.wantsPassage() && l.from > s.headline().at && s.headline().box != nil && s.headline().box.Holds(l.from):
+		return unmarked // a badge
 	case l.form > colon && s.field.Type == shape.Array && s.term.Kind == vocab.Text, l.form == suffixed && s.term.Kind != vocab.Quantity && s.scalar().Type != shape.Integer && s.scalar().Type != shape.Number,
 		l.form == prefixed && (s.wantsPassage() || s.term.Kind == vocab.Code && (len(l.rest) < 3 || strings.Contains(l.rest, " of "))):
 		return unmarked

@@ -123,16 +123,42 @@ func fromPurpose(s *search) {
 	s.offer(c)
 }
 
-// fromFirstCode offers the block of code that opens the page, as its subject's declaration.
+// fromFirstCode offers the block of code or the call that opens the page, as its subject's declaration.
 func fromFirstCode(s *search) {
 	o, h := s.Outline(), s.headline()
 	if s.term.Concept.ID != "usage" || h.box == nil {
 		return
 	}
 	for i := h.box.To; i < min(len(o.Runs), h.box.To+2*maxCaptionRuns) && headingLevelAt(o.Runs[i].Box) == 0; i++ {
+		c := candidate{features: weigh.Of("source.first-code"), kind: "text", whole: true}
 		if pre := o.Preformatted(i); pre != nil {
-			s.offerFrom(i, candidate{texts: []string{outline.CodeText(pre)}, features: weigh.Of("source.first-code"), kind: "text", node: pre.Node, whole: true})
-			return
+			c.texts, c.node = []string{outline.CodeText(pre)}, pre.Node
+		} else if term := o.Runs[i].Box.Within(3, atom.Dt); term != nil && strings.Contains(o.Text(term.From, term.To), "(") && !s.isInEntry(term.To) {
+			c.texts, c.node = []string{outline.WithoutAnchor(o.Text(term.From, term.To))}, term.Node
+		} else {
+			continue
+		}
+		s.offerFrom(i, c)
+		return
+	}
+}
+
+// fromInclude offers the first line that includes a header file, or the file's name for a field that asks for that.
+func fromInclude(s *search) {
+	if s.term.Concept.ID != "include" {
+		return
+	}
+	o := s.Outline()
+	i := slices.IndexFunc(o.Runs, func(r outline.Run) bool { return strings.HasPrefix(r.Text, "#include") })
+	if i < 0 {
+		return
+	}
+	line := o.Text(i, o.LineEnd(i))
+	if open := strings.IndexAny(line, `<"`) + 1; open > 0 {
+		if end := open + strings.IndexAny(line[open:], `>"`); end > open && strings.Contains(s.term.Key, "include") {
+			s.offerAt(i, "text", weigh.Of("source.first-code"), line[:end+1])
+		} else if end > open {
+			s.offerAt(i, "text", weigh.Of("source.first-code"), line[open:end])
 		}
 	}
 }

@@ -44,7 +44,11 @@ func (s *search) membersIn(from, to int) (members []string, end int) {
 	}
 	if len(terms) > 0 && s.areMembers(terms, from, to) {
 		for _, term := range terms {
-			members = append(members, outline.WithoutAnchor(o.Text(term.From, term.To)))
+			if links := s.linksIn(entry{from: term.From, end: term.To}); s.term.Concept.ID == "see-also" && len(links) > 1 {
+				members = append(members, links...)
+			} else {
+				members = append(members, outline.WithoutAnchor(o.Text(term.From, term.To)))
+			}
 		}
 		return members, to
 	}

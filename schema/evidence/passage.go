@@ -80,7 +80,8 @@ func (s *search) offerPassage(head, from, to int, c candidate) bool {
 		c.texts, to = s.membersIn(from, to)
 	} else {
 		c.texts = s.paragraphsIn(from, to)
-		c.features = c.features.If(o.Size(from, to) < minPassageBytes && !c.spelled, "looks.short-passage")
+		c.features = c.features.If(o.Size(from, to) < minPassageBytes && !c.spelled, "looks.short-passage").
+			If(s.term.Concept.ID == "description" && s.isOnlyLinks(from, to), "looks.only-links")
 	}
 	if len(c.texts) == 1 && isList {
 		if c.features = c.features.With("looks.one-item"); len(c.texts[0]) < minPassageBytes/2 && s.term.Concept.ID != "tags" && !c.spelled {
@@ -138,4 +139,8 @@ func isStepNumber(text string) bool {
 
 func isSentence(line string) bool {
 	return strings.HasSuffix(line, ".") || strings.HasSuffix(line, "!") || len(line) > minLeadBytes && strings.Contains(line, ". ")
+}
+
+func (p *Page) isOnlyLinks(from, to int) bool {
+	return !slices.ContainsFunc(p.Outline().Runs[from:to], func(r outline.Run) bool { return len(r.Text) > len("•") && r.Box.Within(2, atom.A) == nil })
 }

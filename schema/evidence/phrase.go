@@ -47,8 +47,7 @@ func (p *Page) readPhrases() []phrase {
 
 // fromPhrases offers the value that follows the field's name in a set phrase.
 func fromPhrases(s *search) {
-	concept := s.term.Concept.ID
-	if concept != "" && concept != "since" && concept != "version" && !s.term.Assumed || s.term.Kind == vocab.Title || s.wantsLink() || s.field.Type == shape.Boolean {
+	if s.term.Concept.ID != "" && !s.wantsVersion() && !s.term.Assumed || s.term.Kind == vocab.Title || s.wantsLink() || s.field.Type == shape.Boolean {
 		return
 	}
 	first := len(s.options)
@@ -111,4 +110,8 @@ func (s *search) valueAfter(p phrase, at int) (string, int) {
 	}
 	run := slices.IndexFunc(o.Runs[p.From:p.To], func(r outline.Run) bool { return strings.Contains(r.Text, strings.TrimRight(words[figure], ".,;:)")) })
 	return rest, p.From + max(run, 0)
+}
+
+func (s *search) wantsVersion() bool {
+	return s.term.Concept.ID == "version" || s.term.Concept.ID == "since"
 }

@@ -45,7 +45,7 @@ func (s *search) readAsConcept(c candidate) (any, bool) {
 		return items, len(items) > 0
 	}
 	if glue := s.glue(c); glue != "" {
-		if glue == "\n" {
+		if glue == "\n" && (s.term.Extent != vocab.Line || !c.features.Has("source.purpose")) {
 			texts = s.term.Extent.Of(texts)
 		}
 		texts = []string{strings.Join(texts, glue)}
@@ -102,6 +102,8 @@ func (s *search) tidy(c candidate) []string {
 			text = ""
 		case s.term.Concept.ID == "end":
 			text = s.endOfRange(text, c)
+		case s.wantsVersion() && (c.kind == "class" || c.kind == "heading"):
+			text = value.Version(text)
 		case kind == vocab.Person:
 			text = personName(text, c.machine)
 		case kind == vocab.Title:

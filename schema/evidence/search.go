@@ -34,7 +34,7 @@ func sources() []source {
 		{propose: fromByline}, {propose: fromDateline}, {propose: fromContacts}, {propose: fromLinks}, {propose: fromPicture},
 		{propose: fromClasses}, {propose: fromTrail}, {propose: fromKnownValues}, {propose: fromBadges}, {propose: fromFiledUnder},
 		{propose: fromCredit}, {propose: fromStandardCodes}, {propose: fromLead}, {propose: fromUnits}, {propose: fromAddress},
-		{propose: fromChoices}, {propose: fromFirstCode}, {propose: fromPhrases}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
+		{propose: fromChoices}, {propose: fromFirstCode}, {propose: fromInclude}, {propose: fromPhrases}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
 	}
 }
 

@@ -51,7 +51,7 @@ func (p *Page) isInEntry(i int) bool {
 }
 
 // findEntries returns the sections that are headed by a signature or an identifier, or open with a label that has other values
-// elsewhere. A single one at the top level is the subject.
+// elsewhere, but for the one that is the subject.
 func (p *Page) findEntries() map[*outline.Section]bool {
 	o, entries := p.Outline(), map[*outline.Section]bool{}
 	values := map[string]string{} // by the text before it; "" once that has several
@@ -78,13 +78,7 @@ func (p *Page) findEntries() map[*outline.Section]bool {
 			entries[section] = true
 		}
 	}
-	if len(entries) == 1 {
-		for section := range entries {
-			if section.Outer == nil || section.Outer.Head.From <= p.headline().at {
-				return nil
-			}
-		}
-	}
+	delete(entries, p.subjectAmong(entries))
 	return entries
 }
 
@@ -99,4 +93,21 @@ func (p *Page) opensWithSignature(section *outline.Section) bool {
 func (p *Page) isUnderSubheading(i int) bool {
 	section := p.Outline().SectionAt(i)
 	return section != nil && section.Head.From > p.headline().at && section.Level != outline.Minor
+}
+
+// subjectAmong returns the entry that the page is about, or nil. It stands under no subheading, and holds all the other
+// entries or opens the page with the headline's name.
+func (p *Page) subjectAmong(entries map[*outline.Section]bool) *outline.Section {
+	sections, h := p.Outline().Sections(), p.headline()
+	at := slices.IndexFunc(sections, func(s *outline.Section) bool { return entries[s] })
+	if at < 0 || sections[at].Outer != nil && sections[at].Outer.Head.From > h.at {
+		return nil
+	}
+	first := sections[at]
+	name, _, _ := strings.Cut(first.Title, "(")
+	if h.text != "" && strings.HasSuffix(strings.TrimSpace(name), h.text) ||
+		!slices.ContainsFunc(sections[at+1:], func(s *outline.Section) bool { return entries[s] && !first.Holds(s.Head.From) }) {
+		return first
+	}
+	return nil
 }

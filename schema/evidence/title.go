@@ -69,6 +69,9 @@ func fromHeadline(s *search) {
 	if s.field.Type == shape.Array {
 		return
 	}
+	if h := s.headline(); h.box != nil && s.term.Concept.ID == "version" && (s.term.Key == "release" || strings.HasSuffix(s.term.Key, "version")) {
+		s.offer(candidate{texts: []string{h.text}, features: weigh.Of("source.headline"), kind: "heading", node: h.box.Node})
+	}
 	if s.offerHeadlineRest(); s.term.Kind != vocab.Title {
 		return
 	}

@@ -48,7 +48,7 @@ func (p *Page) columnsOf(l *records.List, wants []want) (columns []*column) {
 			columns = append(columns, newColumn(source, len(columns), len(l.Records)))
 		}
 	}
-	return p.withCuts(l, columns, slices.ContainsFunc(wants, func(w want) bool { return w.isCallee || w.isSignature }))
+	return p.withCuts(l, columns, slices.ContainsFunc(wants, func(w want) bool { return w.isCallee && vocab.Words("callable").In(w.itemName) || w.isSignature }))
 }
 
 func newColumn(source *records.Column, place, length int) *column {

@@ -14,7 +14,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-// A cut is a part of an entry such as "name (type): gloss", or of a signature such as "type callee(arguments)".
+// A cut is a part of an entry such as "name (type): gloss", or of a signature such as "type callee(arguments)". Either
+// may follow its sort, as in "Function: f (x)".
 type cut int
 
 const (
@@ -22,6 +23,7 @@ const (
 	term
 	typed
 	gloss
+	sort
 	callee
 )
 
@@ -39,7 +41,7 @@ func (p *Page) withCuts(l *records.List, columns []*column, wantsCalls bool) []*
 		record := l.Records[first.Record]
 		opens, closes := first.From == record.Box().From, !record.Holds(first.To)
 		if c.Whole || c.Role == records.Term || c.Heading || opens {
-			isCalled := wantsCalls && c.mostly(isCall) && (!c.Mixed || c.Role == records.Term)
+			isCalled := (wantsCalls && c.mostly(isCall) || (c.Role == records.Term || c.Heading) && c.mostly(isDeclaration) && c.share(p.isGlued) == 0) && (!c.Mixed || c.Role == records.Term)
 			if isCalled && c.Whole && cell != nil && cell.Header == "" && cell.bytes < c.bytes {
 				cell.classes = append(cell.classes, "return type", "type")
 			}
@@ -70,7 +72,7 @@ func (p *Page) cutsOf(source *column, length int, isCalled, closes bool) (column
 	}
 	for part := callee; part > uncut; part-- {
 		traits := *source.Column
-		if part == typed || part == gloss {
+		if part == typed || part == gloss || part == sort {
 			traits = records.Column{}
 		}
 		if traits.Cells, traits.Parted, traits.Mixed, traits.Split = cells[part], false, false, false; traits.Cells == nil {
@@ -78,7 +80,9 @@ func (p *Page) cutsOf(source *column, length int, isCalled, closes bool) (column
 		}
 		c := newColumn(&traits, source.place, length)
 		c.cut, c.source, c.stands = part, source, part == gloss && closes
-		if part == term && !isCalled && !source.Linked && len(columns) > 0 {
+		if part == term && source.share(p.isGlued) > half {
+			c.stands = true
+		} else if part == term && !isCalled && !source.Linked && len(columns) > 0 {
 			c.stands = source.Role == records.Term && tailed == weigh.Whole && len(source.Cells) > 1 && !source.Whole ||
 				columns[0].stands && columns[0].mostly(func(text string) bool { return endsSentence(text) || unicode.IsLower([]rune(text)[0]) })
 		}
@@ -93,13 +97,20 @@ const maxTermBytes = 160
 // splitEntry cuts a cell at its first dash or colon outside brackets, or where words follow the element that opens it.
 // Unless the cell closes its record, a gloss of a word or two is a type too.
 func (p *Page) splitEntry(cell records.Cell, isCalled, closes bool) (e entry) {
-	text, lead := withoutAnchor(cell.Value), 0
+	text, lead := outline.WithoutAnchor(cell.Value), 0
 	for b := p.Runs[cell.From].Box; b != nil && b.From == cell.From && b.To < cell.To && p.Size(b.From, b.To) < maxTermBytes; b = b.Parent {
 		if next := p.Runs[b.To].Box; next.Contains(b) || next.Tag() != atom.Time {
 			lead = len(p.Text(b.From, b.To))
 		}
 	}
 	line := len(p.Text(cell.From, min(cell.To, p.LineEnd(cell.From))))
+	if kind, rest := cutSort(text); kind != "" && isCalled {
+		e[sort], line, lead, text = kind, line-len(text)+len(rest), 0, rest
+	}
+	if lead > 0 && lead < len(text) && !isCalled && p.isGlued(cell) {
+		e[term], e[typed] = text[:lead], text[lead:]
+		return e
+	}
 	e[term] = text[:min(line, len(text))]
 	for i, depth := 1, 0; i <= min(line, maxTermBytes, len(text)-2) && e[gloss] == ""; i++ {
 		depth += strings.Count("([{", text[i-1:i]) - strings.Count(")]}", text[i-1:i])
@@ -116,7 +127,9 @@ func (p *Page) splitEntry(cell records.Cell, isCalled, closes bool) (e entry) {
 		}
 	}
 	if isCalled {
-		e[callee], e[typed] = splitCall(e[term])
+		if e[callee], e[typed] = splitCall(e[term]); e[callee] == "" && e[sort] != "" {
+			e[callee] = e[term]
+		}
 	} else if name, aside, ok := strings.Cut(e[term], " ("); ok && strings.HasSuffix(aside, ")") {
 		e[term], e[typed] = name, aside[:len(aside)-1]
 	}
@@ -124,6 +137,29 @@ func (p *Page) splitEntry(cell records.Cell, isCalled, closes bool) (e entry) {
 		e[typed] = e[gloss]
 	}
 	return e
+}
+
+// isGlued reports whether a term is a bold name and one more element, with no space between. A style sheet parts them.
+func (p *Page) isGlued(cell records.Cell) bool {
+	name := p.Runs[cell.From].Box.Within(1, atom.B, atom.Strong)
+	return name != nil && name.Parent.Tag() == atom.Dt && name.Next != nil && name.Next.Span == outline.Span{From: name.To, To: cell.To} &&
+		!name.Next.Empty() && !p.Runs[name.To].Spaced && !strings.ContainsAny(p.Runs[name.To].Text[:1], "=:,") && (p.Runs[name.To].Text[0] != '(' || !strings.HasSuffix(cell.Value, ")"))
+}
+
+// cutSort parts "Built-in Function: f (x)". Any other text has no sort.
+func cutSort(text string) (kind, rest string) {
+	kind, rest, ok := strings.Cut(text, ": ")
+	if ok && len(kind) < shortBytes && !strings.Contains(kind, "(") && vocab.Words("sort-of-entry")[lastWord(vocab.Key(kind))] {
+		return kind, rest
+	}
+	return "", text
+}
+
+// isDeclaration recognises an entry that can only be code, whatever its list is called.
+func isDeclaration(text string) bool {
+	kind, _ := cutSort(text)
+	name, _ := splitCall(text)
+	return kind != "" || name != "" && strings.Contains(text, name+"(") && !strings.Contains(text, "(s)")
 }
 
 func opensWithLetter(text string) bool { return strings.IndexFunc(text, unicode.IsLetter) == 0 }
@@ -152,9 +188,4 @@ func splitCall(text string) (name, result string) {
 		result = strings.TrimSpace(m[1][strings.LastIndex(" "+m[1], ": ")+1:])
 	}
 	return m[2], result
-}
-
-// withoutAnchor drops the links to itself and to its source that follow a heading.
-func withoutAnchor(text string) string {
-	return strings.TrimSpace(strings.TrimSuffix(outline.WithoutAnchor(strings.TrimLeft(text, "§◆ ")), "[source]"))
 }

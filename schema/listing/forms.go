@@ -14,11 +14,12 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// forms match the values that have a form of their own, by a want's concept or else its name. The first group is the value.
+// forms match the values that have a form of their own, by a want's concept or else its name. The group that matches is the value.
 var forms = sync.OnceValue(func() map[string]*regexp.Regexp {
 	const clock = `\d{1,2}(?::\d\d(?: ?[ap]\.?m\b\.?)?| ?[ap]\.?m\b\.?)`
 	return map[string]*regexp.Regexp{
 		"version": regexp.MustCompile(`^(?:\pL+ ){0,2}\[?(v?\d{1,4}\.\d{1,3}(?:\.\d{1,3})?(?:-?[a-z]+\.?\d*)?)(?:$|[\s\]:,])`),
+		"author":  regexp.MustCompile(`^(?:(?:\S+ ){0,2}[Bb]y (\pL.{1,40}?),? (?:on|at) .*\d|(\pL\S*(?: \p{Lu}\S*){0,2}) (?:added|wrote|said|says|commented|replied)(?::?$| (?:on|at) .*\d))`),
 		"year":    regexp.MustCompile(`(?:^|\()((?:19|20)\d\d)\)?$`),
 		"rank":    regexp.MustCompile(`^(\d{1,4})\.(?:$| \S)`),
 		"hours":   regexp.MustCompile(`(?i)^(\D*` + clock + ` ?(?:[-–—]|to) ?` + clock + `.*)`),
@@ -51,7 +52,7 @@ func (w want) formIn(cell records.Cell) string {
 		return value.AddressPart(addressIn(cell), w.term)
 	case w.form != nil:
 		if m := w.form.FindStringSubmatch(cell.Value); m != nil {
-			return m[1]
+			return strings.Join(m[1:], "")
 		}
 	}
 	return ""

@@ -80,6 +80,8 @@ func unmistakable(w want, c *column) (looks weigh.Features) {
 		return looks.If(isText && c.share(isBulleted) > half && c.share(isLinkList) < half, "looks.possible")
 	case w.isSignature:
 		return looks.If(isText && c.cut == uncut && (c.share(isPreformatted) > half || (!c.Mixed || c.Role == records.Term) && c.mostly(isCall)), "looks.signature")
+	case c.cut == sort:
+		return looks.If(vocab.Words("sort")[lastWord(w.term.Key)], "looks.type")
 	case c.cut == typed:
 		return looks.If(lastWord(w.term.Key) == "type" || w.term.Key == "return", "looks.type")
 	case isText && w.isInSetPhrase() && c.share(hasForm) > 0:
@@ -109,7 +111,7 @@ func (c *column) repetition() weigh.Features {
 
 func (p *Page) titleLooks(c *column) weigh.Features {
 	isTerm := c.Role == records.Term && !c.Whole && !c.mostly(p.isDate)
-	if !isTerm && !c.mostly(p.isName) || c.Mixed && !c.Heading || c.Kind == records.Attribute && !c.Linked || c.cut == typed || c.cut == gloss {
+	if !isTerm && !c.mostly(p.isName) || c.Mixed && !c.Heading || c.Kind == records.Attribute && !c.Linked || c.cut == typed || c.cut == gloss || c.cut == sort {
 		return nil
 	}
 	var mark weigh.Feature

@@ -96,10 +96,13 @@ func (p *Page) convert(w want, f *shape.Field, c choice, cell records.Cell) any 
 		}
 	}
 	if c.Heading || c.Role == records.Term {
-		text = withoutAnchor(text)
+		text = outline.WithoutAnchor(text)
 	}
 	if w.kind == vocab.Title && c.Parted {
 		text = withoutRemark(text, cell.Box.Node)
+	}
+	if name, word, _ := strings.Cut(text, " "); w.isCallee && c.Heading && vocab.Words("sort-of-entry")[w.itemName] && vocab.Key(word) == w.itemName {
+		text = name // as in "Listen Directive"
 	}
 	if w.kind == vocab.Title && w.ranked {
 		text = strings.TrimPrefix(text, strconv.Itoa(cell.Record+1)+". ")

@@ -39,6 +39,9 @@ func wantsOf(array *shape.Field, role Role) []want {
 		if role != Part && w.kind == vocab.Text && w.Type <= shape.String && w.term.Concept.ID == "" {
 			w.kind = vocab.Title
 		}
+		if vocab.Words("callable").In(array.Term.Key) && vocab.Words("naming").In(array.Term.Key+" "+array.Term.Hint) {
+			w.kind, w.isCallee, w.itemName = vocab.Title, true, array.Term.Key
+		}
 		return []want{w}
 	}
 	wants := appendWants(nil, array, array.Item, nil)
@@ -53,7 +56,7 @@ func wantsOf(array *shape.Field, role Role) []want {
 		w.signsPost = has(func(w want) bool { return w.kind == vocab.Body })
 		w.ranked = has(func(w want) bool { return w.term.Key == "rank" })
 		w.isCallee = w.kind == vocab.Title && !w.isSignature && (has(func(w want) bool { return w.isSignature }) ||
-			vocab.Words("callable").In(array.Term.Key) && strings.HasSuffix(w.term.Key, "name") && !vocab.Words("signature").In(w.term.Hint))
+			strings.HasSuffix(w.term.Key, "name") && !vocab.Words("signature").In(w.term.Hint))
 	}
 	return wants
 }

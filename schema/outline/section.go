@@ -89,7 +89,10 @@ func (o *Outline) headingLevel(b *Box) int {
 	if b.Tag() == atom.Dt {
 		return Minor
 	}
-	if !o.Runs[b.From].NewLine || o.Size(b.From, b.To) > maxMinorBytes || b.To == len(o.Runs) || o.LineEnd(b.From) != b.To {
+	if !o.Runs[b.From].NewLine || o.Size(b.From, b.To) > maxMinorBytes || b.To == len(o.Runs) {
+		return 0
+	}
+	if end := o.LineEnd(b.From); end > b.To || end < b.To && (b.Attr("class") != "title" || o.Runs[b.From].Box != b) { // a title may hold its subtitle
 		return 0
 	}
 	switch b.Tag() {
@@ -174,13 +177,18 @@ func (o *Outline) onlyWraps(b *Box, from int) bool {
 	return true
 }
 
-// WithoutAnchor drops the mark, icon or "[edit]" that follows a heading. "C#" keeps its sign.
+// WithoutAnchor drops the marks, icons and links such as "[edit]" around a heading. "C#" keeps its sign.
 func WithoutAnchor(heading string) string {
-	heading = strings.TrimSuffix(heading, "[edit]")
-	heading = strings.TrimRightFunc(heading, func(r rune) bool {
-		return r == ' ' || r == '¶' || r == '§' || r == '🔗' || unicode.Is(unicode.Co, r)
+	heading = strings.TrimFunc(heading, func(r rune) bool {
+		return r == ' ' || r == '¶' || r == '◆' || r == '🔗' || unicode.Is(unicode.Co, r)
 	})
 	if rest, ok := strings.CutSuffix(heading, "#"); ok && len(rest)-strings.LastIndexByte(rest, ' ') != 2 {
+		heading = rest
+	}
+	for _, link := range []string{"§", "[edit]", "[source]", "[src]"} {
+		heading = strings.TrimSpace(strings.TrimSuffix(heading, link))
+	}
+	if rest, ok := strings.CutPrefix(heading, "§"); ok && strings.IndexFunc(strings.TrimSpace(rest), unicode.IsDigit) != 0 { // not a law's section
 		return strings.TrimSpace(rest)
 	}
 	return heading
