@@ -56,6 +56,13 @@ func (s *search) elementReader() func(*outline.Box) string {
 	switch key := s.term.Key; {
 	case s.term.Concept.ID == "headings" || key == "heading" || key == "header":
 		return only(visible, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
+	case key == "section" && s.field.Item.IsScalar():
+		return func(b *outline.Box) string {
+			if dom.HeadingLevel(b.Node) == 0 || b.From <= s.headline().at || !s.isTopSection(b) {
+				return ""
+			}
+			return visible(b)
+		}
 	case s.term.Concept.ID == "paragraphs":
 		return only(visible, atom.P)
 	case s.term.Concept.ID == "code-blocks":

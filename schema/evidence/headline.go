@@ -113,7 +113,7 @@ func (p *Page) headingTexts(b *outline.Box) []string {
 // doubtsAbout returns what speaks against a box as the headline.
 func (p *Page) doubtsAbout(b *outline.Box, text string) weigh.Features {
 	parts, key := titleParts(p.title()), vocab.Key(text)
-	endsTitle := len(parts) > 1 && parts[len(parts)-1] == text
+	endsTitle := len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], text)
 	doubts := weigh.Of().If(p.isSiteName(text), "unlikely.site-name").If(b.Hidden, "unlikely.hidden").
 		If(endsTitle && b.Within(4, atom.Header) != nil && b.Within(6, atom.Main, atom.Article) == nil, "unlikely.banner").
 		If(vocab.Words("banner")[key] || endsTitle && p.headingFollows(b, parts[0]), "unlikely.page-type")
@@ -129,10 +129,11 @@ func (p *Page) doubtsAbout(b *outline.Box, text string) weigh.Features {
 	return doubts
 }
 
-// headingFollows reports whether a heading with the given text stands soon after b.
+// headingFollows reports whether the next heading after b has the given text.
 func (p *Page) headingFollows(b *outline.Box, text string) bool {
 	runs := p.Outline().Runs
-	return slices.ContainsFunc(runs[b.To:min(len(runs), b.To+maxCaptionRuns)], func(r outline.Run) bool { return r.Text == text && headingLevelAt(r.Box) > 0 })
+	next := slices.IndexFunc(runs[b.To:], func(r outline.Run) bool { return headingLevelAt(r.Box) > 0 })
+	return next >= 0 && slices.ContainsFunc(runs[b.To+next:min(len(runs), b.To+next+maxCaptionRuns)], func(r outline.Run) bool { return r.Text == text && headingLevelAt(r.Box) > 0 })
 }
 
 // statedTitles returns the words of each title that the page's head gives, and of their parts.

@@ -163,7 +163,8 @@ func labelStart(text string, first bool) int {
 			start = max(start, i+len(separator))
 		}
 	}
-	if (first || start > 0) && len(text)-start <= maxLabelBytes {
+	isGloss := !first && strings.HasSuffix(text[:start], " - ") && !vocab.Known(vocab.Key(text[start:])) // "2 - Stable: it may be relied on"
+	if (first || start > 0 && !isGloss) && len(text)-start <= maxLabelBytes {
 		return start
 	}
 	for i := max(start, len(text)-maxLabelBytes/2); i < len(text); i++ {

@@ -101,6 +101,9 @@ func (s *search) bareMark(l label) mark {
 			return stressed
 		}
 	}
+	if holder != nil && holder.Tag() == atom.P && s.sectionOf(l) != nil {
+		return stressed
+	}
 	if holder != nil && holder.Parent != nil && holder.Parent.From == l.from && holder.Parent.To == l.to+1 || holder == nil && b.From == l.from && b.To == l.to+1 {
 		return paired // a box that holds just this and one value
 	}

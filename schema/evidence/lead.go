@@ -64,7 +64,8 @@ func (s *search) isLead(from, to int, text string) bool {
 	plain := slices.ContainsFunc(runs, func(r outline.Run) bool { return r.Box.Within(2, atom.A, atom.Button) == nil && len(r.Text) > 3 })
 	_, isByline := afterBy(text[:min(len(text), maxLabelBytes/2)])
 	spaces := strings.Count(text, " ")
-	return plain && !isByline && (isSentence(text) && spaces > 1 || spaces > 2 && runs[0].Box.Within(2, atom.P) != nil && !value.HasDigit(text))
+	isNotice := spaces < 2*maxNameWords && value.Version(text) != "" && vocab.Words("version-notice").In(vocab.Key(text[:strings.IndexAny(text, "0123456789")]))
+	return plain && !isByline && !isNotice && (isSentence(text) && spaces > 1 || spaces > 2 && runs[0].Box.Within(2, atom.P) != nil && !value.HasDigit(text))
 }
 
 // A purpose is a line "name — what it is for" that opens the page.

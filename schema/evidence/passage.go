@@ -81,7 +81,8 @@ func (s *search) offerPassage(head, from, to int, c candidate) bool {
 	} else {
 		c.texts = s.paragraphsIn(from, to)
 		c.features = c.features.If(o.Size(from, to) < minPassageBytes && !c.spelled, "looks.short-passage").
-			If(s.term.Concept.ID == "description" && s.isOnlyLinks(from, to), "looks.only-links")
+			If(s.term.Concept.ID == "description" && s.isOnlyLinks(from, to), "looks.only-links").
+			If(s.term.Concept.ID == "description" && vocab.Key(o.Runs[head].Text) == "synopsis" && !c.spelled && !slices.ContainsFunc(c.texts, isSentence), "looks.usage")
 	}
 	if len(c.texts) == 1 && isList {
 		if c.features = c.features.With("looks.one-item"); len(c.texts[0]) < minPassageBytes/2 && s.term.Concept.ID != "tags" && !c.spelled {

@@ -17,6 +17,9 @@ import (
 // maxPhraseBytes bounds a sentence that may be a set phrase.
 const maxPhraseBytes = 120
 
+// maxWordsBefore bounds the words before a name, unless a figure follows it.
+const maxWordsBefore = 4
+
 // A phrase is a short sentence, which may state one fact: "New in version 3.5.", "The default is 10."
 type phrase struct {
 	outline.Span
@@ -54,7 +57,7 @@ func fromPhrases(s *search) {
 	for _, p := range s.phrases() {
 		for start := range p.words {
 			if fit, rest := s.nameAt(p, start); fit >= vocab.Hinted {
-				if text, run := s.valueAfter(p, rest); text != "" {
+				if text, run := s.valueAfter(p, rest); text != "" && (start < maxWordsBefore || value.HasDigit(text)) {
 					features := weigh.Of("source.phrase").If(start > 1, "phrase.inside")
 					s.offerFrom(p.From, candidate{texts: []string{text}, features: features, fit: fit, kind: "text", node: s.Outline().Runs[run].Box.Node, spelled: true})
 					break
@@ -71,6 +74,9 @@ func (s *search) nameAt(p phrase, start int) (fit vocab.Fit, end int) {
 	for i := start; i < min(len(p.keys), start+maxNameWords) && p.keys[start] != ""; i++ {
 		if p.keys[i] == "" {
 			continue
+		}
+		if key != "" && s.wantsVersion() && i+1 < len(p.keys) && p.keys[i+1] == "version" && p.words[i] != strings.ToLower(p.words[i]) {
+			continue // the product's name
 		}
 		if key = strings.TrimSpace(key + " " + p.keys[i]); s.term.Is(key) >= vocab.Hinted {
 			fit, end = s.term.Is(key), i+1
@@ -89,7 +95,7 @@ func (s *search) valueAfter(p phrase, at int) (string, int) {
 		at++
 	}
 	rest, o := strings.TrimRight(strings.Join(p.words[at:], " "), ".,;:)"), s.Outline()
-	if rest == "" {
+	if rest == "" || s.wantsVersion() && value.Version(rest) == "" && len(p.words) > at+1 && !value.HasDigit(p.words[at]) {
 		return "", 0
 	}
 	for i := p.From + 1; i < p.To; i++ {

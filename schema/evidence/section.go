@@ -111,3 +111,9 @@ func (p *Page) subjectAmong(entries map[*outline.Section]bool) *outline.Section 
 	}
 	return nil
 }
+
+// isTopSection reports whether a heading stands under no other but the headline.
+func (p *Page) isTopSection(heading *outline.Box) bool {
+	outer := p.Outline().SectionAt(heading.From)
+	return outer == nil || outer.Head.From <= p.headline().at
+}

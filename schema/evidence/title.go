@@ -2,8 +2,10 @@ package evidence
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
@@ -72,6 +74,9 @@ func fromHeadline(s *search) {
 	if h := s.headline(); h.box != nil && s.term.Concept.ID == "version" && (s.term.Key == "release" || strings.HasSuffix(s.term.Key, "version")) {
 		s.offer(candidate{texts: []string{h.text}, features: weigh.Of("source.headline"), kind: "heading", node: h.box.Node})
 	}
+	if s.isSortOfSubject() {
+		s.offer(candidate{texts: []string{s.headline().text}, features: weigh.Of("source.headline-of-sort"), kind: "heading", node: s.headline().box.Node})
+	}
 	if s.offerHeadlineRest(); s.term.Kind != vocab.Title {
 		return
 	}
@@ -117,4 +122,19 @@ func (s *search) offerHeadlineRest() {
 	case isOwn || s.term.Kind == vocab.Title && len(sorts) > 0 && !vocab.Words("whole-title").In(s.term.Key) && !s.wants("price", "body"):
 		s.offer(c)
 	}
+}
+
+// isSortOfSubject reports whether the schema's first field is named after what the page is about, as "policy" or "species"
+// may be. The page bears that out by its address, or by words such as "this policy".
+func (s *search) isSortOfSubject() bool {
+	h, key := s.headline(), s.term.Key
+	if h.box == nil || len(s.wanted) == 0 || s.wanted[0] != s.field || !s.takesAnyText() || s.wants("title") || strings.Contains(key, " ") {
+		return false
+	}
+	if vocab.Words("sort-of-entry")[key] || (vocab.Set{key: true}).In(vocab.Key(s.doc.URL)) {
+		return true
+	}
+	return slices.ContainsFunc(s.Outline().Runs[h.box.To:], func(r outline.Run) bool {
+		return strings.Contains(r.Text, "his "+key) || strings.Contains(r.Text, h.text+" "+key)
+	})
 }

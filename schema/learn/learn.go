@@ -97,6 +97,15 @@ func (l lesson) isInferred() bool {
 	return len(l.inferred) > 0
 }
 
+// leavesOpen reports whether the examples cannot show that a rule is right: no list has a second item to part from the
+// first, or an opening paragraph is only known to follow some element.
+func (l lesson) leavesOpen(v verdict) bool {
+	if l.field.Type == shape.Array {
+		return v.Split != "" && !slices.ContainsFunc(l.samples, func(s sample) bool { list, _ := s.want.([]any); return len(list) > 1 })
+	}
+	return wantsOpening(l.field) && v.Onward == afterElement
+}
+
 // isMisread reports whether extraction without rules gave other values than the examples, and never a right one.
 func (l lesson) isMisread() (misread bool) {
 	for i, got := range l.inferred {
@@ -145,7 +154,7 @@ func (l *learner) learnValue(of lesson, learnt *Field, finding *Finding) {
 			finding.Absent = append(finding.Absent, s.example)
 		}
 	}
-	if len(kept) == 0 || finding.Inferred && (kept[0].least == mostly || kept[0].wrong > 0) {
+	if len(kept) == 0 || finding.Inferred && (kept[0].least == mostly || kept[0].wrong > 0 || of.leavesOpen(kept[0])) {
 		return
 	}
 	for _, v := range kept {

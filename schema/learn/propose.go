@@ -295,6 +295,10 @@ func (s scope) rulesAt(f *shape.Field, p proposal, texts []string, want any) []p
 				continue
 			}
 			r.features = r.features.By("rule.form", rank, 1)
+			if line := r.marked("rule.to-line-end"); r.After != "" && r.Until == "" && r.Phrase+r.JSON+r.Attribute == "" && !r.Lines {
+				line.Lines, line.Until = true, "\n"
+				rules = append(rules, line)
+			}
 			if rules = append(rules, r); r.JSON == "" && (len(texts) > 1 && r.Phrase == "" || r.Named && r.Phrase != "") {
 				rules = append(rules, r.nth(i+1))
 			}

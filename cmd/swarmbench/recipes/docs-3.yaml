@@ -18,7 +18,7 @@
     short_description: {at: .refnamediv p, match: '— (.*)'}
     includes: {at: '//h2[.="Includes"]/following-sibling::pre'}
     functions:
-      each: '//tr[td[@class="function_name"]]'
+      each: '//div[h2[.="Functions"]]//tr[td[@class="function_name"]]'
       fields: {name: {at: .function_name a}, return_type: {at: './td[1]'}}
     properties:
       each: '//tr[td[@class="property_name"]]'
