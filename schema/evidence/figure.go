@@ -22,6 +22,9 @@ func appendNumberLabels(labels []label, i int, text string) []label {
 	if start := strings.LastIndexAny(text[:digit], " #") + 1; start > 1 && text[start] != '(' { // "Population (2021)" has only a remark
 		labels = append(labels, label{key: vocab.Key(text[:start]), from: i, to: i + 1, rest: text[start:], form: prefixed})
 	}
+	if words := strings.Fields(text); digit == 0 && len(words) > 2 && vocab.Words("narrows-count")[strings.ToLower(words[2])] { // "3 rows where"
+		labels = append(labels, label{key: vocab.Key(words[1]), from: i, to: i + 1, rest: words[0], closed: true, form: suffixed})
+	}
 	if end := strings.LastIndexFunc(text, unicode.IsDigit) + 1; end < len(text) && text[end] == ' ' {
 		if open := strings.LastIndexByte(text[:end], '('); open > digit { // "4.5 (12 reviews)"
 			digit = open + 1

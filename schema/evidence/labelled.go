@@ -69,7 +69,7 @@ func (s *search) withUnit(l label, texts []string) []string {
 // wantsPassage reports whether the field takes all that stands under a heading.
 func (s *search) wantsPassage() bool {
 	kind := s.term.Kind
-	return s.scalar().Type <= shape.String && (kind == vocab.Prose || kind == vocab.List || kind == vocab.Body || s.field.Type == shape.Array && kind == vocab.Text && !s.term.Concept.Closed)
+	return s.scalar().Type <= shape.String && (kind == vocab.Prose || kind == vocab.List || kind == vocab.Body || s.wantsCode() || s.field.Type == shape.Array && kind == vocab.Text && !s.term.Concept.Closed)
 }
 
 // takesAnyText reports whether the field's name and type say nothing of how long its value is.
@@ -198,7 +198,7 @@ func (s *search) valueRuns(l label) (from, to int) {
 			return l.to, to
 		}
 	}
-	if s.wantsPassage() && o.Runs[o.LineStart(l.from)].NewLine && (o.Runs[l.to].NewLine || l.form == bare) {
+	if s.wantsPassage() && o.Runs[o.LineStart(l.from)].NewLine && (o.Runs[l.to].NewLine || l.form == bare && !s.leadsToLinks(l)) {
 		return o.LineEnd(l.from), s.sectionEnd(l)
 	}
 	if !o.Runs[l.to].NewLine {
@@ -217,6 +217,12 @@ func (s *search) valueRuns(l label) (from, to int) {
 		}
 	}
 	return l.to, s.extended(l, s.untilLabel(l, l.to+1, min(parent.To, o.LineEnd(l.to))))
+}
+
+// leadsToLinks reports whether l is plain words with links on the rest of its line, as in "Tagged brass, lamps".
+func (s *search) leadsToLinks(l label) bool {
+	o := s.Outline()
+	return headingLevelAt(o.Runs[l.from].Box) == 0 && o.Runs[l.from].Box.Holds(l.to) && o.Runs[l.to].Box.Within(1, atom.A) != nil
 }
 
 // takesSection reports whether the field's value is all of a section. A recipe's lists go on past subheadings of any rank,

@@ -90,7 +90,7 @@ func (p *Page) findPurpose() purpose {
 			}
 			name, text := splitAtDash(outline.WithoutAnchor(o.Text(i, end)))
 			first, _, _ := strings.Cut(name, ",")
-			isNamed := n == 0 && len(starts) > 1 && lines == 0 || first != "" && strings.Contains(p.title()+" "+h.text, first) &&
+			isNamed := n == 0 && len(starts) > 1 && lines == 0 || len(first) > 1 && strings.Contains(p.title()+" "+h.text, first) &&
 				(!strings.Contains(first, " ") || i != h.at && first == h.text)
 			if text != "" && isNamed && (i != h.at || o.Runs[i].Box.Within(3, atom.Code, atom.Tt) != nil || name == strings.ToLower(name) && !value.HasDigit(name[:1])) {
 				return purpose{outline.Span{From: i, To: end}, name, text}

@@ -56,7 +56,8 @@ func (s *search) membersIn(from, to int) (members []string, end int) {
 }
 
 func (s *search) wantsCode() bool {
-	return s.term.Concept.ID == "examples" || s.term.Concept.ID == "code-blocks" || s.term.Concept.ID == "usage" || vocab.Words("code").In(s.term.Hint)
+	return s.term.Concept.ID == "examples" || s.term.Concept.ID == "code-blocks" || s.term.Concept.ID == "usage" || vocab.Words("code").In(s.term.Hint) ||
+		s.term.Concept.ID == "" && strings.HasSuffix(s.term.Key, " command")
 }
 
 // areMembers reports whether terms or subheadings are the list itself, and do not only divide its items into groups.

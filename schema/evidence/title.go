@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func fromHeadline(s *search) {
 		s.offer(candidate{texts: []string{h.text}, features: weigh.Of("source.headline"), kind: "heading", node: h.box.Node})
 	}
 	if s.isSortOfSubject() {
-		s.offer(candidate{texts: []string{s.headline().text}, features: weigh.Of("source.headline-of-sort"), kind: "heading", node: s.headline().box.Node})
+		s.offer(candidate{texts: []string{cmp.Or(s.purpose().name, s.headline().text)}, features: weigh.Of("source.headline-of-sort"), kind: "heading", node: s.headline().box.Node})
 	}
 	if s.offerHeadlineRest(); s.term.Kind != vocab.Title {
 		return
@@ -131,7 +132,7 @@ func (s *search) isSortOfSubject() bool {
 	if h.box == nil || len(s.wanted) == 0 || s.wanted[0] != s.field || !s.takesAnyText() || s.wants("title") || strings.Contains(key, " ") {
 		return false
 	}
-	if vocab.Words("sort-of-entry")[key] || (vocab.Set{key: true}).In(vocab.Key(s.doc.URL)) {
+	if vocab.Words("sort-of-entry")[key] || vocab.Words("sort-of-subject")[key] || (vocab.Set{key: true}).In(vocab.Key(s.doc.URL)) {
 		return true
 	}
 	return slices.ContainsFunc(s.Outline().Runs[h.box.To:], func(r outline.Run) bool {

@@ -68,12 +68,15 @@ func (p *Page) followsRelatedHeading(b *outline.Box) bool {
 }
 
 func (p *Page) ownZones(b *outline.Box) (z zone) {
+	names := p.namesOf(b)
 	switch b.Tag() {
 	case atom.Nav, atom.Dialog:
 		z = chrome
 	case atom.Header, atom.Footer:
 		if b.Within(dom.MaxDepth, atom.Article, atom.Main, atom.Section) == nil {
 			z = chrome
+		} else if b.Within(2, atom.Article) != nil {
+			names.zones &^= chrome // its class only repeats its tag
 		}
 	case atom.Aside:
 		z = sidebar
@@ -84,7 +87,6 @@ func (p *Page) ownZones(b *outline.Box) (z zone) {
 		z |= former
 	}
 	o := p.Outline()
-	names := p.namesOf(b)
 	if o.Size(b.From, b.To) > o.Size(0, len(o.Runs))*2/3 {
 		return z &^ former // a wrapper of the whole page, such as "has-menu"
 	}

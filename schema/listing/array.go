@@ -135,6 +135,7 @@ func (a *array) naming(l *records.List) (*records.List, weigh.Features) {
 	for b, level := l.Records[0].Box(), 0; level < namingLevels && b != nil && !named && !a.isGeneric(); b, level = b.Parent, level+1 {
 		named = names(b.Attr("class") + " " + b.Attr("id"))
 	}
+	named = named || a.doubts == 0 && l.Standing == records.Content && !a.isGeneric() && a.linksToItem(l.Records[0]) && a.linksToItem(l.Records[len(l.Records)-1]) && len(a.wants) > 1
 	switch {
 	case !named:
 		return l, nil
@@ -142,6 +143,17 @@ func (a *array) naming(l *records.List) (*records.List, weigh.Features) {
 		return l, weigh.Of("list.named-aside")
 	}
 	return l, weigh.Of("list.named")
+}
+
+// linksToItem reports whether a record has a link whose one word is what the array calls an item, such as "commit".
+func (a *array) linksToItem(r records.Record) bool {
+	const mostRuns = 32
+	for i := r.Box().From; i < r.Box().From+mostRuns && r.Holds(i); i++ {
+		if run := a.Runs[i]; run.Box.Tag() == atom.A && strings.EqualFold(run.Text, lastWord(a.term.Key)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isUnderOther reports whether the nearest heading over a list is a stock one that does not name the array.

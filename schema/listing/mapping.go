@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/schema/records"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
@@ -76,7 +78,8 @@ func (p *Page) propose(w want, column *column) (choice, bool) {
 	isOther := !c.named && w.kind != vocab.Link && w.kind != vocab.Image && (vocab.Known(c.label) || vocab.Known(c.header) && w.kind != vocab.Title)
 	isValue := c.named && w.kind != vocab.Title && w.kind != vocab.Link
 	c.features = names.And(looks).If(looks == nil, "column.unlike").If(isOther, "column.named-otherwise").
-		If(isValue && c.Kind == records.Attribute, "column.attribute").If(isValue && c.Mixed && !w.isProse(), "column.mixed")
+		If(isValue && c.Kind == records.Attribute, "column.attribute").If(isValue && c.Mixed && !w.isProse(), "column.mixed").
+		If(w.isProse() && looks == nil && column.label+column.header == "" && (c.share(p.isLinksOnly) > half || c.sample[0].Box.Within(1, atom.A, atom.Button) != nil || c.mostly(p.isDate)), "column.not-prose")
 	readable := c.share(func(cell records.Cell) bool { return p.read(w, c, cell) != nil })
 	c.features = c.features.By("column.unreadable", when(!looks.Has("looks.set-phrase"), max(0, mostOf-readable)), weigh.Whole)
 	c.fit = c.features.Score()

@@ -72,7 +72,7 @@ func appendWants(wants []want, array, object *shape.Field, path []string) []want
 			wants = appendWants(wants, array, f, below)
 		case f.IsScalar(), f.Type == shape.Array && f.Item.IsScalar():
 			w := newWant(array, f, term, below)
-			if len(wants) > 0 && f.Type <= shape.String && w.kind == vocab.Text && vocab.Words("explanation")[term.Key] {
+			if len(wants) > 0 && f.Type <= shape.String && (w.kind == vocab.Text && vocab.Words("explanation")[term.Key] || vocab.Words("post")[term.Key]) {
 				w.kind = vocab.Prose
 			}
 			if w.isProse() && w.term.Extent == vocab.Whole && vocab.Words("gist")[term.Key] {
