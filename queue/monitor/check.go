@@ -90,8 +90,12 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 	if forgotten > 0 {
 		outcome.Note += fmt.Sprintf(" %d pages that it no longer reaches may act on the site, and are no longer watched.", forgotten)
 	}
+	var renewed int
+	outcome.Snapshot.Pages, outcome.Changes, renewed = Compare(before.Pages, rows, dropped, time.Now().UTC())
+	if renewed > 0 {
+		outcome.Note += fmt.Sprintf(" %d pages differ from a baseline that another version of Swarmtab read. It was renewed, and they are not reported as changed.", renewed)
+	}
 	outcome.Note = strings.TrimSpace(outcome.Note)
-	outcome.Snapshot.Pages, outcome.Changes = Compare(before.Pages, rows, dropped, time.Now().UTC())
 	unseen := outcome.Snapshot.Unseen(rows)
 	if surplus := len(unseen) - spec.Limit - spareUnseen; surplus > 0 {
 		for _, url := range unseen[:surplus] {

@@ -17,6 +17,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/queue/query"
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 const (
@@ -57,6 +58,8 @@ type Values struct {
 type Observation struct {
 	Text    string         `json:"text,omitempty"`
 	Records []query.Record `json:"records,omitempty"`
+	// Edition is the schema.Edition that read the page. The first release recorded none.
+	Edition string `json:"edition,omitempty"`
 	// Unread marks a page that was in the baseline but has failed at every check so far.
 	Unread bool `json:"unread,omitempty"`
 }
@@ -89,16 +92,21 @@ func (s Snapshot) Unseen(rows []crawl.Row) []string {
 }
 
 // Compare returns the pages to watch after a check, and what changed. rows are the check's results, and dropped are the
-// URLs that it found to be no longer on the site. The first check to reach the site only sets the baseline.
-func Compare(before map[string]Observation, rows []crawl.Row, dropped []string, at time.Time) (after map[string]Observation, changes []Change) {
+// URLs that it found to be no longer on the site. The first check to reach the site only sets the baseline. A page
+// that another edition read last may differ for that reason alone, so it is counted in renewed instead of reported.
+func Compare(before map[string]Observation, rows []crawl.Row, dropped []string, at time.Time) (after map[string]Observation, changes []Change, renewed int) {
 	baseline := before == nil
 	if baseline && !slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error == nil || Gone(row) }) && len(rows) > 0 {
-		return nil, nil
+		return nil, nil, 0
 	}
 	after = map[string]Observation{}
 	maps.Copy(after, before)
 	note := func(url, kind string, from, to Observation) {
-		if change := describe(from, to, kind == Changed); kind != Changed || change.Fields != nil || change.Diff != "" {
+		switch change := describe(from, to, kind == Changed); {
+		case kind == Changed && change.Fields == nil && change.Diff == "":
+		case kind == Changed && from.Edition != to.Edition:
+			renewed++
+		default:
 			change.URL, change.At, change.Change = url, at, kind
 			changes = append(changes, change)
 		}
@@ -127,19 +135,19 @@ func Compare(before map[string]Observation, rows []crawl.Row, dropped []string, 
 			note(url, Removed, old, Observation{})
 		}
 	}
-	return after, changes
+	return after, changes, renewed
 }
 
 // observe keeps only an envelope's data, so that a value that moved on the page does not count as changed.
 func observe(row crawl.Row) Observation {
 	if row.Format != "json" {
-		return Observation{Text: row.Text}
+		return Observation{Text: row.Text, Edition: schema.Edition()}
 	}
 	records := query.Flatten(row.URL, row.Text, "")
 	for i, record := range records {
 		records[i] = slices.DeleteFunc(record, func(field query.Field) bool { return field.Name == query.URLField })
 	}
-	return Observation{Records: records}
+	return Observation{Records: records, Edition: schema.Edition()}
 }
 
 func describe(from, to Observation, withDiff bool) Change {

@@ -27,12 +27,12 @@ func changesBetween(t *testing.T, old, fresh string) []Change {
 	row := func(data string) []crawl.Row {
 		return []crawl.Row{{URL: "u", Status: 200, Format: "json", Text: `{"data":` + data + `}`}}
 	}
-	pages, _ := Compare(nil, row(old), nil, time.Time{})
+	pages, _, _ := Compare(nil, row(old), nil, time.Time{})
 	stored, err := json.Marshal(pages)
 	require.NoError(t, err)
 	pages = nil
 	require.NoError(t, json.Unmarshal(stored, &pages))
-	_, changes := Compare(pages, row(fresh), nil, time.Time{})
+	_, changes, _ := Compare(pages, row(fresh), nil, time.Time{})
 	return changes
 }
 
@@ -75,11 +75,41 @@ func TestALongValueIsDiffedAndMarkedAsCut(t *testing.T) {
 
 func TestAPageThatFailedAtFirstIsNotNewLater(t *testing.T) {
 	good, failed := crawl.Row{URL: "a", Text: "A"}, crawl.Row{URL: "b", Status: 503, Error: &errcode.Error{}}
-	pages, _ := Compare(nil, []crawl.Row{failed}, nil, time.Time{})
+	pages, _, _ := Compare(nil, []crawl.Row{failed}, nil, time.Time{})
 	require.Nil(t, pages, "a check that read nothing is no baseline")
-	pages, _ = Compare(nil, []crawl.Row{good, failed}, nil, time.Time{})
-	_, changes := Compare(pages, []crawl.Row{good, {URL: "b", Text: "B"}}, nil, time.Time{})
+	pages, _, _ = Compare(nil, []crawl.Row{good, failed}, nil, time.Time{})
+	_, changes, _ := Compare(pages, []crawl.Row{good, {URL: "b", Text: "B"}}, nil, time.Time{})
 	assert.Empty(t, changes)
+}
+
+func TestABaselineFromAnotherEditionIsRenewedPageByPage(t *testing.T) {
+	check := func(before Snapshot, rows ...string) (outcome Outcome, changes []string) {
+		outcome, err := Check(t.Context(), crawl.Spec{Kind: crawl.KindCrawl, Limit: 9}, before, func(context.Context, crawl.Spec, load.ReplyStore) (Collection, error) {
+			found := Collection{Stop: crawl.StopExhausted}
+			for _, row := range rows {
+				found.Rows = append(found.Rows, []byte(row))
+			}
+			return found, nil
+		})
+		require.NoError(t, err)
+		for _, change := range outcome.Changes {
+			changes = append(changes, change.Change+" "+change.URL)
+		}
+		return outcome, changes
+	}
+	var stored Snapshot
+	require.NoError(t, json.Unmarshal([]byte(`{"pages": {"/a": {"text": "old"}, "/down": {"text": "old", "edition": "0123"}, "/gone": {"text": "old"}}}`), &stored))
+
+	outcome, changes := check(stored, `{"url": "/a", "text": "new"}`, `{"url": "/down", "status": 503, "error": {}}`, `{"url": "/gone", "status": 404}`, `{"url": "/b", "text": "new"}`)
+	assert.Equal(t, []string{"new /b", "removed /gone"}, changes)
+	assert.Contains(t, outcome.Note, "1 pages differ from a baseline that another version")
+
+	outcome, changes = check(outcome.Snapshot, `{"url": "/a", "text": "newer"}`, `{"url": "/down", "text": "new"}`, `{"url": "/b", "text": "new"}`)
+	assert.Equal(t, []string{"changed /a"}, changes)
+
+	outcome, changes = check(outcome.Snapshot, `{"url": "/a", "text": "newer"}`, `{"url": "/down", "text": "newer"}`, `{"url": "/b", "text": "new"}`)
+	assert.Equal(t, []string{"changed /down"}, changes)
+	assert.Empty(t, outcome.Note)
 }
 
 func TestAListingThatKeepsMovingDoesNotGrowTheSnapshot(t *testing.T) {

@@ -90,6 +90,8 @@ func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
 	switch {
 	case f.Format == "date", f.Format == "date-time":
 		w.kind = vocab.Date
+	case w.isProse() && (f.Type == shape.Number || f.Type == shape.Integer): // a number of comments
+		w.kind = vocab.Quantity
 	case f.Format == "email":
 		w.kind = vocab.Email
 	case strings.HasPrefix(f.Format, "ur") && w.kind != vocab.Image:
