@@ -126,6 +126,13 @@ func compileView(o Options) (*content.View, error) {
 // Format returns the format in which pages are read, never "".
 func (r *Reader) Format() string { return r.format }
 
+// WantsAbsoluteURLs reports whether the schema has a field that a relative link cannot fill.
+func (r *Reader) WantsAbsoluteURLs() bool { return r.root != nil && wantsAbsoluteURLs(r.root) }
+
+func wantsAbsoluteURLs(f *shape.Field) bool {
+	return f.Format == "uri" || f.Format == "iri" || f.Item != nil && wantsAbsoluteURLs(f.Item) || slices.ContainsFunc(f.Fields, wantsAbsoluteURLs)
+}
+
 // Read reads one page. An incomplete envelope carries up to contextChars
 // characters of the page's text.
 func (r *Reader) Read(doc *dom.Document, contextChars int) (Output, error) {

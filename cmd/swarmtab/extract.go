@@ -74,6 +74,9 @@ func (f *extractFlags) run(cmd *cobra.Command, page string) error {
 	if err != nil {
 		return err
 	}
+	if _, resolves := doc.Resolve("/"); !resolves && reader.WantsAbsoluteURLs() && len(out.Envelope.Missing) > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), `warning: a relative link is not a "uri", so it is left out. Give the page's address with --url.`)
+	}
 	return deliver(cmd, "", []byte(strings.TrimSuffix(out.Text, "\n")+"\n"))
 }
 

@@ -26,6 +26,13 @@ func cards(count int, word string) string {
 	return "<div>" + strings.Repeat(`<div><a href=/p><img src=p.jpg><h3>`+word+`</h3></a><p>9.99</p></div>`, count) + "</div>"
 }
 
+func operations(paths ...string) (list string) {
+	for _, path := range paths {
+		list += fmt.Sprintf(`<span><div class=operation id=get_%s><b>GET</b> <a href="#%[1]s">KEEP</a><div>Lists the %[1]s</div></div></span>`, path)
+	}
+	return "<div>" + list + "</div>"
+}
+
 func parse(t require.TestingT, page, url string) *dom.Document {
 	doc, err := dom.ParseString(page, url)
 	require.NoError(t, err)
@@ -74,6 +81,7 @@ func TestMainContent(t *testing.T) {
 		"product": `<div><h1>KEEP</h1><form><span class=price>KEEP</span><input name=quantity><button>DROP</button></form></div>
 			<div>` + prose(40) + `</div><table><tr><td>KEEP<td>KEEP</table><div class=related>` + cards(4, "DROP") + `</div>
 			<div class="md:hidden">DROP</div><div class="hidden md:block">KEEP</div><span class=sr-only>DROP</span>`,
+		"like entries, some of which are named after furniture": `<h1>KEEP</h1>` + operations("posts", "users", "comments", "share", "cookies"),
 		"listing":                 `<h1>KEEP</h1>` + prose(20) + `<div class=filters><label>DROP</label></div>` + cards(12, "KEEP"),
 		"replies to a short post": `<h1>KEEP</h1>` + prose(1) + strings.Repeat(`<div class=comment><b>KEEP</b>`+prose(2)+`</div>`, 3),
 		"table of data alone":     `<div><table><tr><td>KEEP<td>1<tr><td>KEEP<td><div>` + prose(12) + `</div></table></div>`,

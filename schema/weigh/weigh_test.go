@@ -75,3 +75,12 @@ func TestParseNamesTheLineAtFault(t *testing.T) {
 		}
 	}
 }
+
+// The search for a headline stops early on the strength of this.
+func TestNothingUnlikelyAddsToAScore(t *testing.T) {
+	for feature, weight := range Weights() {
+		if strings.HasPrefix(string(feature), "unlikely.") && weight > 0 {
+			t.Errorf("%s weighs %d", feature, weight)
+		}
+	}
+}

@@ -39,3 +39,15 @@ func TestExtractReadsASavedPageOffline(t *testing.T) {
 		require.Contains(t, out.Stderr, cause)
 	}
 }
+
+func TestExtractSaysWhyARelativeLinkIsLeftOut(t *testing.T) {
+	t.Parallel()
+	home := rig.NewHome(t)
+	page := writeFile(t, "page.html", `<h1>Lamp</h1><p>Manual: <a href="/lamp.pdf">PDF</a>`)
+	schema := writeFile(t, "schema.json", `{"type":"object","properties":{"manual":{"type":"string","format":"uri"}}}`)
+	require.Contains(t, home.Run("extract", "--schema", schema, page).Stderr, "--url")
+
+	out := home.Run("extract", "--schema", schema, "--url", "https://shop.example/", page)
+	require.Empty(t, out.Stderr)
+	require.Contains(t, out.Stdout, "https://shop.example/lamp.pdf")
+}
