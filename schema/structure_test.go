@@ -43,6 +43,9 @@ func TestAFieldIsReadFromTheSectionThatItsNameHeads(t *testing.T) {
 			`<h1>stir</h1><h2>SEE ALSO</h2><p><a href="w">whisk(1)</a>, <a href="f">fold(1)</a> and <a href="b">beat(3)</a>.`, `{"see_also":["whisk(1)","fold(1)","beat(3)"]}`},
 		{"a heading with a word more", textsNamed("methods"),
 			`<h1>Kettle</h1><h2>Fields</h2><ul><li>size<li>colour</ul><h2>Public Methods</h2><ul><li>boil<li>pour</ul>`, `{"methods":["boil","pour"]}`},
+		{"sections headed by h1", `"synopsis":{"type":"string"},` + textsNamed("authors"),
+			`<h1>Name</h1><p>stir - move a liquid round<h1>Synopsis</h1><p>stir POT<h1>Authors</h1><ul><li>Ann Lee<li>Bo Dahl</ul><h1>Bugs</h1><ul><li>It splashes<li>It is slow</ul>`,
+			`{"synopsis":"stir POT","authors":["Ann Lee","Bo Dahl"]}`},
 		{"code keeps its lines", `"example":{"type":"string"}`,
 			"<h1>stir</h1><h2>Example</h2><pre>stir(pot)\n  wait(3)</pre><h2>Notes</h2><p>None.", `{"example":"stir(pot)\n  wait(3)"}`},
 		{"no section, no list", textsNamed("see_also") + "," + listOf("parameters", "name", "description"),
@@ -64,6 +67,17 @@ func TestDefinitionsAndSectionsAreRecords(t *testing.T) {
 		{"entries of one line", listOf("parameters", "name", "type", "description"),
 			`<h1>stir</h1><h2>Parameters</h2><ul><li><b>pot</b> (<i>Pot</i>) – What is to be stirred.<li><b>turns</b> (<i>int</i>) – How often to go round.</ul>`,
 			`{"parameters":[{"name":"pot","type":"Pot","description":"What is to be stirred."},{"name":"turns","type":"int","description":"How often to go round."}]}`},
+		{"rows with a dash between term and meaning", listOf("arguments", "name", "description"),
+			`<h1>stir</h1><h2>Arguments</h2><table><tr><td>pot<td>-<td>What is to be stirred.<tr><td>turns<td>-<td>How often to go round.</table>`,
+			`{"arguments":[{"name":"pot","description":"What is to be stirred."},{"name":"turns","description":"How often to go round."}]}`},
+		{"entries that fold", listOf("questions", "question", "description"),
+			`<h1>Pots</h1><h2>Questions</h2><details><summary>Is it iron?</summary><p>Yes, cast in one piece.</details>
+			<details><summary>Can it rust?</summary><p>Only if it is left wet.</details>`,
+			`{"questions":[{"question":"Is it iron?","description":"Yes, cast in one piece."},{"question":"Can it rust?","description":"Only if it is left wet."}]}`},
+		{"a part in a set phrase", listOf("functions", "name", "defined_in"),
+			`<h1>Pots</h1><h2>Functions</h2><div class=f><h3>stir</h3><p>Moves the liquid round.<p>Defined in spoon.h.</div>
+			<div class=f><h3>boil</h3><p>Heats the liquid.<p>Defined in stove.h.</div>`,
+			`{"functions":[{"name":"stir","defined_in":"spoon.h"},{"name":"boil","defined_in":"stove.h"}]}`},
 		{"a card with no price stays", listOf("products", "title", "price:number"),
 			`<h1>Pots</h1><ul><li class=p><h3><a href="/1">Small pot</a></h3><b class=price>£4</b><li class=p><h3><a href="/2">Tall pot</a></h3>
 			<li class=p><h3><a href="/3">Wide pot</a></h3><b class=price>£6</b><li class=p><h3><a href="/4">Deep pot</a></h3><b class=price>£7</b></ul>`,

@@ -41,7 +41,7 @@ func (p *Page) readLabels() []label {
 		if strings.Contains(text, "：") {
 			text = strings.ReplaceAll(text, "：", ": ")
 		}
-		if h := r.Box.Within(3, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6); h != nil && h.From == i && o.Size(h.From, h.To) <= maxLabelBytes {
+		if h := r.Box.Within(3, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6); h != nil && h.From == i && o.Size(h.From, h.To) <= maxLabelBytes {
 			if title := vocab.Unnumbered(outline.WithoutAnchor(o.Text(h.From, h.To))); vocab.Key(title) != vocab.Key(text) && labelColon(title) < 0 {
 				labels = append(labels, label{from: i, to: h.To}.named(title))
 			}
@@ -63,7 +63,7 @@ func (p *Page) readLabels() []label {
 			labels = append(labels, label{from: i, to: i + 2, rest: strings.TrimSpace(o.Runs[i+1].Text[1:]), form: colon}.named(text))
 			continue
 		}
-		if link := r.Box.Within(1, atom.A); link != nil && link.Span == r.Box.Span && link.Within(2, atom.Th, atom.Dt, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) && !p.isLinkedLabel(i) {
+		if link := r.Box.Within(1, atom.A); link != nil && link.Span == r.Box.Span && link.Within(2, atom.Th, atom.Dt, atom.H1, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) && !p.isLinkedLabel(i) {
 			continue // most short texts are menu entries
 		}
 		if name, rest, ok := strings.Cut(text, " - "); ok && vocab.Known(vocab.Key(name)) {

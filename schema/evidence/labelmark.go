@@ -94,6 +94,10 @@ func (s *search) bareMark(l label) mark {
 			if o.Runs[l.from].NewLine {
 				return stressed
 			}
+		case atom.H1:
+			if b != s.headline().box {
+				return stressed
+			}
 		case atom.Button:
 			return onButton
 		}

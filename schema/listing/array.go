@@ -40,7 +40,7 @@ func (p *Page) arrayOf(f *shape.Field, role Role) *array {
 	}
 	stock := map[string]bool{}
 	for _, s := range p.Sections() {
-		if key := vocab.Key(s.Title); s.Level > 1 && s.Level < outline.Minor && isStockHeading(key) {
+		if key := vocab.Key(s.Title); !p.IsTitle(s) && s.Level < outline.Minor && isStockHeading(key) {
 			stock[key] = true
 		}
 	}
@@ -73,7 +73,7 @@ const maxSectionGroups = 6
 // Of a heading that recurs, as "Parameters" does under each method, only the first counts.
 func (a *array) sections() (groups [][]*outline.Section) {
 	for _, s := range a.Sections() {
-		if s.Empty() || s.Level == 1 || a.isGeneric() || a.heads(s.Title) < vocab.Longer {
+		if s.Empty() || a.IsTitle(s) || a.isGeneric() || a.heads(s.Title) < vocab.Longer {
 			continue
 		}
 		i := slices.IndexFunc(groups, func(group []*outline.Section) bool {
@@ -119,7 +119,7 @@ func (a *array) naming(l *records.List) (*records.List, weigh.Features) {
 	isHeaded := func(r records.Record) bool {
 		for s := r.Section; s != nil; s = s.Outer {
 			if _, known := a.mentions[s]; !known {
-				a.mentions[s] = (a.role != Part || s.Level != 1) && names(s.Title)
+				a.mentions[s] = (a.role != Part || !a.IsTitle(s)) && names(s.Title)
 			}
 			if a.mentions[s] || (a.role == Part || a.doubts > 0) && s.Level != records.LeadIn {
 				return a.mentions[s]
@@ -162,7 +162,7 @@ func (a *array) isUnderOther(l *records.List) bool {
 	if s != nil && s.Level == records.LeadIn {
 		s = s.Outer
 	}
-	return a.doubts > 0 && s != nil && s.Level > 1 && isStockHeading(vocab.Key(s.Title)) && a.heads(s.Title) < vocab.Longer && !vocab.Set{a.term.Key: true}.In(vocab.Key(s.Title))
+	return a.doubts > 0 && s != nil && !a.IsTitle(s) && isStockHeading(vocab.Key(s.Title)) && a.heads(s.Title) < vocab.Longer && !vocab.Set{a.term.Key: true}.In(vocab.Key(s.Title))
 }
 
 // accepts reports whether a list is the wanted one, rather than merely the best that the page has.

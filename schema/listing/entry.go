@@ -40,7 +40,7 @@ func (p *Page) withCuts(l *records.List, columns []*column, wantsCalls bool) []*
 		first := c.sample[0]
 		record := l.Records[first.Record]
 		opens, closes := first.From == record.Box().From, !record.Holds(first.To)
-		if c.Whole || c.Role == records.Term || c.Heading || opens {
+		if c.Whole || c.Role == records.Term || c.Heading || opens && c.share(p.holdsHeading) <= half {
 			isCalled := (wantsCalls && c.mostly(isCall) || (c.Role == records.Term || c.Heading) && c.mostly(isDeclaration) && c.share(p.isGlued) == 0) && (!c.Mixed || c.Role == records.Term)
 			if isCalled && c.Whole && cell != nil && cell.Header == "" && cell.bytes < c.bytes {
 				cell.classes = append(cell.classes, "return type", "type")
@@ -54,6 +54,12 @@ func (p *Page) withCuts(l *records.List, columns []*column, wantsCalls bool) []*
 		}
 	}
 	return columns
+}
+
+// holdsHeading reports whether a heading begins in a cell. That is then the entry's term, and no mark in its text is.
+func (p *Page) holdsHeading(cell records.Cell) bool {
+	section := p.SectionAt(cell.To - 1)
+	return section != nil && section.Level < outline.Minor && cell.Holds(section.Head.From)
 }
 
 func (p *Page) cutsOf(source *column, length int, isCalled, closes bool) (columns []*column) {

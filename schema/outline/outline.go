@@ -18,7 +18,8 @@ type Outline struct {
 	Runs  []Run
 	Boxes []*Box // in document order, the root first
 
-	sections []*Section
+	sections    []*Section
+	topSections int // those headed by h1
 	cards
 }
 

@@ -46,10 +46,17 @@ func (o *Outline) Sections() []*Section {
 		if s.Outer = open; open != nil {
 			s.To = max(s.From, min(s.To, open.To))
 		}
+		if level == 1 {
+			o.topSections++
+		}
 		o.sections, open, i = append(o.sections, s), s, b.End-1
 	}
 	return o.sections
 }
+
+// IsTitle reports whether a section is headed by the name of the page or its site. Where h1 is used more often than
+// for those, it heads the page's sections.
+func (o *Outline) IsTitle(s *Section) bool { return s.Level == 1 && o.topSections <= 2 }
 
 // ends reports whether s's heading ends the section that is open before it. A heading inside a definition,
 // a list item or a cell divides only that.

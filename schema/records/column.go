@@ -206,6 +206,9 @@ func (c *Column) absorb(b part) {
 	case atom.Time, atom.Address:
 		c.Names += " " + b.Node.Data
 	}
+	if b.Parent != nil && b.Parent.Tag() == atom.Details && !b.is(atom.Summary) {
+		c.Role = Definition
+	}
 	c.Names += iconNames(b)
 	c.Heading = c.Heading || b.headingLevel() > 0
 	for _, a := range b.Node.Attr {
@@ -273,7 +276,7 @@ func (s *splitter) addLines(b part, at place) {
 }
 
 func (s *splitter) addText(text string, b part, at place) {
-	if label, value, ok := cutLabel(text); ok && at.traits.Role != Term && s.isLabel(label, b) {
+	if label, value, ok := s.cutLead(text); ok && at.traits.Role != Term && s.isLabel(label, b) {
 		if at.traits.Role == Definition {
 			s.put(s.column(Text, at), text, b)
 		}

@@ -34,6 +34,16 @@ func cutLabel(text string) (label, value string, ok bool) {
 	return strings.TrimSpace(label), value, ok && len(label) <= maxLabelBytes && !hasDigit(label)
 }
 
+// cutLead is cutLabel, but also splits a set phrase that is asked for by name: "Defined in pot.h."
+func (s *splitter) cutLead(text string) (label, value string, ok bool) {
+	if verb, rest, _ := strings.Cut(text, " "); len(text) <= 2*maxLabelBytes {
+		if link, value, more := strings.Cut(rest, " "); more && slices.Contains([]string{"in", "by", "on", "at", "from", "since"}, link) && s.isAsked(verb+" "+link) {
+			return verb + " " + link, strings.TrimSuffix(value, "."), true
+		}
+	}
+	return cutLabel(text)
+}
+
 func withoutColon(text string) string { return strings.TrimRight(text, ":： ") }
 
 func (s *splitter) recurs(label string) bool {

@@ -171,7 +171,7 @@ func (p *Page) newList(form Form, records []Record, likeness int) *List {
 	n := len(records)
 	l := &List{Form: form, Records: records, Standing: records[n/2].pieces[0].standing, page: p, likeness: likeness}
 	var standings [Landmark + 1]int
-	var size, bare, bareLinks, pairs, folded, unlinked, groups int
+	var size, bare, bareLinks, code, pairs, folded, unlinked, groups int
 	count := func(counter *int, holds bool) {
 		if holds {
 			*counter++
@@ -191,6 +191,7 @@ func (p *Page) newList(form Form, records []Record, likeness int) *List {
 		standings[r.pieces[0].standing]++
 		count(&bare, values < 2 && sum.links == 0)
 		count(&bareLinks, values < 2 && sum.links > 0)
+		count(&code, len(r.pieces) == 1 && sum.texts > 0 && p.isCode(r.Box()))
 		count(&pairs, values == 2)
 		count(&folded, r.Box().Hidden)
 		count(&unlinked, sum.links == 0)
@@ -200,12 +201,17 @@ func (p *Page) newList(form Form, records []Record, likeness int) *List {
 	for over != nil && over.Level >= outline.Minor {
 		over = over.Outer
 	}
-	l.Features = weigh.Of("list.any").If(over != nil && over.Level == 1, "list.under-title").
+	l.Features = weigh.Of("list.any").If(over != nil && p.IsTitle(over), "list.under-title").
 		And(Doubled("list.records", n, 1)).And(Doubled("list.record-size", size, n)).And(Doubled("list.likeness", likeness, weigh.Whole)).
-		By("list.bare-texts", bare, n).By("list.bare-links", bareLinks, n).By("list.pairs", pairs, n).
+		By("list.bare-texts", bare, n).By("list.bare-links", bareLinks, n).By("list.pairs", pairs, n).By("list.code", code, n).
 		By("list.folded", folded, n).By("list.unlinked", unlinked, n).By("list.groups", groups, n).
 		By("list.aside", standings[Aside], n).By("list.chrome", standings[Chrome], n).By("list.landmark", standings[Landmark], n)
 	return l
+}
+
+func (p *Page) isCode(b *outline.Box) bool {
+	pre := p.Preformatted(b.From)
+	return pre != nil && pre.Span == b.Span
 }
 
 // with adds features to the list.

@@ -160,7 +160,7 @@ func (p *Page) recordsOf(rows, headers []row) (records []Record) {
 			records, opening = append(records, Record{Section: section}), r
 		}
 		last := &records[len(records)-1]
-		last.pieces = append(last.pieces, piecesOf(r, line, names)...)
+		last.pieces = append(last.pieces, p.piecesOf(r, line, names)...)
 	}
 	return records
 }
@@ -171,22 +171,26 @@ func (p *Page) isRemark(r, opening row) bool {
 	return len(r.cells) > 1 && r.filled() == 1 && !last.blank() && !slices.Equal(p.Classes(last.Box), p.Classes(opening.cells[len(opening.cells)-1].Box))
 }
 
-func piecesOf(r row, line int, names [][]string) []piece {
+func (p *Page) isDash(b part) bool {
+	return b.texts == 1 && strings.Trim(p.Runs[b.From].Text, "-–—:") == ""
+}
+
+func (p *Page) piecesOf(r row, line int, names [][]string) []piece {
 	pieces := make([]piece, 0, len(r.cells))
 	for i, c := range r.cells {
 		if c.carried && line > 0 {
 			continue
 		}
-		p := piece{part: c.part, slot: strconv.Itoa(line*maxColumns + c.column)}
+		next := piece{part: c.part, slot: strconv.Itoa(line*maxColumns + c.column)}
 		if line < len(names) && c.column < len(names[line]) {
-			p.header = names[line][c.column]
+			next.header = names[line][c.column]
 		}
 		if i == len(r.cells)-1 && i+line > 0 {
-			p.role = Definition
-		} else if len(r.cells) == 2 && line == 0 {
-			p.role = Term
+			next.role = Definition
+		} else if i == 0 && line == 0 && (len(r.cells) == 2 || len(r.cells) == 3 && p.isDash(r.cells[1].part)) {
+			next.role = Term
 		}
-		pieces = append(pieces, p)
+		pieces = append(pieces, next)
 	}
 	if linkOf(r.Node) != "" { // the whole row is a link
 		pieces = append(pieces, piece{part: part{Box: &outline.Box{Node: r.Node, Parent: r.Parent}, facts: facts{links: 1}}, slot: "row"})

@@ -93,7 +93,7 @@ func (t *Term) settle() *Concept {
 		telling := !Words("vague")[clause]
 		if described != nil && !described.Avoid.In(t.Key) && (open && (i == 0 || telling) || narrows(described, clause, concept, t.Key) ||
 			i == 0 && telling && concept == named && t.yields(named, described)) {
-			if concept != nil && concept != described {
+			if concept != nil && concept != described && !t.Guessed {
 				t.lower(t.Key, Near)
 			}
 			concept, open, t.Guessed = described, false, guessed && described != named || t.Guessed && described == named

@@ -35,7 +35,7 @@ func gramps(l *lab) {
 	}
 	l.setenv("GRAMPSHOME=" + l.dir)
 	l.run("gramps", "-q", "-C", "coast", "-i", l.write("tree.ged", tree+"0 TRLR\n"))
-	l.run("gramps", "-q", "-O", "coast", "-a", "report", "-p", "name=navwebpage,inc_id=True,title=Families of the coast,target="+l.path("site"))
+	l.run("gramps", "-q", "-O", "coast", "-a", "report", "-p", "name=navwebpage,inc_id=1,title=Families of the coast,target="+l.path("site"))
 	l.serveFiles("site")
 
 	// The report names its files at random, so each is found by the person's ID.

@@ -31,7 +31,7 @@ type lab struct {
 	inventor
 	ctx context.Context
 	dir string
-	// tools is the folder of programs from conda-forge and npm, which outlasts the run.
+	// tools is the folder of programs from conda-forge, which outlasts the run.
 	tools string
 	env   []string
 	// address is the loopback host and port of the application.

@@ -1,5 +1,5 @@
 // Apps builds a pack of labelled pages from real applications, which it seeds
-// with made-up content and serves on loopback. README.md describes it.
+// with made-up content and serves on loopback. docs/accuracy.md describes it.
 package main
 
 import (
@@ -49,7 +49,7 @@ var recipes = map[string]recipe{
 func main() {
 	log.SetFlags(0)
 	out := flag.String("out", "", "the folder of the pack to write")
-	tools := flag.String("tools", ".tools/apps", "the folder for programs from conda-forge and npm")
+	tools := flag.String("tools", ".tools/apps", "the folder for programs from conda-forge")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
