@@ -27,6 +27,13 @@ func TestALabelThatSpellsTheFieldWins(t *testing.T) {
 		{"when it is a link", `"habitat":{"type":"string"},"wing_span":{"type":"string"}`,
 			`<h1>Avocet</h1><table><tr><th><a href="/g#h">Habitat</a><td>Estuaries<tr><th><a href="/g#w">Wing&nbsp;span:</a><td>80 cm</table>`,
 			`{"habitat":"Estuaries","wing_span":"80 cm"}`},
+		{"but not a term that a table explains", `"title":{"type":"string"},"author":{"type":"string"}`,
+			`<title>Sound files</title><h1>Sound files</h1><table><caption>Properties</caption><thead><tr><th>Key<th>Type<th>Description<tbody>
+			<tr><th>author<td>String<td>Who made the file<tr><th>title<td>String<td>What it is called</table>`, `{"title":"Sound files"}`},
+		{"nor a parameter that shares its name", `"title":{"type":"string"}`,
+			`<title>Dialog</title><h1>Dialog</h1><dl><dt>icon<dd>A picture to show.<dt>title<dd>The title of the window.</dl>`, `{"title":"Dialog"}`},
+		{"beside its value and an explanation", `"capacity":{"type":"string"}`,
+			`<h1>Kettle</h1><table><tr><th>Property<th>Value<th>Description<tr><td>Capacity<td>2 l<td>How much it holds<tr><td>Power<td>2 kW<td>What it draws</table>`, `{"capacity":"2 l"}`},
 		{"when it is numbered", `"limitations":{"type":"string"}`,
 			`<h1>Pump</h1><h2>4.1. Use</h2><p>Prime it first.<h2>4.2. Limitations</h2><p>It cannot lift oil.`, `{"limitations":"It cannot lift oil."}`},
 		{"when its name is a synonym of another field's", `"item":{"type":"string"},"price":{"type":"number"},"sku":{"type":"string"}`,

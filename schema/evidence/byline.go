@@ -31,7 +31,7 @@ func fromByline(s *search) {
 			s.offerAt(i, "link", weigh.Of("source.profile-link").If(near, "byline.near"), o.Text(i, s.namesEnd(i)))
 		}
 		rest, ok := afterBy(r.Text)
-		if !ok || r.Text[0] == '(' && !strings.Contains(r.Text[:len(r.Text)-len(rest)], ")") || o.Size(o.LineStart(i), o.LineEnd(i)) > 2*maxBylineBytes {
+		if !ok || r.Text[0] == '(' && !strings.Contains(r.Text[:len(r.Text)-len(rest)], ")") || o.Size(o.LineStart(i), o.LineEnd(i)) > 2*maxBylineBytes || s.isDefinedTerm(i) {
 			continue
 		}
 		features := weigh.Of("source.byline").If(near, "byline.near")

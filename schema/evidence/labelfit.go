@@ -32,7 +32,7 @@ func (s *search) offerLabels(early bool) {
 		}
 		mark := s.markOf(l)
 		spelled := fit == vocab.Exact && mark >= stressed
-		if mark == unmarked || early != (spelled && s.term.Assumed) {
+		if mark == unmarked || early != (spelled && s.term.Assumed) || s.isDefinedTerm(l.from) || s.isExplained(l) {
 			continue
 		}
 		features := weigh.Of(mark.feature()).If(early, "label.own-name").If(l.form == bare && s.isMidLine(l), "label.mid-line").
@@ -41,6 +41,18 @@ func (s *search) offerLabels(early bool) {
 		s.offerLabelled(l, candidate{features: features, fit: fit, kind: "label", spelled: spelled})
 	}
 	s.doubtRepeated(s.options[first:])
+}
+
+// isExplained reports whether a label for a name is followed by what it means, as in "title: The title of the window".
+func (s *search) isExplained(l label) bool {
+	o, text := s.Outline(), l.rest
+	if s.term.Kind != vocab.Title {
+		return false
+	}
+	if text == "" && l.to < len(o.Runs) {
+		text = o.Text(l.to, o.LineEnd(l.to))
+	}
+	return strings.Count(text, " ") > 2 && vocab.Set{l.key: true}.In(vocab.Key(text))
 }
 
 // namesOtherField reports whether a label that fits this field loosely spells another field of the schema.

@@ -108,3 +108,26 @@ func (s *search) headsColumn(l label) bool {
 	cell := s.Outline().Runs[l.from].Box.Within(2, atom.Th, atom.Td)
 	return cell != nil && l.form == bare && cell.Parent.Child.Next != nil && s.isHeaderRow(cell.Parent)
 }
+
+// isDefinedTerm reports whether a run opens a row of a table that explains terms, such as a format's keys with their types
+// and meanings. Such a row gives no value for its term.
+func (s *search) isDefinedTerm(i int) bool {
+	o := s.Outline()
+	cell := o.Runs[i].Box.Within(2, atom.Th, atom.Td)
+	if cell == nil || cell.Parent.From != i {
+		return false
+	}
+	table := cell.Within(3, atom.Table)
+	if table == nil {
+		return false
+	}
+	first := table.From
+	if table.Child.Tag() == atom.Caption {
+		first = min(table.Child.To, i)
+	}
+	var headers []string
+	for c := o.Runs[first].Box.Within(2, atom.Th); c != nil && first < i && len(headers) < maxHeaderCells; c = c.NextFilled() {
+		headers = append(headers, vocab.Key(o.Text(c.From, c.To)))
+	}
+	return len(headers) > 2 && !vocab.Words("value-column")[headers[1]] && slices.ContainsFunc(headers[1:], vocab.Words("meaning-column").In)
+}
