@@ -111,6 +111,15 @@ func TestWhatAPageOpensWith(t *testing.T) {
 	})
 }
 
+func TestTheTitleIsTheWholeHeadline(t *testing.T) {
+	runPageCases(t, []pageCase{
+		{"with a link in its midst", `"title":{"type":"string"}`,
+			`<title>Stock pot</title><h1>Stock pot that fits <a href="/hob">hobs</a> of any kind</h1><p>It is tall.`, `{"title":"Stock pot that fits hobs of any kind"}`},
+		{"not a line that repeats its word", `"title":{"type":"string"}`,
+			`<title>Pot</title><h1>Class Pot</h1><p>It is tall.<div class=constructor-name>Pot(Pot pot)</div>`, `{"title":"Class Pot"}`},
+	})
+}
+
 func TestASourcePointsAtItsValue(t *testing.T) {
 	const page = manualMenu + `<h1>stir</h1><p>Moves a spoon round a pot until nothing sticks.</p><dl><dt>Since<dd>2.1<dt>Module<dd>kitchen</dl>
 		<table><tr><th>Speed<td>slow<tr><th>Tool<td>spoon</table><h2>Returns</h2><p>The number of turns.<h2>See also</h2><ul><li><a href="w">whisk</a><li><a href="f">fold</a></ul>`

@@ -101,7 +101,8 @@ func (p *Page) headingTexts(b *outline.Box) []string {
 	if b.To-b.From > 1 && b.To-b.From <= 4 && (dom.HeadingLevel(b.Node) > 0 || o.Runs[b.From].Box == b) {
 		for i, r := range o.Runs[b.From:b.To] {
 			next := b.From + i + 1
-			apart := next == b.To || o.Runs[next].Box != r.Box || o.Runs[next].NewLine
+			resumes := next+1 < b.To && o.Runs[next+1].Box == r.Box && o.LineEnd(next) > next+1 && o.Runs[next].Box.Within(1, atom.A) != nil
+			apart := next == b.To || o.Runs[next].Box != r.Box && !resumes || o.Runs[next].NewLine
 			if apart && (i == 0 || r.Box != o.Runs[next-2].Box || r.NewLine) && len(r.Text) > len(texts[0])/3 && !hasAnyPrefix(r.Text, "—", "–", "- ", ",", ":") && (r.Box == b || r.Box.Within(0, atom.Span, atom.Div, atom.A) != nil) && r.Box.Within(2, atom.Code) == nil {
 				texts = append(texts, r.Text)
 			}
@@ -166,7 +167,8 @@ func agreementWith(text string, titles [][]string) (best int) {
 				shared++
 			}
 		}
-		f1 := 2 * weigh.Whole * min(shared, len(title)) / max(1, len(words)+len(title))
+		shared = min(shared, len(title))
+		f1 := 2 * weigh.Whole * shared / max(1, len(words)+len(title))
 		if shared == len(words) && shared > 1 && f1 > 450 { // titles pad the name with keywords
 			f1 = (weigh.Whole + f1) / 2
 		}
