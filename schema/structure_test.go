@@ -116,7 +116,7 @@ func TestTheTitleIsTheWholeHeadline(t *testing.T) {
 		{"with a link in its midst", `"title":{"type":"string"}`,
 			`<title>Stock pot</title><h1>Stock pot that fits <a href="/hob">hobs</a> of any kind</h1><p>It is tall.`, `{"title":"Stock pot that fits hobs of any kind"}`},
 		{"not a line that repeats its word", `"title":{"type":"string"}`,
-			`<title>Pot</title><h1>Class Pot</h1><p>It is tall.<div class=constructor-name>Pot(Pot pot)</div>`, `{"title":"Class Pot"}`},
+			`<title>Pot (Kitchen Kit 17 and Tools 17)</title><h1>Class Pot</h1><p>It is tall.<div class=constructor-name>Pot(Pot pot)</div>`, `{"title":"Class Pot"}`},
 	})
 }
 

@@ -29,8 +29,12 @@ const maxHeadlineBytes = 300
 func (p *Page) findHeadline() headline {
 	o, titles, best := p.Outline(), p.statedTitles(), headline{at: -1}
 	// Doubts only lower a score, so a box that could not win in full agreement is not read.
+	ceilings := map[weigh.Feature]weigh.Score{}
 	canWin := func(rank weigh.Feature) bool {
-		return weigh.Of("headline.any", rank, "headline.agrees").Score() > best.score
+		if _, known := ceilings[rank]; !known {
+			ceilings[rank] = weigh.Of("headline.any", rank, "headline.agrees").Score()
+		}
+		return ceilings[rank] > best.score
 	}
 	consider := func(b *outline.Box, rank weigh.Feature) {
 		if b.Empty() || o.Size(b.From, b.To) > maxHeadlineBytes || !canWin(rank) {
@@ -54,7 +58,7 @@ func (p *Page) findHeadline() headline {
 	}
 	for _, b := range o.Boxes {
 		switch {
-		case b.Empty() || o.LineEnd(b.From) < b.To && b.Attr("class") != "title" || dom.HeadingLevel(b.Node) > 0:
+		case b.Empty() || o.Size(b.From, b.To) > maxHeadlineBytes || o.LineEnd(b.From) < b.To && b.Attr("class") != "title" || dom.HeadingLevel(b.Node) > 0:
 		case p.namesOf(b).has(vocab.Words("headline")):
 			consider(b, "headline.named")
 		case b.Within(0, atom.B, atom.Strong, atom.Font) != nil:
@@ -161,13 +165,12 @@ func (p *Page) statedTitles() [][]string {
 func agreementWith(text string, titles [][]string) (best int) {
 	words := wordsOf(text)
 	for _, title := range titles {
-		shared := 0
+		shared, unmatched := 0, slices.Clone(title)
 		for _, word := range words {
-			if slices.Contains(title, word) {
-				shared++
+			if at := slices.Index(unmatched, word); at >= 0 {
+				shared, unmatched = shared+1, slices.Delete(unmatched, at, at+1)
 			}
 		}
-		shared = min(shared, len(title))
 		f1 := 2 * weigh.Whole * shared / max(1, len(words)+len(title))
 		if shared == len(words) && shared > 1 && f1 > 450 { // titles pad the name with keywords
 			f1 = (weigh.Whole + f1) / 2
