@@ -30,9 +30,10 @@ type phrase struct {
 func (p *Page) readPhrases() []phrase {
 	o := p.Outline()
 	var phrases []phrase
+	known := map[string]string{} // the keys of words, which recur
 	for i := 0; i < len(o.Runs); i = o.LineEnd(i) {
 		end := o.LineEnd(i)
-		if o.Size(i, end) > 3*maxPhraseBytes || end == i+1 && !value.HasDigit(o.Runs[i].Text) || p.zonesOf(o.Runs[i].Box)&(chrome|related|card) != 0 || o.Preformatted(i) != nil {
+		if o.Size(i, end) > 3*maxPhraseBytes || end == i+1 && !value.HasDigit(o.Runs[i].Text) || o.Preformatted(i) != nil {
 			continue
 		}
 		sentence := vocab.FirstSentence(o.Text(i, end))
@@ -40,7 +41,10 @@ func (p *Page) readPhrases() []phrase {
 			words := strings.Fields(sentence)
 			keys := make([]string, len(words))
 			for n, word := range words {
-				keys[n] = vocab.Key(word)
+				if _, ok := known[word]; !ok {
+					known[word] = vocab.Key(word)
+				}
+				keys[n] = known[word]
 			}
 			phrases = append(phrases, phrase{outline.Span{From: i, To: end}, words, keys})
 		}
@@ -56,7 +60,7 @@ func fromPhrases(s *search) {
 	first := len(s.options)
 	for _, p := range s.phrases() {
 		for start := range p.words {
-			if fit, rest := s.nameAt(p, start); fit >= vocab.Hinted {
+			if fit, rest := s.nameAt(p, start); fit >= vocab.Hinted && s.zonesOf(s.Outline().Runs[p.From].Box)&(chrome|related|card) == 0 {
 				if text, run := s.valueAfter(p, rest); text != "" && (start < maxWordsBefore || value.HasDigit(text)) {
 					features := weigh.Of("source.phrase").If(start > 1, "phrase.inside")
 					s.offerFrom(p.From, candidate{texts: []string{text}, features: features, fit: fit, kind: "text", node: s.Outline().Runs[run].Box.Node, spelled: true})
@@ -70,16 +74,17 @@ func fromPhrases(s *search) {
 
 // nameAt returns the fit of the longest name of the field that begins at a word, and the index of the word after it.
 func (s *search) nameAt(p phrase, start int) (fit vocab.Fit, end int) {
-	key := ""
+	key := make([]byte, 0, maxLabelBytes)
 	for i := start; i < min(len(p.keys), start+maxNameWords) && p.keys[start] != ""; i++ {
 		if p.keys[i] == "" {
 			continue
 		}
-		if key != "" && s.wantsVersion() && i+1 < len(p.keys) && p.keys[i+1] == "version" && p.words[i] != strings.ToLower(p.words[i]) {
+		if len(key) > 0 && s.wantsVersion() && i+1 < len(p.keys) && p.keys[i+1] == "version" && p.words[i] != strings.ToLower(p.words[i]) {
 			continue // the product's name
 		}
-		if key = strings.TrimSpace(key + " " + p.keys[i]); s.term.Is(key) >= vocab.Hinted {
-			fit, end = s.term.Is(key), i+1
+		key = append(append(key, ' '), p.keys[i]...)
+		if named := s.term.Is(string(key[1:])); named >= vocab.Hinted {
+			fit, end = named, i+1
 		}
 		if strings.HasSuffix(p.words[i], ",") {
 			return vocab.NoFit, 0
