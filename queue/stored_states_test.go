@@ -213,6 +213,14 @@ func resumeStates(t *testing.T, encoded []byte) {
 	require.NoError(t, err)
 	outcome, err := p.Monitors.check(t.Context(), m)
 	require.NoError(t, err)
-	require.Len(t, outcome.Changes, 1, "a page that had only failed so far is not new")
-	assert.Contains(t, outcome.Changes[0].Diff, "-Now 12\n+Now 14")
+	assert.Empty(t, outcome.Changes, "a page that had only failed so far is not new, and an older reader's baseline is renewed")
+	assert.Contains(t, outcome.Note, "pages that differed from it: 1.")
+	m, err = p.Monitors.store.Commit(t.Context(), m, outcome)
+	require.NoError(t, err)
+
+	site.edit("/a", "<h1>Lamp</h1><p>Now 16</p>")
+	outcome, err = p.Monitors.check(t.Context(), m)
+	require.NoError(t, err)
+	require.Len(t, outcome.Changes, 1)
+	assert.Contains(t, outcome.Changes[0].Diff, "-Now 14\n+Now 16")
 }

@@ -265,6 +265,8 @@ func resumeDataSet(t *testing.T, encoded []byte) {
 	require.NoError(t, err)
 	assert.Empty(t, outcome.Changes)
 	assert.EqualValues(t, 1, site.notModified.Load(), "the page's validator was kept")
+	m, err = p.Monitors.store.Commit(t.Context(), m, outcome)
+	require.NoError(t, err)
 	site.price.Store(30)
 	outcome, err = p.Monitors.check(t.Context(), m)
 	require.NoError(t, err)

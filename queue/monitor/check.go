@@ -93,7 +93,7 @@ func Check(ctx context.Context, spec crawl.Spec, before Snapshot, collect Collec
 	var renewed int
 	outcome.Snapshot.Pages, outcome.Changes, renewed = Compare(before.Pages, rows, dropped, time.Now().UTC())
 	if renewed > 0 {
-		outcome.Note += fmt.Sprintf(" %d pages differ from a baseline that another version of Swarmtab read. It was renewed, and they are not reported as changed.", renewed)
+		outcome.Note += fmt.Sprintf(" Another version of Swarmtab read the baseline, so it was renewed. Not reported as changed are the pages that differed from it: %d.", renewed)
 	}
 	outcome.Note = strings.TrimSpace(outcome.Note)
 	unseen := outcome.Snapshot.Unseen(rows)
