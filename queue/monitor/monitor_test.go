@@ -102,7 +102,7 @@ func TestABaselineFromAnotherEditionIsRenewedPageByPage(t *testing.T) {
 
 	outcome, changes := check(stored, `{"url": "/a", "text": "new"}`, `{"url": "/down", "status": 503, "error": {}}`, `{"url": "/gone", "status": 404}`, `{"url": "/b", "text": "new"}`)
 	assert.Equal(t, []string{"new /b", "removed /gone"}, changes)
-	assert.Contains(t, outcome.Note, "1 pages differ from a baseline that another version")
+	assert.Contains(t, outcome.Note, "so it was renewed. Not reported as changed are the pages that differed from it: 1.")
 
 	outcome, changes = check(outcome.Snapshot, `{"url": "/a", "text": "newer"}`, `{"url": "/down", "text": "new"}`, `{"url": "/b", "text": "new"}`)
 	assert.Equal(t, []string{"changed /a"}, changes)
