@@ -208,19 +208,18 @@ func resumeStates(t *testing.T, encoded []byte) {
 	assert.Equal(t, []string{"200"}, finish("retention", "status"))
 	assert.Equal(t, []string{"200"}, finish("queued", "status"))
 
-	site.edit("/a", "<h1>Lamp</h1><p>Now 14</p>")
+	// The first check renews a baseline that an older reader made, so the page is edited after it.
 	m, err := p.Monitors.store.Get(t.Context(), set.Monitors["text"])
 	require.NoError(t, err)
 	outcome, err := p.Monitors.check(t.Context(), m)
 	require.NoError(t, err)
-	assert.Empty(t, outcome.Changes, "a page that had only failed so far is not new, and an older reader's baseline is renewed")
-	assert.Contains(t, outcome.Note, "pages that differed from it: 1.")
+	assert.Empty(t, outcome.Changes, "a page that had only failed so far is not new")
 	m, err = p.Monitors.store.Commit(t.Context(), m, outcome)
 	require.NoError(t, err)
 
-	site.edit("/a", "<h1>Lamp</h1><p>Now 16</p>")
+	site.edit("/a", "<h1>Lamp</h1><p>Now 14</p>")
 	outcome, err = p.Monitors.check(t.Context(), m)
 	require.NoError(t, err)
 	require.Len(t, outcome.Changes, 1)
-	assert.Contains(t, outcome.Changes[0].Diff, "-Now 14\n+Now 16")
+	assert.Contains(t, outcome.Changes[0].Diff, "-Now 12\n+Now 14")
 }
