@@ -44,6 +44,12 @@ var recipes = map[string]recipe{
 	"hgweb":        {hgweb, []string{"mercurial"}},
 	"mediawiki":    {mediawiki, []string{"mediawiki", "php-cli", "php-sqlite3"}},
 	"mhonarc":      {mhonarc, []string{"mhonarc"}},
+	"calibre":      {calibre, []string{"calibre", "unzip"}},
+	"hledger":      {hledger, []string{"hledger-web"}},
+	"hyperkitty":   {hyperkitty, []string{"python3-django-hyperkitty", "python3-whoosh"}},
+	"lcov":         {lcov, []string{"lcov"}},
+	"pelican":      {pelican, []string{"pelican"}},
+	"rt":           {requestTracker, []string{"request-tracker5", "rt5-db-sqlite", "rt5-standalone"}},
 }
 
 func main() {
