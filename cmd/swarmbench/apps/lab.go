@@ -31,7 +31,7 @@ type lab struct {
 	inventor
 	ctx context.Context
 	dir string
-	// tools is the folder of programs from conda-forge, which outlasts the run.
+	// tools is the folder of programs from conda-forge and npm, which outlasts the run.
 	tools string
 	env   []string
 	// address is the loopback host and port of the application.
@@ -119,11 +119,39 @@ func (l *lab) feed(input, program string, args ...string) string {
 
 // conda returns the path of a program from conda-forge, and installs it on first use.
 func (l *lab) conda(program, version string) string {
-	prefix := filepath.Join(l.tools, program)
-	if _, err := os.Stat(filepath.Join(prefix, "bin", program)); err != nil {
-		l.install("micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", program+"="+version)
+	return filepath.Join(l.condaBin(program, version), program)
+}
+
+// condaBin is conda for a package that is not named after its programs. It returns their folder.
+func (l *lab) condaBin(name, version string) string {
+	prefix := filepath.Join(l.tools, name)
+	if _, err := os.Stat(filepath.Join(prefix, "bin")); err != nil {
+		l.install("micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", name+"="+version)
 	}
-	return filepath.Join(prefix, "bin", program)
+	return filepath.Join(prefix, "bin")
+}
+
+// npm returns the node_modules that holds an application, and installs its packages on first use. No install script is run.
+func (l *lab) npm(name string, packages ...string) string {
+	prefix := filepath.Join(l.tools, name)
+	if _, err := os.Stat(filepath.Join(prefix, "package-lock.json")); err != nil {
+		l.install("npm", append([]string{"install", "--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier"}, packages...)...)
+	}
+	return filepath.Join(prefix, "node_modules")
+}
+
+// nodeOnLoopback keeps a Node server that has no setting for its host from listening on every interface.
+// It also has the server run its exit handlers, which end its children.
+const nodeOnLoopback = `
+const {Server} = require('net'), {listen} = Server.prototype;
+Server.prototype.listen = function (port, ...rest) { return listen.call(this, port, '127.0.0.1', ...rest); };
+process.on('SIGTERM', () => process.exit());
+`
+
+// startNode is start for a Node program that reads its port from PORT.
+func (l *lab) startNode(args ...string) {
+	l.setenv("PORT=" + l.port())
+	l.start("node", append([]string{"--require", l.write("loopback.cjs", nodeOnLoopback)}, args...)...)
 }
 
 // install runs a package manager with the user's own settings, not those of the recipe.

@@ -50,12 +50,17 @@ var recipes = map[string]recipe{
 	"lcov":         {lcov, []string{"lcov"}},
 	"pelican":      {pelican, []string{"pelican"}},
 	"rt":           {requestTracker, []string{"request-tracker5", "rt5-db-sqlite", "rt5-standalone"}},
+	"expresscart":  {expressCart, nil},
+	"evershop":     {everShop, []string{"postgresql-15"}},
+	"awstats":      {awstats, []string{"awstats"}},
+	"adminer":      {adminer, []string{"adminer", "php-cli", "php-sqlite3", "sqlite3"}},
+	"lazygal":      {lazygal, []string{"lazygal", "exiv2"}},
 }
 
 func main() {
 	log.SetFlags(0)
 	out := flag.String("out", "", "the folder of the pack to write")
-	tools := flag.String("tools", ".tools/apps", "the folder for programs from conda-forge")
+	tools := flag.String("tools", ".tools/apps", "the folder for programs from conda-forge and npm")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
