@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
@@ -39,8 +40,14 @@ func Tokens(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && isGap(r) })
 }
 
-// Plain reduces a value or a record to the letters and digits by which it is compared.
+// Plain reduces a value or a record to the letters and digits by which it is compared. A number keeps its sign and its point.
 func Plain(v any) string {
+	if number, ok := v.(json.Number); ok && strings.Contains(string(number), ".") {
+		v, _ = number.Float64()
+	}
+	if _, err := strconv.ParseFloat(fmt.Sprint(v), 64); err == nil && strings.ContainsAny(fmt.Sprint(v), ".-") {
+		return fmt.Sprint(v)
+	}
 	record, ok := v.(map[string]any)
 	if !ok {
 		return strings.Join(words(fmt.Sprint(v)), "")

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -16,6 +17,9 @@ func TestEachTaskComparesInItsOwnWay(t *testing.T) {
 	}{
 		{"docs", "name", `"Straße 1!"`, `["x", "STRASSE1"]`, 1},
 		{"docs", "name", `"x"`, `[]`, 0},
+		{"docs", "share", `35`, `[35.0]`, 1},
+		{"docs", "share", `35`, `[3.5]`, 0},
+		{"docs", "share", `35`, `[-35]`, 0},
 		{"docs", "tags", `["a", "a", "b"]`, `[["a"]]`, 0.5},
 		{"docs", "rows", `[{"a": "1", "b": ""}, {"a": "2", "b": "x"}]`, `[[{"a": "1"}, {"a": "2"}]]`, 0.5},
 		{"product", "price", `502.2`, `["502.20 "]`, 1},
@@ -31,7 +35,9 @@ func TestEachTaskComparesInItsOwnWay(t *testing.T) {
 		var got any
 		var acceptable []any
 		require.NoError(t, json.Unmarshal([]byte(c.got), &got))
-		require.NoError(t, json.Unmarshal([]byte(c.acceptable), &acceptable))
+		labels := json.NewDecoder(strings.NewReader(c.acceptable))
+		labels.UseNumber()
+		require.NoError(t, labels.Decode(&acceptable))
 		mark := For(c.task).Mark(pack.Case{Expected: map[string][]any{c.field: acceptable}}, c.field, got)
 		require.InDelta(t, c.f1, mark.F1, 1e-9, "%+v", c)
 	}
