@@ -24,7 +24,7 @@
     input_parameters:
       each: '//dl[preceding-sibling::h2[1][.="Input Parameters"]]/dt'
       fields: {name: {at: .}, description: {at: 'following-sibling::dd[1]'}}
-    error_codes: {each: '//dl[preceding-sibling::h2[1][.="Errors"]]/dt'}
+    error_codes: {each: 'h2:containsOwn("Errors") ~ dl dt'}
 
 - name: sqlite-releases # SQLite's own scripts
   package: sqlite3-doc
