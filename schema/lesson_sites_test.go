@@ -58,6 +58,11 @@ var taughtSites = []taughtSite{
 		`<h1>Set</h1><div><h2>4.1 Parameters</h2><dl><dt><code>KEY</code> value<dd>One of<dl><dt><code>on</code><dd>Yes.</dl><dt><code>a</code><dt><code>b</code><dd>Both.</dl></div>`,
 		`{"parameters":[{"name":"KEY value"},{"name":"a"},{"name":"b"}]}`,
 	}},
+	{"a value before a name that the examples share", taughtTexts("a"), []string{
+		`<h1>Shelf</h1><p class=line>Slow Water by Ann Lee`, `{"a":"Slow Water"}`,
+		`<h1>Shelf</h1><p class=line>The Salt Road by Ann Dahl`, `{"a":"The Salt Road"}`,
+		`<h1>Shelf</h1><p class=line>Paper Harbours by Bo Dahl`, `{"a":"Paper Harbours"}`,
+	}},
 	{"a version in a sentence, which members have too", taughtTexts("since"), []string{
 		`<h1>zip</h1><section><p>Packs.</p><div><p>New in version 3.5.</div></section>`, `{"since":"3.5"}`,
 		`<h1>tar</h1><section><div><p>New in version 2.</div><p>Tapes.</p></section>`, `{"since":"2"}`,
@@ -161,4 +166,17 @@ func TestTwoExamplesTeachASite(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestExamplesMayListRecordsInAnotherOrder(t *testing.T) {
+	site := taughtSite{properties: taughtRecords("a", "b", "c"), pages: []string{
+		`<title>Books</title><h2>May</h2><table><tr><td>Pen<td>red<tr><td>Ink<td>blue<tr><td>Pad<td>ruled</table>`, `{"a":[{"b":"Pad","c":"ruled"},{"b":"Ink","c":"blue"},{"b":"Pen","c":"red"}]}`,
+		`<title>Books</title><h2>June</h2><table><tr><td>Tea<td>green<tr><td>Jam<td>plum<tr><td>Pie<td>hot</table>`, `{"a":[{"b":"Pie","c":"hot"},{"b":"Jam","c":"plum"},{"b":"Tea","c":"green"}]}`,
+	}}
+	lesson := site.learn(t)
+	assert.Empty(t, lesson.Warnings)
+	taught, err := readerOf(t, site.properties).Taught(lesson.Rules)
+	require.NoError(t, err)
+	assert.Equal(t, `{"a":[{"b":"Hat","c":"straw"},{"b":"Fan","c":"paper"}]}`,
+		dataOf(t, taught, `<title>Books</title><h2>July</h2><table><tr><td>Hat<td>straw<tr><td>Fan<td>paper</table>`))
 }

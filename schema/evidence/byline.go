@@ -27,7 +27,7 @@ func fromByline(s *search) {
 			continue
 		}
 		near := s.isByHeadline(i)
-		if link := r.Box.Within(2, atom.A); link != nil && link.From == i && isProfileLink(link.Attr("href")) {
+		if link := r.Box.Within(2, atom.A); link != nil && link.From == i && isProfileLink(link.Attr("href")) && !vocab.Words("profile")[vocab.Key(r.Text)] {
 			s.offerAt(i, "link", weigh.Of("source.profile-link").If(near, "byline.near"), o.Text(i, s.namesEnd(i)))
 		}
 		rest, ok := afterBy(r.Text)

@@ -94,5 +94,5 @@ func (p *Page) isPricedItem(b *outline.Box) bool {
 }
 
 func leadsAway(link *html.Node) bool {
-	return !hasAnyPrefix(dom.Attr(link, "href"), "#", "javascript:", "tel:", "mailto:")
+	return dom.HasAttr(link, "href") && !hasAnyPrefix(dom.Attr(link, "href"), "#", "javascript:", "tel:", "mailto:")
 }

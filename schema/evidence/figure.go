@@ -1,7 +1,9 @@
 package evidence
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/net/html"
@@ -11,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // appendNumberLabels reads "Item #123", "Serves 4" and "4 servings".
@@ -97,4 +100,30 @@ func (p *Page) fieldBeside(l label) *html.Node {
 		}
 	}
 	return nil
+}
+
+var pageRange = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b\d[\d,]* ?(?:-|–|to) ?\d[\d,]* (?:out )?of (?:about )?(\d[\d,]*)`)
+})
+
+// fromPageRange offers the total of "Showing 1–20 of 345" for a field that counts a listing's items.
+func fromPageRange(s *search) {
+	counted, ok := strings.CutPrefix(s.term.Key, "total ")
+	if !ok {
+		counted, ok = strings.CutSuffix(s.term.Key, " count")
+	}
+	if !ok && s.term.Key != "total" || !s.wantsFigure() {
+		return
+	}
+	o := s.Outline()
+	for i := 0; i < len(o.Runs); i = o.LineEnd(i) {
+		if o.Size(i, o.LineEnd(i)) > maxBylineBytes {
+			continue
+		}
+		line := o.Text(i, o.LineEnd(i))
+		if m := pageRange().FindStringSubmatch(line); m != nil && (vocab.Words("any-list")[counted] || counted == "total" || vocab.Set{counted: true}.In(vocab.Key(line))) {
+			s.offer(candidate{texts: m[1:], features: weigh.Of("source.phrase"), kind: "text", node: o.Around(i, o.LineEnd(i)).Node})
+			return
+		}
+	}
 }

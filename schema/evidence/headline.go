@@ -119,10 +119,12 @@ func (p *Page) headingTexts(b *outline.Box) []string {
 func (p *Page) doubtsAbout(b *outline.Box, text string) weigh.Features {
 	parts, key := titleParts(p.title()), vocab.Key(text)
 	endsTitle := len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], text)
-	doubts := weigh.Of().If(p.isSiteName(text), "unlikely.site-name").If(b.Hidden, "unlikely.hidden").
+	link := p.Outline().Runs[b.From].Box.Within(3, atom.A)
+	opensTitle := link != nil && len(parts) > 1 && parts[0] == text
+	doubts := weigh.Of().If(p.isSiteName(text) || p.namesOf(b).has(vocab.Words("site-name")), "unlikely.site-name").If(b.Hidden, "unlikely.hidden").
 		If(endsTitle && b.Within(4, atom.Header) != nil && b.Within(6, atom.Main, atom.Article) == nil, "unlikely.banner").
-		If(vocab.Words("banner")[key] || endsTitle && p.headingFollows(b, parts[0]), "unlikely.page-type")
-	if link := p.Outline().Runs[b.From].Box.Within(3, atom.A); link != nil {
+		If(vocab.Words("banner")[key] || endsTitle && p.headingFollows(b, parts[0]) || opensTitle && p.headingFollows(b, parts[len(parts)-1]), "unlikely.page-type")
+	if link != nil {
 		u, err := url.Parse(link.Attr("href"))
 		doubts = doubts.With("unlikely.link").If(err == nil && (u.Path == "/" || u.Path == "" && u.Host != "") && u.RawQuery == "", "unlikely.home-link")
 	}

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -18,6 +18,7 @@ type label struct {
 	rest             string // what follows it in its own run
 	closed           bool   // another label follows rest in that run
 	form             form
+	inText           bool // it is in a sentence or in preformatted text, where a colon says less
 }
 
 // form is how a label is marked as one.
@@ -42,10 +43,14 @@ func (p *Page) readLabels() []label {
 			text = strings.ReplaceAll(text, "：", ": ")
 		}
 		if h := r.Box.Within(3, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6); h != nil && h.From == i && o.Size(h.From, h.To) <= maxLabelBytes {
-			if title := vocab.Unnumbered(outline.WithoutAnchor(o.Text(h.From, h.To))); vocab.Key(title) != vocab.Key(text) && labelColon(title) < 0 {
+			if title := vocab.Unnumbered(o.Title(h)); vocab.Key(title) != vocab.Key(text) && labelColon(title) < 0 {
 				labels = append(labels, label{from: i, to: h.To}.named(title))
 			}
 		}
+		if r.Box.Tag() == atom.Pre {
+			labels = appendTypedLabels(labels, i, r.Node.Data)
+		}
+		labels = p.appendAnnouncedLabel(labels, i)
 		count := len(labels)
 		labels = appendColonLabels(labels, i, text)
 		labelled := len(labels) > count
@@ -63,7 +68,7 @@ func (p *Page) readLabels() []label {
 			labels = append(labels, label{from: i, to: i + 2, rest: strings.TrimSpace(o.Runs[i+1].Text[1:]), form: colon}.named(text))
 			continue
 		}
-		if link := r.Box.Within(1, atom.A); link != nil && link.Span == r.Box.Span && link.Within(2, atom.Th, atom.Dt, atom.H1, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) && !p.isLinkedLabel(i) {
+		if link := r.Box.Within(1, atom.A); link != nil && dom.HasAttr(link.Node, "href") && link.Span == r.Box.Span && link.Within(2, atom.Th, atom.Dt, atom.H1, atom.H2, atom.H3, atom.H4) == nil && !value.HasDigit(text) && !p.isLinkedLabel(i) {
 			continue // most short texts are menu entries
 		}
 		if name, rest, ok := strings.Cut(text, " - "); ok && vocab.Known(vocab.Key(name)) {

@@ -32,7 +32,7 @@ func (s *search) offerLabels(early bool) {
 		}
 		mark := s.markOf(l)
 		spelled := fit == vocab.Exact && mark >= stressed
-		if mark == unmarked || early != (spelled && s.term.Assumed) || s.isDefinedTerm(l.from) || s.isExplained(l) {
+		if mark == unmarked || mark < inCell && s.term.Examples[l.key] && s.sectionOf(l) == nil || early != (spelled && s.term.Assumed) || s.isDefinedTerm(l.from) || s.isExplained(l) {
 			continue
 		}
 		features := weigh.Of(mark.feature()).If(early, "label.own-name").If(l.form == bare && s.isMidLine(l), "label.mid-line").
@@ -116,8 +116,9 @@ func (s *search) doubtRepeated(options []option) {
 		return
 	}
 	values := map[string]bool{}
+	best := slices.MaxFunc(options, func(a, b option) int { return int(a.fit - b.fit) }).fit
 	for _, o := range options {
-		if !o.features.Has("place.entry") {
+		if !o.features.Has("place.entry") && (o.fit >= vocab.Hinted || best < vocab.Hinted) {
 			values[sameness(o.value)] = true
 		}
 	}

@@ -1,7 +1,9 @@
 package evidence
 
 import (
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -41,7 +43,14 @@ func (s *search) offerLabelled(l label, c candidate) {
 		s.offerFrom(l.from, c)
 		return
 	}
-	from, to := s.valueRuns(l)
+	head, whole := l.from, s.withMenu(l)
+	from, to := s.valueRuns(whole)
+	if whole != l {
+		head = from
+	}
+	for from < to && s.saysNone(from) {
+		from++
+	}
 	if s.term.Concept.ID == "price" {
 		for from < to && s.zonesOf(o.Runs[from].Box)&former != 0 {
 			from++
@@ -51,7 +60,7 @@ func (s *search) offerLabelled(l label, c candidate) {
 	case from >= to || s.isLabel(from) && s.sectionOf(l) == nil && s.term.Kind == vocab.Text:
 	case s.wantsPassage() || s.isPassage(l, from, to):
 		c.kind = "section"
-		s.offerPassage(l.from, from, to, c)
+		s.offerPassage(head, from, to, c)
 	case s.isLabel(from) || l.form == bare && headingLevelAt(o.Runs[l.from].Box) > 0 && s.isCaption(o.Runs[from].Box):
 	case o.Size(from, to) <= maxValueBytes:
 		offer(from, to, s.valueTexts(from, to)...)
@@ -125,6 +134,9 @@ func (s *search) valueTexts(from, to int) []string {
 	if s.isAction(from) {
 		return nil
 	}
+	if next := o.LineEnd(from); next < to && s.field.Type != shape.Array && s.term.Kind == vocab.Text && o.Runs[from].Box.Within(3, atom.Li) == nil && o.Runs[next].Box.Within(2, atom.Li) != nil {
+		to = next // the list gives details of the value
+	}
 	lines := o.Lines(from, to)
 	// Several long lines are a value followed by other facts; short ones are a list of values.
 	if s.term.Kind != vocab.Address && s.field.Type != shape.Array && len(lines) > 2 && o.Size(from, to) > 2*maxLabelBytes {
@@ -146,10 +158,23 @@ func looksLikeAddress(text string) bool {
 	return hasAnyPrefix(text, "http://", "https://", "www.") && !strings.Contains(text, " ") && !strings.HasSuffix(text, "...")
 }
 
-// isAction reports whether a run is a control such as "see more", which is no part of a value.
+// isAction reports whether a run is a control such as "see more", which is no part of a value. A link that leads into
+// the same folder as its neighbour, as the tag "maps" does beside "pubs", is none.
 func (p *Page) isAction(i int) bool {
-	r := p.Outline().Runs[i]
-	return r.Box.Within(2, atom.A, atom.Button) != nil && len(r.Text) < maxLabelBytes && vocab.Words("action")[vocab.Key(r.Text)]
+	runs := p.Outline().Runs
+	readsAsOne := func(r outline.Run) bool {
+		return len(r.Text) < maxLabelBytes && vocab.Words("action")[vocab.Key(r.Text)]
+	}
+	control := runs[i].Box.Within(2, atom.A, atom.Button)
+	if control == nil || !readsAsOne(runs[i]) {
+		return false
+	}
+	folder := path.Dir(strings.TrimSuffix(control.Attr("href"), "/"))
+	return len(folder) < 2 || !slices.ContainsFunc(runs[max(0, i-2):min(len(runs), i+3)], func(r outline.Run) bool {
+		link := r.Box.Within(2, atom.A)
+		return link != nil && !readsAsOne(r) && path.Dir(strings.TrimSuffix(link.Attr("href"), "/")) == folder &&
+			strings.Contains(strings.ToLower(path.Base(control.Attr("href"))), strings.ToLower(runs[i].Text))
+	})
 }
 
 // isCaption reports whether b names a table or a group, and so is no value.
@@ -175,8 +200,8 @@ func (s *search) valueRuns(l label) (from, to int) {
 	if l.to >= len(o.Runs) {
 		return 0, 0
 	}
-	if section := s.sectionOf(l); section != nil && s.takesSection(section) {
-		return section.From, s.contentEnd(section)
+	if section := s.sectionOf(l); section != nil && section.From >= l.to && s.takesSection(section) {
+		return section.From, min(s.contentEnd(section), s.panelEnd(l))
 	}
 	holder := o.Holder(l.from, l.to)
 	for b := o.Runs[l.from].Box; holder != nil && b != holder.Parent; b = b.Parent {
@@ -199,7 +224,7 @@ func (s *search) valueRuns(l label) (from, to int) {
 		}
 	}
 	if s.wantsPassage() && o.Runs[o.LineStart(l.from)].NewLine && (o.Runs[l.to].NewLine || l.form == bare && !s.leadsToLinks(l)) {
-		return o.LineEnd(l.from), s.sectionEnd(l)
+		return o.LineEnd(l.to - 1), s.sectionEnd(l)
 	}
 	if !o.Runs[l.to].NewLine {
 		return l.to, s.extended(l, s.inlineEnd(l))
@@ -281,4 +306,20 @@ func (s *search) isLookalike(l label, i int) bool {
 	a, b := s.Outline().Runs[l.from].Box, s.Outline().Runs[i].Box
 	class := a.Attr("class")
 	return a != b && a.Tag() == b.Tag() && class == b.Attr("class") && (class != "" || a.Within(0, atom.Div, atom.Span, atom.P) == nil)
+}
+
+// withMenu returns l with the menu that it opens, whose choices are not its value.
+func (p *Page) withMenu(l label) label {
+	for b, level := p.Outline().Runs[l.from].Box, 0; b != nil && b.From == l.from && level < 4; b, level = b.Parent, level+1 {
+		if dom.HasToken(b.Node, "class", "dropdown") {
+			l.to = max(l.to, b.To)
+		}
+	}
+	return l
+}
+
+// saysNone reports whether a run says that the field has no value, as "No assignees" does.
+func (s *search) saysNone(i int) bool {
+	rest, ok := strings.CutPrefix(s.Outline().Runs[i].Text, "No ")
+	return ok && s.field.Type != shape.Boolean && len(rest) <= maxLabelBytes && s.term.Is(vocab.Key(strings.TrimSuffix(rest, " yet"))) == vocab.Exact
 }

@@ -35,7 +35,9 @@ func (s *search) markOf(l label) mark {
 	o := s.Outline()
 	b := o.Runs[l.from].Box
 	switch {
-	case b.Within(2, atom.Code, atom.Pre) != nil || o.Runs[l.from].Text[0] == '@':
+	case l.inText:
+		return alone
+	case b.Within(2, atom.Code, atom.Pre) != nil || o.Runs[l.from].Text[0] == '@' || s.saysNone(l.from):
 		return unmarked
 	case l.form == colon:
 		return byColon
@@ -45,6 +47,9 @@ func (s *search) markOf(l label) mark {
 		l.form == prefixed && (s.wantsPassage() || s.term.Kind == vocab.Code && (len(l.rest) < 3 || strings.Contains(l.rest, " of "))):
 		return unmarked
 	case l.form == prefixed && (s.term.Kind == vocab.Text || s.term.Kind == vocab.Title || s.term.Kind == vocab.Organization) && s.field.Type <= shape.String:
+		if b.Within(1, atom.A) != nil && !o.Runs[l.from].NewLine { // "see Section 8.1"
+			return unmarked
+		}
 		return beforeWords
 	case l.form != bare:
 		return byFigure

@@ -65,7 +65,9 @@ func (s *search) isLead(from, to int, text string) bool {
 	_, isByline := afterBy(text[:min(len(text), maxLabelBytes/2)])
 	spaces := strings.Count(text, " ")
 	isNotice := spaces < 2*maxNameWords && value.Version(text) != "" && vocab.Words("version-notice").In(vocab.Key(text[:strings.IndexAny(text, "0123456789")]))
-	return plain && !isByline && !isNotice && (isSentence(text) && spaces > 1 || spaces > 2 && runs[0].Box.Within(2, atom.P) != nil && !value.HasDigit(text))
+	inParagraph, h := runs[0].Box.Within(2, atom.P) != nil, s.headline().box
+	opensPage := from == h.To && (inParagraph || runs[0].Box == h.Parent)
+	return plain && !isByline && !isNotice && (isSentence(text) && (spaces > 1 || opensPage && spaces > 0) || spaces > 2 && (inParagraph || opensPage) && !value.HasDigit(text))
 }
 
 // A purpose is a line "name — what it is for" that opens the page.

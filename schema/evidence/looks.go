@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"unicode"
 
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
@@ -16,6 +17,8 @@ func (s *search) looksOf(v any) weigh.Feature {
 	switch kind, concept := s.term.Kind, s.term.Concept.ID; {
 	case concept == "since" && !value.HasDigit(text):
 		return "looks.no-version"
+	case (kind == vocab.Person || kind == vocab.Organization) && text != "" && !strings.ContainsFunc(text, unicode.IsLetter):
+		return "looks.no-name"
 	case concept == "website":
 		return s.looksOfWebsite(text)
 	case kind == vocab.Body && len(text) <= maxHeadlineBytes && s.isHeadline(text):

@@ -10,7 +10,9 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // wantsNames reports whether the members of a list are what its entries are called, and not all that they say.
@@ -182,4 +184,17 @@ func splitList(text string, marked bool) []string {
 		parts[i] = strings.TrimSpace(parts[i])
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+// fromOnlyList offers the list that is nearly all of a page without subheadings, for the schema's only array.
+func fromOnlyList(s *search) {
+	o, h := s.Outline(), s.headline()
+	isOtherArray := func(f *shape.Field) bool { return f != s.field && f.Type == shape.Array }
+	if s.field.Type != shape.Array || !s.wantsPassage() || s.term.Concept.ID == "tags" || h.box == nil || h.box.To >= s.footer() || slices.ContainsFunc(s.wanted, isOtherArray) {
+		return
+	}
+	list := o.Runs[h.box.To].Box.Within(3, atom.Ul, atom.Ol)
+	if list != nil && list.From == h.box.To && 2*o.Size(list.From, list.To) > o.Size(list.From, s.footer()) {
+		s.offerPassage(list.From, list.From, list.To, candidate{features: weigh.Of("source.only-list"), kind: "section"})
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // wants reports whether the schema asks for any of the concepts.
@@ -17,6 +18,7 @@ func (p *Page) wants(concepts ...string) bool {
 
 var (
 	filmYear    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?\((?:19|20)\d\d\)$`) })
+	issueNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#(\d+):? | \(?#(\d+)\)?$`) })
 	shirtNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#\d{1,2} | #\d{1,2}$| \| .*`) })
 )
 
@@ -25,6 +27,9 @@ var (
 func (s *search) nameIn(text string, c candidate) string {
 	if c.kind != "heading" && strings.ContainsAny(text, "|-–—:·•»") {
 		text = s.withoutSiteName(text)
+	}
+	if m := issueNumber().FindStringSubmatchIndex(text); m != nil && c.kind == "heading" && slices.ContainsFunc(s.wanted, asksForNumber) {
+		text = text[:m[0]] + text[m[1]:]
 	}
 	if c.kind != "heading" && c.kind != "title" && c.kind != "meta" || s.wants("body") {
 		return text
@@ -64,4 +69,19 @@ func (s *search) beforeByline(text string) string {
 		}
 	}
 	return text
+}
+
+func asksForNumber(f *shape.Field) bool {
+	key := f.PageTerm.Key
+	return f.IsScalar() && (f.PageTerm.Concept.ID == "id" || f.PageTerm.Concept.ID == "" && (strings.HasSuffix(key, " number") || strings.HasSuffix(key, " id")))
+}
+
+// fromHeadlineNumber offers the number of "#41: The gate sticks" for the first field that asks for one.
+func fromHeadlineNumber(s *search) {
+	if first := slices.IndexFunc(s.wanted, asksForNumber); first < 0 || s.wanted[first] != s.field {
+		return
+	}
+	if m := issueNumber().FindStringSubmatch(s.headline().text); m != nil {
+		s.offer(candidate{texts: []string{m[1] + m[2]}, features: weigh.Of("source.headline"), kind: "heading", node: s.headline().box.Node})
+	}
 }

@@ -19,14 +19,14 @@ const minPassageBytes = 24
 // of its rank, at a well-known heading of any rank, or with its container.
 func (s *search) sectionEnd(l label) int {
 	o := s.Outline()
-	start := o.LineEnd(l.from)
+	start := o.LineEnd(l.to - 1)
 	container := o.Runs[l.from].Box
 	level := headingLevelAt(container)
 	// Headings come wrapped with their buttons, so the container is the first that holds a list or enough text.
 	for container.Parent != nil && o.Size(start, container.To) < 4*minPassageBytes && !s.hasListItem(start, container.To) {
 		container = container.Parent
 	}
-	end := container.To
+	end := min(container.To, s.panelEnd(l))
 	for i := start; i < end; i++ {
 		s.effort++
 		r := o.Runs[i]
@@ -46,6 +46,17 @@ func (s *search) sectionEnd(l label) int {
 		}
 	}
 	return end
+}
+
+// panelEnd returns the end of the box that l opens, if that is one of several like ones, and otherwise the end of the page.
+func (p *Page) panelEnd(l label) int {
+	o := p.Outline()
+	for b := o.Runs[l.from].Box; b != nil && b.From == l.from; b = b.Parent {
+		if b.To > o.LineEnd(l.to-1) && b.Tag() == atom.Div && b.Attr("class") != "" && headingLevelAt(o.Runs[l.from].Box) == 0 && len(o.Cards(b)) >= minCards {
+			return b.To
+		}
+	}
+	return len(o.Runs)
 }
 
 // isSubheading reports whether the heading at a run only divides the section: "For the sauce", "Step 2".
@@ -108,12 +119,33 @@ func (s *search) paragraphsIn(from, to int) []string {
 	if last := o.LineStart(to - 1); last > from && s.isLoneLink(last, to) && isSentence(o.Text(o.LineStart(last-1), last)) {
 		to = last
 	}
-	texts := slices.DeleteFunc(o.Blocks(from, to), func(line string) bool { return vocab.Words("action")[vocab.Key(line[:min(len(line), maxLabelBytes)])] })
+	texts := slices.DeleteFunc(s.blocksBesideFigures(from, to), func(line string) bool { return vocab.Words("action")[vocab.Key(line[:min(len(line), maxLabelBytes)])] })
 	// Labelled facts may stand between a description's heading and its first sentence.
 	if sentence := slices.IndexFunc(texts, isSentence); sentence > 0 && s.isLabel(from) && s.term.Concept.ID == "description" {
 		return texts[sentence:]
 	}
 	return texts
+}
+
+// blocksBesideFigures returns the blocks of Runs[from:to] without the titles and captions of pictures.
+func (p *Page) blocksBesideFigures(from, to int) (blocks []string) {
+	o, start := p.Outline(), from
+	for i := from; i < to; i = o.LineEnd(i) {
+		if figure := figureAround(o.Runs[i].Box); figure != nil && figure.From == i && figure.To <= to && figure.To-figure.From < to-from {
+			blocks, start, i = append(blocks, o.Blocks(start, i)...), figure.To, figure.To-1
+		}
+	}
+	return append(blocks, o.Blocks(start, to)...)
+}
+
+// figureAround returns the outermost nearby box that shows a picture with its caption, or nil.
+func figureAround(b *outline.Box) (figure *outline.Box) {
+	for level := 0; level < 5 && b != nil; level, b = level+1, b.Parent {
+		if (b.Tag() == atom.Figure || strings.HasSuffix(b.Attr("class"), "figure")) && dom.Find(b.Node, atom.Img) != nil {
+			figure = b
+		}
+	}
+	return figure
 }
 
 // isLoneLink reports whether Runs[from:to] are one link that stands outside any paragraph or list, as a button does.

@@ -30,11 +30,13 @@ type source struct {
 func sources() []source {
 	return []source{
 		{propose: fromOwnLabels}, {propose: fromArticle}, {propose: fromJSONLD}, {propose: fromMarkup}, {propose: fromElements},
-		{propose: fromPurpose}, {propose: fromHeadline}, {propose: fromLabels}, {propose: fromMeta}, {propose: fromURL}, {propose: fromPrices}, {propose: fromStockNotice},
+		{propose: fromPurpose}, {propose: fromHeadline}, {propose: fromLabels}, {propose: fromCrossing},
+		{propose: fromMeta}, {propose: fromURL}, {propose: fromPrices}, {propose: fromStockNotice},
 		{propose: fromByline}, {propose: fromDateline}, {propose: fromContacts}, {propose: fromLinks}, {propose: fromPicture},
 		{propose: fromClasses}, {propose: fromTrail}, {propose: fromKnownValues}, {propose: fromBadges}, {propose: fromFiledUnder},
 		{propose: fromCredit}, {propose: fromStandardCodes}, {propose: fromLead}, {propose: fromUnits}, {propose: fromAddress},
-		{propose: fromChoices}, {propose: fromFirstCode}, {propose: fromInclude}, {propose: fromPhrases}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
+		{propose: fromChoices}, {propose: fromFirstCode}, {propose: fromInclude}, {propose: fromOnlyList}, {propose: fromHeadlineNumber}, {propose: fromPageRange},
+		{propose: fromPhrases}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
 	}
 }
 

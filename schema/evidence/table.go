@@ -37,11 +37,37 @@ func (s *search) valueCell(cell *outline.Box) *outline.Box {
 			return first.Next
 		}
 	}
-	column := 0
-	for c := row.Child; c != cell && column < maxColumns; c = c.Next {
+	return cellAt(rows[0], columnOf(cell))
+}
+
+func columnOf(cell *outline.Box) (column int) {
+	for c := cell.Parent.Child; c != cell && column < maxColumns; c = c.Next {
 		column += spanOf(c)
 	}
-	for c := rows[0].Child; c != nil && column < maxColumns; c = c.Next {
+	return column
+}
+
+func widthOf(row *outline.Box) (width int) {
+	for c := row.Child; c != nil && width < maxColumns; c = c.Next {
+		width += spanOf(c)
+	}
+	return width
+}
+
+// firstRow returns the first row of a table that has text, or nil.
+func (p *Page) firstRow(table *outline.Box) *outline.Box {
+	first := table.From
+	if table.Child.Tag() == atom.Caption {
+		first = table.Child.To
+	}
+	if first == table.To {
+		return nil
+	}
+	return p.Outline().Runs[first].Box.Within(4, atom.Tr)
+}
+
+func cellAt(row *outline.Box, column int) *outline.Box {
+	for c := row.Child; c != nil && column < maxColumns; c = c.Next {
 		if column -= spanOf(c); column < 0 {
 			return c
 		}
@@ -121,12 +147,12 @@ func (s *search) isDefinedTerm(i int) bool {
 	if table == nil {
 		return false
 	}
-	first := table.From
-	if table.Child.Tag() == atom.Caption {
-		first = min(table.Child.To, i)
+	first := s.firstRow(table)
+	if first == nil || first.From >= i {
+		return false
 	}
 	var headers []string
-	for c := o.Runs[first].Box.Within(2, atom.Th); c != nil && first < i && len(headers) < maxHeaderCells; c = c.NextFilled() {
+	for c := o.Runs[first.From].Box.Within(2, atom.Th); c != nil && len(headers) < maxHeaderCells; c = c.NextFilled() {
 		headers = append(headers, vocab.Key(o.Text(c.From, c.To)))
 	}
 	return len(headers) > 2 && !vocab.Words("value-column")[headers[1]] && slices.ContainsFunc(headers[1:], vocab.Words("meaning-column").In)

@@ -80,12 +80,16 @@ func cutsFor(text string, from, to int) []Cut {
 	return cuts
 }
 
-// endMarks is marksAfter, except that a final stop must not match one within a value such as "3.5".
+// endMarks is marksAfter, except that a final stop must not match one within a value such as "3.5", and that a name,
+// as in " by Ann", is no part of a mark even if the examples share it.
 func endMarks(text string) []string {
 	if text == "." {
 		return []string{". "}
 	}
-	return marksAfter(text)
+	return slices.DeleteFunc(marksAfter(text), func(mark string) bool {
+		words := strings.Fields(mark)
+		return len(words) > 1 && strings.IndexFunc(words[0], unicode.IsLower) == 0 && strings.IndexFunc(words[1], unicode.IsUpper) == 0
+	})
 }
 
 // marksBefore returns the suffixes of text that may mark the start of a value: two words, one, and none.

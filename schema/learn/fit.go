@@ -12,7 +12,7 @@ const (
 	misfit quality = iota
 	mostly         // a list with a few items wrong
 	longer         // a list that goes on after the example's
-	nearly         // equal except for case and punctuation
+	nearly         // equal except for case, punctuation and the order of items
 	exactly
 )
 
@@ -68,6 +68,9 @@ func fitList(got, want []any) quality {
 		} else {
 			least = min(least, fit(got[i], want[i]))
 		}
+	}
+	if least == misfit && len(got) == len(want) && shared(got, want) == len(want) {
+		return nearly
 	}
 	if least == misfit && len(got) <= 2*len(want) && 5*shared(got, want) >= 2*(len(got)+len(want)) {
 		return mostly

@@ -70,34 +70,35 @@ func rehearse(of lesson, d division, pointer string) rehearsal {
 	return r
 }
 
-// check pairs the records that the rules give with those of the examples, in order, and counts the faults.
+// check pairs the records that the rules give with those of the examples, which may be in another order, and counts the faults.
 func (r *rehearsal) check(of lesson) {
 	for _, s := range of.samples {
 		want, _ := s.want.([]any)
 		whole := !s.unstated && len(want) <= maxCheckedRecords && (want == nil || areWhole(of.samples))
 		want = want[:min(len(want), maxCheckedRecords)]
 		got, scopes := s.fillRecords(of.field, &r.learnt, 2*len(want)+spareRecords)
-		next := 0
+		paired, next, end := map[int]bool{}, 0, 0
 		for _, record := range want {
-			stated, _ := record.(map[string]any)
-			best, most, all := next, 0, agreement(stated, stated)
-			for i := next; i < min(len(got), next+spareRecords) && most < all; i++ {
-				if n := agreement(got[i], stated); n > most {
+			best, most, all := 0, 0, agreement(record, record)
+			for step := 0; step < len(got) && most < all; step++ {
+				i := (next + step) % len(got)
+				if n := agreement(got[i], record); n > most && !paired[i] {
 					best, most = i, n
 				}
 			}
 			if r.faults += all - most; most == 0 {
 				continue
 			}
-			r.faults, next = r.faults+best-next, best+1
+			paired[best], next, end = true, best+1, max(end, best+1)
 			isTaught := func(taught sample) bool { return taught.extent == scopes[best].extent && taught.page == s.page }
 			if (most < all || agreement(got[best], got[best]) > all) && !slices.ContainsFunc(r.records, isTaught) {
 				r.missed = append(r.missed, sample{scope: scopes[best], want: record, example: s.example})
 			}
 		}
 		if whole {
-			r.faults += len(got) - next
+			end = len(got)
 		}
+		r.faults += end - len(paired)
 	}
 }
 

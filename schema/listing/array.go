@@ -183,6 +183,8 @@ func (a *array) accepts(m *mapping, named bool) bool {
 	switch {
 	case a.role == Part || a.doubts > 1:
 		return false
+	case a.role == Beside && len(l.Records) == 2 && l.Form == records.Cards && mapped < wanted: // the page's two columns
+		return false
 	case a.role == Beside || a.doubts > 0:
 		return 3*mapped >= 2*wanted && (5-2*a.doubts)*l.Bytes > a.ContentBytes
 	}

@@ -60,7 +60,7 @@ func (p *Page) looks(w want, c *column) weigh.Features {
 		if isShort && (vocab.Words("profile").In(c.address) || c.mostly(func(text string) bool { return withoutByline(text) != text })) {
 			return weigh.Of("looks.byline")
 		}
-		return none.If(isShort && (w.signsPost && c.Bold || c.share(followsPortrait) > half) && c.variety > half && c.mostly(isPersonalName), "looks.possible")
+		return none.If(isShort && (w.signsPost && c.Bold || c.share(followsPortrait) > half || c.share(p.precedesTime) > half) && c.variety > half && c.mostly(isPersonalName), "looks.possible")
 	case vocab.Code:
 		if isText && c.variety > half && c.mostly(func(text string) bool { return p.codeIn(w, text) != "" }) {
 			return c.length().With("looks.code").By("looks.marked-code", c.share(func(cell records.Cell) bool { return markedCode(w, cell.Value) != "" }), weigh.Whole)
@@ -226,4 +226,12 @@ func isItalicLine(cell records.Cell) bool {
 func followsPortrait(cell records.Cell) bool {
 	before := dom.PrevElement(cell.Box.Node)
 	return before != nil && before.DataAtom == atom.Img && !dom.IsBlock(cell.Box.Node) && strings.Contains(cell.Value, " ")
+}
+
+// precedesTime recognises a full name with a date after it on its line, as in a byline.
+func (p *Page) precedesTime(cell records.Cell) bool {
+	if cell.To == len(p.Runs) || p.Runs[cell.To].NewLine || !strings.Contains(cell.Value, " ") {
+		return false
+	}
+	return p.isDate(p.Runs[cell.To].Text) || strings.HasSuffix(p.Runs[cell.To].Text, " ago")
 }

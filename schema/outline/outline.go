@@ -48,7 +48,7 @@ type Box struct {
 	Node                *html.Node
 	Parent, Child, Next *Box
 	Index, End          int  // it is Boxes[Index], and its descendants follow it up to Boxes[End]
-	Hidden              bool // by its own markup or an ancestor's; kept, since closed tabs hold content
+	Hidden              bool // by its own markup or classes, or an ancestor's; kept, since closed tabs hold content
 }
 
 // Tag returns the element's tag.
@@ -111,7 +111,7 @@ type outliner struct {
 
 func (o *outliner) add(n *html.Node, parent *Box) *Box {
 	b := &o.slab[len(o.Boxes)]
-	*b = Box{Span: Span{From: len(o.Runs)}, Node: n, Parent: parent, Index: len(o.Boxes), Hidden: parent != nil && (parent.Hidden || dom.Hidden(n))}
+	*b = Box{Span: Span{From: len(o.Runs)}, Node: n, Parent: parent, Index: len(o.Boxes), Hidden: parent != nil && (parent.Hidden || dom.Hidden(n) || hasHidingClass(n))}
 	o.Boxes = append(o.Boxes, b)
 	breaks := n.DataAtom == atom.Br || dom.IsBlock(n)
 	o.newLine = o.newLine || breaks
@@ -160,4 +160,21 @@ func isReadable(n *html.Node) bool {
 		return !dom.Hidden(n)
 	}
 	return true
+}
+
+// hasHidingClass recognises the classes with which CSS frameworks hide an element, unless another shows it on wide screens.
+func hasHidingClass(n *html.Node) (hides bool) {
+	classes := dom.Attr(n, "class")
+	if !strings.Contains(classes, "hidden") && !strings.Contains(classes, "d-none") && !strings.Contains(classes, "sr-only") {
+		return false
+	}
+	for class := range strings.FieldsSeq(classes) {
+		switch {
+		case class == "hidden" || class == "tw-hidden" || class == "is-hidden" || class == "d-none" || class == "sr-only" || class == "visually-hidden":
+			hides = true
+		case strings.Contains(class, ":") || strings.HasPrefix(class, "d-"):
+			return false
+		}
+	}
+	return hides
 }

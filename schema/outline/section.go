@@ -39,7 +39,7 @@ func (o *Outline) Sections() []*Section {
 		if level == 0 {
 			continue
 		}
-		s := &Section{Span: o.below(b), Head: b, Title: WithoutAnchor(o.Text(b.From, b.To)), Level: level}
+		s := &Section{Span: o.below(b), Head: b, Title: o.Title(b), Level: level}
 		for ; open != nil && (open.To <= b.From || s.ends(open)); open = open.Outer {
 			open.To = max(open.From, min(open.To, b.From))
 		}
@@ -52,6 +52,18 @@ func (o *Outline) Sections() []*Section {
 		o.sections, open, i = append(o.sections, s), s, b.End-1
 	}
 	return o.sections
+}
+
+// Title returns the text of a heading without its marks, and without the controls after it, such as "collapse".
+func (o *Outline) Title(heading *Box) string {
+	to := heading.To
+	for ; to > heading.From+1; to-- {
+		control := o.Runs[to-1].Box.Within(2, atom.A, atom.Button)
+		if control == nil || control.From <= heading.From || control.Tag() == atom.A && control.Attr("href") != "#" {
+			break
+		}
+	}
+	return WithoutAnchor(o.Text(heading.From, to))
 }
 
 // IsTitle reports whether a section is headed by the name of the page or its site. Where h1 is used more often than

@@ -72,7 +72,7 @@ func survey(o *outline.Outline, unfold bool) *Page {
 			f.images++
 		}
 		isPanel := unfold && dom.IsBlock(b.Node) && (f.links > 2 || f.texts > minFoldedTexts || b.Tag() == atom.Tr && f.texts > 1)
-		if f.gone = b.Hidden && !isPanel && dom.Hidden(b.Node); !f.gone && b.Parent != nil {
+		if f.gone = b.Hidden && !isPanel && (!b.Parent.Hidden || dom.Hidden(b.Node)); !f.gone && b.Parent != nil {
 			p.facts[b.Parent.Index].add(*f)
 		}
 	}

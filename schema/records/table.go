@@ -108,7 +108,7 @@ func (p *Page) splitHeaders(rows []row) (headers, body []row) {
 
 func (p *Page) isHeaderRow(r row) bool {
 	return r.isMarkedHeader() || r.filled() > 1 && r.bytes <= maxLabelBytes*len(r.cells) &&
-		(p.isNamedHeader(r.part) || r.links == 0 && r.all(p.isHeaderCell))
+		(p.isNamedHeader(r.part) || r.all(p.isNamedHeader) || r.links == 0 && r.all(p.isHeaderCell))
 }
 
 // readsAsHeader recognises an unmarked header row by its text: field names with no digits, above a row

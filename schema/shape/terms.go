@@ -77,6 +77,8 @@ func settleTypes(fields []*Field) {
 			f.Term = f.Term.As(counts)
 		} else if f.Type == Array && f.Term.Key == "star" {
 			f.Term = f.Term.As("cast")
+		} else if f.Type == Array && f.Term.Kind == vocab.Title && vocab.NewTerm(f.Name).Kind != vocab.Title { // "options": their names
+			f.Term = f.Term.As("")
 		} else if f.Type == String && f.Term.Key == "answer" {
 			f.Term = f.Term.As("answer")
 		}

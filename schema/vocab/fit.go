@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/swarmtab/swarmtab/schema/weigh"
@@ -57,6 +58,9 @@ func (t *Term) Match(key string) Fit {
 	if fit, ok := t.phrases[key]; ok {
 		return fit
 	}
+	if first, second, _ := strings.Cut(key, " "); len(key) == len(t.Key)+1 && first+second == t.Key { // "Nick name"
+		return Exact
+	}
 	best := NoFit
 	for s := range spans(key) {
 		fit := t.phrases[s.text]
@@ -68,6 +72,7 @@ func (t *Term) Match(key string) Fit {
 		case t.Concept.Avoid.In(s.before) || t.Concept.Avoid.In(strings.TrimSpace(s.after)):
 			return NoFit
 		case !neutral.Covers(s.after):
+		case s.after != "" && strings.HasPrefix(t.Key, s.text+" ") && !slices.Contains(t.Concept.names, s.text) && Known(s.after[1:]): // "Birth name", for birth_place
 		case neutral.Covers(s.before):
 			best = max(best, fit.Qualified())
 		case len(s.text) <= 2 || strings.Count(s.before, " ") > 2:

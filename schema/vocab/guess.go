@@ -80,6 +80,14 @@ func phraseOf(hint string) phrase {
 	return p
 }
 
+// HeadOf returns the key of the noun that opens a clause: "file" for "files are read at the start".
+func HeadOf(clause string) string {
+	for _, verb := range []string{" is ", " are ", " can ", " may ", " will ", " have "} {
+		clause, _, _ = strings.Cut(clause, verb)
+	}
+	return phraseOf(clause).head
+}
+
 // links are the words that end a head noun. Keys drop some of them, so they cannot be a Set.
 const links = " of for that which who whom when where what whether the this a an it in on at by from to with as after used shown listed given needed required "
 

@@ -106,3 +106,19 @@ func doneBy(key string) string {
 	}
 	return ""
 }
+
+// alternatives returns the values of a description that only lists them, as "Open or closed" does. Words that name
+// things, as in "Make or model", are other names for the field.
+func (t *Term) alternatives() Set {
+	if !strings.Contains(t.hint, " or ") {
+		return nil
+	}
+	listed := setOf(strings.Split(strings.ReplaceAll(t.hint, " or ", ","), ","))
+	delete(listed, "")
+	for key := range listed {
+		if strings.Count(key, " ") > 1 || conceptOf(key) != nil || Words("neutral").In(key) || (Set{t.Key: true}).In(key) {
+			return nil
+		}
+	}
+	return listed
+}

@@ -17,7 +17,7 @@ type Term struct {
 	Concept   *Concept // never nil; its ID is empty when the tables do not know the field
 	Kind      Kind
 	Verbatim  bool // the user asked for the page's own wording
-	Examples  Set  // values that its description names after "such as"
+	Examples  Set  // values that its description names
 	Guessed   bool // the concept is a guess, and is dropped if another field names it outright
 	Assumed   bool // the concept rests on a name that pages also use for other things
 	Extent    Extent
@@ -40,6 +40,9 @@ func NewTerm(name string, hints ...string) *Term {
 	concept := t.settle()
 	t.adopt(concept)
 	t.Assumed = !t.described && t.assumes(concept)
+	if t.Examples == nil && t.Kind == Text {
+		t.Examples = t.alternatives()
+	}
 	t.Extent = extentOf(t.Key + " " + t.Hint)
 	t.add(doneBy(t.Key), Synonym)
 	for _, label := range labelsIn(hint) {
