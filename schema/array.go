@@ -51,7 +51,7 @@ func (x *extraction) values(f *shape.Field) (evidence.Answer, bool) {
 		}
 	}
 	answer, ok := x.page.Find(f)
-	if items, _ := answer.Value.([]any); len(items) < 2 && f.Item.IsScalar() && x.roleOf(f) != listing.Part {
+	if items, _ := answer.Value.([]any); len(items) < 2 && answer.Source.Kind != "section" && f.Item.IsScalar() && x.roleOf(f) != listing.Part {
 		if shown, isShown := x.lists().Find(f, x.roleOf(f)); isShown {
 			return shown, true
 		}

@@ -58,6 +58,11 @@ var taughtSites = []taughtSite{
 		`<h1>Set</h1><div><h2>4.1 Parameters</h2><dl><dt><code>KEY</code> value<dd>One of<dl><dt><code>on</code><dd>Yes.</dl><dt><code>a</code><dt><code>b</code><dd>Both.</dl></div>`,
 		`{"parameters":[{"name":"KEY value"},{"name":"a"},{"name":"b"}]}`,
 	}},
+	{"a name that the examples repeat under a label of another meaning", taughtTexts("name"), []string{
+		`<p><a href=x>stir</a></p><h1>stir -- move round</h1><p>Called as: <b>stir</b>`, `{"name":"stir"}`,
+		`<p><a href=x>fold</a></p><h1>fold -- turn over</h1><p>Called as: <b>fold</b>`, `{"name":"fold"}`,
+		`<h1>boil -- heat up</h1><p>It bubbles.`, `{"name":"boil"}`,
+	}},
 	{"a value before a name that the examples share", taughtTexts("a"), []string{
 		`<h1>Shelf</h1><p class=line>Slow Water by Ann Lee`, `{"a":"Slow Water"}`,
 		`<h1>Shelf</h1><p class=line>The Salt Road by Ann Dahl`, `{"a":"The Salt Road"}`,

@@ -66,3 +66,21 @@ func TestHeadlinesOfApplications(t *testing.T) {
 			`{"jobs":[{"owner":"Ann","queue":"Post"},{"owner":"Bo","queue":"Print"}]}`},
 	})
 }
+
+func TestNamesAndListsInManuals(t *testing.T) {
+	runPageCases(t, []pageCase{
+		{"a manual page in one block", `"name":` + textField + `,"purpose":` + textField + `,"synopsis":` + textField,
+			"<pre>STIR(1)\n\n<b>NAME</b>\n   stir - move a liquid round\n\n<b>SYNOPSIS</b>\n   <b>stir</b> [pot]\n\n<b>BUGS</b>\n   It splashes.</pre>",
+			`{"name":"stir","purpose":"move a liquid round","synopsis":"stir [pot]"}`},
+		{"a section's number", `"name":` + textField, `<title>3.49 timer</title><table><tr><td>3.49<td><a href="t">timer</a></table><h3>3.49 timer</h3><p>It ticks.`, `{"name":"timer"}`},
+		{"links with tooltips", listOf("see_also", "name", "description"),
+			`<h1>stir</h1><h2>See also</h2><ul><li><a href="w" title="beat with a whisk">whisk</a> -- beat with a whisk<li><a href="f" title="turn over gently">fold</a> -- turn over gently</ul>`,
+			`{"see_also":[{"name":"whisk","description":"beat with a whisk"},{"name":"fold","description":"turn over gently"}]}`},
+		{"a class that every row has", `"summary":` + textField,
+			`<h1>pots</h1><p>Things to cook in.<h2>Functions</h2><table>` + numbered(`<tr><td>f%<td class="summary">It does step % of the work.`, "", 5) + `</table>`, `{"summary":"Things to cook in."}`},
+		{"authors with their roles", textsNamed("authors"), `<h1>pots</h1><p><b>Authors:</b> Ann Lee (first draft), Bo Dahl`, `{"authors":["Ann Lee","Bo Dahl"]}`},
+		{"one item with a comma", textsNamed("inputs"), `<h1>stir</h1><h2>Inputs</h2><ul><li><tt>P</tt>, a pot</ul>`, `{"inputs":["P, a pot"]}`},
+		{"another fact on the line", `"assembly":` + textField, `<h1>Stir</h1><div><b>Assembly:</b> <span>pots</span> (in pots.dll) Version: 5.3</div>`, `{"assembly":"pots"}`},
+		{"the methods of others", textsNamed("methods"), `<h1>Pan</h1><h2>Inherited methods</h2><ul><li>boil<li>pour</ul><h2>Notes</h2><p>None.<h2>Examples</h2><p>None.`, `{}`},
+	})
+}

@@ -112,6 +112,7 @@ func personName(text string, machine bool) string {
 	if machine {
 		return text
 	}
+	text = roleBetweenNames().ReplaceAllString(text, "$1")
 	if d, ok := value.FindDate(text, value.Locale{}); ok {
 		text = text[:d.Start]
 	}
@@ -154,3 +155,6 @@ func withoutRole(text string) string {
 	}
 	return text
 }
+
+// roleBetweenNames matches the remark in "Ann Lee (text), Bo Dahl".
+var roleBetweenNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \([^()]*\)((?:,| and| &) \p{Lu})`) })

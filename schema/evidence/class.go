@@ -20,7 +20,12 @@ func fromClasses(s *search) {
 		return // each has a source that weighs class names with more
 	}
 	o := s.Outline()
-	defer s.doubtSerialCodes(len(s.options))
+	first := len(s.options)
+	defer func() {
+		if s.doubtSerialCodes(first); s.field.IsScalar() && s.term.Concept.ID == "description" {
+			s.doubtRepeated(s.options[first:])
+		}
+	}()
 	fits, grouped := map[string]vocab.Fit{}, map[string]bool{}
 	for i, b := range o.Boxes {
 		if s.isSpent() {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -41,6 +42,9 @@ func (p *Page) findHeadline() headline {
 			return
 		}
 		for _, text := range p.headingTexts(b) {
+			if text != p.title() && !strings.ContainsFunc(text, unicode.IsLetter) && dom.HeadingLevel(b.Node) != 1 {
+				continue // a section's number
+			}
 			if features := weigh.Of("headline.any", rank).By("headline.agrees", agreementWith(text, titles), weigh.Whole); features.Score() > best.score {
 				if score := features.And(p.doubtsAbout(b, text)).Score(); score > best.score {
 					best = headline{b, b.From, text, score}

@@ -287,6 +287,9 @@ func (s *search) inlineEnd(l label) int {
 			break
 		}
 	}
+	if first+1 < end && l.rest == "" && o.Runs[first+1].Box != o.Runs[first].Box && o.Runs[first+1].Box.Contains(o.Runs[first].Box) && strings.Contains(o.Runs[first+1].Text, ": ") {
+		return first + 1 // the value has an element of its own, and other facts follow
+	}
 	return s.untilLabel(l, first+1, end)
 }
 

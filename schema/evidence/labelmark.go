@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
@@ -37,6 +38,8 @@ func (s *search) markOf(l label) mark {
 	switch {
 	case l.inText:
 		return alone
+	case outline.IsTypedHeading(b.Node):
+		return stressed
 	case b.Within(2, atom.Code, atom.Pre) != nil || o.Runs[l.from].Text[0] == '@' || s.saysNone(l.from):
 		return unmarked
 	case l.form == colon:

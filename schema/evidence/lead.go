@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -94,7 +95,7 @@ func (p *Page) findPurpose() purpose {
 			first, _, _ := strings.Cut(name, ",")
 			isNamed := n == 0 && len(starts) > 1 && lines == 0 || len(first) > 1 && strings.Contains(p.title()+" "+h.text, first) &&
 				(!strings.Contains(first, " ") || i != h.at && first == h.text)
-			if text != "" && isNamed && (i != h.at || o.Runs[i].Box.Within(3, atom.Code, atom.Tt) != nil || name == strings.ToLower(name) && !value.HasDigit(name[:1])) {
+			if text != "" && isNamed && (i != h.at || o.Runs[i].Box.Within(3, atom.Code, atom.Tt) != nil || unicode.IsLower([]rune(name)[0])) {
 				return purpose{outline.Span{From: i, To: end}, name, text}
 			}
 		}

@@ -151,7 +151,7 @@ func (s *search) enumeration(e entry) []string {
 	var names []string
 	for part := range strings.SplitSeq(line.String(), apart) {
 		for _, name := range splitList(strings.TrimSuffix(part, "."), last != nil || e.end > e.from+1) {
-			if strings.Count(name, " ") >= maxNameWords-1 {
+			if strings.Count(name, " ") >= maxNameWords-1 || e.listed && hasAnyPrefix(name, "a ", "an ", "the ", "of ") {
 				return nil
 			}
 			names = append(names, strings.ReplaceAll(name, held, " "))

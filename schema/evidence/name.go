@@ -17,9 +17,10 @@ func (p *Page) wants(concepts ...string) bool {
 }
 
 var (
-	filmYear    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?\((?:19|20)\d\d\)$`) })
-	issueNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#(\d+):? | \(?#(\d+)\)?$`) })
-	shirtNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#\d{1,2} | #\d{1,2}$| \| .*`) })
+	filmYear      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?\((?:19|20)\d\d\)$`) })
+	issueNumber   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#(\d+):? | \(?#(\d+)\)?$`) })
+	sectionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,2}(?:\.\d{1,3})+\.? `) })
+	shirtNumber   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#\d{1,2} | #\d{1,2}$| \| .*`) })
 )
 
 // nameIn returns the subject's name in a title or a headline. An article is called all that its
@@ -27,6 +28,9 @@ var (
 func (s *search) nameIn(text string, c candidate) string {
 	if c.kind != "heading" && strings.ContainsAny(text, "|-–—:·•»") {
 		text = s.withoutSiteName(text)
+	}
+	if (c.kind == "heading" || c.kind == "title") && !vocab.Words("whole-title").In(s.term.Key) && !s.wants("price", "body") {
+		text = sectionNumber().ReplaceAllString(text, "")
 	}
 	if m := issueNumber().FindStringSubmatchIndex(text); m != nil && c.kind == "heading" && slices.ContainsFunc(s.wanted, asksForNumber) {
 		text = text[:m[0]] + text[m[1]:]

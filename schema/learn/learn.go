@@ -162,7 +162,8 @@ func (l *learner) learnValue(of lesson, learnt *Field, finding *Finding) {
 	}
 	best := kept[0]
 	finding.Rule, finding.Inexact = best.String(), best.least == mostly || best.wrong > 0
-	learnt.Inferred = learnt.Inferred && (!best.isFirm() || best.hits < of.stated())
+	// That a page lacks a label says nothing of a field that the label does not name.
+	learnt.Inferred = learnt.Inferred && (!best.isFirm() || best.Label != "" && !best.features.Has("rule.named") || best.hits < of.stated())
 	if s := of.samples[slices.Index(best.right, true)]; s.root == nil {
 		s.landmarksNear(best.node, l.marks)
 	}

@@ -235,3 +235,9 @@ func (p *Page) precedesTime(cell records.Cell) bool {
 	}
 	return p.isDate(p.Runs[cell.To].Text) || strings.HasSuffix(p.Runs[cell.To].Text, " ago")
 }
+
+// explainsLink reports whether a link's title attribute says something else than its text, and does not only complete it.
+func (p *Page) explainsLink(cell records.Cell) bool {
+	text := p.Text(cell.Box.From, cell.Box.To)
+	return p.isName(text) && !strings.HasPrefix(cell.Value, text[:min(len(text), shortBytes/4)])
+}

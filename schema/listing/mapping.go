@@ -68,7 +68,7 @@ func (p *Page) mapColumns(l *records.List, columns []*column, wants []want) *map
 
 // propose describes a column as a candidate for a want, and reports whether it is better than none.
 func (p *Page) propose(w want, column *column) (choice, bool) {
-	if !w.takes(column) {
+	if !w.takes(column) || w.kind == vocab.Title && column.Kind == records.Attribute && column.share(p.explainsLink) > half {
 		return choice{}, false
 	}
 	names, looks := w.naming(column), p.looks(w, column)

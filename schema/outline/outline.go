@@ -113,7 +113,7 @@ func (o *outliner) add(n *html.Node, parent *Box) *Box {
 	b := &o.slab[len(o.Boxes)]
 	*b = Box{Span: Span{From: len(o.Runs)}, Node: n, Parent: parent, Index: len(o.Boxes), Hidden: parent != nil && (parent.Hidden || dom.Hidden(n) || hasHidingClass(n))}
 	o.Boxes = append(o.Boxes, b)
-	breaks := n.DataAtom == atom.Br || dom.IsBlock(n)
+	breaks := n.DataAtom == atom.Br || dom.IsBlock(n) || IsTypedHeading(n)
 	o.newLine = o.newLine || breaks
 	link := &b.Child
 	for child := n.FirstChild; child != nil; child = child.NextSibling {

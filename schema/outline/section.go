@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
@@ -108,6 +109,9 @@ func (o *Outline) headingLevel(b *Box) int {
 	if b.Tag() == atom.Dt {
 		return Minor
 	}
+	if IsTypedHeading(b.Node) {
+		return 2
+	}
 	if !o.Runs[b.From].NewLine || o.Size(b.From, b.To) > maxMinorBytes || b.To == len(o.Runs) {
 		return 0
 	}
@@ -127,6 +131,16 @@ func (o *Outline) headingLevel(b *Box) int {
 		}
 	}
 	return 0
+}
+
+// IsTypedHeading recognises a heading within preformatted text: bold capitals on a line of their own, at the margin.
+func IsTypedHeading(n *html.Node) bool {
+	if n.DataAtom != atom.B || n.Parent.DataAtom != atom.Pre || n.PrevSibling == nil || n.NextSibling == nil ||
+		!strings.HasSuffix(n.PrevSibling.Data, "\n") || !strings.HasPrefix(n.NextSibling.Data, "\n ") {
+		return false
+	}
+	text := dom.Text(n)
+	return text == strings.ToUpper(text) && text != strings.ToLower(text)
 }
 
 func (o *Outline) holdsHeading(b *Box) bool {

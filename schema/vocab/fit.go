@@ -102,7 +102,7 @@ func (t *Term) Heads(title string) Fit {
 	if !ok {
 		extra, ok = strings.CutSuffix(key, " "+t.Key)
 	}
-	if ok && !strings.ContainsAny(extra, " 0123456789") {
+	if ok && !strings.ContainsAny(extra, " 0123456789") && !Words("of-others")[extra] {
 		return Longer
 	}
 	return fit
