@@ -63,6 +63,11 @@ var taughtSites = []taughtSite{
 		`<p><a href=x>fold</a></p><h1>fold -- turn over</h1><p>Called as: <b>fold</b>`, `{"name":"fold"}`,
 		`<h1>boil -- heat up</h1><p>It bubbles.`, `{"name":"boil"}`,
 	}},
+	{"a footer after whichever section is last", taughtTexts("a"), []string{
+		`<h1>Stir</h1><p>Round.<h2>Usage</h2><p>Slowly.<hr><i>Ann Lee</i>`, `{"a":"Ann Lee"}`,
+		`<h1>Fold</h1><p>Over.<h2>Usage</h2><p>Gently.<hr><i>Bo Dahl</i>`, `{"a":"Bo Dahl"}`,
+		`<h1>Boil</h1><p>Hot.<h2>Bugs</h2><p>It spills.<hr><i>Cy Ng</i>`, `{"a":"Cy Ng"}`,
+	}},
 	{"a value before a name that the examples share", taughtTexts("a"), []string{
 		`<h1>Shelf</h1><p class=line>Slow Water by Ann Lee`, `{"a":"Slow Water"}`,
 		`<h1>Shelf</h1><p class=line>The Salt Road by Ann Dahl`, `{"a":"The Salt Road"}`,

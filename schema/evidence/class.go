@@ -116,7 +116,7 @@ func (s *search) offerAttributes(b *outline.Box) {
 
 func (s *search) offerNamed(b *outline.Box, fit vocab.Fit) {
 	distance := b.From - s.headline().at
-	c := candidate{features: weigh.Of("source.class").If(distance > 0 && distance < maxCaptionRuns/2, "class.near"), fit: fit, kind: "class", node: b.Node}
+	c := candidate{features: weigh.Of("source.class").If(s.isMention(b), "class.mention").If(distance > 0 && distance < maxCaptionRuns/2, "class.near"), fit: fit, kind: "class", node: b.Node}
 	offer := func(text string, more ...weigh.Feature) {
 		c.texts, c.features = []string{text}, c.features.With(more...)
 		s.offerFrom(b.From, c)
@@ -208,4 +208,10 @@ func (s *search) afterOwnLabel(b *outline.Box) int {
 // spokenName returns what a picture of stars tells a screen reader.
 func spokenName(b *outline.Box) string {
 	return cmp.Or(b.Attr("aria-label"), b.Attr("title"))
+}
+
+// isMention reports whether b is a word within a sentence, whose class tells its sort and not that it is the subject's.
+func (s *search) isMention(b *outline.Box) bool {
+	o := s.Outline()
+	return s.takesAnyText() && !b.Empty() && !dom.IsBlock(b.Node) && o.Size(o.LineStart(b.From), o.LineEnd(b.From)) > o.Size(b.From, b.To)+maxLabelBytes
 }

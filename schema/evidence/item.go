@@ -67,9 +67,9 @@ func (s *search) entriesIn(from, to int) []entry {
 	return entries
 }
 
-// isHeaderOnly reports whether b is a row of several headers.
+// isHeaderOnly reports whether b is a row of column headers.
 func isHeaderOnly(b *outline.Box) bool {
-	return b.Tag() == atom.Tr && b.Child.Next != nil && dom.Child(b.Node, atom.Td) == nil
+	return b.Tag() == atom.Tr && (b.Child.Next != nil || b.Child.Attr("scope") == "col") && dom.Child(b.Node, atom.Td) == nil
 }
 
 // isFolded reports whether b is in a block, at or after the run from, that is out of sight.

@@ -36,7 +36,7 @@ func (s *search) offerLabels(early bool) {
 			continue
 		}
 		features := weigh.Of(mark.feature()).If(early, "label.own-name").If(l.form == bare && s.isMidLine(l), "label.mid-line").
-			If(s.term.Kind == vocab.Title && (!spelled || s.isUnderSubheading(l.from)), "label.of-title").If(s.headsColumn(l), "label.above").
+			If(s.term.Kind == vocab.Title && (!spelled || s.isUnderSubheading(l.from) || s.headsColumn(l)), "label.of-title").If(s.headsColumn(l), "label.above").
 			If(fit < vocab.Exact && s.wantsLead() && (s.wantsGist() || s.term.Extent != vocab.Whole) && !vocab.Words("gist")[l.key], "label.not-gist").If(s.namesOtherField(l.key, fit), "doubt.other-field")
 		s.offerLabelled(l, candidate{features: features, fit: fit, kind: "label", spelled: spelled})
 	}

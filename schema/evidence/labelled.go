@@ -83,7 +83,7 @@ func (s *search) wantsPassage() bool {
 
 // takesAnyText reports whether the field's name and type say nothing of how long its value is.
 func (s *search) takesAnyText() bool {
-	return s.term.Kind == vocab.Text && s.term.Concept.ID == "" && s.field.Type <= shape.String && s.field.Format == "" && len(s.field.Enum) == 0
+	return s.term.Kind == vocab.Text && (s.term.Concept.ID == "" || s.term.Assumed) && s.field.Type <= shape.String && s.field.Format == "" && len(s.field.Enum) == 0
 }
 
 // isPassage reports whether what a label heads is code or sentences, which such a field takes whole.

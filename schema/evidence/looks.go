@@ -31,7 +31,7 @@ func (s *search) looksOf(v any) weigh.Feature {
 		return "looks.loose-date"
 	case kind == vocab.Code && strings.Count(text, " ") > 1, kind == vocab.Place && strings.Count(text, " ") > 2*maxNameWords:
 		return "looks.wordy"
-	case kind == vocab.Text && isSentence(text) && (concept != "" && len(text) > maxBylineBytes || s.field.Fallback != nil && s.field.Fallback.Kind == vocab.Title):
+	case kind == vocab.Text && isSentence(text) && (concept != "" && !s.term.Assumed && len(text) > maxBylineBytes || s.field.Fallback != nil && s.field.Fallback.Kind == vocab.Title):
 		return "looks.paragraph"
 	}
 	return ""

@@ -138,7 +138,7 @@ func (s *search) enumeration(e entry) []string {
 		switch {
 		case !s.isItemText(e.from + i):
 			continue
-		case link != nil && last != nil && link != last && link.Tag() == atom.A:
+		case link != nil && last != nil && link != last && link.Tag() == atom.A && !last.Contains(link):
 			line.WriteString(apart)
 		case r.Spaced && link != nil && link == last:
 			line.WriteString(held)

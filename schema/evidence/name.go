@@ -19,8 +19,10 @@ func (p *Page) wants(concepts ...string) bool {
 var (
 	filmYear      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?\((?:19|20)\d\d\)$`) })
 	issueNumber   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#(\d+):? | \(?#(\d+)\)?$`) })
-	sectionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,2}(?:\.\d{1,3})+\.? `) })
-	shirtNumber   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#\d{1,2} | #\d{1,2}$| \| .*`) })
+	sectionNumber = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\d{1,2}(?:\.\d{1,3})+\.?|(?:Chapter|Section|Appendix) \w{1,3}[.:]) `)
+	})
+	shirtNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#\d{1,2} | #\d{1,2}$| \| .*`) })
 )
 
 // nameIn returns the subject's name in a title or a headline. An article is called all that its

@@ -112,7 +112,7 @@ func (s *search) paragraphsIn(from, to int) []string {
 	if s.wantsCode() {
 		if blocks := s.codeIn(from, to); len(blocks) > 0 && strings.Contains(s.term.Key+" "+s.term.Hint, "first") {
 			return blocks[:1]
-		} else if len(blocks) > 0 {
+		} else if slices.ContainsFunc(blocks, declares) {
 			return blocks
 		}
 	}
@@ -146,6 +146,11 @@ func figureAround(b *outline.Box) (figure *outline.Box) {
 		}
 	}
 	return figure
+}
+
+// declares reports whether a block of code has more than the lines that include headers.
+func declares(code string) bool {
+	return slices.ContainsFunc(strings.Split(code, "\n"), func(line string) bool { return line != "" && !strings.HasPrefix(line, "#include") })
 }
 
 // isLoneLink reports whether Runs[from:to] are one link that stands outside any paragraph or list, as a button does.

@@ -69,6 +69,9 @@ func fromPhrases(s *search) {
 			}
 		}
 	}
+	if s.field.Type == shape.Array && len(s.options) > first+1 {
+		s.options = s.options[:first] // each has only a part of the list
+	}
 	s.doubtRepeated(s.options[first:])
 }
 
@@ -116,7 +119,8 @@ func (s *search) valueAfter(p phrase, at int) (string, int) {
 	if figure < 0 || figure > 2 || figure > 0 && !unicode.IsUpper([]rune(words[0])[0]) {
 		return "", 0
 	}
-	if len(words) > figure+2 || s.term.Concept.ID != "" && s.term.Kind == vocab.Text {
+	isName := !slices.ContainsFunc(words[figure+1:], func(word string) bool { return !unicode.IsUpper([]rune(word)[0]) })
+	if len(words) > figure+2 && !isName || s.term.Concept.ID != "" && s.term.Kind == vocab.Text {
 		rest = strings.TrimRight(strings.Join(words[:figure+1], " "), ".,;:)")
 	}
 	run := slices.IndexFunc(o.Runs[p.From:p.To], func(r outline.Run) bool { return strings.Contains(r.Text, strings.TrimRight(words[figure], ".,;:)")) })

@@ -76,7 +76,7 @@ func fromHeadline(s *search) {
 		s.offer(candidate{texts: []string{h.text}, features: weigh.Of("source.headline"), kind: "heading", node: h.box.Node})
 	}
 	if s.isSortOfSubject() {
-		s.offer(candidate{texts: []string{cmp.Or(s.purpose().name, s.headline().text)}, features: weigh.Of("source.headline-of-sort"), kind: "heading", node: s.headline().box.Node})
+		s.offer(candidate{texts: []string{cmp.Or(s.purpose().name, sectionNumber().ReplaceAllString(s.headline().text, ""))}, features: weigh.Of("source.headline-of-sort"), kind: "heading", node: s.headline().box.Node})
 	}
 	if s.offerHeadlineRest(); s.term.Kind != vocab.Title {
 		return
@@ -110,7 +110,7 @@ func (s *search) offerHeadlineRest() {
 			names, isOwn = nil, true
 		case fits || vocab.Words("sort-of-entry")[key]:
 			sorts, isOwn = append(sorts, word), isOwn || fits
-		case !vocab.Words("manual")[key]:
+		case !vocab.Words("manual")[key] && !(i == 0 && word[0] == '['):
 			names = append(names, word)
 		}
 	}
@@ -136,6 +136,6 @@ func (s *search) isSortOfSubject() bool {
 		return true
 	}
 	return slices.ContainsFunc(s.Outline().Runs[h.box.To:], func(r outline.Run) bool {
-		return strings.Contains(r.Text, "his "+key) || strings.Contains(r.Text, h.text+" "+key)
+		return strings.Contains(r.Text, "his "+key) || strings.Contains(r.Text, h.text+" "+key) && headingLevelAt(r.Box) == 0
 	})
 }

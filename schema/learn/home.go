@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/outline"
@@ -209,7 +210,8 @@ func (s scope) homesOf(f *shape.Field, at stretch) (homes []homeOffer) {
 			named := f.Term.Heads(strings.TrimSuffix(key, " *")) >= vocab.Longer
 			features := weigh.Of("rule.section").If(named, "rule.section-named").If(i > 0, "rule.section-opening").
 				If(within.level == outline.Minor && !named, "rule.section-minor").By("rule.section-outer", n, 1)
-			if named || !strings.Contains(s.titleKey(), " "+within.key+" ") { // the page's own name is no part of the template
+			// The page's own name is no part of the template, and its last lines are in its last section by chance.
+			if named || !strings.Contains(s.titleKey(), " "+within.key+" ") && !s.isInFooter(at) {
 				homes = append(homes, homeOffer{Home: s.homeAt(within.head, key), section: within, features: features, named: named})
 			}
 		}
@@ -239,3 +241,17 @@ func (p *page) topIn(within *section, n *html.Node) (top *html.Node) {
 }
 
 func isHeading(n *html.Node) bool { return dom.HeadingLevel(n) > 0 }
+
+// isInFooter reports whether some texts stand in the page's last lines, after a rule.
+func (p *page) isInFooter(at stretch) bool {
+	const maxTexts = 4
+	if len(p.texts)-at.from > maxTexts {
+		return false
+	}
+	for _, n := range slices.Backward(p.elements) {
+		if from := p.extents[n].texts.from; from < len(p.texts)-maxTexts || n.DataAtom == atom.Hr && from <= at.from {
+			return n.DataAtom == atom.Hr
+		}
+	}
+	return false
+}

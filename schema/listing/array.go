@@ -127,6 +127,12 @@ func (a *array) naming(l *records.List) (*records.List, weigh.Features) {
 		}
 		return false
 	}
+	isLed := func(r records.Record) bool {
+		return r.Section != nil && r.Section.Level == records.LeadIn && len(r.Section.Title) <= shortBytes && names(r.Section.Title)
+	}
+	if led := l.Only(isLed); led != nil && !a.isGeneric() {
+		return led, weigh.Of("list.in-longer-section")
+	}
 	if !named && isHeaded(l.Records[0]) {
 		if named = true; a.doubts > 1 {
 			l = l.Only(isHeaded)

@@ -236,8 +236,8 @@ func (p *Page) precedesTime(cell records.Cell) bool {
 	return p.isDate(p.Runs[cell.To].Text) || strings.HasSuffix(p.Runs[cell.To].Text, " ago")
 }
 
-// explainsLink reports whether a link's title attribute says something else than its text, and does not only complete it.
+// explainsLink reports whether a link has a name for its text, which its title attribute repeats or explains but does not complete.
 func (p *Page) explainsLink(cell records.Cell) bool {
 	text := p.Text(cell.Box.From, cell.Box.To)
-	return p.isName(text) && !strings.HasPrefix(cell.Value, text[:min(len(text), shortBytes/4)])
+	return p.isName(text) && (cell.Value == text || !strings.HasPrefix(cell.Value, text[:min(len(text), shortBytes/4)]))
 }

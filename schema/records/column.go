@@ -284,6 +284,9 @@ func (s *splitter) addText(text string, b part, at place) {
 	} else if at.traits.Label != "" {
 		text = strings.TrimLeft(text, ": ")
 	}
+	if at.traits.Label != "" && at.path == "="+at.traits.Label {
+		text += s.restOfLine(b)
+	}
 	if at.traits.Whole || at.traits.Role == Term || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPunct(r) && !unicode.IsSpace(r) && r != '|' }) {
 		s.put(s.column(Text, at), text, b)
 	}

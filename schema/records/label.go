@@ -65,7 +65,7 @@ func (s *splitter) takeLabel(b, next part, leads bool) bool {
 }
 
 func (s *splitter) labelIn(b, next part, leads bool) string {
-	if b.texts == 0 || b.texts > 3 || b.bytes > maxLabelBytes || next.is(atom.Button) {
+	if b.texts == 0 || b.texts > 3 || b.bytes > maxLabelBytes || next.is(atom.Button) || b.Box.Within(1, atom.Code) != nil && !strings.HasSuffix(s.text(b), ":") {
 		return ""
 	}
 	text := s.text(b)
@@ -116,4 +116,19 @@ func withoutLabel(text, label string) string {
 		return strings.TrimLeft(rest, ":： ")
 	}
 	return text
+}
+
+// restOfLine returns the styled words that go on from a text whose label opens their line: "Usage: stir <i>pot</i>".
+func (s *splitter) restOfLine(text part) string {
+	end := text.To
+	for ; end < text.Box.To && !s.Runs[end].NewLine && text.From-s.LineStart(text.From) < 2; end++ {
+		r := s.Runs[end]
+		if strings.Contains(r.Text+" ", ": ") || r.Box != text.Box && r.Box.Within(1, atom.Em, atom.I, atom.Var, atom.Code, atom.Tt, atom.Sub, atom.Sup) == nil {
+			break
+		}
+	}
+	if end == text.To || text.Tag() == atom.Pre {
+		return ""
+	}
+	return strings.TrimPrefix(s.Text(text.From, end), s.Runs[text.From].Text)
 }
