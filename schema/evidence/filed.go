@@ -17,14 +17,14 @@ func fromFiledUnder(s *search) {
 	}
 	o, h := s.Outline(), s.headline()
 	for i := max(0, h.at-2); i < min(len(o.Runs), h.box.To+maxCaptionRuns); i++ {
-		if s.zonesOf(o.Runs[i].Box) == zoned && !h.box.Holds(i) && s.isFiledUnder(i) {
+		if !h.box.Holds(i) && s.isFiledUnder(i) && s.zonesOf(o.Runs[i].Box) == zoned {
 			s.offerAt(i, "link", weigh.Of("source.filed-under"), s.likeLinks(i)...)
 			return
 		}
 	}
 	// Further off, even in a menu, the page's title tells which of such links is the subject's.
 	for i, r := range o.Runs {
-		if s.term.Kind != vocab.Person && !h.box.Holds(i) && s.isInTitle(r.Text) && s.isFiledUnder(i) {
+		if s.term.Kind != vocab.Person && !h.box.Holds(i) && r.Box.Within(2, atom.A) != nil && s.isInTitle(r.Text) && s.isFiledUnder(i) {
 			s.offer(candidate{texts: []string{r.Text}, features: weigh.Of("source.filed-in-title"), kind: "link", run: i, node: r.Box.Node})
 			return
 		}

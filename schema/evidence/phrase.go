@@ -26,14 +26,14 @@ type phrase struct {
 	words, keys []string // the key of a word such as "in" is empty
 }
 
-// readPhrases returns the short lines that have a figure, a link or code in them.
+// readPhrases returns the short lines about the subject that have a figure, a link or code in them.
 func (p *Page) readPhrases() []phrase {
 	o := p.Outline()
 	var phrases []phrase
 	known := map[string]string{} // the keys of words, which recur
 	for i := 0; i < len(o.Runs); i = o.LineEnd(i) {
 		end := o.LineEnd(i)
-		if o.Size(i, end) > 3*maxPhraseBytes || end == i+1 && !value.HasDigit(o.Runs[i].Text) || o.Preformatted(i) != nil {
+		if o.Size(i, end) > 3*maxPhraseBytes || end == i+1 && !value.HasDigit(o.Runs[i].Text) || o.Preformatted(i) != nil || p.isInEntry(i) {
 			continue
 		}
 		sentence := vocab.FirstSentence(o.Text(i, end))

@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -148,14 +149,19 @@ func (p *Page) classNames(attribute string) classNames {
 	return names
 }
 
-func zonesNamed(key string) (z zone) {
-	for _, set := range []struct {
-		name string
-		zone
-	}{{"chrome", chrome}, {"aside", related}, {"sidebar", sidebar}, {"comments", comments}, {"former", former}} {
-		if vocab.Words(set.name).In(key) {
-			z |= set.zone
+var zoneWords = sync.OnceValue(func() map[string]zone {
+	words := map[string]zone{}
+	for name, z := range map[string]zone{"chrome": chrome, "aside": related, "sidebar": sidebar, "comments": comments, "former": former} {
+		for phrase := range vocab.Words(name) {
+			words[phrase] |= z
 		}
+	}
+	return words
+})
+
+func zonesNamed(key string) (z zone) {
+	for phrase := range vocab.Phrases(key) {
+		z |= zoneWords()[phrase]
 	}
 	if strings.HasSuffix(key, "footer") || strings.HasSuffix(key, "nav") || strings.HasPrefix(key, "navh") {
 		z |= chrome

@@ -92,8 +92,10 @@ func (t *Term) Match(key string) Fit {
 
 // Heads is Match for the text of a heading, a header or a plain label. That may be numbered, as "4.2. Changes" is,
 // and may add one word to the field's own name, as "Method Summary" does.
-func (t *Term) Heads(title string) Fit {
-	key := Key(Unnumbered(title))
+func (t *Term) Heads(title string) Fit { return t.HeadsKey(Key(Unnumbered(title))) }
+
+// HeadsKey is Heads for the key of a text without a number.
+func (t *Term) HeadsKey(key string) Fit {
 	fit := t.Match(key)
 	if fit >= Longer || t.Key == "" || t.Concept.Avoid.In(key) {
 		return fit

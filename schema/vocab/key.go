@@ -4,6 +4,7 @@ package vocab
 
 import (
 	"bytes"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -114,6 +115,13 @@ func (s Set) Covers(key string) bool {
 		}
 	}
 	return true
+}
+
+// Phrases yields each run of words in key that could be a phrase of a set.
+func Phrases(key string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		spans(key)(func(s span) bool { return yield(s.text) })
+	}
 }
 
 // maxPhraseWords is the length of the longest phrase that the tables hold.
