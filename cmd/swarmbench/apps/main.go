@@ -55,6 +55,11 @@ var recipes = map[string]recipe{
 	"awstats":      {awstats, []string{"awstats"}},
 	"adminer":      {adminer, []string{"adminer", "php-cli", "php-sqlite3", "sqlite3"}},
 	"lazygal":      {lazygal, []string{"lazygal", "exiv2"}},
+	"django":       {django, []string{"python3-django"}},
+	"gourmand":     {gourmand, []string{"gourmand", "xvfb", "xauth"}},
+	"hexo":         {hexo, nil},
+	"junitreport":  {junitReport, []string{"ant", "ant-optional"}},
+	"monit":        {monit, []string{"monit"}},
 }
 
 func main() {
