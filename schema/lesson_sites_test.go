@@ -68,6 +68,11 @@ var taughtSites = []taughtSite{
 		`<h1>Fold</h1><p>Over.<h2>Usage</h2><p>Gently.<hr><i>Bo Dahl</i>`, `{"a":"Bo Dahl"}`,
 		`<h1>Boil</h1><p>Hot.<h2>Bugs</h2><p>It spills.<hr><i>Cy Ng</i>`, `{"a":"Cy Ng"}`,
 	}},
+	{"a text far below a heading that some pages lack", taughtTexts("a"), []string{
+		`<h1>Cap</h1><h4>Options</h4><p>Size<p>Colour<p>Amount<p>Wrap<p>Send<div class=words>Keeps the rain off.</div><p>Back`, `{"a":"Keeps the rain off."}`,
+		`<h1>Hat</h1><h4>Options</h4><p>Size<p>Colour<p>Amount<p>Wrap<p>Send<div class=words>Keeps the sun off.</div><p>Back`, `{"a":"Keeps the sun off."}`,
+		`<h1>Bag</h1><p>Amount<p>Wrap<p>Send<div class=words>Holds a loaf.</div><p>Back`, `{"a":"Holds a loaf."}`,
+	}},
 	{"a value before a name that the examples share", taughtTexts("a"), []string{
 		`<h1>Shelf</h1><p class=line>Slow Water by Ann Lee`, `{"a":"Slow Water"}`,
 		`<h1>Shelf</h1><p class=line>The Salt Road by Ann Dahl`, `{"a":"The Salt Road"}`,

@@ -94,6 +94,13 @@ func TestNamesAndListsInManuals(t *testing.T) {
 		{"all of a section whose name has another meaning", `"controls":` + textField,
 			`<h1>Maze</h1><h2>Maze controls</h2><p>Click a square to walk there, if no wall is in the way.<p>Press U to undo a step.<h2>Notes</h2><p>None.`,
 			`{"controls":"Click a square to walk there, if no wall is in the way.\nPress U to undo a step."}`},
+		{"entries that state their sort", listOf("functions", "name", "description"),
+			`<h1>pots</h1><h3>Macro: POT</h3><p>The usual size of a pot.<h3>Function: stir</h3><p>Moves a liquid round.<h3>Function: boil</h3><p>Heats a liquid up.`,
+			`{"functions":[{"name":"stir","description":"Moves a liquid round."},{"name":"boil","description":"Heats a liquid up."}]}`},
+		{"an id that repeats its heading", `"summary":` + textField,
+			`<h1>stir</h1><p>Moves a liquid round.<section id="synopsis"><h2>Synopsis</h2><pre>int stir(pot *p)</pre></section>`, `{"summary":"Moves a liquid round."}`},
+		{"a headline whose class names the field", `"price":{"type":"number"},"range":` + textField, `<h1 class="range__name">Aprons</h1><p>From $4`, `{"price":4,"range":"Aprons"}`},
+		{"a chapter's number", `"chapter_number":{"type":"integer"}`, `<title>Lists</title><h1>27 Lists</h1><p>They keep their order.`, `{"chapter_number":27}`},
 		{"the methods of others", textsNamed("methods"), `<h1>Pan</h1><h2>Inherited methods</h2><ul><li>boil<li>pour</ul><h2>Notes</h2><p>None.<h2>Examples</h2><p>None.`, `{}`},
 	})
 }

@@ -47,7 +47,7 @@ func fromClasses(s *search) {
 		if name := cmp.Or(b.Attr("aria-label"), b.Attr("alt")); name != "" && len(name) <= maxLabelBytes && b.Within(0, atom.A, atom.Button) == nil {
 			fit = max(fit, s.term.Is(vocab.Key(name)))
 		}
-		if fit == 0 {
+		if fit == 0 || s.isNamedAfterHeading(b) {
 			continue
 		}
 		s.effort += tryEffort
@@ -139,6 +139,8 @@ func (s *search) offerNamed(b *outline.Box, fit vocab.Fit) {
 		}
 	case b.Empty():
 		s.offerBesideIcon(b, c)
+	case b == s.headline().box && fit >= vocab.Qualified && s.term.Kind == vocab.Text:
+		offer(s.headline().text)
 	case b.Holds(s.headline().at):
 	case stated != "" && !s.term.Verbatim:
 		c.machine = true
@@ -214,4 +216,13 @@ func spokenName(b *outline.Box) string {
 func (s *search) isMention(b *outline.Box) bool {
 	o := s.Outline()
 	return s.takesAnyText() && !b.Empty() && !dom.IsBlock(b.Node) && o.Size(o.LineStart(b.From), o.LineEnd(b.From)) > o.Size(b.From, b.To)+maxLabelBytes
+}
+
+// isNamedAfterHeading reports whether b's id only repeats the heading that opens it, which is read as a label.
+func (p *Page) isNamedAfterHeading(b *outline.Box) bool {
+	if b.Empty() || b.Attr("id") == "" {
+		return false
+	}
+	heading := p.Outline().Runs[b.From].Box.Within(2, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
+	return heading != nil && vocab.Key(p.Outline().Title(heading)) == vocab.Key(b.Attr("id"))
 }

@@ -124,6 +124,9 @@ func (p *Page) doubtsAbout(b *outline.Box, text string) weigh.Features {
 	parts, key := titleParts(p.title()), vocab.Key(text)
 	endsTitle := len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], text)
 	link := p.Outline().Runs[b.From].Box.Within(3, atom.A)
+	if link != nil && !dom.HasAttr(link.Node, "href") {
+		link = nil
+	}
 	opensTitle := link != nil && len(parts) > 1 && parts[0] == text
 	doubts := weigh.Of().If(p.isSiteName(text) || p.namesOf(b).has(vocab.Words("site-name")), "unlikely.site-name").If(b.Hidden, "unlikely.hidden").
 		If(endsTitle && b.Within(4, atom.Header) != nil && b.Within(6, atom.Main, atom.Article) == nil, "unlikely.banner").

@@ -22,6 +22,9 @@ var (
 	sectionNumber = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:\d{1,2}(?:\.\d{1,3})+\.?|(?:Chapter|Section|Appendix) \w{1,3}[.:]) `)
 	})
+	partNumber = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:Chapter |Section )?((?:[A-Z]\.)?\d{1,3}(?:\.\d{1,3})*)[.:]? `)
+	})
 	shirtNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#\d{1,2} | #\d{1,2}$| \| .*`) })
 )
 
@@ -82,12 +85,16 @@ func asksForNumber(f *shape.Field) bool {
 	return f.IsScalar() && (f.PageTerm.Concept.ID == "id" || f.PageTerm.Concept.ID == "" && (strings.HasSuffix(key, " number") || strings.HasSuffix(key, " id")))
 }
 
-// fromHeadlineNumber offers the number of "#41: The gate sticks" for the first field that asks for one.
+// fromHeadlineNumber offers the number of "#41: The gate sticks" or "4.1 Gates" for the first field that asks for one.
 func fromHeadlineNumber(s *search) {
 	if first := slices.IndexFunc(s.wanted, asksForNumber); first < 0 || s.wanted[first] != s.field {
 		return
 	}
-	if m := issueNumber().FindStringSubmatch(s.headline().text); m != nil {
-		s.offer(candidate{texts: []string{m[1] + m[2]}, features: weigh.Of("source.headline"), kind: "heading", node: s.headline().box.Node})
+	pattern := issueNumber()
+	if hasAnyPrefix(s.term.Key, "chapter", "section") {
+		pattern = partNumber()
+	}
+	if m := pattern.FindStringSubmatch(s.headline().text); m != nil {
+		s.offer(candidate{texts: []string{strings.Join(m[1:], "")}, features: weigh.Of("source.headline"), kind: "heading", node: s.headline().box.Node})
 	}
 }

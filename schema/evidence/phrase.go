@@ -86,8 +86,8 @@ func (s *search) nameAt(p phrase, start int) (fit vocab.Fit, end int) {
 			continue // the product's name
 		}
 		key = append(append(key, ' '), p.keys[i]...)
-		if named := s.term.Is(string(key[1:])); named >= vocab.Hinted {
-			fit, end = named, i+1
+		if named := s.term.Is(string(key[1:])); named >= vocab.Hinted || string(key[1:]) == s.term.Key {
+			fit, end = max(named, vocab.Hinted), i+1
 		}
 		if strings.HasSuffix(p.words[i], ",") {
 			return vocab.NoFit, 0

@@ -104,6 +104,9 @@ func (s *search) offerHeadlineRest() {
 	isOwn := false
 	for i, word := range words {
 		key := vocab.Key(word)
+		if len(names) == 1 && len(sorts) > 0 && (word == "from" || word == "in") {
+			break
+		}
 		fits := s.term.Kind == vocab.Text && s.term.Concept.ID == "" && s.term.Is(key) >= vocab.Synonym
 		switch {
 		case fits && i == len(words)-2:

@@ -195,6 +195,7 @@ func (h homeOffer) suits(selector weigh.Features) bool {
 
 // homesOf proposes the sections around some texts.
 func (s scope) homesOf(f *shape.Field, at stretch) (homes []homeOffer) {
+	const maxLeadingTexts = 4
 	for within, n := s.sectionAt(at.from), 0; within != nil && n < maxHomes; within, n = within.outer, n+1 {
 		if s.extents[within.head].texts.from < s.extent.texts.from {
 			break
@@ -209,7 +210,8 @@ func (s scope) homesOf(f *shape.Field, at stretch) (homes []homeOffer) {
 		for i, key := range keys {
 			named := f.Term.Heads(strings.TrimSuffix(key, " *")) >= vocab.Longer
 			features := weigh.Of("rule.section").If(named, "rule.section-named").If(i > 0, "rule.section-opening").
-				If(within.level == outline.Minor && !named, "rule.section-minor").By("rule.section-outer", n, 1)
+				If(within.level == outline.Minor && !named, "rule.section-minor").By("rule.section-outer", n, 1).
+				If(!named && at.from > within.texts.from+maxLeadingTexts, "rule.section-far")
 			// The page's own name is no part of the template, and its last lines are in its last section by chance.
 			if named || !strings.Contains(s.titleKey(), " "+within.key+" ") && !s.isInFooter(at) {
 				homes = append(homes, homeOffer{Home: s.homeAt(within.head, key), section: within, features: features, named: named})

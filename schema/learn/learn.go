@@ -154,7 +154,7 @@ func (l *learner) learnValue(of lesson, learnt *Field, finding *Finding) {
 			finding.Absent = append(finding.Absent, s.example)
 		}
 	}
-	if len(kept) == 0 || finding.Inferred && (kept[0].least == mostly || kept[0].wrong > 0 || of.leavesOpen(kept[0])) {
+	if len(kept) == 0 || finding.Inferred && (kept[0].least <= longer || kept[0].wrong > 0 || of.leavesOpen(kept[0])) {
 		return
 	}
 	for _, v := range kept {

@@ -59,6 +59,9 @@ func isStockHeading(key string) bool {
 
 // heads says how well a heading names the array.
 func (a *array) heads(title string) vocab.Fit {
+	if sortOf(title) != "" { // it heads one entry
+		return vocab.NoFit
+	}
 	fit := a.term.Heads(title)
 	if fit < vocab.Longer && a.synonyms != nil && a.synonyms[vocab.Key(vocab.Unnumbered(title))] {
 		return vocab.Longer
@@ -105,7 +108,7 @@ const namingLevels = 4
 func (a *array) naming(l *records.List) (*records.List, weigh.Features) {
 	names := func(text string) bool {
 		key := vocab.Key(text)
-		return a.term.Key != "" && (a.term.Match(key) >= vocab.Near || vocab.Set{a.term.Key: true}.In(key))
+		return a.term.Key != "" && sortOf(text) == "" && (a.term.Match(key) >= vocab.Near || vocab.Set{a.term.Key: true}.In(key))
 	}
 	named := false
 	if !a.isGeneric() {
@@ -126,6 +129,12 @@ func (a *array) naming(l *records.List) (*records.List, weigh.Features) {
 			}
 		}
 		return false
+	}
+	isOfSort := func(r records.Record) bool {
+		return !r.Box().Empty() && !a.isGeneric() && sortOf(a.Runs[r.Box().From].Text) == a.term.Key
+	}
+	if sorted := l.Only(isOfSort); sorted != nil { // "Function: stir" among "Macro: POT"
+		return sorted, weigh.Of("list.in-section")
 	}
 	isLed := func(r records.Record) bool {
 		return r.Section != nil && r.Section.Level == records.LeadIn && len(r.Section.Title) <= shortBytes && names(r.Section.Title)
@@ -206,7 +215,7 @@ func (a *array) isOfStockHeadings(l *records.List) bool {
 		}
 		text := a.Runs[b.From].Text
 		first, _, _ := strings.Cut(vocab.Key(text), " ")
-		isHeading := a.Runs[b.From].Box.Within(1, atom.H2, atom.H3, atom.H4, atom.H5) != nil
+		isHeading := a.Runs[b.From].Box.Within(1, atom.H2, atom.H3, atom.H4, atom.H5) != nil && sortOf(text) == ""
 		return unicode.IsUpper(rune(text[0])) && (isHeading && vocab.Words("stock-heading")[first] || strings.HasSuffix(text, ":") && isStockHeading(vocab.Key(text)))
 	})
 	return stock != nil && 2*len(stock.Records) > len(l.Records)

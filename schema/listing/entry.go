@@ -161,11 +161,16 @@ func cutSort(text string) (kind, rest string) {
 	return "", text
 }
 
+// sortOf returns the key of the sort that opens an entry, or "".
+func sortOf(text string) string {
+	kind, _ := cutSort(text)
+	return vocab.Key(kind)
+}
+
 // isDeclaration recognises an entry that can only be code, whatever its list is called.
 func isDeclaration(text string) bool {
-	kind, _ := cutSort(text)
 	name, _ := splitCall(text)
-	return kind != "" || name != "" && strings.Contains(text, name+"(") && !strings.Contains(text, "(s)")
+	return sortOf(text) != "" || name != "" && strings.Contains(text, name+"(") && !strings.Contains(text, "(s)")
 }
 
 func opensWithLetter(text string) bool { return strings.IndexFunc(text, unicode.IsLetter) == 0 }

@@ -213,6 +213,8 @@ func (w want) isPricedAsAsked(text string) bool {
 // takes reports whether a column is of a kind that can hold the want's values.
 func (w want) takes(c *column) bool {
 	switch {
+	case w.kind == vocab.Title && c.label != "" && c.coverage <= half: // a parameter that is called "name"
+		return false
 	case c.cut == callee && !w.isCallee, w.term.Concept.ID == "price" && c.isFormer():
 		return false
 	case w.kind == vocab.Link:
