@@ -101,6 +101,12 @@ func TestNamesAndListsInManuals(t *testing.T) {
 			`<h1>stir</h1><p>Moves a liquid round.<section id="synopsis"><h2>Synopsis</h2><pre>int stir(pot *p)</pre></section>`, `{"summary":"Moves a liquid round."}`},
 		{"a headline whose class names the field", `"price":{"type":"number"},"range":` + textField, `<h1 class="range__name">Aprons</h1><p>From $4`, `{"price":4,"range":"Aprons"}`},
 		{"a chapter's number", `"chapter_number":{"type":"integer"}`, `<title>Lists</title><h1>27 Lists</h1><p>They keep their order.`, `{"chapter_number":27}`},
+		{"a name in code before its purpose", `"name":` + textField + `,"purpose":` + textField,
+			`<title>stir: Move a liquid</title><h2><code>stir</code>: Move a liquid</h2><p>The spoon must be longer than the pot is deep, or it will sink.`, `{"name":"stir","purpose":"Move a liquid"}`},
+		{"a purpose under the term NAME", `"name":` + textField, `<title>Stir</title><dl><dt>NAME<dd><b>Stir</b> - Moves a liquid round</dl>`, `{"name":"Stir"}`},
+		{"a grid of links", textsNamed("knobs"),
+			`<h1>Radio</h1><h2>Knobs</h2><table><tr><td><a href="#v">volume</a><td><a href="#t">tuning</a><tr><td><a href="#b">bass</a></table>`, `{"knobs":["volume","tuning","bass"]}`},
+		{"a deed before the author", `"author":` + textField, `<h1>stir</h1><h2>Author</h2><p>Program by Ann Lee`, `{"author":"Ann Lee"}`},
 		{"the methods of others", textsNamed("methods"), `<h1>Pan</h1><h2>Inherited methods</h2><ul><li>boil<li>pour</ul><h2>Notes</h2><p>None.<h2>Examples</h2><p>None.`, `{}`},
 	})
 }

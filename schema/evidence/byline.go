@@ -106,6 +106,9 @@ func personName(text string, machine bool) string {
 	if rest, ok := afterBy(text); ok && rest != "" {
 		text = rest
 	}
+	if deed, name, ok := strings.Cut(text, " by "); ok && strings.Count(deed, " ") < 3 && (!strings.Contains(deed, " ") || deed[1:] == strings.ToLower(deed[1:])) && !machine {
+		text = name // "Program by Ann Lee"
+	}
 	if strings.Contains(text, "://") || strings.HasPrefix(text, "/") || len(text) > maxBylineBytes {
 		return ""
 	}

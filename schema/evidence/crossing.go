@@ -44,7 +44,7 @@ func (s *search) cellUnder(header string, row *outline.Box) *outline.Box {
 		return nil
 	}
 	headers := s.firstRow(table)
-	if headers == nil || headers == row || widthOf(headers) != widthOf(row) {
+	if headers == nil || headers == row || widthOf(row) >= maxColumns || widthOf(headers) != widthOf(row) {
 		return nil
 	}
 	for c := range headers.Children() {

@@ -36,7 +36,7 @@ func (s *search) offerLabels(early bool) {
 			continue
 		}
 		features := weigh.Of(mark.feature()).If(early, "label.own-name").If(l.form == bare && s.isMidLine(l), "label.mid-line").
-			If(s.term.Kind == vocab.Title && (!spelled || s.isUnderSubheading(l.from) || s.headsColumn(l)), "label.of-title").If(s.headsColumn(l), "label.above").
+			If(s.term.Kind == vocab.Title && (!spelled || s.isUnderSubheading(l.from) || s.headsColumn(l) || strings.HasPrefix(s.Outline().Runs[l.from].Text, l.key)), "label.of-title").If(s.headsColumn(l), "label.above").
 			If(fit < vocab.Exact && s.wantsLead() && (s.wantsGist() || s.term.Extent != vocab.Whole) && !vocab.Words("gist")[l.key], "label.not-gist").If(s.namesOtherField(l.key, fit), "doubt.other-field")
 		s.offerLabelled(l, candidate{features: features, fit: fit, kind: "label", spelled: spelled})
 	}
@@ -48,6 +48,9 @@ func (s *search) isExplained(l label) bool {
 	o, text := s.Outline(), l.rest
 	if s.term.Kind != vocab.Title {
 		return false
+	}
+	if s.purpose().From == l.to && !s.purpose().Empty() {
+		return true
 	}
 	if text == "" && l.to < len(o.Runs) {
 		text = o.Text(l.to, o.LineEnd(l.to))

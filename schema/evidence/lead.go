@@ -92,10 +92,14 @@ func (p *Page) findPurpose() purpose {
 				continue
 			}
 			name, text := splitAtDash(outline.WithoutAnchor(o.Text(i, end)))
+			if text == "" && i == h.at && i+1 < end && o.Runs[i].Box.Within(1, atom.Code, atom.Tt) != nil { // "stir: Move a liquid round"
+				name, text, _ = strings.Cut(name, ": ")
+			}
 			first, _, _ := strings.Cut(name, ",")
-			isNamed := n == 0 && len(starts) > 1 && lines == 0 || len(first) > 1 && strings.Contains(p.title()+" "+h.text, first) &&
+			isHeaded := n == 0 && len(starts) > 1 && lines == 0
+			isNamed := isHeaded || len(first) > 1 && strings.Contains(p.title()+" "+h.text, first) &&
 				(!strings.Contains(first, " ") || i != h.at && first == h.text)
-			if text != "" && isNamed && (i != h.at || o.Runs[i].Box.Within(3, atom.Code, atom.Tt) != nil || unicode.IsLower([]rune(name)[0])) {
+			if text != "" && isNamed && (isHeaded || i != h.at || o.Runs[i].Box.Within(3, atom.Code, atom.Tt) != nil || unicode.IsLower([]rune(name)[0])) {
 				return purpose{outline.Span{From: i, To: end}, name, text}
 			}
 		}

@@ -81,6 +81,10 @@ func (s *search) namesIn(from, to int) (members []string, end int) {
 	entries := s.listedIn(from, to)
 	var enumerated, linked []string
 	for _, e := range entries {
+		if links := s.linksIn(e); len(links) > 1 && len(links) == e.end-e.from && s.Outline().Around(e.from, e.end).Tag() == atom.Tr && !s.wantsLink() {
+			members, end = append(members, links...), e.end // a grid of links
+			continue
+		}
 		members, end = append(members, s.nameOf(e)), e.end
 		if names := s.enumeration(e); !e.listed || len(entries) == 1 {
 			enumerated, linked = append(enumerated, names...), append(linked, s.linksIn(e)...)

@@ -131,16 +131,16 @@ func (s *search) paragraphsIn(from, to int) []string {
 func (p *Page) blocksBesideFigures(from, to int) (blocks []string) {
 	o, start := p.Outline(), from
 	for i := from; i < to; i = o.LineEnd(i) {
-		if figure := figureAround(o.Runs[i].Box); figure != nil && figure.From == i && figure.To <= to && figure.To-figure.From < to-from {
+		if figure := p.figureAt(i); figure != nil && figure.To <= to && figure.To-figure.From < to-from {
 			blocks, start, i = append(blocks, o.Blocks(start, i)...), figure.To, figure.To-1
 		}
 	}
 	return append(blocks, o.Blocks(start, to)...)
 }
 
-// figureAround returns the outermost nearby box that shows a picture with its caption, or nil.
-func figureAround(b *outline.Box) (figure *outline.Box) {
-	for level := 0; level < 5 && b != nil; level, b = level+1, b.Parent {
+// figureAt returns the outermost box that begins at a run and shows a picture with its caption, or nil.
+func (p *Page) figureAt(i int) (figure *outline.Box) {
+	for b, level := p.Outline().Runs[i].Box, 0; level < 5 && b != nil && b.From == i; b, level = b.Parent, level+1 {
 		if (b.Tag() == atom.Figure || strings.HasSuffix(b.Attr("class"), "figure")) && dom.Find(b.Node, atom.Img) != nil {
 			figure = b
 		}

@@ -195,6 +195,7 @@ func (a *array) accepts(m *mapping, named bool) bool {
 	if fields := m.count(func(c choice) bool { return c.named }); fields > 1 && 2*fields > wanted {
 		return true
 	}
+	mapped = m.count(func(c choice) bool { return c.coverage > half/2 || len(m.choices[c.want]) > 1 })
 	switch {
 	case a.role == Part || a.doubts > 1:
 		return false

@@ -129,7 +129,7 @@ func (p *Page) titleLooks(c *column) weigh.Features {
 	return c.repetition().With("title.name", mark).By("title.length", min(c.bytes, shortBytes/2), shortBytes/2).By("title.late", c.place, c.place+early).
 		If(c.Role == records.Term && (!c.Split || dom.HeadingLevel(c.sample[0].Box.Node) == 0), "title.term").
 		If(c.cut == callee, "title.callee").If(c.cut == term && c.stands, "title.before-gloss").If(c.cut == term && !c.stands, "title.cut").
-		If(!isTerm && c.mostly(p.isCode), "title.code").If(c.bytes > lineBytes || c.label != "", "title.unlikely").If(c.Parted, "title.parted").If(c.Split, "title.split")
+		If(!isTerm && c.mostly(p.isCode), "title.code").If(c.bytes > lineBytes || c.label != "" || c.bytes > lineBytes/2 && !c.Linked && !c.Heading && c.mostly(endsSentence), "title.unlikely").If(c.Parted, "title.parted").If(c.Split, "title.split")
 }
 
 func (p *Page) proseLooks(c *column) weigh.Features {
