@@ -75,16 +75,9 @@ func (s *search) labelFit(l label) vocab.Fit {
 	if fit == 0 && l.form == prefixed && s.term.Kind == vocab.Quantity { // "Makes about 24"
 		return s.term.Is(strings.TrimSuffix(strings.TrimSuffix(l.key, " about"), " approximately"))
 	}
-	if fit > 0 || l.form > colon {
+	if fit > 0 || l.form > colon || !s.term.MayFit(l.key) || l.form == bare && s.bareMark(l) < paired {
 		return fit
 	}
-	if fit = s.looseFit(l); fit > 0 && l.form == bare && s.bareMark(l) < paired {
-		return 0
-	}
-	return fit
-}
-
-func (s *search) looseFit(l label) (fit vocab.Fit) {
 	if l.remark != "" && !s.term.Concept.Avoid.In(vocab.Key(l.remark)) {
 		fit = min(vocab.Synonym, s.term.Match(l.plainKey))
 	}

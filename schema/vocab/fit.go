@@ -52,13 +52,30 @@ func (f Fit) Qualified() Fit {
 // Is says how well a key names the term as a whole. It is one map lookup.
 func (t *Term) Is(key string) Fit { return t.phrases[key] }
 
+// MayFit is false only for a key that Match and Heads cannot accept, and costs far less.
+func (t *Term) MayFit(key string) bool {
+	for from := 0; from < len(key); from = wordEnd(key, from) + 1 {
+		if bit := opening(key[from:]); t.openings[bit/64]&(1<<(bit%64)) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func opening(words string) uint8 {
+	if len(words) < 2 || words[1] == ' ' {
+		return words[0]
+	}
+	return words[0]*31 + words[1]
+}
+
 // Match says how well a key names the term. "Our price" fits a price well,
 // "Member price" poorly (below Near) and "Shipping price" not at all.
 func (t *Term) Match(key string) Fit {
 	if fit, ok := t.phrases[key]; ok {
 		return fit
 	}
-	if first, second, _ := strings.Cut(key, " "); len(key) == len(t.Key)+1 && first+second == t.Key { // "Nick name"
+	if first, second, _ := strings.Cut(key, " "); len(key) == len(t.Key)+1 && len(first) > 1 && first+second == t.Key { // "Nick name"
 		return Exact
 	}
 	best := NoFit

@@ -24,6 +24,7 @@ type Term struct {
 	described bool // the description chose the concept
 	hint      string
 	phrases   map[string]Fit
+	openings  [4]uint64 // a bit for the first two bytes of each phrase
 }
 
 // NewTerm works out a field's meaning from its name and from hints, which are
@@ -223,6 +224,7 @@ func (t *Term) add(key string, fit Fit) {
 	for _, spelling := range spellings(key) {
 		if key != "" {
 			t.phrases[spelling] = max(t.phrases[spelling], fit)
+			t.openings[opening(spelling)/64] |= 1 << (opening(spelling) % 64)
 		}
 	}
 }

@@ -72,3 +72,20 @@ func TestAHeadingMayBeNumberedOrHaveAWordMore(t *testing.T) {
 	assert.Equal(t, NoFit, NewTerm("price").Heads("Shipping price"))
 	assert.Equal(t, "2026 Season", Unnumbered("2026 Season"))
 }
+
+func TestMayFitNeverRefusesAKeyThatFits(t *testing.T) {
+	words := []string{"our", "price", "nick", "name", "x", "birth", "place", "größe", "total", "2"}
+	fitting := 0
+	for _, name := range []string{"price", "nickname", "birth_place", "x", "größe"} {
+		term := NewTerm(name)
+		for i := range len(words) * len(words) * len(words) {
+			for _, label := range []string{words[i%10] + " " + words[i/10%10], words[i%10] + " " + words[i/10%10] + " " + words[i/100]} {
+				if key := Key(label); term.HeadsKey(key) > NoFit {
+					fitting++
+					assert.True(t, term.MayFit(key), "%s: %s", name, key)
+				}
+			}
+		}
+	}
+	assert.Positive(t, fitting)
+}
