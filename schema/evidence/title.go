@@ -113,7 +113,7 @@ func (s *search) offerHeadlineRest() {
 			names, isOwn = nil, true
 		case fits || vocab.Words("sort-of-entry")[key]:
 			sorts, isOwn = append(sorts, word), isOwn || fits
-		case !vocab.Words("manual")[key] && !(i == 0 && word[0] == '['):
+		case !vocab.Words("manual")[key] && (i > 0 || word[0] != '['):
 			names = append(names, word)
 		}
 	}

@@ -42,7 +42,7 @@ func (p *Page) mapColumns(l *records.List, columns []*column, wants []want) *map
 	for i, w := range wants {
 		for _, column := range columns {
 			isOthers := func(other want) bool { return other.term.Key == column.header && other.term != w.term }
-			if c, ok := p.propose(w, column); ok && !(c.features.Has("named.word") && slices.ContainsFunc(wants, isOthers)) {
+			if c, ok := p.propose(w, column); ok && (!c.features.Has("named.word") || !slices.ContainsFunc(wants, isOthers)) {
 				c.want, c.passing = i, w.kind == vocab.Title && headed && c.isInSentence()
 				c.rank = c.features.By("column.gaps", weigh.Whole-c.coverage, weigh.Whole).If(c.passing, "column.passing").Score()
 				all = append(all, c)

@@ -135,7 +135,7 @@ func (o *Outline) headingLevel(b *Box) int {
 
 // IsTypedHeading recognises a heading within preformatted text: bold capitals on a line of their own, at the margin.
 func IsTypedHeading(n *html.Node) bool {
-	if n.DataAtom != atom.B || n.Parent.DataAtom != atom.Pre || n.PrevSibling == nil || n.NextSibling == nil ||
+	if n.DataAtom != atom.B || n.PrevSibling == nil || n.NextSibling == nil || n.Parent.DataAtom != atom.Pre ||
 		!strings.HasSuffix(n.PrevSibling.Data, "\n") || !strings.HasPrefix(n.NextSibling.Data, "\n ") {
 		return false
 	}

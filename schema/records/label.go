@@ -65,7 +65,7 @@ func (s *splitter) takeLabel(b, next part, leads bool) bool {
 }
 
 func (s *splitter) labelIn(b, next part, leads bool) string {
-	if b.texts == 0 || b.texts > 3 || b.bytes > maxLabelBytes || next.is(atom.Button) || b.Box.Within(1, atom.Code) != nil && !strings.HasSuffix(s.text(b), ":") {
+	if b.texts == 0 || b.texts > 3 || b.bytes > maxLabelBytes || next.is(atom.Button) || b.Within(1, atom.Code) != nil && !strings.HasSuffix(s.text(b), ":") {
 		return ""
 	}
 	text := s.text(b)
