@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/pace"
 )
 
@@ -25,10 +26,11 @@ const (
 // checkpoints is the part of a loop that writes the log. One Append at a time
 // runs beside the loop, so that a slow disk does not hold up the requests.
 type checkpoints struct {
-	rows         [][]byte // committed, and not yet handed to Append
-	unsavedBytes int      // of rows and of those being appended
-	saved        int      // the position that the log has
-	room         int64    // bytes of rows that may still be committed
+	rows         [][]byte       // committed, and not yet handed to Append
+	records      []*kept.Record // the same for kept pages
+	unsavedBytes int            // of rows and of those being appended
+	saved        int            // the position that the log has
+	room         int64          // bytes of rows that may still be committed
 	appending    chan appended
 	logErr       error
 }
@@ -45,7 +47,7 @@ func (l *loop) checkpointDue() bool {
 }
 
 func (l *loop) startCheckpoint(ctx context.Context) {
-	if l.appending != nil || l.frontier.Position() == l.saved {
+	if l.appending != nil || l.frontier.Position() == l.saved && !l.job.packerIsBacklogged() {
 		return
 	}
 	done := make(chan appended, 1)
@@ -100,8 +102,8 @@ func (l *loop) takeCheckpoint() Checkpoint {
 	slices.Sort(h.Refused)
 	h.Refused = slices.Compact(h.Refused)
 	h.Refused = h.Refused[:min(len(h.Refused), maxRefused)]
-	checkpoint := Checkpoint{Head: h.clone(), URLs: l.frontier.TakeSegment(), Rows: l.rows}
-	l.rows = nil
+	checkpoint := Checkpoint{Head: h.clone(), URLs: l.frontier.TakeSegment(), Rows: l.rows, Pages: l.job.takePages(l.records)}
+	l.rows, l.records = nil, nil
 	return checkpoint
 }
 

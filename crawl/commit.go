@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // commitReady commits outcomes in list order until it reaches one that is not finished. Every decision that involves
@@ -19,7 +20,7 @@ func (l *loop) commitReady(ctx context.Context) (Stop, error) {
 		if out.halt != nil && state != frontier.Duplicate {
 			return "", out.halt
 		}
-		if state == frontier.Visited {
+		if state == frontier.Visited && out.row.json != nil {
 			row := out.row.numbered(l.head.Rows)
 			if fits, err := l.awaitRoom(ctx, len(row)); err != nil {
 				return "", err
@@ -35,6 +36,10 @@ func (l *loop) commitReady(ctx context.Context) (Stop, error) {
 
 func (l *loop) verdict(out *outcome) frontier.State {
 	switch {
+	case out.Absence != frontier.Present && out.row.json == nil:
+		return frontier.Unknown
+	case out.Absence != frontier.Present:
+		return frontier.Visited
 	case l.frontier.Seen(out.Key), out.moved() && l.frontier.Seen(out.finalKey):
 		return frontier.Duplicate
 	case out.skip != frontier.Unknown:
@@ -62,13 +67,16 @@ func (l *loop) addRow(row []byte, about encodedRow) {
 func (l *loop) commit(out *outcome, state frontier.State) {
 	l.drop(out)
 	l.halted = l.halted && out.halt == nil
+	if state != frontier.Duplicate {
+		l.account(out, state)
+	}
 	l.frontier.Commit(state)
 	defer l.frontier.Refill()
-	if state == frontier.Duplicate {
+	if state == frontier.Duplicate || out.Absence != frontier.Present {
 		return
 	}
 	if state == frontier.UnkeptFailed && len(l.head.KeepFailures) < frontier.MaxListed {
-		l.head.KeepFailures = append(l.head.KeepFailures, Failure{URL: abridged(out.URL), Status: out.status, Error: rowError(out.failure)})
+		l.head.KeepFailures = append(l.head.KeepFailures, Failure{URL: abridged(out.URL), Status: out.status, Error: errcode.Describe(out.failure)})
 	}
 	if out.moved() {
 		l.frontier.Mark(out.finalKey, frontier.Visited)
@@ -80,9 +88,30 @@ func (l *loop) commit(out *outcome, state frontier.State) {
 		l.frontier.Offer(link, out.Depth+1, out.URL)
 	}
 	l.cutShort = l.cutShort || out.cutShort
-	if out.position == 0 && l.job.explores() {
+	if l.job.isStart(out.task) {
 		l.head.Note, l.preamble.Note, l.preamble.Home = out.note, out.note, l.job.home.String()
 		l.head.Login, l.head.StartWorked, l.job.pastStart = l.job.login, l.job.startWorked, true
 		l.logPreamble()
+	}
+}
+
+// account records what a later job needs of a visit, and how it compares with an earlier one.
+func (l *loop) account(out *outcome, state frontier.State) {
+	if l.job.refreshes() {
+		l.accountForChange(out)
+	}
+	if !state.Charged() || out.Absence != frontier.Present {
+		return
+	}
+	result := frontier.Result{Status: out.status, Hash: out.row.hash}
+	if out.moved() {
+		result.Final = out.finalKey
+	}
+	l.frontier.Note(result)
+	if out.record != nil {
+		l.records = append(l.records, out.record)
+	}
+	if out.refetched {
+		l.head.Refetched++
 	}
 }

@@ -2,13 +2,13 @@ package crawl
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"strconv"
 	"unicode/utf8"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
@@ -18,8 +18,8 @@ import (
 const (
 	// MaxRowBytes bounds a row's JSON, so that any row fits in one reply.
 	MaxRowBytes = 3 << 20
-	// indexBytes is the room left for a row's index, which is known only at commit.
-	indexBytes = 16
+	// indexBytes is the room left for a row's index and change, which are added after it is encoded.
+	indexBytes = 40
 	// An incomplete envelope quotes this many characters of its page, in a job's row and in a scrape.
 	rowContextChars, scrapeContextChars = 1000, 4000
 	// unnumbered is how an encoded Row starts until it commits.
@@ -31,6 +31,7 @@ type encodedRow struct {
 	json             []byte
 	complete, failed bool
 	filled           []string
+	hash             string
 }
 
 // numbered gives the JSON with its index. A map's rows have none.
@@ -43,14 +44,25 @@ func (r encodedRow) numbered(index int) []byte {
 	return append(strconv.AppendInt(row, int64(index), 10), rest...)
 }
 
-// rowOf survives a panic in extraction, so that the page's links are still followed.
-func (j *job) rowOf(out *outcome, p *load.Content, asked scope.URL) (encoded encodedRow) {
-	defer j.surviving(out.task, func(failed encodedRow) { encoded = failed })
-	row := Row{URL: out.URL, Status: p.Status, Depth: out.Depth, Format: j.format, Rendered: p.Rendered, Screenshot: p.Screenshot}
-	if !j.explores() {
-		row.URL = j.asked[out.position]
+// withChange adds a change to a row that has none.
+func (r encodedRow) withChange(change string) encodedRow {
+	r.json = fmt.Appendf(r.json[:len(r.json)-1], `,"change":%q}`, change)
+	return r
+}
+
+// shownURL is an entry's URL as its row gives it: for a page that the caller named, as it was written.
+func (j *job) shownURL(entry frontier.Entry) string {
+	if j.explores() || j.asked == nil {
+		return entry.URL
 	}
-	if p.URL != asked {
+	return j.asked[entry.Key]
+}
+
+// rowOf survives a panic in extraction, so that the page's links are still followed.
+func (j *job) rowOf(t task, p *load.Content, failure error) (encoded encodedRow) {
+	defer j.surviving(t, func(failed encodedRow) { encoded = failed })
+	row := Row{URL: j.shownURL(t.Entry), Status: p.Status, Depth: t.Depth, Format: j.format, Rendered: p.Rendered, Screenshot: p.Screenshot}
+	if asked, _ := scope.Split(t.URL); p.URL != asked {
 		row.FinalURL = p.URL.String()
 	}
 	if p.Kind != fetch.HTML {
@@ -59,8 +71,8 @@ func (j *job) rowOf(out *outcome, p *load.Content, asked scope.URL) (encoded enc
 	if j.spec.Kind == KindScrape {
 		row.Cached, row.Refused, row.Learnt = p.Cached, j.env.Route.TakeRefused(), j.learnt
 	}
-	if out.failure != nil {
-		return encodeRow(row, out.failure)
+	if failure != nil {
+		return encodeRow(row, failure)
 	}
 	row.Title = p.Title
 	return j.encodeContent(row, p)
@@ -106,14 +118,15 @@ func readContent(p *load.Content, reader *schema.Reader, contextChars int) (sche
 // encodeRow keeps a row within MaxRowBytes. Longer text is cut and marked; JSON cannot be cut, so its row fails.
 func encodeRow(row Row, failure error) encodedRow {
 	if failure != nil {
-		row.Text, row.Screenshot, row.Error = "", nil, rowError(failure)
+		row.Text, row.Screenshot, row.Error = "", nil, errcode.Describe(failure)
 	}
 	const most = MaxRowBytes - indexBytes
 	for {
+		row.Hash = HashOf(row)
 		data := marshal(row)
 		switch {
 		case len(data) <= most || failure != nil:
-			return encodedRow{json: data, failed: failure != nil, complete: failure == nil && !row.Truncated}
+			return encodedRow{json: data, failed: failure != nil, complete: failure == nil && !row.Truncated, hash: row.Hash}
 		case isJSON(row.Format) || row.Text == "":
 			return encodeRow(row, errcode.Errorf(errcode.TooLarge,
 				"the result is larger than %d MiB and cannot be cut; narrow it with selector or a smaller schema", MaxRowBytes>>20))
@@ -131,18 +144,6 @@ func marshal(value any) []byte {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // strings and numbers always encode
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
-}
-
-func rowError(err error) *errcode.Error {
-	code := errcode.Of(err)
-	switch {
-	case code != "":
-	case errors.Is(err, context.DeadlineExceeded):
-		code = errcode.Timeout
-	default:
-		code = errcode.Internal
-	}
-	return &errcode.Error{Code: code, Message: err.Error()}
 }
 
 func cutChars(text string, limit int) (kept string, cut bool) {

@@ -3,6 +3,7 @@ package crawl
 import (
 	"time"
 
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
@@ -13,6 +14,12 @@ type Env struct {
 	// Window is how many pages may be in progress or waiting to commit; zero is the default. A window of one identifies
 	// a page that crashes the process.
 	Window int
+	// Keeping is asked at each checkpoint whether pages are still to be kept. With nil, none is.
+	Keeping func() bool
+	// Before finds the pages that were kept for Spec.Past. It may be nil.
+	Before kept.Finder
+	// OnChange, if set, is given the row that a changed page had before, if its kept page can tell. Many goroutines call it.
+	OnChange func(was Row)
 	// OnPanic, if set, is given the stack of a panic that failed one page.
 	OnPanic func(stack []byte)
 }
@@ -24,8 +31,7 @@ func (j *job) loadOptions() load.Options {
 		Timeout: j.limits.PageTimeout, MaxBodyBytes: j.limits.MaxBodyBytes,
 		Concurrency: j.spec.Concurrency, Delay: j.delay, Awaited: j.spec.Kind == KindScrape,
 		Render: page.Render, Actions: page.Actions, Screenshot: j.format == formatScreenshot,
-		// A crawl uses the cache only on request, since it would evict the pages that scrapes put there.
-		Cache: page.MaxAge > 0 || !j.explores(), MaxAge: time.Duration(page.MaxAge) * time.Second,
+		MaxAge: time.Duration(page.MaxAge) * time.Second,
 	}
 }
 

@@ -1,9 +1,7 @@
 package crawl_test
 
 import (
-	"fmt"
 	"net/http"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -78,72 +76,4 @@ func TestALoginIsNotLoggedOut(t *testing.T) {
 	res := r.run(crawlOf(s.URL))
 	assert.Equal(t, []string{"/", "/blog/how-to-log-out-safely"}, res.paths())
 	assert.Equal(t, map[string]int{"logout": 3, "redirect": 1}, res.Skipped)
-}
-
-func TestTheCacheServesEveryFormatToOneIdentity(t *testing.T) {
-	t.Parallel()
-	s, r := serve(t, pages{"/": "<h1>Hello</h1>"}), newRig(t)
-	r.env.CacheKey = "first"
-	fresh := inFormat("text")
-	fresh.MaxAge = 600
-
-	assert.False(t, r.scrape(s.URL, crawl.PageOptions{}).Cached)
-	row := r.scrape(s.URL, fresh)
-	assert.Equal(t, []any{true, "Hello", 1}, []any{row.Cached, row.Text, s.count("/")})
-	assert.False(t, r.scrape(s.URL, crawl.PageOptions{}).Cached, "max_age defaults to zero")
-
-	r.env.CacheKey = "second"
-	assert.False(t, r.scrape(s.URL, fresh).Cached)
-	r.env.Identity.Login = loginFor("127.0.0.1", "1")
-	assert.False(t, r.scrape(s.URL, fresh).Cached, "a new login sees other pages")
-
-	r.grants.Loopback = false
-	assert.Equal(t, "denied", code(r.scrape(s.URL, fresh)), "a cached page still needs its grant")
-}
-
-func TestTheCacheHoldsTwoHundredPages(t *testing.T) {
-	t.Parallel()
-	s, r := serve(t, file("text/plain", "page")), newRig(t)
-	r.env.CacheKey = "only"
-	cached := func(i int) bool { return r.scrape(fmt.Sprint(s.URL, "/", i), crawl.PageOptions{MaxAge: 600}).Cached }
-	for i := range 201 {
-		assert.False(t, cached(i))
-	}
-	assert.True(t, cached(1))
-	assert.False(t, cached(0))
-}
-
-type mapReplies struct{ visits sync.Map }
-
-func (m *mapReplies) Remember(url string, visit []byte) { m.visits.Store(url, visit) }
-
-func (m *mapReplies) Recall(url string) ([]byte, bool) {
-	value, _ := m.visits.Load(url)
-	visit, ok := value.([]byte)
-	return visit, ok
-}
-
-func TestA304GivesTheSameRowsAndLinks(t *testing.T) {
-	t.Parallel()
-	var bodies sync.Map
-	conditional := func(validator, condition, value, html string) http.HandlerFunc {
-		return func(w http.ResponseWriter, r *http.Request) {
-			if r.Header.Get(condition) == value {
-				w.WriteHeader(http.StatusNotModified)
-				return
-			}
-			_, again := bodies.LoadOrStore(r.URL.Path, true)
-			assert.False(t, again, "%s was sent twice", r.URL.Path)
-			reply(http.StatusOK, html, "Content-Type", "text/html", validator, value)(w, r)
-		}
-	}
-	s := serve(t, pages{
-		"/":      conditional("ETag", "If-None-Match", `"v1"`, links("/moved")),
-		"/moved": redirect("/dated"), "/dated": conditional("Last-Modified", "If-Modified-Since", "Sat, 17 Oct 2026 10:00:00 GMT", "dated"),
-	})
-	r := newRig(t)
-	r.env.Replies = &mapReplies{}
-	first := r.run(crawlOf(s.URL))
-	assert.Len(t, first.rows, 2)
-	assert.Equal(t, first, r.run(crawlOf(s.URL)))
 }

@@ -16,6 +16,10 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 	if len(j.spec.Page.Examples) == 0 {
 		return nil, nil, nil
 	}
+	if past := j.spec.Past; past != nil && past.Rules != nil {
+		j.keepExamplesAgain(ctx)
+		return past.Rules, past.Learnt, nil
+	}
 	var examples []schema.Example
 	for i, example := range j.spec.Page.Examples {
 		loaded, err := j.loadExample(ctx, example)
@@ -23,7 +27,7 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 			return nil, nil, ctx.Err()
 		}
 		if err != nil {
-			return nil, nil, errcode.Errorf(rowError(err).Code, "examples[%d].url could not be read: %v", i, err)
+			return nil, nil, errcode.Errorf(errcode.Describe(err).Code, "examples[%d].url could not be read: %v", i, err)
 		}
 		examples = append(examples, loaded)
 	}
@@ -50,14 +54,34 @@ func (j *job) learnInTime(ctx context.Context, examples []schema.Example) (schem
 
 // loadExample keeps the tree but releases its parser slot, or the examples could deadlock waiting for slots.
 func (j *job) loadExample(ctx context.Context, example Example) (schema.Example, error) {
-	u, _ := scope.Split(example.URL)
-	p, err := j.loader.Load(ctx, load.Request{URL: u, Address: example.URL, Wants: load.TextBody})
+	v := pageVisit{aside: true}
+	p, err := j.load(ctx, &v, load.Request{URL: j.exampleURL(example), Address: example.URL, Wants: load.TextBody})
+	defer j.keepPage(ctx, &v)
 	defer p.Release()
 	if err != nil {
 		return schema.Example{}, err
 	}
 	doc, err := p.Document()
 	return schema.Example{Doc: doc, Data: example.Data}, err
+}
+
+// exampleURL is the example's URL as the earlier job spelled it, if that visited the page.
+func (j *job) exampleURL(example Example) scope.URL {
+	address := example.URL
+	if page := j.past[j.pageKey(address)]; page != nil {
+		address = page.URL
+	}
+	u, _ := scope.Split(address)
+	return u
+}
+
+// keepExamplesAgain passes on the example pages that were not read this time, for a later job that has to learn anew.
+func (j *job) keepExamplesAgain(ctx context.Context) {
+	for _, example := range j.spec.Page.Examples {
+		if page, _ := j.keptBefore(ctx, j.exampleURL(example)); page != nil && page.Aside {
+			j.keepPage(ctx, &pageVisit{aside: true, before: page, now: page})
+		}
+	}
 }
 
 func (j *job) applyRules(rules json.RawMessage) (err error) {

@@ -3,9 +3,11 @@ package crawl
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -27,6 +29,8 @@ type Checkpoint struct {
 	URLs []byte
 	// Rows holds each Row as JSON, with no newline.
 	Rows [][]byte
+	// Pages holds the kept page of every visit that the checkpoint commits.
+	Pages kept.Batch
 }
 
 // Head is a job's counts and its place in the frontier.
@@ -57,8 +61,31 @@ type Head struct {
 	RetryAt time.Time `json:"retry_at,omitzero"`
 	// Closers are the pages that asked for such a pause.
 	Closers []frontier.Key `json:"closers,omitempty"`
+	// Changes counts a refresh's pages. Unsure counts the changed ones that another edition read before, and that were not kept.
+	Changes Changes `json:"changes,omitzero"`
+	Unsure  int     `json:"unsure,omitempty"`
+	// Refetched counts the pages that a reextract had to fetch, and Damaged the kept ones that a refresh could not use.
+	Refetched int `json:"refetched,omitempty"`
+	Damaged   int `json:"damaged,omitempty"`
 	// Position is the number of the next URL to commit.
 	Position int `json:"position"`
+}
+
+// Remarks tells, in sentences, where a reextract or a refresh had to do without kept pages.
+func (h Head) Remarks() (remarks []string) {
+	for _, remark := range []struct {
+		pages  int
+		format string
+	}{
+		{h.Refetched, "%d pages were no longer kept, or not in the form needed, and were fetched."},
+		{h.Damaged, "%d kept pages were altered or cut, and were downloaded again."},
+		{h.Unsure, "%d of the changed pages may only read differently: they were not kept, and the earlier rows are from another version or were released."},
+	} {
+		if remark.pages > 0 {
+			remarks = append(remarks, fmt.Sprintf(remark.format, remark.pages))
+		}
+	}
+	return remarks
 }
 
 // Failure is a page that failed and has no row.

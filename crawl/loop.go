@@ -3,10 +3,12 @@ package crawl
 import (
 	"cmp"
 	"context"
+	"math"
 	"sync"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 )
 
 const (
@@ -43,6 +45,7 @@ type loop struct {
 	lastAlone bool             // the last task handed out must be the only one under way
 	cutShort  bool             // a map ran out of time, or could not read a page or a sitemap
 	checkpoints
+	feed feed
 }
 
 // task is an entry and its position.
@@ -51,22 +54,28 @@ type task struct {
 	position int
 	// other is set for a closer: a page that can show whether the rest of the site answers.
 	other string
+	// saved is the page itself, in a job that reads files.
+	saved *kept.Page
 }
 
 func newLoop(j *job, log Log) *loop {
 	visitors := j.spec.Concurrency + spareVisitors
 	if !j.explores() {
-		visitors = len(j.spec.URLs) // each may be on a host of its own
+		visitors = max(visitors, len(j.spec.URLs)) // each may be on a host of its own
+	}
+	limit := j.spec.Limit
+	if j.replays() {
+		limit = math.MaxInt32
 	}
 	return &loop{
-		job: j, log: log, frontier: frontier.New(j.spec.Limit, j.depth),
+		job: j, log: log, frontier: frontier.New(limit, j.depth),
 		tasks: make(chan task, visitors), outcomes: make(chan *outcome, visitors),
 		window: cmp.Or(j.env.Window, defaultWindow), waiting: map[int]*outcome{},
 	}
 }
 
 func (l *loop) run(ctx context.Context) (Stop, error) {
-	if l.job.explores() && l.next > 0 && len(l.frontier.Ahead()) > 0 {
+	if l.job.followsLinks() && l.next > 0 && len(l.frontier.Ahead()) > 0 {
 		if err := l.job.rereadRobots(ctx); err != nil {
 			return "", err
 		}
@@ -80,6 +89,10 @@ func (l *loop) run(ctx context.Context) (Stop, error) {
 	for {
 		if stop, err := l.commitReady(ctx); stop != "" || err != nil {
 			return stop, err
+		}
+		l.takeFromFeed()
+		if len(l.frontier.Ahead()) == 0 && l.job.refreshes() && !l.frontier.Closed() {
+			l.closeList()
 		}
 		if len(l.frontier.Ahead()) == 0 {
 			return l.finalStop(), nil
@@ -123,12 +136,12 @@ func (l *loop) dispatch(ctx context.Context) {
 		if l.busy == cap(l.tasks) || !l.hasRoom() || l.busy > 0 && (alone || l.lastAlone) {
 			return
 		}
-		t := task{Entry: entry, position: l.next}
+		t := task{Entry: entry, position: l.next, saved: l.feed.take()}
 		if l.lastAlone = alone; alone {
 			t.other = l.otherPage(t)
 		}
 		l.next++
-		if l.frontier.Seen(entry.Key) { // a redirect got there first
+		if entry.Absence == frontier.Present && l.frontier.Seen(entry.Key) { // a redirect got there first
 			l.hold(&outcome{task: t, skip: frontier.Duplicate})
 			continue
 		}

@@ -45,7 +45,7 @@ func (j *job) visitForMap(ctx context.Context, t task) *outcome {
 	}
 	out.cutShort = out.cutShort || ctx.Err() != nil || fetch.Unreachable(out.failure)
 	if t.position == 0 && out.failure != nil && out.halt == nil && len(out.links)+len(out.next) == 0 && out.skip == frontier.Unknown {
-		out.halt = errcode.New(rowError(out.failure).Code, t.URL+" cannot be mapped: "+out.failure.Error())
+		out.halt = errcode.New(errcode.Describe(out.failure).Code, t.URL+" cannot be mapped: "+out.failure.Error())
 	}
 	return out
 }

@@ -45,7 +45,7 @@ func (j *job) visitThroughOutage(ctx context.Context, t task) *outcome {
 			out.halt = j.judgeClosure(ctx, out)
 			return out
 		}
-		if t.position == 0 && !j.startWorked {
+		if j.isStart(t) && !j.startWorked {
 			return out
 		}
 		if cause := j.siteDown(ctx, time.Now()); cause != nil {

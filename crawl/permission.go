@@ -100,7 +100,7 @@ func (j *job) rulesFor(ctx context.Context, u scope.URL) (*robots.Rules, error) 
 
 func (j *job) readRobots(ctx context.Context, u scope.URL) (*robots.Rules, error) {
 	file := scope.URL{Scheme: u.Scheme, Host: u.Host, Path: "/robots.txt"}
-	p, err := j.loader.Download(ctx, load.Request{URL: file, Wants: load.AnyBody, MaxBytes: robots.MaxBytes + 1, Truncate: true})
+	p, err := j.downloadAside(ctx, load.Request{URL: file, Wants: load.AnyBody, MaxBytes: robots.MaxBytes + 1, Truncate: true})
 	_, unanswered := errors.AsType[*fetch.Error](err)
 	switch {
 	case ctx.Err() != nil:

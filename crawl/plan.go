@@ -70,6 +70,21 @@ func (p *Plan) URLs() []string {
 	return urls
 }
 
+// MaxAge is how old a kept page may be that is used in place of a request. urls are all that the job could want, or
+// nil if it finds its own.
+func (p *Plan) MaxAge() (age time.Duration, urls []string) {
+	if !p.explores() {
+		for _, url := range p.URLs() {
+			u, _ := scope.Split(url)
+			urls = append(urls, u.String())
+		}
+	}
+	return time.Duration(p.spec.Page.MaxAge) * time.Second, urls
+}
+
+// Interacts reports whether a row is more than the page as it loads.
+func (p *Plan) Interacts() bool { return len(p.spec.Page.Actions) > 0 || p.format == formatScreenshot }
+
 // NormalizeURL reads a URL as a person or a model types it, and gives the one
 // that will be fetched. arg names it in the error, which is a *schema.ArgError.
 func NormalizeURL(arg, typed string) (string, error) {
@@ -123,6 +138,9 @@ func (p *Plan) compileBounds() error {
 	spec.Concurrency = cmp.Or(spec.Concurrency, defaultConcurrency)
 	if err := cmp.Or(inRange("concurrency", spec.Concurrency, 1, MaxConcurrency), inRange("delay_ms", spec.DelayMS, 0, maxDelayMS)); err != nil {
 		return err
+	}
+	if p.replays() {
+		return nil // its pages are given
 	}
 	switch spec.Kind {
 	case KindCrawl:
@@ -178,8 +196,18 @@ func compilePatterns(arg string, sources []string, into *scope.Patterns) error {
 	return nil
 }
 
-// explores reports whether the job finds its own pages, and so must obey robots.txt.
+// explores reports whether the job has pages that the caller did not name, and so must obey robots.txt.
 func (p *Plan) explores() bool { return p.spec.Kind == KindCrawl || p.spec.Kind == KindMap }
+
+// replays reports whether the job is a reextract.
+func (p *Plan) replays() bool { return p.spec.Past != nil && p.spec.Past.Replay }
+
+func (p *Plan) refreshes() bool { return p.spec.Past != nil && !p.spec.Past.Replay }
+
+// followsLinks is false for the reextract of a crawl, which has its list of pages and keeps only the crawl's rules.
+func (p *Plan) followsLinks() bool { return p.explores() && !p.replays() }
+
+func (p *Plan) isStart(t task) bool { return t.position == 0 && p.followsLinks() }
 
 func (p *Plan) keeps(u scope.URL) bool { return len(p.keep) == 0 || p.keep.Match(u) }
 

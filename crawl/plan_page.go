@@ -31,7 +31,7 @@ func (p *Plan) compilePage() error {
 	); err != nil {
 		return err
 	}
-	if len(page.Actions) > 0 || p.format == formatScreenshot {
+	if p.Interacts() {
 		if page.Render == load.RenderNever {
 			return badArg("render", "cannot be never with actions or a screenshot, which need the browser")
 		}

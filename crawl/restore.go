@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -15,6 +16,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 // maxLoggedCookieBytes is twice the Cookie header that common servers accept, with attributes.
@@ -31,6 +33,10 @@ type preamble struct {
 	Login   string            `json:"login,omitempty"`
 	// CookiesChecked is false in the log of an older release, which also saved cookies that one site set for another.
 	CookiesChecked bool `json:"cookies_checked,omitempty"`
+	// Edition is the schema.Edition that read the pages. It is empty if several did, or the first release.
+	Edition string `json:"edition,omitempty"`
+	// HidLinks says that a page of a refresh failed in a way that may hide links.
+	HidLinks bool `json:"hid_links,omitempty"`
 }
 
 // restore reads the log back, or begins it.
@@ -56,6 +62,10 @@ func (l *loop) restore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if l.preamble.Edition != "" && l.preamble.Edition != schema.Edition() {
+		l.preamble.Edition = ""
+		l.logPreamble()
+	}
 	l.head.Note = l.preamble.Note
 	l.job.settle(l.preamble.Home)
 	l.restoreCookies()
@@ -67,9 +77,17 @@ func (l *loop) restore(ctx context.Context) error {
 }
 
 func (l *loop) begin(ctx context.Context) (err error) {
-	l.preamble.Home = l.job.spec.URLs[0]
+	l.preamble.Home, l.preamble.Edition = l.job.spec.URLs[0], schema.Edition()
 	if l.preamble.Rules, l.head.Learnt, err = l.job.learn(ctx); err != nil {
 		return err
+	}
+	defer l.logPreamble()
+	if past := l.job.spec.Past; l.job.replays() {
+		l.preamble.Home = cmp.Or(past.Home, l.preamble.Home)
+		for i, page := range past.Pages {
+			l.frontier.Add(frontier.Entry{URL: page.URL, Key: frontier.Key(i), Depth: page.Depth})
+		}
+		return nil
 	}
 	for i, address := range l.job.spec.URLs {
 		key := frontier.Key(i) // a batch gives a row for each URL, repeated or not
@@ -78,7 +96,6 @@ func (l *loop) begin(ctx context.Context) (err error) {
 		}
 		l.frontier.Add(frontier.Entry{URL: address, Key: key})
 	}
-	l.logPreamble()
 	return nil
 }
 

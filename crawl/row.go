@@ -1,7 +1,12 @@
 package crawl
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -19,6 +24,10 @@ type Row struct {
 	Title  string `json:"title,omitempty"`
 	// Text is the page in its format; for json, the envelope.
 	Text string `json:"text"`
+	// Hash is HashOf the row. One that failed has none.
+	Hash string `json:"hash,omitempty"`
+	// Change is set by a refresh, unless the page failed.
+	Change string `json:"change,omitempty"`
 	// ContentType is set for anything but HTML.
 	ContentType string         `json:"content_type,omitempty"`
 	Rendered    bool           `json:"rendered,omitempty"`
@@ -26,10 +35,24 @@ type Row struct {
 	Error       *errcode.Error `json:"error,omitempty"`
 	// Screenshot is a scrape's image, in that format.
 	Screenshot []byte `json:"screenshot,omitempty"`
-	// Cached says that a scrape was answered from the page cache.
+	// Cached says that a scrape was answered from a kept page.
 	Cached bool `json:"cached,omitempty"`
 	// Refused lists, for a scrape, the origins that the page led to and that had no grant.
 	Refused []string `json:"refused,omitempty"`
 	// Learnt reports, for a scrape, what the examples taught.
 	Learnt json.RawMessage `json:"learnt,omitempty"`
+}
+
+// HashOf digests a row's values, in whatever order they come, or else its text. Hashes are stored and compared across
+// releases, so this can never change.
+func HashOf(row Row) string {
+	if row.Error != nil || row.Format == formatScreenshot || row.Change == Removed {
+		return ""
+	}
+	content := []byte(row.Text)
+	if row.Format == formatJSON {
+		content = pretty.Ugly(pretty.PrettyOptions([]byte(gjson.Get(row.Text, "data").Raw), &pretty.Options{SortKeys: true}))
+	}
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:16])
 }

@@ -12,6 +12,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
@@ -30,6 +32,9 @@ type job struct {
 	outage  outageWatch
 	closers closers
 	started time.Time
+	packer  *kept.Packer // nil if no page is kept
+	// past indexes Spec.Past.Pages by pageKey, also under the page where each ended.
+	past map[frontier.Key]*PastPage
 
 	// Only the start page's visit and commit change the rest, and no other visit runs at the same time.
 
@@ -58,12 +63,18 @@ func (pauseError) ErrorCode() errcode.Code { return errcode.Network }
 // committed and returns ctx's error. Any other error means that the log failed,
 // or that the job could not begin: an example page, or the start of a map, failed.
 func Run(ctx context.Context, plan *Plan, env Env, log Log) (Stop, error) {
-	l := newLoop(newJob(plan, env), log)
+	return newLoop(newJob(plan, env), log).runToStop(ctx)
+}
+
+func (l *loop) runToStop(ctx context.Context) (Stop, error) {
+	if l.job.packer != nil {
+		defer l.job.packer.Stop()
+	}
 	if err := l.restore(ctx); err != nil {
 		return "", err
 	}
-	l.head.Login = l.head.Login || plan.CarriesLogin(env.Identity)
-	l.job.login, l.job.startWorked, l.job.pastStart = l.head.Login, l.head.StartWorked, l.head.Position > 0
+	l.head.Login = l.head.Login || l.job.CarriesLogin(l.job.env.Identity)
+	l.job.login, l.job.startWorked, l.job.pastStart = l.head.Login, l.head.StartWorked, l.head.Position > 0 || l.job.replays()
 	l.job.closers.before = l.head.Closers
 	l.endClosure()
 	stop, err := l.run(ctx)
@@ -79,7 +90,10 @@ func Run(ctx context.Context, plan *Plan, env Env, log Log) (Stop, error) {
 }
 
 func newJob(plan *Plan, env Env) *job {
-	j := &job{Plan: plan, env: env, reader: plan.reader, started: time.Now()}
+	j := &job{Plan: plan, env: env, reader: plan.reader, started: time.Now(), past: plan.indexPast()}
+	if env.Keeping != nil && env.Keeping() {
+		j.packer = kept.NewPacker()
+	}
 	if env.Renderer != nil {
 		env.Renderer = guardedRenderer{env.Renderer, j}
 	}

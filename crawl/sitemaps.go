@@ -86,7 +86,7 @@ func (w *sitemapWalk) addFiles(base scope.URL, refs []string) (unusable int) {
 }
 
 func (w *sitemapWalk) read(ctx context.Context, u scope.URL) error {
-	p, err := w.job.loader.Download(ctx, load.Request{URL: u, Wants: load.AnyBody, MaxBytes: sitemap.MaxBytes})
+	p, err := w.job.downloadAside(ctx, load.Request{URL: u, Wants: load.AnyBody, MaxBytes: sitemap.MaxBytes})
 	if err == nil {
 		err = p.Refusal()
 	}

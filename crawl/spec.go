@@ -36,6 +36,10 @@ type Spec struct {
 	FollowUnsafe bool `json:"follow_unsafe,omitempty"`
 	Concurrency  int  `json:"concurrency,omitempty"`
 	DelayMS      int  `json:"delay_ms,omitempty"`
+	// NoArchive keeps no pages.
+	NoArchive bool `json:"no_archive,omitempty"`
+	// Past makes the job a reextract or a refresh.
+	Past *Past `json:"past,omitempty"`
 }
 
 // PageOptions say how each page becomes a row. Besides the formats of
@@ -46,7 +50,7 @@ type PageOptions struct {
 	// MaxChars cuts a row's text, unless that is JSON. Zero leaves it whole.
 	MaxChars int    `json:"max_chars,omitempty"`
 	Render   string `json:"render,omitempty"`
-	// MaxAge is how many seconds old a cached page may be.
+	// MaxAge is how many seconds old a kept page may be that is used in place of a request.
 	MaxAge  int           `json:"max_age,omitempty"`
 	Actions []load.Action `json:"actions,omitempty"`
 }

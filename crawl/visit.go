@@ -11,6 +11,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
@@ -37,11 +38,18 @@ type outcome struct {
 	halt     error
 	note     string
 	cutShort bool
+
+	// record is the page as it is kept, or nil. refetched and damaged are as in Head.
+	record             *kept.Record
+	refetched, damaged bool
+	comparison
 }
 
 func (o *outcome) moved() bool { return o.finalKey != 0 && o.finalKey != o.Key }
 
-func (o *outcome) weight() int { return len(o.row.json) + (len(o.next)+len(o.links))*linkBytes }
+func (o *outcome) weight() int {
+	return len(o.row.json) + (len(o.next)+len(o.links))*linkBytes + o.record.Bytes()
+}
 
 // skipError is a URL, or a redirect, that the crawl may not follow.
 type skipError frontier.State
@@ -54,10 +62,12 @@ func (skipError) Unwrap() error { return load.ErrSkipped }
 // the plan and the site's answers.
 func (j *job) visit(ctx context.Context, t task) (out *outcome) {
 	defer j.surviving(t, func(row encodedRow) { out = &outcome{task: t, row: row} })
-	switch j.spec.Kind {
-	case KindMap:
+	switch {
+	case t.Absence != frontier.Present:
+		return j.visitAbsent(ctx, t)
+	case j.spec.Kind == KindMap:
 		return j.visitForMap(ctx, t)
-	case KindCrawl:
+	case j.spec.Kind == KindCrawl:
 		return j.visitThroughOutage(ctx, t)
 	}
 	return j.visitPage(ctx, t)
@@ -77,7 +87,7 @@ func (j *job) surviving(t task, failed func(encodedRow)) {
 
 func (j *job) visitPage(ctx context.Context, t task) *outcome {
 	out := &outcome{task: t}
-	start := j.explores() && t.position == 0
+	start := j.isStart(t)
 	p := j.readPage(ctx, out, start)
 	if start {
 		j.finishStart(ctx, out, p)
@@ -88,41 +98,54 @@ func (j *job) visitPage(ctx context.Context, t task) *outcome {
 // readPage fills in the outcome, and releases the parser slot before it returns.
 func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Content {
 	asked, _ := scope.Split(out.URL)
-	kept := func(final scope.URL) bool { return j.keeps(asked) || j.keeps(final) }
+	chosen := func(final scope.URL) bool { return j.keeps(asked) || j.keeps(final) }
 	request := load.Request{
 		URL:     asked,
 		Address: out.URL,
 		Allow:   func(ctx context.Context, u scope.URL) error { return j.allow(ctx, u, start, u != asked) },
 		Wants: func(u scope.URL, kind fetch.Kind) bool {
-			return kind == fetch.HTML || kind != fetch.Binary && j.spec.Kind != KindMap && kept(u)
+			return kind == fetch.HTML || kind != fetch.Binary && j.spec.Kind != KindMap && chosen(u)
 		},
 	}
 	if j.spec.Kind == KindCrawl && !start {
 		request.BeforeRetry = j.probeAfterRest
 	}
-	p, err := j.loader.Load(ctx, request)
+	v := pageVisit{before: out.saved}
+	out.saved = nil // the outcome may wait long, and must not hold the body
+	p, err := j.load(ctx, &v, request)
 	defer p.Release()
-	out.failure, out.trouble, out.status, out.final = err, err, p.Status, p.URL
-	if err == nil && p.DataFailed {
-		out.trouble = errDataFailed
+	out.failure, out.status, out.final, out.halt = err, p.Status, p.URL, v.halt
+	out.refetched, out.damaged = j.replays() && !v.replayed, v.damaged
+	if v.halt != nil {
+		return p
+	}
+	if !v.replayed {
+		if out.trouble = err; err == nil && p.DataFailed {
+			out.trouble = errDataFailed
+		}
 	}
 	if skip, ok := errors.AsType[skipError](out.failure); ok {
 		out.skip = frontier.State(skip)
 		return p
 	}
-	if j.explores() {
+	if j.followsLinks() {
 		j.explore(out, p, start)
 	}
 	switch {
 	case j.spec.Kind == KindMap:
 		out.row = encodeLink(p.URL.String(), p.Title)
-	case kept(p.URL):
-		out.row = j.rowOf(out, p, asked)
+	case chosen(p.URL):
+		out.row = j.rowOf(out.task, p, err)
 	case out.failure != nil:
 		out.skip = frontier.UnkeptFailed
 	default:
 		out.skip = frontier.Unkept
 	}
+	p.ReleaseTree()
+	if j.refreshes() && out.row.json != nil {
+		j.compare(ctx, out, v, request)
+	}
+	out.record = j.keepPage(ctx, &v)
 	return p
 }
 

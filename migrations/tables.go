@@ -38,7 +38,10 @@ func LastingTables(format int64) (names []string) {
 	for _, table := range []struct {
 		name  string
 		since int64
-	}{{"settings", 1}, {"spaces", 1}, {"jobs", 2}, {"segments", 2}, {"artifacts", 2}, {"monitors", 4}, {"monitor_changes", 4}} {
+	}{
+		{"settings", 1}, {"spaces", 1}, {"jobs", 2}, {"segments", 2}, {"artifacts", 2}, {"monitors", 4}, {"monitor_changes", 4},
+		{"shelves", 7}, {"kept_segments", 7}, {"kept_pieces", 7}, {"kept_totals", 7},
+	} {
 		if table.since <= format {
 			names = append(names, table.name)
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/search"
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
@@ -32,14 +33,20 @@ type Calls struct {
 // Scrape reads one page, as a job that the caller waits for.
 func (cs *Calls) Scrape(ctx context.Context, a Agent, spec crawl.Spec) (row crawl.Row, err error) {
 	spec.Kind = crawl.KindScrape
-	log := &scratchLog{room: math.MaxInt64}
+	var pages []kept.Batch
+	log := &scratchLog{room: math.MaxInt64, keep: func(_ context.Context, batch kept.Batch) error {
+		pages = append(pages, batch)
+		return nil
+	}}
 	if _, err := cs.collect(ctx, a, spec, log); err != nil {
 		return row, err
 	}
 	if len(log.rows) == 0 {
 		return row, errcode.Errorf(errcode.Network, "the page gave no result. %s", log.head.Note)
 	}
-	err = json.Unmarshal(log.rows[0], &row)
+	if err = json.Unmarshal(log.rows[0], &row); err == nil && row.Error == nil && pages != nil {
+		cs.crawler.pages.private.PutScrape(cmp.Or(a.Space, a.ID), row.URL, pages)
+	}
 	return row, err
 }
 
@@ -76,6 +83,8 @@ func (cs *Calls) collect(ctx context.Context, a Agent, spec crawl.Spec, log *scr
 		return "", err
 	}
 	defer closeEnv()
+	env.Recent = cs.crawler.pages.recent(plan, cmp.Or(a.Space, a.ID), a.Space != "")
+	env.Keeping = func() bool { return log.keep != nil && !plan.Interacts() }
 	err = cs.call(ctx, func(ctx context.Context) (err error) {
 		stop, err = cs.crawler.run(ctx, plan, env, log)
 		return err

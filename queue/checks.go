@@ -1,22 +1,30 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
-	"github.com/swarmtab/swarmtab/crawl/load"
+	"github.com/swarmtab/swarmtab/crawl/kept"
+	"github.com/swarmtab/swarmtab/crawl/pace"
+	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/monitor"
+	"github.com/swarmtab/swarmtab/schema/errcode"
 )
+
+// checkPoll is how often a caller that waits for a check looks at the monitor.
+const checkPoll = 50 * time.Millisecond
 
 // schedule gives a monitor's next check to River. If that fails, a sweep does it.
 func (ms *Monitors) schedule(ctx context.Context, m monitor.Monitor) {
 	at := *m.DueAt
-	if m.Epoch == 1 {
+	if m.Due {
 		at = time.Time{} // at once, without waiting for River's scheduler
 	}
 	if err := ms.process.dispatcher.Schedule(ctx, &ms.lane, dispatch.Ticket{ID: m.ID, Epoch: m.Epoch}, at); err != nil {
@@ -80,16 +88,77 @@ func (ms *Monitors) check(ctx context.Context, m monitor.Monitor) (_ monitor.Out
 		return monitor.Outcome{}, err
 	}
 	defer closeEnv()
+	log := &scratchLog{head: crawl.Head{Closers: before.Closers}, room: ms.process.rules.bounds().Job}
+	gap, err := ms.keepPages(ctx, m, before, &env, log)
+	if err != nil {
+		return monitor.Outcome{}, err
+	}
 	ctx, finish := ms.crawler.whilePermitted(ctx, env, monitorPermit(m))
 	defer func() { err = finish(err) }()
-	return monitor.Check(ctx, m.Spec, before, func(ctx context.Context, spec crawl.Spec, replies load.ReplyStore) (monitor.Collection, error) {
+	outcome, err := monitor.Check(m.Spec, before, func(spec crawl.Spec, onChange func(crawl.Row)) (monitor.Collection, error) {
 		plan, err := crawl.Compile(spec, ms.process.rules.limitsSince(m.Limits))
 		if err != nil {
 			return monitor.Collection{}, err
 		}
-		env.Replies = replies
-		log := &scratchLog{head: crawl.Head{Closers: before.Closers}, room: ms.process.rules.bounds().Job}
+		env.OnChange, env.Recent = onChange, ms.crawler.pages.recent(plan, m.Space, true)
 		stop, err := ms.crawler.run(ctx, plan, env, log)
-		return monitor.Collection{Rows: log.rows, Head: log.head, Stop: stop}, err
+		return monitor.Collection{Rows: log.rows, Head: log.head, Segments: log.segments, Stop: stop}, err
 	})
+	outcome.Note = strings.TrimSpace(outcome.Note + " " + gap.Explain(true))
+	return outcome, err
+}
+
+// keepPages gives a check the last one's pages, and a shelf for its own. The gap is that shelf's, as the check goes on.
+func (ms *Monitors) keepPages(ctx context.Context, m monitor.Monitor, before monitor.Snapshot, env *crawl.Env, log *scratchLog) (gap *archive.Gap, err error) {
+	pages, gap := ms.crawler.pages.saved, new(archive.Gap)
+	if env.Before = kept.NewReader(pages.Source(m.LastShelf())); before.Visits != nil {
+		env.Before = before.Visits
+	}
+	if m.Spec.NoArchive {
+		return gap, nil
+	}
+	env.Keeping = func() bool { return *gap == "" }
+	log.keep = func(ctx context.Context, batch kept.Batch) (err error) {
+		if *gap, err = pages.Put(ctx, m.NextShelf(), batch); diskFull(err) {
+			*gap, err = archive.DiskFull, nil
+		}
+		return err
+	}
+	*gap, err = pages.Open(ctx, m.NextShelf(), !env.Identity.Login.Empty())
+	return gap, err
+}
+
+// Check runs a monitor's next check now, or straight after one that is under way. It waits up to longest for that, and
+// returns the changes that were found meanwhile.
+func (ms *Monitors) Check(ctx context.Context, a Agent, id string, longest time.Duration) (page ChangePage, finished bool, err error) {
+	m, err := ms.find(ctx, a, id)
+	if err := cmp.Or(err, m.Damage); err != nil {
+		return page, false, err
+	}
+	var epoch int64
+	hastened, err := dbretry.Briefly(ctx, func() (next monitor.Monitor, err error) {
+		next, epoch, err = ms.store.Hasten(ctx, m)
+		return next, err
+	})
+	if errors.Is(err, monitor.ErrNotFound) {
+		return page, false, errcode.Errorf(errcode.InvalidArguments, "monitor: %s is cancelled, which is final; set a new one", id)
+	} else if err != nil {
+		return page, false, ms.process.explain(id, err)
+	}
+	if hastened.Epoch == epoch {
+		ms.schedule(context.WithoutCancel(ctx), hastened)
+		_ = ms.process.dispatcher.Withdraw(ctx, dispatch.Ticket{ID: id, Epoch: epoch - 1}) // if it stays, it does nothing at its time
+	}
+	for deadline := time.Now().Add(longest); !finished && time.Now().Before(deadline) && !ms.process.lacksWorkers(); {
+		if err := pace.Sleep(ctx, checkPoll); err != nil {
+			return page, false, err
+		}
+		now, err := ms.find(ctx, a, id)
+		if err != nil {
+			return page, false, err
+		}
+		finished = now.Epoch > epoch
+	}
+	page, err = ms.Changes(ctx, a, id, m.Changes, 0)
+	return page, finished, err
 }

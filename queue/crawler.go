@@ -16,12 +16,13 @@ import (
 type crawler struct {
 	process *process
 	shared  *load.Shared
+	pages   *Pages
 }
 
 // visitor is the identity shown to a site: a space's, or else a private agent's.
 type visitor struct {
 	identity.Identity
-	cacheKey string
+	owner string
 }
 
 func (c *crawler) privateVisitor(agent string, login identity.Login) visitor {
@@ -43,7 +44,7 @@ func (c *crawler) visitorOf(ctx context.Context, a Agent) (visitor, error) {
 
 // env returns what a visitor crawls with. Closing it leaves the route open.
 func (c *crawler) env(v visitor, route *egress.Route) (env crawl.Env, closeEnv func()) {
-	env = crawl.Env{Env: load.Env{Route: route, Identity: v.Identity, Shared: c.shared, CacheKey: v.cacheKey}, OnPanic: c.logPanic}
+	env = crawl.Env{Env: load.Env{Route: route, Identity: v.Identity, Shared: c.shared, Owner: v.owner}, OnPanic: c.logPanic}
 	if c.process.config.Browsers == nil {
 		return env, func() {}
 	}

@@ -68,7 +68,9 @@ type Config struct {
 	ArtifactDir string
 	// DiskFull, if set, reports whether the database's disk is full. It is called when the database does not answer.
 	DiskFull func() bool
-	Logger   *slog.Logger
+	// DiskLow, if set, reports whether that disk is too full for pages to be kept.
+	DiskLow func() bool
+	Logger  *slog.Logger
 	// Lease is how long a process keeps its jobs without renewing; zero is 8 s. With much less, a busy process may be
 	// treated as dead, and its jobs then fetch some pages again.
 	Lease time.Duration
@@ -82,6 +84,7 @@ type Engine struct {
 	Calls     *Calls
 	Monitors  *Monitors
 	Artifacts *Artifacts
+	Pages     *Pages
 
 	process *process
 	crawler *crawler
@@ -121,17 +124,17 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 
 func newEngine(p *process) *Engine {
 	config := p.config
-	e := &Engine{process: p, quota: ledger.NewQuota(config.Pool), unlisten: func() {}}
-	e.crawler = &crawler{process: p, shared: load.NewShared(load.SharedConfig{CacheDir: config.CacheDir, Peers: p.member})}
-	e.store = &jobStore{process: p, saved: ledger.NewPostgres(config.Pool, config.Key)}
-	e.store.private = ledger.NewMemory(e.quota, e.store.changed)
+	e := &Engine{Pages: newPages(p), process: p, quota: ledger.NewQuota(config.Pool), unlisten: func() {}}
+	e.crawler = &crawler{process: p, pages: e.Pages, shared: load.NewShared(load.SharedConfig{CacheDir: config.CacheDir, Peers: p.member})}
+	e.store = &jobStore{process: p, saved: ledger.NewPostgres(config.Pool, config.Key, e.Pages.saved)}
+	e.store.private = ledger.NewMemory(e.quota, e.Pages.private, e.store.changed)
 	e.runner = &runner{process: p, store: e.store, crawler: e.crawler}
 
 	e.Agents = &Agents{jobs: e.store}
 	e.Artifacts = &Artifacts{process: p, store: artifact.NewStore(config.Pool, e.store.saved, config.ArtifactDir)}
 	e.Jobs = &Jobs{process: p, store: e.store, agents: e.Agents, artifacts: e.Artifacts}
 	e.Calls = &Calls{process: p, crawler: e.crawler, agents: e.Agents}
-	e.Monitors = &Monitors{process: p, crawler: e.crawler, agents: e.Agents, store: monitor.NewStore(config.Pool, config.Key)}
+	e.Monitors = &Monitors{process: p, crawler: e.crawler, agents: e.Agents, jobs: e.store, store: monitor.NewStore(config.Pool, config.Key, e.Pages.saved)}
 	return e
 }
 
@@ -197,7 +200,7 @@ func (e *Engine) noticed(ctx context.Context, payload string) {
 // Limits returns the owner's present bounds on a job.
 func (e *Engine) Limits() crawl.Limits { return e.process.rules.limits() }
 
-// DeleteSpace removes a space with its login, jobs and monitors. The caller
+// DeleteSpace removes a space with its login, jobs, monitors and kept pages. The caller
 // makes sure that nobody holds it.
 func (e *Engine) DeleteSpace(ctx context.Context, name string) error {
 	if name == "" {
@@ -210,6 +213,7 @@ func (e *Engine) DeleteSpace(ctx context.Context, name string) error {
 	if err := errors.Join(err, e.Monitors.store.DeleteAll(ctx, name)); err != nil {
 		return err
 	}
+	e.Pages.private.ForgetScrapes(name)
 	return e.process.config.Spaces.Delete(ctx, name)
 }
 

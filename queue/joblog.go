@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/kept"
+	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 )
@@ -26,6 +28,20 @@ type jobLog struct {
 	used ledger.Bounds
 }
 
+// keepPages gives the run the job's shelf, and the pages of the job that it comes from.
+func (l *jobLog) keepPages(ctx context.Context, env *crawl.Env, spec crawl.Spec) (err error) {
+	pages := l.jobs.Archive()
+	if l.job.From != "" {
+		env.Before = kept.NewReader(pages.Source(l.job.EarlierShelf()))
+	}
+	if spec.NoArchive {
+		return nil
+	}
+	env.Keeping = func() bool { return l.job.Kept.Gap == "" }
+	l.job.Kept.Gap, err = dbretry.UntilCancelled(ctx, func() (archive.Gap, error) { return pages.Open(ctx, l.job.Shelf(), !env.Identity.Login.Empty()) })
+	return err
+}
+
 func (l *jobLog) Restore(ctx context.Context) (crawl.Head, [][]byte, error) {
 	l.freezes = l.process.pulse.beat()
 	urls, err := dbretry.UntilCancelled(ctx, func() ([][]byte, error) { return l.jobs.Restore(ctx, l.job.ID) })
@@ -38,9 +54,7 @@ func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 	}
 	before := l.job
 	// Once sent, a checkpoint is completed even if the run is being stopped.
-	job, err := dbretry.UntilCancelled(l.run.ctx, func() (ledger.Job, error) {
-		return l.jobs.Append(l.process.life, before, checkpoint, l.process.rules.bounds())
-	})
+	job, err := dbretry.UntilCancelled(l.run.ctx, func() (ledger.Job, error) { return l.store(checkpoint) })
 	if err != nil {
 		return err
 	}
@@ -54,6 +68,21 @@ func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 		return errWiden
 	}
 	return nil
+}
+
+// store gives up keeping pages if the disk has room for the rows alone.
+func (l *jobLog) store(checkpoint crawl.Checkpoint) (ledger.Job, error) {
+	ctx, bounds := l.process.life, l.process.rules.bounds()
+	job, err := l.jobs.Append(ctx, l.job, checkpoint, bounds)
+	if !diskFull(err) || checkpoint.Pages.Empty() {
+		return job, err
+	}
+	checkpoint.Pages = kept.Batch{}
+	if job, err = l.jobs.Append(ctx, l.job, checkpoint, bounds); err == nil {
+		job.Kept.Gap = archive.DiskFull
+		_ = l.jobs.Archive().Close(ctx, job.Shelf(), archive.DiskFull) // failing that, the count of kept pages still shows the gap
+	}
+	return job, err
 }
 
 func (l *jobLog) Room(context.Context) (int64, error) {

@@ -29,6 +29,7 @@ type Monitors struct {
 	process *process
 	crawler *crawler
 	agents  *Agents
+	jobs    *jobStore
 	store   *monitor.Store
 	lane    dispatch.Lane
 }
@@ -73,7 +74,7 @@ func (ms *Monitors) status(m monitor.Monitor) MonitorStatus {
 }
 
 // Create starts a monitor that runs spec as a crawl (of one page, unless it has a limit), at once and then every
-// everySeconds. The first check sets the baseline.
+// everySeconds. The first check sets the baseline. A spec from Baseline has one already, and its job counts as that check.
 func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int) (MonitorStatus, error) {
 	if a.Space == "" {
 		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "a monitor outlasts its session, so it needs a saved space: call `space use` first")
@@ -81,7 +82,12 @@ func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everyS
 	if everySeconds < minEvery || everySeconds > maxEvery {
 		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "every: must be from %d to %d seconds", minEvery, maxEvery)
 	}
-	spec.Kind, spec.Limit = crawl.KindCrawl, cmp.Or(spec.Limit, 1)
+	var baseline monitor.Baseline
+	if spec.Past == nil {
+		spec.Kind, spec.Limit = crawl.KindCrawl, cmp.Or(spec.Limit, 1)
+	} else if err := ms.observe(ctx, a, &spec, &baseline); err != nil {
+		return MonitorStatus{}, err
+	}
 	if _, err := crawl.Compile(spec, ms.process.rules.limits()); err != nil {
 		return MonitorStatus{}, err
 	}
@@ -94,7 +100,7 @@ func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everyS
 		return MonitorStatus{}, err
 	}
 	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: a.Grants, Limits: ms.process.rules.limits()}
-	m, err := dbretry.Briefly(ctx, func() (monitor.Monitor, error) { return ms.store.Create(ctx, id, a.Space, terms) })
+	m, err := dbretry.Briefly(ctx, func() (monitor.Monitor, error) { return ms.store.Create(ctx, id, a.Space, terms, baseline) })
 	if errors.Is(err, monitor.ErrTooMany) {
 		return MonitorStatus{}, errcode.Errorf(errcode.TooLarge, "this space already has %d monitors: cancel one first", monitor.MaxActive)
 	} else if err != nil {
@@ -102,6 +108,26 @@ func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everyS
 	}
 	ms.schedule(context.WithoutCancel(ctx), m)
 	return ms.status(m), nil
+}
+
+// Baseline returns the spec of a monitor that starts from a stopped job of the agent's space, for Create.
+func (ms *Monitors) Baseline(ctx context.Context, a Agent, id string) (crawl.Spec, error) {
+	job, spec, err := ms.jobs.recall(ctx, a, id)
+	if err == nil && !job.Saved {
+		err = errcode.Errorf(errcode.InvalidArguments, "job: %s is private, and a monitor can start only from a job of its space; run the job there", id)
+	}
+	return spec, err
+}
+
+// observe moves a spec's Past into a baseline, with the rows that its job retains.
+func (ms *Monitors) observe(ctx context.Context, a Agent, spec *crawl.Spec, baseline *monitor.Baseline) error {
+	job, err := ms.jobs.find(ctx, a, spec.Past.Job)
+	if err != nil {
+		return err
+	}
+	*baseline = monitor.BaselineOf(spec.Past, job.ChangedAt)
+	spec.Past, spec.URLs = nil, namedURLs(*spec) // a batch's rows then have the URLs that the Past has
+	return ms.process.explain(job.ID, dbretry.BrieflyDo(ctx, func() error { return ms.jobs.eachRow(ctx, job, baseline.Add) }))
 }
 
 func (ms *Monitors) find(ctx context.Context, a Agent, id string) (monitor.Monitor, error) {

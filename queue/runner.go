@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
@@ -73,6 +74,11 @@ func (r *runner) crawl(ctx context.Context, log *jobLog) (_ crawl.Stop, err erro
 		return "", err
 	}
 	defer closeEnv()
+	// The shelf is marked before the login is checked again, so that forgetting the login either drops it or stops this run.
+	if err := log.keepPages(ctx, &env, spec); err != nil {
+		return "", err
+	}
+	env.Recent = r.crawler.pages.recent(plan, job.Owner, job.Saved)
 	ctx, finish := r.crawler.whilePermitted(ctx, env, jobPermit(job, plan))
 	defer func() { err = finish(err) }()
 	env.Window = windowAfterCrashes(job)
@@ -118,7 +124,7 @@ func verdict(log *jobLog, stop crawl.Stop, err error, interrupted bool) transiti
 		return ending(ledger.Done, string(stop), log.job.Head.Note)
 	case withdrawn(err):
 		return pausingAsDenied(err)
-	case damaged:
+	case damaged, errors.Is(err, kept.ErrDamaged):
 		return ending(ledger.Failed, ledger.ReasonDamaged, err.Error())
 	case diskFull(err):
 		log.run.outOfDisk.Store(true) // for status, in case not even the pause can be written

@@ -5,26 +5,33 @@ import (
 	"encoding/json"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 )
 
 // scratchLog is the crawl.Log of work that is never resumed.
 type scratchLog struct {
-	head crawl.Head
-	rows []json.RawMessage
-	room int64
+	head     crawl.Head
+	rows     []json.RawMessage
+	segments [][]byte
+	room     int64
+	// keep is given the pages of work that keeps them.
+	keep func(context.Context, kept.Batch) error
 }
 
 func (l *scratchLog) Restore(context.Context) (crawl.Head, [][]byte, error) {
 	return l.head, nil, nil
 }
 
-func (l *scratchLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
-	l.head = checkpoint.Head
+func (l *scratchLog) Append(ctx context.Context, checkpoint crawl.Checkpoint) error {
+	l.head, l.segments = checkpoint.Head, append(l.segments, checkpoint.URLs)
 	for _, row := range checkpoint.Rows {
 		l.rows = append(l.rows, row)
 		l.room -= int64(len(row))
 	}
-	return nil
+	if checkpoint.Pages.Empty() {
+		return nil
+	}
+	return l.keep(ctx, checkpoint.Pages)
 }
 
 func (l *scratchLog) Room(context.Context) (int64, error) { return l.room, nil }

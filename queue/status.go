@@ -3,10 +3,12 @@ package queue
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 )
@@ -23,7 +25,9 @@ type Status struct {
 	State     ledger.State `json:"state"`
 	Reason    *string      `json:"reason"`
 	// Note is a sentence on what holds the job up, or why it failed.
-	Note     string `json:"note,omitempty"`
+	Note string `json:"note,omitempty"`
+	// From is the job that this one reads or runs again.
+	From     string `json:"from,omitempty"`
 	Detached bool   `json:"detached,omitempty"`
 	// Login says that a crawl shows its site a login.
 	Login bool `json:"login,omitempty"`
@@ -46,6 +50,12 @@ type Status struct {
 	// Refused lists the local origins that pages led to without a grant.
 	Refused []string `json:"refused,omitempty"`
 
+	// Changes is set for a refresh.
+	Changes *crawl.Changes `json:"changes,omitempty"`
+	// Archived counts the kept pages. ArchiveGap says why there are not more.
+	Archived   int         `json:"archived"`
+	ArchiveGap archive.Gap `json:"archive_gap,omitempty"`
+
 	FirstOffset int                `json:"first_offset"`
 	Artifact    *artifact.Artifact `json:"artifact"`
 }
@@ -58,7 +68,10 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 		Visited: job.Head.Visited, Pending: job.Head.Pending, RowCount: job.Rows, Complete: job.Head.Complete, Failed: job.Head.Failed,
 		Bytes: job.Bytes(), Skipped: job.Head.Skipped, Filled: job.Head.Filled, Learnt: job.Head.Learnt, Refused: job.Head.Refused,
 		SkippedURLs: job.Head.SkippedURLs, KeepFailures: job.Head.KeepFailures, Login: job.Head.Login, RetryAt: retryAt(job),
-		FirstOffset: job.FirstRow,
+		FirstOffset: job.FirstRow, From: job.From, Archived: job.Kept.Pages, ArchiveGap: job.Kept.Gap,
+	}
+	if job.Refresh {
+		s.Changes = &job.Head.Changes
 	}
 	if s.Skipped == nil {
 		s.Skipped = map[string]int{}
@@ -66,9 +79,14 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 	if job.Reason != "" {
 		s.Reason = &job.Reason
 	}
-	if !job.Saved {
-		return s
+	if job.Saved {
+		js.describeSaved(ctx, job, &s)
 	}
+	s.Note = strings.TrimSpace(strings.Join(slices.Concat([]string{s.Note}, job.Head.Remarks(), []string{job.Kept.Gap.Explain(job.Saved)}), " "))
+	return s
+}
+
+func (js *Jobs) describeSaved(ctx context.Context, job ledger.Job, s *Status) {
 	s.Space = &job.Owner
 	switch {
 	case job.State == ledger.Queued && js.process.lacksWorkers():
@@ -82,7 +100,6 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 			s.Note = strings.TrimSpace(s.Note + " The artifact could not be written: " + js.process.explain(job.ID, err).Error())
 		}
 	}
-	return s
 }
 
 // brief is a job's status as an entry of a list, which could not hold the skipped URLs of every job.

@@ -96,7 +96,7 @@ func openEach(t *testing.T, folder string, open func(*testing.T, []byte)) {
 }
 
 // storedTables is in an order that foreign keys allow.
-var storedTables = []string{"settings", "spaces", "jobs", "segments", "artifacts", "processes", "monitors", "monitor_changes"}
+var storedTables = []string{"settings", "spaces", "jobs", "segments", "artifacts", "processes", "monitors", "monitor_changes", "shelves", "kept_segments", "kept_pieces", "kept_totals"}
 
 // storedSite wants the space's login and header, and past its home page the cookie that it sets there.
 type storedSite struct {

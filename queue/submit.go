@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -22,7 +23,7 @@ const (
 )
 
 // Submit checks a crawl or a batch and queues it, in the agent's space if it
-// holds one. A detached job goes on without its agent, and after a restart.
+// holds one; a reextract or a refresh goes where its earlier job is. A detached job goes on without its agent, and after a restart.
 func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach bool) (Status, error) {
 	if detach && a.Space == "" {
 		return Status{}, errcode.Errorf(errcode.InvalidArguments, "detach: a private job ends with its session; call `space use` first")
@@ -30,12 +31,24 @@ func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach boo
 	if _, err := crawl.Compile(spec, js.process.rules.limits()); err != nil {
 		return Status{}, err
 	}
+	var earlier ledger.Job
 	var err error
+	if spec.Past != nil {
+		if earlier, err = js.store.find(ctx, a, spec.Past.Job); err != nil {
+			return Status{}, err
+		}
+		if !earlier.Saved && detach {
+			return Status{}, errcode.Errorf(errcode.InvalidArguments, "detach: job %s is private, and so is any job made from it", earlier.ID)
+		}
+		if !earlier.Saved && a.Space != "" { // its pages must not pass to the space's identity
+			a.Space, a.Login = "", func() identity.Login { return earlier.Login }
+		}
+	}
 	if a.Grants, err = js.process.lastingGrants(ctx, a.Grants, a.Space); err != nil {
 		return Status{}, err
 	}
 	job := js.newJob(a, spec)
-	job.Detached = detach
+	job.Detached, job.From, job.Refresh = detach, earlier.ID, spec.Past != nil && !spec.Past.Replay
 	if !job.Saved {
 		job.Login = a.login()
 	}
@@ -95,7 +108,7 @@ func (js *Jobs) Record(ctx context.Context, a Agent, kind, url string, rows []cr
 	if err != nil {
 		return Status{}, err
 	}
-	spec := crawl.Spec{Kind: kind, URLs: []string{url}}
+	spec := crawl.Spec{Kind: kind, URLs: []string{url}, NoArchive: true}
 	job := js.newJob(a, spec)
 	job.State, job.Runner = ledger.Running, js.process.member.ID
 	if err := js.create(ctx, a, job, spec); err != nil {
@@ -117,7 +130,7 @@ func (js *Jobs) Record(ctx context.Context, a Agent, kind, url string, rows []cr
 func checkpointOf(rows []crawl.Row) (crawl.Checkpoint, error) {
 	checkpoint := crawl.Checkpoint{Head: crawl.Head{Visited: len(rows), Rows: len(rows)}}
 	for i, row := range rows {
-		row.Index = i
+		row.Index, row.Hash = i, crawl.HashOf(row)
 		encoded, err := json.Marshal(row)
 		if err != nil {
 			return checkpoint, err

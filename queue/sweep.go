@@ -69,17 +69,19 @@ func (e *Engine) recoverWork(ctx context.Context) error {
 
 func (e *Engine) keepTidying() {
 	for {
+		changed := e.process.config.Settings.Changed() // the owner may lower archive_mib
 		if err := e.tidy(e.process.life); err != nil && e.process.life.Err() == nil {
 			e.process.log.Warn("tidying failed", "error", err)
 		}
 		select {
 		case <-e.process.stopping:
 			return
+		case <-changed:
 		case <-time.After(tidyInterval):
 		}
 	}
 }
 
 func (e *Engine) tidy(ctx context.Context) error {
-	return errors.Join(e.Artifacts.tidy(ctx), e.process.member.SweepClaims(ctx), e.process.dispatcher.ForgetDead(ctx))
+	return errors.Join(e.Pages.saved.Trim(ctx), e.Artifacts.tidy(ctx), e.process.member.SweepClaims(ctx), e.process.dispatcher.ForgetDead(ctx))
 }

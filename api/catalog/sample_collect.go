@@ -26,7 +26,7 @@ func (c *Catalog) collectSampled(ctx context.Context, call *tool.Call, spec craw
 	if spec.Kind == crawl.KindCrawl {
 		spec.Limit = cmp.Or(spec.Limit, maxSampledPages)
 	}
-	spec.Page = task.source(spec.Page)
+	spec.Page, spec.NoArchive = task.source(spec.Page), true
 	ctx, cancel := context.WithTimeout(ctx, tool.SamplingTime)
 	defer cancel()
 

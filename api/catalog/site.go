@@ -15,14 +15,17 @@ import (
 const siteDescription = `Collect pages or typed rows. A JSON Schema in schema is filled with no model, with each value's source.
 scrape(url): one page now. map(url, query): a site's URLs; page with cursor. search(query): the web.
 crawl(url, limit) and batch(urls) return a job: status(job, wait, offset, limit) gives progress and rows; rows(job, select, where, sort) queries its records; also pause, resume, cancel, jobs, and release(job, offset) to free rows already read.
+A job keeps its pages: reextract(job, schema or examples) corrects its rows with no new request, and refresh(job, only_changes) fetches what changed.
 To get only product pages use keep: include would also hide the listings that link to them.
-Jobs survive restarts only in a space, where monitor(url, every) watches for changes and monitors reports them.`
+Jobs survive restarts only in a space, where monitor(url or job, every) watches for changes, check(monitor) looks now, and monitors reports them.`
 
 func (c *Catalog) siteTool() tool.Tool {
 	return tool.WithActions("site", siteDescription, tool.Acts,
 		tool.On("scrape", c.scrape),
 		tool.On("batch", c.batch),
 		tool.On("crawl", c.crawl),
+		tool.On("reextract", c.reextract),
+		tool.On("refresh", c.refresh),
 		tool.On("status", c.status),
 		tool.On("rows", c.rows),
 		tool.On("pause", c.pause),
@@ -34,6 +37,7 @@ func (c *Catalog) siteTool() tool.Tool {
 		tool.On("search", c.search),
 		tool.On("monitor", c.monitor),
 		tool.On("monitors", c.monitors),
+		tool.On("check", c.check),
 	).WithImages()
 }
 
@@ -49,14 +53,14 @@ type pageArgs struct {
 	Schema          tool.Object   `json:"schema" help:"a JSON Schema to fill from each page"`
 	Fields          tool.Object   `json:"fields" doc:"Instead of schema: {name: css | {selector, attribute, all}}"`
 	Items           string        `json:"items" doc:"CSS of repeated records, with fields"`
-	Examples        []exampleArgs `json:"examples" min:"1" max:"5" doc:"1-5 pages with their right values, to learn from"`
+	Examples        []exampleArgs `json:"examples" max:"5" doc:"1-5 pages with their right values, to learn from"`
 	TokenBudget     int           `json:"token_budget" min:"256" max:"65536" doc:"Use your own model (sampling)"`
 	MainOnly        *bool         `json:"main_only" help:"leave out menus, footers and the like; true unless set"`
 	Selector        string        `json:"selector" help:"CSS of the part to read"`
 	ExcludeSelector string        `json:"exclude_selector" help:"CSS of parts to leave out"`
 	MaxChars        int           `json:"max_chars" min:"1" help:"characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut"`
 	Render          string        `json:"render" enum:"auto,never,always" help:"when to use the browser; auto, for pages that need scripts, unless set"`
-	MaxAge          int           `json:"max_age" min:"0" doc:"Seconds a cached page may be old"`
+	MaxAge          int           `json:"max_age" min:"0" doc:"Seconds a kept page may be old, to use it in place of a request"`
 }
 
 type exampleArgs struct {
@@ -78,6 +82,9 @@ func (a pageArgs) options() crawl.PageOptions {
 		MaxChars: a.MaxChars,
 		Render:   a.Render,
 		MaxAge:   a.MaxAge,
+	}
+	if a.Examples != nil {
+		options.Examples = []crawl.Example{} // an empty list clears a reextract's
 	}
 	for _, example := range a.Examples {
 		// Models are offered only an object here, so for a schema of a list one object is that list's first record.

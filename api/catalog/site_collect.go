@@ -11,21 +11,35 @@ import (
 
 // walkArgs describe a crawl, whether it runs once or as a monitor.
 type walkArgs struct {
-	URL string `json:"url" required:"true" help:"where to start"`
 	pageArgs
 	Limit int  `json:"limit" min:"1" doc:"crawl: pages to visit (100, up to 5000). Otherwise the size of a reply" help:"pages to visit; 100 for a crawl and 1 for a monitor unless set"`
 	Depth *int `json:"depth" min:"0" help:"links to follow from the start; 10 unless set"`
 	scopeArgs
-	Keep        []string `json:"keep" doc:"RE2 on path and query: which visited pages become rows"`
-	IgnoreQuery bool     `json:"ignore_query" help:"URLs that differ only in their query are one page"`
-	unsafeArgs
+	keepArgs
+	IgnoreQuery bool `json:"ignore_query" help:"URLs that differ only in their query are one page"`
 	paceArgs
 }
 
-func (a walkArgs) spec() crawl.Spec {
-	spec := a.scopeArgs.spec(crawl.KindCrawl, a.URL)
+type keepArgs struct {
+	Keep []string `json:"keep" doc:"RE2 on path and query: which visited pages become rows"`
+}
+
+type archiveArgs struct {
+	Archive *bool `json:"archive" doc:"false keeps no pages" help:"keep the pages, for reextract and refresh; true unless set"`
+}
+
+// apply leaves the spec as it is unless the argument was given.
+func (a archiveArgs) apply(spec crawl.Spec) crawl.Spec {
+	if a.Archive != nil {
+		spec.NoArchive = !*a.Archive
+	}
+	return spec
+}
+
+func (a walkArgs) spec(url string) crawl.Spec {
+	spec := a.scopeArgs.spec(crawl.KindCrawl, url)
 	spec.Page, spec.Limit, spec.Depth, spec.Keep, spec.IgnoreQuery = a.options(), a.Limit, a.Depth, a.Keep, a.IgnoreQuery
-	spec.Concurrency, spec.DelayMS, spec.FollowUnsafe = a.Concurrency, a.DelayMS, a.FollowUnsafe
+	spec.Concurrency, spec.DelayMS = a.Concurrency, a.DelayMS
 	return spec
 }
 
@@ -34,24 +48,30 @@ type detachArgs struct {
 }
 
 type crawlArgs struct {
+	URL string `json:"url" required:"true" help:"where to start"`
 	walkArgs
+	unsafeArgs
+	archiveArgs
 	detachArgs
 }
 
 func (c *Catalog) crawl(ctx context.Context, call *tool.Call, args crawlArgs) (tool.Result, error) {
-	return c.collect(ctx, call, args.spec(), args.TokenBudget, args.Detach)
+	spec := args.apply(args.spec(args.URL))
+	spec.FollowUnsafe = args.FollowUnsafe
+	return c.collect(ctx, call, spec, args.TokenBudget, args.Detach)
 }
 
 type batchArgs struct {
 	URLs []string `json:"urls" required:"true" min:"1" max:"100" help:"1 to 100 pages; the rows keep this order"`
 	pageArgs
 	paceArgs
+	archiveArgs
 	detachArgs
 }
 
 func (c *Catalog) batch(ctx context.Context, call *tool.Call, args batchArgs) (tool.Result, error) {
 	spec := crawl.Spec{Kind: crawl.KindBatch, URLs: args.URLs, Page: args.options(), Concurrency: args.Concurrency, DelayMS: args.DelayMS}
-	return c.collect(ctx, call, spec, args.TokenBudget, args.Detach)
+	return c.collect(ctx, call, args.apply(spec), args.TokenBudget, args.Detach)
 }
 
 func (c *Catalog) collect(ctx context.Context, call *tool.Call, spec crawl.Spec, tokenBudget int, detach bool) (tool.Result, error) {
@@ -65,13 +85,18 @@ func (c *Catalog) collect(ctx context.Context, call *tool.Call, spec crawl.Spec,
 		}
 		return c.collectSampled(ctx, call, spec, task)
 	}
+	return c.start(ctx, call, spec.Kind, spec, detach)
+}
+
+// start submits a job, and answers with its receipt.
+func (c *Catalog) start(ctx context.Context, call *tool.Call, action string, spec crawl.Spec, detach bool) (tool.Result, error) {
 	status, err := c.submit(ctx, call, spec, detach)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	text := "Started " + spec.Kind + " job " + status.Job + `. Follow it with site {action: "status", job, wait: 50}; add offset and limit for rows.`
+	text := "Started " + action + " job " + status.Job + `. Follow it with site {action: "status", job, wait: 50}; add offset and limit for rows.`
 	text += loginNote(status.Login, spec.FollowUnsafe)
-	if call.Session.Space() == "" {
+	if status.Space == nil {
 		text += " It is private to this session and ends with it."
 	}
 	if call.Session.Transport == session.REST {

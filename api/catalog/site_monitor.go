@@ -1,16 +1,25 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue"
 )
 
 type monitorArgs struct {
+	URL string `json:"url" help:"where to start"`
+	Job string `json:"job" help:"or a stopped job of the space, which gives the options and the baseline"`
 	walkArgs
+	unsafeArgs
+	archiveArgs
 	Every int `json:"every" required:"true" min:"60" doc:"Seconds between a monitor's checks, at least 60"`
 }
 
@@ -21,7 +30,12 @@ func (c *Catalog) monitor(ctx context.Context, call *tool.Call, args monitorArgs
 	if args.TokenBudget != 0 {
 		return tool.Result{}, tool.Invalid("token_budget", "a monitor runs when no client is there to sample")
 	}
-	spec := args.spec()
+	spec, err := c.monitorSpec(ctx, call, args)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	spec.FollowUnsafe = args.FollowUnsafe
+	spec = args.apply(spec)
 	if err := c.prepare(ctx, call, spec); err != nil {
 		return tool.Result{}, err
 	}
@@ -29,14 +43,56 @@ func (c *Catalog) monitor(ctx context.Context, call *tool.Call, args monitorArgs
 		queue.MonitorStatus
 		Login bool `json:"login,omitempty"`
 	}
-	err := call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
+	err = call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
 		if receipt.Login, err = c.Queue.CarriesLogin(ctx, agent, spec); err == nil {
 			receipt.MonitorStatus, err = c.Queue.Monitors.Create(ctx, agent, spec, args.Every)
 		}
 		return err
 	})
-	return tool.Textf(receipt, `Monitor %s checks now, for a baseline, and then every %d seconds. Read its changes with site {action: "monitors", monitor}; end it with cancel.%s%s`,
-		receipt.Monitor, args.Every, loginNote(receipt.Login, spec.FollowUnsafe), strings.TrimSuffix(" "+receipt.Note, " ")), err
+	start := "checks now, for a baseline, and then"
+	if args.Job != "" {
+		start = "has that job as its baseline, and checks"
+	}
+	return tool.Textf(receipt, `Monitor %s %s every %d seconds. Read its changes with site {action: "monitors", monitor}; check looks at once, and cancel ends it.%s%s`,
+		receipt.Monitor, start, args.Every, loginNote(receipt.Login, spec.FollowUnsafe), strings.TrimSuffix(" "+receipt.Note, " ")), err
+}
+
+func (c *Catalog) monitorSpec(ctx context.Context, call *tool.Call, args monitorArgs) (crawl.Spec, error) {
+	switch {
+	case (args.URL == "") == (args.Job == ""):
+		return crawl.Spec{}, tool.Invalid("url", "give either url or job")
+	case args.URL != "":
+		return args.spec(args.URL), nil
+	case !reflect.ValueOf(args.walkArgs).IsZero():
+		return crawl.Spec{}, tool.Invalid("job", "gives the monitor its page and crawl options, so leave those out; to change how pages are read, reextract the job first")
+	}
+	return c.Queue.Monitors.Baseline(ctx, call.Session.Holder(), args.Job)
+}
+
+// checkWait is how long a check is waited for unless the call says otherwise.
+const checkWait = 20
+
+type monitorCheckArgs struct {
+	Monitor string `json:"monitor" required:"true" help:"the monitor whose next check is to run now"`
+	Wait    *int   `json:"wait" min:"0" max:"50" help:"seconds to wait for the check's changes; 20 unless set"`
+}
+
+func (c *Catalog) check(ctx context.Context, call *tool.Call, args monitorCheckArgs) (tool.Result, error) {
+	wait := time.Duration(*cmp.Or(args.Wait, new(checkWait))) * time.Second
+	page, finished, err := c.Queue.Monitors.Check(ctx, call.Session.Holder(), args.Monitor, wait)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	text := "The check is done."
+	if !finished {
+		text = fmt.Sprintf("Unfinished: the check goes on; read its changes later with monitors, from offset %d.", page.ChangeCount)
+	}
+	result, err := changesResult(text+"\n"+describeMonitor(page.MonitorStatus), page)
+	result.Data = struct {
+		queue.ChangePage
+		Finished bool `json:"finished"`
+	}{page, finished}
+	return result, err
 }
 
 type monitorsArgs struct {
@@ -65,8 +121,17 @@ func (c *Catalog) changes(ctx context.Context, call *tool.Call, args monitorsArg
 	if args.Offset < page.FirstOffset {
 		text += fmt.Sprintf("\nThe changes before offset %d are no longer kept.", page.FirstOffset)
 	}
+	return changesResult(text, page)
+}
+
+// changesResult leaves the rows out of the text, where the fields and diffs say what changed.
+func changesResult(text string, page queue.ChangePage) (tool.Result, error) {
 	if len(page.Changes) > 0 {
-		lines, err := jsonLines(page.Changes)
+		shown := slices.Clone(page.Changes)
+		for i := range shown {
+			shown[i].Row = nil
+		}
+		lines, err := jsonLines(shown)
 		if err != nil {
 			return tool.Result{}, err
 		}

@@ -75,7 +75,7 @@ func (c *Catalog) rowsResult(ctx context.Context, agent queue.Agent, job string,
 			row.Text += "\n[The rest of this row is in structuredContent only.]"
 		}
 		data.Rows = append(data.Rows, raw)
-		fmt.Fprintf(&rows, "#%d [%d] %s\n", row.Index, row.Status, rowText(row))
+		fmt.Fprintf(&rows, "#%d [%s] %s\n", row.Index, strings.TrimSpace(fmt.Sprint(row.Status, " ", row.Change)), rowText(row))
 		if row.Truncated {
 			rows.WriteString("[This row is truncated.]\n")
 		}
@@ -96,7 +96,7 @@ func (c *Catalog) rowsResult(ctx context.Context, agent queue.Agent, job string,
 func describeState(s queue.Status) string {
 	switch {
 	case s.State == ledger.Queued || s.State == ledger.Running:
-		return fmt.Sprintf("Unfinished: job %s is %s, and more rows will come.", s.Job, s.State)
+		return strings.TrimSpace(fmt.Sprintf("Unfinished: job %s is %s, and more rows will come. %s", s.Job, s.State, s.Note))
 	case s.State == ledger.Paused:
 		return fmt.Sprintf("Unfinished: job %s is paused (%s). %s", s.Job, reasonOf(s), cmp.Or(s.Note, "Continue it with resume."))
 	case s.State == ledger.Done && reasonOf(s) == string(crawl.StopLimit):
@@ -112,6 +112,12 @@ func reasonOf(s queue.Status) string { return *cmp.Or(s.Reason, new("")) }
 func describeStatus(s queue.Status) string {
 	text := describeState(s) + fmt.Sprintf("\n%d pages visited, %d pending; %d rows (%d complete, %d failed), %d bytes retained from offset %d.",
 		s.Visited, s.Pending, s.RowCount, s.Complete, s.Failed, s.Bytes, s.FirstOffset)
+	if s.Archived > 0 {
+		text += fmt.Sprintf(" %d pages are kept.", s.Archived)
+	}
+	if c := s.Changes; c != nil {
+		text += fmt.Sprintf("\nChanges: %d new, %d changed, %d same, %d removed.", c.New, c.Changed, c.Same, c.Removed)
+	}
 	text += tool.Counts("Skipped URLs", s.Skipped) + tool.Counts("Rows with each field", s.Filled) + refusedNote(s.Refused) + learntNote(s.Learnt)
 	text += skippedNote(s.Skipped, s.SkippedURLs, s.KeepFailures)
 	if !s.RetryAt.IsZero() {

@@ -91,8 +91,10 @@ func (o *Console) downloadRows(c *gin.Context) (any, error) {
 		}
 		attach(c, status.Job+".csv", "text/csv; charset=utf-8")
 		return nil, query.WriteCSV(c.Writer, query.Columns(records), records)
+	case "warc":
+		return nil, o.downloadPages(c, status.Job)
 	}
-	return nil, tool.Invalid("format", "must be jsonl or csv")
+	return nil, tool.Invalid("format", "must be jsonl, csv or warc")
 }
 
 // eachRow visits the rows that the job held when status was read. Rows added since are left out.

@@ -91,7 +91,10 @@ func (o *Console) showLogin(c *gin.Context) (any, error) {
 
 func (o *Console) forgetLogin(c *gin.Context) (any, error) {
 	return gin.H{"deleted": true}, o.changeFreeSpace(c, func(name string) error {
-		return o.Spaces.SaveLogin(c.Request.Context(), name, identity.Login{})
+		if err := o.Spaces.SaveLogin(c.Request.Context(), name, identity.Login{}); err != nil {
+			return err
+		}
+		return o.Queue.Pages.DropLogin(context.WithoutCancel(c.Request.Context()), name)
 	})
 }
 

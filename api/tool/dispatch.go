@@ -36,7 +36,11 @@ type Call struct {
 	AnswerBy time.Time
 	// conversation is nil unless the client can sample.
 	conversation *conversation
+	given        arguments
 }
+
+// GaveEmpty reports whether the call has that argument as an empty string, which a struct cannot tell from none.
+func (c *Call) GaveEmpty(name string) bool { return string(c.given[name]) == `""` }
 
 // Gate returns nil once the owner's policy lets this agent act on target. It
 // may wait for an approval.

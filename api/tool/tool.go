@@ -91,6 +91,7 @@ func On[Args any](name string, handle Handler[Args]) Action {
 		if err := params.decode(given, reflect.ValueOf(&args).Elem(), name); err != nil {
 			return Result{}, err
 		}
+		call.given = given
 		return handle(ctx, call, args)
 	}}
 }

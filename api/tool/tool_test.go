@@ -37,7 +37,7 @@ func echo[Args any](_ context.Context, _ *Call, args Args) (Result, error) {
 func run(t *testing.T, declared Tool, raw string) (any, error) {
 	var given arguments
 	require.NoError(t, json.Unmarshal([]byte(raw), &given))
-	result, err := declared.run(t.Context(), nil, given)
+	result, err := declared.run(t.Context(), &Call{}, given)
 	return result.Data, err
 }
 

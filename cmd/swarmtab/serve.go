@@ -142,7 +142,7 @@ func startServerNode(ctx context.Context, n *node, flags serveFlags, dir datadir
 			return err
 		}
 		n.onClose(cluster.Stop)
-		flags.databaseURL, n.DiskFull = cluster.URL(), cluster.DiskFull
+		flags.databaseURL, n.DiskFull, n.DiskLow = cluster.URL(), cluster.DiskFull, cluster.DiskLow
 	}
 	if err := n.connect(ctx, flags.databaseURL); err != nil {
 		return err

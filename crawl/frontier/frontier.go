@@ -32,6 +32,8 @@ type Entry struct {
 	URL   string
 	Key   Key
 	Depth int
+	// Absence is set for a page of an earlier job that this one has not found.
+	Absence Absence
 }
 
 // Frontier is not safe for concurrent use.
@@ -41,6 +43,8 @@ type Frontier struct {
 	position, visited int
 	queue             []Entry // the list from position on
 	deferred          []Entry
+	absent            []Entry // these follow the list once it is closed
+	closed            bool
 	states            map[Key]State
 	counts            [stateCount]int
 	listed            map[string][]Entry // the first skipped URLs, by reason
@@ -61,7 +65,12 @@ func (f *Frontier) Position() int { return f.position }
 func (f *Frontier) Visited() int { return f.visited }
 
 // Ahead lists the entries from Position on that could still fit in the limit.
-func (f *Frontier) Ahead() []Entry { return f.queue[:min(len(f.queue), f.limit-f.visited)] }
+func (f *Frontier) Ahead() []Entry {
+	if f.closed {
+		return f.absent
+	}
+	return f.queue[:min(len(f.queue), f.limit-f.visited)]
+}
 
 // Pending counts the URLs that are expected to be visited.
 func (f *Frontier) Pending() int { return min(f.waiting(), f.limit-f.visited) }
@@ -144,13 +153,20 @@ func (f *Frontier) apply(r record) {
 	case opList:
 		f.set(r.entry.Key, r.state)
 		f.list(r.entry, r.state)
+	case opAbsent:
+		f.absent = append(f.absent, r.entry)
+	case opClose:
+		f.closed = true
 	case opCommit:
+		if f.position++; f.closed {
+			f.absent = f.absent[1:]
+			break
+		}
 		f.set(f.queue[0].Key, r.state)
 		f.list(f.queue[0], r.state)
 		f.queue[0] = Entry{}
 		f.queue = f.queue[1:]
-		f.position++
-		if r.state.charged() {
+		if r.state.Charged() {
 			f.visited++
 		}
 	case opPreamble:

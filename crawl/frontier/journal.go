@@ -19,14 +19,18 @@ const (
 	opCommit                 // state
 	opPreamble               // data
 	opList                   // key, state, URL
+	opResult                 // status, key, hash
+	opAbsent                 // key, depth, URL, absence
+	opClose                  //
 )
 
 // record is one change. Numbers are uvarints, and text follows its length.
 type record struct {
-	op    op
-	entry Entry
-	state State
-	data  []byte
+	op     op
+	entry  Entry
+	state  State
+	data   []byte
+	result Result
 }
 
 // TakeSegment returns the changes since the last call.
@@ -37,24 +41,41 @@ func (f *Frontier) TakeSegment() []byte {
 }
 
 // Replay applies a segment. Segments must come in the order that they were taken.
-func (f *Frontier) Replay(segment []byte) error {
+func (f *Frontier) Replay(segment []byte) error { return f.replay(segment, func(record) {}) }
+
+// replay shows each record to before, and then applies it.
+func (f *Frontier) replay(segment []byte, before func(record)) error {
 	for in := (decoder{rest: segment}); len(in.rest) > 0; {
 		r := in.record()
-		if in.broken || r.op == opCommit && len(f.queue) == 0 {
+		if in.broken || r.op == opCommit && len(f.uncommitted()) == 0 {
 			return ErrCorrupt
 		}
+		before(r)
 		f.apply(r)
 	}
 	return nil
 }
 
+func (f *Frontier) uncommitted() []Entry {
+	if f.closed {
+		return f.absent
+	}
+	return f.queue
+}
+
 func (r record) appendTo(out []byte) []byte {
 	out = append(out, byte(r.op))
 	switch r.op {
-	case opQueue, opDefer:
+	case opQueue, opDefer, opAbsent:
 		out = binary.AppendUvarint(out, uint64(r.entry.Key))
 		out = binary.AppendUvarint(out, uint64(r.entry.Depth))
 		out = append(binary.AppendUvarint(out, uint64(len(r.entry.URL))), r.entry.URL...)
+		if r.op == opAbsent {
+			out = append(out, byte(r.entry.Absence))
+		}
+	case opResult:
+		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(r.result.Status)), uint64(r.result.Final))
+		out = append(binary.AppendUvarint(out, uint64(len(r.result.Hash))), r.result.Hash...)
 	case opMark:
 		out = append(binary.AppendUvarint(out, uint64(r.entry.Key)), byte(r.state))
 	case opList:
@@ -78,6 +99,10 @@ func (d *decoder) record() record {
 	switch r.op {
 	case opQueue, opDefer:
 		r.entry = Entry{Key: Key(d.number()), Depth: int(d.number()), URL: d.text()}
+	case opAbsent:
+		r.entry = Entry{Key: Key(d.number()), Depth: int(d.number()), URL: d.text(), Absence: Absence(d.number())}
+	case opResult:
+		r.result = Result{Status: int(d.number()), Final: Key(d.number()), Hash: d.text()}
 	case opMark:
 		r.entry.Key, r.state = Key(d.number()), State(d.number())
 	case opList:
@@ -86,11 +111,11 @@ func (d *decoder) record() record {
 		r.state = State(d.number())
 	case opPreamble:
 		r.data = []byte(d.text())
-	case opRefill:
+	case opRefill, opClose:
 	default:
 		d.broken = true
 	}
-	d.broken = d.broken || r.state >= stateCount
+	d.broken = d.broken || r.state >= stateCount || r.entry.Absence >= absenceCount
 	return r
 }
 

@@ -33,10 +33,10 @@ func (s State) Reason() string {
 	}[s]
 }
 
-// charged reports whether a page in this state counts against the limit.
-func (s State) charged() bool { return s == Visited || s == Unkept || s == UnkeptFailed }
+// Charged reports whether a page in this state counts against the limit.
+func (s State) Charged() bool { return s == Visited || s == Unkept || s == UnkeptFailed }
 
-func (s State) seen() bool { return s.charged() || s == Duplicate }
+func (s State) seen() bool { return s.Charged() || s == Duplicate }
 
 func (s State) harmful() bool { return s == Unsafe || s == LogsOut }
 

@@ -28,7 +28,8 @@ func (l *Loader) Fetch(ctx context.Context, r Request) (*Content, error) {
 }
 
 // decode fails for a reply that is not the page's content.
-func (l *Loader) decode(ctx context.Context, c *Content, r Request) error {
+func (l *Loader) decode(ctx context.Context, c *Content, r Request) (err error) {
+	defer func() { c.unreadable = err }()
 	if err := c.Refusal(); err != nil {
 		return err
 	}
@@ -52,7 +53,7 @@ func (l *Loader) decodeBody(ctx context.Context, c *Content) (err error) {
 		if c.freeParser, err = l.awaitRoom(ctx, c, parsers, slots, "the parsers"); err != nil {
 			return err
 		}
-		if c.Doc, err = dom.Parse(c.Body, c.ContentType, c.URL.String()); err == nil {
+		if c.Doc, err = dom.Parse(c.Body, c.ContentType, c.address()); err == nil {
 			c.setTitle(c.Doc.Title())
 		}
 	case fetch.Text:

@@ -15,11 +15,12 @@ import (
 // maxRedirects is the number that browsers follow.
 const maxRedirects = 20
 
-// Download gets a URL by HTTP alone, with no cache, and leaves its body as it
+// Download gets a URL by HTTP alone, whatever MaxAge is, and leaves its body as it
 // came. A reply of any status is a success.
 func (l *Loader) Download(ctx context.Context, r Request) (Page, error) {
 	c := &Content{Page: Page{URL: r.URL}}
 	err := l.download(ctx, c, r)
+	l.endTrail(c, r, err)
 	return c.Page, err
 }
 
@@ -42,6 +43,7 @@ func (l *Loader) download(ctx context.Context, c *Content, r Request) error {
 			continue
 		}
 		c.spent += spent
+		l.noteReply(c, r, err)
 		location, redirects := c.Redirect()
 		if err != nil || !redirects {
 			return err
@@ -61,11 +63,9 @@ func (l *Loader) download(ctx context.Context, c *Content, r Request) error {
 
 // request waits for a turn at the host and makes one GET.
 func (l *Loader) request(ctx context.Context, c *Content, r Request, timeout time.Duration) (spent time.Duration, err error) {
-	u, sent := c.URL, c.URL.Document()
-	// Unescaped, | and ^ make net/url re-escape the whole path, which turns %2F into a slash.
-	sent.Path = strings.ReplaceAll(strings.ReplaceAll(sent.Path, "|", "%7C"), "^", "%5E")
+	u := c.URL
 	request := fetch.Request{
-		URL: sent.String(), Timeout: timeout, MaxBytes: cmp.Or(r.MaxBytes, l.options.MaxBodyBytes), Truncate: r.Truncate,
+		URL: addressOf(u), Timeout: timeout, MaxBytes: cmp.Or(r.MaxBytes, l.options.MaxBodyBytes), Truncate: r.Truncate,
 		Wants: func(kind fetch.Kind) bool { return r.Wants(u, kind) }, Hold: &c.hold,
 	}
 	c.hold.Release() // avoids a deadlock with a request that holds a turn and waits for room
@@ -76,11 +76,13 @@ func (l *Loader) request(ctx context.Context, c *Content, r Request, timeout tim
 	}
 	defer release()
 	began := time.Now()
-	if r.conditional && l.env.Replies != nil {
-		c.Response, err = l.getIfChanged(ctx, request)
-	} else {
-		c.Response, err = l.client.Get(ctx, request)
-	}
+	c.Response, err = l.getIfChanged(ctx, request, r)
 	l.restHost(u, c.Response)
 	return time.Since(began), err
+}
+
+// addressOf is the URL as it is sent. Unescaped, | and ^ make net/url re-escape the whole path, which turns %2F into a slash.
+func addressOf(u scope.URL) string {
+	u.Path = strings.ReplaceAll(strings.ReplaceAll(u.Path, "|", "%7C"), "^", "%5E")
+	return u.Document().String()
 }

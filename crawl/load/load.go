@@ -13,10 +13,8 @@ import (
 // Load gets a page and decodes it. It fails for a reply that is not the page's content, such as a 404 or a bot check.
 // After an error the content shows how far the loading got. The caller must release it in both cases.
 func (l *Loader) Load(ctx context.Context, r Request) (*Content, error) {
-	if page, ok := l.fromCache(ctx, r); ok {
-		c, err := contentOf(page, func(c *Content) error { return l.decode(ctx, c, r) })
-		c.Cached = true
-		return c, err
+	if c := l.fromRecent(ctx, r); c != nil {
+		return c, nil
 	}
 	if !l.options.Awaited {
 		r.bulk = l.env.Shared.bulk
@@ -26,21 +24,16 @@ func (l *Loader) Load(ctx context.Context, r Request) (*Content, error) {
 		load = l.loadInBrowser
 	}
 	c, err := contentOf(Page{URL: r.URL}, func(c *Content) error { return load(ctx, c, r) })
-	if err == nil {
-		l.keepInCache(r.URL, c.Page)
-	}
+	l.endTrail(c, r, err)
 	return c, err
 }
 
 func (l *Loader) loadByHTTP(ctx context.Context, c *Content, r Request) error {
-	r.conditional = true
 	if err := l.downloadAndDecode(ctx, c, r); err != nil || c.Doc == nil || l.options.Render == RenderNever {
 		return err
 	}
-	if c.URL.Route != "" && !survey.HasScripts(c.Doc) {
+	if !c.needsBrowser() {
 		c.URL = c.URL.Document() // without scripts, a hash route is only a fragment
-	}
-	if c.URL.Route == "" && !survey.NeedsScripts(c.Doc) {
 		return nil
 	}
 	if c.URL != r.URL {
@@ -55,6 +48,10 @@ func (l *Loader) loadByHTTP(ctx context.Context, c *Content, r Request) error {
 		_ = l.decode(ctx, c, r) // its static links are still worth following
 	}
 	return err
+}
+
+func (c *Content) needsBrowser() bool {
+	return c.URL.Route != "" && survey.HasScripts(c.Doc) || survey.NeedsScripts(c.Doc)
 }
 
 // loadInBrowser renders the page, and falls back to HTTP only if the browser fails, as it does for a download.
@@ -82,6 +79,7 @@ func (l *Loader) decodeRendered(ctx context.Context, c *Content, r Request) erro
 		return l.downloadAndDecode(ctx, c, r)
 	}
 	c.Kind = fetch.HTML
+	l.noteRendered(c, r)
 	return l.decode(ctx, c, r)
 }
 

@@ -1,4 +1,4 @@
-// Package load gets one page: from the page cache, by HTTP with its redirects
+// Package load gets one page: from those that were kept, by HTTP with its redirects
 // and one retry, or from a browser. Every request waits for its turn at the host.
 // The package knows nothing of crawls, so which URLs may be requested is the
 // caller's decision.
@@ -6,7 +6,6 @@ package load
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"sync"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
@@ -24,12 +24,12 @@ type Env struct {
 	// Renderer may be nil, which is the same as having no browser.
 	Renderer Renderer
 	Shared   *Shared
-	// CacheKey names the agent or space, in the page cache and in taking turns. Empty leaves the cache out.
-	CacheKey string
+	// Owner names the agent or space, in kept pages and in taking turns.
+	Owner string
 	// Call says that a caller waits for the work, as for a map, so that it uses the room that is kept for calls.
 	Call bool
-	// Replies makes requests conditional. It may be nil.
-	Replies ReplyStore
+	// Recent finds the owner's kept pages, for Options.MaxAge. It may be nil.
+	Recent kept.Finder
 }
 
 // The values of Options.Render.
@@ -58,8 +58,7 @@ type Options struct {
 	Actions    []Action
 	Screenshot bool
 
-	// Cache keeps loaded pages in the page cache, and takes from it those no older than MaxAge.
-	Cache  bool
+	// MaxAge is how old a kept page may be that is used in place of a request.
 	MaxAge time.Duration
 }
 
@@ -73,15 +72,15 @@ type Loader struct {
 	client  *fetch.Client
 	// browser is locked for writing to render a page alone, after a crash.
 	browser sync.RWMutex
-	// fingerprint stands for the identity in the page cache.
-	fingerprint func() [sha256.Size]byte
+	// visitor stands for the identity in kept pages.
+	visitor func() [16]byte
 }
 
 // New returns a Loader that starts with the identity's login cookies.
 func New(env Env, options Options) *Loader {
 	return &Loader{
 		env: env, options: options, client: fetch.NewClient(env.Route, env.Identity),
-		fingerprint: sync.OnceValue(func() [sha256.Size]byte { return fingerprintOf(env) }),
+		visitor: sync.OnceValue(func() [16]byte { return visitorOf(env) }),
 	}
 }
 
@@ -108,9 +107,11 @@ type Request struct {
 	NoRetry bool
 	// BeforeRetry, if set, is called with the reply that failed, before the request is sent again. An error stops the retry.
 	BeforeRetry func(context.Context, fetch.Response) error
+	// Before, if set, is what the URL gave earlier, and makes the request conditional.
+	Before *kept.Page
+	// Trail, if set, is filled with what the URL gives now.
+	Trail *kept.Page
 
-	// conditional consults Env.Replies.
-	conditional bool
 	// bulk, if set, is where a large body waits for room.
 	bulk *fetch.Bulk
 }

@@ -31,7 +31,7 @@ type Page struct {
 // share, so the caller must Release it.
 type Content struct {
 	Page
-	// Cached says that the page came from the page cache.
+	// Cached says that the page came from those kept, because of MaxAge.
 	Cached bool
 	Title  string
 	// Doc is an HTML page's tree, until Release.
@@ -44,6 +44,8 @@ type Content struct {
 	freeParser func()
 	// spent is the time that the page has had for downloading and for waiting to be decoded.
 	spent time.Duration
+	// unreadable is the error that decoding gave.
+	unreadable error
 }
 
 // contentOf lets fill make a page's content. If fill panics, no caller gets the
@@ -60,11 +62,24 @@ func contentOf(page Page, fill func(*Content) error) (filled *Content, err error
 
 // Release frees the parser slot and any places in the Bulk. It is safe to call more than once.
 func (c *Content) Release() {
+	c.ReleaseTree()
+	c.hold.Release()
+}
+
+// ReleaseTree frees the parser slot alone, for a caller that still needs the body.
+func (c *Content) ReleaseTree() {
 	if c.freeParser != nil {
 		c.freeParser()
 	}
-	c.hold.Release()
 	c.Doc = nil
+}
+
+// address is empty for a saved file, which has no URL.
+func (c *Content) address() string {
+	if c.URL.Host == "" {
+		return ""
+	}
+	return c.URL.String()
 }
 
 // Document gives the page as a tree. A page that is not HTML becomes one, with a paragraph for each line.
@@ -73,7 +88,7 @@ func (c *Content) Document() (*dom.Document, error) {
 		return c.Doc, nil
 	}
 	body := strings.ReplaceAll(html.EscapeString(c.Text), "\n", "<p>")
-	return dom.ParseString("<title>"+html.EscapeString(c.Title)+"</title><p>"+body, c.URL.String())
+	return dom.ParseString("<title>"+html.EscapeString(c.Title)+"</title><p>"+body, c.address())
 }
 
 // setTitle makes a copy, since the title may be a slice of the whole page.

@@ -31,7 +31,6 @@ type Shared struct {
 	// A large page keeps a parser for seconds, so large pages have their own, and no other page waits behind them.
 	parsers, largeParsers *fair.Pool
 	bulk                  *fetch.Bulk
-	cache                 *pageCache
 	pdf                   *pdf.Reader
 	pdfTurns              *fair.Pool
 }
@@ -47,7 +46,6 @@ func NewShared(config SharedConfig) *Shared {
 		parsers:      fair.NewPool(fair.Limits{Anyone: cores, NewHost: cores, NewOwner: cores + spareSlots, NewKind: cores + 2*spareSlots}),
 		largeParsers: fair.NewPool(fair.Limits{Anyone: cores, NewHost: cores, NewOwner: cores, NewKind: cores}),
 		bulk:         fetch.NewBulk(),
-		cache:        &pageCache{},
 		pdf:          pdf.NewReader(config.CacheDir, pdfLimits.NewKind),
 		pdfTurns:     fair.NewPool(pdfLimits),
 	}

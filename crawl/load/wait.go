@@ -10,7 +10,7 @@ import (
 )
 
 func (l *Loader) claimant(u scope.URL) fair.Claimant {
-	return fair.Claimant{Call: l.env.Call || l.options.Awaited, Owner: l.env.CacheKey, Host: u.Site()}
+	return fair.Claimant{Call: l.env.Call || l.options.Awaited, Owner: l.env.Owner, Host: u.Site()}
 }
 
 // limitWait bounds an awaited page's wait for something that other pages are using. A job's page waits without limit,

@@ -90,11 +90,11 @@ func (p *process) loader(env Env, options Options) *Loader {
 }
 
 func (p *process) job(owner string, timeout time.Duration) *Loader {
-	return p.loader(Env{CacheKey: owner}, Options{Timeout: timeout})
+	return p.loader(Env{Owner: owner}, Options{Timeout: timeout})
 }
 
 func (p *process) scrape(owner string, timeout time.Duration) *Loader {
-	return p.loader(Env{CacheKey: owner}, Options{Timeout: timeout, Awaited: true})
+	return p.loader(Env{Owner: owner}, Options{Timeout: timeout, Awaited: true})
 }
 
 func requestOf(address string) Request {
@@ -179,7 +179,7 @@ func TestJobsLeaveAParserForCalls(t *testing.T) {
 	t.Parallel()
 	p := newProcess(t)
 	fill(p.shared.parsers, crowd(false)...)
-	scrape, siteMap := p.scrape("busy0", patience), p.loader(Env{CacheKey: "busy0", Call: true}, Options{Timeout: patience})
+	scrape, siteMap := p.scrape("busy0", patience), p.loader(Env{Owner: "busy0", Call: true}, Options{Timeout: patience})
 	assert.NoError(t, p.load(scrape, p.site+"/small"))
 	assert.NoError(t, p.load(siteMap, p.site+"/small"))
 }

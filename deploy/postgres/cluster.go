@@ -139,6 +139,9 @@ func (c *Cluster) PID() int { return readLockFile(pidFile(c.dir)).pid }
 // DiskFull reports whether the cluster's disk has too little room for it to be sure of running.
 func (c *Cluster) DiskFull() bool { return disk.Require(c.dir, 0) != nil }
 
+// DiskLow reports whether the disk has no room to spare beyond what the log may grow to.
+func (c *Cluster) DiskLow() bool { return disk.Require(c.dir, logBytes) != nil }
+
 func (c *Cluster) dataDir() string { return filepath.Join(c.dir, dataFolder) }
 func (c *Cluster) logPath() string { return filepath.Join(c.dir, "postgres.log") }
 

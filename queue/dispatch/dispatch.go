@@ -155,6 +155,12 @@ func (d *Dispatcher) Schedule(ctx context.Context, lane *Lane, ticket Ticket, at
 	return d.insert(ctx, lane, ticket, river.InsertOpts{ScheduledAt: at})
 }
 
+// Withdraw removes a ticket that is still waiting for its time.
+func (d *Dispatcher) Withdraw(ctx context.Context, ticket Ticket) error {
+	_, err := d.pool.Exec(ctx, `DELETE FROM river_job WHERE kind = $1 AND state = 'scheduled' AND args = $2::jsonb`, ticket.Kind(), ticket)
+	return err
+}
+
 func (d *Dispatcher) insert(ctx context.Context, lane *Lane, ticket Ticket, opts river.InsertOpts) error {
 	lane.mu.Lock()
 	defer lane.mu.Unlock()

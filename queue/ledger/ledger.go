@@ -1,7 +1,7 @@
 // Package ledger keeps a job's record: its state, its rows and what a resume
 // needs. Memory holds private jobs and Postgres holds saved ones, sealed.
 //
-// Both give one guarantee. A checkpoint is appended whole or not at all, only by
+// Both give one guarantee. A checkpoint is appended whole or not at all, with its kept pages, only by
 // the run that holds the job's epoch, and only within the retention bounds.
 package ledger
 
@@ -15,12 +15,16 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
+	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
 // Ledger is the record of many jobs. It is safe for concurrent use.
 type Ledger interface {
-	// Create may be repeated before the job has run.
+	// Archive holds the jobs' kept pages.
+	Archive() archive.Store
+
+	// Create may be repeated before the job has run. A job that has From gets a copy of that job's kept pages.
 	Create(ctx context.Context, job Job, spec crawl.Spec) error
 	Get(ctx context.Context, id string) (Job, error)
 	Spec(ctx context.Context, id string) (crawl.Spec, error)
@@ -82,6 +86,8 @@ type Job struct {
 	// Login is what a private job's agent had when it submitted the job. It is
 	// never stored: a saved job uses its space's.
 	Login identity.Login
+	// Kept is read from the archive, which may drop pages at any time.
+	Kept archive.Tally
 	Control
 	Progress
 }
@@ -92,6 +98,9 @@ type Control struct {
 	URL      string        `json:"url"`
 	Grants   egress.Grants `json:"grants"`
 	Detached bool          `json:"detached,omitempty"`
+	// From is the job that this one reads or runs again, and Refresh says that it runs it again.
+	From    string `json:"from,omitempty"`
+	Refresh bool   `json:"refresh,omitempty"`
 	// Limits are the owner's limits at the time the job was submitted.
 	Limits crawl.Limits `json:"limits"`
 
@@ -131,6 +140,14 @@ type Progress struct {
 
 // Bytes is the size of the rows that the job retains.
 func (j Job) Bytes() int64 { return j.RowBytes - j.ReleasedBytes }
+
+// Shelf is where the job keeps its pages.
+func (j Job) Shelf() archive.Shelf { return archive.Shelf{Owner: j.Owner, Holder: j.ID, Name: j.ID} }
+
+// EarlierShelf is the job's copy of the pages that From kept. It lasts until the job ends.
+func (j Job) EarlierShelf() archive.Shelf {
+	return archive.Shelf{Owner: j.Owner, Holder: j.ID, Name: j.From}
+}
 
 func (p Progress) after(checkpoint crawl.Checkpoint) Progress {
 	p.Head = checkpoint.Head

@@ -14,6 +14,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
+	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -25,11 +26,16 @@ var roomy = Bounds{Job: 1 << 40, Agent: 1 << 40}
 func newSaved(t testing.TB) *Postgres {
 	pool := queuetest.Pool(t)
 	queuetest.Exec(t, pool, `INSERT INTO spaces (name) VALUES ('ada'), ('bob')`)
-	return NewPostgres(pool, queuetest.Key(t, 1))
+	key := queuetest.Key(t, 1)
+	return NewPostgres(pool, key, archive.NewPostgres(pool, key, archive.Room{Bytes: func() int64 { return roomy.Job }}))
+}
+
+func newPrivate(quota *Quota) *Memory {
+	return NewMemory(quota, archive.NewMemory(archive.DefaultMemoryBounds), func(Change) {})
 }
 
 func inBoth(t *testing.T, test func(*testing.T, Ledger)) {
-	t.Run("memory", func(t *testing.T) { test(t, NewMemory(nil, func(Change) {})) })
+	t.Run("memory", func(t *testing.T) { test(t, newPrivate(nil)) })
 	t.Run("postgres", func(t *testing.T) { test(t, newSaved(t)) })
 }
 
@@ -155,7 +161,7 @@ func TestBoundsAreExactUnderRacingJobs(t *testing.T) {
 
 func TestAHolderSharesOneBoundWithItsSpace(t *testing.T) {
 	saved := newSaved(t)
-	private := NewMemory(NewQuota(saved.pool), func(Change) {})
+	private := newPrivate(NewQuota(saved.pool))
 	require.NoError(t, private.Hold(t.Context(), "agent", "ada"))
 	inSpace, own := new(create(t, saved, "ada")), new(create(t, private, "agent"))
 	bounds := Bounds{Job: 1000, Agent: 1000}

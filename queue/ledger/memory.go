@@ -7,12 +7,14 @@ import (
 	"sync"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/archive"
 )
 
 // Memory is the ledger of private jobs. Of all that it holds, only one number
 // ever reaches the database: the bytes retained by an agent that holds a space.
 type Memory struct {
 	quota    *Quota
+	pages    *archive.Memory
 	onChange func(Change)
 
 	mu       sync.Mutex
@@ -38,8 +40,17 @@ type record struct {
 
 // NewMemory returns an empty ledger that shares agents' bounds with their
 // spaces through quota, and tells onChange of each Update and Delete.
-func NewMemory(quota *Quota, onChange func(Change)) *Memory {
-	return &Memory{quota: quota, onChange: onChange, accounts: map[string]*account{}, byJob: map[string]*account{}}
+func NewMemory(quota *Quota, pages *archive.Memory, onChange func(Change)) *Memory {
+	return &Memory{quota: quota, pages: pages, onChange: onChange, accounts: map[string]*account{}, byJob: map[string]*account{}}
+}
+
+func (m *Memory) Archive() archive.Store { return m.pages }
+
+// view returns the job with its kept pages counted.
+func (m *Memory) view(r *record) Job {
+	job := r.Job
+	job.Kept = m.pages.Tally(job.Shelf())
+	return job
 }
 
 func (m *Memory) account(agent string) *account {
@@ -66,7 +77,7 @@ func (m *Memory) with(id string, do func(*account, *record) error) (Job, error) 
 		return Job{}, ErrNotFound
 	}
 	err := do(a, r)
-	return r.Job, err
+	return m.view(r), err
 }
 
 // Hold makes an agent's private rows and a space's rows count against one
@@ -97,8 +108,10 @@ func (m *Memory) Forget(agent string) {
 	}
 	m.mu.Unlock()
 	for _, id := range ids {
+		m.pages.Delete(id)
 		m.onChange(Deletion(id))
 	}
+	m.pages.ForgetScrapes(agent)
 }
 
 // charge changes the bytes that an account retains, unless they would pass bound.
@@ -124,6 +137,12 @@ func (m *Memory) Create(_ context.Context, job Job, spec crawl.Spec) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.jobs[job.ID] = &record{Job: job, spec: spec}
+	if job.From != "" {
+		m.pages.Inherit(job.EarlierShelf())
+	}
+	if !spec.NoArchive {
+		m.pages.Create(job.Shelf())
+	}
 	return nil
 }
 
@@ -154,7 +173,7 @@ func (m *Memory) List(_ context.Context, filter Filter) ([]Job, error) {
 		a.mu.Lock()
 		for _, r := range a.jobs {
 			if filter.admits(r.Job) {
-				jobs = append(jobs, r.Job)
+				jobs = append(jobs, m.view(r))
 			}
 		}
 		a.mu.Unlock()
@@ -182,7 +201,7 @@ func (m *Memory) Update(_ context.Context, id string, change func(*Job) error) (
 			return err
 		}
 		if r.Control = draft.Control; r.State.Ended() {
-			r.spec, r.urls = crawl.Spec{}, nil
+			m.pages.End(r.Shelf())
 		}
 		return nil
 	})
@@ -198,6 +217,7 @@ func (m *Memory) Delete(ctx context.Context, id string) error {
 			return err
 		}
 		delete(a.jobs, id)
+		m.pages.Delete(id)
 		return nil
 	})
 	if err != nil {
@@ -213,7 +233,7 @@ func (m *Memory) Delete(ctx context.Context, id string) error {
 func (m *Memory) Append(ctx context.Context, job Job, checkpoint crawl.Checkpoint, bounds Bounds) (Job, error) {
 	next := job.after(checkpoint)
 	bytes := next.RowBytes - job.RowBytes
-	_, err := m.with(job.ID, func(a *account, r *record) error {
+	after, err := m.with(job.ID, func(a *account, r *record) error {
 		switch {
 		case r.Epoch == job.Epoch && r.Checkpoints == next.Checkpoints:
 			return nil
@@ -230,10 +250,11 @@ func (m *Memory) Append(ctx context.Context, job Job, checkpoint crawl.Checkpoin
 		}
 		r.rows = append(r.rows, checkpoint.Rows...)
 		r.Progress = next
+		m.pages.Put(r.Shelf(), checkpoint.Pages)
 		return nil
 	})
 	if err == nil {
-		job.Progress = next
+		job.Progress, job.Kept = next, after.Kept
 	}
 	return job, err
 }

@@ -9,37 +9,42 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/archive"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/seal"
 )
 
 // Postgres is the ledger of saved jobs. It keeps nothing in memory. Whatever
 // locks both a job and its space locks the job first.
 type Postgres struct {
-	pool *pgxpool.Pool
-	key  *seal.Key
+	pool  *pgxpool.Pool
+	key   *seal.Key
+	pages *archive.Postgres
 }
 
 // NewPostgres returns the ledger of a migrated database.
-func NewPostgres(pool *pgxpool.Pool, key *seal.Key) *Postgres { return &Postgres{pool: pool, key: key} }
-
-// Transact runs do in a transaction that the database ends if this process
-// freezes in the middle of it, so that its locks cannot hold up a takeover.
-func Transact(ctx context.Context, pool *pgxpool.Pool, do func(pgx.Tx) error) error {
-	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'`}, do)
+func NewPostgres(pool *pgxpool.Pool, key *seal.Key, pages *archive.Postgres) *Postgres {
+	return &Postgres{pool: pool, key: key, pages: pages}
 }
 
-const selectJob = `SELECT id, space, created_at, epoch, checkpoints, bytes, control, head FROM jobs `
+func (p *Postgres) Archive() archive.Store { return p.pages }
+
+const selectJob = `
+	SELECT id, space, created_at, epoch, checkpoints, bytes, control, head,
+		coalesce((SELECT pages FROM shelves WHERE holder = jobs.id AND name = jobs.id), 0),
+		coalesce((SELECT gap FROM shelves WHERE holder = jobs.id AND name = jobs.id), '')
+	FROM jobs `
 
 // scan reads and unseals a row of selectJob. With a DamagedError it still returns the fields that a list shows.
 func (p *Postgres) scan(row pgx.Row) (Job, error) {
 	plain := Job{Saved: true}
 	var bytes int64
 	var control, head []byte
-	err := row.Scan(&plain.ID, &plain.Owner, &plain.CreatedAt, &plain.Epoch, &plain.Checkpoints, &bytes, &control, &head)
+	err := row.Scan(&plain.ID, &plain.Owner, &plain.CreatedAt, &plain.Epoch, &plain.Checkpoints, &bytes, &control, &head, &plain.Kept.Pages, &plain.Kept.Gap)
 	if err != nil {
 		return Job{}, notFoundIfNoRows(err)
 	}
-	job := Job{ID: plain.ID, Owner: plain.Owner, Saved: true, CreatedAt: plain.CreatedAt}
+	job := Job{ID: plain.ID, Owner: plain.Owner, Saved: true, CreatedAt: plain.CreatedAt, Kept: plain.Kept}
 	err = errors.Join(p.key.OpenJSON(job.controlLabel(), control, &job.Control), p.key.OpenJSON(label(job.ID, "head"), head, &job.Progress))
 	if err != nil || job.Epoch != plain.Epoch || job.Checkpoints != plain.Checkpoints || job.Bytes() != bytes {
 		damage := plain.damaged("head")
@@ -71,11 +76,19 @@ func (p *Postgres) Create(ctx context.Context, job Job, spec crawl.Spec) error {
 	if err := errors.Join(specErr, controlErr, headErr); err != nil {
 		return err
 	}
-	_, err := p.pool.Exec(ctx, `
-		INSERT INTO jobs (id, space, created_at, state, epoch, spec, control, head) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-		ON CONFLICT DO NOTHING`,
-		job.ID, job.Owner, job.CreatedAt, job.State, job.Epoch, sealedSpec, control, head)
-	return err
+	return dbretry.Transact(ctx, p.pool, func(tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, `
+			INSERT INTO jobs (id, space, created_at, state, epoch, spec, control, head) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+			ON CONFLICT DO NOTHING`,
+			job.ID, job.Owner, job.CreatedAt, job.State, job.Epoch, sealedSpec, control, head)
+		if err == nil && job.From != "" {
+			err = p.pages.Inherit(ctx, tx, job.EarlierShelf())
+		}
+		if err == nil && !spec.NoArchive {
+			err = p.pages.Create(ctx, tx, job.Shelf())
+		}
+		return err
+	})
 }
 
 func (p *Postgres) Get(ctx context.Context, id string) (Job, error) {
@@ -127,13 +140,18 @@ func (p *Postgres) Update(ctx context.Context, id string, change func(*Job) erro
 
 // rewrite locks a job, lets change alter its Control, and stores that.
 func (p *Postgres) rewrite(ctx context.Context, id string, change func(pgx.Tx, *Job) error) (job Job, err error) {
-	err = Transact(ctx, p.pool, func(tx pgx.Tx) (err error) {
+	err = dbretry.Transact(ctx, p.pool, func(tx pgx.Tx) (err error) {
 		if job, err = p.scan(tx.QueryRow(ctx, selectJob+`WHERE id = $1 FOR NO KEY UPDATE`, id)); err != nil {
 			return err
 		}
 		draft := job
 		if err := change(tx, &draft); err != nil {
 			return err
+		}
+		if draft.State.Ended() && !job.State.Ended() {
+			if err := p.pages.End(ctx, tx, id); err != nil {
+				return err
+			}
 		}
 		job.Control = draft.Control
 		control, err := p.key.SealJSON(job.controlLabel(), job.Control)
@@ -149,14 +167,19 @@ func (p *Postgres) rewrite(ctx context.Context, id string, change func(pgx.Tx, *
 
 // Delete works on a damaged job too.
 func (p *Postgres) Delete(ctx context.Context, id string) error {
-	deleted, err := p.pool.Exec(ctx, `
-		WITH job AS (DELETE FROM jobs WHERE id = $1 RETURNING space, bytes)
-		UPDATE spaces SET saved_bytes = saved_bytes - job.bytes FROM job WHERE name = job.space RETURNING pg_notify($2, $3)`,
-		id, Channel, Deletion(id).Payload())
-	if err == nil && deleted.RowsAffected() == 0 {
-		return ErrNotFound
-	}
-	return err
+	return dbretry.Transact(ctx, p.pool, func(tx pgx.Tx) error {
+		deleted, err := tx.Exec(ctx, `
+			WITH job AS (DELETE FROM jobs WHERE id = $1 RETURNING space, bytes)
+			UPDATE spaces SET saved_bytes = saved_bytes - job.bytes FROM job WHERE name = job.space RETURNING pg_notify($2, $3)`,
+			id, Channel, Deletion(id).Payload())
+		if err != nil {
+			return err
+		}
+		if deleted.RowsAffected() == 0 {
+			return ErrNotFound
+		}
+		return p.pages.Delete(ctx, tx, id)
+	})
 }
 
 func (p *Postgres) Usage(ctx context.Context, id string) (used Bounds, err error) {

@@ -2,14 +2,17 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
+	"maps"
 	"math"
 	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/archive"
 )
 
 const (
@@ -70,19 +73,19 @@ func (p *Postgres) sealSegments(job Job, checkpoint crawl.Checkpoint) (streams [
 const appendCheckpoint = `
 	WITH job AS (
 		SELECT space, bytes, checkpoints FROM jobs WHERE id = @id AND epoch = @epoch FOR NO KEY UPDATE
-	), charged AS (
+	), written AS (
 		UPDATE spaces SET saved_bytes = saved_bytes + @bytes::bigint FROM job
 		WHERE name = job.space AND job.checkpoints = @checkpoints AND (
 			@bytes::bigint = 0 OR job.bytes + @bytes <= @job_bound AND saved_bytes + holder_bytes + @bytes <= @agent_bound)
 		RETURNING name
 	), moved AS (
 		UPDATE jobs SET head = @head, checkpoints = checkpoints + 1, bytes = bytes + @bytes
-		WHERE id = @id AND EXISTS (SELECT FROM charged)
+		WHERE id = @id AND EXISTS (SELECT FROM written)
 	), appended AS (
 		INSERT INTO segments (job, stream, number, sealed)
-		SELECT @id, piece.* FROM charged, unnest(@streams::text[], @numbers::bigint[], @sealed::bytea[]) AS piece
-	)
-	SELECT (SELECT checkpoints FROM job), EXISTS (SELECT FROM charged)`
+		SELECT @id, piece.* FROM written, unnest(@streams::text[], @numbers::bigint[], @sealed::bytea[]) AS piece
+	), ` + archive.PutClauses + `
+	SELECT (SELECT checkpoints FROM job), EXISTS (SELECT FROM written)`
 
 func (p *Postgres) Append(ctx context.Context, job Job, checkpoint crawl.Checkpoint, bounds Bounds) (Job, error) {
 	next := job.after(checkpoint)
@@ -91,18 +94,23 @@ func (p *Postgres) Append(ctx context.Context, job Job, checkpoint crawl.Checkpo
 		return job, err
 	}
 	streams, numbers, sealed := p.sealSegments(job, checkpoint)
-	var found *int64
-	var written bool
-	err = p.pool.QueryRow(ctx, appendCheckpoint, pgx.NamedArgs{
+	args, gap, err := p.pages.Prepare(ctx, job.Shelf(), checkpoint.Pages)
+	if err != nil {
+		return job, err
+	}
+	maps.Copy(args, pgx.NamedArgs{
 		"id": job.ID, "epoch": job.Epoch, "checkpoints": job.Checkpoints, "head": head,
 		"bytes": next.RowBytes - job.RowBytes, "job_bound": bounds.Job, "agent_bound": bounds.Agent,
 		"streams": streams, "numbers": numbers, "sealed": sealed,
-	}).Scan(&found, &written)
+	})
+	var found *int64
+	var written bool
+	err = p.pool.QueryRow(ctx, appendCheckpoint, args).Scan(&found, &written)
 	switch {
 	case err != nil:
 		return job, err
 	case written || found != nil && *found == next.Checkpoints:
-		job.Progress = next
+		job.Progress, job.Kept.Gap = next, cmp.Or(gap, job.Kept.Gap)
 		return job, nil
 	case found != nil && *found == job.Checkpoints:
 		return job, ErrFull

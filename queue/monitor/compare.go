@@ -15,9 +15,6 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/swarmtab/swarmtab/crawl"
-	"github.com/swarmtab/swarmtab/crawl/frontier"
-	"github.com/swarmtab/swarmtab/queue/query"
-	"github.com/swarmtab/swarmtab/schema"
 )
 
 const (
@@ -26,13 +23,6 @@ const (
 	maxFieldsBytes = 32 << 10
 	// maxValueBytes is the longest value that is shown whole; a longer one is diffed.
 	maxValueBytes = 4 << 10
-)
-
-// The kinds of change.
-const (
-	New     = "new"
-	Changed = "changed"
-	Removed = "removed"
 )
 
 // Change is one entry of a monitor's history.
@@ -46,6 +36,8 @@ type Change struct {
 	Diff string `json:"diff,omitempty"`
 	// Truncated says that more changed than is shown.
 	Truncated bool `json:"truncated,omitempty"`
+	// Row is the page's new row. A removed page has none.
+	Row json.RawMessage `json:"row,omitempty"`
 }
 
 // Values are a field's value before and after.
@@ -54,100 +46,66 @@ type Values struct {
 	New json.RawMessage `json:"new"`
 }
 
-// Observation is what a monitor last saw at a URL: text, or extracted records.
-type Observation struct {
-	Text    string         `json:"text,omitempty"`
-	Records []query.Record `json:"records,omitempty"`
-	// Edition is the schema.Edition that read the page. The first release recorded none.
-	Edition string `json:"edition,omitempty"`
-	// Unread marks a page that was in the baseline but has failed at every check so far.
-	Unread bool `json:"unread,omitempty"`
-}
-
-// Snapshot is all that one check leaves for the next.
-type Snapshot struct {
-	// Pages is nil until a check has reached the site.
-	Pages map[string]Observation `json:"pages"`
-	// Visits lets the next check make its requests conditional.
-	Visits map[string][]byte `json:"visits"`
-	// Guarded says that Pages were found while links that may act were skipped.
-	Guarded bool `json:"guarded,omitempty"`
-	// Closers are those of the last check's crawl.Head, for the next to start with.
-	Closers []frontier.Key `json:"closers,omitempty"`
-}
-
-// Gone reports whether a row says that its page no longer exists. Any other
-// failure says nothing about that.
-func Gone(row crawl.Row) bool {
+// gone reports whether a row says that its page no longer exists. Any other failure says nothing about that.
+func gone(row crawl.Row) bool {
 	return row.Status == http.StatusNotFound || row.Status == http.StatusGone
 }
 
-// Unseen returns the watched URLs that have no row.
-func (s Snapshot) Unseen(rows []crawl.Row) []string {
-	unseen := maps.Clone(s.Pages)
-	for _, row := range rows {
-		delete(unseen, row.URL)
-	}
-	return slices.Sorted(maps.Keys(unseen))
+// comparison turns the rows of a check, which is a refresh, into changes.
+type comparison struct {
+	before, after map[string]Observation
+	// reread has, for some changed pages, what their kept page gives today.
+	reread  map[string]Observation
+	at      time.Time
+	changes []Change
+	// renewed counts the pages that differ from what another edition read, perhaps for that reason alone.
+	renewed int
 }
 
-// Compare returns the pages to watch after a check, and what changed. rows are the check's results, and dropped are the
-// URLs that it found to be no longer on the site. The first check to reach the site only sets the baseline. A page
-// that another edition read last may differ for that reason alone, so it is counted in renewed instead of reported.
-func Compare(before map[string]Observation, rows []crawl.Row, dropped []string, at time.Time) (after map[string]Observation, changes []Change, renewed int) {
-	baseline := before == nil
-	if baseline && !slices.ContainsFunc(rows, func(row crawl.Row) bool { return row.Error == nil || Gone(row) }) && len(rows) > 0 {
-		return nil, nil, 0
+// add reports nothing at the first check to reach the site, which only sets the baseline.
+func (c *comparison) add(row crawl.Row, encoded json.RawMessage) {
+	old, baseline := c.before[row.URL], c.before == nil
+	switch {
+	case row.Change == crawl.Removed:
+		delete(c.after, row.URL)
+		c.report(row, describe(old, Observation{}, false), nil)
+		return
+	case row.Error != nil && gone(row):
+		delete(c.after, row.URL)
+		return
+	case row.Error != nil:
+		if baseline {
+			c.after[row.URL] = Observation{Unread: true}
+		}
+		return
 	}
-	after = map[string]Observation{}
-	maps.Copy(after, before)
-	note := func(url, kind string, from, to Observation) {
-		switch change := describe(from, to, kind == Changed); {
-		case kind == Changed && change.Fields == nil && change.Diff == "":
-		case kind == Changed && from.Edition != to.Edition:
-			renewed++
-		default:
-			change.URL, change.At, change.Change = url, at, kind
-			changes = append(changes, change)
+	page := observe(row)
+	c.after[row.URL] = page
+	if row.Change == crawl.New && !baseline && !old.Unread {
+		c.report(row, describe(Observation{}, page, false), encoded)
+	}
+	if row.Change != crawl.Changed {
+		return
+	}
+	if reread, kept := c.reread[row.URL]; kept {
+		old = reread
+	}
+	var change Change
+	if !old.Released {
+		if change = describe(old, page, true); change.Fields == nil && change.Diff == "" {
+			return
 		}
 	}
-	dropped = slices.Clone(dropped)
-	for _, row := range rows {
-		old, known := before[row.URL]
-		switch {
-		case Gone(row):
-			dropped = append(dropped, row.URL)
-		case row.Error != nil && baseline:
-			after[row.URL] = Observation{Unread: true}
-		case row.Error == nil:
-			page := observe(row)
-			after[row.URL] = page
-			if known && !old.Unread {
-				note(row.URL, Changed, old, page)
-			} else if !known && !baseline {
-				note(row.URL, New, Observation{}, page)
-			}
-		}
+	if old.Edition != page.Edition {
+		c.renewed++
+		return
 	}
-	for _, url := range dropped {
-		if old, known := after[url]; known {
-			delete(after, url)
-			note(url, Removed, old, Observation{})
-		}
-	}
-	return after, changes, renewed
+	c.report(row, change, encoded)
 }
 
-// observe keeps only an envelope's data, so that a value that moved on the page does not count as changed.
-func observe(row crawl.Row) Observation {
-	if row.Format != "json" {
-		return Observation{Text: row.Text, Edition: schema.Edition()}
-	}
-	records := query.Flatten(row.URL, row.Text, "")
-	for i, record := range records {
-		records[i] = slices.DeleteFunc(record, func(field query.Field) bool { return field.Name == query.URLField })
-	}
-	return Observation{Records: records, Edition: schema.Edition()}
+func (c *comparison) report(row crawl.Row, change Change, encoded json.RawMessage) {
+	change.URL, change.At, change.Change, change.Row = row.URL, c.at, row.Change, encoded
+	c.changes = append(c.changes, change)
 }
 
 func describe(from, to Observation, withDiff bool) Change {

@@ -7,14 +7,19 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 )
 
 // KeepChanges is the length of a history. It holds one check in which every page of a crawl changed, at
 // the default max_crawl_pages.
 const KeepChanges = 5000
 
+// keepChangeBytes bounds a history as it is stored, since a change holds a row of any size.
+const keepChangeBytes = 64 << 20
+
 // FirstChange is the number of the oldest change that the history still holds.
-func (t Tally) FirstChange() int { return max(t.Changes-KeepChanges, 0) }
+func (t Tally) FirstChange() int { return max(t.Changes-KeepChanges, t.Forgotten) }
 
 func (m Monitor) changeLabel(number int) string { return m.label("change/" + strconv.Itoa(number)) }
 
@@ -30,22 +35,8 @@ func (s *Store) Snapshot(ctx context.Context, m Monitor) (snapshot Snapshot, err
 	return snapshot, nil
 }
 
-// commitCheck is one statement, so the changes and the new snapshot are stored together or not at all. The next check
-// keeps to the schedule, unless this one was more than half a period late.
-const commitCheck = `
-	WITH monitor AS (
-		UPDATE monitors SET epoch = epoch + 1, tally = @tally, pages = coalesce(@pages, pages),
-			due_at = CASE WHEN due_at + @every::interval / 2 > now() THEN due_at ELSE now() END + @every
-		WHERE id = @id AND epoch = @epoch RETURNING epoch, due_at
-	), added AS (
-		INSERT INTO monitor_changes SELECT @id, change.* FROM monitor, unnest(@numbers::bigint[], @changes::bytea[]) AS change
-	), forgotten AS (
-		DELETE FROM monitor_changes WHERE monitor = @id AND number < @first AND EXISTS (SELECT FROM monitor)
-	)
-	SELECT epoch, due_at FROM monitor`
-
-// Commit records the check that m's epoch names, and returns m with the next
-// one due. An outcome with an empty snapshot leaves the stored one as it is.
+// Commit records the check that m's epoch names, and returns m with the next one due. The changes, the snapshot and the
+// choice of kept pages are stored together or not at all. An outcome with an empty snapshot leaves the stored one as it is.
 func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monitor, err error) {
 	now, first := time.Now().UTC(), m.Changes
 	m.Checks, m.CheckedAt, m.Changes, m.Note = m.Checks+1, &now, first+len(outcome.Changes), outcome.Note
@@ -56,24 +47,66 @@ func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monit
 			return m, err
 		}
 	}
-	var numbers []int
-	var changes [][]byte
-	for number := max(first, m.FirstChange()); number < m.Changes; number++ {
-		sealed, err := s.key.SealJSON(m.changeLabel(number), outcome.Changes[number-first])
-		if err != nil {
-			return m, err
-		}
-		numbers, changes = append(numbers, number), append(changes, sealed)
+	if outcome.Fresh {
+		m.Shelf = m.NextShelf().Name
 	}
-	tally, err := s.key.SealJSON(m.label("tally"), m.Tally)
+	changes, err := s.sealChanges(m, outcome.Changes[max(0, m.FirstChange()-first):])
 	if err != nil {
 		return m, err
 	}
-	err = s.pool.QueryRow(ctx, commitCheck, pgx.NamedArgs{
-		"id": m.ID, "epoch": m.Epoch, "every": time.Duration(m.EverySeconds) * time.Second,
-		"tally": tally, "pages": pages, "numbers": numbers, "changes": changes, "first": m.FirstChange(),
-	}).Scan(&m.Epoch, &m.DueAt)
+	err = dbretry.Transact(ctx, s.pool, func(tx pgx.Tx) error {
+		// The next check keeps to the schedule, unless this one was more than half a period late.
+		err := tx.QueryRow(ctx, `
+			UPDATE monitors SET epoch = epoch + 1, pages = coalesce($3, pages), check_again = NULL,
+				due_at = CASE WHEN check_again THEN now() WHEN due_at + $4::interval / 2 > now() THEN due_at + $4 ELSE now() + $4 END
+			WHERE id = $1 AND epoch = $2 RETURNING epoch, due_at, due_at <= now()`,
+			m.ID, m.Epoch, pages, time.Duration(m.EverySeconds)*time.Second).Scan(&m.Epoch, &m.DueAt, &m.Due)
+		if err == nil && len(changes) > 0 {
+			m.Forgotten, err = addChanges(ctx, tx, m, changes)
+		}
+		if err != nil {
+			return err
+		}
+		tally, err := s.key.SealJSON(m.label("tally"), m.Tally)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, `UPDATE monitors SET tally = $2 WHERE id = $1`, m.ID, tally); err != nil {
+			return err
+		}
+		return s.pages.DeleteOthers(ctx, tx, m.ID, m.Shelf)
+	})
 	return m, notFoundIfNoRows(err)
+}
+
+// sealChanges takes the last of m's changes.
+func (s *Store) sealChanges(m Monitor, changes []Change) (sealed [][]byte, err error) {
+	sealed = make([][]byte, len(changes))
+	for i, change := range changes {
+		if sealed[i], err = s.key.SealJSON(m.changeLabel(m.Changes-len(changes)+i), change); err != nil {
+			return nil, err
+		}
+	}
+	return sealed, nil
+}
+
+// addChanges stores the last of m's changes, deletes those that no longer fit, and returns the number of the first left.
+func addChanges(ctx context.Context, tx pgx.Tx, m Monitor, sealed [][]byte) (first int, err error) {
+	_, err = tx.Exec(ctx, `INSERT INTO monitor_changes SELECT $1, $2 + place - 1, sealed FROM unnest($3::bytea[]) WITH ORDINALITY AS change (sealed, place)`,
+		m.ID, m.Changes-len(sealed), sealed)
+	if err != nil {
+		return 0, err
+	}
+	err = tx.QueryRow(ctx, `
+		WITH fitting AS (
+			SELECT min(number) AS first
+			FROM (SELECT number, sum(octet_length(sealed)) OVER (ORDER BY number DESC) AS bytes FROM monitor_changes WHERE monitor = $1) AS history
+			WHERE number >= $2 AND bytes <= $3
+		), forgotten AS (
+			DELETE FROM monitor_changes USING fitting WHERE monitor = $1 AND number < first
+		)
+		SELECT first FROM fitting`, m.ID, m.FirstChange(), keepChangeBytes).Scan(&first)
+	return first, err
 }
 
 // Changes returns m's changes numbered [from, to), oldest first. It stops at maxBytes of JSON, but

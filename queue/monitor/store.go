@@ -11,6 +11,8 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/queue/archive"
+	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/seal"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -49,6 +51,8 @@ type Monitor struct {
 	Epoch int64
 	// DueAt is nil once the monitor is cancelled.
 	DueAt *time.Time
+	// Due says that DueAt had come, by the database's clock, when the monitor was read.
+	Due bool
 	Terms
 	Tally
 	// Damage is set if Terms and Tally cannot be unsealed. They are then empty.
@@ -68,35 +72,59 @@ type Tally struct {
 	Checks    int        `json:"checks"`
 	CheckedAt *time.Time `json:"checked_at"`
 	Pages     int        `json:"pages"`
-	// Changes includes the changes that the history no longer holds.
-	Changes int    `json:"changes"`
-	Note    string `json:"note,omitempty"`
+	// Changes includes the changes that the history no longer holds, of which there are at least Forgotten.
+	Changes   int `json:"changes"`
+	Forgotten int `json:"forgotten,omitempty"`
+	// Shelf names the kept pages that belong to the snapshot.
+	Shelf string `json:"shelf,omitempty"`
+	Note  string `json:"note,omitempty"`
 }
 
 // Store keeps monitors, sealed.
 type Store struct {
-	pool *pgxpool.Pool
-	key  *seal.Key
+	pool  *pgxpool.Pool
+	key   *seal.Key
+	pages *archive.Postgres
 }
 
 // NewStore returns a Store on a migrated database.
-func NewStore(pool *pgxpool.Pool, key *seal.Key) *Store { return &Store{pool: pool, key: key} }
+func NewStore(pool *pgxpool.Pool, key *seal.Key, pages *archive.Postgres) *Store {
+	return &Store{pool: pool, key: key, pages: pages}
+}
+
+// LastShelf has the pages that m's snapshot was made from.
+func (m Monitor) LastShelf() archive.Shelf {
+	return archive.Shelf{Owner: m.Space, Holder: m.ID, Name: m.Shelf}
+}
+
+// NextShelf is for the pages of the check that m's epoch names.
+func (m Monitor) NextShelf() archive.Shelf {
+	return archive.Shelf{Owner: m.Space, Holder: m.ID, Name: fmt.Sprint(m.ID, "/", m.Epoch)}
+}
 
 func (m Monitor) label(part string) string { return "monitor/" + m.ID + "/" + part + "/" + m.Space }
 
-// Create stores a monitor that is due at once, unless that ID is stored already.
-func (s *Store) Create(ctx context.Context, id, space string, terms Terms) (Monitor, error) {
-	m := Monitor{ID: id, Space: space}
-	sealedTerms, err := s.key.SealJSON(m.label("terms"), terms)
-	if err != nil {
+// Create stores a monitor, unless that ID is stored already. It is due a period after its baseline, or at once.
+func (s *Store) Create(ctx context.Context, id, space string, terms Terms, baseline Baseline) (Monitor, error) {
+	m := Monitor{ID: id, Space: space, Tally: Tally{Pages: len(baseline.Pages), Shelf: baseline.job}}
+	sealedTerms, termsErr := s.key.SealJSON(m.label("terms"), terms)
+	tally, tallyErr := s.key.SealJSON(m.label("tally"), m.Tally)
+	pages, pagesErr := s.key.SealJSON(m.label("pages"), baseline.Snapshot)
+	if err := errors.Join(termsErr, tallyErr, pagesErr); err != nil {
 		return m, err
 	}
-	_, err = s.pool.Exec(ctx, `
-		WITH forgotten AS (
-			DELETE FROM monitors WHERE id IN (SELECT id FROM monitors WHERE space = $2 AND due_at IS NULL ORDER BY created_at DESC OFFSET $6))
-		INSERT INTO monitors (id, space, due_at, terms, tally)
-		SELECT $1, $2, now(), $3, $4 WHERE (SELECT count(due_at) FROM monitors WHERE space = $2) < $5 ON CONFLICT DO NOTHING`,
-		m.ID, space, sealedTerms, s.key.Seal(m.label("tally"), []byte("{}")), MaxActive, keepCancelled)
+	err := dbretry.Transact(ctx, s.pool, func(tx pgx.Tx) error {
+		created, err := tx.Exec(ctx, `
+			WITH forgotten AS (
+				DELETE FROM monitors WHERE id IN (SELECT id FROM monitors WHERE space = $2 AND due_at IS NULL ORDER BY created_at DESC OFFSET $8))
+			INSERT INTO monitors (id, space, due_at, terms, tally, pages)
+			SELECT $1, $2, greatest(now(), $3), $4, $5, $6 WHERE (SELECT count(due_at) FROM monitors WHERE space = $2) < $7 ON CONFLICT DO NOTHING`,
+			m.ID, space, baseline.at.Add(time.Duration(terms.EverySeconds)*time.Second), sealedTerms, tally, pages, MaxActive, keepCancelled)
+		if err != nil || created.RowsAffected() == 0 || m.Shelf == "" {
+			return err
+		}
+		return s.pages.Inherit(ctx, tx, m.LastShelf())
+	})
 	if err != nil {
 		return m, err
 	}
@@ -107,10 +135,10 @@ func (s *Store) Create(ctx context.Context, id, space string, terms Terms) (Moni
 }
 
 func (s *Store) query(ctx context.Context, rest string, args ...any) ([]Monitor, error) {
-	rows, _ := s.pool.Query(ctx, `SELECT id, space, created_at, epoch, due_at, terms, tally FROM monitors `+rest, args...)
+	rows, _ := s.pool.Query(ctx, `SELECT id, space, created_at, epoch, due_at, (due_at <= now()) IS TRUE, terms, tally FROM monitors `+rest, args...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (m Monitor, err error) {
 		var terms, tally []byte
-		if err := row.Scan(&m.ID, &m.Space, &m.CreatedAt, &m.Epoch, &m.DueAt, &terms, &tally); err != nil {
+		if err := row.Scan(&m.ID, &m.Space, &m.CreatedAt, &m.Epoch, &m.DueAt, &m.Due, &terms, &tally); err != nil {
 			return m, err
 		}
 		if s.key.OpenJSON(m.label("terms"), terms, &m.Terms) != nil || s.key.OpenJSON(m.label("tally"), tally, &m.Tally) != nil {
@@ -153,16 +181,31 @@ func (s *Store) CountActive(ctx context.Context) (count int, err error) {
 
 // Postpone gives up m's check, and returns m with the next one due after delay.
 func (s *Store) Postpone(ctx context.Context, m Monitor, delay time.Duration) (Monitor, error) {
-	err := s.pool.QueryRow(ctx, `UPDATE monitors SET epoch = epoch + 1, due_at = now() + $3 WHERE id = $1 AND epoch = $2 RETURNING epoch, due_at`,
-		m.ID, m.Epoch, delay).Scan(&m.Epoch, &m.DueAt)
+	err := s.pool.QueryRow(ctx, `UPDATE monitors SET epoch = epoch + 1, due_at = now() + $3 WHERE id = $1 AND epoch = $2 RETURNING epoch, due_at, due_at <= now()`,
+		m.ID, m.Epoch, delay).Scan(&m.Epoch, &m.DueAt, &m.Due)
 	return m, notFoundIfNoRows(err)
 }
 
-// Cancel stops a monitor for good, and interrupts any check under way. The history stays.
+// Hasten asks for a check that starts after now, and returns its epoch. If one is due already it may be under way, so
+// the new one follows it. Otherwise the returned monitor has that epoch, and is due.
+func (s *Store) Hasten(ctx context.Context, m Monitor) (_ Monitor, epoch int64, err error) {
+	err = s.pool.QueryRow(ctx, `
+		UPDATE monitors SET check_again = due_at <= now(), epoch = epoch + (due_at > now())::int, due_at = least(due_at, now())
+		WHERE id = $1 AND due_at IS NOT NULL RETURNING epoch, due_at, epoch + check_again::int`, m.ID).Scan(&m.Epoch, &m.DueAt, &epoch)
+	m.Due = true
+	return m, epoch, notFoundIfNoRows(err)
+}
+
+// Cancel stops a monitor for good, and interrupts any check under way. The history stays, and the kept pages go.
 func (s *Store) Cancel(ctx context.Context, id string) error {
-	_, err := s.pool.Exec(ctx, `UPDATE monitors SET epoch = epoch + 1, due_at = NULL, pages = NULL WHERE id = $1 RETURNING pg_notify($2, $3)`,
-		id, ledger.Channel, ledger.Deletion(id).Payload())
-	return err
+	return dbretry.Transact(ctx, s.pool, func(tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, `UPDATE monitors SET epoch = epoch + 1, due_at = NULL, pages = NULL WHERE id = $1 RETURNING pg_notify($2, $3)`,
+			id, ledger.Channel, ledger.Deletion(id).Payload())
+		if err != nil {
+			return err
+		}
+		return s.pages.Delete(ctx, tx, id)
+	})
 }
 
 // DeleteAll cancels a space's monitors and removes their histories.

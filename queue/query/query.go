@@ -101,10 +101,11 @@ func (s *Scan) Add(rowJSON []byte) error {
 	switch {
 	case row.Get("error").Exists():
 		s.result.Failed++
+	case isRemoved(row):
 	case !s.query.Incomplete && !gjson.Get(envelope, "complete").Bool():
 		s.result.Incomplete++
 	default:
-		for _, record := range Flatten(row.Get("url").Str, envelope, s.query.Each) {
+		for _, record := range withChange(row, Flatten(row.Get("url").Str, envelope, s.query.Each)) {
 			s.consider(record)
 		}
 	}

@@ -38,6 +38,7 @@ type Settings struct {
 	JobRetentionMiB   int `json:"job_retention_mib"`
 	AgentRetentionMiB int `json:"agent_retention_mib"`
 	MaxBodyMiB        int `json:"max_body_mib"`
+	ArchiveMiB        int `json:"archive_mib"`
 
 	Gates map[string]Mode `json:"gates"`
 	// LocalOrigins are standing allow_local grants, as the owner wrote them.
@@ -91,6 +92,7 @@ func (s *Settings) numbers() map[string]number {
 		"job_retention_mib":   {&s.JobRetentionMiB, 16, 1 << 20},
 		"agent_retention_mib": {&s.AgentRetentionMiB, 50, 1 << 20},
 		"max_body_mib":        {&s.MaxBodyMiB, 32, 1 << 10},
+		"archive_mib":         {&s.ArchiveMiB, 2048, 1 << 24},
 	}
 }
 

@@ -3,6 +3,7 @@
 package errcode
 
 import (
+	"context"
 	"errors"
 	"fmt"
 )
@@ -86,4 +87,17 @@ func Of(err error) Code {
 		return coded.ErrorCode()
 	}
 	return ""
+}
+
+// Describe returns any error as an *Error. One with no code is a timeout or a fault of ours.
+func Describe(err error) *Error {
+	code := Of(err)
+	switch {
+	case code != "":
+	case errors.Is(err, context.DeadlineExceeded):
+		code = Timeout
+	default:
+		code = Internal
+	}
+	return &Error{Code: code, Message: err.Error()}
 }

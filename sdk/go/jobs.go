@@ -53,6 +53,12 @@ type Status struct {
 	Login bool `json:"login,omitempty"`
 	// RetryAt, unless zero, is when a site that asked for a pause may be tried again.
 	RetryAt time.Time `json:"retry_at,omitzero"`
+	// From is the job that a reextract or a refresh came from, and Changes counts a refresh's pages by their change.
+	From    string         `json:"from,omitempty"`
+	Changes map[string]int `json:"changes,omitempty"`
+	// Archived counts the kept pages. ArchiveGap, unless empty, says why there are not more.
+	Archived   int    `json:"archived"`
+	ArchiveGap string `json:"archive_gap,omitempty"`
 	// NextOffset is nil once the job has ended and no row is left.
 	NextOffset *int `json:"next_offset"`
 }
@@ -86,7 +92,11 @@ type Row struct {
 	Title       string `json:"title,omitempty"`
 	ContentType string `json:"content_type,omitempty"`
 	// Text is the page in its format. For json, see Envelope.
-	Text      string `json:"text,omitempty"`
+	Text string `json:"text,omitempty"`
+	// Hash depends on the row's values, or else its text, alone.
+	Hash string `json:"hash,omitempty"`
+	// Change is new, changed, same or removed in a refresh, unless the page failed.
+	Change    string `json:"change,omitempty"`
 	Rendered  bool   `json:"rendered,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
 	Error     *Error `json:"error,omitempty"`

@@ -26,7 +26,7 @@ export type SiteArgs = {
   items?: string;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a cached page may be old */
+  /** Seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -44,6 +44,8 @@ export type SiteArgs = {
   url: string;
 } | {
   action: 'batch';
+  /** keep the pages, for reextract and refresh; true unless set */
+  archive?: boolean;
   /** requests at once to one host; 8 unless set */
   concurrency?: number;
   /** least time between requests to one host */
@@ -65,7 +67,7 @@ export type SiteArgs = {
   items?: string;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a cached page may be old */
+  /** Seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -81,6 +83,8 @@ export type SiteArgs = {
   urls: ReadonlyArray<string>;
 } | {
   action: 'crawl';
+  /** keep the pages, for reextract and refresh; true unless set */
+  archive?: boolean;
   /** requests at once to one host; 8 unless set */
   concurrency?: number;
   /** least time between requests to one host */
@@ -116,7 +120,7 @@ export type SiteArgs = {
   limit?: number;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a cached page may be old */
+  /** Seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -134,6 +138,55 @@ export type SiteArgs = {
   token_budget?: number;
   /** where to start */
   url: string;
+} | {
+  action: 'reextract';
+  /** keep the pages, for reextract and refresh; true unless set */
+  archive?: boolean;
+  /** Go on after the session ends; needs a space */
+  detach?: boolean;
+  /** 1-5 pages with their right values, to learn from */
+  examples?: ReadonlyArray<{
+    data: unknown;
+    url: string;
+  }>;
+  /** CSS of parts to leave out */
+  exclude_selector?: string;
+  /** Instead of schema: {name: css | {selector, attribute, all}} */
+  fields?: object;
+  /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
+  format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
+  /** CSS of repeated records, with fields */
+  items?: string;
+  /** the stopped job whose pages are read again; options that are not given stay as they were there */
+  job: string;
+  /** RE2 on path and query: which visited pages become rows */
+  keep?: ReadonlyArray<string>;
+  /** leave out menus, footers and the like; true unless set */
+  main_only?: boolean;
+  /** Seconds a kept page may be old, to use it in place of a request */
+  max_age?: number;
+  /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
+  max_chars?: number;
+  /** when to use the browser; auto, for pages that need scripts, unless set */
+  render?: 'auto' | 'never' | 'always';
+  /** a JSON Schema to fill from each page */
+  schema?: object;
+  /** CSS of the part to read */
+  selector?: string;
+  /** Use your own model (sampling) */
+  token_budget?: number;
+} | {
+  action: 'refresh';
+  /** keep the pages, for reextract and refresh; true unless set */
+  archive?: boolean;
+  /** Go on after the session ends; needs a space */
+  detach?: boolean;
+  /** With a login, also follow links that may act, such as delete */
+  follow_unsafe?: boolean;
+  /** the ended job to run again */
+  job: string;
+  /** give no row for a page that is the same */
+  only_changes?: boolean;
 } | {
   action: 'status';
   /** the job's ID */
@@ -222,6 +275,8 @@ export type SiteArgs = {
   query: string;
 } | {
   action: 'monitor';
+  /** keep the pages, for reextract and refresh; true unless set */
+  archive?: boolean;
   /** requests at once to one host; 8 unless set */
   concurrency?: number;
   /** least time between requests to one host */
@@ -251,13 +306,15 @@ export type SiteArgs = {
   include?: ReadonlyArray<string>;
   /** CSS of repeated records, with fields */
   items?: string;
+  /** or a stopped job of the space, which gives the options and the baseline */
+  job?: string;
   /** RE2 on path and query: which visited pages become rows */
   keep?: ReadonlyArray<string>;
   /** pages to visit; 100 for a crawl and 1 for a monitor unless set */
   limit?: number;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a cached page may be old */
+  /** Seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -274,7 +331,7 @@ export type SiteArgs = {
   /** Use your own model (sampling) */
   token_budget?: number;
   /** where to start */
-  url: string;
+  url?: string;
 } | {
   action: 'monitors';
   /** entries wanted; 50 unless set */
@@ -283,6 +340,12 @@ export type SiteArgs = {
   monitor?: string;
   /** entries to skip */
   offset?: number;
+} | {
+  action: 'check';
+  /** the monitor whose next check is to run now */
+  monitor: string;
+  /** seconds to wait for the check's changes; 20 unless set */
+  wait?: number;
 };
 
 export type FetchArgs = {

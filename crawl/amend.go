@@ -1,0 +1,34 @@
+package crawl
+
+import "cmp"
+
+// Amend changes the options of a reextract to those that are given. One that is zero stays as it was, unless it cannot
+// go with those given: a schema replaces fields, and a format of text replaces both.
+func (s *Spec) Amend(given PageOptions, keep []string) {
+	page := &s.Page
+	switch {
+	case given.Schema != nil:
+		page.Format, page.Fields, page.Items = "", nil, ""
+	case given.Fields != nil:
+		page.Format, page.Schema, page.Examples = "", nil, nil
+	case given.Format != "" && given.Format != formatJSON:
+		page.Schema, page.Fields, page.Items, page.Examples = nil, nil, "", nil
+	}
+	if given.Schema != nil || given.Examples != nil || page.Examples == nil {
+		s.Past.Rules, s.Past.Learnt = nil, nil
+	}
+	replace(&page.Schema, given.Schema)
+	replace(&page.Fields, given.Fields)
+	replace(&page.Examples, given.Examples)
+	replace(&s.Keep, keep)
+	page.Format, page.Items, page.MainOnly = cmp.Or(given.Format, page.Format), cmp.Or(given.Items, page.Items), cmp.Or(given.MainOnly, page.MainOnly)
+	page.Selector, page.ExcludeSelector = cmp.Or(given.Selector, page.Selector), cmp.Or(given.ExcludeSelector, page.ExcludeSelector)
+	page.MaxChars, page.Render, page.MaxAge = cmp.Or(given.MaxChars, page.MaxChars), cmp.Or(given.Render, page.Render), cmp.Or(given.MaxAge, page.MaxAge)
+}
+
+// replace takes an empty list as given, so that a list can be cleared.
+func replace[List ~[]Item, Item any](old *List, given List) {
+	if given != nil {
+		*old = given
+	}
+}

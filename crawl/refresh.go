@@ -1,0 +1,185 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/load"
+	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema"
+)
+
+// The values of Row.Change.
+const (
+	New     = "new"
+	Changed = "changed"
+	Same    = "same"
+	Removed = "removed"
+)
+
+// Changes counts a refresh's pages by their change, whether or not they are rows.
+type Changes struct {
+	New     int `json:"new"`
+	Changed int `json:"changed"`
+	Same    int `json:"same"`
+	Removed int `json:"removed"`
+}
+
+// comparison is what a refresh makes of one page.
+type comparison struct {
+	// change is empty for a page that failed, and unsure is as in Head.
+	change string
+	unsure bool
+	// missing is set for a page that had a row and that the site now says is gone. Its row comes after the others.
+	missing frontier.Absence
+}
+
+func absenceOf(status int) frontier.Absence {
+	switch status {
+	case http.StatusNotFound:
+		return frontier.NotFound
+	case http.StatusGone:
+		return frontier.Gone
+	}
+	return frontier.Present
+}
+
+// compare decides the change of a page that has a row, and takes away a row that is not to be given here.
+func (j *job) compare(ctx context.Context, out *outcome, v pageVisit, request load.Request) {
+	past := cmp.Or(j.past[j.pageKey(out.URL)], j.past[out.finalKey], &PastPage{})
+	gone, onlyChanges := absenceOf(out.status), j.spec.Past.OnlyChanges
+	switch {
+	case gone != frontier.Present && past.Had:
+		out.missing, out.row.json = gone, nil
+		return
+	case gone != frontier.Present && absenceOf(past.Status) != frontier.Present && onlyChanges:
+		out.row.json = nil // a link that was broken before too
+		return
+	case out.row.failed:
+		return
+	case !past.Had:
+		out.change = New
+	case out.row.hash == past.Hash:
+		out.change = Same
+	default:
+		out.change, out.unsure = j.compareWithKept(ctx, out, past, v, request)
+	}
+	if out.row = out.row.withChange(out.change); out.change == Same && onlyChanges {
+		out.row.json = nil
+	}
+}
+
+// compareWithKept reads the earlier page again, since its row may have come from another edition of the reader.
+func (j *job) compareWithKept(ctx context.Context, out *outcome, past *PastPage, v pageVisit, request load.Request) (change string, unsure bool) {
+	if v.before == nil {
+		v.before, _ = j.keptBefore(ctx, out.final) // without it, the hashes decide
+	}
+	var was encodedRow
+	if p, err := j.loader.Replay(ctx, v.before, request); p != nil {
+		defer p.Release()
+		was = j.rowOf(out.task, p, err)
+	}
+	switch was.hash {
+	case "":
+		return Changed, past.Edition != schema.Edition()
+	case out.row.hash:
+		return Same, false
+	}
+	var row Row
+	if j.env.OnChange != nil && json.Unmarshal(was.json, &row) == nil {
+		j.env.OnChange(row)
+	}
+	return Changed, false
+}
+
+func (l *loop) accountForChange(out *outcome) {
+	counts := &l.head.Changes
+	switch out.change {
+	case New:
+		counts.New++
+	case Changed:
+		counts.Changed++
+	case Same:
+		counts.Same++
+	case Removed:
+		counts.Removed++
+	}
+	if out.unsure {
+		l.head.Unsure++
+	}
+	if out.damaged {
+		l.head.Damaged++
+	}
+	if out.missing != frontier.Present {
+		entry := out.Entry
+		entry.Absence = out.missing
+		l.frontier.AddAbsent(entry)
+	}
+	if !l.preamble.HidLinks && out.mayHideLinks() {
+		l.preamble.HidLinks = true
+		l.logPreamble()
+	}
+}
+
+// mayHideLinks is false for a page that is gone, since it has no links, unless the crawl starts there.
+func (o *outcome) mayHideLinks() bool {
+	if o.skip != frontier.Unknown && !o.skip.Charged() {
+		return false
+	}
+	failed := o.failure != nil || o.trouble != nil || o.row.failed
+	return failed && (absenceOf(o.status) == frontier.Present || o.position == 0)
+}
+
+// closeList ends a refresh's list with the earlier pages that it has not come to. If it saw the whole site, nothing
+// links to them any more. Otherwise each is asked for, and is removed only if the site says so.
+func (l *loop) closeList() {
+	defer l.frontier.Close()
+	j := l.job
+	if !j.explores() {
+		return
+	}
+	absence := frontier.Unlinked
+	if l.preamble.HidLinks || l.preamble.Note != "" || l.finalStop() == StopLimit {
+		absence = frontier.Unreached
+	}
+	var absent []frontier.Entry
+	for _, page := range j.spec.Past.Pages {
+		key := j.pageKey(page.URL)
+		seen := l.frontier.Sighting(key)
+		if page.Final != 0 {
+			seen = max(seen, l.frontier.Sighting(page.Final))
+		}
+		if seen == frontier.OutOfReach || seen == frontier.Refused {
+			absence = frontier.Unreached // its links were not seen
+		}
+		if page.Had && seen < frontier.Refused && !page.mayAct(j.login, j.spec) {
+			absent = append(absent, frontier.Entry{URL: page.URL, Key: key, Depth: page.Depth})
+		}
+	}
+	for _, entry := range absent {
+		entry.Absence = absence
+		l.frontier.AddAbsent(entry)
+	}
+}
+
+// visitAbsent gives the row of a removed page, or no row if the page may still be there.
+func (j *job) visitAbsent(ctx context.Context, t task) *outcome {
+	row := Row{URL: j.shownURL(t.Entry), Depth: t.Depth, Format: j.format, Change: Removed}
+	switch t.Absence {
+	case frontier.NotFound:
+		row.Status = http.StatusNotFound
+	case frontier.Gone:
+		row.Status = http.StatusGone
+	case frontier.Unreached:
+		asked, _ := scope.Split(t.URL)
+		allow := func(ctx context.Context, u scope.URL) error { return j.allow(ctx, u, false, u != asked) }
+		page, _ := j.loader.Download(ctx, load.Request{URL: asked, Allow: allow, Wants: load.NoBody}) // the status alone decides
+		if row.Status = page.Status; absenceOf(page.Status) == frontier.Present {
+			return &outcome{task: t}
+		}
+	}
+	return &outcome{task: t, row: encodedRow{json: marshal(row)}, comparison: comparison{change: Removed}}
+}
