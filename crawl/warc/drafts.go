@@ -13,7 +13,6 @@ import (
 
 	"github.com/nlnwa/gowarc/v3"
 
-	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -75,7 +74,7 @@ func responseDraft(reply kept.Reply) *draft {
 	if reply.ContentType != "" && reply.ContentType != header.Get("Content-Type") {
 		d.fields.Add(gowarc.WarcIdentifiedPayloadType, oneLine(reply.ContentType))
 	}
-	if _, redirects := (fetch.Response{Status: reply.Status, Header: header}).Redirect(); reply.Unread && !redirects {
+	if reply.Unread && !redirects(reply) {
 		d.fields.Add(gowarc.WarcTruncated, "unspecified")
 	}
 	return d
