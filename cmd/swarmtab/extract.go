@@ -1,16 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"github.com/spf13/cobra"
 
+	"github.com/swarmtab/swarmtab/crawl/kept"
+	"github.com/swarmtab/swarmtab/crawl/saved"
+	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
@@ -18,23 +24,27 @@ import (
 // extractContextChars is how much of the page an incomplete envelope carries.
 const extractContextChars = 4000
 
+const relativeLinkWarning = `warning: a relative link is not a "uri", so it is left out. Give the page's address with --url.`
+
 type extractFlags struct {
-	options                       schema.Options
-	schema, fields, examples, url string
-	mainOnly                      bool
+	options                               schema.Options
+	schema, fields, examples, url, output string
+	mainOnly                              bool
 }
 
 func newExtractCommand() *cobra.Command {
 	var f extractFlags
 	cmd := &cobra.Command{
-		Use:   "extract (--schema FILE | --fields FILE | --format FORMAT) PAGE.html",
-		Short: "Extract data or content from a saved page, offline",
-		Long: "Reads one saved page (- for standard input) with no server, database or browser.\n" +
-			"With --schema or --fields it prints the envelope as JSON, and succeeds even when values are missing.",
+		Use:   "extract (--schema FILE | --fields FILE | --format FORMAT) FILE|FOLDER...",
+		Short: "Extract data or content from saved pages, offline",
+		Long: "Reads HTML, MHTML, PDF and WARC files, gzipped or not (- for standard input), with no server, database or browser.\n" +
+			"For one page, --schema or --fields prints the envelope as JSON, and succeeds even when values are missing.\n" +
+			"For several files, a folder or a WARC file, it prints a line for each page, as crawl does.",
 		Example: "  swarmtab extract --schema product.json --url https://shop.example/lamp lamp.html\n" +
-			"  swarmtab extract --format markdown article.html",
-		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+			"  swarmtab extract --format markdown article.html\n" +
+			"  swarmtab extract --schema product.json -o products.csv shop.warc.gz",
+		Args: cobra.MinimumNArgs(1),
+		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.schema, "schema", "", "`file` with a JSON Schema to fill")
@@ -42,42 +52,92 @@ func newExtractCommand() *cobra.Command {
 	flags.StringVar(&f.options.Items, "items", "", "CSS `selector` of repeated records, with --fields")
 	flags.StringVar(&f.examples, "examples", "", "`file` with [{file, url, data}]: pages of the same site and their right values")
 	flags.StringVar(&f.options.Format, "format", "", "markdown (the default), text, html, links, seo or json")
-	flags.StringVar(&f.url, "url", "", "the page's address, to make its links absolute")
+	flags.StringVar(&f.url, "url", "", "the page's address, or the folder's, to make links absolute")
 	flags.BoolVar(&f.mainOnly, "main-only", true, "leave out menus, footers and the like")
 	flags.StringVar(&f.options.Selector, "selector", "", "CSS `selector` of the part to read")
 	flags.StringVar(&f.options.ExcludeSelector, "exclude-selector", "", "CSS `selector` of parts to leave out")
+	addOutputFlag(cmd, &f.output)
 	return cmd
 }
 
-func (f *extractFlags) run(cmd *cobra.Command, page string) error {
+func (f *extractFlags) run(cmd *cobra.Command, paths []string) error {
 	reader, err := f.reader()
 	if err != nil {
 		return err
 	}
-	if reader, err = teach(cmd.Context(), reader, f.examples, cmd.ErrOrStderr()); err != nil {
+	if err := checkAddress(f.url); err != nil {
 		return err
 	}
-	var body []byte
-	if page == "-" {
-		body, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), dom.MaxBytes+1))
-	} else {
-		body, err = readSavedFile(page)
+	if err := f.checkOutput(paths); err != nil {
+		return err
 	}
+	files := &saved.Set{Paths: paths, Input: cmd.InOrStdin(), Output: f.output}
+	defer files.Close()
+	page, err := files.Alone()
 	if err != nil {
 		return err
 	}
-	doc, err := parseSavedPage(body, f.url)
+	if base, isWeb := scope.Resolve("", f.url); isWeb {
+		files.Base = base
+	} else if page == nil && f.url != "" {
+		return &schema.ArgError{Arg: "url", Problem: "must start with http:// or https:// to be the base of several pages"}
+	}
+	decoder := newPageDecoder(cmd)
+	defer decoder.close()
+	if reader, err = teach(cmd, reader, f.examples, exampleSource{decoder, files}); err != nil {
+		return err
+	}
+	if page == nil {
+		return f.printRows(cmd, reader, decoder.shared, files.Pages(), files)
+	}
+	if ending := strings.ToLower(filepath.Ext(f.output)); ending == ".csv" || ending == ".jsonl" {
+		page.URL = cmp.Or(f.address(), page.URL, paths[0])
+		page.FinalURL = page.URL
+		return f.printRows(cmd, reader, decoder.shared, func(yield func(*kept.Page, error) bool) { yield(page, nil) }, files)
+	}
+	return f.printPage(cmd, reader, decoder, page)
+}
+
+// printPage prints the envelope or the content of a page that came alone.
+func (f *extractFlags) printPage(cmd *cobra.Command, reader *schema.Reader, decoder pageDecoder, page *kept.Page) error {
+	doc, text, err := decoder.decode(cmd, page, f.url)
 	if err != nil {
 		return err
 	}
-	out, err := reader.Read(doc, extractContextChars)
-	if err != nil {
-		return err
+	// As in a crawl, the text of a PDF is already its own Markdown.
+	if text == nil || slices.Contains([]string{"json", "links", "seo"}, reader.Format()) {
+		out, err := reader.Read(doc, extractContextChars)
+		if err != nil {
+			return err
+		}
+		if _, resolves := doc.Resolve("/"); !resolves && reader.WantsAbsoluteURLs() && len(out.Envelope.Missing) > 0 {
+			cmd.PrintErrln(relativeLinkWarning)
+		}
+		text = &out.Text
 	}
-	if _, resolves := doc.Resolve("/"); !resolves && reader.WantsAbsoluteURLs() && len(out.Envelope.Missing) > 0 {
-		fmt.Fprintln(cmd.ErrOrStderr(), `warning: a relative link is not a "uri", so it is left out. Give the page's address with --url.`)
+	return deliver(cmd, f.output, []byte(strings.TrimSuffix(*text, "\n")+"\n"))
+}
+
+// address is --url as a crawl spells it, or empty.
+func (f *extractFlags) address() string {
+	if u, isWeb := scope.Resolve("", f.url); isWeb {
+		return u.String()
 	}
-	return deliver(cmd, "", []byte(strings.TrimSuffix(out.Text, "\n")+"\n"))
+	return f.url
+}
+
+// checkOutput keeps -o from erasing one of the files that are to be read.
+func (f *extractFlags) checkOutput(paths []string) error {
+	output, err := os.Stat(f.output)
+	if err != nil || !output.Mode().IsRegular() {
+		return nil
+	}
+	for _, path := range append([]string{f.schema, f.fields, f.examples}, paths...) {
+		if input, err := os.Stat(path); err == nil && os.SameFile(input, output) {
+			return fmt.Errorf("-o: %s is also one of the files to read: name another", f.output)
+		}
+	}
+	return nil
 }
 
 func (f *extractFlags) reader() (reader *schema.Reader, err error) {
@@ -92,11 +152,11 @@ func (f *extractFlags) reader() (reader *schema.Reader, err error) {
 	return schema.Compile(o)
 }
 
-func parseSavedPage(body []byte, address string) (*dom.Document, error) {
+func checkAddress(address string) error {
 	if _, err := whatwg.Parse(address); address != "" && err != nil {
-		return nil, &schema.ArgError{Arg: "url", Problem: fmt.Sprintf("%q is not an absolute URL, such as https://example.com/page", address)}
+		return &schema.ArgError{Arg: "url", Problem: fmt.Sprintf("%q is not an absolute URL, such as https://example.com/page", address)}
 	}
-	return dom.Parse(body, "", address)
+	return nil
 }
 
 // readSavedJSON reads the file that a flag names, in whichever Unicode encoding
