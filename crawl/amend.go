@@ -1,6 +1,11 @@
 package crawl
 
-import "cmp"
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/swarmtab/swarmtab/schema"
+)
 
 // Amend changes the options of a reextract to those that are given. One that is zero stays as it was, unless it cannot
 // go with those given: a schema replaces fields, and a format of text replaces both.
@@ -8,7 +13,7 @@ func (s *Spec) Amend(given PageOptions, keep []string) {
 	page := &s.Page
 	switch {
 	case given.Schema != nil:
-		page.Format, page.Fields, page.Items = "", nil, ""
+		page.Format, page.Fields, page.Items, page.Examples = "", nil, "", fitted(page.Examples, given.Schema)
 	case given.Fields != nil:
 		page.Format, page.Schema, page.Examples = "", nil, nil
 	case given.Format != "" && given.Format != formatJSON:
@@ -24,6 +29,20 @@ func (s *Spec) Amend(given PageOptions, keep []string) {
 	page.Format, page.Items, page.MainOnly = cmp.Or(given.Format, page.Format), cmp.Or(given.Items, page.Items), cmp.Or(given.MainOnly, page.MainOnly)
 	page.Selector, page.ExcludeSelector = cmp.Or(given.Selector, page.Selector), cmp.Or(given.ExcludeSelector, page.ExcludeSelector)
 	page.MaxChars, page.Render, page.MaxAge = cmp.Or(given.MaxChars, page.MaxChars), cmp.Or(given.Render, page.Render), cmp.Or(given.MaxAge, page.MaxAge)
+}
+
+// fitted returns what a new schema has a place for of the old examples.
+func fitted(examples []Example, to json.RawMessage) (fitting []Example) {
+	reader, err := schema.Compile(schema.Options{Schema: to})
+	if err != nil {
+		return nil // Compile reports it for the whole spec
+	}
+	for _, example := range examples {
+		if example.Data = reader.FitExample(example.Data); example.Data != nil {
+			fitting = append(fitting, example)
+		}
+	}
+	return fitting
 }
 
 // replace takes an empty list as given, so that a list can be cleared.

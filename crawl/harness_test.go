@@ -15,6 +15,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/load"
 )
 
@@ -24,6 +25,7 @@ type memoryLog struct {
 	head     []byte
 	segments [][]byte
 	rows     [][]byte
+	pages    []kept.Batch
 	bytes    int64
 	bound    int64                        // zero is no bound
 	before   func(crawl.Checkpoint) error // may refuse an Append
@@ -42,6 +44,9 @@ func (l *memoryLog) Append(_ context.Context, c crawl.Checkpoint) (err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.segments, l.rows = append(l.segments, c.URLs), append(l.rows, c.Rows...)
+	if !c.Pages.Empty() {
+		l.pages = append(l.pages, c.Pages)
+	}
 	for _, row := range c.Rows {
 		l.bytes += int64(len(row))
 	}

@@ -8,9 +8,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/monitor"
@@ -209,4 +211,84 @@ func TestAMonitorThatNobodyCanCheckSaysSo(t *testing.T) {
 	status, err := p.Monitors.Create(t.Context(), p.agent("ada", "work"), openShop(t, 3, noBarrier).spec(), 60)
 	require.NoError(t, err)
 	require.Contains(t, status.Note, "no `swarmtab worker` is connected")
+}
+
+func (p *instance) check(a Agent, id, origin string) (summary []string, page ChangePage) {
+	p.t.Helper()
+	page, finished, err := p.Monitors.Check(p.t.Context(), a, id, ample)
+	require.NoError(p.t, err)
+	require.True(p.t, finished)
+	for _, change := range page.Changes {
+		summary = append(summary, change.Change+" "+strings.TrimPrefix(change.URL, origin))
+	}
+	return summary, page
+}
+
+func TestAMonitorStartsFromAJob(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{crawl.KindCrawl, crawl.KindBatch} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			site := &livingSite{pages: map[string]string{"/": linksTo("/a", "/b", "/c"), "/a": "<b>10</b>", "/b": "<b>20</b>", "/c": "<b>30</b>"}}
+			in, url := install(t), serveSite(t, site)
+			p := in.serve()
+			a := p.agent("ada", "work")
+			spec := crawl.Spec{Kind: kind, URLs: []string{url}, Page: crawl.PageOptions{MaxAge: 600}}
+			if kind == crawl.KindBatch {
+				spec.URLs = append(spec.URLs, url+"/a", url+"/b", url+"/./c")
+			}
+			spec.Page.Fields = json.RawMessage(`{"price": "b"}`)
+			job := p.finish(a, spec).Job
+			p.must(p.Jobs.Release(t.Context(), a, job, 2))
+			spec, err := p.Monitors.Baseline(t.Context(), a, job)
+			require.NoError(t, err)
+			m, err := p.Monitors.Create(t.Context(), a, spec, 3600)
+			require.NoError(t, err)
+			assert.Equal(t, 4, m.Pages)
+			require.NoError(t, p.Jobs.Delete(t.Context(), a, job))
+
+			site.edit("/a", "<b>12</b>", "/c", "")
+			summary, page := p.check(a, m.Monitor, url)
+			require.Equal(t, []string{"changed /a", "removed /c"}, summary)
+			assert.Equal(t, map[string]monitor.Values{"price": {Old: []byte(`"10"`), New: []byte(`"12"`)}}, page.Changes[0].Fields, "its released row is read again")
+			assert.Contains(t, gjson.GetBytes(page.Changes[0].Row, "text").Str, `"data":{"price":"12"}`)
+			assert.JSONEq(t, `"30"`, string(page.Changes[1].Fields["price"].Old))
+			assert.Equal(t, 2, site.edit())
+
+			pieces := queuetest.Value[int](t, in.db, `SELECT count(*) FROM kept_pieces`)
+			summary, page = p.check(a, m.Monitor, url)
+			assert.Equal(t, []any{[]string(nil), 2, 3}, []any{summary, page.Checks, site.edit()})
+			assert.Equal(t, pieces, queuetest.Value[int](t, in.db, `SELECT count(*) FROM kept_pieces`), "no body is written again")
+			assert.Equal(t, 1, queuetest.Value[int](t, in.db, `SELECT count(*) FROM shelves`))
+			eventually(t, "only the next check waits", func() bool {
+				return queuetest.Value[int](t, in.db, `SELECT count(*) FROM river_job WHERE state = 'scheduled'`) == 1
+			})
+			p.requireNoOrphans()
+
+			_, err = p.Monitors.Cancel(t.Context(), a, m.Monitor)
+			require.NoError(t, err)
+			assert.Zero(t, p.usage().Bytes)
+			_, _, err = p.Monitors.Check(t.Context(), a, m.Monitor, 0)
+			assert.ErrorContains(t, err, "cancelled")
+		})
+	}
+}
+
+func TestACheckAskedForDuringAnotherFollowsIt(t *testing.T) {
+	t.Parallel()
+	p, shop := install(t).serve(), openShop(t, 10, 0)
+	a := p.agent("ada", "work")
+	m, err := p.Monitors.Create(t.Context(), a, shop.spec(), 3600)
+	require.NoError(t, err)
+	eventually(t, "it has begun", func() bool { return shop.Hits()["/"] > 0 })
+	for range 3 {
+		_, finished, err := p.Monitors.Check(t.Context(), a, m.Monitor, 0)
+		require.NoError(t, err)
+		assert.False(t, finished)
+	}
+	shop.Lift()
+	eventually(t, "both are done, and no other is due", func() bool {
+		page, err := p.Monitors.Changes(t.Context(), a, m.Monitor, 0, 0)
+		return err == nil && page.Checks == 2 && time.Until(*page.NextAt) > time.Minute
+	})
 }

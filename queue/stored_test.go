@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -19,6 +21,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/migrations"
+	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/queue/space"
@@ -259,6 +262,16 @@ func resumeDataSet(t *testing.T, encoded []byte) {
 	p.must(p.Jobs.Resume(t.Context(), a, set.Taught))
 	assert.Equal(t, []string{"ZX-102", "ZX-103", "ZX-104", "ZX-105", "ZX-106", "ZX-107"}, values(set.Taught, "lot"))
 
+	reread := p.finish(a, p.reextraction(a, set.Batch))
+	assert.Equal(t, []int{2, 1, 2}, []int{reread.RowCount, reread.Failed, reread.Archived})
+	for job, pages := range map[string]int{set.Batch: 1, set.Detached: 7} {
+		assert.Equal(t, &crawl.Changes{Same: pages}, p.finish(a, p.refreshment(a, job)).Changes)
+	}
+	refreshed := p.finish(a, p.refreshment(a, set.Taught)) // the first release kept nothing of its released rows
+	assert.Equal(t, 8, refreshed.Changes.Same+refreshed.Changes.Changed)
+	assert.Equal(t, refreshed.Changes.Changed > 0, strings.Contains(refreshed.Note, "may only read differently"))
+	site.notModified.Store(0)
+
 	m, err := p.Monitors.store.Get(t.Context(), set.Monitor)
 	require.NoError(t, err)
 	outcome, err := p.Monitors.check(t.Context(), m)
@@ -267,6 +280,10 @@ func resumeDataSet(t *testing.T, encoded []byte) {
 	assert.EqualValues(t, 1, site.notModified.Load(), "the page's validator was kept")
 	m, err = p.Monitors.store.Commit(t.Context(), m, outcome)
 	require.NoError(t, err)
+	snapshot, err := p.Monitors.store.Snapshot(t.Context(), m)
+	require.NoError(t, err)
+	assert.Empty(t, snapshot.Visits, "its pages are in the archive now")
+	assert.True(t, slices.ContainsFunc(p.usage().Holders, func(held archive.Holding) bool { return held.Holder == m.ID }))
 	site.price.Store(30)
 	outcome, err = p.Monitors.check(t.Context(), m)
 	require.NoError(t, err)

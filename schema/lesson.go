@@ -115,6 +115,39 @@ func checkExample(f *shape.Field, at string, v any) error {
 	return nil
 }
 
+// FitExample returns an example's values, which were given for another schema, without those that this one has no place
+// for. The report on the examples then names the fields that none gives. It is nil if the whole has no place.
+func (r *Reader) FitExample(data json.RawMessage) json.RawMessage {
+	v, err := jsonschema.UnmarshalJSON(bytes.NewReader(given(data)))
+	if v = fitExample(r.root, v); err != nil || v == nil {
+		return nil
+	}
+	fitted, _ := marshal(v) // it came from JSON
+	return json.RawMessage(fitted)
+}
+
+func fitExample(f *shape.Field, v any) any {
+	if checkExample(f, "", v) == nil {
+		return v
+	}
+	if object, isObject := v.(map[string]any); isObject && f.Type == shape.Object {
+		fitted := map[string]any{}
+		for _, child := range f.Fields {
+			if value := fitExample(child, object[child.Name]); value != nil {
+				fitted[child.Name] = value
+			}
+		}
+		return fitted
+	}
+	if list, isList := v.([]any); isList && f.IsRecords() {
+		for i, record := range list {
+			list[i] = fitExample(f.Item, record)
+		}
+		return list
+	}
+	return nil
+}
+
 func reportOn(findings []learn.Finding) (report map[string]fieldReport, warnings []string) {
 	report = map[string]fieldReport{}
 	for _, f := range findings {

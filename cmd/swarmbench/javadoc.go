@@ -22,23 +22,30 @@ const (
 func (b *bench) javadoc() error {
 	site := httptest.NewServer(http.FileServer(http.Dir(javadocFolder)))
 	defer site.Close()
-	args := swarmtab.Args{"url": site.URL + "/", "schema": json.RawMessage(javadocSchema), "limit": crawlPages, "concurrency": concurrency}
 	check := func(records []record) error { return checkClasses(site.URL, records) }
 	return b.withServer(func(s *server) error {
-		times, err := medians(b.runs, b.colly(check, javadocSite, site.URL+"/"), s.crawl(args, func(_ string, rows []swarmtab.Row) error {
-			records := make([]record, len(rows))
-			for i, row := range rows {
-				envelope, _ := row.Envelope() // the site has a few dead links
-				records[i] = record{row.URL, envelope.Data}
-			}
-			return check(records)
-		}))
+		times, err := medians(b.runs, b.colly(check, javadocSite, site.URL+"/"), s.crawl(javadocCrawl(site.URL), checkClassRows(site.URL)))
 		if err != nil {
 			return err
 		}
 		reportRatio("OpenJDK 17 API pages, 5,000", times[1], "colly", times[0], 0)
 		return s.reportMemory("Peak memory over those crawls", peakMemory, 150)
 	})
+}
+
+func javadocCrawl(origin string) swarmtab.Args {
+	return swarmtab.Args{"url": origin + "/", "schema": json.RawMessage(javadocSchema), "limit": crawlPages, "concurrency": concurrency}
+}
+
+func checkClassRows(origin string) func(string, []swarmtab.Row) error {
+	return func(_ string, rows []swarmtab.Row) error {
+		records := make([]record, len(rows))
+		for i, row := range rows {
+			envelope, _ := row.Envelope() // the site has a few dead links
+			records[i] = record{row.URL, envelope.Data}
+		}
+		return checkClasses(origin, records)
+	}
 }
 
 // checkClasses compares each class page's values with its path, which is module/package/Class.html.

@@ -121,12 +121,16 @@ func (s *server) reportMemory(work, figure string, aim int) error {
 	return err
 }
 
-// crawl times a saved job from its submission to the reading of its last row.
-// check then sees the rows, while the job still exists.
 func (s *server) crawl(args swarmtab.Args, check func(job string, rows []swarmtab.Row) error) timed {
+	return s.job("crawl", args, check)
+}
+
+// job times a saved job from its submission to the reading of its last row.
+// check then sees the rows, while the job still exists.
+func (s *server) job(action string, args swarmtab.Args, check func(job string, rows []swarmtab.Row) error) timed {
 	return func() (time.Duration, error) {
 		began := time.Now()
-		job, err := s.agent.StartJob(s.ctx, "crawl", args)
+		job, err := s.agent.StartJob(s.ctx, action, args)
 		if err != nil {
 			return 0, err
 		}

@@ -48,6 +48,8 @@ type Reply struct {
 	Body []byte
 	// Unread says that the body was not downloaded, or not all of it.
 	Unread bool
+	// CookieNames are the names, and nothing more, of the cookies that the reply set.
+	CookieNames []string
 
 	// stored is where Body is kept, if the reply was read back.
 	stored place

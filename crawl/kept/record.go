@@ -33,6 +33,7 @@ type replyRecord struct {
 	ContentType string
 	Body        place
 	Unread      bool
+	CookieNames []string
 }
 
 // place is where a body is in a volume's decompressed stream. The zero place is an empty body.
@@ -59,7 +60,7 @@ func recordOf(page *Page, places []place) *Record {
 				header = append(header, name, value)
 			}
 		}
-		r.Replies = append(r.Replies, replyRecord{reply.URL, reply.Status, header, reply.ContentType, places[i], reply.Unread})
+		r.Replies = append(r.Replies, replyRecord{reply.URL, reply.Status, header, reply.ContentType, places[i], reply.Unread, reply.CookieNames})
 	}
 	return r
 }
@@ -72,7 +73,10 @@ func (r *Record) page(body func(place) ([]byte, error)) (_ *Page, err error) {
 		page.Failure = &errcode.Error{Code: errcode.Code(r.FailureCode), Message: r.FailureMessage}
 	}
 	for i, stored := range r.Replies {
-		reply := Reply{URL: stored.URL, Status: stored.Status, Header: http.Header{}, ContentType: stored.ContentType, Unread: stored.Unread, stored: stored.Body}
+		reply := Reply{
+			URL: stored.URL, Status: stored.Status, Header: http.Header{}, ContentType: stored.ContentType,
+			Unread: stored.Unread, CookieNames: stored.CookieNames, stored: stored.Body,
+		}
 		for field := range slices.Chunk(stored.Header, 2) {
 			reply.Header[field[0]] = append(reply.Header[field[0]], field[1])
 		}

@@ -3,6 +3,7 @@ package load
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 )
@@ -21,8 +22,26 @@ func (l *Loader) getIfChanged(ctx context.Context, request fetch.Request, r Requ
 		}
 	}
 	reply, err := l.client.Get(ctx, request)
-	if err == nil && reply.Status == http.StatusNotModified && len(request.Header) > 0 {
-		return responseOf(last), nil
+	if err != nil || reply.Status != http.StatusNotModified || len(request.Header) == 0 {
+		return reply, err
 	}
-	return reply, err
+	// Some sites set a cookie only with the whole page, and turn away the requests that come without it.
+	if len(l.inJar(last.CookieNames, request.URL)) < len(last.CookieNames) {
+		request.Header = nil
+		return l.client.Get(ctx, request)
+	}
+	return responseOf(last), nil
+}
+
+// inJar returns those of the names that a cookie for the URL has.
+func (l *Loader) inJar(names []string, url string) (held []string) {
+	if len(names) == 0 {
+		return nil
+	}
+	for _, cookie := range l.client.Jar.Export(url) {
+		if slices.Contains(names, cookie.Name) && !slices.Contains(held, cookie.Name) {
+			held = append(held, cookie.Name)
+		}
+	}
+	return held
 }

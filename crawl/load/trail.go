@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
@@ -49,7 +51,17 @@ func (l *Loader) noteReply(c *Content, r Request, err error) {
 	_, redirects := c.Redirect()
 	cut := r.Truncate && int64(len(c.Body)) >= r.MaxBytes
 	unread := err != nil || redirects || cut || len(c.Body) == 0 && !r.Wants(c.URL, c.Kind)
-	r.Trail.Replies = append(r.Trail.Replies, l.replyOf(addressOf(c.URL), c.Response, unread))
+	reply := l.replyOf(addressOf(c.URL), c.Response, unread)
+	var names []string
+	if last := r.Before.Last(); last != nil {
+		names = slices.Clone(last.CookieNames) // a 304 has left none in the header
+	}
+	for _, line := range c.Header.Values("Set-Cookie") {
+		name, _, _ := strings.Cut(line, "=")
+		names = append(names, strings.TrimSpace(name))
+	}
+	reply.CookieNames = l.inJar(names, reply.URL)
+	r.Trail.Replies = append(r.Trail.Replies, reply)
 }
 
 // noteRendered adds c, which the browser gave, to the trail.
