@@ -128,6 +128,16 @@ func (c *Client) StartJob(ctx context.Context, action string, args Args) (string
 	return status.Job, nil
 }
 
+// Reextract starts a job that reads a stopped job's kept pages again. What args lacks stays as it was.
+func (c *Client) Reextract(ctx context.Context, job string, args Args) (*Status, error) {
+	return c.siteStatus(ctx, "reextract", withArgs(args, Args{"job": job}))
+}
+
+// Refresh starts a job that runs an ended job again, and gives each row its Change.
+func (c *Client) Refresh(ctx context.Context, job string, args Args) (*Status, error) {
+	return c.siteStatus(ctx, "refresh", withArgs(args, Args{"job": job}))
+}
+
 // WaitJob returns once the job is neither queued nor running. Only ctx sets a deadline.
 func (c *Client) WaitJob(ctx context.Context, job string) (*Status, error) {
 	for {
@@ -232,10 +242,5 @@ func (c *Client) liftPause(ctx context.Context, status *Status, options IterOpti
 }
 
 func (c *Client) siteStatus(ctx context.Context, action string, args Args) (*Status, error) {
-	result, err := c.Site(ctx, action, args)
-	if err != nil {
-		return nil, err
-	}
-	status := new(Status)
-	return status, result.Decode(status)
+	return siteData[Status](ctx, c, action, args)
 }

@@ -105,6 +105,15 @@ func (c *Client) AskHuman(ctx context.Context, args Args) (*Result, error) {
 	return c.Call(ctx, "ask_human", args)
 }
 
+func siteData[Data any](ctx context.Context, c *Client, action string, args Args) (*Data, error) {
+	result, err := c.Site(ctx, action, args)
+	if err != nil {
+		return nil, err
+	}
+	data := new(Data)
+	return data, result.Decode(data)
+}
+
 // withArgs merges into a new map, which is never nil.
 func withArgs(args, more Args) Args {
 	merged := Args{}

@@ -60,6 +60,19 @@ export class Swarmtab {
   /** `askHuman`, by the tool's own name. */
   ask_human(args: tools.AskHumanArgs): Promise<Result>;
 
+  /** Starts a job that reads a stopped job's kept pages again. What `args` lacks stays as it was. */
+  reextract(job: string, args?: Omit<ActionArgs<'reextract'>, 'job'>): Promise<Result<Status>>;
+  /** Starts a job that runs an ended job again, and gives each row its `change`. */
+  refresh(job: string, args?: Omit<ActionArgs<'refresh'>, 'job'>): Promise<Result<Status>>;
+  /** Sets a monitor in the session's space, from a `url` or a `job`. */
+  monitor(args: ActionArgs<'monitor'>): Promise<Result<MonitorStatus>>;
+  /** Lists the monitors of the session's space. */
+  monitors(args?: Omit<ActionArgs<'monitors'>, 'monitor'>): Promise<Result<MonitorList>>;
+  /** A page of a monitor's changes. */
+  monitorChanges(monitor: string, args?: Omit<ActionArgs<'monitors'>, 'monitor'>): Promise<Result<ChangePage>>;
+  /** Runs a monitor's next check now, and waits for it for `wait` seconds: 20 unless set. */
+  checkMonitor(monitor: string, args?: Omit<ActionArgs<'check'>, 'monitor'>): Promise<Result<CheckResult>>;
+
   /** The job's status, once it is neither queued nor running. */
   waitJob(job: string, options?: WaitOptions): Promise<Result<Status>>;
   /** The job's status with one page of rows. */
@@ -77,6 +90,9 @@ export class Swarmtab {
   close(): Promise<boolean>;
   [Symbol.asyncDispose](): Promise<void>;
 }
+
+/** The arguments of one action of the site tool. */
+export type ActionArgs<Action extends tools.SiteArgs['action']> = Omit<Extract<tools.SiteArgs, {action: Action}>, 'action'>;
 
 export interface Options {
   /** `SWARMTAB_URL` unless set. */
@@ -159,6 +175,14 @@ export interface Status {
   learnt?: Record<string, {learnt: boolean; rule?: string; problem?: string}>;
   /** Local origins that pages led to, and that had no grant. */
   refused?: string[];
+  /** The job that a reextract or a refresh came from. */
+  from?: string;
+  /** A refresh's pages, by their change. */
+  changes?: {new: number; changed: number; same: number; removed: number};
+  /** How many pages are kept. */
+  archived: number;
+  /** Why there are not more. */
+  archive_gap?: 'full' | 'disk_full' | 'evicted' | 'dropped' | 'login_forgotten';
   first_offset: number;
   artifact: {uri: string; path: string; bytes: number; first_offset: number} | null;
 }
@@ -177,12 +201,68 @@ export interface Row {
   format: string;
   /** The page in its format. For `json`, an `Envelope` as a JSON string. */
   text: string;
+  /** Depends on the row's values, or else its text, alone. A failed or removed page has none. */
+  hash?: string;
+  /** Set by a refresh, unless the page failed. A removed page's text is empty. */
+  change?: 'new' | 'changed' | 'same' | 'removed';
   title?: string;
   final_url?: string;
   content_type?: string;
   rendered?: boolean;
   truncated?: boolean;
   error?: {code: string; message: string};
+}
+
+export interface MonitorStatus {
+  monitor: string;
+  url: string;
+  space: string;
+  created_at: string;
+  /** Seconds between checks. */
+  every: number;
+  state: 'active' | 'cancelled' | 'failed';
+  next_at: string | null;
+  checked_at: string | null;
+  checks: number;
+  pages: number;
+  change_count: number;
+  /** That of the oldest change that is still kept. */
+  first_offset: number;
+  note?: string;
+  /** Whether a monitor just set carries a login. */
+  login?: boolean;
+}
+
+export interface MonitorList {
+  monitors: MonitorStatus[];
+  next_offset: number | null;
+}
+
+export interface ChangePage extends MonitorStatus {
+  /** Oldest first. */
+  changes: Change[];
+  /** Null when no later change is known yet. `change_count` is then the offset at which to look next time. */
+  next_offset: number | null;
+}
+
+export interface CheckResult extends ChangePage {
+  /** False if the check goes on. */
+  finished: boolean;
+}
+
+/** What a check found on one page. */
+export interface Change {
+  url: string;
+  at: string;
+  change: 'new' | 'changed' | 'removed';
+  /** The extracted values that differ. An absent one is null. */
+  fields?: Record<string, {old: unknown; new: unknown}>;
+  /** A unified diff of text, of a list of records, or of long values. */
+  diff?: string;
+  /** More changed than is shown. */
+  truncated?: boolean;
+  /** The page's new row. A removed page has none. */
+  row?: Row;
 }
 
 /** Extracted data, with how far it can be trusted. */

@@ -56,6 +56,17 @@ export class Swarmtab {
   ask_human(args = {}) { return this.askHuman(args); }
 
   /** @param {string} job */
+  reextract(job, args = {}) { return this.site('reextract', {...args, job}); }
+  /** @param {string} job */
+  refresh(job, args = {}) { return this.site('refresh', {...args, job}); }
+  monitor(args = {}) { return this.site('monitor', args); }
+  monitors(args = {}) { return this.site('monitors', args); }
+  /** @param {string} monitor */
+  monitorChanges(monitor, args = {}) { return this.site('monitors', {...args, monitor}); }
+  /** @param {string} monitor */
+  checkMonitor(monitor, args = {}) { return this.site('check', {...args, monitor}); }
+
+  /** @param {string} job */
   waitJob(job, options = {}) {
     return waitJob(this.#session, job, options);
   }

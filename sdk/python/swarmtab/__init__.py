@@ -2,13 +2,31 @@
 
 from ._client import Swarmtab
 from ._errors import JobStoppedError, SwarmtabError, SwarmtabTimeoutError
-from ._shapes import Args, Block, Envelope, Page, Result, Row, Status
+from ._shapes import (
+    Args,
+    Block,
+    Change,
+    ChangePage,
+    CheckResult,
+    Envelope,
+    MonitorList,
+    MonitorStatus,
+    Page,
+    Result,
+    Row,
+    Status,
+)
 
 __all__ = [
     "Args",
     "Block",
+    "Change",
+    "ChangePage",
+    "CheckResult",
     "Envelope",
     "JobStoppedError",
+    "MonitorList",
+    "MonitorStatus",
     "Page",
     "Result",
     "Row",

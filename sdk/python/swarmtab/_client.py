@@ -6,7 +6,7 @@ from typing import Any, Self
 from . import _jobs
 from ._errors import SwarmtabError
 from ._session import Session
-from ._shapes import Args, Envelope, Page, Result, Row, Status
+from ._shapes import Args, ChangePage, CheckResult, Envelope, MonitorList, MonitorStatus, Page, Result, Row, Status
 
 
 class Swarmtab:
@@ -115,6 +115,30 @@ class Swarmtab:
     def ask_human(self, args: Args) -> Result[Any]:
         """Hands the browser to the owner and waits for an answer."""
         return self.call("ask_human", args)
+
+    def reextract(self, job: str, args: Args | None = None) -> Result[Status]:
+        """Starts a job that reads a stopped job's kept pages again. What args lacks stays as it was."""
+        return self.site("reextract", {**(args or {}), "job": job})
+
+    def refresh(self, job: str, args: Args | None = None) -> Result[Status]:
+        """Starts a job that runs an ended job again, and gives each row its change."""
+        return self.site("refresh", {**(args or {}), "job": job})
+
+    def monitor(self, args: Args) -> Result[MonitorStatus]:
+        """Sets a monitor in the session's space, from a url or a job."""
+        return self.site("monitor", args)
+
+    def monitors(self, args: Args | None = None) -> Result[MonitorList]:
+        """Lists the monitors of the session's space. args may hold offset and limit."""
+        return self.site("monitors", args)
+
+    def monitor_changes(self, monitor: str, args: Args | None = None) -> Result[ChangePage]:
+        """A page of a monitor's changes. args may hold offset and limit."""
+        return self.site("monitors", {**(args or {}), "monitor": monitor})
+
+    def check_monitor(self, monitor: str, args: Args | None = None) -> Result[CheckResult]:
+        """Runs a monitor's next check now, and waits for it for the seconds in wait: 20 unless set."""
+        return self.site("check", {**(args or {}), "monitor": monitor})
 
     def wait_job(self, job: str, *, timeout: float | None = None, interval: float | None = None) -> Result[Status]:
         """The job's status, once it is neither queued nor running.

@@ -50,8 +50,23 @@ class KeepFailure(TypedDict):
     error: PageError
 
 
-class Status(TypedDict):
-    """A job's progress. reason says why it stopped, and note what to do about it."""
+class ChangeCounts(TypedDict):
+    new: int
+    changed: int
+    same: int
+    removed: int
+
+
+# "from" is a keyword, so a class cannot declare it.
+_Origin = TypedDict("_Origin", {"from": NotRequired[str]})
+
+
+class Status(_Origin):
+    """A job's progress. reason says why it stopped, and note what to do about it.
+
+    from is the job that a reextract or a refresh came from. archived counts the kept pages, and archive_gap says
+    why there are not more.
+    """
 
     job: str
     kind: str
@@ -76,12 +91,18 @@ class Status(TypedDict):
     filled: NotRequired[dict[str, int]]
     learnt: NotRequired[dict[str, Any]]
     refused: NotRequired[list[str]]
+    changes: NotRequired[ChangeCounts]
+    archived: int
+    archive_gap: NotRequired[Literal["full", "disk_full", "evicted", "dropped", "login_forgotten"]]
     first_offset: int
     artifact: Artifact | None
 
 
 class Row(TypedDict):
-    """One page's result. text is the page in its format; for json, an Envelope as a JSON string."""
+    """One page's result. text is the page in its format; for json, an Envelope as a JSON string.
+
+    hash depends on the values, or else the text, alone. A refresh sets change; a removed page's text is empty.
+    """
 
     index: int
     url: str
@@ -89,6 +110,8 @@ class Row(TypedDict):
     depth: int
     format: str
     text: str
+    hash: NotRequired[str]
+    change: NotRequired[Literal["new", "changed", "same", "removed"]]
     title: NotRequired[str]
     final_url: NotRequired[str]
     content_type: NotRequired[str]
@@ -102,6 +125,62 @@ class Page(Status):
 
     rows: list[Row]
     next_offset: int | None
+
+
+class MonitorStatus(TypedDict):
+    """every is the seconds between checks. first_offset is that of the oldest change that is still kept."""
+
+    monitor: str
+    url: str
+    space: str
+    created_at: str
+    every: int
+    state: Literal["active", "cancelled", "failed"]
+    next_at: str | None
+    checked_at: str | None
+    checks: int
+    pages: int
+    change_count: int
+    first_offset: int
+    note: NotRequired[str]
+    login: NotRequired[bool]
+
+
+class MonitorList(TypedDict):
+    monitors: list[MonitorStatus]
+    next_offset: int | None
+
+
+class FieldChange(TypedDict):
+    """A field's value before and after. An absent one is None."""
+
+    old: Any
+    new: Any
+
+
+class Change(TypedDict):
+    """What a check found on one page. row is its new row, and truncated says that more changed than is shown."""
+
+    url: str
+    at: str
+    change: Literal["new", "changed", "removed"]
+    fields: NotRequired[dict[str, FieldChange]]
+    diff: NotRequired[str]
+    truncated: NotRequired[bool]
+    row: NotRequired[Row]
+
+
+class ChangePage(MonitorStatus):
+    """Changes, oldest first. When next_offset is None, change_count is the offset at which to look next time."""
+
+    changes: list[Change]
+    next_offset: int | None
+
+
+class CheckResult(ChangePage):
+    """finished is False if the check goes on."""
+
+    finished: bool
 
 
 class Source(TypedDict):

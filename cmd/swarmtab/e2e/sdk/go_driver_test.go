@@ -76,8 +76,8 @@ func (o goOrder) run(clients *sync.Map) (any, error) {
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	asResult := func(status *swarmtab.Status, err error) (any, error) {
-		return args{"structuredContent": args{"data": status}}, err
+	asResult := func(data any, err error) (any, error) {
+		return args{"structuredContent": args{"data": data}}, err
 	}
 	switch o.Method {
 	case "session":
@@ -102,7 +102,10 @@ func (o goOrder) run(clients *sync.Map) (any, error) {
 	}
 	results := reflect.ValueOf(c).MethodByName(strings.ToUpper(o.Method[:1]) + o.Method[1:]).Call(arguments)
 	err, _ := results[1].Interface().(error)
-	return results[0].Interface(), err
+	if result, whole := results[0].Interface().(*swarmtab.Result); whole {
+		return result, err
+	}
+	return asResult(results[0].Interface(), err)
 }
 
 func (o goOrder) iterate(ctx context.Context, c *swarmtab.Client) (any, error) {

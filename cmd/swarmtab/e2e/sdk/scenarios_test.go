@@ -40,6 +40,7 @@ var scenarios = []struct {
 	{"a pause throws and a cancel does not", pauseAndCancel},
 	{"rows are released only when safe", retention},
 	{"a slow reader keeps its session", slowReader},
+	{"a job is reextracted, refreshed and monitored", keptPages},
 }
 
 func TestScenarios(t *testing.T) {
