@@ -61,6 +61,15 @@ func (c *Client) Do(ctx context.Context, method, path string, body, result any) 
 	return c.doAs(ctx, "", method, path, body, result)
 }
 
+// Download streams a route's reply, for as long as that takes. One that is cut off ends in an error.
+func (c *Client) Download(ctx context.Context, path string) (io.ReadCloser, error) {
+	response, err := c.send(ctx, "", http.MethodGet, path, nil)
+	if err != nil {
+		return nil, err
+	}
+	return response.Body, nil
+}
+
 func (c *Client) doAs(ctx context.Context, sessionID, method, path string, body, result any) error {
 	response, err := c.send(ctx, sessionID, method, path, body)
 	if err != nil {

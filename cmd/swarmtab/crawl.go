@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,14 +10,17 @@ import (
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
-const rowsHelp = "Prints one JSON record a line, or a table if -o names a .csv file. Progress goes to standard error.\n" +
-	"With --space the job survives Ctrl-C and crashes, and `swarmtab resume` continues it."
+const (
+	rowsHelp = "Prints one JSON record a line, or a table if -o names a .csv file. With -o NAME.warc.gz or NAME.warc it writes\n" +
+		"the pages themselves instead. Progress goes to standard error."
+	spaceHelp = "\nWith --space the job is saved: it survives Ctrl-C and crashes, and can be resumed, reextracted and refreshed."
+)
 
 func newCrawlCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "crawl URL",
 		Short:   "Crawl a site into rows",
-		Long:    "Crawls a site.\n" + rowsHelp,
+		Long:    "Crawls a site.\n" + rowsHelp + spaceHelp,
 		Example: "  swarmtab crawl https://shop.example --schema product.json --keep '^/product/' --limit 5000 --space shop -o products.csv",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -31,7 +35,7 @@ func newBatchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "batch URL...",
 		Short: "Read up to 100 pages into rows, in the order given",
-		Long:  "Reads up to 100 pages.\n" + rowsHelp,
+		Long:  "Reads up to 100 pages.\n" + rowsHelp + spaceHelp,
 		Args:  cobra.MinimumNArgs(1),
 	}
 	flags := addSiteFlags(cmd, "batch", "urls")
@@ -43,20 +47,26 @@ func newBatchCommand() *cobra.Command {
 	return cmd
 }
 
-// collect starts the job that cmd is named after, and writes its rows.
+// collect starts the job that cmd is named after, and writes its output.
 func collect(cmd *cobra.Command, flags *siteFlags, urls []string, positional swarmtab.Args) error {
+	if isWARC(flags.output) {
+		if archive := cmd.Flag("archive"); archive.Changed && archive.Value.String() == "false" {
+			return errors.New("a WARC file is made of kept pages, and --archive=false keeps none: leave one of them out")
+		}
+		positional["archive"] = true // even if the job that this one comes from kept none
+	}
 	return flags.run(cmd, urls, positional, func(a *agent, args swarmtab.Args) error {
-		out, err := openRowFile(cmd, flags.output)
+		out, err := openJobOutput(cmd, flags.output)
 		if err != nil {
 			return err
 		}
-		defer out.close()
+		defer out.rows.close()
 		var job swarmtab.Status
 		if _, err := a.site(cmd, cmd.Name(), args, &job); err != nil {
 			return err
 		}
 		// Truncate only after the job has started, so that a mistyped flag does not erase the last run's file.
-		if err := out.keep(0); err != nil {
+		if err := out.rows.keep(0); err != nil {
 			return err
 		}
 		return follow(cmd, a, &job, out, 0)

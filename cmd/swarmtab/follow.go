@@ -2,65 +2,86 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"github.com/swarmtab/swarmtab/api/tool"
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
-// follow writes a job's rows from offset on until the job stops, and then prints a summary.
-func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, offset int) error {
+// follow writes a job's rows from offset on until the job stops, then its pages if those are the output, and a summary.
+func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, offset int) error {
 	if job.Space != "" {
 		cmd.PrintErrf("Job %s, saved in the space %q.\n", job.Job, job.Space)
 	}
 	if job.Login {
 		cmd.PrintErrln("The crawl carries a login for this site.")
 	}
-	started, visitedBefore, written := time.Now(), job.Visited, 0
-	bar := newProgressBar(cmd.ErrOrStderr(), out)
-	var err error
+	started := time.Now()
+	rows, err := copyRows(cmd, a, job, out, offset)
+	if hopeless := out.hopeless(cmd, job); hopeless != nil {
+		return hopeless
+	}
+	written := fmt.Sprint(rows)
+	unreadable := job.Kind == "crawl" && job.Visited > 0 && job.Visited == job.Failed+job.Skipped["keep_failed"]
+	if out.warc != nil && err == nil {
+		if written = "nothing"; !unreadable {
+			written, err = fmt.Sprintf("%d pages", job.Archived), out.warc.save(cmd, a.hold.Client, job.Job)
+		}
+	}
+	resumable := err != nil && job.Space != "" && job.State != "failed"
+	if err = errors.Join(err, out.rows.finish(resumable)); err != nil {
+		return explainStop(cmd, a, job, out, rows, err, resumable)
+	}
+	report := summary(job, written, time.Since(started))
+	if unreadable {
+		cmd.PrintErrln(report)
+		return errors.New("no page of the site could be read")
+	}
+	if out.warc != nil && job.Space != "" && job.FirstOffset > 0 {
+		report += fmt.Sprintf("\nThe first %d rows were released to make room; reextract gives them again.", job.FirstOffset)
+	}
+	cmd.PrintErrln(report + keptPages(cmd, job))
+	return nil
+}
+
+// copyRows shows progress, and keeps job up to date. It stops early once the output is hopeless.
+func copyRows(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, offset int) (written int, err error) {
+	ctx, giveUp := context.WithCancel(cmd.Context())
+	defer giveUp()
+	started, visitedBefore := time.Now(), job.Visited
+	bar := newProgressBar(cmd.ErrOrStderr(), out.rows)
+	defer func() { _ = bar.Clear() }()
 	options := swarmtab.IterOptions{
-		Offset: &offset, Release: true, BeforeRelease: out.sync,
+		Offset: &offset, Release: true, BeforeRelease: out.rows.sync,
 		OnStatus: func(status *swarmtab.Status) {
-			job = status
-			_ = out.flush() // the writer keeps its error for the next row
+			if *job = *status; out.hopeless(cmd, job) != nil {
+				giveUp()
+			}
+			_ = out.rows.flush() // the writer keeps its error for the next row
 			bar.Describe(fmt.Sprintf("%.0f pages/s", float64(job.Visited-visitedBefore)/time.Since(started).Seconds()))
 			bar.ChangeMax(max(1, job.Visited+job.Pending))
 			_ = bar.Set(job.Visited)
 		},
 	}
-	for row, rowErr := range a.IterResults(cmd.Context(), job.Job, options) {
-		if err = rowErr; err == nil {
-			err = out.write(row)
+	for row, err := range a.IterResults(ctx, job.Job, options) {
+		if err == nil {
+			err = out.rows.write(row)
 		}
 		if err != nil {
-			break
+			return written, err
 		}
 		written++
 	}
-	_ = bar.Clear()
-	resumable := err != nil && job.Space != "" && job.State != "failed"
-	if err = errors.Join(err, out.finish(resumable)); err == nil {
-		cmd.PrintErrln(summary(job, written, time.Since(started)))
-		if job.Kind == "crawl" && job.Visited > 0 && job.Visited == job.Failed+job.Skipped["keep_failed"] {
-			return errors.New("no page of the site could be read")
-		}
-		return nil
-	}
-	return explainStop(cmd, a, job, out, written, err, resumable)
+	return written, nil
 }
 
-func explainStop(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFile, written int, cause error, resumable bool) error {
+func explainStop(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, written int, cause error, resumable bool) error {
 	status := 1
 	if cmd.Context().Err() != nil {
 		status, cause = exitInterrupted, errors.New("interrupted")
@@ -80,18 +101,18 @@ func explainStop(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFil
 	if !job.RetryAt.IsZero() {
 		advice = "The site can be asked again at " + job.RetryAt.Local().Format(time.DateTime) + ". " + advice
 	}
-	return exitError{status, errors.New(strings.TrimSpace(fmt.Sprintf("%s\n%d rows were written. %s", printableLines(cause.Error()), written, advice)))}
+	outcome := fmt.Sprintf("%d rows were written.", written)
+	if out.warc != nil {
+		outcome = out.path + " was not written."
+	}
+	return exitError{status, errors.New(strings.TrimSpace(fmt.Sprintf("%s\n%s %s", printableLines(cause.Error()), outcome, advice)))}
 }
 
 func resumeCommand(cmd *cobra.Command, job, output string) string {
-	command := "swarmtab resume " + job
-	if dir := cmd.Flag(dataDirFlag); dir.Changed {
-		command += " --data-dir " + shellQuote(dir.Value.String())
+	if output == "" {
+		return commandLine(cmd, "resume", job)
 	}
-	if output != "" {
-		command += " -o " + shellQuote(output)
-	}
-	return command
+	return commandLine(cmd, "resume", job, "-o", output)
 }
 
 // newProgressBar returns a bar that is drawn only if stderr is a terminal and the rows do not go to one.
@@ -105,56 +126,4 @@ func newProgressBar(stderr io.Writer, out *rowFile) *progressbar.ProgressBar {
 		progressbar.OptionClearOnFinish(),
 		progressbar.OptionUseANSICodes(true),
 	)
-}
-
-func summary(job *swarmtab.Status, written int, took time.Duration) string {
-	ending := "Done"
-	switch {
-	case job.State == "cancelled":
-		ending = "Cancelled"
-	case job.Reason == "limit":
-		ending = "Stopped at --limit, with more pages left"
-	}
-	text := fmt.Sprintf("%s: %d pages visited, %d rows (%d complete, %d failed); %d written in %.1f s.",
-		ending, job.Visited, job.RowCount, job.Complete, job.Failed, written, took.Seconds())
-	text += printableLines(tool.Counts("Rows with each field", job.Filled)+tool.Counts("Skipped URLs", job.Skipped)) + exampleProblems(job.Learnt)
-	if len(job.Refused) > 0 {
-		text += "\nRefused for lack of a grant in local_origins: " + printable(strings.Join(job.Refused, ", "))
-	}
-	return text + keepFailures(job) + unsafeLinks(job.Skipped, job.SkippedURLs) + line(job.Note)
-}
-
-// line puts text, if there is any, on a new line.
-func line(text string) string { return strings.TrimSuffix("\n"+printable(text), "\n") }
-
-func keepFailures(job *swarmtab.Status) (text string) {
-	if len(job.KeepFailures) > 0 {
-		text = fmt.Sprintf("\n%d pages that --keep leaves out failed, so the pages that they link to may be missing:", job.Skipped["keep_failed"])
-	}
-	for _, failure := range job.KeepFailures {
-		text += line("  " + failure.URL + ": " + failure.Error.Message)
-	}
-	return text
-}
-
-func unsafeLinks(skipped map[string]int, urls map[string][]string) (text string) {
-	if skipped["unsafe"] > 0 {
-		text = fmt.Sprintf("\n%d links may act on the site under its login, and were not followed (--follow-unsafe follows them):", skipped["unsafe"])
-	}
-	for _, url := range urls["unsafe"] {
-		text += line("  " + url)
-	}
-	return text
-}
-
-// exampleProblems has a line for each field that the examples did not teach.
-func exampleProblems(learnt json.RawMessage) (text string) {
-	var fields map[string]struct{ Problem string }
-	_ = json.Unmarshal(learnt, &fields) // a job without examples has no report
-	for _, pointer := range slices.Sorted(maps.Keys(fields)) {
-		if problem := fields[pointer].Problem; problem != "" {
-			text += "\nExamples: " + printable(pointer+": "+problem)
-		}
-	}
-	return text
 }

@@ -73,16 +73,27 @@ func listJobs(cmd *cobra.Command, only string) (jobs []queue.Status, err error) 
 	return jobs, nil
 }
 
+// kindOf names the action that started a job.
+func kindOf(job queue.Status) string {
+	switch {
+	case job.Changes != nil:
+		return "refresh"
+	case job.From != "":
+		return "reextract"
+	}
+	return job.Kind
+}
+
 func jobTable(jobs []queue.Status) []byte {
 	var out bytes.Buffer
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "JOB\tKIND\tSTATE\tROWS\tSPACE\tSTARTED\tURL")
+	fmt.Fprintln(table, "JOB\tKIND\tSTATE\tROWS\tKEPT\tFROM\tSPACE\tSTARTED\tURL")
 	for _, job := range jobs {
 		state := string(job.State)
 		if job.Reason != nil {
 			state += fmt.Sprintf(" (%.30s)", printable(*job.Reason))
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", job.Job, job.Kind, state, job.RowCount,
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%s\t%s\t%s\t%s\n", job.Job, kindOf(job), state, job.RowCount, job.Archived, cmp.Or(job.From, "-"),
 			printable(*cmp.Or(job.Space, new("-"))), job.CreatedAt.Local().Format(time.DateTime), printable(job.URL))
 	}
 	_ = table.Flush() // to memory

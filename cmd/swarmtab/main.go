@@ -64,10 +64,13 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Collect pages:",
 		newCrawlCommand(), newBatchCommand(), newScrapeCommand(), newMapCommand(), newSearchCommand(),
 		newJobsCommand(), newResumeCommand(), newReleaseCommand(), newExtractCommand())
+	addGroup(root, "Go back to them:",
+		newReextractCommand(), newRefreshCommand(), newMonitorCommand(), newMonitorsCommand(), newCheckCommand())
 	addGroup(root, "Serve agents:",
 		newServeCommand(), newWorkerCommand(), newMCPCommand(), newConnectCommand(), newStopCommand())
 	addGroup(root, "Look after the server:",
-		newConsoleCommand(), newApprovalsCommand(), newConfigCommand(), newBackupCommand(), newRestoreCommand(), newDoctorCommand(), newVersionCommand())
+		newConsoleCommand(), newApprovalsCommand(), newConfigCommand(), newArchiveCommand(),
+		newBackupCommand(), newRestoreCommand(), newDoctorCommand(), newVersionCommand())
 	return root
 }
 

@@ -65,6 +65,19 @@ func shellQuote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// commandLine is a command on cmd's data folder that a person can paste.
+func commandLine(cmd *cobra.Command, name, id string, flags ...string) string {
+	words := []string{"swarmtab", name, id}
+	if dir := cmd.Flag(dataDirFlag); dir.Changed {
+		words = append(words, "--data-dir", dir.Value.String())
+	}
+	words = append(words, flags...)
+	for i, word := range words {
+		words[i] = shellQuote(word)
+	}
+	return strings.Join(words, " ")
+}
+
 // deliver writes a whole result to the file that -o named, or to standard output. A terminal gets no control
 // characters, and anything else gets the result as it is.
 func deliver(cmd *cobra.Command, path string, result []byte) (err error) {

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 
 	"github.com/spf13/cobra"
 
-	"github.com/swarmtab/swarmtab/api/local"
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
@@ -17,20 +14,26 @@ func newResumeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "resume JOB",
 		Short: "Continue a saved job, and write its rows",
-		Long:  "Continues a saved job, in whichever space it is, and writes its rows.\nWith -o it goes on after the file's last whole row.",
-		Args:  cobra.ExactArgs(1),
+		Long: "Continues a saved job, in whichever space it is, and writes its rows.\nWith -o it goes on after the file's last whole row.\n" +
+			"With -o NAME.warc.gz or NAME.warc it writes all of the job's pages instead, also if the job has ended.",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a, job, err := agentForJob(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			defer a.close()
-			out, err := openRowFile(cmd, output)
+			out, err := openJobOutput(cmd, output)
 			if err != nil {
 				return err
 			}
-			defer out.close()
-			offset, err := resumeOffset(cmd, a, job, out)
+			defer out.rows.close()
+			offset := job.RowCount // a WARC needs none of the rows so far
+			if out.warc == nil {
+				offset, err = resumeOffset(cmd, a, job, out.rows)
+			} else {
+				err = out.warc.lacksPages(cmd, job)
+			}
 			if err != nil {
 				return err
 			}
@@ -52,31 +55,17 @@ func resumePaused(cmd *cobra.Command, a *agent, job *swarmtab.Status) error {
 		_, err := a.site(cmd, "resume", swarmtab.Args{"job": job.Job}, job)
 		return err
 	}
-	server, err := runningServer(cmd)
-	if err != nil {
-		return err
-	}
-	return server.Do(cmd.Context(), http.MethodPost, "/owner/jobs/"+url.PathEscape(job.Job)+"/resume", nil, job)
+	return askOwner(cmd, http.MethodPost, jobRoute(job.Job)+"/resume", job)
 }
 
 // agentForJob finds a saved job, and starts an agent in its space.
 func agentForJob(cmd *cobra.Command, id string) (*agent, *swarmtab.Status, error) {
-	server, err := anyServer(cmd.Context(), cmd)
+	job, err := savedJob(cmd, id)
 	if err != nil {
 		return nil, nil, err
 	}
-	var job swarmtab.Status
-	err = server.Do(cmd.Context(), http.MethodGet, "/owner/jobs/"+url.PathEscape(id), nil, &job)
-	if refusal, ok := errors.AsType[*local.Refusal](err); ok && refusal.Status == http.StatusNotFound {
-		return nil, nil, fmt.Errorf("there is no job %q; `swarmtab jobs` lists them, and only a job with --space outlives its command", id)
-	} else if err != nil {
-		return nil, nil, err
-	}
-	if job.Space == "" {
-		return nil, nil, fmt.Errorf("job %s is private to the agent that started it", id)
-	}
 	a, err := startAgent(cmd, nil, job.Space)
-	return a, &job, err
+	return a, job, err
 }
 
 // resumeOffset returns the offset of the first row that out lacks. It removes a half-written line, but only after
@@ -110,7 +99,7 @@ func resumeOffset(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFi
 func newReleaseCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "release JOB",
-		Short: "Delete a saved job, to free its share of its space's retention",
+		Short: "Delete a saved job with its kept pages, to free its share of its space's retention",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a, job, err := agentForJob(cmd, args[0])

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/swarmtab/swarmtab/crawl"
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
@@ -42,39 +43,43 @@ type record struct {
 
 // openRowFile makes sure that path can be written, and changes nothing in it yet.
 func openRowFile(cmd *cobra.Command, path string) (*rowFile, error) {
-	out := &rowFile{path: path, sink: cmd.OutOrStdout()}
-	if path == "-" {
-		out.path = ""
+	name := path
+	switch {
+	case path == "" || path == "-":
+		return newRowFile("", cmd.OutOrStdout()), nil
+	case isWARC(path):
+		return nil, fmt.Errorf("-o: %s writes rows, and cannot write a WARC file", cmd.Name())
+	case isCSV(path):
+		name += ".rows.jsonl"
 	}
-	if out.path != "" {
-		if out.isTable() {
-			path += ".rows.jsonl"
-		}
-		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
-		if err != nil {
-			return nil, fmt.Errorf("-o: %w", err)
-		}
-		out.sink = file
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			out.file = file
-		}
+	file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, fmt.Errorf("-o: %w", err)
 	}
-	out.buffer = bufio.NewWriterSize(out.sink, 64<<10)
+	out := newRowFile(path, file)
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		out.file = file
+	}
+	return out, nil
+}
+
+func newRowFile(path string, sink io.Writer) *rowFile {
+	out := &rowFile{path: path, sink: sink, buffer: bufio.NewWriterSize(sink, 64<<10)}
 	var lines io.Writer = out.buffer
-	if isTerminal(out.sink) {
+	if isTerminal(sink) {
 		lines = terminalJSON{lines}
 	}
 	out.encoder = json.NewEncoder(lines)
 	out.encoder.SetEscapeHTML(false)
-	return out, nil
+	return out
 }
 
-func (f *rowFile) isTable() bool { return strings.EqualFold(filepath.Ext(f.path), ".csv") }
+func isCSV(path string) bool { return strings.EqualFold(filepath.Ext(path), ".csv") }
 
 // replacesTable reports whether finish would write over an existing table.
 func (f *rowFile) replacesTable() bool {
 	_, err := os.Stat(f.path)
-	return f.isTable() && err == nil
+	return isCSV(f.path) && err == nil
 }
 
 // lines yields each whole line of the file that is not blank, and where it ends.
@@ -125,7 +130,9 @@ func (f *rowFile) keep(size int64) error {
 
 func (f *rowFile) write(row swarmtab.Row) error {
 	line := record{Row: row, Text: &row.Text, Truncated: row.Truncated}
-	if envelope, err := row.Envelope(); row.Format == "json" && err == nil {
+	if row.Change == crawl.Removed {
+		line.Text = nil
+	} else if envelope, err := row.Envelope(); row.Format == "json" && err == nil {
 		line.Envelope, line.Text, line.Truncated = &envelope, nil, row.Truncated || envelope.Truncated
 	}
 	return f.encoder.Encode(line)
@@ -143,7 +150,7 @@ func (f *rowFile) sync() error {
 
 // finish ends the output. A table's spool stays if a resume will need it.
 func (f *rowFile) finish(resumable bool) error {
-	if err := f.sync(); err != nil || !f.isTable() {
+	if err := f.sync(); err != nil || !isCSV(f.path) {
 		return err
 	}
 	if err := writeTable(f.path, f); err != nil {

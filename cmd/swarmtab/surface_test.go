@@ -87,6 +87,7 @@ func addTypes(s surface.Surface) {
 	surface.AddType[queue.JobList](s, "jobs")
 	surface.AddType[queue.MonitorList](s, "monitors")
 	surface.AddType[queue.ChangePage](s, "changes")
+	surface.AddType[queue.PageUsage](s, "kept pages")
 	surface.AddType[query.Result](s, "records")
 	surface.AddType[crawl.Row](s, "row")
 	surface.AddType[crawl.Link](s, "map link")

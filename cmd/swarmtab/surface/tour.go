@@ -1,9 +1,11 @@
 package surface
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -28,11 +30,13 @@ func Tour(t *testing.T, s Surface) {
 	v.pages()
 	v.jobs()
 	v.monitors()
+	v.keptPages()
 	v.browser()
 	v.takeover()
 	v.files()
 	v.spaces()
 	v.commands()
+	v.keptPageCommands()
 	v.service()
 }
 
@@ -43,6 +47,8 @@ type visit struct {
 	server  *rig.Server
 	agent   *rig.Agent
 	site    string
+	// price is that of the page /offer.
+	price atomic.Int64
 }
 
 var productSchema = args{"type": "object", "required": []string{"name"}, "properties": args{"name": args{"type": "string"}, "price": args{"type": "number"}}}
@@ -61,6 +67,8 @@ func (v *visit) serveSite(w http.ResponseWriter, r *http.Request) {
 	switch r.URL.Path {
 	case "/product":
 		_, _ = io.WriteString(w, productPage)
+	case "/offer":
+		_, _ = io.WriteString(w, strings.ReplaceAll(productPage, "10", fmt.Sprint(v.price.Load())))
 	case "/form":
 		_, _ = io.WriteString(w, formPage)
 	case "/moved":
