@@ -25,9 +25,10 @@ interface Job {
   visited: number; pending: number; row_count: number; complete: number; failed: number; bytes: number;
   skipped: Record<string, number>; filled?: Record<string, number>; refused?: string[]; first_offset: number;
   login?: boolean; retry_at?: string; skipped_urls?: Record<string, string[]>;
+  from?: string; changes?: Record<'new' | 'changed' | 'same' | 'removed', number>; archived: number;
   keep_failures?: { url: string; status: number; error: { code: string; message: string } }[];
 }
-interface Row { index: number; url: string; status: number; format: string; title?: string; text: string; error?: { code: string; message: string } }
+interface Row { index: number; url: string; status: number; format: string; title?: string; text: string; change?: string; error?: { code: string; message: string } }
 interface Source { kind: string; at: string }
 interface Envelope { data: any; complete: boolean; missing: string[]; sources: Record<string, Source> }
 interface Sample { at: string; visited: number }
@@ -37,6 +38,9 @@ interface Monitor {
   next_at: string | null; checked_at: string | null; checks: number; pages: number; change_count: number; first_offset: number;
 }
 interface Change { url: string; at: string; change: string; fields?: Record<string, { old: unknown; new: unknown }>; diff?: string; truncated?: boolean }
+
+interface Holding { id: string; space?: string; pages: number; bytes: number }
+interface PageUsage { bytes: number; limit_bytes: number; private_bytes: number; holders: Holding[] }
 
 interface Space { name: string; created_at: string; login: boolean; bytes: number; holder?: string; paused_jobs: number }
 interface SpaceHeader { name: string; value: string; hosts: string[] }

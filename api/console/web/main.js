@@ -4,6 +4,7 @@ import { setToken, token } from './api.js';
 import { find, h } from './dom.js';
 import { agentPage } from './pages/agent.js';
 import { agentsPage } from './pages/agents.js';
+import { archivePage } from './pages/archive.js';
 import { connectPage } from './pages/connect.js';
 import { crawlPage } from './pages/crawl.js';
 import { filesPage } from './pages/files.js';
@@ -23,6 +24,7 @@ const SECTIONS = new Map([
   ['agents', [agentsPage, agentPage]],
   ['jobs', [jobsPage, (view, item) => (item === 'new' ? crawlPage(view) : jobPage(view, item))]],
   ['monitors', [monitorsPage, monitorPage]],
+  ['archive', [archivePage]],
   ['spaces', [spacesPage, spacePage]],
   ['files', [filesPage]],
   ['settings', [settingsPage]],

@@ -4,7 +4,8 @@ import { download, get, path, send } from '../api.js';
 import { h } from '../dom.js';
 import { bytes, count, plural, shortURL, unmasked } from '../format.js';
 import { button, riskyButton } from '../parts/actions.js';
-import { failedCount, isActive, progressBar, stateBadge, stopReason } from '../parts/job.js';
+import { dropButton } from '../parts/archive.js';
+import { failedCount, isActive, kindOf, progressBar, stateBadge, stopReason } from '../parts/job.js';
 import { card, empty, figures, heading, notice, pager, table, time } from '../parts/layout.js';
 import { plot, rates, rateText } from '../parts/plot.js';
 import { fieldNames, rowTable } from '../parts/rows.js';
@@ -38,6 +39,7 @@ export function jobPage(view, id) {
       header(job, route),
       notices(job),
       summary(job),
+      changeCounts(job),
       keepFailures(job),
       h('div.columns', { key: 'charts' }, speed(job, samples), fields.length > 0 && fillRates(job, fields)),
       card('Rows', { about: describeRows(job), actions: job.row_count > job.first_offset && downloads(job, route) },
@@ -46,6 +48,7 @@ export function jobPage(view, id) {
           wanted = to;
           refresh();
         })),
+      keptPages(job, route),
       skippedAddresses(job),
     ];
   });
@@ -61,13 +64,16 @@ function header(job, route) {
   };
   return heading([h('span.clip', { title: job.url }, shortURL(job.url)), stateBadge(job)], {
     parent: ['Jobs', '#/jobs'],
-    about: [`${job.kind} ${job.job} · `, job.space ? `in the space “${job.space}”` : 'private', job.detached && ', detached', job.login && ', with a login', ' · started ', time(job.created_at)],
+    about: [
+      `${kindOf(job)} ${job.job}`, job.from && [' of ', h('a', { href: path`#/jobs/${job.from}` }, job.from)], ' · ',
+      job.space ? `in the space “${job.space}”` : 'private', job.detached && ', detached', job.login && ', with a login', ' · started ', time(job.created_at),
+    ],
     actions: isActive(job) || job.state === 'paused'
       ? [
         riskyButton('Cancel job', 'It cannot be resumed afterwards. Its rows stay readable.', steer('cancel')),
         isActive(job) ? button('Pause', steer('pause'), { key: 'steer' }) : button('Resume', steer('resume'), { key: 'steer', class: 'primary' }),
       ]
-      : riskyButton('Delete job', 'Its rows are deleted. A saved job’s artifact file stays for 30 days.', remove),
+      : riskyButton('Delete job', 'Its rows and kept pages are deleted. A saved job’s artifact file stays for 30 days.', remove),
   });
 }
 
@@ -93,6 +99,19 @@ function summary(job) {
     progressBar(job),
     skipped && h('p.about', {}, `Skipped: ${skipped}`));
 }
+
+/** @param {Job} job */
+const changeCounts = ({ changes }) => changes && card('Changes', {},
+  figures({ New: count(changes.new), Changed: count(changes.changed), Same: count(changes.same), Removed: count(changes.removed) }));
+
+/** A WARC file is offered only when it would be whole. @param {Job} job @param {string} route */
+const keptPages = (job, route) => job.archived > 0 && card('Kept pages', {
+  about: [`${count(job.archived)} of ${plural(job.visited, 'page')} visited. `, h('a', { href: '#/archive' }, 'See what they take')],
+  actions: [
+    !isActive(job) && job.archived >= job.visited && button('Download WARC', () => download(`${route}/download?format=warc`, `${job.job}.warc.gz`)),
+    dropButton(job.job),
+  ],
+});
 
 /** Addresses stay text here, since following one may act on the site. @param {string} url */
 const address = (url) => h('code', {}, unmasked(url));
@@ -126,7 +145,7 @@ function speed(job, samples) {
 
 /** @param {Job} job @param {string[]} fields */
 function fillRates(job, fields) {
-  const read = job.row_count - job.failed;
+  const read = job.row_count - job.failed - (job.changes?.removed ?? 0);
   const filled = new Map(Object.entries(job.filled ?? {}));
   return card('Fields filled', { actions: h('span.about', {}, `of ${plural(read, 'page')} read`) }, h('div.rates', {}, fields.map((name) => {
     const share = (filled.get(name) ?? 0) / Math.max(1, read);

@@ -1,7 +1,7 @@
 import { get, path } from '../api.js';
 import { h } from '../dom.js';
 import { count, shortURL } from '../format.js';
-import { failedCount, progressBar, stateBadge, stopReason } from '../parts/job.js';
+import { failedCount, kindOf, progressBar, stateBadge, stopReason } from '../parts/job.js';
 import { empty, heading, pager, table, time } from '../parts/layout.js';
 import { poll, refresh } from '../refresh.js';
 
@@ -14,7 +14,7 @@ export function jobsPage(view) {
     /** @type {{ jobs: Job[], next_offset: number | null }} */
     const { jobs, next_offset } = await get(path`jobs?offset=${offset}&limit=${JOBS_PER_PAGE}`);
     return [
-      heading('Jobs', { about: 'Every crawl and batch, newest first.', actions: h('a.button.primary', { href: '#/jobs/new' }, 'New crawl') }),
+      heading('Jobs', { about: 'Every crawl, batch, reextract and refresh, newest first.', actions: h('a.button.primary', { href: '#/jobs/new' }, 'New crawl') }),
       jobs.length ? jobTable(jobs) : empty('No jobs', 'Your agents’ crawls and batches appear here. You can also try a schema on a page, and start a crawl yourself.'),
       pager({ offset, shown: jobs.length, size: JOBS_PER_PAGE, more: next_offset !== null }, (to) => {
         offset = to;
@@ -28,7 +28,7 @@ export function jobsPage(view) {
 const jobTable = (jobs) => table('Jobs', jobs, ({ job }) => job, [
   { title: 'Site', class: 'wide', cell: (job) => [
     h('a.name.clip', { href: path`#/jobs/${job.job}` }, shortURL(job.url) || job.job),
-    h('small.clip', {}, `${job.kind} · ${job.space ?? 'private'} · `, time(job.created_at)),
+    h('small.clip', {}, `${kindOf(job)} · ${job.space ?? 'private'} · `, time(job.created_at)),
   ] },
   { title: 'State', cell: (job) => [stateBadge(job), h('small.minor', {}, stopReason(job))] },
   { title: 'Progress', class: 'minor', cell: progressBar },

@@ -4,15 +4,13 @@ import { get, path, send } from '../api.js';
 import { h } from '../dom.js';
 import { count, duration, shortURL, valueText } from '../format.js';
 import { riskyButton } from '../parts/actions.js';
-import { badge, card, empty, figures, heading, notice, outsideLink, pager, time } from '../parts/layout.js';
+import { changeBadge } from '../parts/change.js';
+import { card, empty, figures, heading, notice, outsideLink, pager, time } from '../parts/layout.js';
 import { monitorBadge } from '../parts/monitor.js';
 import { poll, refresh } from '../refresh.js';
 
 const CHANGES_PER_PAGE = 25;
 const POLL_MS = 3000;
-
-/** @type {Record<string, [string, string]>} */
-const KINDS = { new: ['New', 'good'], changed: ['Changed', 'busy'], removed: ['Removed', 'bad'] };
 
 /** @param {View} view @param {string} id */
 export function monitorPage(view, id) {
@@ -46,12 +44,12 @@ export function monitorPage(view, id) {
 const header = (monitor, route) => heading([h('span.clip', { title: monitor.url }, shortURL(monitor.url)), monitorBadge(monitor)], {
   parent: ['Monitors', '#/monitors'],
   about: `${monitor.monitor} · in the space “${monitor.space}” · every ${duration(monitor.every)}`,
-  actions: monitor.state !== 'cancelled' && riskyButton('Cancel monitor', 'It checks no more. Its changes stay readable.', () => send('POST', `${route}/cancel`)),
+  actions: monitor.state !== 'cancelled' && riskyButton('Cancel monitor', 'It checks no more, and its kept pages are deleted. Its changes stay readable.', () => send('POST', `${route}/cancel`)),
 });
 
 /** @param {Change} change @param {number} offset */
 const changeEntry = ({ url, at, change, fields = {}, diff, truncated }, offset) => h('article.change', { key: offset },
-  h('header', {}, badge(...KINDS[change]), h('span.clip', {}, outsideLink(url, shortURL(url))), time(at)),
+  h('header', {}, changeBadge(change), h('span.clip', {}, outsideLink(url, shortURL(url))), time(at)),
   h('dl', {}, Object.entries(fields).map(([name, values]) => [
     h('dt', {}, name),
     h('dd', {}, values.old !== null && h('del', {}, valueText(values.old)), ' ', values.new !== null && h('ins', {}, valueText(values.new))),

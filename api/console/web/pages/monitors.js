@@ -15,7 +15,7 @@ export function monitorsPage(view) {
     const { monitors, next_offset } = await get(path`monitors?offset=${offset}&limit=${MONITORS_PER_PAGE}`);
     return [
       heading('Monitors', { about: 'Pages that are checked again and again, and what has changed on them.' }),
-      monitors.length ? monitorTable(monitors) : empty('No monitors', ['An agent that holds a space sets one with ', h('code', {}, 'site monitor'), '.']),
+      monitors.length ? monitorTable(monitors) : empty('No monitors', ['An agent that holds a space sets one with ', h('code', {}, 'site monitor'), '. You can with ', h('code', {}, 'swarmtab monitor'), '.']),
       pager({ offset, shown: monitors.length, size: MONITORS_PER_PAGE, more: next_offset !== null }, (to) => {
         offset = to;
         refresh();

@@ -22,6 +22,7 @@ const LIMITS = {
   max_crawl_depth: 'Depth of a crawl',
   job_retention_mib: 'Rows kept for a job (MiB)',
   agent_retention_mib: 'Rows kept for an agent (MiB)',
+  archive_mib: 'Kept pages in all (MiB)',
 };
 
 /** @param {object} patch */

@@ -40,8 +40,8 @@ const header = ({ name, login, holder, created_at }) => heading([h('span.clip', 
   parent: ['Spaces', '#/spaces'],
   about: [holder ? ['Held by ', h('a', { href: path`#/agents/${holder}` }, holder)] : 'Free', ' · made ', time(created_at)],
   actions: [
-    login && riskyButton('Forget login', 'Its cookies and site storage are deleted, its grants end, and jobs that use it pause. The site itself is not told, so sign out there too if that matters.', () => send('DELETE', path`space/login?name=${name}`)),
-    riskyButton('Delete space', 'Its login, jobs, rows, monitors and grants are deleted.', async () => {
+    login && riskyButton('Forget login', 'Its cookies and site storage are deleted, as are the pages that were kept with it. Its grants end, and jobs that use it pause. The site itself is not told, so sign out there too if that matters.', () => send('DELETE', path`space/login?name=${name}`)),
+    riskyButton('Delete space', 'Its login, jobs, rows, kept pages, monitors and grants are deleted.', async () => {
       await send('DELETE', path`space?name=${name}`);
       location.hash = '#/spaces';
     }),

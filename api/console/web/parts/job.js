@@ -27,6 +27,9 @@ export const isActive = ({ state }) => state === 'queued' || state === 'running'
 /** @param {Job} job */
 export const stateBadge = ({ state }) => badge(state[0].toUpperCase() + state.slice(1), TONES[state]);
 
+/** The action that started a job. @param {Job} job */
+export const kindOf = ({ kind, from, changes }) => (changes ? 'refresh' : from ? 'reextract' : kind);
+
 /** Why a job has stopped, unless it simply ran out of pages. @param {Job} job */
 export const stopReason = ({ reason }) => (reason && reason !== 'exhausted' ? (REASONS[reason] ?? reason) : '');
 

@@ -3,6 +3,7 @@
 import { h } from '../dom.js';
 import { plural, shortURL, valueText } from '../format.js';
 import { modal } from './actions.js';
+import { changeBadge } from './change.js';
 import { notice, outsideLink, table } from './layout.js';
 
 /** The most records shown for one page. The downloads hold them all. */
@@ -17,9 +18,14 @@ const escapePointer = (name) => name.replaceAll('~', '~0').replaceAll('/', '~1')
 /** @param {string} pointer */
 const unescapePointer = (pointer) => pointer.replaceAll('~1', '/').replaceAll('~0', '~');
 
+/** @param {Row} row */
+const isRemoved = (row) => row.change === 'removed';
+
+const REMOVED = 'The site no longer has this page, or no longer links to it.';
+
 /** A line for each of a row's records. at is the record's JSON pointer. @param {Row} row @returns {Line[]} */
 function linesOf(row) {
-  if (row.error || row.format !== 'json') return [{ row, at: '' }];
+  if (row.error || isRemoved(row) || row.format !== 'json') return [{ row, at: '' }];
   /** @type {Envelope} */
   const envelope = JSON.parse(row.text);
   /** @param {unknown} value */
@@ -79,6 +85,7 @@ function pageCell({ row, envelope, more }, oneHost) {
 function detail(line) {
   const { row } = line;
   if (row.error) return notice('bad', h('strong', {}, 'The page could not be read: '), row.error.message);
+  if (isRemoved(row)) return notice('info', REMOVED);
   if (!line.record) return h('pre.snippet', { tabindex: 0 }, row.text);
   return table('Fields', fieldNames([row]).map((name) => ({ name, found: finding(line, name) })), ({ name }) => name, [
     { title: 'Field', class: 'label', cell: ({ name }) => name },
@@ -98,6 +105,12 @@ export function pageResult(row) {
   return lines.length === 1 ? detail(lines[0]) : rowTable([row]);
 }
 
+/** Why a row has no content, if it has none. @param {Row} row */
+const absence = (row) => (row.error ? h('span.aside.bad.clip', {}, row.error.message) : isRemoved(row) && h('span.aside.faint.clip', {}, REMOVED));
+
+/** @type {import('./layout.js').Column<Line>} */
+const CHANGE_COLUMN = { title: 'Change', class: 'label', cell: ({ row }) => row.change && changeBadge(row.change) };
+
 /** @param {Row[]} rows */
 export function rowTable(rows) {
   const names = fieldNames(rows);
@@ -109,7 +122,8 @@ export function rowTable(rows) {
   return table('Rows', rows.flatMap(linesOf), ({ row, at }) => row.index + at, [
     { title: '#', class: 'number index', cell: (line) => h('button', { type: 'button', title: 'Show this row in full', onclick: () => showDetail(line) }, line.row.index + 1) },
     { title: 'Page', class: 'value origin', cell: (line) => pageCell(line, oneHost) },
-    { ...first, fills: ({ row }) => row.error, cell: (line) => (line.row.error ? h('span.aside.bad.clip', {}, line.row.error.message) : first.cell(line)) },
+    ...(rows.some(({ change }) => change) ? [CHANGE_COLUMN] : []),
+    { ...first, fills: ({ row }) => absence(row), cell: (line) => absence(line.row) || first.cell(line) },
     ...others,
   ]);
 }

@@ -205,7 +205,7 @@ func TestTextFromPagesAndAgentsStaysText(t *testing.T) {
 	const injected = `() => !!document.querySelector('#injected')`
 	for page, texts := range map[string][]string{
 		route: {"message", "title", "button", "space"}, "jobs": {"space"}, "jobs/" + job: {"field", ""}, "monitors": {"space"}, "monitors/" + monitor: {"space"},
-		"spaces": {"space"}, "spaces/" + url.PathEscape("space"+markup): {"space"}, "files": {"file"},
+		"archive": {"space"}, "spaces": {"space"}, "spaces/" + url.PathEscape("space"+markup): {"space"}, "files": {"file"},
 	} {
 		console.visit(page)
 		for _, text := range texts {
