@@ -66,6 +66,10 @@ linters:
           files: ["$all", "!$test", "!${base-path}/render/**"]
           deny:
             - { pkg: github.com/chromedp, desc: belongs under render }
+        warc:
+          files: ["$all", "!$test", "!${base-path}/crawl/warc/**"]
+          deny:
+            - { pkg: github.com/nlnwa/gowarc, desc: belongs in crawl/warc }
         colly:
           files: ["$all", "!${base-path}/crawl/fetch/**", "!${base-path}/cmd/swarmbench/**"]
           deny:

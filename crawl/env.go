@@ -3,7 +3,6 @@ package crawl
 import (
 	"time"
 
-	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
@@ -16,8 +15,6 @@ type Env struct {
 	Window int
 	// Keeping is asked at each checkpoint whether pages are still to be kept. With nil, none is.
 	Keeping func() bool
-	// Before finds the pages that were kept for Spec.Past. It may be nil.
-	Before kept.Finder
 	// OnChange, if set, is given the row that a changed page had before, if its kept page can tell. Many goroutines call it.
 	OnChange func(was Row)
 	// OnPanic, if set, is given the stack of a panic that failed one page.

@@ -55,7 +55,11 @@ func (j *job) load(ctx context.Context, v *pageVisit, request load.Request) (*lo
 		v.now = new(kept.Page)
 	}
 	request.Before, request.Trail = v.before, v.now
-	return j.loader.Load(ctx, request)
+	p, err := j.loader.Load(ctx, request)
+	if v.before == nil && p.URL != request.URL {
+		v.before, _ = j.keptBefore(ctx, p.URL) // it only saves work
+	}
+	return p, err
 }
 
 func (j *job) keptBefore(ctx context.Context, u scope.URL) (*kept.Page, error) {

@@ -74,9 +74,6 @@ func (j *job) compare(ctx context.Context, out *outcome, v pageVisit, request lo
 
 // compareWithKept reads the earlier page again, since its row may have come from another edition of the reader.
 func (j *job) compareWithKept(ctx context.Context, out *outcome, past *PastPage, v pageVisit, request load.Request) (change string, unsure bool) {
-	if v.before == nil {
-		v.before, _ = j.keptBefore(ctx, out.final) // without it, the hashes decide
-	}
 	var was encodedRow
 	if p, err := j.loader.Replay(ctx, v.before, request); p != nil {
 		defer p.Release()

@@ -41,7 +41,7 @@ func TestARefreshOfAnUnchangedSiteTransfersNoBody(t *testing.T) {
 		reply(http.StatusOK, "12345", "Content-Type", "image/png", "Last-Modified", "Sat, 17 Oct 2026 10:00:00 GMT")(w, r)
 	}
 	s := serveEditable(t, pages{
-		"/": links("/moved", "/photo", "/dead"), "/moved": redirect("/lamp"), "/lamp": "Lamp", "/photo": dated, "/listed": "Listed",
+		"/": links("/moved", "/photo", "/dead", "/index.html"), "/index.html": redirect("/"), "/moved": redirect("/lamp"), "/lamp": "Lamp", "/photo": dated, "/listed": "Listed",
 		"/robots.txt": "User-agent: *\nDisallow: /private", "/sitemap.xml": `<urlset><url><loc>http://$HOST/listed</loc></url></urlset>`,
 	})
 	first := newRig(t).keeping(crawlOf(s.url))
@@ -58,6 +58,7 @@ func TestARefreshOfAnUnchangedSiteTransfersNoBody(t *testing.T) {
 	assert.Equal(t, first.rows, third.reextract(crawl.PageOptions{}).rows)
 	_, sent := s.traffic()
 	assert.Empty(t, sent)
+	assert.Zero(t, second.shelf.PackedBytes()+third.shelf.PackedBytes())
 }
 
 func TestARefreshTellsEachKindOfChange(t *testing.T) {

@@ -74,7 +74,7 @@ func (ms *Monitors) status(m monitor.Monitor) MonitorStatus {
 }
 
 // Create starts a monitor that runs spec as a crawl (of one page, unless it has a limit), at once and then every
-// everySeconds. The first check sets the baseline. A spec from Baseline has one already, and its job counts as that check.
+// everySeconds. The first check sets the baseline. A spec from Baseline has one already, so it waits for a period.
 func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int) (MonitorStatus, error) {
 	if a.Space == "" {
 		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "a monitor outlasts its session, so it needs a saved space: call `space use` first")

@@ -26,7 +26,7 @@ func (o *Console) dropPages(c *gin.Context) (_ any, err error) {
 	} else {
 		_, err = o.Queue.Jobs.Status(ctx, queue.Owner(), id)
 	}
-	if errcode.Of(err) == errcode.NotFound {
+	if errcode.Of(err) == errcode.NotFound { // one that is damaged can still lose its pages
 		return nil, errcode.Errorf(errcode.NotFound, "there is no job or monitor %.60q", id)
 	}
 	pages, err := o.Queue.Pages.Drop(ctx, id)
@@ -37,6 +37,12 @@ func (o *Console) downloadPages(c *gin.Context, job string) error {
 	pages, err := o.Queue.Jobs.KeptPages(c.Request.Context(), queue.Owner(), job)
 	if err != nil {
 		return err
+	}
+	// Once the reply has begun, an error can only cut it off. So the pages are first read for damage.
+	for _, err := range pages {
+		if err != nil {
+			return err
+		}
 	}
 	attach(c, job+".warc.gz", "application/gzip")
 	_, err = warc.Write(c.Writer, pages, "Swarmtab/"+o.Version)

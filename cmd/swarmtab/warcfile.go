@@ -57,7 +57,7 @@ func (f *warcFile) createDraft() (*os.File, error) {
 func (f *warcFile) save(cmd *cobra.Command, server *local.Client, job string) error {
 	err := f.replace(cmd.Context(), server, job)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the download of the pages was cut off. Either the server stopped, or pages are damaged or were just dropped; " +
+		return errors.New("the download of the pages was cut off. Either the server stopped, or pages were just dropped; " +
 			"reextract fetches such pages again, and takes the same -o")
 	}
 	return err

@@ -58,6 +58,10 @@ func (l *Loader) download(ctx context.Context, c *Content, r Request) error {
 		}
 		next.Route = cmp.Or(next.Route, c.URL.Route)
 		c.URL, timeLeft = next, timeLeft-spent
+		if l.env.Before != nil {
+			there, _ := l.env.Before.Find(ctx, next.String()) // without it, the request is not conditional
+			r.Before = cmp.Or(there, r.Before)
+		}
 	}
 }
 

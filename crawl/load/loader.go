@@ -30,6 +30,8 @@ type Env struct {
 	Call bool
 	// Recent finds the owner's kept pages, for Options.MaxAge. It may be nil.
 	Recent kept.Finder
+	// Before finds the pages that an earlier job kept, so that a request is conditional also after a redirect. It may be nil.
+	Before kept.Finder
 }
 
 // The values of Options.Render.

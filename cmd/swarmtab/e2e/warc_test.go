@@ -96,7 +96,7 @@ func TestAWARCOutlastsRetentionAndIsWholeOrNotWritten(t *testing.T) {
 	require.NoError(t, err)
 	require.NotZero(t, altered.RowsAffected())
 	path, requireUntouched := earlierFile(t)
-	requireFails(t, home.Run("resume", job, "-o", path), "cut off", path+" was not written")
+	requireFails(t, home.Run("resume", job, "-o", path), "kept pages were altered or cut", path+" was not written")
 	requireUntouched()
 
 	// The last page never comes, so the command can end only by giving up.
