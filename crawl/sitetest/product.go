@@ -31,10 +31,14 @@ var (
 )
 
 // Product gives the values of product i, from 0 to Products()-1.
-func (*Shop) Product(i int) Product {
+func (s *Shop) Product(i int) Product {
+	cents := 500 + i*7919%49500
+	if i < s.Sale {
+		cents -= 100
+	}
 	return Product{
 		Title:   materials[i%len(materials)] + " " + goods[i%len(goods)] + " " + strconv.Itoa(i+1),
-		Price:   float64(500+i*7919%49500) / 100,
+		Price:   float64(cents) / 100,
 		SKU:     "SW-" + strconv.Itoa(100000+i),
 		InStock: i%7 != 3,
 		Path:    productPrefix + strconv.Itoa(i),

@@ -5,6 +5,7 @@ package sitetest
 import (
 	_ "embed"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"net/http"
 	"strconv"
@@ -60,6 +61,10 @@ type Shop struct {
 	Chained bool
 	// Sitemap serves /sitemap.xml.
 	Sitemap bool
+	// Tagged gives each page an ETag, and answers conditional requests.
+	Tagged bool
+	// Sale is how many products, from the first on, cost a dollar less.
+	Sale int
 	// Delay, if set, says how long to hold the reply for a path.
 	Delay func(path string) time.Duration
 
@@ -142,6 +147,13 @@ func (s *Shop) servePage(w http.ResponseWriter, r *http.Request) {
 		p.add(scriptShell)
 	} else {
 		write(p)
+	}
+	if s.Tagged {
+		tag := fmt.Sprintf(`"%x"`, crc32.ChecksumIEEE(p.html))
+		if w.Header().Set("ETag", tag); r.Header.Get("If-None-Match") == tag {
+			w.WriteHeader(http.StatusNotModified)
+			return
+		}
 	}
 	send(w, "text/html; charset=utf-8", p.html)
 }

@@ -20,8 +20,9 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	shop := new(sitetest.Shop)
+	shop := &sitetest.Shop{Tagged: true}
 	flag.IntVar(&shop.Pages, "pages", 5000, "pages in the shop")
+	flag.IntVar(&shop.Sale, "sale", 0, "products that cost a dollar less, for a refresh to find")
 	listen := flag.String("listen", "127.0.0.1:0", "address to listen on")
 	flag.Parse()
 
