@@ -1,8 +1,10 @@
 package crawl
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 
 	"github.com/swarmtab/swarmtab/schema"
 )
@@ -11,6 +13,7 @@ import (
 // go with those given: a schema replaces fields, and a format of text replaces both.
 func (s *Spec) Amend(given PageOptions, keep []string) {
 	page := &s.Page
+	page.Examples, given.Examples = pinned(page.Examples, page.Examples), pinned(given.Examples, page.Examples)
 	switch {
 	case given.Schema != nil:
 		page.Format, page.Fields, page.Items, page.Examples = "", nil, "", fitted(page.Examples, given.Schema)
@@ -29,6 +32,17 @@ func (s *Spec) Amend(given PageOptions, keep []string) {
 	page.Format, page.Items, page.MainOnly = cmp.Or(given.Format, page.Format), cmp.Or(given.Items, page.Items), cmp.Or(given.MainOnly, page.MainOnly)
 	page.Selector, page.ExcludeSelector = cmp.Or(given.Selector, page.Selector), cmp.Or(given.ExcludeSelector, page.ExcludeSelector)
 	page.MaxChars, page.Render, page.MaxAge = cmp.Or(given.MaxChars, page.MaxChars), cmp.Or(given.Render, page.Render), cmp.Or(given.MaxAge, page.MaxAge)
+}
+
+// pinned marks the examples that are among the old ones, whether they are left as they were or given again.
+func pinned(examples, old []Example) []Example {
+	examples = slices.Clone(examples)
+	for i, example := range examples {
+		examples[i].Pinned = slices.ContainsFunc(old, func(other Example) bool {
+			return other.URL == example.URL && bytes.Equal(canonical(other.Data), canonical(example.Data))
+		})
+	}
+	return examples
 }
 
 // fitted returns what a new schema has a place for of the old examples.

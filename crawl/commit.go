@@ -40,7 +40,7 @@ func (l *loop) verdict(out *outcome) frontier.State {
 		return frontier.Unknown
 	case out.Absence != frontier.Present:
 		return frontier.Visited
-	case l.frontier.Seen(out.Key), out.moved() && l.frontier.Seen(out.finalKey):
+	case l.frontier.Seen(out.Key), out.moved() && l.frontier.Seen(out.finalKey) && !out.isMissing(): // many pages may lead to one 404
 		return frontier.Duplicate
 	case out.skip != frontier.Unknown:
 		return out.skip

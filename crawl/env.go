@@ -15,8 +15,8 @@ type Env struct {
 	Window int
 	// Keeping is asked at each checkpoint whether pages are still to be kept. With nil, none is.
 	Keeping func() bool
-	// OnChange, if set, is given the row that a changed page had before, if its kept page can tell. Many goroutines call it.
-	OnChange func(was Row)
+	// OnChange, if set, is told of each changed page. Many goroutines call it.
+	OnChange func(url string, was Earlier)
 	// OnPanic, if set, is given the stack of a panic that failed one page.
 	OnPanic func(stack []byte)
 }

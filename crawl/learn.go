@@ -17,7 +17,6 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 		return nil, nil, nil
 	}
 	if past := j.spec.Past; past != nil && past.Rules != nil {
-		j.keepExamplesAgain(ctx)
 		return past.Rules, past.Learnt, nil
 	}
 	var examples []schema.Example
@@ -54,34 +53,16 @@ func (j *job) learnInTime(ctx context.Context, examples []schema.Example) (schem
 
 // loadExample keeps the tree but releases its parser slot, or the examples could deadlock waiting for slots.
 func (j *job) loadExample(ctx context.Context, example Example) (schema.Example, error) {
-	v := pageVisit{aside: true}
-	p, err := j.load(ctx, &v, load.Request{URL: j.exampleURL(example), Address: example.URL, Wants: load.TextBody})
-	defer j.keepPage(ctx, &v)
+	u, _ := scope.Split(example.URL)
+	v := pageVisit{aside: true, pinned: example.Pinned}
+	p, err := j.load(ctx, &v, load.Request{URL: u, Address: example.URL, Wants: load.TextBody})
+	defer j.keepPage(ctx, &v, u.String())
 	defer p.Release()
 	if err != nil {
 		return schema.Example{}, err
 	}
 	doc, err := p.Document()
 	return schema.Example{Doc: doc, Data: example.Data}, err
-}
-
-// exampleURL is the example's URL as the earlier job spelled it, if that visited the page.
-func (j *job) exampleURL(example Example) scope.URL {
-	address := example.URL
-	if page := j.past[j.pageKey(address)]; page != nil {
-		address = page.URL
-	}
-	u, _ := scope.Split(address)
-	return u
-}
-
-// keepExamplesAgain passes on the example pages that were not read this time, for a later job that has to learn anew.
-func (j *job) keepExamplesAgain(ctx context.Context) {
-	for _, example := range j.spec.Page.Examples {
-		if page, _ := j.keptBefore(ctx, j.exampleURL(example)); page != nil && page.Aside {
-			j.keepPage(ctx, &pageVisit{aside: true, before: page, now: page})
-		}
-	}
 }
 
 func (j *job) applyRules(rules json.RawMessage) (err error) {

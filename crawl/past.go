@@ -3,6 +3,7 @@ package crawl
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/scope"
@@ -14,7 +15,7 @@ const spareUnreached = 100
 
 // Past is what an earlier job found. A job holds its own copy, so that it goes on after the earlier one is deleted.
 type Past struct {
-	// Job is the earlier job's ID. A monitor's Past has none.
+	// Job is the earlier job's ID, if it was no monitor's check.
 	Job string `json:"job,omitempty"`
 	// Replay reads the kept pages again. Without it, the job runs again and compares.
 	Replay      bool `json:"replay,omitempty"`
@@ -118,12 +119,13 @@ func (r Record) Past() (*Past, Forgotten, error) {
 	}
 	plan := &Plan{spec: r.Spec}
 	past, earlier := &Past{Home: learnt.Home, Rules: learnt.Rules, Learnt: r.Head.Learnt}, plan.indexPast()
-	removed, settled := map[frontier.Key]bool{}, map[*PastPage]bool{}
+	removed := map[*PastPage]bool{}
 	for _, visit := range visits {
-		if key := plan.pageKey(visit.URL); visit.Absence != frontier.Present {
-			removed[key], settled[earlier[key]] = true, true
+		if visit.Absence != frontier.Present {
+			removed[earlier[plan.pageKey(visit.URL)]] = true
 		}
 	}
+	settled := maps.Clone(removed)
 	var unhashed []int // by row index, the places in Pages
 	for _, visit := range visits {
 		if visit.Absence != frontier.Present {
@@ -137,7 +139,7 @@ func (r Record) Past() (*Past, Forgotten, error) {
 			settled[old] = true
 			if plan.replays() {
 				page.Found, page.Final = old.Found, old.Final
-			} else if !page.Had && !removed[key] {
+			} else if !page.Had && !removed[old] {
 				page.Had, page.Hash, page.Edition = old.Had, old.Hash, old.Edition
 			}
 		}
@@ -168,6 +170,8 @@ func (r Record) pageOf(visit frontier.Visit, edition string) PastPage {
 		page.Found = foundUnsafely
 	case r.Head.Login:
 		page.Found = FoundGuarded
+	default:
+		page.Found = foundUnguarded
 	}
 	return page
 }

@@ -130,7 +130,17 @@ func TestExamplesComeFromTheKeptPages(t *testing.T) {
 	assert.Empty(t, asked)
 
 	s.edit(pages{"/1": part(7)})
-	assert.Equal(t, []string{"changed /1?a=1&b=2"}, third.refreshOnlyChanges().changes(), "a refresh keeps what was learnt")
+	refreshed := third.refreshOnlyChanges()
+	assert.Equal(t, []string{"changed /1?a=1&b=2"}, refreshed.changes(), "a refresh keeps what was learnt")
+	s.edit(pages{"/1": nil})
+	refreshed = refreshed.refresh()
+	s.edit(nil)
+	corrected.Schema = wider.Schema
+	for _, given := range []crawl.PageOptions{wider, corrected} {
+		assert.Equal(t, third.row(t, "/2"), refreshed.reextract(given).row(t, "/2"), "an example is read as it was when it was given")
+	}
+	asked, _ = s.traffic()
+	assert.Empty(t, asked)
 	var narrower crawl.PageOptions
 	narrower.Schema = json.RawMessage(`{"type": "object", "properties": {"finish": {"type": "string"}}}`)
 	assert.Contains(t, third.reextract(narrower).row(t, "/2").Text, `"data":{"finish":"Tone 2"}`)
@@ -179,4 +189,14 @@ func TestLargePagesAreCheckpointedWhileAnEarlierOneIsSlow(t *testing.T) {
 		return nil
 	}})
 	assert.Equal(t, []int{2, 0}, []int{res.Rows, res.Failed})
+}
+
+func TestAPageThatEndedAtAURLDoesNotStandForTheOneAskedThere(t *testing.T) {
+	t.Parallel()
+	s := serve(t, pages{"/page": echoHeader("Cookie"), "/de": reply(http.StatusFound, "", "Location", "/page", "Set-Cookie", "lang=de")})
+	r := newRig(t)
+	r.env.Window = 1
+	first := r.keeping(crawl.Spec{Kind: crawl.KindBatch, URLs: []string{s.URL + "/page", s.URL + "/de"}})
+	assert.Equal(t, []string{"", "lang=de"}, []string{first.rows[0].Text, first.rows[1].Text})
+	assert.Equal(t, first.rows, first.reextract(crawl.PageOptions{}).rows)
 }

@@ -33,8 +33,18 @@ type comparison struct {
 	// change is empty for a page that failed, and unsure is as in Head.
 	change string
 	unsure bool
-	// missing is set for a page that had a row and that the site now says is gone. Its row comes after the others.
-	missing frontier.Absence
+	// missing has an Absence for a page that had a row and that the site now says is gone. Its row comes after the others.
+	missing frontier.Entry
+}
+
+func (c comparison) isMissing() bool { return c.missing.Absence != frontier.Present }
+
+// Earlier is what a changed page was before.
+type Earlier struct {
+	// URL is the earlier job's, which may be another spelling, or have redirected to the page.
+	URL string
+	// Row is what the kept page gives today, or nil if it was not kept.
+	Row *Row
 }
 
 func absenceOf(status int) frontier.Absence {
@@ -47,18 +57,21 @@ func absenceOf(status int) frontier.Absence {
 	return frontier.Present
 }
 
-// compare decides the change of a page that has a row, and takes away a row that is not to be given here.
+// compare decides the change of a page that has a row or has failed, and takes away a row that is not to be given here.
 func (j *job) compare(ctx context.Context, out *outcome, v pageVisit, request load.Request) {
 	past := cmp.Or(j.past[j.pageKey(out.URL)], j.past[out.finalKey], &PastPage{})
 	gone, onlyChanges := absenceOf(out.status), j.spec.Past.OnlyChanges
 	switch {
 	case gone != frontier.Present && past.Had:
-		out.missing, out.row.json = gone, nil
+		out.missing, out.skip, out.row.json = out.Entry, frontier.Unknown, nil
+		if out.missing.Absence = gone; j.explores() { // the row names the page as its last row did
+			out.missing.URL, out.missing.Key = past.URL, j.pageKey(past.URL)
+		}
 		return
 	case gone != frontier.Present && absenceOf(past.Status) != frontier.Present && onlyChanges:
 		out.row.json = nil // a link that was broken before too
 		return
-	case out.row.failed:
+	case out.row.failed, out.skip == frontier.UnkeptFailed:
 		return
 	case !past.Had:
 		out.change = New
@@ -79,17 +92,17 @@ func (j *job) compareWithKept(ctx context.Context, out *outcome, past *PastPage,
 		defer p.Release()
 		was = j.rowOf(out.task, p, err)
 	}
-	switch was.hash {
-	case "":
-		return Changed, past.Edition != schema.Edition()
-	case out.row.hash:
+	if was.hash == out.row.hash {
 		return Same, false
 	}
-	var row Row
-	if j.env.OnChange != nil && json.Unmarshal(was.json, &row) == nil {
-		j.env.OnChange(row)
+	if j.env.OnChange != nil {
+		var row *Row
+		if was.hash != "" {
+			_ = json.Unmarshal(was.json, &row) // it was just encoded
+		}
+		j.env.OnChange(j.shownURL(out.Entry), Earlier{past.URL, row})
 	}
-	return Changed, false
+	return Changed, was.hash == "" && past.Edition != schema.Edition()
 }
 
 func (l *loop) accountForChange(out *outcome) {
@@ -110,10 +123,8 @@ func (l *loop) accountForChange(out *outcome) {
 	if out.damaged {
 		l.head.Damaged++
 	}
-	if out.missing != frontier.Present {
-		entry := out.Entry
-		entry.Absence = out.missing
-		l.frontier.AddAbsent(entry)
+	if out.isMissing() {
+		l.frontier.AddAbsent(out.missing)
 	}
 	if !l.preamble.HidLinks && out.mayHideLinks() {
 		l.preamble.HidLinks = true

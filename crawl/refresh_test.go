@@ -2,8 +2,10 @@ package crawl_test
 
 import (
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -55,7 +57,9 @@ func TestARefreshOfAnUnchangedSiteTransfersNoBody(t *testing.T) {
 	third := second.refreshOnlyChanges()
 	assert.Empty(t, third.rows)
 	assert.Equal(t, crawl.Changes{Same: 4}, third.Changes)
-	assert.Equal(t, first.rows, third.reextract(crawl.PageOptions{}).rows)
+	fourth := third.reextract(crawl.PageOptions{})
+	assert.Equal(t, first.rows, fourth.rows)
+	assert.Equal(t, third.Changes, fourth.refresh().Changes)
 	_, sent := s.traffic()
 	assert.Empty(t, sent)
 	assert.Zero(t, second.shelf.PackedBytes()+third.shelf.PackedBytes())
@@ -173,4 +177,28 @@ func TestARefreshStillGetsACookieThatComesOnlyWithTheWholePage(t *testing.T) {
 	}))
 	assert.Equal(t, []string{"same /", "same /inner"}, newRig(t).keeping(crawlOf(s.URL)).refresh().refresh().changes())
 	assert.EqualValues(t, 4, sent.Load(), "only the first page is sent again")
+}
+
+func TestAPageIsRemovedWhereverItsURLLeads(t *testing.T) {
+	t.Parallel()
+	s := serveEditable(t, pages{"/": links("/p1", "/p2", "/go", "/old"), "/p1": "1", "/p2": "2", "/go": redirect("/p3"), "/p3": "3", "/old": redirect("/p4"), "/p4": "4"})
+	spec := crawlOf(s.url)
+	spec.Keep = []string{"^/p"}
+	first := newRig(t).keeping(spec)
+	s.edit(pages{"/": links("/p1", "/p2", "/go", "/p4", "/old"), "/p1": redirect("/sorry"), "/p2": redirect("/sorry"), "/go": nil, "/p4": nil})
+	second := first.refresh()
+	assert.Equal(t, []string{"removed /p1", "removed /p2", "removed /go", "removed /old"}, second.changes())
+	assert.Zero(t, second.refresh().Changes)
+}
+
+func TestADateVouchesForAPageOnlyToTheSameVisitor(t *testing.T) {
+	t.Parallel()
+	s, r := serve(t, pages{"/": func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "page.txt", time.Unix(1e9, 0), strings.NewReader(r.Header.Get("Cookie")))
+	}}), newRig(t)
+	r.env.Identity.Login = loginFor("127.0.0.1", "one")
+	first := r.keeping(crawlOf(s.URL))
+	r.env.Identity.Login = loginFor("127.0.0.1", "two")
+	row := first.refresh().rows[0]
+	assert.Equal(t, []string{"changed", "session=two"}, []string{row.Change, row.Text})
 }

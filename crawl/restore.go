@@ -78,6 +78,7 @@ func (l *loop) restore(ctx context.Context) error {
 
 func (l *loop) begin(ctx context.Context) (err error) {
 	l.preamble.Home, l.preamble.Edition = l.job.spec.URLs[0], schema.Edition()
+	l.job.passOnAsides(ctx)
 	if l.preamble.Rules, l.head.Learnt, err = l.job.learn(ctx); err != nil {
 		return err
 	}

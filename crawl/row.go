@@ -51,8 +51,13 @@ func HashOf(row Row) string {
 	}
 	content := []byte(row.Text)
 	if row.Format == formatJSON {
-		content = pretty.Ugly(pretty.PrettyOptions([]byte(gjson.Get(row.Text, "data").Raw), &pretty.Options{SortKeys: true}))
+		content = canonical([]byte(gjson.Get(row.Text, "data").Raw))
 	}
 	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:16])
+}
+
+// canonical is JSON with its keys sorted and no white space.
+func canonical(value []byte) []byte {
+	return pretty.Ugly(pretty.PrettyOptions(value, &pretty.Options{SortKeys: true}))
 }

@@ -59,6 +59,8 @@ type PageOptions struct {
 type Example struct {
 	URL  string          `json:"url"`
 	Data json.RawMessage `json:"data"`
+	// Pinned says that the values were given to an earlier job, for the page as that job read it.
+	Pinned bool `json:"pinned,omitempty"`
 }
 
 // Limits are the owner's bounds on a job. A zero field means the default.

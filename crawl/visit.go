@@ -142,10 +142,10 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 		out.skip = frontier.Unkept
 	}
 	p.ReleaseTree()
-	if j.refreshes() && out.row.json != nil {
+	if j.refreshes() && out.skip != frontier.Unkept {
 		j.compare(ctx, out, v, request)
 	}
-	out.record = j.keepPage(ctx, &v)
+	out.record = j.keepPage(ctx, &v, asked.String())
 	return p
 }
 

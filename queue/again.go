@@ -52,10 +52,10 @@ func (s *jobStore) recall(ctx context.Context, a Agent, id string) (job ledger.J
 	jobs := s.ledgerOf(job)
 	err = dbretry.BrieflyDo(ctx, func() (err error) {
 		record := crawl.Record{Head: job.Head, Rows: func(yield func(crawl.Row)) error { return s.eachRow(ctx, job, yield) }}
-		if record.Spec, err = jobs.Spec(ctx, id); err != nil {
+		if record.Segments, err = jobs.Restore(ctx, id); err != nil {
 			return err
 		}
-		if record.Segments, err = jobs.Restore(ctx, id); err != nil {
+		if record.Spec, err = jobs.Spec(ctx, id); err != nil { // read second, so that it tells if the segments were forgotten
 			return err
 		}
 		spec = record.Spec

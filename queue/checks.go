@@ -89,13 +89,12 @@ func (ms *Monitors) check(ctx context.Context, m monitor.Monitor) (_ monitor.Out
 	}
 	defer closeEnv()
 	log := &scratchLog{head: crawl.Head{Closers: before.Closers}, room: ms.process.rules.bounds().Job}
-	gap, err := ms.keepPages(ctx, m, before, &env, log)
-	if err != nil {
+	if err := ms.keepPages(ctx, m, before, &env, log); err != nil {
 		return monitor.Outcome{}, err
 	}
 	ctx, finish := ms.crawler.whilePermitted(ctx, env, monitorPermit(m))
 	defer func() { err = finish(err) }()
-	outcome, err := monitor.Check(m.Spec, before, func(spec crawl.Spec, onChange func(crawl.Row)) (monitor.Collection, error) {
+	outcome, err := monitor.Check(m.Spec, before, func(spec crawl.Spec, onChange func(string, crawl.Earlier)) (monitor.Collection, error) {
 		plan, err := crawl.Compile(spec, ms.process.rules.limitsSince(m.Limits))
 		if err != nil {
 			return monitor.Collection{}, err
@@ -104,61 +103,71 @@ func (ms *Monitors) check(ctx context.Context, m monitor.Monitor) (_ monitor.Out
 		stop, err := ms.crawler.run(ctx, plan, env, log)
 		return monitor.Collection{Rows: log.rows, Head: log.head, Segments: log.segments, Stop: stop}, err
 	})
-	outcome.Note = strings.TrimSpace(outcome.Note + " " + gap.Explain(true))
+	outcome.Note = strings.TrimSpace(outcome.Note + " " + log.gap.Explain(true))
 	return outcome, err
 }
 
-// keepPages gives a check the last one's pages, and a shelf for its own. The gap is that shelf's, as the check goes on.
-func (ms *Monitors) keepPages(ctx context.Context, m monitor.Monitor, before monitor.Snapshot, env *crawl.Env, log *scratchLog) (gap *archive.Gap, err error) {
-	pages, gap := ms.crawler.pages.saved, new(archive.Gap)
+// keepPages gives a check the last one's pages, and a shelf for its own.
+func (ms *Monitors) keepPages(ctx context.Context, m monitor.Monitor, before monitor.Snapshot, env *crawl.Env, log *scratchLog) (err error) {
+	pages := ms.crawler.pages.saved
 	if env.Before = kept.NewReader(pages.Source(m.LastShelf())); before.Visits != nil {
 		env.Before = before.Visits
 	}
 	if m.Spec.NoArchive {
-		return gap, nil
+		return nil
 	}
-	env.Keeping = func() bool { return *gap == "" }
+	env.Keeping = func() bool { return log.gap == "" }
 	log.keep = func(ctx context.Context, batch kept.Batch) (err error) {
-		if *gap, err = pages.Put(ctx, m.NextShelf(), batch); diskFull(err) {
-			*gap, err = archive.DiskFull, nil
+		if log.gap, err = pages.Put(ctx, m.NextShelf(), batch); diskFull(err) {
+			log.gap, err = archive.DiskFull, nil
 		}
 		return err
 	}
-	*gap, err = pages.Open(ctx, m.NextShelf(), !env.Identity.Login.Empty())
-	return gap, err
+	log.gap, err = pages.Open(ctx, m.NextShelf(), !env.Identity.Login.Empty())
+	return err
+}
+
+// Checked is the answer to a request for a check.
+type Checked struct {
+	ChangePage
+	// Check is what the monitor's Checks will be once that check is Finished.
+	Check    int  `json:"check"`
+	Finished bool `json:"finished"`
 }
 
 // Check runs a monitor's next check now, or straight after one that is under way. It waits up to longest for that, and
 // returns the changes that were found meanwhile.
-func (ms *Monitors) Check(ctx context.Context, a Agent, id string, longest time.Duration) (page ChangePage, finished bool, err error) {
+func (ms *Monitors) Check(ctx context.Context, a Agent, id string, longest time.Duration) (checked Checked, err error) {
 	m, err := ms.find(ctx, a, id)
 	if err := cmp.Or(err, m.Damage); err != nil {
-		return page, false, err
+		return checked, err
 	}
-	var epoch int64
-	hastened, err := dbretry.Briefly(ctx, func() (next monitor.Monitor, err error) {
-		next, epoch, err = ms.store.Hasten(ctx, m)
-		return next, err
+	var follows bool
+	err = dbretry.BrieflyDo(ctx, func() (err error) {
+		m, follows, err = ms.store.Hasten(ctx, m)
+		return err
 	})
 	if errors.Is(err, monitor.ErrNotFound) {
-		return page, false, errcode.Errorf(errcode.InvalidArguments, "monitor: %s is cancelled, which is final; set a new one", id)
+		return checked, errcode.Errorf(errcode.InvalidArguments, "monitor: %s is cancelled, which is final; set a new one", id)
 	} else if err != nil {
-		return page, false, ms.process.explain(id, err)
+		return checked, ms.process.explain(id, err)
 	}
-	if hastened.Epoch == epoch {
-		ms.schedule(context.WithoutCancel(ctx), hastened)
-		_ = ms.process.dispatcher.Withdraw(ctx, dispatch.Ticket{ID: id, Epoch: epoch - 1}) // if it stays, it does nothing at its time
+	if checked.Check = m.Checks + 1; follows {
+		checked.Check++
+	} else {
+		ms.schedule(context.WithoutCancel(ctx), m)
+		_ = ms.process.dispatcher.Withdraw(ctx, dispatch.Ticket{ID: id, Epoch: m.Epoch - 1}) // if it stays, it does nothing at its time
 	}
-	for deadline := time.Now().Add(longest); !finished && time.Now().Before(deadline) && !ms.process.lacksWorkers(); {
+	for deadline := time.Now().Add(longest); ; {
+		if checked.ChangePage, err = ms.Changes(ctx, a, id, m.Changes, 0); err != nil {
+			return checked, err
+		}
+		checked.Finished = checked.Checks >= checked.Check
+		if checked.Finished || checked.NextAt == nil || time.Now().After(deadline) || ms.process.lacksWorkers() {
+			return checked, nil
+		}
 		if err := pace.Sleep(ctx, checkPoll); err != nil {
-			return page, false, err
+			return checked, err
 		}
-		now, err := ms.find(ctx, a, id)
-		if err != nil {
-			return page, false, err
-		}
-		finished = now.Epoch > epoch
 	}
-	page, err = ms.Changes(ctx, a, id, m.Changes, 0)
-	return page, finished, err
 }

@@ -213,11 +213,11 @@ func TestAMonitorThatNobodyCanCheckSaysSo(t *testing.T) {
 	require.Contains(t, status.Note, "no `swarmtab worker` is connected")
 }
 
-func (p *instance) check(a Agent, id, origin string) (summary []string, page ChangePage) {
+func (p *instance) check(a Agent, id, origin string) (summary []string, page Checked) {
 	p.t.Helper()
-	page, finished, err := p.Monitors.Check(p.t.Context(), a, id, ample)
+	page, err := p.Monitors.Check(p.t.Context(), a, id, ample)
 	require.NoError(p.t, err)
-	require.True(p.t, finished)
+	require.True(p.t, page.Finished)
 	for _, change := range page.Changes {
 		summary = append(summary, change.Change+" "+strings.TrimPrefix(change.URL, origin))
 	}
@@ -268,7 +268,7 @@ func TestAMonitorStartsFromAJob(t *testing.T) {
 			_, err = p.Monitors.Cancel(t.Context(), a, m.Monitor)
 			require.NoError(t, err)
 			assert.Zero(t, p.usage().Bytes)
-			_, _, err = p.Monitors.Check(t.Context(), a, m.Monitor, 0)
+			_, err = p.Monitors.Check(t.Context(), a, m.Monitor, 0)
 			assert.ErrorContains(t, err, "cancelled")
 		})
 	}
@@ -282,9 +282,9 @@ func TestACheckAskedForDuringAnotherFollowsIt(t *testing.T) {
 	require.NoError(t, err)
 	eventually(t, "it has begun", func() bool { return shop.Hits()["/"] > 0 })
 	for range 3 {
-		_, finished, err := p.Monitors.Check(t.Context(), a, m.Monitor, 0)
+		checked, err := p.Monitors.Check(t.Context(), a, m.Monitor, 0)
 		require.NoError(t, err)
-		assert.False(t, finished)
+		assert.Equal(t, []any{false, 2}, []any{checked.Finished, checked.Check})
 	}
 	shop.Lift()
 	eventually(t, "both are done, and no other is due", func() bool {

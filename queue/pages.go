@@ -67,7 +67,7 @@ type PageUsage struct {
 func (ps *Pages) Usage(ctx context.Context) (PageUsage, error) {
 	usage := PageUsage{LimitBytes: ps.process.rules.archiveBytes()}
 	var saved, private []archive.Holding
-	usage.PrivateBytes, private, _ = ps.private.Usage(ctx) // memory does not fail
+	usage.PrivateBytes, private = ps.private.Usage()
 	err := dbretry.BrieflyDo(ctx, func() (err error) {
 		usage.Bytes, saved, err = ps.saved.Usage(ctx)
 		return err
@@ -80,7 +80,7 @@ func (ps *Pages) Usage(ctx context.Context) (PageUsage, error) {
 // Drop frees the pages of a job or a monitor, or all pages if id is empty, and counts them. It is for the owner. A job
 // that is not over keeps no more pages; a monitor keeps those of its next check.
 func (ps *Pages) Drop(ctx context.Context, id string) (int, error) {
-	private, _ := ps.private.Drop(ctx, id) // memory does not fail
+	private := ps.private.Drop(id)
 	saved, err := dbretry.Briefly(ctx, func() (int, error) { return ps.saved.Drop(ctx, id) })
 	return private + saved, ps.process.explain(id, err)
 }

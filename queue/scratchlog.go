@@ -6,6 +6,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/kept"
+	"github.com/swarmtab/swarmtab/queue/archive"
 )
 
 // scratchLog is the crawl.Log of work that is never resumed.
@@ -14,8 +15,9 @@ type scratchLog struct {
 	rows     []json.RawMessage
 	segments [][]byte
 	room     int64
-	// keep is given the pages of work that keeps them.
+	// keep is given the pages of work that keeps them, and gap is why it takes no more.
 	keep func(context.Context, kept.Batch) error
+	gap  archive.Gap
 }
 
 func (l *scratchLog) Restore(context.Context) (crawl.Head, [][]byte, error) {

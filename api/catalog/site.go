@@ -91,7 +91,7 @@ func (a pageArgs) options() crawl.PageOptions {
 		if gjson.GetBytes(a.Schema, "type").Str == "array" && gjson.ParseBytes(example.Data).IsObject() {
 			example.Data = slices.Concat([]byte("["), example.Data, []byte("]"))
 		}
-		options.Examples = append(options.Examples, crawl.Example(example))
+		options.Examples = append(options.Examples, crawl.Example{URL: example.URL, Data: example.Data})
 	}
 	return options
 }

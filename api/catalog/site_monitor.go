@@ -79,19 +79,16 @@ type monitorCheckArgs struct {
 
 func (c *Catalog) check(ctx context.Context, call *tool.Call, args monitorCheckArgs) (tool.Result, error) {
 	wait := time.Duration(*cmp.Or(args.Wait, new(checkWait))) * time.Second
-	page, finished, err := c.Queue.Monitors.Check(ctx, call.Session.Holder(), args.Monitor, wait)
+	page, err := c.Queue.Monitors.Check(ctx, call.Session.Holder(), args.Monitor, wait)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	text := "The check is done."
-	if !finished {
+	if !page.Finished {
 		text = fmt.Sprintf("Unfinished: the check goes on; read its changes later with monitors, from offset %d.", page.ChangeCount)
 	}
-	result, err := changesResult(text+"\n"+describeMonitor(page.MonitorStatus), page)
-	result.Data = struct {
-		queue.ChangePage
-		Finished bool `json:"finished"`
-	}{page, finished}
+	result, err := changesResult(text+"\n"+describeMonitor(page.MonitorStatus), page.ChangePage)
+	result.Data = page
 	return result, err
 }
 

@@ -60,8 +60,7 @@ func runCheck(cmd *cobra.Command, before queue.MonitorStatus) error {
 			return err
 		case now.NextAt == nil:
 			return fmt.Errorf("monitor %s was cancelled during the check", now.Monitor)
-		// If a check was already under way, the one asked for is due as that ends, and is the second to be counted.
-		case now.Checks > check.Checks+1, now.Checks > before.Checks && now.NextAt.Sub(*now.CheckedAt) > time.Duration(now.Every)*time.Second/4:
+		case now.Checks >= check.Check:
 			return nil
 		}
 		time.Sleep(checkPoll)

@@ -14,8 +14,13 @@ const (
 	absenceCount
 )
 
-// AddAbsent appends an entry that has an Absence. It waits until Close, and costs none of the limit.
-func (f *Frontier) AddAbsent(entry Entry) { f.do(record{op: opAbsent, entry: entry}) }
+// AddAbsent appends an entry that has an Absence, unless its key was added before. It waits until Close, and costs none
+// of the limit.
+func (f *Frontier) AddAbsent(entry Entry) {
+	if !f.absentKeys[entry.Key] {
+		f.do(record{op: opAbsent, entry: entry})
+	}
+}
 
 // Close ends the list, so that only the absent pages are ahead. Committing one as Visited records that it is removed.
 func (f *Frontier) Close() { f.do(record{op: opClose}) }

@@ -44,6 +44,7 @@ type Frontier struct {
 	queue             []Entry // the list from position on
 	deferred          []Entry
 	absent            []Entry // these follow the list once it is closed
+	absentKeys        map[Key]bool
 	closed            bool
 	states            map[Key]State
 	counts            [stateCount]int
@@ -55,7 +56,7 @@ type Frontier struct {
 
 // New makes an empty frontier for a crawl of limit pages.
 func New(limit, maxDepth int) *Frontier {
-	return &Frontier{limit: limit, maxDepth: maxDepth, states: map[Key]State{}, listed: map[string][]Entry{}, families: map[Key]int{}}
+	return &Frontier{limit: limit, maxDepth: maxDepth, states: map[Key]State{}, listed: map[string][]Entry{}, families: map[Key]int{}, absentKeys: map[Key]bool{}}
 }
 
 // Position is the number of the next entry to commit.
@@ -154,7 +155,7 @@ func (f *Frontier) apply(r record) {
 		f.set(r.entry.Key, r.state)
 		f.list(r.entry, r.state)
 	case opAbsent:
-		f.absent = append(f.absent, r.entry)
+		f.absent, f.absentKeys[r.entry.Key] = append(f.absent, r.entry), true
 	case opClose:
 		f.closed = true
 	case opCommit:

@@ -31,8 +31,8 @@ type Batch struct {
 	// Segment holds the records, and Pages counts those that are not asides.
 	Segment []byte
 	Pages   int
-	// URLs are those by which the records can be found, and Newest is the latest of their times.
-	URLs   []string
+	// Keys are those by which the records can be found, and Newest is the latest of their times.
+	Keys   []string
 	Newest time.Time
 	Pieces []Piece
 	// Volumes must be kept for as long as the segment is.
@@ -192,7 +192,7 @@ func (p *Packer) Take(records []*Record) Batch {
 		batch.Volumes = append(batch.Volumes, piece.Volume)
 	}
 	for _, record := range records {
-		batch.URLs = append(batch.URLs, slices.Compact([]string{record.URL, record.FinalURL})...)
+		batch.Keys = append(batch.Keys, record.keys()...)
 		if at := time.UnixMilli(record.At); at.After(batch.Newest) {
 			batch.Newest = at
 		}

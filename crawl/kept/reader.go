@@ -21,8 +21,8 @@ const (
 type Source interface {
 	// Segments lists the batches, oldest first.
 	Segments(ctx context.Context) ([]Listing, error)
-	// Address is what a Listing has in place of a URL.
-	Address(url string) int64
+	// Address is what a Listing has in place of a key.
+	Address(key string) int64
 	Segment(ctx context.Context, id SegmentID) ([]byte, error)
 	// Volume returns, joined, the pieces of a volume that the segment uses. The caller may change them.
 	Volume(ctx context.Context, id SegmentID, volume int64) ([]byte, error)
@@ -34,7 +34,7 @@ type SegmentID struct {
 	Number int
 }
 
-// Listing is a segment with the addresses of its Batch.URLs.
+// Listing is a segment with the addresses of its Batch.Keys.
 type Listing struct {
 	SegmentID
 	Addresses []int64
@@ -49,11 +49,12 @@ type Finder interface {
 type Reader struct {
 	source Source
 
-	mu       sync.Mutex
-	segments []SegmentID
-	index    map[int64]int32 // address → place in segments; nil until the first Find
-	records  recent[SegmentID, []*Record]
-	volumes  recent[int64, []byte]
+	mu         sync.Mutex
+	segments   []SegmentID
+	withAsides []SegmentID
+	index      map[int64]int32 // address → place in segments; nil until the first Find
+	records    recent[SegmentID, []*Record]
+	volumes    recent[int64, []byte]
 }
 
 // NewReader reads nothing until a page is asked for.
@@ -68,35 +69,47 @@ func (r *Reader) Find(ctx context.Context, url string) (*Page, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	page, err := r.find(ctx, url)
+	if page == nil && err == nil {
+		page, err = r.find(ctx, finalPrefix+url)
+	}
 	if errors.Is(err, ErrDropped) {
 		return nil, nil
 	}
 	return page, err
 }
 
-func (r *Reader) find(ctx context.Context, url string) (*Page, error) {
+func (r *Reader) find(ctx context.Context, key string) (*Page, error) {
 	if err := r.readIndex(ctx); err != nil {
 		return nil, err
 	}
-	at, listed := r.index[r.source.Address(url)]
+	at, listed := r.index[r.source.Address(key)]
 	if !listed {
 		return nil, nil
 	}
 	records, err := r.segment(ctx, r.segments[at])
-	var found *Record
 	for _, record := range slices.Backward(records) {
-		if record.URL == url {
-			found = record
-			break
-		}
-		if record.FinalURL == url {
-			found = record
+		if record.hasKey(key) {
+			return r.page(ctx, r.segments[at], record)
 		}
 	}
-	if found == nil {
-		return nil, err
+	return nil, err
+}
+
+// Asides lists the URLs of the asides that can be read.
+func (r *Reader) Asides(ctx context.Context) (urls []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_ = r.readIndex(ctx) // a failure leaves none to list
+	for _, id := range r.withAsides {
+		records, _ := r.segment(ctx, id)
+		for _, record := range records {
+			if record.Aside {
+				urls = append(urls, record.URL)
+			}
+		}
 	}
-	return r.page(ctx, r.segments[at], found)
+	slices.Sort(urls)
+	return slices.Compact(urls)
 }
 
 func (r *Reader) readIndex(ctx context.Context) error {
@@ -108,7 +121,11 @@ func (r *Reader) readIndex(ctx context.Context) error {
 		return err
 	}
 	r.index = map[int64]int32{}
+	aside := r.source.Address(Aside(""))
 	for i, listing := range listings {
+		if slices.Contains(listing.Addresses, aside) {
+			r.withAsides = append(r.withAsides, listing.SegmentID)
+		}
 		r.segments = append(r.segments, listing.SegmentID)
 		for _, address := range listing.Addresses {
 			r.index[address] = int32(i)

@@ -21,6 +21,10 @@ func (l *Loader) getIfChanged(ctx context.Context, request fetch.Request, r Requ
 			request.Header.Set(condition, value)
 		}
 	}
+	// A date does not tell which visitor a page was for. The first release did not record the visitor.
+	if visitor := r.Before.Visitor; visitor != l.visitor() && visitor != [16]byte{} {
+		request.Header.Del("If-Modified-Since")
+	}
 	reply, err := l.client.Get(ctx, request)
 	if err != nil || reply.Status != http.StatusNotModified || len(request.Header) == 0 {
 		return reply, err

@@ -20,9 +20,12 @@ func (l *Loader) Replay(ctx context.Context, page *kept.Page, r Request) (*Conte
 	}
 	loaded, reply := Page{DataFailed: page.DataFailed}, page.Last()
 	loaded.URL, _ = scope.Split(page.FinalURL)
-	whole, mode := reply != nil && !reply.Unread, l.options.Render
+	mode := l.options.Render
+	// After a whole page of HTML came, only the browser can have failed.
+	wholeHTML := reply != nil && !reply.Unread && fetch.KindOf(reply.ContentType) == fetch.HTML
+	failureAvoided := wholeHTML && mode == RenderNever && page.Render != mode
 	switch {
-	case page.Failure != nil && !(whole && mode == RenderNever && page.Render != mode && fetch.KindOf(reply.ContentType) == fetch.HTML):
+	case page.Failure != nil && !failureAvoided:
 		if reply != nil {
 			loaded.Response = responseOf(reply)
 		}
@@ -53,6 +56,9 @@ func (l *Loader) fromRecent(ctx context.Context, r Request) *Content {
 		return nil
 	}
 	page, _ := l.env.Recent.Find(ctx, r.URL.String()) // a page that cannot be read is fetched
+	if page == nil && r.Trail != nil && r.Trail.Aside {
+		page, _ = l.env.Recent.Find(ctx, kept.Aside(r.URL.String()))
+	}
 	if page == nil || page.Visitor != l.visitor() || time.Since(page.At) > l.options.MaxAge || page.DataFailed {
 		return nil
 	}
@@ -72,7 +78,6 @@ func (l *Loader) fromRecent(ctx context.Context, r Request) *Content {
 	}
 	if c.Cached = true; r.Trail != nil {
 		*r.Trail = *page
-		r.Trail.URL, r.Trail.Aside = r.URL.String(), false
 	}
 	return c
 }

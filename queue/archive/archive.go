@@ -8,25 +8,18 @@ package archive
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/swarmtab/swarmtab/crawl/kept"
 )
 
-// Store is what both archives do. Adding pages is left to a ledger, which does it in the same step as a checkpoint.
+// Store is what a job's run needs of either archive. Adding pages is left to a ledger, which does it in the same step as a checkpoint.
 type Store interface {
 	// Open readies a shelf for a run; a job of the first release has none yet. login says that its pages will be fetched with a login.
 	Open(ctx context.Context, shelf Shelf, login bool) (Gap, error)
 	// Close ends the keeping of pages on a shelf. Those that it has stay.
 	Close(ctx context.Context, shelf Shelf, why Gap) error
-	// Drop frees the pages of a holder, or of all if that is empty, and closes their shelves. It counts the pages.
-	Drop(ctx context.Context, holder string) (int, error)
 	// Source reads a shelf. One that does not exist has no pages.
 	Source(shelf Shelf) kept.Source
-	// Recent reads what an owner has kept since a time. With urls, it may leave out all other pages.
-	Recent(owner string, since time.Time, urls []string) kept.Source
-	// Usage tells what the pages take in all, and for each holder that has any, largest first.
-	Usage(ctx context.Context) (total int64, holders []Holding, err error)
 }
 
 // Shelf names the pages that one job, or one check of a monitor, kept.
@@ -79,18 +72,25 @@ type Holding struct {
 	Bytes int64  `json:"bytes"`
 }
 
-// addressBytes is what the address of one URL takes.
+// addressBytes is what the address of one key takes.
 const addressBytes = 8
 
-func addressesOf(urls []string, address func(url string) int64) []int64 {
-	addresses := make([]int64, len(urls))
-	for i, url := range urls {
-		addresses[i] = address(url)
+func addressesOf(keys []string, address func(key string) int64) []int64 {
+	addresses := make([]int64, len(keys))
+	for i, key := range keys {
+		addresses[i] = address(key)
 	}
 	return addresses
 }
 
-// LargestFirst is the order of Usage.
+func keysOf(urls []string) (keys []string) {
+	for _, url := range urls {
+		keys = append(keys, kept.Keys(url)...)
+	}
+	return keys
+}
+
+// LargestFirst orders holdings.
 func LargestFirst(a, b Holding) int {
 	return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Holder, b.Holder))
 }

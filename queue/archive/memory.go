@@ -174,7 +174,7 @@ func (m *Memory) ForgetScrapes(owner string) {
 
 func sizeOf(batches ...kept.Batch) (size int64) {
 	for _, batch := range batches {
-		size += int64(len(batch.Segment) + addressBytes*len(batch.URLs))
+		size += int64(len(batch.Segment) + addressBytes*len(batch.Keys))
 		for _, piece := range batch.Pieces {
 			size += int64(len(piece.Packed))
 		}
@@ -184,7 +184,7 @@ func sizeOf(batches ...kept.Batch) (size int64) {
 
 func (m *Memory) put(s *memoryShelf, batch kept.Batch) {
 	s.Pages += batch.Pages
-	m.addSegment(s, memorySegment{bytes.Clone(batch.Segment), addressesOf(batch.URLs, memoryAddress), batch.Newest})
+	m.addSegment(s, memorySegment{bytes.Clone(batch.Segment), addressesOf(batch.Keys, memoryAddress), batch.Newest})
 	for _, volume := range batch.Volumes {
 		m.hold(s, volume)
 	}
@@ -280,7 +280,8 @@ func (m *Memory) Close(_ context.Context, shelf Shelf, why Gap) error {
 	return nil
 }
 
-func (m *Memory) Drop(_ context.Context, holder string) (pages int, _ error) {
+// Drop frees the pages of a holder, or of all if that is empty, and closes their shelves. It counts the pages.
+func (m *Memory) Drop(holder string) (pages int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, s := range m.shelves {
@@ -289,11 +290,11 @@ func (m *Memory) Drop(_ context.Context, holder string) (pages int, _ error) {
 			m.empty(s, Dropped)
 		}
 	}
-	return pages, nil
+	return pages
 }
 
-// Usage leaves out the pages of scrapes.
-func (m *Memory) Usage(context.Context) (total int64, holders []Holding, _ error) {
+// Usage tells what private jobs' pages take in all, and for each job that has any.
+func (m *Memory) Usage() (total int64, holders []Holding) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for holder, shelves := range m.holders {
@@ -313,6 +314,5 @@ func (m *Memory) Usage(context.Context) (total int64, holders []Holding, _ error
 			holders = append(holders, holding)
 		}
 	}
-	slices.SortFunc(holders, LargestFirst)
-	return m.all, holders, nil
+	return m.all, holders
 }

@@ -32,8 +32,9 @@ func (m *Memory) Source(shelf Shelf) kept.Source {
 	}}
 }
 
+// Recent reads what an owner has kept since a time. With urls, it may leave out all other pages.
 func (m *Memory) Recent(owner string, since time.Time, urls []string) kept.Source {
-	wanted := addressesOf(urls, memoryAddress)
+	wanted := addressesOf(keysOf(urls), memoryAddress)
 	isWanted := func(address int64) bool { return len(wanted) == 0 || slices.Contains(wanted, address) }
 	return memorySource{m, func() (listings []kept.Listing) {
 		for _, s := range m.shelves {

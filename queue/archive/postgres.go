@@ -115,7 +115,7 @@ func (p *Postgres) Prepare(ctx context.Context, shelf Shelf, batch kept.Batch) (
 		return pgx.NamedArgs{}, gap, err
 	}
 	segment := p.key.Seal(segmentLabel(shelf.Owner, shelf.Name, number), batch.Segment)
-	size := int64(len(segment) + addressBytes*len(batch.URLs))
+	size := int64(len(segment) + addressBytes*len(batch.Keys))
 	var volumes []int64
 	var numbers []int
 	var pieces [][]byte
@@ -132,7 +132,7 @@ func (p *Postgres) Prepare(ctx context.Context, shelf Shelf, batch kept.Batch) (
 	}
 	return pgx.NamedArgs{
 		"kept_shelf": id, "kept_number": number, "kept_pages": batch.Pages, "kept_newest": batch.Newest, "kept_bytes": size, "kept_segment": segment,
-		"kept_addresses": addressesOf(batch.URLs, p.addressIn(shelf.Owner)), "kept_volumes": append([]int64{}, batch.Volumes...),
+		"kept_addresses": addressesOf(batch.Keys, p.addressIn(shelf.Owner)), "kept_volumes": append([]int64{}, batch.Volumes...),
 		"piece_volumes": volumes, "piece_numbers": numbers, "pieces": pieces,
 	}, "", nil
 }
@@ -179,6 +179,7 @@ func (p *Postgres) evictDownTo(ctx context.Context, bytes int64) (fits bool, err
 	return false, nil
 }
 
+// Usage tells what the pages take in all, and for each holder that has any.
 func (p *Postgres) Usage(ctx context.Context) (total int64, holders []Holding, err error) {
 	if err := p.pool.QueryRow(ctx, `SELECT coalesce(sum(bytes), 0) FROM kept_totals`).Scan(&total); err != nil {
 		return 0, nil, err
@@ -193,8 +194,7 @@ func (p *Postgres) Usage(ctx context.Context) (total int64, holders []Holding, e
 		)
 		SELECT holder, space, pages, bytes
 		FROM (SELECT holder, sum(bytes)::bigint AS bytes FROM parts GROUP BY holder) AS sizes
-		JOIN (SELECT holder, space, max(pages) AS pages FROM shelves GROUP BY holder, space) AS counts USING (holder)
-		ORDER BY bytes DESC, holder`)
+		JOIN (SELECT holder, space, max(pages) AS pages FROM shelves GROUP BY holder, space) AS counts USING (holder)`)
 	holders, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Holding])
 	return total, holders, err
 }

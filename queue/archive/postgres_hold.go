@@ -63,6 +63,7 @@ func (p *Postgres) Delete(ctx context.Context, tx pgx.Tx, holder string) error {
 	return p.DeleteOthers(ctx, tx, holder, "")
 }
 
+// Drop frees the pages of a holder, or of all if that is empty, and closes their shelves. It counts the pages.
 func (p *Postgres) Drop(ctx context.Context, holder string) (int, error) {
 	return p.drop(ctx, Dropped, `$1 IN ('', holder)`, holder)
 }

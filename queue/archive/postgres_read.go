@@ -40,12 +40,13 @@ func (p *Postgres) Source(shelf Shelf) kept.Source {
 	}}
 }
 
+// Recent reads what a space has kept since a time. With urls, it may leave out all other pages.
 func (p *Postgres) Recent(space string, since time.Time, urls []string) kept.Source {
 	return postgresSource{p, space, func(ctx context.Context) ([]kept.Listing, error) {
 		rows, _ := p.pool.Query(ctx, `
 			SELECT id, number, addresses FROM shelves JOIN kept_segments AS segment ON shelf = id
 			WHERE space = $1 AND shelves.newest >= $2 AND segment.newest >= $2 AND (cardinality($3::bigint[]) = 0 OR addresses && $3)
-			ORDER BY segment.newest`, space, since, addressesOf(urls, p.addressIn(space)))
+			ORDER BY segment.newest`, space, since, addressesOf(keysOf(urls), p.addressIn(space)))
 		return pgx.CollectRows(rows, pgx.RowToStructByPos[kept.Listing])
 	}}
 }

@@ -203,6 +203,8 @@ var (
 	ErrFenced = errors.New("the job has passed to a later epoch")
 	// ErrFull refuses a checkpoint whose rows would pass a bound.
 	ErrFull = errors.New("the rows would pass a retention bound")
+	// ErrForgotten means that an ended private job has lost its spec and URLs to newer ones.
+	ErrForgotten = errcode.New(errcode.NotFound, "this private job's list of pages has made room for those of newer jobs; its rows stay readable, and a job in a space keeps its list")
 	// ErrPastEnd refuses to release rows that do not exist yet.
 	ErrPastEnd = errors.New("the offset is past the last row")
 )

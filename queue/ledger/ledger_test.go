@@ -244,3 +244,23 @@ func BenchmarkPage(b *testing.B) {
 		})
 	}
 }
+
+func TestTheLogsOfAnAgentsEndedJobsAreBounded(t *testing.T) {
+	l := newPrivate(nil)
+	var jobs []Job
+	for range 3 {
+		job, err := l.Append(t.Context(), create(t, l, "ada"), crawl.Checkpoint{URLs: make([]byte, endedLogBytes/3)}, roomy)
+		require.NoError(t, err)
+		_, err = l.Update(t.Context(), job.ID, func(job *Job) error {
+			job.State = Done
+			return nil
+		})
+		require.NoError(t, err)
+		jobs = append(jobs, job)
+	}
+	_, err := l.Spec(t.Context(), jobs[0].ID)
+	require.ErrorIs(t, err, ErrForgotten)
+	spec, err := l.Spec(t.Context(), jobs[1].ID)
+	require.NoError(t, err)
+	assert.Equal(t, 7, spec.Limit)
+}

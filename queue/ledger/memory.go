@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
@@ -29,6 +30,8 @@ type account struct {
 	jobs  map[string]*record
 	bytes int64
 	space string
+	// logged holds the ended jobs that still have their spec and URLs, oldest first.
+	logged []*record
 }
 
 type record struct {
@@ -36,6 +39,27 @@ type record struct {
 	spec crawl.Spec
 	urls [][]byte
 	rows [][]byte // from FirstRow on
+	// logBytes is the size of spec and urls, once the job has ended.
+	logBytes int64
+}
+
+// endedLogBytes bounds the specs and URLs of an agent's ended jobs, which only a reextract or a refresh needs.
+const endedLogBytes = 32 << 20
+
+// keepLog makes room for the spec and URLs of a job that has just ended, at the cost of the oldest others'.
+func (a *account) keepLog(ended *record) {
+	spec, _ := json.Marshal(ended.spec) // it was compiled, so its JSON is valid
+	ended.logBytes = int64(len(spec)) + size(ended.urls)
+	a.logged = append(a.logged, ended)
+	var total int64
+	for _, r := range a.logged {
+		total += r.logBytes
+	}
+	for total > endedLogBytes && len(a.logged) > 1 {
+		oldest := a.logged[0]
+		total -= oldest.logBytes
+		oldest.spec, oldest.urls, a.logged = crawl.Spec{}, nil, slices.Delete(a.logged, 0, 1)
+	}
 }
 
 // NewMemory returns an empty ledger that shares agents' bounds with their
@@ -151,8 +175,10 @@ func (m *Memory) Get(_ context.Context, id string) (Job, error) {
 }
 
 func (m *Memory) Spec(_ context.Context, id string) (spec crawl.Spec, err error) {
-	_, err = m.with(id, func(_ *account, r *record) error {
-		spec = r.spec
+	_, err = m.with(id, func(a *account, r *record) error {
+		if spec = r.spec; r.State.Ended() && !slices.Contains(a.logged, r) {
+			return ErrForgotten
+		}
 		return nil
 	})
 	return spec, err
@@ -195,13 +221,15 @@ func (m *Memory) Count(ctx context.Context, owner string) (map[State]int, error)
 }
 
 func (m *Memory) Update(_ context.Context, id string, change func(*Job) error) (Job, error) {
-	job, err := m.with(id, func(_ *account, r *record) error {
+	job, err := m.with(id, func(a *account, r *record) error {
 		draft := r.Job
 		if err := change(&draft); err != nil {
 			return err
 		}
-		if r.Control = draft.Control; r.State.Ended() {
+		ends := draft.State.Ended() && !r.State.Ended()
+		if r.Control = draft.Control; ends {
 			m.pages.End(r.Shelf())
+			a.keepLog(r)
 		}
 		return nil
 	})
@@ -217,6 +245,7 @@ func (m *Memory) Delete(ctx context.Context, id string) error {
 			return err
 		}
 		delete(a.jobs, id)
+		a.logged = slices.DeleteFunc(a.logged, func(other *record) bool { return other == r })
 		m.pages.Delete(id)
 		return nil
 	})

@@ -10,10 +10,11 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 // Collect runs a refresh to its end, with onChange as its crawl.Env.OnChange.
-type Collect func(spec crawl.Spec, onChange func(was crawl.Row)) (Collection, error)
+type Collect func(spec crawl.Spec, onChange func(url string, was crawl.Earlier)) (Collection, error)
 
 // Collection is the outcome of a Collect.
 type Collection struct {
@@ -35,13 +36,19 @@ type Outcome struct {
 
 // Check refreshes a monitor's pages, and describes how they differ from the snapshot before.
 func Check(spec crawl.Spec, before Snapshot, collect Collect) (Outcome, error) {
-	c := comparison{before: before.Pages, after: map[string]Observation{}, reread: map[string]Observation{}}
+	c := comparison{before: before.Pages, after: map[string]Observation{}, changed: map[string]Observation{}}
 	var mu sync.Mutex
 	spec.Past = before.past()
-	found, err := collect(spec, func(was crawl.Row) {
+	found, err := collect(spec, func(url string, was crawl.Earlier) {
+		old, known := before.Pages[was.URL]
+		if was.Row != nil {
+			old = observe(*was.Row)
+		} else if !known {
+			old = Observation{Released: true, Edition: schema.Edition()}
+		}
 		mu.Lock()
 		defer mu.Unlock()
-		c.reread[was.URL] = observe(was)
+		c.changed[url] = old
 	})
 	if err != nil {
 		return Outcome{}, err

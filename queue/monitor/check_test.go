@@ -98,7 +98,8 @@ func (w *watched) check(pages map[string]string) (changes []string) {
 	w.mu.Lock()
 	w.pages, w.asked = pages, map[string]bool{}
 	w.mu.Unlock()
-	outcome, err := Check(w.spec, w.snapshot, func(spec crawl.Spec, _ func(crawl.Row)) (_ Collection, err error) {
+	outcome, err := Check(w.spec, w.snapshot, func(spec crawl.Spec, onChange func(string, crawl.Earlier)) (_ Collection, err error) {
+		w.env.OnChange = onChange
 		plan, err := crawl.Compile(spec, crawl.Limits{})
 		require.NoError(w.t, err)
 		var log collection
@@ -170,4 +171,14 @@ func TestAFailedFirstCheckWithALoginKeepsTheBaseline(t *testing.T) {
 	assert.Empty(t, w.check(map[string]string{"/": "fail"}))
 	assert.Equal(t, before, w.snapshot.Pages)
 	assert.False(t, w.asked["/lamp"])
+}
+
+func TestAChangeIsReportedWhenThePagesURLIsSpelledAnotherWay(t *testing.T) {
+	w := watch(t, 9)
+	w.spec.IgnoreQuery = true
+	w.check(map[string]string{"/": home("/p?v=1"), "/p": "10"})
+	assert.Equal(t, []string{"changed /p?v=2"}, w.check(map[string]string{"/": home("/p?v=2"), "/p": "12"}))
+	assert.Empty(t, w.note)
+	assert.Equal(t, []string{"removed /p?v=2"}, w.check(map[string]string{"/": home("/p?v=3")}))
+	assert.Len(t, w.snapshot.Pages, 1)
 }

@@ -54,8 +54,8 @@ func gone(row crawl.Row) bool {
 // comparison turns the rows of a check, which is a refresh, into changes.
 type comparison struct {
 	before, after map[string]Observation
-	// reread has, for some changed pages, what their kept page gives today.
-	reread  map[string]Observation
+	// changed has what each changed page was: what its kept page gives today, or else its last observation.
+	changed map[string]Observation
 	at      time.Time
 	changes []Change
 	// renewed counts the pages that differ from what another edition read, perhaps for that reason alone.
@@ -87,9 +87,7 @@ func (c *comparison) add(row crawl.Row, encoded json.RawMessage) {
 	if row.Change != crawl.Changed {
 		return
 	}
-	if reread, kept := c.reread[row.URL]; kept {
-		old = reread
-	}
+	old = c.changed[row.URL]
 	var change Change
 	if !old.Released {
 		if change = describe(old, page, true); change.Fields == nil && change.Diff == "" {

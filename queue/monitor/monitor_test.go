@@ -30,7 +30,7 @@ func changesBetween(t *testing.T, old, fresh string) []Change {
 	stored, err := json.Marshal(map[string]Observation{"u": observe(row(old))})
 	require.NoError(t, err)
 	c := comparison{after: map[string]Observation{}}
-	require.NoError(t, json.Unmarshal(stored, &c.before))
+	require.NoError(t, json.Unmarshal(stored, &c.changed))
 	c.add(row(fresh), nil)
 	return c.changes
 }

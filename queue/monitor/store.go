@@ -186,14 +186,17 @@ func (s *Store) Postpone(ctx context.Context, m Monitor, delay time.Duration) (M
 	return m, notFoundIfNoRows(err)
 }
 
-// Hasten asks for a check that starts after now, and returns its epoch. If one is due already it may be under way, so
-// the new one follows it. Otherwise the returned monitor has that epoch, and is due.
-func (s *Store) Hasten(ctx context.Context, m Monitor) (_ Monitor, epoch int64, err error) {
+// Hasten asks for a check that starts after now, and returns the monitor as it then is. If a check is due already it
+// may be under way, so the new one follows it. Otherwise the new one is due, and needs a ticket.
+func (s *Store) Hasten(ctx context.Context, m Monitor) (_ Monitor, follows bool, err error) {
+	var tally []byte
 	err = s.pool.QueryRow(ctx, `
 		UPDATE monitors SET check_again = due_at <= now(), epoch = epoch + (due_at > now())::int, due_at = least(due_at, now())
-		WHERE id = $1 AND due_at IS NOT NULL RETURNING epoch, due_at, epoch + check_again::int`, m.ID).Scan(&m.Epoch, &m.DueAt, &epoch)
-	m.Due = true
-	return m, epoch, notFoundIfNoRows(err)
+		WHERE id = $1 AND due_at IS NOT NULL RETURNING epoch, due_at, check_again, tally`, m.ID).Scan(&m.Epoch, &m.DueAt, &follows, &tally)
+	if m.Due = true; err == nil && s.key.OpenJSON(m.label("tally"), tally, &m.Tally) != nil {
+		err = &DamagedError{m.ID}
+	}
+	return m, follows, notFoundIfNoRows(err)
 }
 
 // Cancel stops a monitor for good, and interrupts any check under way. The history stays, and the kept pages go.

@@ -48,6 +48,8 @@ type CheckResult struct {
 	ChangePage
 	// Finished is false if the check goes on.
 	Finished bool `json:"finished"`
+	// Check is what the monitor's Checks will be once it is.
+	Check int `json:"check"`
 }
 
 // Change is what a check found on one page.

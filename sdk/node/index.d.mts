@@ -248,6 +248,8 @@ export interface ChangePage extends MonitorStatus {
 export interface CheckResult extends ChangePage {
   /** False if the check goes on. */
   finished: boolean;
+  /** What the monitor's `checks` will be once this check is finished. */
+  check: number;
 }
 
 /** What a check found on one page. */

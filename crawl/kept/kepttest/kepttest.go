@@ -16,8 +16,8 @@ type Shelf struct{ Batches, Earlier []kept.Batch }
 func (s Shelf) Segments(context.Context) (listings []kept.Listing, _ error) {
 	for i, batch := range s.Batches {
 		listing := kept.Listing{SegmentID: kept.SegmentID{Number: i}}
-		for _, url := range batch.URLs {
-			listing.Addresses = append(listing.Addresses, s.Address(url))
+		for _, key := range batch.Keys {
+			listing.Addresses = append(listing.Addresses, s.Address(key))
 		}
 		listings = append(listings, listing)
 	}

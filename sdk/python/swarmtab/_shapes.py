@@ -178,9 +178,10 @@ class ChangePage(MonitorStatus):
 
 
 class CheckResult(ChangePage):
-    """finished is False if the check goes on."""
+    """finished is False if the check goes on. It is over once the monitor's checks reach check."""
 
     finished: bool
+    check: int
 
 
 class Source(TypedDict):
