@@ -78,9 +78,11 @@ func NewHosts(peers Peers) *Hosts {
 	return &Hosts{peers: peers, closed: make(chan struct{}), hosts: map[string]*host{}}
 }
 
-// Close gives up this process's claims.
+// Close gives up this process's claims. A job that outlasts its process's stop may still ask for a turn, but makes no new claim.
 func (hs *Hosts) Close() {
+	hs.mu.Lock()
 	close(hs.closed)
+	hs.mu.Unlock()
 	hs.sharers.Wait()
 }
 

@@ -25,7 +25,11 @@ type share struct {
 func (hs *Hosts) claim(h *host, concurrency int) {
 	if h.share == nil {
 		h.share = &share{}
-		hs.sharers.Go(func() { hs.keepShare(h, concurrency) })
+		select {
+		case <-hs.closed:
+		default:
+			hs.sharers.Go(func() { hs.keepShare(h, concurrency) })
+		}
 	}
 	h.share.wanted = max(h.share.wanted, concurrency)
 }
