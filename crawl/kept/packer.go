@@ -158,9 +158,10 @@ func (p *Packer) closeVolume() {
 // Backlogged reports whether AwaitRoom is waiting for a Take.
 func (p *Packer) Backlogged() bool { return p.untilRoom() != nil }
 
-// AwaitRoom waits, or until ctx ends, while too much has been packed and not taken.
+// AwaitRoom waits for the next Take, or until ctx ends, if too much has been packed and not taken. It waits only once,
+// or the pages that are packed later could hold back for ever the one that is next to commit.
 func (p *Packer) AwaitRoom(ctx context.Context) {
-	for taken := p.untilRoom(); taken != nil && ctx.Err() == nil; taken = p.untilRoom() {
+	if taken := p.untilRoom(); taken != nil {
 		select {
 		case <-taken:
 		case <-ctx.Done():
