@@ -20,7 +20,7 @@ func (s *Spec) Amend(given PageOptions, keep []string) {
 	case given.Fields != nil:
 		page.Format, page.Schema, page.Examples = "", nil, nil
 	case given.Format != "" && given.Format != formatJSON:
-		page.Schema, page.Fields, page.Items, page.Examples = nil, nil, "", nil
+		page.Schema, page.Fields, page.Items, page.Examples, page.MinConfidence = nil, nil, "", nil, nil
 	}
 	if given.Schema != nil || given.Examples != nil || page.Examples == nil {
 		s.Past.Rules, s.Past.Learnt = nil, nil
@@ -31,6 +31,7 @@ func (s *Spec) Amend(given PageOptions, keep []string) {
 	replace(&s.Keep, keep)
 	page.Format, page.Items, page.MainOnly = cmp.Or(given.Format, page.Format), cmp.Or(given.Items, page.Items), cmp.Or(given.MainOnly, page.MainOnly)
 	page.Selector, page.ExcludeSelector = cmp.Or(given.Selector, page.Selector), cmp.Or(given.ExcludeSelector, page.ExcludeSelector)
+	page.MinConfidence, page.SiteEvidence = cmp.Or(given.MinConfidence, page.MinConfidence), cmp.Or(given.SiteEvidence, page.SiteEvidence)
 	page.MaxChars, page.Render, page.MaxAge = cmp.Or(given.MaxChars, page.MaxChars), cmp.Or(given.Render, page.Render), cmp.Or(given.MaxAge, page.MaxAge)
 }
 

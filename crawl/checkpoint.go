@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/pace"
 )
@@ -28,6 +29,8 @@ const (
 type checkpoints struct {
 	rows         [][]byte       // committed, and not yet handed to Append
 	records      []*kept.Record // the same for kept pages
+	journal      []byte         // the same for the frontier's records
+	newPreamble  bool           // the loop's has changed since the last checkpoint
 	unsavedBytes int            // of rows and of those being appended
 	saved        int            // the position that the log has
 	room         int64          // bytes of rows that may still be committed
@@ -43,11 +46,11 @@ type appended struct {
 
 // checkpointDue reports that waiting for the next tick would stall the window.
 func (l *loop) checkpointDue() bool {
-	return l.frontier.Position()-l.saved > l.window/4 || l.unsavedBytes > windowBytes/8 || l.busy == 0
+	return l.logged()-l.saved > l.window/4 || l.unsavedBytes > windowBytes/8 || l.busy == 0
 }
 
 func (l *loop) startCheckpoint(ctx context.Context) {
-	if l.appending != nil || l.frontier.Position() == l.saved && !l.job.packerIsBacklogged() {
+	if l.appending != nil || l.logged() == l.saved && !l.job.packerIsBacklogged() {
 		return
 	}
 	done := make(chan appended, 1)
@@ -84,26 +87,27 @@ func (l *loop) checkpointNow(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), appendTimeout)
 	defer cancel()
 	l.logErr = l.log.Append(ctx, l.takeCheckpoint())
-	l.saved, l.unsavedBytes = l.frontier.Position(), 0
+	l.saved, l.unsavedBytes = l.logged(), 0
 	return l.logErr
 }
 
 func (l *loop) takeCheckpoint() Checkpoint {
 	l.logCookies()
-	h := &l.head
-	h.Position, h.Visited, h.Pending, h.Skipped = l.frontier.Position(), l.frontier.Visited(), l.frontier.Pending(), l.frontier.Skipped()
-	h.SkippedURLs = l.frontier.SkippedURLs()
-	for _, urls := range h.SkippedURLs {
-		for i, url := range urls {
-			urls[i] = abridged(url)
-		}
+	l.collectJournal()
+	if l.newPreamble {
+		l.journal, l.newPreamble = frontier.AppendPreamble(l.journal, marshal(l.preamble)), false
 	}
+	h, at := &l.head, progressOf(l.frontier)
+	if len(l.backlog) > 0 {
+		at = l.backlog[0].before
+	}
+	h.Position, h.Visited, h.Pending, h.Skipped, h.SkippedURLs = at.position, at.visited, at.pending, at.skipped, at.skippedURLs
 	h.Refused = append(h.Refused, l.job.env.Route.TakeRefused()...)
 	slices.Sort(h.Refused)
 	h.Refused = slices.Compact(h.Refused)
 	h.Refused = h.Refused[:min(len(h.Refused), maxRefused)]
-	checkpoint := Checkpoint{Head: h.clone(), URLs: l.frontier.TakeSegment(), Rows: l.rows, Pages: l.job.takePages(l.records)}
-	l.rows, l.records = nil, nil
+	checkpoint := Checkpoint{Head: h.clone(), URLs: l.journal, Rows: l.rows, Pages: l.job.takePages(l.records)}
+	l.journal, l.rows, l.records = nil, nil, nil
 	return checkpoint
 }
 
@@ -137,5 +141,6 @@ func (h Head) clone() Head {
 	filled := map[string]int{}
 	maps.Copy(filled, h.Filled)
 	h.Filled, h.Refused, h.KeepFailures = filled, slices.Clone(h.Refused), slices.Clone(h.KeepFailures)
+	h.Review = h.Review.Clone()
 	return h
 }

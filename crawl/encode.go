@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
+	"github.com/swarmtab/swarmtab/schema/review"
 )
 
 const (
@@ -32,6 +33,7 @@ type encodedRow struct {
 	complete, failed bool
 	filled           []string
 	hash             string
+	review           *review.Page // of extracted data
 }
 
 // numbered gives the JSON with its index. A map's rows have none.
@@ -59,7 +61,7 @@ func (j *job) shownURL(entry frontier.Entry) string {
 }
 
 // rowOf survives a panic in extraction, so that the page's links are still followed.
-func (j *job) rowOf(t task, p *load.Content, failure error) (encoded encodedRow) {
+func (j *job) rowOf(t task, p *load.Content, failure error, by light) (encoded encodedRow) {
 	defer j.surviving(t, func(failed encodedRow) { encoded = failed })
 	row := Row{URL: j.shownURL(t.Entry), Status: p.Status, Depth: t.Depth, Format: j.format, Rendered: p.Rendered, Screenshot: p.Screenshot}
 	if asked, _ := scope.Split(t.URL); p.URL != asked {
@@ -75,18 +77,18 @@ func (j *job) rowOf(t task, p *load.Content, failure error) (encoded encodedRow)
 		return encodeRow(row, failure)
 	}
 	row.Title = p.Title
-	return j.encodeContent(row, p)
+	return j.encodeContent(row, p, by)
 }
 
-func (j *job) encodeContent(row Row, p *load.Content) encodedRow {
-	if j.reader == nil {
+func (j *job) encodeContent(row Row, p *load.Content, by light) encodedRow {
+	if by.reader == nil {
 		return encodeRow(row, nil)
 	}
 	contextChars := rowContextChars
 	if j.spec.Kind == KindScrape {
 		contextChars = scrapeContextChars
 	}
-	output, err := readContent(p, j.reader, contextChars)
+	output, err := readContent(p, by.reader, contextChars)
 	if err != nil {
 		return encodeRow(row, err)
 	}
@@ -99,6 +101,9 @@ func (j *job) encodeContent(row Row, p *load.Content) encodedRow {
 	encoded := encodeRow(row, nil)
 	if output.Envelope != nil && !encoded.failed {
 		encoded.complete, encoded.filled = output.Envelope.Complete, output.Envelope.Filled()
+		if j.spec.Kind != KindScrape {
+			encoded.review = review.PageOf(by.reader.Shape(), row.URL, by.template, output)
+		}
 	}
 	return encoded
 }

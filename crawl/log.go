@@ -9,6 +9,8 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/schema/errcode"
+	"github.com/swarmtab/swarmtab/schema/review"
+	"github.com/swarmtab/swarmtab/schema/site"
 )
 
 // Log is where a job's progress is kept. Run calls it from one goroutine at a time.
@@ -67,6 +69,10 @@ type Head struct {
 	// Refetched counts the pages that a reextract had to fetch, and Damaged the kept ones that a refresh could not use.
 	Refetched int `json:"refetched,omitempty"`
 	Damaged   int `json:"damaged,omitempty"`
+	// Redrawn counts the changed pages that no longer resemble any template of the earlier job.
+	Redrawn int `json:"redrawn,omitempty"`
+	// Review sums up the extracted data, also that of released rows and of pages that were the same.
+	Review *review.Tally `json:"review,omitempty"`
 	// Position is the number of the next URL to commit.
 	Position int `json:"position"`
 }
@@ -86,6 +92,16 @@ func (h Head) Remarks() (remarks []string) {
 		}
 	}
 	return remarks
+}
+
+// Warnings returns the reasons to doubt the job's data. ended says that no more pages will come.
+func (h Head) Warnings(ended bool) []review.Warning {
+	warnings, compared := h.Review.Warnings(ended), h.Changes.Changed+h.Changes.Same
+	if h.Redrawn >= site.MinSamples && 2*h.Redrawn > compared && len(review.Drifts(warnings)) == 0 {
+		message := fmt.Sprintf("%d of %d pages changed and have another layout than before. The site may have been redesigned.", h.Redrawn, compared)
+		return append([]review.Warning{{Code: review.Drift, Message: message}}, warnings...)
+	}
+	return warnings
 }
 
 // Failure is a page that failed and has no row.

@@ -39,11 +39,12 @@ type loop struct {
 	window    int
 	next      int              // position of the next entry to hand out
 	waiting   map[int]*outcome // finished, by position, and not yet committed
-	held      int              // bytes in waiting
+	held      int              // bytes in waiting and in the backlog
 	heldRows  int              // the part of held that is rows
 	halted    bool             // an outcome in waiting will end the run
 	lastAlone bool             // the last task handed out must be the only one under way
 	cutShort  bool             // a map ran out of time, or could not read a page or a sitemap
+	backlogging
 	checkpoints
 	feed feed
 }
@@ -71,6 +72,7 @@ func newLoop(j *job, log Log) *loop {
 		job: j, log: log, frontier: frontier.New(limit, j.depth),
 		tasks: make(chan task, visitors), outcomes: make(chan *outcome, visitors),
 		window: cmp.Or(j.env.Window, defaultWindow), waiting: map[int]*outcome{},
+		backlogging: backlogging{helped: make(chan func(), visitors+1)},
 	}
 }
 
@@ -87,24 +89,34 @@ func (l *loop) run(ctx context.Context) (Stop, error) {
 	tick := time.NewTicker(checkpointEvery)
 	defer tick.Stop()
 	for {
-		if stop, err := l.commitReady(ctx); stop != "" || err != nil {
+		halt := l.commitReady()
+		l.takeFromFeed()
+		if final := halt != nil || len(l.frontier.Ahead()) == 0; l.unsettled || l.lookingAhead && final {
+			l.settle(visitCtx, final)
+		}
+		if stop, err := l.logReady(ctx); stop != "" || err != nil {
 			return stop, err
 		}
-		l.takeFromFeed()
-		if len(l.frontier.Ahead()) == 0 && l.job.refreshes() && !l.frontier.Closed() {
+		if len(l.backlog) == 0 && halt != nil {
+			return "", halt
+		}
+		if len(l.backlog)+len(l.frontier.Ahead()) == 0 && l.job.refreshes() && !l.frontier.Closed() {
 			l.closeList()
 		}
-		if len(l.frontier.Ahead()) == 0 {
+		if len(l.backlog)+len(l.frontier.Ahead()) == 0 {
 			return l.finalStop(), nil
 		}
 		l.dispatch(visitCtx)
 		if l.checkpointDue() {
 			l.startCheckpoint(ctx)
 		}
-		if l.waiting[l.frontier.Position()] != nil {
+		if l.unsettled || l.waiting[l.frontier.Position()] != nil && halt == nil && len(l.backlog) < maxBacklog {
 			continue
 		}
 		select {
+		case done := <-l.helped:
+			l.helping, l.unsettled = l.helping-1, true
+			done()
 		case out := <-l.outcomes:
 			l.busy--
 			l.hold(out)
@@ -154,10 +166,14 @@ func (l *loop) dispatch(ctx context.Context) {
 }
 
 func (l *loop) hasRoom() bool {
-	if l.next-l.saved >= l.window {
+	ahead := l.next - l.saved
+	if l.lookingAhead {
+		ahead -= len(l.backlog) // or a narrow window could never show a page its template
+	}
+	if ahead >= l.window {
 		return false
 	}
-	if l.next == l.frontier.Position() && l.unsavedBytes == 0 {
+	if l.next == l.frontier.Position() && l.unsavedBytes == 0 && (len(l.backlog) == 0 || l.lookingAhead) {
 		return true // always try one page, however large
 	}
 	return !l.halted && l.held+l.unsavedBytes < windowBytes && int64(l.heldRows) <= l.room
@@ -175,13 +191,12 @@ func (l *loop) work(ctx context.Context) {
 
 func (l *loop) hold(out *outcome) {
 	l.waiting[out.position] = out
-	l.held += out.weight()
-	l.heldRows += len(out.row.json)
+	l.weigh(out, +1)
 	l.halted = l.halted || out.halt != nil
 }
 
-func (l *loop) drop(out *outcome) {
-	delete(l.waiting, out.position)
-	l.held -= out.weight()
-	l.heldRows -= len(out.row.json)
+// weigh adds an outcome to what the loop holds, or with a sign of -1 takes it away.
+func (l *loop) weigh(out *outcome, sign int) {
+	l.held += sign * out.weight()
+	l.heldRows += sign * len(out.row.json)
 }

@@ -16,14 +16,14 @@ import (
 
 // ReadPages reads saved pages as one job would, with no network, and gives write each row in order. A page whose URL
 // is not a web address is read without one. If pages ends with an error, so does ReadPages, after the rows before it.
-func ReadPages(ctx context.Context, reader *schema.Reader, shared *load.Shared, pages iter.Seq2[*kept.Page, error], write func(row []byte) error) (Head, error) {
+func ReadPages(ctx context.Context, reader *schema.Reader, siteEvidence bool, shared *load.Shared, pages iter.Seq2[*kept.Page, error], write func(row []byte) error) (Head, error) {
 	route, err := egress.NewGuard().Route(func() egress.Grants { return egress.Grants{} }, "")
 	if err != nil {
 		return Head{}, err
 	}
 	defer route.Close()
 	spec := Spec{Kind: KindBatch, URLs: []string{""}, Concurrency: runtime.GOMAXPROCS(0), Past: &Past{Replay: true}}
-	spec.Page.Render = load.RenderAuto
+	spec.Page.Render, spec.Page.SiteEvidence = load.RenderAuto, &siteEvidence
 	plan := &Plan{spec: spec, limits: Limits{}.withDefaults(), reader: reader, format: reader.Format()}
 	log := &writerLog{write: write}
 	l := newLoop(newJob(plan, Env{Env: load.Env{Route: route, Shared: shared}}), log)

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/review"
+	"github.com/swarmtab/swarmtab/schema/site"
 )
 
 // spareUnreached, added to a crawl's limit, bounds the pages that are remembered although refreshes no longer reach
@@ -28,6 +32,11 @@ type Past struct {
 	// Rules and Learnt are what the examples taught. With no Rules, the examples are read again.
 	Rules  json.RawMessage `json:"rules,omitempty"`
 	Learnt json.RawMessage `json:"learnt,omitempty"`
+	// Templates are what the job learnt of the site. There are none after a redesign, which outdates them.
+	Templates []*site.Template `json:"templates,omitempty"`
+	// Baseline is how the job found each field, and Edition the schema.Edition that did.
+	Baseline *review.Baseline `json:"baseline,omitempty"`
+	Edition  string           `json:"edition,omitempty"`
 }
 
 // PastPage is a page as it was last seen.
@@ -42,6 +51,8 @@ type PastPage struct {
 	Had     bool   `json:"had,omitempty"`
 	Hash    string `json:"hash,omitempty"`
 	Edition string `json:"edition,omitempty"`
+	// Alone is as in frontier.Result.
+	Alone bool `json:"alone,omitempty"`
 }
 
 // Finding is how a page's link was judged. The numbers are stored.
@@ -63,8 +74,16 @@ func (p PastPage) mayAct(login bool, spec Spec) bool {
 
 // ForReplay returns the Past of a reextract.
 func (p Past) ForReplay() *Past {
-	p.Replay, p.Pages = true, p.Pages[:p.Visited]
+	p.Replay, p.Pages, p.Templates, p.Baseline = true, p.Pages[:p.Visited], nil, nil
 	return &p
+}
+
+// baseline is nil unless a refresh can tell the site's changes from those of the reader.
+func (p *Plan) baseline() *review.Baseline {
+	if !p.refreshes() || p.spec.Past.Edition != schema.Edition() {
+		return nil
+	}
+	return p.spec.Past.Baseline
 }
 
 // pageKey is equal for URLs that the job takes for one page.
@@ -111,14 +130,21 @@ type Forgotten struct {
 func (r Record) Past() (*Past, Forgotten, error) {
 	visits, logged, err := frontier.History(r.Segments)
 	var learnt preamble
-	if err == nil && logged != nil {
-		err = json.Unmarshal(logged, &learnt)
+	var templates []*site.Template
+	if err == nil && logged.Preamble() != nil {
+		if err = json.Unmarshal(logged.Preamble(), &learnt); err == nil {
+			templates, err = templatesIn(logged)
+		}
 	}
 	if err != nil {
 		return nil, Forgotten{}, err
 	}
 	plan := &Plan{spec: r.Spec}
 	past, earlier := &Past{Home: learnt.Home, Rules: learnt.Rules, Learnt: r.Head.Learnt}, plan.indexPast()
+	past.Baseline, past.Edition = r.Head.Review.Baseline(), learnt.Edition
+	if len(review.Drifts(r.Head.Warnings(true))) == 0 {
+		past.Templates = slices.Concat(plan.inheritedTemplates(), templates)
+	}
 	removed := map[*PastPage]bool{}
 	for _, visit := range visits {
 		if visit.Absence != frontier.Present {
@@ -140,7 +166,7 @@ func (r Record) Past() (*Past, Forgotten, error) {
 			if plan.replays() {
 				page.Found, page.Final = old.Found, old.Final
 			} else if !page.Had && !removed[old] {
-				page.Had, page.Hash, page.Edition = old.Had, old.Hash, old.Edition
+				page.Had, page.Hash, page.Edition, page.Alone = old.Had, old.Hash, old.Edition, old.Alone
 			}
 		}
 		past.Pages = append(past.Pages, page)
@@ -164,6 +190,7 @@ func (r Record) pageOf(visit frontier.Visit, edition string) PastPage {
 	page := PastPage{URL: visit.URL, Depth: visit.Depth, Had: visit.State == frontier.Visited}
 	if result := visit.Result; result != nil {
 		page.Status, page.Final, page.Had, page.Hash, page.Edition = result.Status, result.Final, result.Hash != "", result.Hash, edition
+		page.Alone = result.Alone
 	}
 	switch {
 	case r.Spec.FollowUnsafe:

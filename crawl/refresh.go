@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/swarmtab/swarmtab/crawl/frontier"
+	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
@@ -33,6 +34,8 @@ type comparison struct {
 	// change is empty for a page that failed, and unsure is as in Head.
 	change string
 	unsure bool
+	// redrawn marks a changed page that no longer resembles any template of the earlier job.
+	redrawn bool
 	// missing has an Absence for a page that had a row and that the site now says is gone. Its row comes after the others.
 	missing frontier.Entry
 }
@@ -57,9 +60,25 @@ func absenceOf(status int) frontier.Absence {
 	return frontier.Present
 }
 
+// An earlierVisit is a page as the earlier job kept it, which may be nil, and how this job reads the page.
+type earlierVisit struct {
+	before  *kept.Page
+	request load.Request
+	now     looks
+	by      light
+}
+
+// pastOf never returns nil.
+func (j *job) pastOf(out *outcome) *PastPage {
+	if !j.refreshes() {
+		return &PastPage{}
+	}
+	return cmp.Or(j.past[j.pageKey(out.URL)], j.past[out.finalKey], &PastPage{})
+}
+
 // compare decides the change of a page that has a row or has failed, and takes away a row that is not to be given here.
-func (j *job) compare(ctx context.Context, out *outcome, v pageVisit, request load.Request) {
-	past := cmp.Or(j.past[j.pageKey(out.URL)], j.past[out.finalKey], &PastPage{})
+func (j *job) compare(ctx context.Context, out *outcome, v earlierVisit) {
+	past := j.pastOf(out)
 	gone, onlyChanges := absenceOf(out.status), j.spec.Past.OnlyChanges
 	switch {
 	case gone != frontier.Present && past.Had:
@@ -78,7 +97,8 @@ func (j *job) compare(ctx context.Context, out *outcome, v pageVisit, request lo
 	case out.row.hash == past.Hash:
 		out.change = Same
 	default:
-		out.change, out.unsure = j.compareWithKept(ctx, out, past, v, request)
+		out.change, out.unsure = j.compareWithKept(ctx, out, past, v)
+		out.redrawn = out.change == Changed && j.templates.inherited > 0 && v.now.layout != nil && !past.Alone && (v.by.template == 0 || v.by.template > j.templates.inherited)
 	}
 	if out.row = out.row.withChange(out.change); out.change == Same && onlyChanges {
 		out.row.json = nil
@@ -86,11 +106,16 @@ func (j *job) compare(ctx context.Context, out *outcome, v pageVisit, request lo
 }
 
 // compareWithKept reads the earlier page again, since its row may have come from another edition of the reader.
-func (j *job) compareWithKept(ctx context.Context, out *outcome, past *PastPage, v pageVisit, request load.Request) (change string, unsure bool) {
+func (j *job) compareWithKept(ctx context.Context, out *outcome, past *PastPage, v earlierVisit) (change string, unsure bool) {
 	var was encodedRow
-	if p, err := j.loader.Replay(ctx, v.before, request); p != nil {
+	if p, err := j.loader.Replay(ctx, v.before, v.request); p != nil {
 		defer p.Release()
-		was = j.rowOf(out.task, p, err)
+		if then := j.looksOf(p); v.now.layout != nil && !then.resembles(v.now) {
+			if v.by, _ = lightAmong(j.templates.all()[:j.templates.inherited], then); v.by.reader == nil {
+				v.by.reader = j.reader
+			}
+		}
+		was = j.rowOf(out.task, p, err, v.by)
 	}
 	if was.hash == out.row.hash {
 		return Same, false
@@ -123,8 +148,8 @@ func (l *loop) accountForChange(out *outcome) {
 	if out.damaged {
 		l.head.Damaged++
 	}
-	if out.isMissing() {
-		l.frontier.AddAbsent(out.missing)
+	if out.redrawn {
+		l.head.Redrawn++
 	}
 	if !l.preamble.HidLinks && out.mayHideLinks() {
 		l.preamble.HidLinks = true

@@ -17,6 +17,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/site"
 )
 
 // maxLoggedCookieBytes is twice the Cookie header that common servers accept, with attributes.
@@ -37,6 +38,8 @@ type preamble struct {
 	Edition string `json:"edition,omitempty"`
 	// HidLinks says that a page of a refresh failed in a way that may hide links.
 	HidLinks bool `json:"hid_links,omitempty"`
+	// Studies says that the job learns templates. One that the first release began does not.
+	Studies bool `json:"studies,omitempty"`
 }
 
 // restore reads the log back, or begins it.
@@ -72,12 +75,36 @@ func (l *loop) restore(ctx context.Context) error {
 	if err := l.job.applyRules(l.preamble.Rules); err != nil {
 		return err
 	}
+	if err := l.restoreTemplates(); err != nil {
+		return err
+	}
 	l.room, err = l.log.Room(ctx)
 	return err
 }
 
+func (l *loop) restoreTemplates() error {
+	learnt, err := templatesIn(l.frontier)
+	j := l.job
+	if j.templates.learns = l.preamble.Studies; j.templates.learns {
+		j.addTemplates(j.inheritedTemplates())
+		j.templates.inherited = len(j.templates.all())
+		j.addTemplates(learnt)
+	}
+	return err
+}
+
+func templatesIn(f *frontier.Frontier) ([]*site.Template, error) {
+	templates := make([]*site.Template, len(f.Lessons()))
+	for i, lesson := range f.Lessons() {
+		if json.Unmarshal(lesson, &templates[i]) != nil {
+			return nil, frontier.ErrCorrupt
+		}
+	}
+	return templates, nil
+}
+
 func (l *loop) begin(ctx context.Context) (err error) {
-	l.preamble.Home, l.preamble.Edition = l.job.spec.URLs[0], schema.Edition()
+	l.preamble.Home, l.preamble.Edition, l.preamble.Studies = l.job.spec.URLs[0], schema.Edition(), l.job.studies()
 	l.job.passOnAsides(ctx)
 	if l.preamble.Rules, l.head.Learnt, err = l.job.learn(ctx); err != nil {
 		return err
@@ -100,7 +127,7 @@ func (l *loop) begin(ctx context.Context) (err error) {
 	return nil
 }
 
-func (l *loop) logPreamble() { l.frontier.SetPreamble(marshal(l.preamble)) }
+func (l *loop) logPreamble() { l.newPreamble = true }
 
 // restoreCookies drops the job's cookies if the login has changed since, as they could undo the new one.
 func (l *loop) restoreCookies() {

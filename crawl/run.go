@@ -2,8 +2,9 @@
 //
 // The frontier is a numbered list of URLs. A window of them is visited at once,
 // but outcomes are committed in list order, and a page's links join the list
-// only when it commits. A visit knows nothing of other visits. So the same site
-// gives the same rows whatever the concurrency, the timing or the crashes.
+// only when it commits. A visit knows of other pages only what the log has
+// settled for good. So the same site gives the same rows whatever the
+// concurrency, the timing or the crashes.
 package crawl
 
 import (
@@ -23,16 +24,17 @@ import (
 // job is what the visits of one Run have in common.
 type job struct {
 	*Plan
-	env     Env
-	loader  *load.Loader
-	reader  *schema.Reader  // the plan's, with what the examples taught
-	learnt  json.RawMessage // the report on the examples; set only in the run that read them
-	robots  robotsFiles
-	links   linkCache
-	outage  outageWatch
-	closers closers
-	started time.Time
-	packer  *kept.Packer // nil if no page is kept
+	env       Env
+	loader    *load.Loader
+	reader    *schema.Reader  // the plan's, with what the examples taught
+	learnt    json.RawMessage // the report on the examples; set only in the run that read them
+	robots    robotsFiles
+	links     linkCache
+	outage    outageWatch
+	closers   closers
+	started   time.Time
+	templates templates
+	packer    *kept.Packer // nil if no page is kept
 	// past indexes Spec.Past.Pages by pageKey, also under the page where each ended.
 	past map[frontier.Key]*PastPage
 

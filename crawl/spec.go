@@ -47,6 +47,8 @@ type Spec struct {
 type PageOptions struct {
 	schema.Options
 	Examples []Example `json:"examples,omitempty"`
+	// SiteEvidence, unless false, has a crawl or a batch read each page in the light of the others.
+	SiteEvidence *bool `json:"site_evidence,omitempty"`
 	// MaxChars cuts a row's text, unless that is JSON. Zero leaves it whole.
 	MaxChars int    `json:"max_chars,omitempty"`
 	Render   string `json:"render,omitempty"`

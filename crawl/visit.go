@@ -26,8 +26,15 @@ type outcome struct {
 	final    scope.URL
 	finalKey frontier.Key
 	// skip is why there is no row.
-	skip        frontier.State
-	row         encodedRow
+	skip frontier.State
+	row  encodedRow
+	// unread is set while the row waits for the page's template. alone is as in frontier.Result.
+	unread *unread
+	alone  bool
+	// bodyBytes is the size of a page that may be read by a template.
+	bodyBytes int
+	// start says that this is a crawl's start page.
+	start       bool
 	next, links []*frontier.Link
 	// failure is why the page failed, and status its last reply's.
 	failure error
@@ -48,7 +55,11 @@ type outcome struct {
 func (o *outcome) moved() bool { return o.finalKey != 0 && o.finalKey != o.Key }
 
 func (o *outcome) weight() int {
-	return len(o.row.json) + (len(o.next)+len(o.links))*linkBytes + o.record.Bytes()
+	weight := len(o.row.json) + (len(o.next)+len(o.links))*linkBytes + o.record.Bytes()
+	if o.unread != nil {
+		weight += o.bodyBytes
+	}
+	return weight
 }
 
 // skipError is a URL, or a redirect, that the crawl may not follow.
@@ -61,6 +72,8 @@ func (skipError) Unwrap() error { return load.ErrSkipped }
 // visit turns one entry into an outcome. It depends on nothing but the entry,
 // the plan and the site's answers.
 func (j *job) visit(ctx context.Context, t task) (out *outcome) {
+	start := j.isStart(t)
+	defer func() { out.start = start }()
 	defer j.surviving(t, func(row encodedRow) { out = &outcome{task: t, row: row} })
 	switch {
 	case t.Absence != frontier.Present:
@@ -135,16 +148,15 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 	case j.spec.Kind == KindMap:
 		out.row = encodeLink(p.URL.String(), p.Title)
 	case chosen(p.URL):
-		out.row = j.rowOf(out.task, p, err)
+		j.read(ctx, out, p, v, request)
 	case out.failure != nil:
-		out.skip = frontier.UnkeptFailed
+		if out.skip = frontier.UnkeptFailed; j.refreshes() {
+			j.compare(ctx, out, earlierVisit{})
+		}
 	default:
 		out.skip = frontier.Unkept
 	}
 	p.ReleaseTree()
-	if j.refreshes() && out.skip != frontier.Unkept {
-		j.compare(ctx, out, v, request)
-	}
 	out.record = j.keepPage(ctx, &v, asked.String())
 	return p
 }

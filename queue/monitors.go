@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/monitor"
 	"github.com/swarmtab/swarmtab/schema/errcode"
+	"github.com/swarmtab/swarmtab/schema/review"
 )
 
 const (
@@ -52,12 +53,15 @@ type MonitorStatus struct {
 	// FirstOffset is that of the oldest change that is still kept.
 	FirstOffset int    `json:"first_offset"`
 	Note        string `json:"note,omitempty"`
+	// Warnings are the reasons to doubt what the last check extracted.
+	Warnings []review.Warning `json:"warnings,omitempty"`
 }
 
 func (ms *Monitors) status(m monitor.Monitor) MonitorStatus {
 	s := MonitorStatus{
 		Monitor: m.ID, Space: m.Space, CreatedAt: m.CreatedAt.UTC(), Every: m.EverySeconds, State: "active", NextAt: m.DueAt,
 		Checks: m.Checks, CheckedAt: m.CheckedAt, Pages: m.Pages, ChangeCount: m.Changes, FirstOffset: m.FirstChange(), Note: m.Note,
+		Warnings: m.Warnings,
 	}
 	if m.Damage != nil {
 		s.State, s.Note = "failed", m.Damage.Error()

@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/schema/review"
 )
 
 const noteNoWorker = "This server runs no saved jobs or monitors itself, and no `swarmtab worker` is connected."
@@ -47,6 +48,8 @@ type Status struct {
 	// Filled counts, for each field, the rows that have a value for it.
 	Filled map[string]int  `json:"filled,omitempty"`
 	Learnt json.RawMessage `json:"learnt,omitempty"`
+	// Warnings are the reasons to doubt the extracted data.
+	Warnings []review.Warning `json:"warnings,omitempty"`
 	// Refused lists the local origins that pages led to without a grant.
 	Refused []string `json:"refused,omitempty"`
 
@@ -68,6 +71,7 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 		Visited: job.Head.Visited, Pending: job.Head.Pending, RowCount: job.Rows, Complete: job.Head.Complete, Failed: job.Head.Failed,
 		Bytes: job.Bytes(), Skipped: job.Head.Skipped, Filled: job.Head.Filled, Learnt: job.Head.Learnt, Refused: job.Head.Refused,
 		SkippedURLs: job.Head.SkippedURLs, KeepFailures: job.Head.KeepFailures, Login: job.Head.Login, RetryAt: retryAt(job),
+		Warnings:    job.Head.Warnings(job.State == ledger.Done),
 		FirstOffset: job.FirstRow, From: job.From, Archived: job.Kept.Pages, ArchiveGap: job.Kept.Gap,
 	}
 	if job.Refresh {

@@ -3,7 +3,6 @@ package schema
 import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/evidence"
-	"github.com/swarmtab/swarmtab/schema/shape"
 )
 
 // Choices returns all that doc offers for each top-level field that is a plain value or an array of those, by the
@@ -12,9 +11,9 @@ func (r *Reader) Choices(doc *dom.Document) map[string]evidence.Choice {
 	if r.root == nil || r.css != nil {
 		return nil
 	}
-	page, choices := evidence.NewPage(withFallback(doc), r.root.Leaves), map[string]evidence.Choice{}
+	page, choices := evidence.NewPage(withFallback(doc), r.root.Leaves, r.known), map[string]evidence.Choice{}
 	for _, f := range r.root.Fields {
-		if f.IsScalar() || f.Type == shape.Array && f.Item.IsScalar() {
+		if f.IsPlain() {
 			choices[f.Name] = page.Choice(f)
 		}
 	}

@@ -119,7 +119,7 @@ func (c *cssFields) read(doc *dom.Document, sources map[string]Source) any {
 		record := c.record(doc, doc.Root)
 		for _, f := range c.fields {
 			if record[f.name] != nil {
-				sources[shape.Pointer("", f.name)] = Source{Kind: "css", At: f.Selector}
+				sources[shape.Pointer("", f.name)] = Source{Kind: "css", At: f.Selector, Confidence: 1}
 			}
 		}
 		return record
@@ -128,7 +128,7 @@ func (c *cssFields) read(doc *dom.Document, sources map[string]Source) any {
 	for _, item := range cascadia.QueryAll(doc.Root, c.match) {
 		if record := c.record(doc, item); len(record) > 0 {
 			records = append(records, record)
-			sources[""] = Source{Kind: "css", At: c.items}
+			sources[""] = Source{Kind: "css", At: c.items, Confidence: 1}
 		}
 	}
 	return records

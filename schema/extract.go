@@ -9,31 +9,33 @@ import (
 	"github.com/swarmtab/swarmtab/schema/learn"
 	"github.com/swarmtab/swarmtab/schema/listing"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-func (r *Reader) extract(doc *dom.Document, contextChars int) (Envelope, error) {
+func (r *Reader) extract(doc *dom.Document, contextChars int) (Output, error) {
 	scoped, err := r.scope.of(withFallback(doc))
 	if err != nil {
-		return Envelope{}, err
+		return Output{}, err
 	}
-	x := &extraction{doc: scoped, sources: map[string]Source{}}
+	x := &extraction{sources: map[string]Source{}}
 	var data any
 	if r.css != nil {
 		data = r.css.read(scoped, x.sources)
 	} else {
-		x.page = evidence.NewPage(scoped, r.root.Leaves)
-		if r.rules != nil {
-			x.taught = r.rules.Read(scoped)
-		}
+		x = r.newExtraction(scoped, r.known)
+		x.minConfidence = r.minConfidence
 		data = x.root(r.root)
 	}
 	envelope, err := r.wrap(data, x.sources, x.truncated)
-	if err != nil || envelope.Complete || contextChars <= 0 {
-		return envelope, err
+	if err == nil && !envelope.Complete && contextChars > 0 {
+		envelope.Context, err = r.view.Text(doc)
+		envelope.Context = excerpt(envelope.Context, contextChars)
 	}
-	text, err := r.view.Text(doc)
-	envelope.Context = excerpt(text, contextChars)
-	return envelope, err
+	if err != nil {
+		return Output{}, err
+	}
+	text, err := marshal(envelope)
+	return Output{Text: text, Envelope: &envelope, Data: data, Notes: x.notes}, err
 }
 
 // excerpt returns the start of text on one line. It is bounded in bytes as well, so that rows in multi-byte scripts fit
@@ -51,15 +53,32 @@ func excerpt(text string, chars int) string {
 
 // An extraction fills one schema from one page.
 type extraction struct {
-	doc       *dom.Document
-	page      *evidence.Page
-	schema    *shape.Field
-	lists     func() *listing.Page
-	taught    *learn.Reading // nil without examples
+	doc    *dom.Document
+	page   *evidence.Page
+	schema *shape.Field
+	lists  func() *listing.Page
+	taught *learn.Reading // nil without examples
+	known  evidence.Knowledge
+
+	minConfidence float64
+	// These are by JSON pointer.
+	found     map[string]any
 	sources   map[string]Source
+	notes     map[string]Note
 	truncated bool
 	// stop, once closed, leaves the remaining fields empty. It may be nil.
 	stop <-chan struct{}
+}
+
+func (r *Reader) newExtraction(doc *dom.Document, known evidence.Knowledge) *extraction {
+	x := &extraction{
+		doc: doc, page: evidence.NewPage(doc, r.root.Leaves, known), known: known,
+		found: map[string]any{}, sources: map[string]Source{}, notes: map[string]Note{},
+	}
+	if r.rules != nil {
+		x.taught = r.rules.Read(doc)
+	}
+	return x
 }
 
 func (x *extraction) stopped() bool {
@@ -75,11 +94,10 @@ func (x *extraction) stopped() bool {
 func (x *extraction) root(f *shape.Field) any {
 	x.schema, x.lists = f, sync.OnceValue(func() *listing.Page { return listing.NewPage(x.doc, x.page.Outline()) })
 	v, settled := x.recall(f, "")
-	found := v != nil
 	if !settled {
-		v, found = x.fill(f, "")
+		v = x.fill(f, "")
 	}
-	if found {
+	if v != nil {
 		return v
 	}
 	if f.Type == shape.Array {
@@ -88,8 +106,8 @@ func (x *extraction) root(f *shape.Field) any {
 	return map[string]any{}
 }
 
-// fill finds the page's value for the field at a JSON pointer, and notes its source.
-func (x *extraction) fill(f *shape.Field, at string) (any, bool) {
+// fill finds the page's value for the field at a JSON pointer, or nil, and notes its source.
+func (x *extraction) fill(f *shape.Field, at string) any {
 	var answer evidence.Answer
 	var ok bool
 	switch {
@@ -106,38 +124,52 @@ func (x *extraction) fill(f *shape.Field, at string) (any, bool) {
 		answer, ok = x.page.Find(f)
 	}
 	if !ok {
-		return nil, false
+		answer.Value = nil
 	}
-	return x.keep(f, at, answer), true
+	return x.keep(f, at, answer)
 }
 
+// keep returns an answer's value, or nil if it has none or too little confidence.
 func (x *extraction) keep(f *shape.Field, at string, answer evidence.Answer) any {
-	x.sources[at] = answer.Source
-	if items, ok := answer.Value.([]any); ok && f.MaxItems > 0 && len(items) > f.MaxItems {
-		x.truncated = true
-		return items[:f.MaxItems]
+	if answer.Value == nil {
+		x.notes[at] = Note{Rivals: answer.Rivals}
+		return nil
 	}
+	signs := x.signsOf(f, answer)
+	if answer.Source.Confidence = float64(weigh.Odds().Confidence(signs)) / 100; answer.Source.Confidence < x.minConfidence {
+		x.notes[at] = Note{Rivals: append([]any{answer.Value}, answer.Rivals...)}
+		return nil
+	}
+	if items, ok := answer.Value.([]any); ok && f.MaxItems > 0 && len(items) > f.MaxItems {
+		answer.Value, x.truncated = items[:f.MaxItems], true
+	}
+	x.found[at], x.sources[at], x.notes[at] = answer.Value, answer.Source, Note{signs, answer.Rivals}
 	return answer.Value
 }
 
-func (x *extraction) object(f *shape.Field, at string) (any, bool) {
+func (x *extraction) object(f *shape.Field, at string) any {
 	object := map[string]any{}
 	for _, child := range f.Fields {
 		if x.stopped() {
 			break
 		}
 		pointer := shape.Pointer(at, child.Name)
-		if v, settled := x.recall(child, pointer); settled {
-			if v != nil {
-				object[child.Name] = v
+		v, settled := x.recall(child, pointer)
+		if !settled {
+			if answer, ok := x.nested(f, child, at); ok {
+				v = x.keep(child, pointer, answer)
+			} else {
+				v = x.fill(child, pointer)
 			}
-		} else if answer, ok := x.nested(f, child, at); ok {
-			object[child.Name] = x.keep(child, pointer, answer)
-		} else if v, ok := x.fill(child, pointer); ok {
+		}
+		if v != nil {
 			object[child.Name] = v
 		}
 	}
-	return object, len(object) > 0
+	if len(object) == 0 {
+		return nil
+	}
+	return object
 }
 
 // nested finds a field of an inner object where the page describes that object:
@@ -167,7 +199,7 @@ func (x *extraction) recordsOf(entities []evidence.Entity, f *shape.Field) (evid
 	if len(records) == 0 {
 		return evidence.Answer{}, false
 	}
-	return evidence.Answer{Value: records, Source: entities[0].Source}, true
+	return evidence.Answer{Value: records, Source: entities[0].Source, Signs: weigh.Of("source.structured")}, true
 }
 
 func (x *extraction) record(e evidence.Entity, f *shape.Field) map[string]any {
@@ -193,7 +225,7 @@ func (x *extraction) within(e evidence.Entity, f *shape.Field) (evidence.Answer,
 			return evidence.Answer{}, false
 		}
 		record := x.record(inner[0], f)
-		return evidence.Answer{Value: record, Source: inner[0].Source}, len(record) > 0
+		return evidence.Answer{Value: record, Source: inner[0].Source, Signs: weigh.Of("source.structured")}, len(record) > 0
 	}
 	return x.page.FindIn(e, f)
 }

@@ -83,7 +83,8 @@ func (r *Reader) label(ctx context.Context, e Example) (learn.Example, error) {
 	if err != nil {
 		return learn.Example{}, err
 	}
-	x := &extraction{doc: doc, page: evidence.NewPage(doc, r.root.Leaves), sources: map[string]Source{}, stop: ctx.Done()}
+	x := r.newExtraction(doc, evidence.Knowledge{})
+	x.stop = ctx.Done()
 	return learn.Example{Doc: doc, Data: data, Inferred: x.root(r.root)}, nil
 }
 
@@ -192,5 +193,5 @@ func (x *extraction) recall(f *shape.Field, at string) (v any, settled bool) {
 	if answer.Value == nil {
 		return nil, answer.Settled
 	}
-	return x.keep(f, at, evidence.Answer{Value: answer.Value, Source: Source{Kind: "example", At: answer.Rule}}), true
+	return x.keep(f, at, evidence.Answer{Value: answer.Value, Source: Source{Kind: "example", At: answer.Rule}, Signs: answer.Signs.With("sure.taught")}), true
 }

@@ -6,6 +6,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/content"
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/evidence"
 	"github.com/swarmtab/swarmtab/schema/learn"
 	"github.com/swarmtab/swarmtab/schema/shape"
 )
@@ -37,6 +39,8 @@ type Options struct {
 	MainOnly        *bool           `json:"main_only,omitempty"` // nil means true
 	Selector        string          `json:"selector,omitempty"`
 	ExcludeSelector string          `json:"exclude_selector,omitempty"`
+	// MinConfidence leaves out the values whose confidence is lower.
+	MinConfidence *float64 `json:"min_confidence,omitempty"`
 }
 
 // A Reader reads pages by one set of options. It is safe for concurrent use.
@@ -47,12 +51,18 @@ type Reader struct {
 	root   *shape.Field // the shape of the data, for the json format
 	rules  *learn.Rules // set by Taught
 	css    *cssFields   // set when fields were given in place of a schema
+
+	minConfidence float64
+	known         evidence.Knowledge // set by Knowing
 }
 
 // Output is a page as it was read.
 type Output struct {
 	Text     string    // for json, links and seo, their JSON
 	Envelope *Envelope // for json
+	// Data is the envelope's, decoded, and Notes are by JSON pointer.
+	Data  any
+	Notes map[string]Note
 }
 
 // Compile checks the options once, for any number of pages. Its errors are *ArgError.
@@ -67,6 +77,9 @@ func Compile(o Options) (*Reader, error) {
 		return nil, err
 	}
 	if r.scope, err = compileScope(o); err != nil {
+		return nil, err
+	}
+	if r.minConfidence, err = minConfidenceOf(o, format); err != nil {
 		return nil, err
 	}
 	switch {
@@ -115,6 +128,17 @@ func formatOf(o Options) (string, error) {
 	return format, nil
 }
 
+func minConfidenceOf(o Options, format string) (float64, error) {
+	switch least := *cmp.Or(o.MinConfidence, new(float64)); {
+	case !(least >= 0 && least <= 1):
+		return 0, &ArgError{"min_confidence", fmt.Sprintf("must be from 0 to 1, such as 0.9, not %v", least)}
+	case least > 0 && format != FormatJSON:
+		return 0, &ArgError{"min_confidence", "needs a schema, since only extracted values have a confidence"}
+	default:
+		return least, nil
+	}
+}
+
 func compileView(o Options) (*content.View, error) {
 	view, err := content.Compile(content.Options{MainOnly: o.MainOnly == nil || *o.MainOnly, Selector: o.Selector, ExcludeSelector: o.ExcludeSelector})
 	if bad, ok := errors.AsType[*content.SelectorError](err); ok {
@@ -125,6 +149,9 @@ func compileView(o Options) (*content.View, error) {
 
 // Format returns the format in which pages are read, never "".
 func (r *Reader) Format() string { return r.format }
+
+// Shape returns the shape of the data, or nil for a format other than json.
+func (r *Reader) Shape() *shape.Field { return r.root }
 
 // WantsAbsoluteURLs reports whether the schema has a field that a relative link cannot fill.
 func (r *Reader) WantsAbsoluteURLs() bool { return r.root != nil && wantsAbsoluteURLs(r.root) }
@@ -140,12 +167,7 @@ func (r *Reader) Read(doc *dom.Document, contextChars int) (Output, error) {
 	var err error
 	switch r.format {
 	case FormatJSON:
-		envelope, err := r.extract(doc, contextChars)
-		if err != nil {
-			return Output{}, err
-		}
-		text, err = marshal(envelope)
-		return Output{Text: text, Envelope: &envelope}, err
+		return r.extract(doc, contextChars)
 	case FormatText:
 		text, err = r.view.Text(doc)
 	case FormatHTML:

@@ -152,7 +152,7 @@ func TestCSSFields(t *testing.T) {
 	e := readEnvelope(t, schema.Options{Fields: json.RawMessage(`{"title":"h1","home":{"selector":"nav a","attribute":"href"},"features":{"selector":"li","all":true},"sku":".sku"}`)}, lampPage)
 	assert.Equal(t, `{"title":"Salt & light","home":"https://shop.example/","features":["Brass","Dimmable","Tall"]}`, string(e.Data))
 	assert.Equal(t, []string{"/sku"}, e.Missing)
-	assert.Equal(t, schema.Source{Kind: "css", At: "h1"}, e.Sources["/title"])
+	assert.Equal(t, schema.Source{Kind: "css", At: "h1", Confidence: 1}, e.Sources["/title"])
 	assert.False(t, e.Complete)
 
 	e = readEnvelope(t, schema.Options{Fields: json.RawMessage(`{"name":"th","value":"td"}`), Items: "tr"}, lampPage)

@@ -12,10 +12,11 @@ import (
 	"github.com/swarmtab/swarmtab/schema"
 )
 
-const siteDescription = `Collect pages or typed rows. A JSON Schema in schema is filled with no model, with each value's source.
+const siteDescription = `Collect pages or typed rows. A JSON Schema in schema is filled with no model, with each value's source and confidence.
 scrape(url): one page now. map(url, query): a site's URLs; page with cursor. search(query): the web.
 crawl(url, limit) and batch(urls) return a job: status(job, wait, offset, limit) gives progress and rows; rows(job, select, where, sort) queries its records; also pause, resume, cancel, jobs, and release(job, offset) to free rows already read.
-A job keeps its pages: reextract(job, schema or examples) corrects its rows with no new request, and refresh(job, only_changes) fetches what changed.
+For a right data set: 1. crawl once with a schema. 2. review(job) gives warnings, and pages to check. 3. Read those (scrape, max_age) and correct their data. 4. reextract(job, examples: the corrected pages) redoes every row with no request. 5. review the new job.
+refresh(job, only_changes) fetches what changed.
 To get only product pages use keep: include would also hide the listings that link to them.
 Jobs survive restarts only in a space, where monitor(url or job, every) watches for changes, check(monitor) looks now, and monitors reports them.`
 
@@ -28,6 +29,7 @@ func (c *Catalog) siteTool() tool.Tool {
 		tool.On("refresh", c.refresh),
 		tool.On("status", c.status),
 		tool.On("rows", c.rows),
+		tool.On("review", c.review),
 		tool.On("pause", c.pause),
 		tool.On("resume", c.resume),
 		tool.On("cancel", c.cancel),
@@ -53,7 +55,7 @@ type pageArgs struct {
 	Schema          tool.Object   `json:"schema" help:"a JSON Schema to fill from each page"`
 	Fields          tool.Object   `json:"fields" doc:"Instead of schema: {name: css | {selector, attribute, all}}"`
 	Items           string        `json:"items" doc:"CSS of repeated records, with fields"`
-	Examples        []exampleArgs `json:"examples" max:"5" doc:"1-5 pages with their right values, to learn from"`
+	Examples        []exampleArgs `json:"examples" max:"5" doc:"1-5 pages with their right values, to learn from; null where a page has none"`
 	TokenBudget     int           `json:"token_budget" min:"256" max:"65536" doc:"Use your own model (sampling)"`
 	MainOnly        *bool         `json:"main_only" help:"leave out menus, footers and the like; true unless set"`
 	Selector        string        `json:"selector" help:"CSS of the part to read"`
@@ -61,11 +63,15 @@ type pageArgs struct {
 	MaxChars        int           `json:"max_chars" min:"1" help:"characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut"`
 	Render          string        `json:"render" enum:"auto,never,always" help:"when to use the browser; auto, for pages that need scripts, unless set"`
 	MaxAge          int           `json:"max_age" min:"0" doc:"Seconds a kept page may be old, to use it in place of a request"`
+	MinConfidence   *float64      `json:"min_confidence" doc:"Leave out values below it; 0.9 is sure"`
+	SiteEvidence    *bool         `json:"site_evidence" help:"in a job, read each page in the light of the site's others; true unless set"`
 }
 
 type exampleArgs struct {
 	URL  string          `json:"url" required:"true"`
 	Data json.RawMessage `json:"data" required:"true" plain:"object"`
+	// Alternatives is accepted so that a review's pages can be given back as they are.
+	Alternatives json.RawMessage `json:"alternatives" plain:"object" help:"ignored"`
 }
 
 func (a pageArgs) options() crawl.PageOptions {
@@ -78,10 +84,12 @@ func (a pageArgs) options() crawl.PageOptions {
 			MainOnly:        a.MainOnly,
 			Selector:        a.Selector,
 			ExcludeSelector: a.ExcludeSelector,
+			MinConfidence:   a.MinConfidence,
 		},
-		MaxChars: a.MaxChars,
-		Render:   a.Render,
-		MaxAge:   a.MaxAge,
+		MaxChars:     a.MaxChars,
+		Render:       a.Render,
+		MaxAge:       a.MaxAge,
+		SiteEvidence: a.SiteEvidence,
 	}
 	if a.Examples != nil {
 		options.Examples = []crawl.Example{} // an empty list clears a reextract's

@@ -87,7 +87,7 @@ func (c *Catalog) check(ctx context.Context, call *tool.Call, args monitorCheckA
 	if !page.Finished {
 		text = fmt.Sprintf("Unfinished: the check goes on; read its changes later with monitors, from offset %d.", page.ChangeCount)
 	}
-	result, err := changesResult(text+"\n"+describeMonitor(page.MonitorStatus), page.ChangePage)
+	result, err := changesResult(warningLines(page.Warnings, maxWarningsShown)+text+"\n"+describeMonitor(page.MonitorStatus), page.ChangePage)
 	result.Data = page
 	return result, err
 }
@@ -114,7 +114,7 @@ func (c *Catalog) changes(ctx context.Context, call *tool.Call, args monitorsArg
 	if err != nil {
 		return tool.Result{}, err
 	}
-	text := describeMonitor(page.MonitorStatus)
+	text := warningLines(page.Warnings, maxWarningsShown) + describeMonitor(page.MonitorStatus)
 	if args.Offset < page.FirstOffset {
 		text += fmt.Sprintf("\nThe changes before offset %d are no longer kept.", page.FirstOffset)
 	}

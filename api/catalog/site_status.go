@@ -110,7 +110,7 @@ func describeState(s queue.Status) string {
 func reasonOf(s queue.Status) string { return *cmp.Or(s.Reason, new("")) }
 
 func describeStatus(s queue.Status) string {
-	text := describeState(s) + fmt.Sprintf("\n%d pages visited, %d pending; %d rows (%d complete, %d failed), %d bytes retained from offset %d.",
+	text := warningsNote(s) + describeState(s) + fmt.Sprintf("\n%d pages visited, %d pending; %d rows (%d complete, %d failed), %d bytes retained from offset %d.",
 		s.Visited, s.Pending, s.RowCount, s.Complete, s.Failed, s.Bytes, s.FirstOffset)
 	if s.Archived > 0 {
 		text += fmt.Sprintf(" %d pages are kept.", s.Archived)

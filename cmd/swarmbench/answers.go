@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -14,6 +13,9 @@ import (
 	"github.com/swarmtab/swarmtab/cmd/swarmbench/grade"
 	"github.com/swarmtab/swarmtab/cmd/swarmbench/pack"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/site"
 )
 
 // inParallel joins the results of work on each input, in the inputs' order.
@@ -33,28 +35,110 @@ func inParallel[In, Out any](ctx context.Context, inputs []In, work func(In) ([]
 	return slices.Concat(results...), err
 }
 
-// markCases reads and grades pages. The first `taught` pages of each site are its examples, and get no marks.
-func markCases(ctx context.Context, cases []pack.Case, taught int) ([]grade.Mark, error) {
-	sites := pack.Group(cases, func(c pack.Case) string { return fmt.Sprint([]string{c.Dir, c.Task, c.Site, c.Schema}) })
-	return inParallel(ctx, sites, func(site []pack.Case) (marks []grade.Mark, err error) {
-		if len(site) <= taught {
+// A manner is how a site's pages are read.
+type manner struct {
+	// taught is how many of the first pages are examples, and get no marks.
+	taught int
+	// together reads each page in the light of the others.
+	together bool
+}
+
+func bySite(cases []pack.Case) [][]pack.Case {
+	return pack.Group(cases, func(c pack.Case) string { return fmt.Sprint([]string{c.Dir, c.Task, c.Site, c.Schema}) })
+}
+
+// markCases reads and grades pages.
+func markCases(ctx context.Context, cases []pack.Case, m manner) ([]grade.Mark, error) {
+	return inParallel(ctx, bySite(cases), func(pages []pack.Case) (marks []grade.Mark, err error) {
+		if len(pages) <= m.taught {
 			return nil, nil
 		}
-		reader, err := readerFor(ctx, site[0], site[:taught])
+		reader, err := readerFor(ctx, pages[0], pages[:m.taught])
 		if err != nil {
-			return nil, fmt.Errorf("site %s: %w", site[0].Site, err)
+			return nil, fmt.Errorf("site %s: %w", pages[0].Site, err)
 		}
-		for _, c := range site[taught:] {
-			data, err := answer(reader, c)
-			if err != nil {
-				return nil, fmt.Errorf("page %s: %w", c.ID, err)
-			}
-			for _, field := range slices.Sorted(maps.Keys(c.Expected)) {
-				marks = append(marks, grade.For(c.Task).Mark(c, field, data[field]))
-			}
+		outputs, err := readSite(ctx, reader, pages, m.together)
+		if err != nil {
+			return nil, fmt.Errorf("site %s: %w", pages[0].Site, err)
 		}
-		return marks, nil
+		return marksOf(pages[m.taught:], outputs[m.taught:])
 	})
+}
+
+// readSite reads pages alone, or in the light of the others as a job does.
+func readSite(ctx context.Context, reader *schema.Reader, cases []pack.Case, together bool) (outputs []schema.Output, err error) {
+	docs := make([]*dom.Document, len(cases))
+	for i, c := range cases {
+		if docs[i], err = c.Document(); err != nil {
+			return nil, fmt.Errorf("page %s: %w", c.ID, err)
+		}
+	}
+	readers := slices.Repeat([]*schema.Reader{reader}, len(docs))
+	if together {
+		if readers, err = readersFor(ctx, reader, docs); err != nil {
+			return nil, err
+		}
+	}
+	outputs = make([]schema.Output, len(docs))
+	for i, doc := range docs {
+		if outputs[i], err = readers[i].Read(doc, 0); err != nil {
+			return nil, fmt.Errorf("page %s: %w", cases[i].ID, err)
+		}
+	}
+	return outputs, nil
+}
+
+// readersFor groups a few pages by template, as a job does that can look ahead to all of them, and returns each one's reader.
+func readersFor(ctx context.Context, reader *schema.Reader, docs []*dom.Document) ([]*schema.Reader, error) {
+	study := func(docs []*dom.Document, layout site.Layout) (*schema.Reader, error) {
+		template, err := reader.Study(ctx, docs[:min(len(docs), site.MaxSamples)], layout)
+		if err != nil {
+			return nil, err
+		}
+		return reader.Knowing(template), nil
+	}
+	readers := make([]*schema.Reader, len(docs))
+	for i, first := range docs {
+		if readers[i] != nil {
+			continue
+		}
+		layout, mates, samples := site.LayoutOf(first), []int{}, []*dom.Document{}
+		for j, doc := range docs {
+			if readers[j] == nil && layout.Resembles(site.LayoutOf(doc)) {
+				mates, samples = append(mates, j), append(samples, doc)
+			}
+		}
+		if len(mates) < site.MinSamples {
+			layout, mates, samples = nil, []int{i}, docs
+		}
+		knowing, err := study(samples, layout)
+		if err != nil {
+			return nil, err
+		}
+		for _, j := range mates {
+			readers[j] = knowing
+		}
+	}
+	return readers, nil
+}
+
+// marksOf grades each page's values. Markdown is the field "markdown".
+func marksOf(cases []pack.Case, outputs []schema.Output) (marks []grade.Mark, err error) {
+	for i, c := range cases {
+		out := outputs[i]
+		data, isObject := out.Data.(map[string]any)
+		if out.Envelope == nil {
+			data, out.Envelope = map[string]any{schema.FormatMarkdown: out.Text}, new(schema.Envelope)
+		} else if !isObject {
+			return nil, fmt.Errorf("schema %s must describe an object", c.Schema)
+		}
+		for _, field := range slices.Sorted(maps.Keys(c.Expected)) {
+			mark, pointer := grade.For(c.Task).Mark(c, field, data[field]), shape.Pointer("", field)
+			mark.Confidence, mark.Signs = out.Envelope.Sources[pointer].Confidence, out.Notes[pointer].Signs
+			marks = append(marks, mark)
+		}
+	}
+	return marks, nil
 }
 
 func readerFor(ctx context.Context, c pack.Case, taught []pack.Case) (*schema.Reader, error) {
@@ -77,6 +161,7 @@ func readerFor(ctx context.Context, c pack.Case, taught []pack.Case) (*schema.Re
 		if examples[i].Data, err = json.Marshal(data); err != nil {
 			return nil, err
 		}
+		examples[i].Data = reader.FitExample(examples[i].Data) // a public set may give a number as text
 		if examples[i].Doc, err = c.Document(); err != nil {
 			return nil, err
 		}
@@ -86,22 +171,4 @@ func readerFor(ctx context.Context, c pack.Case, taught []pack.Case) (*schema.Re
 		return nil, err
 	}
 	return reader.Taught(lesson.Rules)
-}
-
-// answer returns a page's values by field. Markdown is the field "markdown".
-func answer(reader *schema.Reader, c pack.Case) (data map[string]any, err error) {
-	doc, err := c.Document()
-	if err != nil {
-		return nil, err
-	}
-	out, err := reader.Read(doc, 0)
-	if err != nil || out.Envelope == nil {
-		return map[string]any{schema.FormatMarkdown: out.Text}, err
-	}
-	decoder := json.NewDecoder(bytes.NewReader(out.Envelope.Data))
-	decoder.UseNumber()
-	if err := decoder.Decode(&data); err != nil {
-		return nil, fmt.Errorf("schema %s must describe an object: %w", c.Schema, err)
-	}
-	return data, nil
 }

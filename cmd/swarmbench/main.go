@@ -33,9 +33,10 @@ type comparison struct {
 
 // commands are run by name, as the first argument.
 var commands = map[string]func(ctx context.Context, args []string) error{
-	"fit":   fitCommand,
-	"pack":  packCommand,
-	"score": scoreCommand,
+	"calibrate": calibrateCommand,
+	"fit":       fitCommand,
+	"pack":      packCommand,
+	"score":     scoreCommand,
 }
 
 func main() {

@@ -21,8 +21,9 @@ import (
 // A scoring is one run of `swarmbench score`.
 type scoring struct {
 	packs, tasks, sites, by []string
-	taught, folds, fold     int
-	misses, json            bool
+	manner
+	folds, fold  int
+	misses, json bool
 }
 
 func scoreCommand(ctx context.Context, args []string) error {
@@ -33,6 +34,7 @@ func scoreCommand(ctx context.Context, args []string) error {
 	flags.StringSliceVar(&s.sites, "site", nil, "score only these `sites`")
 	flags.StringSliceVar(&s.by, "by", nil, "break each task down by these `parts`, in this order: site, field, fold")
 	flags.IntVar(&s.taught, "taught", 0, "give each site's first `N` pages as examples, and score the rest")
+	flags.BoolVar(&s.together, "together", false, "read each site's pages in the light of each other, as a job does")
 	flags.IntVar(&s.folds, "folds", 5, "the `number` of folds into which sites fall")
 	flags.IntVar(&s.fold, "fold", 0, "score only fold `N`, from 1")
 	flags.BoolVar(&s.misses, "misses", false, "list the page, field, label and answer of each miss")
@@ -55,7 +57,7 @@ func (s scoring) run(ctx context.Context, out io.Writer) error {
 	cases = slices.DeleteFunc(cases, func(c pack.Case) bool {
 		return len(s.sites) > 0 && !slices.Contains(s.sites, c.Site) || s.fold > 0 && pack.Fold(c.Site, s.folds) != s.fold-1
 	})
-	marks, err := markCases(ctx, cases, s.taught)
+	marks, err := markCases(ctx, cases, s.manner)
 	if err != nil {
 		return err
 	}
@@ -68,7 +70,7 @@ func (s scoring) run(ctx context.Context, out io.Writer) error {
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(results)
 	}
-	fmt.Fprintf(out, "%-40s pages precision  recall  figure   wrong\n", "task")
+	fmt.Fprintf(out, "%-40s pages precision  recall  figure   wrong    sure   wrong\n", "task")
 	printResults(out, results, "")
 	return nil
 }
@@ -132,7 +134,7 @@ func (s scoring) results(marks []grade.Mark, parts []string) (results []result) 
 
 func printResults(out io.Writer, results []result, indent string) {
 	for _, r := range results {
-		fmt.Fprintf(out, "%-40s%6d%10.3f%8.3f%8.3f%7.1f%%\n", indent+r.Name, r.Pages, r.Precision, r.Recall, r.F1, 100*r.Wrong)
+		fmt.Fprintf(out, "%-40s%6d%10.3f%8.3f%8.3f%7.1f%%%7.1f%%%7.1f%%\n", indent+r.Name, r.Pages, r.Precision, r.Recall, r.F1, 100*r.Wrong, 100*r.Sure, 100*r.SureWrong)
 		printResults(out, r.Parts, indent+"  ")
 		for _, m := range r.Misses {
 			fmt.Fprintf(out, "%s  miss\t%s\t%s\texpected %s\tgot %s\n", indent, m.Page, m.Field, brief(m.Expected), brief(m.Got))

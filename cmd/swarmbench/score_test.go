@@ -41,7 +41,7 @@ func TestScoreGivesEachFieldItsFigureAndMisses(t *testing.T) {
 }
 
 func TestTaughtPagesTeachAndAreNotScored(t *testing.T) {
-	task := scored(t, scoring{packs: []string{lampPack(t)}, taught: 2})
+	task := scored(t, scoring{packs: []string{lampPack(t)}, manner: manner{taught: 2}})
 	require.Equal(t, 2, task.Pages)
 	require.InDelta(t, 0.75, task.F1, 1e-9)
 }
@@ -54,7 +54,7 @@ func TestScoreNamesWhatIsWrongWithItsArguments(t *testing.T) {
 		`no task "x", only s`: {packs: packs, tasks: []string{"x"}, folds: 5},
 		"--by takes":          {packs: packs, by: []string{"colour"}, folds: 5},
 		"--fold from 1":       {packs: packs, folds: 5, fold: 6},
-		"no page is left":     {packs: packs, folds: 5, taught: 4},
+		"no page is left":     {packs: packs, folds: 5, manner: manner{taught: 4}},
 	} {
 		require.ErrorContains(t, s.run(t.Context(), &strings.Builder{}), problem)
 	}

@@ -29,7 +29,8 @@ const relativeLinkWarning = `warning: a relative link is not a "uri", so it is l
 type extractFlags struct {
 	options                               schema.Options
 	schema, fields, examples, url, output string
-	mainOnly                              bool
+	mainOnly, siteEvidence                bool
+	minConfidence                         float64
 }
 
 func newExtractCommand() *cobra.Command {
@@ -56,6 +57,8 @@ func newExtractCommand() *cobra.Command {
 	flags.BoolVar(&f.mainOnly, "main-only", true, "leave out menus, footers and the like")
 	flags.StringVar(&f.options.Selector, "selector", "", "CSS `selector` of the part to read")
 	flags.StringVar(&f.options.ExcludeSelector, "exclude-selector", "", "CSS `selector` of parts to leave out")
+	flags.Float64Var(&f.minConfidence, "min-confidence", 0, "leave out values whose confidence is below this `share`; from 0.9 a value is sure")
+	flags.BoolVar(&f.siteEvidence, "site-evidence", true, "read each of several pages in the light of the others")
 	addOutputFlag(cmd, &f.output)
 	return cmd
 }
@@ -142,7 +145,7 @@ func (f *extractFlags) checkOutput(paths []string) error {
 
 func (f *extractFlags) reader() (reader *schema.Reader, err error) {
 	o := f.options
-	o.MainOnly = &f.mainOnly
+	o.MainOnly, o.MinConfidence = &f.mainOnly, &f.minConfidence
 	if o.Schema, err = readSavedJSON("--schema", f.schema); err != nil {
 		return nil, err
 	}

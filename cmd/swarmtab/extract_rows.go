@@ -27,7 +27,7 @@ func (f *extractFlags) printRows(cmd *cobra.Command, reader *schema.Reader, shar
 	}
 	defer out.close()
 	started, written, lacksAddress := time.Now(), 0, false
-	head, err := crawl.ReadPages(cmd.Context(), reader, shared, pages, func(encoded []byte) error {
+	head, err := crawl.ReadPages(cmd.Context(), reader, f.siteEvidence, shared, pages, func(encoded []byte) error {
 		var row swarmtab.Row
 		if err := json.Unmarshal(encoded, &row); err != nil {
 			return err

@@ -51,6 +51,7 @@ type Frontier struct {
 	listed            map[string][]Entry // the first skipped URLs, by reason
 	families          map[Key]int
 	preamble          []byte
+	lessons           [][]byte
 	journal           []byte
 }
 
@@ -124,11 +125,11 @@ func (f *Frontier) Refill() {
 	}
 }
 
-// Preamble returns what SetPreamble last stored.
+// Preamble returns the last one of the replayed segments.
 func (f *Frontier) Preamble() []byte { return f.preamble }
 
-// SetPreamble stores what the caller learnt once and needs again on a resume.
-func (f *Frontier) SetPreamble(data []byte) { f.do(record{op: opPreamble, data: data}) }
+// Lessons returns those of the replayed segments, in order.
+func (f *Frontier) Lessons() [][]byte { return f.lessons }
 
 func (f *Frontier) do(r record) {
 	f.journal = r.appendTo(f.journal)
@@ -172,6 +173,8 @@ func (f *Frontier) apply(r record) {
 		}
 	case opPreamble:
 		f.preamble = r.data
+	case opLesson:
+		f.lessons = append(f.lessons, r.data)
 	}
 }
 

@@ -31,7 +31,6 @@ func TestReplayRebuildsTheSameFrontier(t *testing.T) {
 					live.Commit(rapid.SampledFrom([]State{Visited, Unkept, Duplicate, Forbidden}).Draw(t, "state"))
 				}
 			},
-			"preamble": func(t *rapid.T) { live.SetPreamble([]byte(url.Draw(t, "data"))) },
 			"checkpoint": func(t *rapid.T) {
 				require.NoError(t, replayed.Replay(live.TakeSegment()))
 				require.Equal(t, live, replayed)
@@ -67,8 +66,7 @@ func FuzzReplay(f *testing.F) {
 	seed := New(10, 10)
 	seed.Add(Entry{URL: "http://h/", Key: 1})
 	seed.Commit(Visited)
-	seed.SetPreamble([]byte("{}"))
-	f.Add(seed.TakeSegment())
+	f.Add(AppendResult(AppendLesson(AppendPreamble(seed.TakeSegment(), []byte("{}")), []byte("{}")), Result{Status: 200, Hash: "ab", Alone: true}))
 	f.Fuzz(func(t *testing.T, segment []byte) {
 		if err := New(10, 10).Replay(segment); err != nil {
 			require.ErrorIs(t, err, ErrCorrupt)

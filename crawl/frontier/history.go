@@ -7,10 +7,9 @@ type Result struct {
 	Final  Key
 	// Hash is the row's. It is empty if the page failed, or was not chosen by keep.
 	Hash string
+	// Alone says that the page resembled no other, and so was read by no template.
+	Alone bool
 }
-
-// Note records the result of the entry that is committed next.
-func (f *Frontier) Note(result Result) { f.do(record{op: opResult, result: result}) }
 
 // Visit is a page that was charged to the limit, or an absent page that was found to be removed.
 type Visit struct {
@@ -20,9 +19,9 @@ type Visit struct {
 	Result *Result
 }
 
-// History replays a job's segments, and returns its visits in order, and its last preamble.
-func History(segments [][]byte) (visits []Visit, preamble []byte, err error) {
-	f := New(0, 0)
+// History replays a job's segments, and returns its visits in order, and the frontier that they leave.
+func History(segments [][]byte) (visits []Visit, f *Frontier, err error) {
+	f = New(0, 0)
 	var result *Result
 	for _, segment := range segments {
 		err := f.replay(segment, func(r record) {
@@ -38,5 +37,5 @@ func History(segments [][]byte) (visits []Visit, preamble []byte, err error) {
 			return nil, nil, err
 		}
 	}
-	return visits, f.preamble, nil
+	return visits, f, nil
 }

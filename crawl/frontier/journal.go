@@ -19,9 +19,10 @@ const (
 	opCommit                 // state
 	opPreamble               // data
 	opList                   // key, state, URL
-	opResult                 // status, key, hash
+	opResult                 // status, key, hash, alone
 	opAbsent                 // key, depth, URL, absence
 	opClose                  //
+	opLesson                 // data
 )
 
 // record is one change. Numbers are uvarints, and text follows its length.
@@ -38,6 +39,21 @@ func (f *Frontier) TakeSegment() []byte {
 	segment := f.journal
 	f.journal = nil
 	return segment
+}
+
+// AppendPreamble adds to a segment what the caller needs again on a resume. It replaces any earlier preamble.
+func AppendPreamble(segment, data []byte) []byte {
+	return record{op: opPreamble, data: data}.appendTo(segment)
+}
+
+// AppendLesson adds to a segment something that the caller has learnt, and keeps with all that it learnt before.
+func AppendLesson(segment, data []byte) []byte {
+	return record{op: opLesson, data: data}.appendTo(segment)
+}
+
+// AppendResult adds to a segment the result of the entry that is committed next.
+func AppendResult(segment []byte, result Result) []byte {
+	return record{op: opResult, result: result}.appendTo(segment)
 }
 
 // Replay applies a segment. Segments must come in the order that they were taken.
@@ -76,6 +92,9 @@ func (r record) appendTo(out []byte) []byte {
 	case opResult:
 		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(r.result.Status)), uint64(r.result.Final))
 		out = append(binary.AppendUvarint(out, uint64(len(r.result.Hash))), r.result.Hash...)
+		if out = append(out, 0); r.result.Alone {
+			out[len(out)-1] = 1
+		}
 	case opMark:
 		out = append(binary.AppendUvarint(out, uint64(r.entry.Key)), byte(r.state))
 	case opList:
@@ -83,7 +102,7 @@ func (r record) appendTo(out []byte) []byte {
 		out = append(binary.AppendUvarint(out, uint64(len(r.entry.URL))), r.entry.URL...)
 	case opCommit:
 		out = append(out, byte(r.state))
-	case opPreamble:
+	case opPreamble, opLesson:
 		out = append(binary.AppendUvarint(out, uint64(len(r.data))), r.data...)
 	}
 	return out
@@ -102,14 +121,14 @@ func (d *decoder) record() record {
 	case opAbsent:
 		r.entry = Entry{Key: Key(d.number()), Depth: int(d.number()), URL: d.text(), Absence: Absence(d.number())}
 	case opResult:
-		r.result = Result{Status: int(d.number()), Final: Key(d.number()), Hash: d.text()}
+		r.result = Result{Status: int(d.number()), Final: Key(d.number()), Hash: d.text(), Alone: d.number() != 0}
 	case opMark:
 		r.entry.Key, r.state = Key(d.number()), State(d.number())
 	case opList:
 		r.entry.Key, r.state, r.entry.URL = Key(d.number()), State(d.number()), d.text()
 	case opCommit:
 		r.state = State(d.number())
-	case opPreamble:
+	case opPreamble, opLesson:
 		r.data = []byte(d.text())
 	case opRefill, opClose:
 	default:

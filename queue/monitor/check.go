@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/review"
 )
 
 // Collect runs a refresh to its end, with onChange as its crawl.Env.OnChange.
@@ -32,6 +33,8 @@ type Outcome struct {
 	Changes []Change
 	// Note says what kept the check from seeing everything.
 	Note string
+	// Warnings are the reasons to doubt the data that the check read.
+	Warnings []review.Warning
 }
 
 // Check refreshes a monitor's pages, and describes how they differ from the snapshot before.
@@ -81,9 +84,11 @@ func Check(spec crawl.Spec, before Snapshot, collect Collect) (Outcome, error) {
 			watched[page.URL] = seen
 		}
 	}
+	warnings := found.Head.Warnings(found.Stop != crawl.StopRetention)
+	changes, drift := sayOnce(c.changes, review.Drifts(warnings), spec.URLs[0], len(watched), c.at)
 	return Outcome{
 		Snapshot: Snapshot{Pages: watched, Past: past, Closers: found.Head.Closers}, Fresh: true,
-		Changes: c.changes, Note: strings.TrimSpace(shortfall(found, failed) + remarks(found.Head, forgotten, c.renewed)),
+		Changes: changes, Warnings: warnings, Note: strings.TrimSpace(drift + " " + strings.TrimSpace(shortfall(found, failed)+remarks(found.Head, forgotten, c.renewed))),
 	}, nil
 }
 

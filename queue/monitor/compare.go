@@ -15,6 +15,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/schema/review"
 )
 
 const (
@@ -38,6 +39,9 @@ type Change struct {
 	Truncated bool `json:"truncated,omitempty"`
 	// Row is the page's new row. A removed page has none.
 	Row json.RawMessage `json:"row,omitempty"`
+	// Note and Warnings are set in the one change that stands for a redesign.
+	Note     string           `json:"note,omitempty"`
+	Warnings []review.Warning `json:"warnings,omitempty"`
 }
 
 // Values are a field's value before and after.

@@ -16,6 +16,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/seal"
 	"github.com/swarmtab/swarmtab/schema/errcode"
+	"github.com/swarmtab/swarmtab/schema/review"
 )
 
 const (
@@ -78,6 +79,8 @@ type Tally struct {
 	// Shelf names the kept pages that belong to the snapshot.
 	Shelf string `json:"shelf,omitempty"`
 	Note  string `json:"note,omitempty"`
+	// Warnings are those of the last check.
+	Warnings []review.Warning `json:"warnings,omitempty"`
 }
 
 // Store keeps monitors, sealed.

@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/markdown"
 	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/site"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
@@ -16,6 +17,7 @@ import (
 type chooser struct {
 	*page
 	table    weigh.Table
+	frame    site.Frame
 	features weigh.Features // of the candidate at hand; reused, since a page has thousands
 	trial    *Trial         // if set, candidates are recorded and none is dropped
 }

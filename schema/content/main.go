@@ -44,6 +44,7 @@ func (c *chooser) mainContent() []*part {
 			}
 		}
 	}
+	c.dropFrame()
 	c.dropBareHeadings(c.root)
 	return []*part{c.narrow()}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/markdown"
 	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/pattern"
+	"github.com/swarmtab/swarmtab/schema/site"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
@@ -52,6 +53,7 @@ func (*NoMatchError) ErrorCode() errcode.Code { return errcode.NoMatch }
 type View struct {
 	options           Options
 	include, excluded cascadia.SelectorGroup
+	frame             site.Frame
 }
 
 // Compile checks the options' selectors; its error is a *SelectorError.
@@ -87,6 +89,16 @@ func compileSelector(arg, css string) (cascadia.SelectorGroup, error) {
 	return group, nil
 }
 
+// ChoosesMain reports whether the view reads a page's main content.
+func (v *View) ChoosesMain() bool { return v.options.MainOnly && v.include == nil }
+
+// Framed returns a view for pages that have the given frame.
+func (v *View) Framed(frame site.Frame) *View {
+	framed := *v
+	framed.frame = frame
+	return &framed
+}
+
 // Markdown returns the chosen part as Markdown.
 func (v *View) Markdown(doc *dom.Document) (string, error) {
 	source, err := v.choose(doc, v.options.MainOnly)
@@ -115,6 +127,7 @@ func (v *View) choose(doc *dom.Document, mainOnly bool) (markdown.Source, error)
 		return markdown.Source{Doc: doc, Omit: unwanted}, nil
 	case mainOnly:
 		c := newChooser(doc, outline.Of(doc.Body()), v.excluded, weigh.Weights())
+		c.frame = v.frame
 		return c.source(c.mainContent()), nil
 	}
 	return markdown.Source{Doc: doc, Roots: []*html.Node{doc.Body()}, Omit: unwanted}, nil

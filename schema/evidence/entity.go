@@ -20,7 +20,7 @@ func (p *Page) Entities(f *shape.Field) []Entity {
 			if sub.role == owner && !describesOwner(f.Term) {
 				continue
 			}
-			if found := (Entity{thing: sub.Thing, Source: Source{sub.syntax, sub.typeName()}}).Entities(f); len(found) > 0 {
+			if found := (Entity{thing: sub.Thing, Source: Source{Kind: sub.syntax, At: sub.typeName()}}).Entities(f); len(found) > 0 {
 				return found
 			}
 		}
@@ -36,7 +36,7 @@ func (e Entity) Entities(f *shape.Field) []Entity {
 	for path, props := range e.thing.fitting(f.Term) {
 		var found []Entity
 		for _, p := range props {
-			found = append(found, Entity{p.thing, p.text, Source{e.Source.Kind, e.Source.At + "." + path}})
+			found = append(found, Entity{p.thing, p.text, Source{Kind: e.Source.Kind, At: e.Source.At + "." + path}})
 		}
 		return found
 	}
@@ -55,7 +55,7 @@ func (p *Page) Listed() []Entity {
 			}
 			if roleOf(t) == topic {
 				name := t.typeName()
-				if byType[name] = append(byType[name], Entity{thing: t, Source: Source{t.syntax, name}}); len(byType[name]) > len(most) {
+				if byType[name] = append(byType[name], Entity{thing: t, Source: Source{Kind: t.syntax, At: name}}); len(byType[name]) > len(most) {
 					most = byType[name]
 				}
 			}
@@ -82,7 +82,7 @@ func membersOf(t *Thing) []Entity {
 		if item := p.thing.get("item"); len(item) > 0 && item[0].thing != nil {
 			p = item[0]
 		}
-		members = append(members, Entity{thing: p.thing, Source: Source{t.syntax, t.typeName() + ".itemListElement"}})
+		members = append(members, Entity{thing: p.thing, Source: Source{Kind: t.syntax, At: t.typeName() + ".itemListElement"}})
 	}
 	return members
 }

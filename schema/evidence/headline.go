@@ -26,8 +26,44 @@ type headline struct {
 // maxHeadlineBytes bounds a headline.
 const maxHeadlineBytes = 300
 
-// findHeadline picks the heading that best agrees with the page's title.
+// findHeadline prefers a heading that opens the page's own text to one that the template fixes.
 func (p *Page) findHeadline() headline {
+	const maxLevels = 6
+	o := p.Outline()
+	isFixed := func(b *outline.Box) bool { return p.known.Frame.Fixes(o.Runs[b.From:b.To]...) }
+	fixed := p.bestHeadline(func(*outline.Box) bool { return false })
+	if fixed.box == nil || !isFixed(fixed.box) {
+		return fixed
+	}
+	end := p.ownTextFrom(fixed.at)
+	if own := p.bestHeadline(func(b *outline.Box) bool { return isFixed(b) || b.From > end }); own.box != nil && !isFixed(own.box) && own.at <= end {
+		return own
+	}
+	for _, b := range o.Boxes {
+		if dom.HeadingLevel(b.Node) > 0 && !b.Empty() && b.From <= end && o.Size(b.From, b.To) <= maxHeadlineBytes && !isFixed(b) && b.Within(maxLevels, atom.Nav, atom.Aside, atom.Li) == nil {
+			if text := p.headingTexts(b)[0]; len(p.doubtsAbout(b, text)) == 0 {
+				return headline{b, b.From, text, 0}
+			}
+		}
+	}
+	return fixed
+}
+
+// ownTextFrom returns the run at which, from run i on, the page has said a line's worth of its own outside links and headings.
+func (p *Page) ownTextFrom(i int) int {
+	runs := p.Outline().Runs
+	for size := 0; i < len(runs); i++ {
+		if r := runs[i]; r.Box.Within(2, atom.A) == nil && headingLevelAt(r.Box) == 0 && !p.known.Frame.Fixes(r) {
+			if size += len(r.Text); size > minLeadBytes {
+				break
+			}
+		}
+	}
+	return i
+}
+
+// bestHeadline picks the heading that best agrees with the page's title.
+func (p *Page) bestHeadline(excluded func(*outline.Box) bool) headline {
 	o, titles, best := p.Outline(), p.statedTitles(), headline{at: -1}
 	// Doubts only lower a score, so a box that could not win in full agreement is not read.
 	ceilings := map[weigh.Feature]weigh.Score{}
@@ -38,7 +74,7 @@ func (p *Page) findHeadline() headline {
 		return ceilings[rank] > best.score
 	}
 	consider := func(b *outline.Box, rank weigh.Feature) {
-		if b.Empty() || o.Size(b.From, b.To) > maxHeadlineBytes || !canWin(rank) {
+		if b.Empty() || o.Size(b.From, b.To) > maxHeadlineBytes || !canWin(rank) || excluded(b) {
 			return
 		}
 		for _, text := range p.headingTexts(b) {

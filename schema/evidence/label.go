@@ -57,6 +57,9 @@ func (p *Page) readLabels() []label {
 		if len(text) <= 2*maxLabelBytes && value.HasDigit(text) {
 			labels = appendFigureLabels(labels, i, text)
 		}
+		if !labelled {
+			labels = p.appendFixedOpenings(labels, i)
+		}
 		if strings.Contains(text, ")") && len(text) <= 2*maxLabelBytes {
 			labels = p.appendBracketLabel(labels, i)
 		}
@@ -193,6 +196,17 @@ func splitJointLabels(labels []label, from int) []label {
 				l.key, l.rest = key, strings.TrimSpace(values[i])
 				labels = append(labels, l)
 			}
+		}
+	}
+	return labels
+}
+
+// appendFixedOpenings adds the words with which the template opens a short text that varies: "Finish matte".
+func (p *Page) appendFixedOpenings(labels []label, i int) []label {
+	r := p.Outline().Runs[i]
+	for _, end := range p.known.Frame.OpeningEnds(r) {
+		if r.NewLine && !isSentence(r.Text) {
+			labels = append(labels, label{from: i, to: i + 1, rest: r.Text[end+1:], form: colon, inText: true}.named(r.Text[:end]))
 		}
 	}
 	return labels

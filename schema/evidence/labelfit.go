@@ -38,7 +38,7 @@ func (s *search) offerLabels(early bool) {
 		features := weigh.Of(mark.feature()).If(early, "label.own-name").If(l.form == bare && s.isMidLine(l), "label.mid-line").
 			If(s.term.Kind == vocab.Title && (!spelled || s.isUnderSubheading(l.from) || s.headsColumn(l) || strings.HasPrefix(s.Outline().Runs[l.from].Text, l.key)), "label.of-title").If(s.headsColumn(l), "label.above").
 			If(fit < vocab.Exact && s.wantsLead() && (s.wantsGist() || s.term.Extent != vocab.Whole) && !vocab.Words("gist")[l.key], "label.not-gist").If(s.namesOtherField(l.key, fit), "doubt.other-field")
-		s.offerLabelled(l, candidate{features: features, fit: fit, kind: "label", spelled: spelled})
+		s.offerLabelled(l, candidate{features: features, fit: fit, kind: "label", label: l.key, spelled: spelled})
 	}
 	s.doubtRepeated(s.options[first:])
 }

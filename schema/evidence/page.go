@@ -13,19 +13,30 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/site"
 	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // Source says where a value came from.
 type Source struct {
 	Kind string `json:"kind"` // json-ld, microdata, rdfa, meta, label, heading, ...
 	At   string `json:"at"`   // a property path, a meta tag's name or a CSS path
+	// Confidence is the share of such values that are right on unseen sites, in steps of 0.01.
+	Confidence float64 `json:"confidence"`
 }
+
+// IsSure reports whether the value needs no checking.
+func (s Source) IsSure() bool { return s.Confidence >= weigh.Sure/100.0 }
 
 // An Answer is a JSON-shaped value with its source.
 type Answer struct {
 	Value  any
 	Source Source
+	// Signs are what its confidence follows from.
+	Signs weigh.Features
+	// Rivals are the next best values. An answer without a value may have them too.
+	Rivals []any
 }
 
 // A Page holds what has been gathered from one document. It serves one goroutine.
@@ -33,6 +44,7 @@ type Page struct {
 	doc    *dom.Document
 	values value.Reader
 	wanted []*shape.Field
+	known  Knowledge
 
 	scripts, metaTags, selects, h1s []*html.Node
 
@@ -49,6 +61,7 @@ type Page struct {
 	phrases       func() []phrase
 	entries       func() map[*outline.Section]bool
 	footer        func() int
+	anchors       func() map[site.Hash]int
 	relatedBlocks func() [][2]int
 	classes       map[string]classNames         // by attribute value
 	firstTeasers  map[*outline.Box]*outline.Box // by the first box of their row
@@ -58,8 +71,8 @@ type Page struct {
 
 // NewPage prepares to read doc. The wanted fields tell which of several
 // entities on the page is the subject: the recipe, or the article about it.
-func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
-	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted, classes: map[string]classNames{}, found: map[*shape.Field]Answer{}}
+func NewPage(doc *dom.Document, wanted []*shape.Field, known Knowledge) *Page {
+	p := &Page{doc: doc, values: value.NewReader(doc), wanted: wanted, known: known, classes: map[string]classNames{}, found: map[*shape.Field]Answer{}}
 	for n := range dom.Elements(doc.Root) {
 		switch n.DataAtom {
 		case atom.Script:
@@ -86,6 +99,7 @@ func NewPage(doc *dom.Document, wanted []*shape.Field) *Page {
 	p.purpose = sync.OnceValue(p.findPurpose)
 	p.phrases = sync.OnceValue(p.readPhrases)
 	p.entries = sync.OnceValue(p.findEntries)
+	p.anchors = sync.OnceValue(p.findAnchors)
 	p.footer = sync.OnceValue(p.findFooter)
 	p.relatedBlocks = sync.OnceValue(p.findRelatedBlocks)
 	return p

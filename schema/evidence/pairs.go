@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // Pairs fills an object that names no properties, such as a map of
@@ -49,11 +50,11 @@ func (p *Page) pairsIn(from, to int, item *shape.Field) (Answer, bool) {
 		s.offerLabelled(l, candidate{})
 		if len(s.options) > 0 && !isAside(s.options[0].features) && pairs[name] == nil && vocab.Key(name) == l.key {
 			if pairs[name] = s.options[0].value; source.At == "" {
-				source = Source{"label", dom.Path(b.Node)}
+				source = Source{Kind: "label", At: dom.Path(b.Node)}
 			}
 		}
 	}
-	return Answer{pairs, source}, len(pairs) > 0
+	return Answer{Value: pairs, Source: source, Signs: weigh.Of("sure.pairs")}, len(pairs) > 0
 }
 
 // isPairLabel reports whether l is a label by its markup alone.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/site"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
@@ -36,7 +37,7 @@ func sources() []source {
 		{propose: fromClasses}, {propose: fromTrail}, {propose: fromKnownValues}, {propose: fromBadges}, {propose: fromFiledUnder},
 		{propose: fromCredit}, {propose: fromStandardCodes}, {propose: fromLead}, {propose: fromUnits}, {propose: fromAddress},
 		{propose: fromChoices}, {propose: fromFirstCode}, {propose: fromInclude}, {propose: fromOnlyList}, {propose: fromHeadlineNumber}, {propose: fromPageRange},
-		{propose: fromPhrases}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
+		{propose: fromPhrases}, {propose: fromTaughtPlace}, {fromMeasures, true}, {fromState, true}, {propose: fromTimeParts},
 	}
 }
 
@@ -46,6 +47,7 @@ type candidate struct {
 	features weigh.Features
 	fit      vocab.Fit // of the label, class or property that names it, if one does
 	kind     string
+	label    string // the key of the label beside it, if it has one
 	at       string // or else node
 	node     *html.Node
 	run      int  // where it stands in the outline, if it is visible text
@@ -59,6 +61,7 @@ type candidate struct {
 type option struct {
 	candidate
 	value   any
+	support weigh.Features
 	turn    int
 	reserve bool
 }
@@ -72,8 +75,9 @@ type search struct {
 	*Page
 	field    *shape.Field
 	term     *vocab.Term
-	from, to int  // the runs to which it is confined; the whole page when to is 0
-	thorough bool // every source is asked, also where that cannot change the choice
+	from, to int         // the runs to which it is confined; the whole page when to is 0
+	thorough bool        // every source is asked, also where that cannot change the choice
+	habit    *site.Habit // nil unless the template is known
 	options  []option
 
 	turn        int
@@ -92,15 +96,18 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 		if term == nil {
 			continue
 		}
-		s := &search{Page: p, field: f, term: term}
+		s := &search{Page: p, field: f, term: term, habit: p.known.Habits[f]}
 		s.gather(sources()...)
 		// A listing's heading names no product.
 		if best := s.best(); best != nil && (term.Kind != vocab.Title || best.features.Has("thing.alike") || !p.listsWantedProducts()) {
-			p.found[f] = best.answer()
+			p.found[f] = s.answerOf(best)
 			return p.found[f], true
 		}
+		if p.found[f].Rivals == nil {
+			p.found[f] = Answer{Rivals: valuesOf(s.rivalsOf(nil))}
+		}
 	}
-	return Answer{}, false
+	return p.found[f], false
 }
 
 // A Choice is all that a page offers for a field: the options as the table of weights sees them, and their values.
@@ -156,8 +163,10 @@ func (s *search) offer(c candidate) bool {
 	v, ok := s.read(c)
 	if ok {
 		c.features = c.features.With(c.fit.Feature(), s.looksOf(v))
-		s.options = append(s.options, option{c, v, s.turn, s.reserve})
-		*count++
+		s.options = append(s.options, option{candidate: c, value: v, turn: s.turn, reserve: s.reserve})
+		if *count++; s.habit != nil {
+			s.followHabit(&s.options[len(s.options)-1])
+		}
 	}
 	return ok && count == &s.kept
 }
@@ -189,24 +198,29 @@ func (s *search) withSupport() []weigh.Option {
 
 // best returns the chosen option, or nil.
 func (s *search) best() *option {
-	if i := weigh.Weights().Choose(s.withSupport()); i >= 0 {
-		return &s.options[i]
+	options := s.withSupport()
+	i := weigh.Weights().Choose(options)
+	if i < 0 {
+		if i = s.chooseConstant(options); i < 0 {
+			return nil
+		}
 	}
-	return nil
+	s.options[i].support = options[i].Support
+	return &s.options[i]
 }
 
 func (s *search) answer() (Answer, bool) {
 	if best := s.best(); best != nil {
-		return best.answer(), true
+		return s.answerOf(best), true
 	}
 	return Answer{}, false
 }
 
-func (o *option) answer() Answer {
-	if o.at == "" {
-		o.at = dom.Path(o.node)
+func (c *candidate) source() Source {
+	if c.at == "" {
+		return Source{Kind: c.kind, At: dom.Path(c.node)}
 	}
-	return Answer{o.value, Source{o.kind, o.at}}
+	return Source{Kind: c.kind, At: c.at}
 }
 
 // sameness gives equal keys to values that differ only in their spelling.

@@ -7,6 +7,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // A Reading is the application of rules to one page. It serves one goroutine.
@@ -22,6 +23,8 @@ type Answer struct {
 	Rule  string // the one that gave the value
 	// Settled is false when the value may still be looked for without rules.
 	Settled bool
+	// Signs describe the rule, for the value's confidence.
+	Signs weigh.Features
 }
 
 // Read prepares to apply the rules to doc.
@@ -37,7 +40,9 @@ func (r *Reading) Find(f *shape.Field, pointer string) Answer {
 		return Answer{}
 	}
 	v, rule := r.page.fill(f, learnt, r.sameKind)
-	return Answer{v, rule, v != nil || !r.sameKind || !learnt.Inferred}
+	signs := weigh.Of().If(!r.sameKind, "sure.other-kind").If(learnt.Inferred, "sure.inferred").If(learnt.Inexact, "sure.inexact").
+		If(len(learnt.Rules) > 1 && rule != learnt.Rules[0].String(), "sure.fallback")
+	return Answer{v, rule, v != nil || !r.sameKind || !learnt.Inferred, signs}
 }
 
 // fill returns the value that the first applicable rule gives, or nil.

@@ -141,7 +141,7 @@ func (l *learner) learn(of lesson, list, at string, into map[string]*Field) {
 		l.learnValue(of, learnt, &finding)
 	}
 	finding.Absent = slices.Compact(finding.Absent)
-	l.findings[place] = finding
+	l.findings[place], learnt.Inexact = finding, finding.Inexact
 	if finding.Rule != "" || finding.Inferred || of.isMisread() && finding.Absent == nil {
 		into[at] = learnt
 	}

@@ -26,6 +26,8 @@ type Field struct {
 	Rules []Rule `json:"rules,omitempty"` // the first that applies gives the value
 	// Inferred is true when extraction without rules was right on every example, and so may stand in for them.
 	Inferred bool `json:"inferred,omitempty"`
+	// Inexact is true when the rules give an example's value back only in part.
+	Inexact bool `json:"inexact,omitempty"`
 
 	Items  *Items            `json:"items,omitempty"`
 	Fields map[string]*Field `json:"fields,omitempty"` // by JSON pointer within a record

@@ -102,7 +102,7 @@ func (m *mapping) answer(items []any) (evidence.Answer, bool) {
 		at = at[:nth]
 	}
 	items = slices.DeleteFunc(items, func(item any) bool { return item == nil })
-	return evidence.Answer{Value: items, Source: evidence.Source{Kind: string(m.list.Form), At: at}}, true
+	return evidence.Answer{Value: items, Source: evidence.Source{Kind: string(m.list.Form), At: at}, Signs: m.signs()}, true
 }
 
 // items reads every record, and gives nil for those that show too little to be one. A linked item that the page has shown

@@ -204,3 +204,16 @@ func (m *mapping) fill() weigh.Features {
 func isSecondFile(ref, taken string) bool {
 	return taken != "" && taken != ref && records.IsFile(ref) && path.Ext(taken) == path.Ext(ref)
 }
+
+// signs describes the list, and its columns on average, for the confidence of the answer.
+func (m *mapping) signs() weigh.Features {
+	signs := m.features.With("sure.listed", weigh.Feature("kind."+string(m.list.Form))).By("sure.unmapped", len(m.wants)-m.mapped(), len(m.wants))
+	for _, chosen := range m.choices {
+		if chosen != nil {
+			for _, mark := range chosen[0].features {
+				signs = append(signs, weigh.Mark{Feature: mark.Feature, Degree: mark.Degree / len(m.wants)})
+			}
+		}
+	}
+	return signs
+}

@@ -3,6 +3,8 @@
 package shape
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -85,4 +87,20 @@ func Pointer(parent, name string) string {
 func Concept(id string, t Type) *Field {
 	term := vocab.NewTerm("").As(id)
 	return &Field{Type: t, Term: term, PageTerm: term}
+}
+
+// IsPlain reports whether the field is a scalar or an array of scalars.
+func (f *Field) IsPlain() bool { return f.IsScalar() || f.Type == Array && f.Item.IsScalar() }
+
+// Answered yields the fields that each get one answer and one source, by JSON pointer and in the schema's order. Those
+// are all but the objects with named properties, and what lies within arrays.
+func (f *Field) Answered() iter.Seq2[string, *Field] {
+	return func(yield func(string, *Field) bool) { f.eachAnswered("", yield) }
+}
+
+func (f *Field) eachAnswered(at string, yield func(string, *Field) bool) bool {
+	if len(f.Fields) == 0 {
+		return yield(at, f)
+	}
+	return !slices.ContainsFunc(f.Fields, func(child *Field) bool { return !child.eachAnswered(Pointer(at, child.Name), yield) })
 }

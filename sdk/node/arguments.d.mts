@@ -11,8 +11,10 @@ export type SiteArgs = {
     to?: string;
     type: 'wait' | 'click' | 'type' | 'press' | 'scroll';
   }>;
-  /** 1-5 pages with their right values, to learn from */
+  /** 1-5 pages with their right values, to learn from; null where a page has none */
   examples?: ReadonlyArray<{
+    /** ignored */
+    alternatives?: unknown;
     data: unknown;
     url: string;
   }>;
@@ -30,6 +32,8 @@ export type SiteArgs = {
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
+  /** Leave out values below it; 0.9 is sure */
+  min_confidence?: number;
   /** characters of text to skip */
   offset?: number;
   /** when to use the browser; auto, for pages that need scripts, unless set */
@@ -38,6 +42,8 @@ export type SiteArgs = {
   schema?: object;
   /** CSS of the part to read */
   selector?: string;
+  /** in a job, read each page in the light of the site's others; true unless set */
+  site_evidence?: boolean;
   /** Use your own model (sampling) */
   token_budget?: number;
   /** the page */
@@ -52,8 +58,10 @@ export type SiteArgs = {
   delay_ms?: number;
   /** Go on after the session ends; needs a space */
   detach?: boolean;
-  /** 1-5 pages with their right values, to learn from */
+  /** 1-5 pages with their right values, to learn from; null where a page has none */
   examples?: ReadonlyArray<{
+    /** ignored */
+    alternatives?: unknown;
     data: unknown;
     url: string;
   }>;
@@ -71,12 +79,16 @@ export type SiteArgs = {
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
+  /** Leave out values below it; 0.9 is sure */
+  min_confidence?: number;
   /** when to use the browser; auto, for pages that need scripts, unless set */
   render?: 'auto' | 'never' | 'always';
   /** a JSON Schema to fill from each page */
   schema?: object;
   /** CSS of the part to read */
   selector?: string;
+  /** in a job, read each page in the light of the site's others; true unless set */
+  site_evidence?: boolean;
   /** Use your own model (sampling) */
   token_budget?: number;
   /** 1 to 100 pages; the rows keep this order */
@@ -93,8 +105,10 @@ export type SiteArgs = {
   depth?: number;
   /** Go on after the session ends; needs a space */
   detach?: boolean;
-  /** 1-5 pages with their right values, to learn from */
+  /** 1-5 pages with their right values, to learn from; null where a page has none */
   examples?: ReadonlyArray<{
+    /** ignored */
+    alternatives?: unknown;
     data: unknown;
     url: string;
   }>;
@@ -124,6 +138,8 @@ export type SiteArgs = {
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
+  /** Leave out values below it; 0.9 is sure */
+  min_confidence?: number;
   /** when to use the browser; auto, for pages that need scripts, unless set */
   render?: 'auto' | 'never' | 'always';
   /** a JSON Schema to fill from each page */
@@ -132,6 +148,8 @@ export type SiteArgs = {
   scope?: 'host' | 'path' | 'domain';
   /** CSS of the part to read */
   selector?: string;
+  /** in a job, read each page in the light of the site's others; true unless set */
+  site_evidence?: boolean;
   /** whether sitemaps add URLs to the links; include unless set */
   sitemap?: 'include' | 'skip' | 'only';
   /** Use your own model (sampling) */
@@ -144,8 +162,10 @@ export type SiteArgs = {
   archive?: boolean;
   /** Go on after the session ends; needs a space */
   detach?: boolean;
-  /** 1-5 pages with their right values, to learn from */
+  /** 1-5 pages with their right values, to learn from; null where a page has none */
   examples?: ReadonlyArray<{
+    /** ignored */
+    alternatives?: unknown;
     data: unknown;
     url: string;
   }>;
@@ -167,12 +187,16 @@ export type SiteArgs = {
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
+  /** Leave out values below it; 0.9 is sure */
+  min_confidence?: number;
   /** when to use the browser; auto, for pages that need scripts, unless set */
   render?: 'auto' | 'never' | 'always';
   /** a JSON Schema to fill from each page */
   schema?: object;
   /** CSS of the part to read */
   selector?: string;
+  /** in a job, read each page in the light of the site's others; true unless set */
+  site_evidence?: boolean;
   /** Use your own model (sampling) */
   token_budget?: number;
 } | {
@@ -221,6 +245,10 @@ export type SiteArgs = {
     op: 'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge' | 'contains' | 'exists';
     value?: unknown;
   }>;
+} | {
+  action: 'review';
+  /** the job's ID */
+  job: string;
 } | {
   action: 'pause';
   /** the job's ID */
@@ -285,8 +313,10 @@ export type SiteArgs = {
   depth?: number;
   /** Seconds between a monitor's checks, at least 60 */
   every: number;
-  /** 1-5 pages with their right values, to learn from */
+  /** 1-5 pages with their right values, to learn from; null where a page has none */
   examples?: ReadonlyArray<{
+    /** ignored */
+    alternatives?: unknown;
     data: unknown;
     url: string;
   }>;
@@ -318,6 +348,8 @@ export type SiteArgs = {
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
+  /** Leave out values below it; 0.9 is sure */
+  min_confidence?: number;
   /** when to use the browser; auto, for pages that need scripts, unless set */
   render?: 'auto' | 'never' | 'always';
   /** a JSON Schema to fill from each page */
@@ -326,6 +358,8 @@ export type SiteArgs = {
   scope?: 'host' | 'path' | 'domain';
   /** CSS of the part to read */
   selector?: string;
+  /** in a job, read each page in the light of the site's others; true unless set */
+  site_evidence?: boolean;
   /** whether sitemaps add URLs to the links; include unless set */
   sitemap?: 'include' | 'skip' | 'only';
   /** Use your own model (sampling) */

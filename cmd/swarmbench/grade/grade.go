@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmbench/pack"
+	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
 // A Score is between 0 and 1 in each part.
@@ -31,6 +32,9 @@ type Mark struct {
 	Case  pack.Case
 	Field string
 	Got   any
+	// Confidence is the answer's, and follows from Signs.
+	Confidence float64
+	Signs      weigh.Features
 	Score
 }
 
@@ -42,6 +46,9 @@ func (m Mark) Labelled() bool { return len(m.Case.Expected[m.Field]) > 0 }
 
 // Wrong reports whether the answer is more wrong than right.
 func (m Mark) Wrong() bool { return m.Answered() && m.F1 < 0.5 }
+
+// Sure reports whether the answer claims to need no checking.
+func (m Mark) Sure() bool { return m.Answered() && m.Confidence >= weigh.Sure/100.0 }
 
 // Missed reports whether the answer, or the lack of one, is worth a look.
 func (m Mark) Missed() bool { return (m.Answered() || m.Labelled()) && m.F1 < 0.9 }
@@ -124,21 +131,22 @@ type Total struct {
 	Score
 	// Wrong is the share of the answered values that are wrong.
 	Wrong float64 `json:"wrong"`
+	// Sure is the share of the right values that are sure, and SureWrong the share of the sure values that are wrong.
+	Sure      float64 `json:"sure"`
+	SureWrong float64 `json:"sure_wrong"`
 }
 
 // Total adds marks up. A field that is rightly left empty counts for nothing.
 func (m Metric) Total(marks []Mark) Total {
-	var precisions, recalls, figures, wrong mean
+	var precisions, recalls, figures, wrong, sure, sureWrong mean
 	for _, unit := range pack.Group(marks, m.unit) {
 		var precision, recall mean
 		for _, mark := range unit {
 			precision.addIf(mark.Answered(), mark.Precision)
 			recall.addIf(mark.Labelled(), mark.Recall)
-			if mark.Wrong() {
-				wrong.addIf(true, 1)
-			} else {
-				wrong.addIf(mark.Answered(), 0)
-			}
+			wrong.countIf(mark.Answered(), mark.Wrong())
+			sure.countIf(mark.Answered() && !mark.Wrong(), mark.Sure())
+			sureWrong.countIf(mark.Sure(), mark.Wrong())
 		}
 		figure := scoreOf(precision.value(), recall.value()).F1
 		if m.accuracy {
@@ -148,7 +156,7 @@ func (m Metric) Total(marks []Mark) Total {
 		recalls.addIf(recall.count > 0, recall.value())
 		figures.addIf(precision.count+recall.count > 0, figure)
 	}
-	return Total{len(pack.Group(marks, perPage)), Score{precisions.value(), recalls.value(), figures.value()}, wrong.value()}
+	return Total{len(pack.Group(marks, perPage)), Score{precisions.value(), recalls.value(), figures.value()}, wrong.value(), sure.value(), sureWrong.value()}
 }
 
 type mean struct{ sum, count float64 }
@@ -156,6 +164,14 @@ type mean struct{ sum, count float64 }
 func (m *mean) addIf(counts bool, v float64) {
 	if counts {
 		m.sum, m.count = m.sum+v, m.count+1
+	}
+}
+
+func (m *mean) countIf(counts, holds bool) {
+	if holds {
+		m.addIf(counts, 1)
+	} else {
+		m.addIf(counts, 0)
 	}
 }
 
