@@ -25,6 +25,9 @@ type Envelope struct {
 type Source struct {
 	Kind string `json:"kind"`
 	At   string `json:"at"`
+	// Confidence is the share of such values that are right; from 0.9 a value is sure. It is zero in a row that was
+	// stored before sources had one.
+	Confidence float64 `json:"confidence,omitempty"`
 }
 
 // ExtractSchema fills schema from the current page. If the result is incomplete

@@ -46,6 +46,8 @@ type Status struct {
 	FirstOffset int             `json:"first_offset"`
 	Artifact    *Artifact       `json:"artifact"`
 	Rows        []Row           `json:"rows"`
+	// Warnings are the reasons to doubt the extracted data.
+	Warnings []Warning `json:"warnings,omitempty"`
 	// SkippedURLs holds the first URLs that were skipped for each reason.
 	SkippedURLs  map[string][]string `json:"skipped_urls,omitempty"`
 	KeepFailures []KeepFailure       `json:"keep_failures,omitempty"`

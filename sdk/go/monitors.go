@@ -25,6 +25,8 @@ type MonitorStatus struct {
 	// FirstOffset is that of the oldest change that is still kept.
 	FirstOffset int    `json:"first_offset"`
 	Note        string `json:"note,omitempty"`
+	// Warnings are the reasons to doubt what the last check extracted.
+	Warnings []Warning `json:"warnings,omitempty"`
 	// Login says, of a monitor just set, that it carries a login.
 	Login bool `json:"login,omitempty"`
 }
@@ -66,6 +68,9 @@ type Change struct {
 	Truncated bool `json:"truncated,omitempty"`
 	// Row is the page's new row. A removed page has none.
 	Row *Row `json:"row,omitempty"`
+	// Note and Warnings are set in the one change that stands for a redesign. It has the monitor's URL, and no Row.
+	Note     string    `json:"note,omitempty"`
+	Warnings []Warning `json:"warnings,omitempty"`
 }
 
 // FieldChange is a field's value before and after. An absent one is null.

@@ -64,6 +64,8 @@ export class Swarmtab {
   reextract(job: string, args?: Omit<ActionArgs<'reextract'>, 'job'>): Promise<Result<Status>>;
   /** Starts a job that runs an ended job again, and gives each row its `change`. */
   refresh(job: string, args?: Omit<ActionArgs<'refresh'>, 'job'>): Promise<Result<Status>>;
+  /** How far a job's extracted data can be trusted, and which pages to correct. The job may still be running. */
+  review(job: string): Promise<Result<Review>>;
   /** Sets a monitor in the session's space, from a `url` or a `job`. */
   monitor(args: ActionArgs<'monitor'>): Promise<Result<MonitorStatus>>;
   /** Lists the monitors of the session's space. */
@@ -173,6 +175,8 @@ export interface Status {
   filled?: Record<string, number>;
   /** What the examples taught, by each field's JSON pointer. */
   learnt?: Record<string, {learnt: boolean; rule?: string; problem?: string}>;
+  /** The reasons to doubt the extracted data. */
+  warnings?: Warning[];
   /** Local origins that pages led to, and that had no grant. */
   refused?: string[];
   /** The job that a reextract or a refresh came from. */
@@ -213,6 +217,47 @@ export interface Row {
   error?: {code: string; message: string};
 }
 
+export interface Review {
+  job: string;
+  state: Status['state'];
+  /** How many pages gave data. */
+  pages: number;
+  /** By JSON pointer, with `*` for any record of a list. */
+  fields: Record<string, FieldReview>;
+  /** Up to five pages, those that would teach most. */
+  check: PageToCheck[];
+  warnings: Warning[];
+  /** What the review lacks. */
+  note?: string;
+}
+
+export interface FieldReview {
+  filled: number;
+  /** The pages, or the records, that could have a value. */
+  of: number;
+  distinct: number;
+  /** The values whose confidence is 0.9 or more. */
+  sure: number;
+  samples: unknown[];
+  warnings: Warning[];
+}
+
+/** A page to compare with its `data`. Once that is corrected, it is one of `reextract`'s `examples`. */
+export interface PageToCheck {
+  url: string;
+  data: any;
+  /** Other values that the page offered, by JSON pointer, best first. */
+  alternatives: Record<string, unknown[]>;
+}
+
+/** A reason to doubt a field. */
+export interface Warning {
+  /** A JSON pointer, or empty for the pages as a whole. */
+  field: string;
+  code: 'constant' | 'duplicate' | 'sparse' | 'unsure' | 'mixed' | 'drift';
+  message: string;
+}
+
 export interface MonitorStatus {
   monitor: string;
   url: string;
@@ -229,6 +274,8 @@ export interface MonitorStatus {
   /** That of the oldest change that is still kept. */
   first_offset: number;
   note?: string;
+  /** The reasons to doubt what the last check extracted. */
+  warnings?: Warning[];
   /** Whether a monitor just set carries a login. */
   login?: boolean;
 }
@@ -265,6 +312,9 @@ export interface Change {
   truncated?: boolean;
   /** The page's new row. A removed page has none. */
   row?: Row;
+  /** Set, with `warnings`, in the one change that stands for a redesign. It has the monitor's `url`, and no `row`. */
+  note?: string;
+  warnings?: Warning[];
 }
 
 /** Extracted data, with how far it can be trusted. */
@@ -275,8 +325,11 @@ export interface Envelope<Data = any> {
   validated: boolean;
   /** A JSON pointer for each property that was not found. */
   missing: string[];
-  /** Where on the page each value stood, by JSON pointer. */
-  sources: Record<string, {kind: string; at: string}>;
+  /**
+   * Where on the page each value stood, by JSON pointer. `confidence` is the share of such values that are right; from
+   * 0.9 a value is sure. A row that was stored before sources had one lacks it.
+   */
+  sources: Record<string, {kind: string; at: string; confidence?: number}>;
   truncated: boolean;
   /** Some of the page's text, when the data is incomplete. */
   context?: string;

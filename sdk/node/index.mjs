@@ -59,6 +59,8 @@ export class Swarmtab {
   reextract(job, args = {}) { return this.site('reextract', {...args, job}); }
   /** @param {string} job */
   refresh(job, args = {}) { return this.site('refresh', {...args, job}); }
+  /** @param {string} job */
+  review(job) { return this.site('review', {job}); }
   monitor(args = {}) { return this.site('monitor', args); }
   monitors(args = {}) { return this.site('monitors', args); }
   /** @param {string} monitor */

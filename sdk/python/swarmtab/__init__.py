@@ -13,6 +13,7 @@ from ._shapes import (
     MonitorStatus,
     Page,
     Result,
+    Review,
     Row,
     Status,
 )
@@ -29,6 +30,7 @@ __all__ = [
     "MonitorStatus",
     "Page",
     "Result",
+    "Review",
     "Row",
     "Status",
     "Swarmtab",

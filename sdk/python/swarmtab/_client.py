@@ -6,7 +6,19 @@ from typing import Any, Self
 from . import _jobs
 from ._errors import SwarmtabError
 from ._session import Session
-from ._shapes import Args, ChangePage, CheckResult, Envelope, MonitorList, MonitorStatus, Page, Result, Row, Status
+from ._shapes import (
+    Args,
+    ChangePage,
+    CheckResult,
+    Envelope,
+    MonitorList,
+    MonitorStatus,
+    Page,
+    Result,
+    Review,
+    Row,
+    Status,
+)
 
 
 class Swarmtab:
@@ -123,6 +135,10 @@ class Swarmtab:
     def refresh(self, job: str, args: Args | None = None) -> Result[Status]:
         """Starts a job that runs an ended job again, and gives each row its change."""
         return self.site("refresh", {**(args or {}), "job": job})
+
+    def review(self, job: str) -> Result[Review]:
+        """How far a job's extracted data can be trusted, and which pages to correct. The job may still be running."""
+        return self.site("review", {"job": job})
 
     def monitor(self, args: Args) -> Result[MonitorStatus]:
         """Sets a monitor in the session's space, from a url or a job."""

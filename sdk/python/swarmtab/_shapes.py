@@ -57,6 +57,14 @@ class ChangeCounts(TypedDict):
     removed: int
 
 
+class ReviewWarning(TypedDict):
+    """A reason to doubt a field. field is a JSON pointer, or empty for the pages as a whole."""
+
+    field: str
+    code: Literal["constant", "duplicate", "sparse", "unsure", "mixed", "drift"]
+    message: str
+
+
 # "from" is a keyword, so a class cannot declare it.
 _Origin = TypedDict("_Origin", {"from": NotRequired[str]})
 
@@ -90,6 +98,7 @@ class Status(_Origin):
     retry_at: NotRequired[str]
     filled: NotRequired[dict[str, int]]
     learnt: NotRequired[dict[str, Any]]
+    warnings: NotRequired[list[ReviewWarning]]
     refused: NotRequired[list[str]]
     changes: NotRequired[ChangeCounts]
     archived: int
@@ -127,6 +136,37 @@ class Page(Status):
     next_offset: int | None
 
 
+class FieldReview(TypedDict):
+    """of counts the pages, or the records, that could have a value, and sure the values of confidence 0.9 or more."""
+
+    filled: int
+    of: int
+    distinct: int
+    sure: int
+    samples: list[Any]
+    warnings: list[ReviewWarning]
+
+
+class PageToCheck(TypedDict):
+    """Once its data is corrected, it is an example. alternatives are other values that the page offered, best first."""
+
+    url: str
+    data: Any
+    alternatives: dict[str, list[Any]]
+
+
+class Review(TypedDict):
+    """pages counts those that gave data. fields are by JSON pointer, with * for any record of a list."""
+
+    job: str
+    state: Literal["queued", "running", "paused", "done", "cancelled", "failed"]
+    pages: int
+    fields: dict[str, FieldReview]
+    check: list[PageToCheck]
+    warnings: list[ReviewWarning]
+    note: NotRequired[str]
+
+
 class MonitorStatus(TypedDict):
     """every is the seconds between checks. first_offset is that of the oldest change that is still kept."""
 
@@ -143,6 +183,7 @@ class MonitorStatus(TypedDict):
     change_count: int
     first_offset: int
     note: NotRequired[str]
+    warnings: NotRequired[list[ReviewWarning]]
     login: NotRequired[bool]
 
 
@@ -159,7 +200,10 @@ class FieldChange(TypedDict):
 
 
 class Change(TypedDict):
-    """What a check found on one page. row is its new row, and truncated says that more changed than is shown."""
+    """What a check found on one page. row is its new row, and truncated says that more changed than is shown.
+
+    note and warnings are set in the one change that stands for a redesign. It has the monitor's url, and no row.
+    """
 
     url: str
     at: str
@@ -168,6 +212,8 @@ class Change(TypedDict):
     diff: NotRequired[str]
     truncated: NotRequired[bool]
     row: NotRequired[Row]
+    note: NotRequired[str]
+    warnings: NotRequired[list[ReviewWarning]]
 
 
 class ChangePage(MonitorStatus):
@@ -185,8 +231,14 @@ class CheckResult(ChangePage):
 
 
 class Source(TypedDict):
+    """confidence is the share of such values that are right; from 0.9 a value is sure.
+
+    A row that was stored before sources had one lacks it.
+    """
+
     kind: str
     at: str
+    confidence: NotRequired[float]
 
 
 class Envelope(TypedDict):
