@@ -84,6 +84,7 @@ func (o *Console) Mount(public, owner gin.IRouter) {
 	owner.POST("/jobs/:job/cancel", answer(steerJob(o.Queue.Jobs.Cancel)))
 	owner.GET("/jobs/:job/rows", answer(o.showRows))
 	owner.GET("/jobs/:job/progress", answer(o.showProgress))
+	owner.GET("/jobs/:job/review", answer(o.reviewJob))
 	owner.GET("/jobs/:job/download", answer(o.downloadRows))
 	owner.GET("/archive", answer(o.showArchive))
 	owner.DELETE("/archive", answer(o.dropAllPages))

@@ -33,6 +33,10 @@ func (o *Console) showJob(c *gin.Context) (any, error) {
 	return o.Queue.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
 }
 
+func (o *Console) reviewJob(c *gin.Context) (any, error) {
+	return o.Queue.Jobs.Review(c.Request.Context(), queue.Owner(), c.Param("job"))
+}
+
 func steerJob(steer func(context.Context, queue.Agent, string) (queue.Status, error)) route {
 	return func(c *gin.Context) (any, error) { return steer(c.Request.Context(), queue.Owner(), c.Param("job")) }
 }

@@ -19,12 +19,14 @@ interface Agent {
 interface PastReplay { agent: string; space: string; ended_at: string; steps: number }
 interface Frame { jpeg: string; width: number; height: number }
 
+interface Warning { field: string; code: string; message: string }
+
 interface Job {
   job: string; kind: string; url: string; space: string | null; created_at: string;
   state: string; reason: string | null; note?: string; detached?: boolean;
   visited: number; pending: number; row_count: number; complete: number; failed: number; bytes: number;
   skipped: Record<string, number>; filled?: Record<string, number>; refused?: string[]; first_offset: number;
-  login?: boolean; retry_at?: string; skipped_urls?: Record<string, string[]>;
+  login?: boolean; retry_at?: string; skipped_urls?: Record<string, string[]>; warnings?: Warning[];
   from?: string; changes?: Record<'new' | 'changed' | 'same' | 'removed', number>; archived: number;
   keep_failures?: { url: string; status: number; error: { code: string; message: string } }[];
 }
@@ -34,10 +36,13 @@ interface Envelope { data: any; complete: boolean; missing: string[]; sources: R
 interface Sample { at: string; visited: number }
 
 interface Monitor {
-  monitor: string; url: string; space: string; every: number; state: string; note?: string;
+  monitor: string; url: string; space: string; every: number; state: string; note?: string; warnings?: Warning[];
   next_at: string | null; checked_at: string | null; checks: number; pages: number; change_count: number; first_offset: number;
 }
-interface Change { url: string; at: string; change: string; fields?: Record<string, { old: unknown; new: unknown }>; diff?: string; truncated?: boolean }
+interface Change {
+  url: string; at: string; change: string; fields?: Record<string, { old: unknown; new: unknown }>; diff?: string; truncated?: boolean;
+  note?: string; warnings?: Warning[];
+}
 
 interface Holding { id: string; space?: string; pages: number; bytes: number }
 interface PageUsage { bytes: number; limit_bytes: number; private_bytes: number; holders: Holding[] }

@@ -9,6 +9,7 @@ import { failedCount, isActive, kindOf, progressBar, stateBadge, stopReason } fr
 import { card, empty, figures, heading, notice, pager, table, time } from '../parts/layout.js';
 import { plot, rates, rateText } from '../parts/plot.js';
 import { fieldNames, rowTable } from '../parts/rows.js';
+import { warningsNotice } from '../parts/warnings.js';
 import { poll, refresh } from '../refresh.js';
 
 const ROWS_PER_PAGE = 25;
@@ -85,6 +86,7 @@ function notices(job) {
     (reason || advice) && notice(job.state === 'failed' ? 'bad' : job.state === 'paused' ? 'warn' : 'info', reason && h('strong', {}, `${reason}. `), advice),
     job.retry_at && notice('info', `${job.detached ? 'It tries again at' : 'The site asked it to wait until'} ${new Date(job.retry_at).toLocaleString()}.`),
     job.refused && notice('info', `Pages led to local addresses that this job may not reach: ${job.refused.join(', ')}`),
+    warningsNotice(job.warnings, job.space && job.filled && [h('code', {}, `swarmtab review ${job.job}`), ' gives the pages to correct.']),
   ];
 }
 

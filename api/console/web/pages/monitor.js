@@ -7,6 +7,7 @@ import { riskyButton } from '../parts/actions.js';
 import { changeBadge } from '../parts/change.js';
 import { card, empty, figures, heading, notice, outsideLink, pager, time } from '../parts/layout.js';
 import { monitorBadge } from '../parts/monitor.js';
+import { warningList, warningsNotice } from '../parts/warnings.js';
 import { poll, refresh } from '../refresh.js';
 
 const CHANGES_PER_PAGE = 25;
@@ -26,6 +27,7 @@ export function monitorPage(view, id) {
     return [
       header(monitor, route),
       monitor.note && notice('warn', monitor.note),
+      warningsNotice(monitor.warnings),
       h('section.card', { key: 'summary' }, figures({
         'Pages watched': count(monitor.pages), Checks: count(monitor.checks), Changes: count(monitor.change_count),
         'Last check': monitor.checked_at ? time(monitor.checked_at) : '–', 'Next check': monitor.next_at ? time(monitor.next_at) : '–',
@@ -48,8 +50,10 @@ const header = (monitor, route) => heading([h('span.clip', { title: monitor.url 
 });
 
 /** @param {Change} change @param {number} offset */
-const changeEntry = ({ url, at, change, fields = {}, diff, truncated }, offset) => h('article.change', { key: offset },
+const changeEntry = ({ url, at, change, fields = {}, diff, truncated, note, warnings }, offset) => h('article.change', { key: offset },
   h('header', {}, changeBadge(change), h('span.clip', {}, outsideLink(url, shortURL(url))), time(at)),
+  note && h('p', {}, note),
+  warnings && warningList(warnings),
   h('dl', {}, Object.entries(fields).map(([name, values]) => [
     h('dt', {}, name),
     h('dd', {}, values.old !== null && h('del', {}, valueText(values.old)), ' ', values.new !== null && h('ins', {}, valueText(values.new))),
