@@ -60,6 +60,7 @@ func (f *extractFlags) printRows(cmd *cobra.Command, reader *schema.Reader, shar
 		cmd.PrintErrln(relativeLinkWarning)
 	}
 	cmd.PrintErrf("Done: %d rows (%d complete, %d failed) in %.1f s.%s\n", written, head.Complete, head.Failed, time.Since(started).Seconds(), passedOver)
+	cmd.PrintErr(warningLines("", head.Warnings(true)))
 	if head.Failed == written {
 		return errors.New("no page could be read")
 	}

@@ -14,7 +14,7 @@ import (
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
-// follow writes a job's rows from offset on until the job stops, then its pages if those are the output, and a summary.
+// follow writes a job's rows from offset on until the job stops, then its pages if those are the output, a summary and its warnings.
 func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, offset int) error {
 	if job.Space != "" {
 		cmd.PrintErrf("Job %s, saved in the space %q.\n", job.Job, job.Space)
@@ -47,6 +47,7 @@ func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, o
 		report += fmt.Sprintf("\nThe first %d rows were released to make room; reextract gives them again.", job.FirstOffset)
 	}
 	cmd.PrintErrln(report + keptPages(cmd, job))
+	cmd.PrintErr(warningLines("", job.Warnings), reviewHint(cmd, job))
 	return nil
 }
 

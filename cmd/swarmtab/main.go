@@ -65,7 +65,7 @@ func newRootCommand() *cobra.Command {
 		newCrawlCommand(), newBatchCommand(), newScrapeCommand(), newMapCommand(), newSearchCommand(),
 		newJobsCommand(), newResumeCommand(), newReleaseCommand(), newExtractCommand())
 	addGroup(root, "Go back to them:",
-		newReextractCommand(), newRefreshCommand(), newMonitorCommand(), newMonitorsCommand(), newCheckCommand())
+		newReviewCommand(), newReextractCommand(), newRefreshCommand(), newMonitorCommand(), newMonitorsCommand(), newCheckCommand())
 	addGroup(root, "Serve agents:",
 		newServeCommand(), newWorkerCommand(), newMCPCommand(), newConnectCommand(), newStopCommand())
 	addGroup(root, "Look after the server:",

@@ -57,6 +57,7 @@ func setMonitor(cmd *cobra.Command, a *agent, args swarmtab.Args, output string)
 	if set.Login {
 		cmd.PrintErrln("It carries a login for this site.")
 	}
+	cmd.PrintErr(warningLines("", set.Warnings))
 	cmd.PrintErrf("Its changes: %s\n", commandLine(cmd, "monitors", set.Monitor))
 	return deliver(cmd, output, []byte(set.Monitor+"\n"))
 }

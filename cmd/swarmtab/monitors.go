@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -108,6 +109,7 @@ func monitorTable(monitors []queue.MonitorStatus) []byte {
 		if m.Note != "" {
 			notes += m.Monitor + ": " + printable(m.Note) + "\n"
 		}
+		notes += warningLines(m.Monitor+": ", m.Warnings)
 	}
 	_ = table.Flush() // to memory
 	return append(out.Bytes(), notes...)
@@ -131,7 +133,13 @@ func printChanges(cmd *cobra.Command, id string, offset int, output string) erro
 	if err := deliverList(cmd, output, true, changes, nil); err != nil {
 		return err
 	}
+	for _, change := range changes {
+		if !strings.Contains(page.Note, change.Note) { // the last check's follows below
+			cmd.PrintErrf("%s: %s\n", change.At.Local().Format(time.DateTime), printable(change.Note))
+		}
+	}
 	cmd.PrintErrf("%d changes; %d pages watched, %d checks so far. Later changes: %s%s\n", len(changes), page.Pages, page.Checks,
 		commandLine(cmd, "monitors", id, "--offset", fmt.Sprint(page.ChangeCount)), line(page.Note))
+	cmd.PrintErr(warningLines("", page.Warnings))
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,8 @@ func addSiteFlags(cmd *cobra.Command, action string, without ...string) *siteFla
 			f.flags.Bool(name, false, usage)
 		case argument.Type == "integer":
 			f.flags.Int(name, 0, usage)
+		case argument.Type == "number":
+			f.flags.Float64(name, 0, usage)
 		default:
 			f.flags.String(name, "", usage)
 		}
@@ -68,6 +71,8 @@ func (f *siteFlags) args(args swarmtab.Args) (_ swarmtab.Args, err error) {
 			args[name] = flag.Value.(pflag.SliceValue).GetSlice()
 		case argument.Type == "string":
 			args[name] = flag.Value.String()
+		case argument.Type == "number" && !json.Valid([]byte(flag.Value.String())): // NaN and Inf parse as floats
+			err = fmt.Errorf("--%s: %s is not a finite number", flag.Name, flag.Value)
 		default:
 			args[name] = json.RawMessage(flag.Value.String())
 		}

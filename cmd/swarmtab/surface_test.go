@@ -85,6 +85,7 @@ func addVariables(t *testing.T, s surface.Surface, root *cobra.Command) {
 func addTypes(s surface.Surface) {
 	surface.AddType[queue.RowPage](s, "job")
 	surface.AddType[queue.JobList](s, "jobs")
+	surface.AddType[queue.Review](s, "review")
 	surface.AddType[queue.MonitorList](s, "monitors")
 	surface.AddType[queue.ChangePage](s, "changes")
 	surface.AddType[queue.PageUsage](s, "kept pages")

@@ -31,6 +31,7 @@ func Tour(t *testing.T, s Surface) {
 	v.jobs()
 	v.monitors()
 	v.keptPages()
+	v.reviews()
 	v.browser()
 	v.takeover()
 	v.files()
@@ -49,6 +50,8 @@ type visit struct {
 	site    string
 	// price is that of the page /offer.
 	price atomic.Int64
+	// redesigned takes the price off the pages under /lamps/.
+	redesigned atomic.Bool
 }
 
 var productSchema = args{"type": "object", "required": []string{"name"}, "properties": args{"name": args{"type": "string"}, "price": args{"type": "number"}}}
@@ -69,6 +72,8 @@ func (v *visit) serveSite(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, productPage)
 	case "/offer":
 		_, _ = io.WriteString(w, strings.ReplaceAll(productPage, "10", fmt.Sprint(v.price.Load())))
+	case "/lamps/1", "/lamps/2", "/lamps/3":
+		_, _ = io.WriteString(w, v.lampPage(r.URL.Path))
 	case "/form":
 		_, _ = io.WriteString(w, formPage)
 	case "/moved":

@@ -124,12 +124,16 @@ func (v *visit) command(name string, operands ...string) {
 	})
 }
 
-func (v *visit) commands() {
-	folder, product := v.t.TempDir(), v.site+"/product"
-	schema, page := filepath.Join(folder, "schema.json"), filepath.Join(folder, "page.html")
+func (v *visit) schemaFile() string {
+	path := filepath.Join(v.t.TempDir(), "schema.json")
 	encoded, err := json.Marshal(productSchema)
 	require.NoError(v.t, err)
-	require.NoError(v.t, os.WriteFile(schema, encoded, 0o600))
+	require.NoError(v.t, os.WriteFile(path, encoded, 0o600))
+	return path
+}
+
+func (v *visit) commands() {
+	product, schema, page := v.site+"/product", v.schemaFile(), filepath.Join(v.t.TempDir(), "page.html")
 	require.NoError(v.t, os.WriteFile(page, []byte(productPage), 0o600))
 
 	v.command("crawl", product, "--limit", "1")
