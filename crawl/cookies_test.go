@@ -13,7 +13,7 @@ import (
 
 // crashAfterOneRow runs a job up to its second row, and leaves its log ready for a resume.
 func crashAfterOneRow(t *testing.T, r *rig, spec crawl.Spec) *memoryLog {
-	r.env.Window = 1
+	r.env.Window, r.env.NoLookAhead = 1, true
 	log := &memoryLog{before: func(c crawl.Checkpoint) error {
 		if c.Head.Rows > 1 {
 			return errCrash

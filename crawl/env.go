@@ -13,6 +13,8 @@ type Env struct {
 	// Window is how many pages may be in progress or waiting to commit; zero is the default. A window of one identifies
 	// a page that crashes the process.
 	Window int
+	// NoLookAhead keeps a row from waiting for later pages, so that the rows before such a page are saved. Rows may then differ.
+	NoLookAhead bool
 	// Keeping is asked at each checkpoint whether pages are still to be kept. With nil, none is.
 	Keeping func() bool
 	// OnChange, if set, is told of each changed page. Many goroutines call it.

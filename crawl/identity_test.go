@@ -31,17 +31,9 @@ func TestCookiesSurviveAResumeButNotANewLogin(t *testing.T) {
 	s := serve(t, pages{"/": reply(200, links("/echo"), "Content-Type", "text/html", "Set-Cookie", "session=given"), "/echo": echoHeader("Cookie")})
 	for login, want := range map[string]string{"old": "session=given", "new": "session=new"} {
 		r := newRig(t)
-		r.env.Window, r.env.Identity.Login = 1, loginFor("127.0.0.1", "old")
-		log := &memoryLog{before: func(c crawl.Checkpoint) error {
-			if c.Head.Rows > 1 {
-				return errCrash
-			}
-			return nil
-		}}
-		_, err := r.try(t.Context(), crawlOf(s.URL), log)
-		assert.ErrorIs(t, err, errCrash)
-
-		log.before, r.env.Identity.Login = nil, loginFor("127.0.0.1", login)
+		r.env.Identity.Login = loginFor("127.0.0.1", "old")
+		log := crashAfterOneRow(t, r, crawlOf(s.URL))
+		r.env.Identity.Login = loginFor("127.0.0.1", login)
 		assert.Equal(t, want, r.resume(crawlOf(s.URL), log).row(t, "/echo").Text)
 	}
 }

@@ -89,7 +89,9 @@ func TestAScrapeDoesNotWaitBehindACrawl(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() {
-		_, err := r.try(ctx, crawlOf(s.URL), log)
+		spec := crawlOf(s.URL)
+		spec.Page.SiteEvidence = new(false) // or the first row would wait for the stuck pages
+		_, err := r.try(ctx, spec, log)
 		ended <- err
 	}()
 	for range 8 {

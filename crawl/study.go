@@ -52,7 +52,7 @@ func (l *loop) found(ctx context.Context, at int, final bool) {
 	}
 	first, list := l.backlog[at], l.job.templates.all()
 	mates, neighbours, complete := pagesAhead(l.backlog[at:])
-	if l.lookingAhead = !complete && !final && l.window > 1; l.lookingAhead {
+	if l.lookingAhead = !complete && !final && !l.job.env.NoLookAhead; l.lookingAhead {
 		return
 	}
 	if len(mates) < site.MinSamples {

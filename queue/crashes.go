@@ -8,10 +8,12 @@ import (
 )
 
 // A page that crashes its process would crash every process that takes the job over. So crashes with no progress
-// between them are counted, and the window is narrowed until the job stops exactly at that page. Then the job fails.
+// between them are counted, and the window is narrowed until the job stops exactly at that page. At last no row waits for the pages after
+// it either. Then the job fails.
 const (
 	crashesToNarrow = 3
 	crashesToSingle = 5
+	crashesToHaste  = 7
 	crashesToFail   = 10
 
 	narrowWindow = 8

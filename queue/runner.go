@@ -82,6 +82,7 @@ func (r *runner) crawl(ctx context.Context, log *jobLog) (_ crawl.Stop, err erro
 	ctx, finish := r.crawler.whilePermitted(ctx, env, jobPermit(job, plan))
 	defer func() { err = finish(err) }()
 	env.Window = windowAfterCrashes(job)
+	env.NoLookAhead = env.Window == 1 && job.Crashes >= crashesToHaste
 	log.narrowed = env.Window > 0
 	for {
 		// Restart from the checkpoint after a freeze, or when another job has used the retention

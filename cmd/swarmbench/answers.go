@@ -41,6 +41,8 @@ type manner struct {
 	taught int
 	// together reads each page in the light of the others.
 	together bool
+	// nulls has the examples say so where a page has no value, as a corrected page does.
+	nulls bool
 }
 
 func bySite(cases []pack.Case) [][]pack.Case {
@@ -53,7 +55,7 @@ func markCases(ctx context.Context, cases []pack.Case, m manner) ([]grade.Mark, 
 		if len(pages) <= m.taught {
 			return nil, nil
 		}
-		reader, err := readerFor(ctx, pages[0], pages[:m.taught])
+		reader, err := readerFor(ctx, pages[0], pages[:m.taught], m.nulls)
 		if err != nil {
 			return nil, fmt.Errorf("site %s: %w", pages[0].Site, err)
 		}
@@ -65,8 +67,14 @@ func markCases(ctx context.Context, cases []pack.Case, m manner) ([]grade.Mark, 
 	})
 }
 
+// A reading is a page's output, and the number of its template, or zero.
+type reading struct {
+	schema.Output
+	template int
+}
+
 // readSite reads pages alone, or in the light of the others as a job does.
-func readSite(ctx context.Context, reader *schema.Reader, cases []pack.Case, together bool) (outputs []schema.Output, err error) {
+func readSite(ctx context.Context, reader *schema.Reader, cases []pack.Case, together bool) (outputs []reading, err error) {
 	docs := make([]*dom.Document, len(cases))
 	for i, c := range cases {
 		if docs[i], err = c.Document(); err != nil {
@@ -74,56 +82,49 @@ func readSite(ctx context.Context, reader *schema.Reader, cases []pack.Case, tog
 		}
 	}
 	readers := slices.Repeat([]*schema.Reader{reader}, len(docs))
+	outputs = make([]reading, len(docs))
 	if together {
-		if readers, err = readersFor(ctx, reader, docs); err != nil {
+		if err := findTemplates(ctx, docs, readers, outputs); err != nil {
 			return nil, err
 		}
 	}
-	outputs = make([]schema.Output, len(docs))
 	for i, doc := range docs {
-		if outputs[i], err = readers[i].Read(doc, 0); err != nil {
+		if outputs[i].Output, err = readers[i].Read(doc, 0); err != nil {
 			return nil, fmt.Errorf("page %s: %w", cases[i].ID, err)
 		}
 	}
 	return outputs, nil
 }
 
-// readersFor groups a few pages by template, as a job does that can look ahead to all of them, and returns each one's reader.
-func readersFor(ctx context.Context, reader *schema.Reader, docs []*dom.Document) ([]*schema.Reader, error) {
-	study := func(docs []*dom.Document, layout site.Layout) (*schema.Reader, error) {
-		template, err := reader.Study(ctx, docs[:min(len(docs), site.MaxSamples)], layout)
-		if err != nil {
-			return nil, err
-		}
-		return reader.Knowing(template), nil
-	}
-	readers := make([]*schema.Reader, len(docs))
+// findTemplates groups a few pages as a job does that can look ahead to all of them, and gives each its reader and template.
+func findTemplates(ctx context.Context, docs []*dom.Document, readers []*schema.Reader, readings []reading) error {
+	plain := readers[0]
 	for i, first := range docs {
-		if readers[i] != nil {
+		if readers[i] != plain {
 			continue
 		}
-		layout, mates, samples := site.LayoutOf(first), []int{}, []*dom.Document{}
+		layout, number, mates, samples := site.LayoutOf(first), i+1, []int{}, []*dom.Document{}
 		for j, doc := range docs {
-			if readers[j] == nil && layout.Resembles(site.LayoutOf(doc)) {
+			if readers[j] == plain && layout.Resembles(site.LayoutOf(doc)) {
 				mates, samples = append(mates, j), append(samples, doc)
 			}
 		}
 		if len(mates) < site.MinSamples {
-			layout, mates, samples = nil, []int{i}, docs
+			layout, number, mates, samples = nil, 0, []int{i}, docs
 		}
-		knowing, err := study(samples, layout)
+		template, err := plain.Study(ctx, samples[:min(len(samples), site.MaxSamples)], layout)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, j := range mates {
-			readers[j] = knowing
+			readers[j], readings[j].template = plain.Knowing(template), number
 		}
 	}
-	return readers, nil
+	return nil
 }
 
 // marksOf grades each page's values. Markdown is the field "markdown".
-func marksOf(cases []pack.Case, outputs []schema.Output) (marks []grade.Mark, err error) {
+func marksOf(cases []pack.Case, outputs []reading) (marks []grade.Mark, err error) {
 	for i, c := range cases {
 		out := outputs[i]
 		data, isObject := out.Data.(map[string]any)
@@ -141,7 +142,7 @@ func marksOf(cases []pack.Case, outputs []schema.Output) (marks []grade.Mark, er
 	return marks, nil
 }
 
-func readerFor(ctx context.Context, c pack.Case, taught []pack.Case) (*schema.Reader, error) {
+func readerFor(ctx context.Context, c pack.Case, taught []pack.Case, nulls bool) (*schema.Reader, error) {
 	options, err := c.Options()
 	if err != nil {
 		return nil, err
@@ -156,6 +157,8 @@ func readerFor(ctx context.Context, c pack.Case, taught []pack.Case) (*schema.Re
 		for field, values := range c.Expected {
 			if len(values) > 0 {
 				data[field] = values[0]
+			} else if nulls {
+				data[field] = nil
 			}
 		}
 		if examples[i].Data, err = json.Marshal(data); err != nil {

@@ -34,7 +34,7 @@ func pageDecisions(ctx context.Context, c pack.Case, hand weigh.Table) ([]fit.De
 	if err != nil {
 		return nil, err
 	}
-	reader, err := readerFor(ctx, c, nil)
+	reader, err := readerFor(ctx, c, nil, false)
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,7 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 	"calibrate": calibrateCommand,
 	"fit":       fitCommand,
 	"pack":      packCommand,
+	"review":    reviewCommand,
 	"score":     scoreCommand,
 }
 

@@ -206,7 +206,7 @@ func (p *Page) appendFixedOpenings(labels []label, i int) []label {
 	r := p.Outline().Runs[i]
 	for _, end := range p.known.Frame.OpeningEnds(r) {
 		if r.NewLine && !isSentence(r.Text) {
-			labels = append(labels, label{from: i, to: i + 1, rest: r.Text[end+1:], form: colon, inText: true}.named(r.Text[:end]))
+			labels = append(labels, label{from: i, to: i + 1, rest: r.Text[end+1:], form: colon, inText: strings.Count(r.Text[end+1:], " ") >= maxNameWords}.named(r.Text[:end]))
 		}
 	}
 	return labels

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"maps"
 	"math"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmbench/grade"
@@ -9,10 +10,10 @@ import (
 )
 
 const (
-	// oddsPull holds a weight to zero unless the fields of several sites speak for it.
-	oddsPull = 1.0
-	// oddsRounds is how often each weight is corrected. More change no weight by a hundredth.
-	oddsRounds = 60
+	// oddsPull holds a weight to its prior unless the fields of several sites speak for it.
+	oddsPull = 3.0
+	// oddsRounds is how often each weight is corrected.
+	oddsRounds = 30
 	// minOdds is the least weight that is kept.
 	minOdds = weigh.Logit / 20
 )
@@ -21,8 +22,38 @@ const (
 // The sign takes that up, and is then left out of the table, which so holds for unseen sites.
 const Studied weigh.Feature = "studied"
 
-// Odds fits the table that gives confidences, by logistic regression on answers that have signs.
+// priorOdds are what is expected of some signs before any answer is seen. The packs have too few sites with a constant
+// name to teach what that means.
+var priorOdds = weigh.Table{
+	"sure.score": 3000, "sure.taught": 3000, "sure.rival": -1500, "sure.gaps": -2000, "sure.odd-size": -1000, "sure.other-kind": -1000,
+	"site.constant-name": -3000, "site.constant": -1500, "site.unusual": -1000, "source.structured": 500, Studied: 1000,
+}
+
+// Odds fits the table that gives confidences. All answers teach what each sign is worth against the others, and then
+// those of unseen sites alone set the table's scale and its base.
 func Odds(marks []grade.Mark) weigh.Table {
+	const base, scale weigh.Feature = "sure.any", "scale"
+	table := regress(marks, priorOdds)
+	delete(table, Studied)
+	var unseen []grade.Mark
+	for _, m := range marks {
+		if !m.Signs.Has(Studied) {
+			m.Signs = weigh.Of(base).By(scale, int(table.Score(m.Signs)), weigh.Logit)
+			unseen = append(unseen, m)
+		}
+	}
+	correction := regress(unseen, weigh.Table{scale: weigh.Logit})
+	for feature, weight := range table {
+		if table[feature] = weight * correction[scale] / weigh.Logit; max(table[feature], -table[feature]) < minOdds {
+			delete(table, feature)
+		}
+	}
+	table[base] += correction[base]
+	return table
+}
+
+// regress is logistic regression, by Newton's method on one weight at a time. Weights are pulled towards prior.
+func regress(marks []grade.Mark, prior weigh.Table) weigh.Table {
 	type sighting struct {
 		answer int
 		degree float64
@@ -52,7 +83,7 @@ func Odds(marks []grade.Mark) weigh.Table {
 	weights, logits := make([]float64, len(byFeature)), make([]float64, len(shares))
 	for range oddsRounds {
 		for f, answers := range byFeature {
-			slope, curve := -oddsPull*weights[f], oddsPull
+			slope, curve := oddsPull*(float64(prior[x.features[f]])/weigh.Logit-weights[f]), oddsPull
 			for _, a := range answers {
 				chance := 1 / (1 + math.Exp(-logits[a.answer]))
 				slope += shares[a.answer] * a.degree * (rights[a.answer] - chance)
@@ -65,11 +96,9 @@ func Odds(marks []grade.Mark) weigh.Table {
 			}
 		}
 	}
-	table := weigh.Table{}
+	table := maps.Clone(prior)
 	for f, weight := range weights {
-		if score := weigh.Score(math.Round(weight * weigh.Logit)); x.features[f] != Studied && max(score, -score) >= minOdds {
-			table[x.features[f]] = score
-		}
+		table[x.features[f]] = weigh.Score(math.Round(weight * weigh.Logit))
 	}
 	return table
 }
