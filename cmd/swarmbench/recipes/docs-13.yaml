@@ -78,12 +78,12 @@
     inheritance: {at: 'h2:matches(^INHERITANCE)', until: h2, description: The chain of classes that it derives from}
     standard_options: {each: 'h2:matches(^STANDARD OPTIONS) + p td', split: ' '}
     options:
-      each: 'pre:matches(^\s*Name:)'
+      each: 'pre:matches(^\s*Name:):contains("Switch")'
       description: The options that are specific to this widget
       fields:
         name: {at: ., match: 'Name: (\w+)'}
         class: {at: ., match: 'Class: (\w+)'}
-        switch: {at: ., match: 'Switch: (\S+)'}
+        switch: {at: ., match: 'Switch:? (\S+)'}
 
 - name: rivet-commands # DocBook
   package: libapache2-mod-rivet-doc
@@ -148,15 +148,15 @@
   fields:
     module: {at: '#NAME + *', match: '^\S+'}
     summary: {at: '#NAME + *', match: ' -+ (.*)', description: The line that says what the module is}
-    synopsis: {at: '#SYNOPSIS', until: h1}
+    synopsis: {at: '#SYNOPSIS, #SYNOPSYS', until: h1}
     description: {at: '#DESCRIPTION', until: h1}
     methods:
-      each: '#METHODS ~ h2'
+      each: '#METHODS ~ h2, #METHODS ~ h1:matches([a-z])'
       match: '^(?:[\w:]+->)?(\w+)'
       description: Names of the documented methods
       also:
-        - {each: '#METHODS ~ h2'}
-        - {each: '#METHODS ~ h2:not(#METHODS ~ h1 ~ *)', match: '^(?:[\w:]+->)?(\w+)'}
+        - {each: '#METHODS ~ h2, #METHODS ~ h1:matches([a-z])'}
+        - {each: '#METHODS ~ :not(#METHODS ~ h1:contains("methods") ~ *):not(:not(h2, h1:matches([a-z])))', match: '^(?:[\w:]+->)?(\w+)'}
 
 - name: scala-classes # Scaladoc
   package: scala-doc
@@ -173,7 +173,7 @@
     supertypes:
       each: '#linearization > li:not(:first-child)'
       description: Names of its supertypes, without type arguments
-      also: [{each: '#comment .superTypes:not(:matches(\[)) > .extype'}]
+      also: [{each: '#comment .superTypes:not(:contains("[")) > .extype'}]
 
 - name: cdist-types # Sphinx
   package: cdist-doc
@@ -199,12 +199,16 @@
 - name: hamlib-structs # Doxygen
   package: libhamlib-doc
   pages: usr/share/doc/libhamlib-doc/html/struct*.html
-  unless: '.memItemLeft:matches((struct|union) [{])' # nested declarations
+  skip: confparams # declarations nested several deep
   count: 20
   fields:
     name: {at: .title, match: '^(\S+) Struct'}
     brief: {at: '.contents > p', match: '(.*) More\.\.\.$', description: The short description}
     header: {at: '.contents > ul:last-of-type > li', description: The file that declares the struct}
     api_group: {at: .ingroups}
-    members: {each: .memItemRight, match: '^\w+', description: Names of the data fields}
+    members:
+      each: .memItemRight
+      match: '^\w+'
+      description: Names of the data fields
+      also: [{each: 'tr[class^=memitem] > td:last-child', match: '^(?:.*::)?(\w+)(?:$|:| \[| \))'}]
     hamlib_version: {at: '#hamlib', match: 'version ([\d.]+)'}
