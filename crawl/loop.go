@@ -170,7 +170,7 @@ func (l *loop) hasRoom() bool {
 	if l.lookingAhead {
 		ahead -= len(l.backlog) // or a narrow window could never show a page its template
 	}
-	if ahead >= l.window {
+	if ahead >= l.window || l.studying { // a page that comes during a study may have to be parsed twice
 		return false
 	}
 	if l.next == l.frontier.Position() && l.unsavedBytes == 0 && (len(l.backlog) == 0 || l.lookingAhead) {

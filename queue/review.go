@@ -34,8 +34,12 @@ func (js *Jobs) Review(ctx context.Context, a Agent, id string) (Review, error) 
 		return Review{}, err
 	}
 	var rows *review.Recount
-	err = dbretry.BrieflyDo(ctx, func() error {
-		root, err := js.store.shapeOf(ctx, job)
+	var spec crawl.Spec
+	err = dbretry.BrieflyDo(ctx, func() (err error) {
+		if spec, err = js.store.ledgerOf(job).Spec(ctx, id); err != nil {
+			return err
+		}
+		root, err := shapeOf(id, spec)
 		if err != nil {
 			return err
 		}
@@ -61,6 +65,9 @@ func (js *Jobs) Review(ctx context.Context, a Agent, id string) (Review, error) 
 	if rows.Tally.Pages < r.Pages {
 		notes = append(notes, fmt.Sprintf("Only %d of these pages have a retained row, so distinct may be too low.", rows.Tally.Pages))
 	}
+	if spec.Page.Schema == nil {
+		notes = append(notes, "This job has CSS fields, which take no examples: correct the selectors, and reextract with those.")
+	}
 	if r.Shortened {
 		notes = append(notes, "In check, long data has only its first items and the values that fit, which is enough for an example.")
 	}
@@ -68,14 +75,10 @@ func (js *Jobs) Review(ctx context.Context, a Agent, id string) (Review, error) 
 	return r, nil
 }
 
-func (s *jobStore) shapeOf(ctx context.Context, job ledger.Job) (*shape.Field, error) {
-	spec, err := s.ledgerOf(job).Spec(ctx, job.ID)
-	if err != nil {
-		return nil, err
-	}
+func shapeOf(id string, spec crawl.Spec) (*shape.Field, error) {
 	if spec.Page.Schema == nil && spec.Page.Fields == nil {
 		return nil, errcode.Errorf(errcode.InvalidArguments, "job: %s read its pages as %s, and has no fields to review; give it a schema with reextract",
-			job.ID, cmp.Or(spec.Page.Format, schema.FormatMarkdown))
+			id, cmp.Or(spec.Page.Format, schema.FormatMarkdown))
 	}
 	reader, err := schema.Compile(schema.Options{Schema: spec.Page.Schema, Fields: spec.Page.Fields, Items: spec.Page.Items})
 	if err != nil {

@@ -23,7 +23,7 @@ func (x *extraction) signsOf(f *shape.Field, answer evidence.Answer) weigh.Featu
 	size, signs := sizeOf(answer.Value), answer.Signs.With("sure.any")
 	switch v := answer.Value.(type) {
 	case string:
-		signs = signs.And(records.Doubled("sure.length", size+lineBytes, lineBytes)).If(strings.Contains(v, "\n"), "sure.lines")
+		signs = signs.And(records.Doubled("sure.length", size+lineBytes, lineBytes)).If(strings.Contains(v, "\n"), "sure.lines").If(x.repeatsAnother(v), "sure.repeats")
 	case []any:
 		signs = signs.With("sure.list").If(len(v) == 1, "sure.one-item").And(records.Doubled("sure.item-length", size/len(v)+lineBytes, lineBytes))
 		if f.IsRecords() {
@@ -35,6 +35,16 @@ func (x *extraction) signsOf(f *shape.Field, answer evidence.Answer) weigh.Featu
 			If(f.IsScalar() && habit.Filled > 0 && (3*size < habit.Shortest || size > 3*habit.Longest), "sure.odd-size")
 	}
 	return signs
+}
+
+// repeatsAnother reports whether an earlier field has the same text.
+func (x *extraction) repeatsAnother(text string) bool {
+	for _, v := range x.found {
+		if other, _ := v.(string); other == text {
+			return true
+		}
+	}
+	return false
 }
 
 // sizeOf counts the bytes of the texts in v, and one for any other value.

@@ -61,6 +61,7 @@ func (r *Reader) learnHabits(ctx context.Context, template *site.Template, sampl
 	for i, doc := range samples {
 		pages[i] = evidence.NewPage(doc, r.root.Leaves, evidence.Knowledge{Frame: template.Frame})
 	}
+	template.Frame.Idle = evidence.IdleTexts(pages, r.root)
 	template.Habits = map[string]*site.Habit{}
 	for pointer, f := range r.root.Answered() {
 		if template.Habits[pointer] = new(site.Habit); f.IsPlain() && ctx.Err() == nil {

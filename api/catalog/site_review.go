@@ -52,7 +52,6 @@ func warningLines(warnings []review.Warning, most int) (text string) {
 	return text
 }
 
-// warningsNote opens the text of a status.
 func warningsNote(s queue.Status) string {
 	text := warningLines(s.Warnings, maxWarningsShown)
 	if text != "" && s.Filled != nil {

@@ -59,7 +59,7 @@ func (c *Catalog) rows(ctx context.Context, call *tool.Call, args rowsArgs) (too
 	if err != nil {
 		return tool.Result{}, err
 	}
-	text := describeState(status) + "\n" + describeMatches(found, status.FirstOffset)
+	text := describeState(status) + "\n" + warningsNote(status) + describeMatches(found, status.FirstOffset)
 	if len(found.Rows) > 0 {
 		text += "\n" + tool.Untrusted(strings.TrimSpace(records))
 	}

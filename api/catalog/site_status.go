@@ -109,8 +109,13 @@ func describeState(s queue.Status) string {
 
 func reasonOf(s queue.Status) string { return *cmp.Or(s.Reason, new("")) }
 
+// describeStatus gives the warnings first, unless it must say first that the rows are not all.
 func describeStatus(s queue.Status) string {
-	text := warningsNote(s) + describeState(s) + fmt.Sprintf("\n%d pages visited, %d pending; %d rows (%d complete, %d failed), %d bytes retained from offset %d.",
+	text := describeState(s) + "\n" + warningsNote(s)
+	if s.State == ledger.Done && reasonOf(s) != string(crawl.StopLimit) {
+		text = warningsNote(s) + describeState(s) + "\n"
+	}
+	text += fmt.Sprintf("%d pages visited, %d pending; %d rows (%d complete, %d failed), %d bytes retained from offset %d.",
 		s.Visited, s.Pending, s.RowCount, s.Complete, s.Failed, s.Bytes, s.FirstOffset)
 	if s.Archived > 0 {
 		text += fmt.Sprintf(" %d pages are kept.", s.Archived)

@@ -95,7 +95,8 @@ func (l *line) read(n *html.Node) bool {
 }
 
 func (l *line) write(s string) bool {
-	for _, r := range s {
+	for len(s) > 0 && l.text.Len() <= l.limit {
+		r, size := utf8.DecodeRuneInString(s)
 		switch {
 		case unicode.IsSpace(r):
 			l.gap = true
@@ -105,10 +106,13 @@ func (l *line) write(s string) bool {
 			}
 			l.gap = false
 			l.text.WriteRune(r)
-			if l.text.Len() > l.limit {
-				return false
+			plain := size // the rest of an ASCII word is copied at once
+			for size < len(s) && size-plain <= l.limit && ' ' < s[size] && s[size] <= '~' {
+				size++
 			}
+			l.text.WriteString(s[plain:size])
 		}
+		s = s[size:]
 	}
-	return true
+	return l.text.Len() <= l.limit
 }

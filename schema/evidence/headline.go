@@ -30,12 +30,12 @@ const maxHeadlineBytes = 300
 func (p *Page) findHeadline() headline {
 	const maxLevels = 6
 	o := p.Outline()
-	isFixed := func(b *outline.Box) bool { return p.known.Frame.Fixes(o.Runs[b.From:b.To]...) }
-	fixed := p.bestHeadline(func(*outline.Box) bool { return false })
-	if fixed.box == nil || !isFixed(fixed.box) {
-		return fixed
+	isFixed := func(b *outline.Box) bool { return p.isFixed(b.From, b.To) }
+	best := p.bestHeadline(func(*outline.Box) bool { return false })
+	if best.box == nil || !isFixed(best.box) {
+		return best
 	}
-	end := p.ownTextFrom(fixed.at)
+	end := p.ownTextFrom(best.at)
 	if own := p.bestHeadline(func(b *outline.Box) bool { return isFixed(b) || b.From > end }); own.box != nil && !isFixed(own.box) && own.at <= end {
 		return own
 	}
@@ -46,14 +46,14 @@ func (p *Page) findHeadline() headline {
 			}
 		}
 	}
-	return fixed
+	return best
 }
 
 // ownTextFrom returns the run at which, from run i on, the page has said a line's worth of its own outside links and headings.
 func (p *Page) ownTextFrom(i int) int {
 	runs := p.Outline().Runs
 	for size := 0; i < len(runs); i++ {
-		if r := runs[i]; r.Box.Within(2, atom.A) == nil && headingLevelAt(r.Box) == 0 && !p.known.Frame.Fixes(r) {
+		if r := runs[i]; r.Box.Within(2, atom.A) == nil && headingLevelAt(r.Box) == 0 && !p.isFixed(i, i+1) {
 			if size += len(r.Text); size > minLeadBytes {
 				break
 			}

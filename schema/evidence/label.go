@@ -38,6 +38,9 @@ func (p *Page) readLabels() []label {
 	o := p.Outline()
 	labels := make([]label, 0, len(o.Runs)/4)
 	for i, r := range o.Runs {
+		if p.isIdle(i) {
+			continue
+		}
 		text := r.Text
 		if strings.Contains(text, "：") {
 			text = strings.ReplaceAll(text, "：", ": ")
@@ -196,17 +199,6 @@ func splitJointLabels(labels []label, from int) []label {
 				l.key, l.rest = key, strings.TrimSpace(values[i])
 				labels = append(labels, l)
 			}
-		}
-	}
-	return labels
-}
-
-// appendFixedOpenings adds the words with which the template opens a short text that varies: "Finish matte".
-func (p *Page) appendFixedOpenings(labels []label, i int) []label {
-	r := p.Outline().Runs[i]
-	for _, end := range p.known.Frame.OpeningEnds(r) {
-		if r.NewLine && !isSentence(r.Text) {
-			labels = append(labels, label{from: i, to: i + 1, rest: r.Text[end+1:], form: colon, inText: strings.Count(r.Text[end+1:], " ") >= maxNameWords}.named(r.Text[:end]))
 		}
 	}
 	return labels

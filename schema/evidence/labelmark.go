@@ -119,7 +119,7 @@ func (s *search) bareMark(l label) mark {
 	if holder != nil && holder.Parent != nil && holder.Parent.From == l.from && holder.Parent.To == l.to+1 || holder == nil && b.From == l.from && b.To == l.to+1 {
 		return paired // a box that holds just this and one value
 	}
-	if frame := s.known.Frame; l.to < len(o.Runs) && frame.Fixes(o.Runs[l.from:l.to]...) && !frame.Fixes(o.Runs[l.to]) {
+	if l.to < len(o.Runs) && s.isFixed(l.from, l.to) && !s.isFixed(l.to, l.to+1) {
 		return paired // fixed text before a varying one
 	}
 	if !o.Runs[l.from].NewLine && o.Size(o.LineStart(l.from), o.LineEnd(l.from)) > 3*maxLabelBytes {

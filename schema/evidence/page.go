@@ -61,6 +61,7 @@ type Page struct {
 	phrases       func() []phrase
 	entries       func() map[*outline.Section]bool
 	footer        func() int
+	fixities      func() []fixity // by run
 	anchors       func() map[site.Hash]int
 	relatedBlocks func() [][2]int
 	classes       map[string]classNames         // by attribute value
@@ -99,6 +100,7 @@ func NewPage(doc *dom.Document, wanted []*shape.Field, known Knowledge) *Page {
 	p.purpose = sync.OnceValue(p.findPurpose)
 	p.phrases = sync.OnceValue(p.readPhrases)
 	p.entries = sync.OnceValue(p.findEntries)
+	p.fixities = sync.OnceValue(p.findFixities)
 	p.anchors = sync.OnceValue(p.findAnchors)
 	p.footer = sync.OnceValue(p.findFooter)
 	p.relatedBlocks = sync.OnceValue(p.findRelatedBlocks)

@@ -51,7 +51,7 @@ func (p *Page) findAnchors() map[site.Hash]int {
 // anchorOf digests where a run stands, together with any fixed text just before it.
 func (p *Page) anchorOf(i int) site.Hash {
 	runs := p.Outline().Runs
-	if i > 0 && p.known.Frame.Fixes(runs[i-1]) {
+	if i > 0 && p.isFixed(i-1, i) {
 		return site.PlaceOf(runs[i].Node).And(runs[i-1].Text)
 	}
 	return site.PlaceOf(runs[i].Node)

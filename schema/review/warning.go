@@ -72,10 +72,10 @@ func (f Field) duplicate() string {
 }
 
 func (f Field) sparse() string {
-	if 2*f.Filled >= f.Of {
+	if f.Of < minValues || 2*f.Filled >= f.Of {
 		return ""
 	}
-	return fmt.Sprintf("Only %d of %d %s have a value. The others may lack it, or show it in a way that was not recognised.", f.Filled, f.Of, f.unit())
+	return fmt.Sprintf("%d of %d %s have a value. The rest may lack it, or show it in a way that was not recognised.", f.Filled, f.Of, f.unit())
 }
 
 // unsure is said of a list, and not again of each of its fields.

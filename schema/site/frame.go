@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/swarmtab/swarmtab/schema/outline"
 )
 
@@ -20,6 +22,8 @@ type Frame struct {
 	Texts Set `json:"texts,omitempty"`
 	// Openings are first words that stand on most pages, before a rest that varies.
 	Openings Set `json:"openings,omitempty"`
+	// Idle are those of the Texts that label nothing that is asked for. It saves time to pass over them.
+	Idle Set `json:"idle,omitempty"`
 }
 
 // A Wording is what one page says, as far as FrameOf needs it.
@@ -32,7 +36,7 @@ type Wording struct {
 func WordingOf(o *outline.Outline) Wording {
 	w := Wording{make([]Hash, len(o.Runs)), make([][]Hash, len(o.Runs))}
 	for i, r := range o.Runs {
-		w.texts[i] = textOf(r, r.Text)
+		w.texts[i] = TextOf(r)
 		for end := range openingEnds(r.Text) {
 			w.openings[i] = append(w.openings[i], textOf(r, r.Text[:end]))
 		}
@@ -58,10 +62,15 @@ func FrameOf(pages []Wording) Frame {
 		}
 	}
 	opened := Shared(openings)
-	return Frame{fixed[:min(len(fixed), maxFixed)], opened[:min(len(opened), maxFixed)]}
+	return Frame{Texts: fixed[:min(len(fixed), maxFixed)], Openings: opened[:min(len(opened), maxFixed)]}
 }
 
-func textOf(r outline.Run, text string) Hash { return stepOf(r.Box.Node).And(text) }
+func textOf(r outline.Run, text string) Hash {
+	return stepOf(r.Box.Node).with(Hash(xxhash.Sum64String(text)))
+}
+
+// TextOf digests a run as a frame does.
+func TextOf(r outline.Run) Hash { return textOf(r, r.Text) }
 
 func openingEnds(text string) iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -77,18 +86,19 @@ func openingEnds(text string) iter.Seq[int] {
 
 // Fixes reports whether there are runs, and all of them are the template's.
 func (f Frame) Fixes(runs ...outline.Run) bool {
-	return len(f.Texts) > 0 && len(runs) > 0 && !slices.ContainsFunc(runs, func(r outline.Run) bool { return !f.Texts.Has(textOf(r, r.Text)) })
+	return len(f.Texts) > 0 && len(runs) > 0 && !slices.ContainsFunc(runs, func(r outline.Run) bool { return !f.Texts.Has(TextOf(r)) })
 }
 
 // OpeningEnds returns each offset in a varying run's text up to which its words are the template's.
 func (f Frame) OpeningEnds(r outline.Run) (ends []int) {
-	if len(f.Openings) == 0 || f.Fixes(r) {
+	if len(f.Openings) == 0 {
 		return nil
 	}
 	for end := range openingEnds(r.Text) {
-		if f.Openings.Has(textOf(r, r.Text[:end])) {
-			ends = append(ends, end)
+		if !f.Openings.Has(textOf(r, r.Text[:end])) {
+			break
 		}
+		ends = append(ends, end)
 	}
 	return ends
 }

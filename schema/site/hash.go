@@ -8,8 +8,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// A Hash stands for a text, a place or both. It is FNV-1a, written out since each element of each page needs one and
-// hash/fnv would allocate.
+// A Hash stands for a text, a place or both. Short names are digested by FNV-1a, written out since each element
+// of each page needs that, and hash/fnv would allocate.
 type Hash uint32
 
 const seed, prime Hash = 2166136261, 16777619

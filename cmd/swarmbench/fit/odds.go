@@ -25,7 +25,7 @@ const Studied weigh.Feature = "studied"
 // priorOdds are what is expected of some signs before any answer is seen. The packs have too few sites with a constant
 // name to teach what that means.
 var priorOdds = weigh.Table{
-	"sure.score": 3000, "sure.taught": 3000, "sure.rival": -1500, "sure.gaps": -2000, "sure.odd-size": -1000, "sure.other-kind": -1000,
+	"sure.score": 3000, "sure.taught": 3000, "sure.rival": -1500, "sure.gaps": -2000, "sure.odd-size": -1000, "sure.repeats": -1000, "sure.other-kind": -1000,
 	"site.constant-name": -3000, "site.constant": -1500, "site.unusual": -1000, "source.structured": 500, Studied: 1000,
 }
 
