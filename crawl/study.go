@@ -13,8 +13,8 @@ import (
 // bounds. All of them count in the log's order, so timing cannot change what is learnt.
 const (
 	maxPagesAhead = 64
-	// minPagesAhead is the bound at a job's start for a page that no other has resembled, so that rows come soon.
-	minPagesAhead = 12
+	// maxPagesApart bounds the pages of other templates between one that resembles it and the next.
+	maxPagesApart = 10
 	maxBytesAhead = 6 << 20
 	// maxSampleBytes bounds the pages that are parsed at once, beyond site.MinSamples.
 	maxSampleBytes = 2 << 20
@@ -82,21 +82,20 @@ func (l *loop) found(ctx context.Context, at int, final bool) {
 // pagesAhead returns the undecided pages, from the first on, that resemble the first, and those of its host. complete says
 // that later pages could not change either.
 func pagesAhead(backlog []*committed) (mates, neighbours []*unread, complete bool) {
-	first, pages, bytes := backlog[0], 0, 0
+	first, pages, apart, bytes := backlog[0], 0, 0, 0
 	for i, c := range backlog {
+		if c.state.Charged() {
+			pages, apart, bytes = pages+1, apart+min(1, c.bodyBytes), bytes+c.bodyBytes
+		}
 		if c.unread != nil && c.light.reader == nil && c.unread.host == first.unread.host {
 			if len(neighbours) < site.MaxSamples {
 				neighbours = append(neighbours, c.unread)
 			}
 			if c.unread.resembles(first.unread.looks) {
-				mates = append(mates, c.unread)
+				mates, apart = append(mates, c.unread), 0
 			}
 		}
-		if c.state.Charged() {
-			pages, bytes = pages+1, bytes+c.bodyBytes
-		}
-		if len(mates) == site.MaxSamples || pages == maxPagesAhead || bytes > maxBytesAhead || i+1 == maxBacklog ||
-			len(mates) == 1 && pages > max(minPagesAhead, first.before.visited) {
+		if len(mates) == site.MaxSamples || apart == maxPagesApart || pages == maxPagesAhead || bytes > maxBytesAhead || i+1 == maxBacklog {
 			return mates, neighbours, true
 		}
 	}

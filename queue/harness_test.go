@@ -23,6 +23,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/schema/site"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -260,7 +261,9 @@ func serveSite(t testing.TB, handler http.Handler) string {
 type shop struct {
 	sitetest.Shop
 	sitetest.Barrier
-	url string
+	// studied is false if the barrier comes so early that site evidence would hold back the rows before it.
+	studied bool
+	url     string
 }
 
 const noBarrier = math.MaxInt
@@ -268,6 +271,7 @@ const noBarrier = math.MaxInt
 func openShop(t testing.TB, pages, barrier int) *shop {
 	s := &shop{Shop: sitetest.Shop{Pages: pages}}
 	s.HoldFrom(barrier)
+	s.studied = barrier >= site.MaxSamples
 	s.url = serveSite(t, s)
 	t.Cleanup(s.Lift)
 	return s
@@ -281,7 +285,7 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *shop) spec() crawl.Spec {
 	spec := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{s.url}, Limit: s.Pages}
-	spec.Page.Schema = json.RawMessage(sitetest.Schema)
+	spec.Page.Schema, spec.Page.SiteEvidence = json.RawMessage(sitetest.Schema), &s.studied
 	return spec
 }
 

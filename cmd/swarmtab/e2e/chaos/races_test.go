@@ -30,7 +30,7 @@ func TestCancelCloseResumeAndReleaseMayRace(t *testing.T) {
 	shop := openShop(t, server, 60, sitetest.JSONLD, nil).slowTo(20 * time.Millisecond)
 	for round := range byLength(10, 200) {
 		agent := connect(server).UseSpace("shop")
-		shop.HoldFrom(5)
+		shop.HoldFrom(10)
 		job := shop.start(agent, nil)
 		job.reach(agent, 1)
 		shop.HoldFrom(50)

@@ -31,7 +31,7 @@ func heldBatch(t *testing.T) (batch args, letGo func()) {
 	}))
 	letGo = sync.OnceFunc(func() { close(held) })
 	t.Cleanup(letGo)
-	return args{"urls": []string{site + "/first", site + "/second", site + "/last"}, "render": "never"}, letGo
+	return args{"urls": []string{site + "/first", site + "/second", site + "/last"}, "render": "never", "site_evidence": false}, letGo
 }
 
 func requireIndexes(t *testing.T, rows []gjson.Result, from, to int) {
