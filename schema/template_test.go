@@ -70,6 +70,8 @@ func TestPagesSideBySideShowWhatIsAValue(t *testing.T) {
 		{"one brand", "brand", `<h1>NAME</h1><p>Brand: Lux<p>Sold by <span class="brand-note">MAKER</span>`, "Lux"},
 		{"a constant with no rival", "title", `<title>Overview</title><h1>Overview</h1><p>PROSE`, "Overview"},
 		{"a shared word of the names", "name", `<h1>FINISH Iron Lamp</h1><p>PROSE`, "FINISH Iron Lamp"},
+		{"shared words that could be a formula's", "name", `<h1>Order of FINISH DVD Player for Women</h1><p>PROSE`, "Order of FINISH DVD Player for Women"},
+		{"a long formula", "name", `<h1>NAME Reviews, Care and Delivery</h1><p>PROSE`, "NAME"},
 		{"a code's own prefix", "sku", `<h1>NAME</h1><p>SKU: CODE`, "CODE"},
 		{"a unit", "weight", `<h1>NAME</h1><p>Weight: PRICE kg`, "PRICE kg"},
 	} {

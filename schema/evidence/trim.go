@@ -66,7 +66,7 @@ func (s *search) isFixedStart(start, rest string) bool {
 	case !spaced || strings.Count(words, "(") != strings.Count(words, ")"):
 		return false
 	}
-	return strings.HasSuffix(words, ":") || isBracketed(words) && len(words) > len("(C)") || s.isFormula(words) ||
+	return strings.HasSuffix(words, ":") || isBracketed(words) && len(words) > len("(C)") || s.isFormula(words, words[strings.LastIndexByte(words, ' ')+1:]) ||
 		slices.ContainsFunc(titleSeparators(), func(separator string) bool { return strings.HasSuffix(start, separator) })
 }
 
@@ -80,7 +80,8 @@ func (s *search) isFixedEnd(end, rest string) bool {
 	case isBracketed(words):
 		return !value.IsUnit(words[1 : len(words)-1])
 	}
-	return !spaced || s.isFormula(words) || slices.ContainsFunc(titleSeparators(), func(separator string) bool { return strings.HasPrefix(end, separator) })
+	first, _, _ := strings.Cut(words, " ")
+	return !spaced || s.isFormula(words, first) || slices.ContainsFunc(titleSeparators(), func(separator string) bool { return strings.HasPrefix(end, separator) })
 }
 
 // isStray reports whether a character can be no part of the field's value, at either end.
@@ -93,8 +94,9 @@ func isBracketed(words string) bool {
 	return last > 1 && (words[0] == '(' && words[last] == ')' || words[0] == '[' && words[last] == ']') && !strings.ContainsAny(words[1:last], "()[]")
 }
 
-// isFormula reports whether plain words speak of the page or the field, as "Reviews of" and "Read more" do.
-func (s *search) isFormula(words string) bool {
+// isFormula reports whether plain words speak of the page or the field, as "Reviews of" and "Read more" do. inner is
+// the one next to the value.
+func (s *search) isFormula(words, inner string) bool {
 	key := vocab.Key(words)
 	if key == "" || value.HasDigit(words) {
 		return false
@@ -106,11 +108,10 @@ func (s *search) isFormula(words string) bool {
 	case vocab.Code:
 		return strings.ContainsFunc(words, unicode.IsLower)
 	case vocab.Title:
-		each := strings.Fields(key)
-		isFormula := func(word string) bool {
-			return vocab.Words("page-type")[word] || vocab.Words("manual")[word] || vocab.Words("sort-of-entry")[word] || vocab.Words("title-formula")[word]
+		isAmong := func(key string, lists ...string) bool {
+			return slices.ContainsFunc(lists, func(list string) bool { return vocab.Words(list).In(key) })
 		}
-		return isFormula(each[0]) && (isFormula(each[len(each)-1]) || vocab.Words("title-formula")[each[0]])
+		return isAmong(key, "page-type-noun", "title-formula") && isAmong(vocab.Key(inner), "title-formula", "page-type", "manual", "sort-of-entry", "title-joint")
 	}
 	return false
 }

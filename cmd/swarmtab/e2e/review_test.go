@@ -22,7 +22,7 @@ const (
 	lampSchema = `{"type": "object", "properties": {"name": {"type": "string"}, "maker": {"type": "string"}, "finish": {"type": "string"}}}`
 
 	constantMaker = "warning: /maker (constant): 8 of 8 values are the same."
-	sparseFinish  = "warning: /finish (sparse): Only 0 of 8 pages have a value."
+	sparseFinish  = "warning: /finish (sparse): 0 of 8 pages have a value."
 )
 
 // lampShop labels the same text as each lamp's maker, and shows the real maker and the finish with no label.
