@@ -177,3 +177,15 @@ func BenchmarkLearnALongTable(b *testing.B) {
 		require.NoError(b, err)
 	}
 }
+
+func TestAnIDThatSpellsTheHeadlineMakesNoPageAnAside(t *testing.T) {
+	page := func(name, value string) string {
+		return `<section id="` + name + `"><h1>` + name + `<a href="#">¶</a></h1><p><b>Said:</b><p>` + value + `</section>`
+	}
+	reader := readerOf(t, textA)
+	lesson, err := reader.LearnContext(t.Context(), []schema.Example{{Doc: sitePage(t, page("no-member", "It has none")), Data: json.RawMessage(`{"a":"It has none"}`)}})
+	require.NoError(t, err)
+	taught, err := reader.Taught(lesson.Rules)
+	require.NoError(t, err)
+	require.JSONEq(t, `{"a":"Use a set"}`, dataOf(t, taught, page("similar-lines", "Use a set")))
+}

@@ -55,7 +55,7 @@ type pageArgs struct {
 	Schema          tool.Object   `json:"schema" help:"a JSON Schema to fill from each page"`
 	Fields          tool.Object   `json:"fields" doc:"Instead of schema: {name: css | {selector, attribute, all}}"`
 	Items           string        `json:"items" doc:"CSS of repeated records, with fields"`
-	Examples        []exampleArgs `json:"examples" max:"5" doc:"1-5 pages with their right values, to learn from; null where a page has none"`
+	Examples        []exampleArgs `json:"examples" max:"5" doc:"1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones"`
 	TokenBudget     int           `json:"token_budget" min:"256" max:"65536" doc:"Use your own model (sampling)"`
 	MainOnly        *bool         `json:"main_only" help:"leave out menus, footers and the like; true unless set"`
 	Selector        string        `json:"selector" help:"CSS of the part to read"`

@@ -16,7 +16,7 @@ type rowsArgs struct {
 	Where      []conditionArgs `json:"where" help:"conditions that must all hold"`
 	Sort       []string        `json:"sort" doc:"Fields; -name descends"`
 	Each       string          `json:"each" help:"the list whose items are the records, where a page's data has several"`
-	Incomplete bool            `json:"incomplete" help:"also take records from incomplete pages"`
+	Incomplete bool            `json:"incomplete" doc:"Also take pages that lack a required field" help:"also take records from incomplete pages"`
 	Offset     int             `json:"offset" min:"0" help:"records to skip"`
 	Limit      int             `json:"limit" min:"1" max:"10000" help:"records wanted; 20 unless set"`
 	Format     string          `json:"format" enum:"json,csv" help:"json unless set"`

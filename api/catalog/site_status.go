@@ -120,6 +120,9 @@ func describeStatus(s queue.Status) string {
 	if s.Archived > 0 {
 		text += fmt.Sprintf(" %d pages are kept.", s.Archived)
 	}
+	if s.From != "" && s.Changes == nil {
+		text += " It reads the pages that " + s.From + " kept, and fetches only those that are gone."
+	}
 	if c := s.Changes; c != nil {
 		text += fmt.Sprintf("\nChanges: %d new, %d changed, %d same, %d removed.", c.New, c.Changed, c.Same, c.Removed)
 	}

@@ -153,11 +153,23 @@ func (p *page) aside(n *html.Node) bool {
 		case atom.Nav, atom.Aside, atom.Footer, atom.Del, atom.S, atom.Strike, atom.Select:
 			is = true
 		default:
-			is = p.aside(n.Parent) || vocab.Words("aside").In(vocab.Key(dom.Attr(n, "class")+" "+dom.Attr(n, "id")))
+			is = p.aside(n.Parent) || vocab.Words("aside").In(vocab.Key(dom.Attr(n, "class")+" "+ownID(n)))
 		}
 		p.asides[n] = is
 	}
 	return is
+}
+
+// ownID returns n's id, unless that only spells the main heading that n opens with, and so tells of the page's subject.
+func ownID(n *html.Node) string {
+	id := dom.Attr(n, "id")
+	if id == "" {
+		return ""
+	}
+	if heading := dom.Child(n, atom.H1); heading != nil && squash(dom.Text(heading)) == squash(id) {
+		return ""
+	}
+	return id
 }
 
 // bareLabel drops the colon and spaces around a label.

@@ -11,7 +11,7 @@ export type SiteArgs = {
     to?: string;
     type: 'wait' | 'click' | 'type' | 'press' | 'scroll';
   }>;
-  /** 1-5 pages with their right values, to learn from; null where a page has none */
+  /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
     /** ignored */
     alternatives?: unknown;
@@ -58,7 +58,7 @@ export type SiteArgs = {
   delay_ms?: number;
   /** Go on after the session ends; needs a space */
   detach?: boolean;
-  /** 1-5 pages with their right values, to learn from; null where a page has none */
+  /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
     /** ignored */
     alternatives?: unknown;
@@ -105,7 +105,7 @@ export type SiteArgs = {
   depth?: number;
   /** Go on after the session ends; needs a space */
   detach?: boolean;
-  /** 1-5 pages with their right values, to learn from; null where a page has none */
+  /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
     /** ignored */
     alternatives?: unknown;
@@ -162,7 +162,7 @@ export type SiteArgs = {
   archive?: boolean;
   /** Go on after the session ends; needs a space */
   detach?: boolean;
-  /** 1-5 pages with their right values, to learn from; null where a page has none */
+  /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
     /** ignored */
     alternatives?: unknown;
@@ -313,7 +313,7 @@ export type SiteArgs = {
   depth?: number;
   /** Seconds between a monitor's checks, at least 60 */
   every: number;
-  /** 1-5 pages with their right values, to learn from; null where a page has none */
+  /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
     /** ignored */
     alternatives?: unknown;

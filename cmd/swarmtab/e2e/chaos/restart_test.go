@@ -16,6 +16,7 @@ import (
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 	"github.com/swarmtab/swarmtab/crawl/sitetest"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/schema/site"
 )
 
 func TestSIGTERMStopsEverythingAndOnlyDetachedJobsGoOn(t *testing.T) {
@@ -182,14 +183,15 @@ func TestARestartOfPostgresSpoilsNoJob(t *testing.T) {
 	const step = 80
 	one := openShop(t, server, (restarts+1)*step, sitetest.JSONLD, nil).slowTo(40 * time.Millisecond)
 	other := openShop(t, server, (restarts+1)*step, sitetest.Labels, nil).slowTo(40 * time.Millisecond)
-	one.HoldFrom(0)
-	other.HoldFrom(0)
+	const first = site.MaxSamples // the rows before an earlier barrier would wait for their template
+	one.HoldFrom(first)
+	other.HoldFrom(first)
 	agent := server.Agent()
 	private := other.start(agent, nil)
 	saved := one.start(agent.UseSpace("shop"), nil)
 	for restart := range restarts {
-		saved.reachProduct(agent, restart*step)
-		private.reachProduct(agent, restart*step)
+		saved.reachProduct(agent, max(first, restart*step))
+		private.reachProduct(agent, max(first, restart*step))
 		one.HoldFrom((restart + 1) * step)
 		other.HoldFrom((restart + 1) * step)
 		dice.dawdle(400 * time.Millisecond)
