@@ -145,7 +145,7 @@ func (l *loop) account(c *committed) {
 	if !c.state.Charged() {
 		return
 	}
-	result := frontier.Result{Status: c.status, Hash: c.row.hash, Alone: c.alone}
+	result := frontier.Result{Status: c.status, Hash: c.row.hash, Reading: c.readAs}
 	if c.moved() {
 		result.Final = c.finalKey
 	}

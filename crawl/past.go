@@ -48,11 +48,10 @@ type PastPage struct {
 	Found  Finding      `json:"found,omitempty"`
 	// Had says that the page has had a row with content, and was not removed since. Hash is that row's, and Edition
 	// the schema.Edition that read it; either is empty if it is not known.
-	Had     bool   `json:"had,omitempty"`
-	Hash    string `json:"hash,omitempty"`
-	Edition string `json:"edition,omitempty"`
-	// Alone is as in frontier.Result.
-	Alone bool `json:"alone,omitempty"`
+	Had     bool             `json:"had,omitempty"`
+	Hash    string           `json:"hash,omitempty"`
+	Edition string           `json:"edition,omitempty"`
+	Reading frontier.Reading `json:"reading,omitempty"`
 }
 
 // Finding is how a page's link was judged. The numbers are stored.
@@ -166,7 +165,7 @@ func (r Record) Past() (*Past, Forgotten, error) {
 			if plan.replays() {
 				page.Found, page.Final = old.Found, old.Final
 			} else if !page.Had && !removed[old] {
-				page.Had, page.Hash, page.Edition, page.Alone = old.Had, old.Hash, old.Edition, old.Alone
+				page.Had, page.Hash, page.Edition, page.Reading = old.Had, old.Hash, old.Edition, old.Reading
 			}
 		}
 		past.Pages = append(past.Pages, page)
@@ -190,7 +189,7 @@ func (r Record) pageOf(visit frontier.Visit, edition string) PastPage {
 	page := PastPage{URL: visit.URL, Depth: visit.Depth, Had: visit.State == frontier.Visited}
 	if result := visit.Result; result != nil {
 		page.Status, page.Final, page.Had, page.Hash, page.Edition = result.Status, result.Final, result.Hash != "", result.Hash, edition
-		page.Alone = result.Alone
+		page.Reading = result.Reading
 	}
 	switch {
 	case r.Spec.FollowUnsafe:

@@ -98,7 +98,7 @@ func (j *job) compare(ctx context.Context, out *outcome, v earlierVisit) {
 		out.change = Same
 	default:
 		out.change, out.unsure = j.compareWithKept(ctx, out, past, v)
-		out.redrawn = out.change == Changed && j.templates.inherited > 0 && v.now.layout != nil && !past.Alone && (v.by.template == 0 || v.by.template > j.templates.inherited)
+		out.redrawn = out.change == Changed && j.templates.inherited > 0 && v.now.layout != nil && past.Reading == 0 && (v.by.template == 0 || v.by.template > j.templates.inherited)
 	}
 	if out.row = out.row.withChange(out.change); out.change == Same && onlyChanges {
 		out.row.json = nil

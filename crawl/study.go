@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"runtime/debug"
 	"slices"
@@ -85,7 +86,8 @@ func pagesAhead(backlog []*committed) (mates, neighbours []*unread, complete boo
 	first, pages, apart, bytes := backlog[0], 0, 0, 0
 	for i, c := range backlog {
 		if c.state.Charged() {
-			pages, apart, bytes = pages+1, apart+min(1, c.bodyBytes), bytes+c.bodyBytes
+			size := cmp.Or(c.bodyBytes, len(c.row.json)) // the row of a page with bodyBytes may not be there yet
+			pages, apart, bytes = pages+1, apart+min(1, size), bytes+size
 		}
 		if c.unread != nil && c.light.reader == nil && c.unread.host == first.unread.host {
 			if len(neighbours) < site.MaxSamples {

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/swarmtab/swarmtab/crawl/fetch"
+	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/site"
@@ -34,6 +35,7 @@ type light struct {
 	reader *schema.Reader
 	// template counts from 1. It is zero for a page that resembles no other.
 	template int
+	reading  frontier.Reading
 }
 
 func (ts *templates) all() []template {
@@ -73,7 +75,7 @@ func lightAmong(list []template, page looks) (light, bool) {
 	if i < 0 {
 		return light{}, false
 	}
-	return light{list[i].reader, i + 1}, true
+	return light{reader: list[i].reader, template: i + 1}, true
 }
 
 // commonTo returns the index of the frame that a host's pages share, or -1.
@@ -84,15 +86,19 @@ func commonTo(list []template, host string) int {
 // loneLight is for a page that resembles no other.
 func (j *job) loneLight(list []template, host string) light {
 	if i := commonTo(list, host); i >= 0 {
-		return light{reader: list[i].reader}
+		return light{reader: list[i].reader, reading: frontier.ByHostsFrame}
 	}
-	return light{reader: j.reader}
+	return light{reader: j.reader, reading: frontier.Alone}
 }
 
-// knownLight is false if the page may be the first of a template. A page that an earlier job read alone is read so again.
+// knownLight is false if the page may be the first of a template. A page that resembled no other is read as it was.
 func (j *job) knownLight(page looks, past *PastPage) (light, bool) {
 	list := j.templates.all()
-	if past.Alone && j.templates.inherited > 0 {
+	switch {
+	case j.templates.inherited == 0:
+	case past.Reading == frontier.Alone:
+		return j.loneLight(nil, page.host), true
+	case past.Reading == frontier.ByHostsFrame:
 		return j.loneLight(list[:j.templates.inherited], page.host), true
 	}
 	if found, ok := lightAmong(list, page); ok {
@@ -113,7 +119,7 @@ type unread struct {
 func (j *job) read(ctx context.Context, out *outcome, p *load.Content, v pageVisit, request load.Request) {
 	var page looks
 	finish := func(ctx context.Context, out *outcome, p *load.Content, by light) {
-		out.row, out.alone = j.rowOf(out.task, p, out.failure, by), page.layout != nil && by.template == 0
+		out.row, out.readAs = j.rowOf(out.task, p, out.failure, by), by.reading
 		if p.ReleaseTree(); j.refreshes() {
 			j.compare(ctx, out, earlierVisit{v.before, request, page, by})
 		}

@@ -206,3 +206,26 @@ func TestARefreshSaysOnceThatTheSiteWasRedesigned(t *testing.T) {
 		assert.Empty(t, review.Drifts(third.Warnings(true)), format)
 	}
 }
+
+func TestARefreshReadsAloneWhatCameBeforeAnyFrame(t *testing.T) {
+	t.Parallel()
+	spec := wareSpec(serveEditable(t, handbook(70, 5)).url)
+	spec.Page.Schema, spec.Keep = nil, []string{"^/$", "^/ware"}
+	first := newRig(t).keeping(spec)
+	assert.Equal(t, crawl.Changes{Same: 6}, first.withoutPages().refresh().Changes)
+}
+
+func TestLargeRowsDoNotPileUpBehindAPageThatWaits(t *testing.T) {
+	t.Parallel()
+	site, largest := pages{"/": links(numbered("/text", 30)...)}, 0
+	for _, path := range numbered("/text", 30) {
+		site[path] = file("text/plain", strings.Repeat("word ", 400_000))
+	}
+	spec := crawlOf(serve(t, site).URL)
+	spec.Concurrency = 1
+	newRig(t).resume(spec, &memoryLog{before: func(c crawl.Checkpoint) error {
+		largest = max(largest, len(c.Rows))
+		return nil
+	}})
+	assert.Less(t, largest, 15)
+}

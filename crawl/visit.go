@@ -28,9 +28,9 @@ type outcome struct {
 	// skip is why there is no row.
 	skip frontier.State
 	row  encodedRow
-	// unread is set while the row waits for the page's template. alone is as in frontier.Result.
+	// unread is set while the row waits for the page's template.
 	unread *unread
-	alone  bool
+	readAs frontier.Reading
 	// bodyBytes is the size of a page that may be read by a template.
 	bodyBytes int
 	// start says that this is a crawl's start page.

@@ -39,7 +39,7 @@ func (r *Reader) Study(ctx context.Context, docs []*dom.Document, layout site.La
 	if len(samples) < site.MinSamples {
 		return &site.Template{Layout: layout}, nil
 	}
-	template := &site.Template{Layout: layout, Frame: site.FrameOf(wordings)}
+	template := &site.Template{Layout: layout, Frame: site.FrameOf(wordings, r.format != FormatJSON)}
 	if layout == nil || r.format != FormatJSON {
 		return template, nil
 	}

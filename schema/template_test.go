@@ -24,7 +24,7 @@ var (
 func sitePages(template string) (pages []string) {
 	for i := range wares {
 		pages = append(pages, strings.NewReplacer("NAME", wares[i], "MAKER", makers[i], "FINISH", finishes[i], "CODE", fmt.Sprint("AB-", 1040+37*i),
-			"PRICE", fmt.Sprint(11+7*i, ".50"), "PROSE", "The "+wares[i]+" is made by hand in a small workshop, and lasts for many years of daily use.").Replace(template))
+			"NUMBER", fmt.Sprint(1040+i), "PRICE", fmt.Sprint(11+7*i, ".50"), "PROSE", "The "+wares[i]+" is made by hand in a small workshop, and lasts for many years of daily use.").Replace(template))
 	}
 	return pages
 }
@@ -73,6 +73,15 @@ func TestPagesSideBySideShowWhatIsAValue(t *testing.T) {
 		{"shared words that could be a formula's", "name", `<h1>Order of FINISH DVD Player for Women</h1><p>PROSE`, "Order of FINISH DVD Player for Women"},
 		{"a long formula", "name", `<h1>NAME Reviews, Care and Delivery</h1><p>PROSE`, "NAME"},
 		{"a code's own prefix", "sku", `<h1>NAME</h1><p>SKU: CODE`, "CODE"},
+		{"a series", "name", `<h1>Star Trek: NAME (Refurbished)</h1><p>PROSE`, "Star Trek: NAME (Refurbished)"},
+		{"a range", "salary", `<h1>NAME</h1><p>Salary: $PRICE - $90,000`, "$PRICE - $90,000"},
+		{"a colour", "code", `<h1>NAME</h1><p>Code: #abNUMBER`, "#abNUMBER"},
+		{"a remark", "warranty", `<h1>NAME</h1><p>Warranty: PRICE months (parts only)`, "PRICE months (parts only)"},
+		{"the site's name after the page's", "name", `<header><b>Acme Store</b></header><h1>NAME - Acme Store</h1>`, "NAME"},
+		{"a code's wrongly decoded space", "sku", `<h1>NAME</h1><p>SKU: CODEÂ`, "CODE"},
+		{"any mark on a code", "sku", `<h1>NAME</h1><p>SKU: ~CODE_`, "CODE"},
+		{"a control before the value", "director", `<h1>NAME</h1><table><tr><th>Director<td>(more)<td>Ann MAKER</table>`, "Ann MAKER"},
+		{"a list's title over its cards", "title", `<title>Desk lamps, page PRICE</title><h1>Desk lamps</h1>` + strings.Repeat(`<div class="c"><h2>NAME</h2><p>PRICE</div>`, 3), "Desk lamps, page PRICE"},
 		{"a unit", "weight", `<h1>NAME</h1><p>Weight: PRICE kg`, "PRICE kg"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -91,7 +100,7 @@ func TestPagesWithSureValuesTeachTheOthers(t *testing.T) {
 	bare := sitePages(shown)[5]
 	require.JSONEq(t, `{}`, string(readEnvelope(t, options, bare).Data))
 
-	outputs := readTogether(t, options, sitePages(stated + shown)[:5], bare, `<h1>Tin cup</h1><div class="a"><b class="s">4.50</b></div>`)
+	outputs := readTogether(t, options, sitePages(stated + shown)[:5], bare, `<h1>Tin cup</h1><div class="a"><i class="r">Ships in 3 days</i><b class="s">4.50</b></div>`)
 	assert.JSONEq(t, `{"sku":"AB-1225","brand":"Tern","price":46.50}`, string(outputs[5].Envelope.Data))
 	assert.Equal(t, "template", outputs[5].Envelope.Sources["/brand"].Kind)
 	assert.Equal(t, "body > div.a > i.r", outputs[5].Envelope.Sources["/brand"].At)
@@ -119,6 +128,11 @@ func TestMainContentLeavesOutTheFrame(t *testing.T) {
 		{"a closing paragraph", `<h1>NAME</h1><p>PROSE<p>Unplug it first.`, "# NAME\n\nPROSE\n\nUnplug it first."},
 		{"a line outside the text", `<div class="text"><h1>NAME</h1><p>PROSE</div><div class="small">Printed from the Acme handbook</div>`, "# NAME\n\nPROSE"},
 		{"a first heading among its like", `<h2>Name</h2><p>NAME<h2>Use</h2><p>PROSE`, "## Name\n\nNAME\n\n## Use\n\nPROSE"},
+		{"much shared text", `<h1>Driver</h1><p>` + strings.Repeat("You will drive. ", 40) + `<h2>Depot MAKER</h2>`, ""},
+		{"a thread's question", `<title>Why? Page PRICE</title><h1>Why?</h1><p>I ask.` + strings.Repeat(`<div class="post"><h3>MAKER</h3><p>FINISH</div>`, 3), ""},
+		{"headings over links", `<h2>Linux</h2><ul><li><a href="/a">NAME</a></ul><h2>Notes</h2><p>PROSE`, ""},
+		{"one advert for several places", `<title>Driver | Acme</title><main><h1>Driver</h1><p>You will drive.<h2>Depot MAKER</h2><p>PROSE</main>`, ""},
+		{"a citation", `<h1>NAME</h1><p>PROSE See <a href="/u">[UNICODE]</a>.`, ""},
 		{"a table's headers", `<table><tr><th>Item<th>Maker<tr><td>NAME<td>MAKER</table>`, "| Item | Maker |\n| --- | --- |\n| NAME | MAKER |"},
 		{"labels in cells", `<table><tr><th>Colour<td>red<tr><th>Item<td>NAME</table>`, ""},
 		{"the title of a list's every page", `<title>Lamps - Acme</title><h1>Lamps</h1><p>PROSE`, "# Lamps\n\nPROSE"},

@@ -66,7 +66,7 @@ func FuzzReplay(f *testing.F) {
 	seed := New(10, 10)
 	seed.Add(Entry{URL: "http://h/", Key: 1})
 	seed.Commit(Visited)
-	f.Add(AppendResult(AppendLesson(AppendPreamble(seed.TakeSegment(), []byte("{}")), []byte("{}")), Result{Status: 200, Hash: "ab", Alone: true}))
+	f.Add(AppendResult(AppendLesson(AppendPreamble(seed.TakeSegment(), []byte("{}")), []byte("{}")), Result{Status: 200, Hash: "ab", Reading: Alone}))
 	f.Fuzz(func(t *testing.T, segment []byte) {
 		if err := New(10, 10).Replay(segment); err != nil {
 			require.ErrorIs(t, err, ErrCorrupt)

@@ -6,10 +6,18 @@ type Result struct {
 	Status int
 	Final  Key
 	// Hash is the row's. It is empty if the page failed, or was not chosen by keep.
-	Hash string
-	// Alone says that the page resembled no other, and so was read by no template.
-	Alone bool
+	Hash    string
+	Reading Reading
 }
+
+// Reading is how a page was read, if it resembled no other. The numbers are stored.
+type Reading uint8
+
+// The zero Reading is by a template, or in a job that learns none.
+const (
+	ByHostsFrame Reading = iota + 1
+	Alone
+)
 
 // Visit is a page that was charged to the limit, or an absent page that was found to be removed.
 type Visit struct {

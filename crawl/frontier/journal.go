@@ -19,7 +19,7 @@ const (
 	opCommit                 // state
 	opPreamble               // data
 	opList                   // key, state, URL
-	opResult                 // status, key, hash, alone
+	opResult                 // status, key, hash, reading
 	opAbsent                 // key, depth, URL, absence
 	opClose                  //
 	opLesson                 // data
@@ -92,9 +92,7 @@ func (r record) appendTo(out []byte) []byte {
 	case opResult:
 		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(r.result.Status)), uint64(r.result.Final))
 		out = append(binary.AppendUvarint(out, uint64(len(r.result.Hash))), r.result.Hash...)
-		if out = append(out, 0); r.result.Alone {
-			out[len(out)-1] = 1
-		}
+		out = append(out, byte(r.result.Reading))
 	case opMark:
 		out = append(binary.AppendUvarint(out, uint64(r.entry.Key)), byte(r.state))
 	case opList:
@@ -121,7 +119,7 @@ func (d *decoder) record() record {
 	case opAbsent:
 		r.entry = Entry{Key: Key(d.number()), Depth: int(d.number()), URL: d.text(), Absence: Absence(d.number())}
 	case opResult:
-		r.result = Result{Status: int(d.number()), Final: Key(d.number()), Hash: d.text(), Alone: d.number() != 0}
+		r.result = Result{Status: int(d.number()), Final: Key(d.number()), Hash: d.text(), Reading: Reading(d.number())}
 	case opMark:
 		r.entry.Key, r.state = Key(d.number()), State(d.number())
 	case opList:

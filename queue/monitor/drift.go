@@ -12,19 +12,18 @@ import (
 )
 
 // sayOnce replaces the changes that a redesign explains with one change, of the monitor's own URL, that has the
-// warnings. It returns that change's sentence too. If few pages changed, they may be news, and all stay.
+// warnings. It returns that change's sentence too. If few pages changed, they may be news, and all stay. A value that a
+// page has gained is always news.
 func sayOnce(changes []Change, drifts []review.Warning, url string, pages int, at time.Time) (_ []Change, note string) {
-	if len(drifts) == 0 {
-		return changes, ""
-	}
-	isDrifted := func(name string) bool {
-		return slices.ContainsFunc(drifts, func(w review.Warning) bool { return covers(w.Field, name) })
-	}
 	var news []Change
-	explained := 0
+	explained, gained := 0, false
 	for _, change := range changes {
 		fields := maps.Clone(change.Fields)
-		maps.DeleteFunc(fields, func(name string, _ Values) bool { return isDrifted(name) })
+		maps.DeleteFunc(fields, func(name string, v Values) bool {
+			drifted := slices.ContainsFunc(drifts, func(w review.Warning) bool { return covers(w.Field, name) })
+			gained = gained || drifted && v.Old == nil
+			return drifted && v.Old != nil
+		})
 		if change.Change != crawl.Changed || len(fields) > 0 && len(fields) == len(change.Fields) {
 			news = append(news, change)
 			continue
@@ -34,6 +33,9 @@ func sayOnce(changes []Change, drifts []review.Warning, url string, pages int, a
 			news = append(news, change)
 		}
 	}
+	if len(drifts) == 0 || gained && 4*explained < pages {
+		return changes, ""
+	}
 	note = "The site seems to have been redesigned (drift)."
 	if 4*explained >= pages {
 		changes = news
@@ -42,9 +44,16 @@ func sayOnce(changes []Change, drifts []review.Warning, url string, pages int, a
 	return append([]Change{{URL: url, At: at, Change: crawl.Changed, Note: note, Warnings: drifts}}, changes...), note
 }
 
-// covers reports whether a warning's field is, or holds, the one that a change calls name. A change leaves out the
-// name of a list, and numbers its records.
+// covers reports whether a warning's field is, or holds, the one that a change calls name. A change has dots for
+// slashes, and may have a record's number in place of its list's name.
 func covers(pointer, name string) bool {
-	last := strings.NewReplacer("~1", "/", "~0", "~").Replace(pointer[strings.LastIndexByte(pointer, '/')+1:])
-	return pointer == "" || strings.Contains("."+name+".", "."+last+".")
+	number, inRecord, _ := strings.Cut(name, ".")
+	if strings.Trim(number, "0123456789") == "" {
+		name = inRecord
+	}
+	if list, leaf, found := strings.Cut(pointer, "/*"); found {
+		return covers(leaf, name) || list != "" && covers(list, name)
+	}
+	dotted := strings.NewReplacer("/", ".", "~1", "/", "~0", "~").Replace(pointer)
+	return strings.HasPrefix("."+name+".", dotted+".")
 }

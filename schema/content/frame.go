@@ -2,13 +2,17 @@ package content
 
 import (
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
-	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/site"
+	"github.com/swarmtab/swarmtab/schema/vocab"
 )
+
+// longestBanner bounds a banner with its tag line, in bytes. More fixed text than that is content that the pages share,
+// such as the opening post of a thread.
+const longestBanner = 400
 
 // dropFrame drops the template's fixed text where it stands around the page's own: before that begins, and outside the
 // part that holds it. What is fixed in the midst of the page's own text stays, but for controls such as "[source]".
@@ -16,7 +20,7 @@ func (c *chooser) dropFrame() {
 	if len(c.frame.Texts) == 0 {
 		return
 	}
-	first, last := c.ownRun(0, len(c.Runs), 1), c.ownRun(len(c.Runs)-1, -1, -1)
+	first, last := c.ownRun(0, len(c.Runs), 1, true), c.ownRun(len(c.Runs)-1, -1, -1, true)
 	if first < 0 {
 		return
 	}
@@ -24,66 +28,88 @@ func (c *chooser) dropFrame() {
 	for holder.Parent != nil && c.LineEnd(holder.From) >= holder.To {
 		holder = holder.Parent
 	}
-	endsWithOwn := c.Size(first, last+1) > c.Size(holder.To, len(c.Runs))
+	start, endsWithOwn := c.startOfText(first), c.Size(first, last+1) > c.Size(holder.To, len(c.Runs))
 	for b := range c.within(c.root) {
 		switch {
 		case b.Empty() || b.up.literal:
 		case b.Tag() == atom.A:
 			b.dropped = c.isBracketedControl(b)
 		case b.block != b:
-		case b.To <= first:
-			b.dropped = c.isFixedBlock(b, first) && !c.introduces(b, first)
+		case b.To <= start:
+			b.dropped = c.frame.Fixes(c.Runs[b.From:b.To]...)
 		case b.From >= holder.To && endsWithOwn:
-			b.dropped = c.isFixedBlock(b, last) && b.hint&note == 0 && !c.continuesText(b, last)
+			b.dropped = c.frame.Fixes(c.Runs[b.From:b.To]...) && !c.continuesText(b, last)
 		}
 	}
 }
 
-// ownRun returns the nearest run that is shown, varies and is no mere link, or -1.
-func (c *chooser) ownRun(from, end, step int) int {
+// ownRun returns the nearest run that is shown and varies, or -1. Without links, it passes over lines that are all links.
+func (c *chooser) ownRun(from, end, step int, links bool) int {
 	for i := from; i != end; i += step {
 		b := &c.parts[c.Runs[i].Box.Index]
-		if line := b.block.line; !c.frame.Fixes(c.Runs[i]) && !b.isGone() && (line.linked < line.text || b.block.isHeading() || step < 0) {
+		if line := b.block.line; !c.frame.Fixes(c.Runs[i]) && !b.isGone() && (links || line.linked < line.text || b.block.isHeading()) {
 			return i
 		}
 	}
 	return -1
 }
 
-// isFixedBlock reports whether all of b is fixed, and it is no cell or item of what holds the own run.
-func (c *chooser) isFixedBlock(b *part, own int) bool {
-	switch b.Tag() {
-	case atom.Td, atom.Th, atom.Tr, atom.Thead, atom.Tbody, atom.Caption, atom.Li, atom.Dt, atom.Dd, atom.Summary:
-		if table := b.Within(3, atom.Table); table == nil || !table.Holds(own) || b.up.From <= own && own < b.up.To && b.Tag() != atom.Tr || hasHeaderCell(table.Node) {
-			return false
+// startOfText returns the run before which fixed text is the site's. That is the page's own title, a fixed title that
+// the page has in place of one, or else whatever its first own text needs to be understood.
+func (c *chooser) startOfText(first int) int {
+	title := c.doc.Title()
+	hasTitle := c.title != nil && c.title.From < first && strings.HasPrefix(title, c.Title(c.title.Box))
+	if text := c.ownRun(first, len(c.Runs), 1, false); text >= 0 {
+		heading := c.parts[c.Runs[text].Box.Index].block
+		isTitle := heading.isHeading() && site.IsInTitle(c.Outline, heading.Box, title) || heading.holds(c.title) && c.titleNamed
+		if isTitle && c.shownBefore(heading.From) <= shortestPost ||
+			heading.isHeading() && !(hasTitle && c.title.around&landmark != 0) && site.NamesPage(c.Outline, heading.Box, title) && c.shownBefore(heading.From) <= longestBanner {
+			return heading.From
 		}
 	}
-	return c.frame.Fixes(c.Runs[b.From:b.To]...)
+	start := c.startOfBlock(first)
+	if c.title != nil && c.title.around&landmark != 0 {
+		start = min(start, c.title.From) // a banner stands outside the main landmark
+	}
+	if hasTitle {
+		start = min(start, c.title.From)
+	}
+	if c.shownBefore(start) > longestBanner {
+		return 0
+	}
+	return start
 }
 
-// introduces reports whether a fixed block is needed to understand the page's first own text: as its label, as the first
-// of several like headings, or as the only title that the page has.
-func (c *chooser) introduces(b *part, first int) bool {
-	own := &c.parts[c.Runs[first].Box.Index]
-	if own.block.isHeading() || own.holds(c.title) && c.titleNamed {
-		return false
+// startOfBlock returns where the table, list or labelled text begins that holds a run, with any subheading over that.
+func (c *chooser) startOfBlock(i int) int {
+	if section := c.SectionAt(i); section != nil && dom.HeadingLevel(section.Head.Node) != 1 {
+		i = section.Head.From
 	}
-	if b.holds(c.title) {
-		return c.titleNamed && strings.HasPrefix(c.doc.Title(), outline.WithoutAnchor(c.Text(c.title.From, c.title.To)))
+	start := c.LineStart(i)
+	for b := c.Runs[i].Box; b != nil; b = b.Parent {
+		if tag := b.Tag(); tag == atom.Table || tag == atom.Dl || tag == atom.Ul || tag == atom.Ol || tag == atom.Details || tag == atom.Article {
+			start = b.From
+		}
 	}
-	if b.To < c.LineStart(first) && !b.Holds(c.lastHeadingBefore(first)) {
-		return false
+	for start > 0 {
+		before := c.parts[c.Runs[start-1].Box.Index].block
+		isLabel := strings.HasSuffix(c.Runs[start-1].Text, ":") || before.line.text < shortestTitle && before.linked == 0 && !before.isHeading()
+		if !isLabel && (before.hint|before.around)&note == 0 {
+			break
+		}
+		start = c.LineStart(start - 1)
 	}
-	last := c.parts[c.Runs[b.To-1].Box.Index].block
-	return last.isHeading() && dom.HeadingLevel(last.Node) > 1 || b.lines == 1 && b.text < shortestTitle && b.linked == 0 && c.title == nil || strings.HasSuffix(c.Runs[b.To-1].Text, ":")
+	return start
 }
 
-// lastHeadingBefore returns the first run of the heading over run i, or -1.
-func (c *chooser) lastHeadingBefore(i int) int {
-	if section := c.SectionAt(i); section != nil {
-		return section.Head.From
+// shownBefore counts the bytes before a run that are shown, and are not in links.
+func (c *chooser) shownBefore(end int) (size int) {
+	for _, r := range c.Runs[:end] {
+		if b := &c.parts[r.Box.Index]; !b.inLink && !b.isGone() {
+			size += len(r.Text)
+		}
 	}
-	return -1
+	return size
 }
 
 // continuesText reports whether a fixed block after the page's own text is built as that text's blocks are, as a section
@@ -93,15 +119,19 @@ func (c *chooser) continuesText(b *part, last int) bool {
 	for before.Parent != nil && before.Parent != b.Parent {
 		before = before.Parent
 	}
-	return before.Parent == nil && b.up.From > last || b.around&landmark != 0 || b.headings > 0 && b.prose > 0 ||
-		before.Tag() == b.Tag() && before.Attr("class") == b.Attr("class") && b.Attr("id") == "" || b.Tag() == atom.P || b.exhibits > 0
+	switch b.Tag() {
+	case atom.Div, atom.Address, atom.Center, atom.Footer, atom.Table:
+		return before.Parent == nil || b.around&landmark != 0 || b.hint&note != 0 || b.headings+b.exhibits > 0 || b.text > longestBanner ||
+			before.Tag() == b.Tag() && before.Attr("class") == b.Attr("class") && b.Attr("id") == ""
+	}
+	return true
 }
 
-// isBracketedControl recognises a fixed link such as "[source]" or "[edit]". A footnote's "[1]" is none.
+// isBracketedControl recognises a link such as "[source]" or "[edit]".
 func (c *chooser) isBracketedControl(b *part) bool {
-	if c.Runs[b.From].Text[0] != '[' || b.text > shortestTitle || !c.frame.Fixes(c.Runs[b.From:b.To]...) {
+	if c.Runs[b.From].Text[0] != '[' || b.text > shortestTitle {
 		return false
 	}
 	words, closed := strings.CutSuffix(c.Text(b.From, b.To)[1:], "]")
-	return closed && len(words) > 2 && !strings.ContainsFunc(words, unicode.IsDigit)
+	return closed && vocab.Words("bracketed-control")[vocab.Key(words)]
 }

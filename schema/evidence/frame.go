@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/site"
 	"github.com/swarmtab/swarmtab/schema/vocab"
@@ -76,4 +78,17 @@ func (p *Page) appendFixedOpenings(labels []label, i int) []label {
 		}
 	}
 	return labels
+}
+
+// pastControl returns the varying run that follows a label and a fixed control such as "(more)", or 0.
+func (p *Page) pastControl(l label) int {
+	runs, text, next := p.Outline().Runs, l.rest, l.to
+	if text == "" && next < len(runs) {
+		text, next = runs[next].Text, next+1
+	}
+	if text == "" || text[0] != '(' && text[0] != '[' || next == len(runs) || !p.isFixed(next-1, next) || p.isFixed(next, next+1) || !vocab.Words("action")[vocab.Key(text)] ||
+		runs[next].NewLine && runs[next].Box.Within(2, atom.Td, atom.Dd) == nil || p.isLabel(next) {
+		return 0
+	}
+	return next
 }

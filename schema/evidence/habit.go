@@ -34,7 +34,7 @@ func (s *search) followHabit(o *option) {
 	isConstant := len(s.habit.Constants) > 0 && s.habit.Constants.Has(valueAt(spot, o.value))
 	if text, isText := o.value.(string); isText {
 		if rest := s.habit.Trims[spot].From(text); rest != text && s.habit.Trims[spot] != (site.Trim{}) && s.field.Accepts(rest) {
-			o.value, o.features = rest, o.features.With("site.trimmed")
+			o.value, o.untrimmed, o.features = rest, text, o.features.With("site.trimmed")
 		}
 	}
 	switch {

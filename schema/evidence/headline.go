@@ -10,6 +10,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/outline"
+	"github.com/swarmtab/swarmtab/schema/site"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
@@ -36,11 +37,12 @@ func (p *Page) findHeadline() headline {
 		return best
 	}
 	end := p.ownTextFrom(best.at)
-	if own := p.bestHeadline(func(b *outline.Box) bool { return isFixed(b) || b.From > end }); own.box != nil && !isFixed(own.box) && own.at <= end {
+	isUnfit := func(b *outline.Box) bool { return b.From > end || isFixed(b) || !site.NamesPage(o, b, p.title()) }
+	if own := p.bestHeadline(isUnfit); own.box != nil && !isUnfit(own.box) {
 		return own
 	}
 	for _, b := range o.Boxes {
-		if dom.HeadingLevel(b.Node) > 0 && !b.Empty() && b.From <= end && o.Size(b.From, b.To) <= maxHeadlineBytes && !isFixed(b) && b.Within(maxLevels, atom.Nav, atom.Aside, atom.Li) == nil {
+		if dom.HeadingLevel(b.Node) > 0 && !b.Empty() && o.Size(b.From, b.To) <= maxHeadlineBytes && !isUnfit(b) && b.Within(maxLevels, atom.Nav, atom.Aside, atom.Li) == nil {
 			if text := p.headingTexts(b)[0]; len(p.doubtsAbout(b, text)) == 0 {
 				return headline{b, b.From, text, 0}
 			}
@@ -49,14 +51,19 @@ func (p *Page) findHeadline() headline {
 	return best
 }
 
-// ownTextFrom returns the run at which, from run i on, the page has said a line's worth of its own outside links and headings.
+// ownTextFrom returns the run at which, from run i on, the page has said a line of its own or more than a tag line,
+// outside links and headings.
 func (p *Page) ownTextFrom(i int) int {
+	const maxTagLineBytes = 150
 	runs := p.Outline().Runs
-	for size := 0; i < len(runs); i++ {
-		if r := runs[i]; r.Box.Within(2, atom.A) == nil && headingLevelAt(r.Box) == 0 && !p.isFixed(i, i+1) {
-			if size += len(r.Text); size > minLeadBytes {
-				break
+	for own, all := 0, 0; i < len(runs); i++ {
+		if r := runs[i]; r.Box.Within(2, atom.A) == nil && headingLevelAt(r.Box) == 0 {
+			if all += len(r.Text); !p.isFixed(i, i+1) {
+				own += len(r.Text)
 			}
+		}
+		if own > minLeadBytes || all > maxTagLineBytes {
+			break
 		}
 	}
 	return i

@@ -26,6 +26,10 @@ func (s *search) offerLabelled(l label, c candidate) {
 		c.texts, c.node = s.withUnit(l, texts), o.Around(from, to).Node
 		s.offerFrom(from, c)
 	}
+	if i := s.pastControl(l); i > 0 {
+		offer(i, o.LineEnd(i), s.valueTexts(i, o.LineEnd(i))...)
+		return
+	}
 	switch {
 	case l.rest != "" && l.closed:
 		offer(l.to-1, l.to, l.rest)

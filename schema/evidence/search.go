@@ -60,10 +60,11 @@ type candidate struct {
 // An option is a candidate that has been read as a value of the field.
 type option struct {
 	candidate
-	value   any
-	support weigh.Features
-	turn    int
-	reserve bool
+	value     any
+	untrimmed string // the value before the template's words were cut off, if any were
+	support   weigh.Features
+	turn      int
+	reserve   bool
 }
 
 func (o option) weighed() weigh.Option {

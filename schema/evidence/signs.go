@@ -20,7 +20,11 @@ func (s *search) answerOf(o *option) Answer {
 	if len(rivals) > 0 && rivals[0].features.Score() >= 0 {
 		signs = signs.By("sure.rival", min(fullLead, max(0, fullLead-int(score-rivals[0].features.Score()))), fullLead)
 	}
-	return Answer{Value: o.value, Source: o.source(), Signs: signs, Rivals: valuesOf(rivals)}
+	answer := Answer{Value: o.value, Source: o.source(), Signs: signs, Rivals: valuesOf(rivals)}
+	if o.untrimmed != "" {
+		answer.Rivals = append([]any{o.untrimmed}, answer.Rivals...)
+	}
+	return answer
 }
 
 // rivalsOf returns the best options with other values than o's, best first. o may be nil.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/swarmtab/swarmtab/schema/site"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
@@ -12,10 +13,15 @@ func fromTaughtPlace(s *search) {
 	if s.habit == nil || s.habit.Taught == nil {
 		return
 	}
-	if c, ok := s.atPlace(*s.habit.Taught); ok {
-		s.offer(c)
+	place := s.habit.Taught
+	if c, ok := s.atPlace(*place); ok && wordsIn(c.texts[0]) <= 2*place.Words {
+		if figures := value.HasDigit(c.texts[0]); figures && place.Figures || !figures && place.NoFigures {
+			s.offer(c)
+		}
 	}
 }
+
+func wordsIn(text string) int { return strings.Count(text, " ") + 1 }
 
 func (s *search) atPlace(place site.Place) (candidate, bool) {
 	o := s.Outline()
@@ -91,6 +97,9 @@ next:
 			if !t.gives(place) {
 				continue next
 			}
+			c, _ := t.atPlace(place)
+			figures := value.HasDigit(c.texts[0])
+			place.Words, place.Figures, place.NoFigures = max(place.Words, wordsIn(c.texts[0])), place.Figures || figures, place.NoFigures || !figures
 		}
 		return &place
 	}

@@ -36,6 +36,9 @@ func From(ctx context.Context, root *shape.Field, examples []Example) (*Rules, [
 			return nil, nil, ctx.Err()
 		}
 		pages = append(pages, newPage(e.Doc, func() bool { return ctx.Err() != nil }))
+		if isBlank(e.Data) {
+			e.Data = nil
+		}
 		samples = append(samples, sample{scope: pages[i].whole(), want: e.Data, example: i})
 		inferred = append(inferred, e.Inferred)
 	}

@@ -45,8 +45,8 @@ func (t *Tally) drift(f Field, ended bool) string {
 	filled := 100 * f.Filled / f.Of
 	switch {
 	case !known:
-	case max(filled-before.Filled, before.Filled-filled) >= leastChange && max(filled, before.Filled)*f.Of >= 100*minValues && 3*min(filled, before.Filled) <= 2*max(filled, before.Filled):
-		return fmt.Sprintf("%d%% of the %s had a value before, and now %d%% do. The site may have been redesigned.", before.Filled, f.unit(), filled)
+	case max(filled-before.Filled, before.Filled-filled) >= leastChange && max(f.Filled, (before.Filled*t.Before.Pages+99)/100) >= minValues && 3*min(filled, before.Filled) <= 2*max(filled, before.Filled):
+		return fmt.Sprintf("%d%% of the %s had a value before, and now %d%% do. That may be news, or a redesign.", before.Filled, f.unit(), filled)
 	case before.Place != "" && f.Filled >= minValues && 4*f.Places.count(before.Place) < f.Filled:
 		return fmt.Sprintf("Most values came from one place before, and now %d of %d do. The site may have been redesigned.", f.Places.count(before.Place), f.Filled)
 	}

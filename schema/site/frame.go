@@ -47,11 +47,15 @@ func WordingOf(o *outline.Outline) Wording {
 // Repeats reports whether two pages say the same, as one page does under two addresses.
 func (w Wording) Repeats(other Wording) bool { return slices.Equal(w.texts, other.texts) }
 
-// FrameOf returns what most of the pages have in common.
-func FrameOf(pages []Wording) Frame {
+// FrameOf returns what most of the pages have in common. A strict frame, which is for dropping text, needs nine in ten.
+func FrameOf(pages []Wording, strict bool) Frame {
 	texts, openings := make([][]Hash, len(pages)), make([][]Hash, len(pages))
 	for i, page := range pages {
 		texts[i] = slices.Clone(page.texts)
+	}
+	if strict {
+		fixed := sharedBy(texts, (9*len(pages)+9)/10)
+		return Frame{Texts: fixed[:min(len(fixed), maxFixed)]}
 	}
 	fixed := Shared(texts)
 	for i, page := range pages {

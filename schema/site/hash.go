@@ -66,21 +66,20 @@ func (s Set) Has(h Hash) bool {
 }
 
 // Shared returns the hashes that at least three in four of the pages have. It reorders each page's.
-func Shared(pages [][]Hash) Set {
+func Shared(pages [][]Hash) Set { return sharedBy(pages, max(MinSamples, (3*len(pages)+3)/4)) }
+
+func sharedBy(pages [][]Hash, least int) Set {
 	counts := map[Hash]int{}
 	var shared []Hash
 	for _, page := range pages {
 		for _, h := range setOf(page) {
-			if counts[h]++; IsMost(counts[h], len(pages)) {
+			if counts[h]++; counts[h] == least {
 				shared = append(shared, h)
 			}
 		}
 	}
 	return setOf(shared)
 }
-
-// IsMost reports whether so many of a template's samples show a habit of that template.
-func IsMost(count, samples int) bool { return count >= MinSamples && 4*count >= 3*samples }
 
 // A template is learnt from MinSamples to MaxSamples pages.
 const MinSamples, MaxSamples = 3, 10

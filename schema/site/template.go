@@ -36,6 +36,10 @@ type Place struct {
 	Anchor Hash `json:"anchor"`
 	Line   bool `json:"line,omitempty"`
 	Trim
+	// The text there had at most Words, and on some pages Figures, and on some none. Any other text is something else.
+	Words     int  `json:"words"`
+	Figures   bool `json:"figures,omitempty"`
+	NoFigures bool `json:"no_figures,omitempty"`
 }
 
 // A Trim is the fixed text around a value.

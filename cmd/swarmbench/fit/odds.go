@@ -26,7 +26,7 @@ const Studied weigh.Feature = "studied"
 // name to teach what that means.
 var priorOdds = weigh.Table{
 	"sure.score": 3000, "sure.taught": 3000, "sure.rival": -1500, "sure.gaps": -2000, "sure.odd-size": -1000, "sure.repeats": -1000, "sure.other-kind": -1000,
-	"site.constant-name": -3000, "site.constant": -1500, "site.unusual": -1000, "source.structured": 500, Studied: 1000,
+	"site.constant-name": -2500, "site.constant": -500, "site.unusual": -1000, "source.structured": 500, Studied: 1000,
 }
 
 // Odds fits the table that gives confidences. All answers teach what each sign is worth against the others, and then
