@@ -127,7 +127,7 @@ func TestMainContentLeavesOutTheFrame(t *testing.T) {
 		{"a note in the midst", `<h1>NAME</h1><p>PROSE<p>Unplug it first.<p>Made by MAKER.`, "# NAME\n\nPROSE\n\nUnplug it first.\n\nMade by MAKER."},
 		{"a closing paragraph", `<h1>NAME</h1><p>PROSE<p>Unplug it first.`, "# NAME\n\nPROSE\n\nUnplug it first."},
 		{"a line outside the text", `<div class="text"><h1>NAME</h1><p>PROSE</div><div class="small">Printed from the Acme handbook</div>`, "# NAME\n\nPROSE"},
-		{"a first heading among its like", `<h2>Name</h2><p>NAME<h2>Use</h2><p>PROSE`, "## Name\n\nNAME\n\n## Use\n\nPROSE"},
+		{"a first heading among its like", `<h1>Name</h1><p>NAME<h1>Use</h1><p>PROSE`, "# Name\n\nNAME\n\n# Use\n\nPROSE"},
 		{"much shared text", `<h1>Driver</h1><p>` + strings.Repeat("You will drive. ", 40) + `<h2>Depot MAKER</h2>`, ""},
 		{"a thread's question", `<title>Why? Page PRICE</title><h1>Why?</h1><p>I ask.` + strings.Repeat(`<div class="post"><h3>MAKER</h3><p>FINISH</div>`, 3), ""},
 		{"headings over links", `<h2>Linux</h2><ul><li><a href="/a">NAME</a></ul><h2>Notes</h2><p>PROSE`, ""},

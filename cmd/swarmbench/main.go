@@ -62,7 +62,7 @@ func main() {
 	flag.StringVar(&b.binary, "swarmtab", "bin/swarmtab", "the binary to measure")
 	flag.StringVar(&b.peers, "peers", "cmd/swarmbench/peers", "the folder of the peers' scripts")
 	flag.IntVar(&b.runs, "runs", 3, "runs of each crawl, of which the median counts")
-	only := flag.String("only", "", "a pattern for the comparisons to run: shop, scrapy, delay, script, calls, browser, javadoc, kept, scale, start")
+	only := flag.String("only", "", "a pattern for the comparisons to run: shop, scrapy, delay, script, calls, browser, javadoc, kept, evidence, scale, start")
 	flag.Parse()
 	wanted, err := regexp.Compile(*only)
 	if err != nil || b.runs < 1 {
@@ -73,7 +73,7 @@ func main() {
 	for _, c := range []comparison{
 		{"shop", (*bench).shop}, {"scrapy", (*bench).scrapy}, {"delay", (*bench).delays}, {"script", (*bench).scriptShop},
 		{"calls", (*bench).calls}, {"browser", (*bench).browser}, {"javadoc", (*bench).javadoc}, {"kept", (*bench).kept},
-		{"scale", (*bench).scale}, {"start", (*bench).start},
+		{"evidence", (*bench).evidence}, {"scale", (*bench).scale}, {"start", (*bench).start},
 	} {
 		if wanted.MatchString(c.name) {
 			if err := c.run(b); err != nil {

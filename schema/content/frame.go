@@ -1,11 +1,12 @@
 package content
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/site"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -82,7 +83,7 @@ func (c *chooser) startOfText(first int) int {
 
 // startOfBlock returns where the table, list or labelled text begins that holds a run, with any subheading over that.
 func (c *chooser) startOfBlock(i int) int {
-	if section := c.SectionAt(i); section != nil && dom.HeadingLevel(section.Head.Node) != 1 {
+	if section := c.SectionAt(i); section != nil && !c.isOnlyTopHeading(section) {
 		i = section.Head.From
 	}
 	start := c.LineStart(i)
@@ -100,6 +101,11 @@ func (c *chooser) startOfBlock(i int) int {
 		start = c.LineStart(start - 1)
 	}
 	return start
+}
+
+func (c *chooser) isOnlyTopHeading(section *outline.Section) bool {
+	isTop := func(s *outline.Section) bool { return s.Head.Tag() == atom.H1 }
+	return isTop(section) && !slices.ContainsFunc(c.Sections(), func(other *outline.Section) bool { return other != section && isTop(other) })
 }
 
 // shownBefore counts the bytes before a run that are shown, and are not in links.
