@@ -60,11 +60,12 @@ func (c *chooser) ownRun(from, end, step int, links bool) int {
 func (c *chooser) startOfText(first int) int {
 	title := c.doc.Title()
 	hasTitle := c.title != nil && c.title.From < first && strings.HasPrefix(title, c.Title(c.title.Box))
+	isTitleInMain := hasTitle && c.title.around&landmark != 0
 	if text := c.ownRun(first, len(c.Runs), 1, false); text >= 0 {
 		heading := c.parts[c.Runs[text].Box.Index].block
 		isTitle := heading.isHeading() && site.IsInTitle(c.Outline, heading.Box, title) || heading.holds(c.title) && c.titleNamed
 		if isTitle && c.shownBefore(heading.From) <= shortestPost ||
-			heading.isHeading() && !(hasTitle && c.title.around&landmark != 0) && site.NamesPage(c.Outline, heading.Box, title) && c.shownBefore(heading.From) <= longestBanner {
+			heading.isHeading() && !isTitleInMain && site.NamesPage(c.Outline, heading.Box, title) && c.shownBefore(heading.From) <= longestBanner {
 			return heading.From
 		}
 	}
