@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html"
 	"io"
 	"strings"
 	"sync"
@@ -32,7 +33,9 @@ const (
 // Document is a file's text, with a blank line between pages.
 type Document struct {
 	Title, Text string
-	Truncated   bool
+	// HTML is the markup of the body.
+	HTML      string
+	Truncated bool
 }
 
 // Reader reads each file in a sandbox of its own. It compiles PDFium when it first needs it.
@@ -148,6 +151,13 @@ func readAll(instance pdfium.Pdfium, file []byte) (Document, error) {
 	if doc.Text = strings.TrimSpace(text.String()); doc.Text == "" {
 		return Document{}, errcode.New(errcode.Unreadable, "the PDF holds no text; its pages may be scanned images")
 	}
+	var body strings.Builder
+	for line := range strings.Lines(doc.Text) {
+		if line = strings.TrimSpace(line); line != "" {
+			body.WriteString("<p>" + html.EscapeString(line) + "</p>\n")
+		}
+	}
+	doc.HTML = body.String()
 	return doc, nil
 }
 
