@@ -36,6 +36,8 @@ require (
 
 require github.com/creack/pty v1.1.24
 
+require github.com/tdewolff/parse/v2 v2.25.0
+
 require (
 	github.com/PuerkitoBio/goquery v1.11.0 // indirect
 	github.com/antchfx/htmlquery v1.3.5

@@ -1,72 +1,98 @@
-// Package office turns office documents and CSV into plain HTML.
+// Package office turns Word, Excel, PowerPoint and OpenDocument files, and CSV, into plain HTML that a page's tree
+// can hold. It works in memory, and follows no reference out of the file.
 package office
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
-	"encoding/csv"
-	"encoding/xml"
-	"html"
-	"io"
+	"errors"
+	"path"
 	"strings"
 
+	"github.com/swarmtab/swarmtab/crawl/office/docx"
+	"github.com/swarmtab/swarmtab/crawl/office/markup"
+	"github.com/swarmtab/swarmtab/crawl/office/odf"
+	"github.com/swarmtab/swarmtab/crawl/office/pack"
+	"github.com/swarmtab/swarmtab/crawl/office/pptx"
+	"github.com/swarmtab/swarmtab/crawl/office/xlsx"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// Document is a file's content as HTML.
+// Document is a file's content.
 type Document struct {
-	Title     string
+	Title     string // from the file's properties; may be empty
 	HTML      string // the body's markup
 	Truncated bool
 }
 
 var (
-	// ErrNotDocument reports a sound file of some other kind.
+	// ErrNotDocument is returned for a sound ZIP file, or any other file, that is no office document.
 	ErrNotDocument = errcode.New(errcode.Unreadable, "the file is not an office document")
-	// ErrLegacy matches the error for a .doc, .xls or .ppt file.
-	ErrLegacy = errcode.New(errcode.Unreadable, "the file is in an old binary Office format; save it in the newer one")
+	// ErrLegacy is wrapped by the error for a .doc, .xls, .xlsb or .ppt file, which names the format.
+	ErrLegacy = errcode.New(errcode.Unreadable, "the file is in a binary Office format that cannot be read")
 )
 
 // Read tells the format from the file's content.
-func Read(_ context.Context, file []byte) (Document, error) {
-	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
-	if err != nil {
+func Read(ctx context.Context, file []byte) (Document, error) {
+	if bytes.HasPrefix(file, []byte(compoundSignature)) {
+		return Document{}, compoundError(file)
+	}
+	if !bytes.HasPrefix(file, []byte("PK\x03\x04")) {
 		return Document{}, ErrNotDocument
 	}
-	part, err := archive.Open("word/document.xml")
+	container, err := pack.Open(ctx, file)
 	if err != nil {
-		return Document{}, ErrNotDocument
+		return Document{}, err
 	}
-	var body struct {
-		Paragraphs []struct {
-			Text []string `xml:"r>t"`
-		} `xml:"body>p"`
+	write, properties := recognize(container)
+	if write == nil {
+		container.Fail(ErrNotDocument)
+		return finish(ctx, nil, container.Err())
 	}
-	if err := xml.NewDecoder(io.LimitReader(part, 16<<20)).Decode(&body); err != nil {
-		return Document{}, errcode.New(errcode.Unreadable, "the document is damaged")
+	container.CheckParts()
+	out := markup.NewWriter(ctx)
+	write(out, container)
+	title := container.Tree(properties).Find("title").Content()
+	doc, err := finish(ctx, out, container.Err())
+	if err == nil {
+		const longestTitle = 2000 // bytes
+		doc.Title = strings.Join(strings.Fields(strings.ToValidUTF8(title[:min(len(title), longestTitle)], "")), " ")
 	}
-	var out strings.Builder
-	for _, p := range body.Paragraphs {
-		out.WriteString("<p>" + html.EscapeString(strings.Join(p.Text, "")) + "</p>")
-	}
-	return Document{HTML: out.String()}, nil
+	return doc, err
 }
 
-// ReadCSV takes decoded text, and returns it as one table.
-func ReadCSV(_ context.Context, text string) (Document, error) {
-	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
-	if err != nil {
-		return Document{}, errcode.Errorf(errcode.Unreadable, "the CSV is damaged: %v", err)
+// recognize returns the function that writes a container's content, or nil, and the part that holds its title.
+func recognize(container *pack.Package) (write func(*markup.Writer, *pack.Package), properties string) {
+	relations := container.Relations("")
+	main := relations.First("officeDocument")
+	if main == "" {
+		return odf.Writer(odf.MediaType(container)), "meta.xml"
 	}
-	var out strings.Builder
-	tag := "<th>"
-	for _, row := range rows {
-		out.WriteString("<tr>")
-		for _, cell := range row {
-			out.WriteString(tag + html.EscapeString(cell))
-		}
-		tag = "<td>"
+	if path.Ext(container.Require(main)) == ".bin" {
+		container.Fail(legacy("an Excel binary workbook, .xlsb", ".xlsx"))
 	}
-	return Document{HTML: "<table>" + out.String() + "</table>"}, nil
+	writeMain := map[string]func(*markup.Writer, *pack.Package, string){
+		"document": docx.Write, "workbook": xlsx.Write, "presentation": pptx.Write,
+	}[container.RootName(main)]
+	if writeMain == nil {
+		return nil, ""
+	}
+	return func(out *markup.Writer, file *pack.Package) { writeMain(out, file, main) }, relations.First("core-properties")
+}
+
+// finish returns what was written, unless ctx has ended or there is a failure.
+func finish(ctx context.Context, out *markup.Writer, failure error) (Document, error) {
+	switch err := ctx.Err(); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return Document{}, errcode.New(errcode.Timeout, "the document took too long to read; the owner can raise page_seconds")
+	case err != nil:
+		return Document{}, err
+	case failure != nil:
+		return Document{}, failure
+	}
+	var doc Document
+	if doc.HTML, doc.Truncated = out.Finish(); doc.HTML == "" {
+		return Document{}, errcode.New(errcode.Unreadable, "the document holds no text; it may be empty, or have only pictures")
+	}
+	return doc, nil
 }

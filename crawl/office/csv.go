@@ -1,0 +1,109 @@
+package office
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/crawl/office/markup"
+	"github.com/swarmtab/swarmtab/crawl/office/sheet"
+	"github.com/swarmtab/swarmtab/schema/errcode"
+)
+
+// separatorLine is Excel's way to name the separator.
+var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^\r\n"\x00])"?[,;\t|]*\n`)
+
+// ReadCSV takes decoded text whose fields are parted by commas, semicolons, tabs or bars, and returns one table.
+func ReadCSV(ctx context.Context, text string) (Document, error) {
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), "\r", "\n")
+	var separator rune
+	if line := separatorLine.FindStringSubmatch(text); line != nil {
+		// The line's end stays, so that an error names the right line.
+		separator, text = []rune(line[1])[0], text[len(line[0])-1:]
+	} else {
+		separator = findSeparator(text)
+	}
+	out := markup.NewWriter(ctx)
+	var grid sheet.Sheet
+	reader := newCSVReader(text, separator)
+	for y := 0; !out.Full(); {
+		record, err := reader.read()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return Document{}, errcode.Errorf(errcode.Unreadable, "the CSV file is damaged: %v", err)
+		}
+		if len(grid.Cells)+len(record) > sheet.MaxCells {
+			out.Truncate()
+			break
+		}
+		for x, field := range record {
+			if field = strings.TrimSpace(field); field != "" {
+				grid.Cells = append(grid.Cells, sheet.Cell{Place: markup.Place{Row: y, Column: x}, Text: markup.Plain(field)})
+			}
+		}
+		// A row of empty fields takes no place, since a gap could end the table.
+		if n := len(grid.Cells); n > 0 {
+			y = grid.Cells[n-1].Row + 1
+		}
+	}
+	grid.Write(out)
+	return finish(ctx, out, nil)
+}
+
+// csvReader accepts a quote inside a field, as in `3" nail`, but not one that opens a field and is never closed.
+type csvReader struct {
+	*csv.Reader
+	text string
+}
+
+func newCSVReader(text string, separator rune) csvReader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = separator, -1, true, true
+	reader.TrimLeadingSpace = separator != '\t' && separator != ' '
+	return csvReader{reader, text}
+}
+
+func (r csvReader) read() ([]string, error) {
+	start := r.InputOffset()
+	record, err := r.Read()
+	source := r.text[start:r.InputOffset()]
+	if err != nil || !strings.Contains(strings.Trim(source, "\n"), "\n") {
+		return record, err
+	}
+	// A record of several lines must follow the rules. If not, a stray quote has swallowed the lines after it.
+	strict := newCSVReader(source, r.Comma)
+	strict.LazyQuotes = false
+	if _, err := strict.Read(); errors.Is(err, csv.ErrQuote) {
+		line, _ := r.FieldPos(0)
+		return nil, errcode.Errorf(errcode.Unreadable, "a quote in the record on line %d is not closed", line)
+	}
+	return record, nil
+}
+
+// findSeparator picks the separator that gives the most records of one width. A tie goes to the one that is rarer
+// in values, since "a;1,5" has a decimal comma.
+func findSeparator(text string) rune {
+	const sampleBytes, sampleRecords = 1 << 20, 200
+	best, most := ',', 0
+	for _, separator := range "\t;|," {
+		reader := newCSVReader(text[:min(len(text), sampleBytes)], separator)
+		widths := map[int]int{}
+		for range sampleRecords {
+			record, err := reader.read()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			if len(record) > 1 {
+				widths[len(record)]++
+			}
+			if widths[len(record)] > most {
+				best, most = separator, widths[len(record)]
+			}
+		}
+	}
+	return best
+}
