@@ -11,9 +11,43 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// records fills an array of objects from structured data, unless the page
-// shows the same list more fully or structured data has none.
+// records fills an array of objects from the page's markup, unless its state has the only list or a better one.
 func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
+	marked, isMarked := x.markedRecords(f)
+	list, ok := listing.ChooseInState(x.page.StateLists(), f, x.roleOf(f), func(e evidence.Entity) map[string]any { return x.record(e, f.Item) })
+	if !ok || isMarked && list.Loose {
+		return marked, isMarked
+	}
+	held, ok := x.recordsOf(list.Entities(), f)
+	if held.Signs = list.Signs; !ok || isMarked && !improves(held.Value, marked.Value, list.Named && listing.IsStray(marked)) {
+		return marked, isMarked
+	}
+	return held, true
+}
+
+// improves reports whether held has most of the records of marked, and more records or fields. In place of a stray
+// list, it need only have as many fields.
+func improves(held, marked any, stray bool) bool {
+	all, known, kept := held.([]any), map[string]bool{}, 0
+	for _, v := range leaves(held) {
+		known[v] = true
+	}
+	records, _ := marked.([]any)
+	for _, record := range records {
+		values := leaves(record)
+		if count := len(values); 2*len(slices.DeleteFunc(values, func(v string) bool { return !known[v] })) > count {
+			kept++
+		}
+	}
+	wider, longer := width(held)-width(marked), len(all)-len(records)
+	if 2*kept <= len(records) {
+		return stray && wider >= 0
+	}
+	return wider >= 0 && longer >= 0 && wider+longer > 0
+}
+
+// markedRecords reads structured data, unless the page shows the same list more fully or structured data has none.
+func (x *extraction) markedRecords(f *shape.Field) (evidence.Answer, bool) {
 	stated, ok := x.recordsOf(x.page.Entities(f), f)
 	if !ok && x.roleOf(f) != listing.Part {
 		stated, ok = x.recordsOf(x.page.Listed(), f)

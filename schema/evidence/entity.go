@@ -90,7 +90,9 @@ func membersOf(t *Thing) []Entity {
 // FindIn returns e's value for f, a scalar or an array of scalars.
 func (p *Page) FindIn(e Entity, f *shape.Field) (Answer, bool) {
 	s := &search{Page: p, field: f, term: f.Term}
-	if e.thing != nil {
+	if e.thing != nil && e.thing.syntax == "state" {
+		s.offerRecord(e)
+	} else if e.thing != nil {
 		s.offerThing(e.thing, e.Source.At, weigh.Of("source.structured"))
 	} else if kind := f.Term.Kind; kind == vocab.Title || kind == vocab.Body {
 		s.offer(candidate{texts: textsOf([]prop{{text: e.text}}, kind), features: weigh.Of("source.structured"), kind: e.Source.Kind, at: e.Source.At})

@@ -1,26 +1,12 @@
 package evidence
 
-import (
-	"encoding/json"
-	"strings"
+import "github.com/tidwall/gjson"
 
-	"github.com/tidwall/gjson"
-	"golang.org/x/net/html"
-
-	"github.com/swarmtab/swarmtab/schema/dom"
-)
-
-// readJSONLD returns the top-level things of every sound block, with @id references resolved.
-func readJSONLD(scripts []*html.Node) []*Thing {
-	r := jsonReader{syntax: "json-ld"}
-	top := &Thing{}
-	for _, script := range scripts {
-		if !strings.Contains(strings.ToLower(dom.Attr(script, "type")), "ld+json") {
-			continue
-		}
-		if source, ok := soundJSON(dom.RawText(script)); ok {
-			r.add(top, "", gjson.Parse(source), 0)
-		}
+// readJSONLD returns the top-level things of the blocks, with @id references resolved.
+func readJSONLD(blocks []string) []*Thing {
+	r, top := jsonReader{}, &Thing{}
+	for _, block := range blocks {
+		r.add(top, "", gjson.Parse(block), 0)
 	}
 	r.link()
 	var things []*Thing
@@ -39,8 +25,7 @@ func readJSONLD(scripts []*html.Node) []*Thing {
 }
 
 type jsonReader struct {
-	syntax string
-	all    []*Thing
+	all []*Thing
 }
 
 // add gives parent a property for v, or one for each member of an array.
@@ -53,7 +38,7 @@ func (r *jsonReader) add(parent *Thing, name string, v gjson.Result, depth int) 
 			return true
 		})
 	case v.IsObject():
-		t := &Thing{syntax: r.syntax}
+		t := &Thing{syntax: "json-ld"}
 		r.all = append(r.all, t)
 		v.ForEach(func(key, member gjson.Result) bool {
 			r.add(t, localName(key.Str), member, depth+1)
@@ -99,45 +84,4 @@ func (r *jsonReader) link() {
 			}
 		}
 	}
-}
-
-// soundJSON mends the faults of templated JSON that leave no doubt about the
-// meaning: wrappers, raw line breaks in strings and trailing commas.
-func soundJSON(source string) (string, bool) {
-	if json.Valid([]byte(source)) {
-		return source, true
-	}
-	if start := strings.Index(source, "CDATA["); start >= 0 {
-		source, _, _ = strings.Cut(source[start+len("CDATA["):], "]]>")
-	}
-	start, end := strings.IndexAny(source, "{["), strings.LastIndexAny(source, "}]")
-	if start < 0 || end < start {
-		return "", false
-	}
-	out := make([]byte, 0, len(source))
-	inString := false
-	for i := start; i <= end; i++ {
-		switch c := source[i]; {
-		case inString && c == '\\' && i < end:
-			if i++; strings.IndexByte(`"\/bfnrtu`, source[i]) >= 0 {
-				out = append(out, c)
-			}
-			out = append(out, source[i])
-		case inString && c == '\n':
-			out = append(out, `\n`...)
-		case c < ' ':
-			out = append(out, ' ')
-		case !inString && c == ',' && strings.IndexAny(firstByte(source[i+1:]), "}]") == 0:
-		default:
-			inString = inString != (c == '"')
-			out = append(out, c)
-		}
-	}
-	return string(out), json.Valid(out)
-}
-
-// firstByte returns the first byte of s that is not white space, or "".
-func firstByte(s string) string {
-	s = strings.TrimLeft(s, " \t\r\n")
-	return s[:min(1, len(s))]
 }

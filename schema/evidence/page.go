@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/site"
+	"github.com/swarmtab/swarmtab/schema/state"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
@@ -52,6 +53,9 @@ type Page struct {
 	linkedData    func() graph
 	markedUp      func() graph
 	meta          func() map[string][]string
+	address       func() pageAddress
+	embedded      func() *state.State
+	statePlaces   func() []*statePlace
 	state         func() []*Thing
 	Outline       func() *outline.Outline
 	headline      func() headline
@@ -87,9 +91,12 @@ func NewPage(doc *dom.Document, wanted []*shape.Field, known Knowledge) *Page {
 		}
 	}
 	p.title = sync.OnceValue(doc.Title)
-	p.linkedData = sync.OnceValue(func() graph { return p.graphOf(readJSONLD(p.scripts)) })
+	p.linkedData = sync.OnceValue(func() graph { return p.graphOf(readJSONLD(state.LinkedData(p.scripts, p.embedded))) })
 	p.markedUp = sync.OnceValue(func() graph { return p.graphOf(readMarkup(doc.Root)) })
 	p.meta = sync.OnceValue(p.readMeta)
+	p.address = sync.OnceValue(p.readAddress)
+	p.embedded = sync.OnceValue(func() *state.State { return state.Read(doc.Root) })
+	p.statePlaces = sync.OnceValue(p.walkState)
 	p.state = sync.OnceValue(p.readState)
 	p.Outline = sync.OnceValue(func() *outline.Outline { return outline.Of(doc.Body()) })
 	p.firstTeasers = map[*outline.Box]*outline.Box{}

@@ -1,117 +1,131 @@
 package evidence
 
 import (
-	"encoding/json"
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/net/html"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/state"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-// Bounds on application state: the bytes read from one page, and the assignments tried in one script.
-const maxStateBytes, maxAssignments = 8 << 20, 40
+// subjectName is what state must call the page's subject, squashed.
+func (p *Page) subjectName() string {
+	return cmp.Or(squash(p.headline().text), squash(p.withoutSiteName(p.doc.Title())))
+}
 
-// readState returns the objects, in the JSON that scripts and attributes hold, that bear the
-// headline as their name or, on a page with no headline, the only one under a key
-// such as "product". The rest of an application's state is about other things.
+// readState returns the objects in the page's state that bear the headline as their name or, on a page with no
+// headline, the only one under a key such as "product". The rest of an application's state is about other things.
 func (p *Page) readState() []*Thing {
-	name := squash(p.headline().text)
-	if name == "" {
-		name = squash(p.withoutSiteName(p.doc.Title()))
-	}
-	r := jsonReader{syntax: "state"}
-	budget := maxStateBytes
-	for _, script := range p.scripts {
-		text := dom.RawText(script)
-		if len(text) > budget || strings.Contains(dom.Attr(script, "type"), "ld+json") {
+	name := p.subjectName()
+	var named, mentioning, keyed []*statePlace
+	isMentioned := false
+	for _, at := range p.statePlaces() {
+		if !at.Is(state.Object) {
 			continue
 		}
-		budget -= len(text)
-		for _, source := range jsonIn(text) {
-			r.add(&Thing{}, "", gjson.Parse(source), 0)
+		bears := name != "" && slices.ContainsFunc(at.Members, func(m state.Member) bool { return isName(m) && isSame(m.Text, name) })
+		switch isMentioned = isMentioned || bears; {
+		case at.aside:
+		case bears && ownName(at.Node) != "" && !isSame(ownName(at.Node), name): // as by "parentName"
+			mentioning = append(mentioning, at)
+		case bears:
+			named = append(named, at)
 		}
-		if t := literalAround(text, p.headline().text); t != nil {
-			r.all = append(r.all, t)
-		}
-	}
-	for _, b := range p.Outline().Boxes {
-		for _, a := range b.Node.Attr {
-			if strings.HasPrefix(a.Val, `{"`) && len(a.Val) <= budget && gjson.Valid(a.Val) {
-				budget -= len(a.Val)
-				r.add(&Thing{}, "", gjson.Parse(a.Val), 0)
-			}
+		if !at.aside && p.headline().box == nil && len(keyed) < 2 && (ownName(at.Node) != "" || at.Get("headline") != nil) && vocab.Words("subject")[at.key()] {
+			keyed = append(keyed, at)
 		}
 	}
-	var named, keyed []*Thing
-	for _, t := range r.all {
-		if name != "" && len(named) < maxOptions && slices.ContainsFunc(t.props, func(p prop) bool { return p.isName() && squash(html.UnescapeString(p.text)) == name }) {
-			named = append(named, t.inWholeUnits())
-		}
-		for _, prop := range t.props {
-			if prop.thing != nil && len(keyed) < 2 && p.headline().box == nil && vocab.Words("subject")[vocab.Key(prop.name)] && prop.thing.name() != "" {
-				keyed = append(keyed, prop.thing)
-			}
-		}
+	if named == nil {
+		named = mentioning
 	}
 	if len(keyed) == 1 {
-		return append(keyed, named...)
+		named = append(keyed, named...)
 	}
-	return named
+	if things := p.ownThings(named[:min(len(named), maxOptions)]); things != nil || isMentioned {
+		return things
+	}
+	return p.literalsAround()
 }
 
-// inWholeUnits restates a price that is given in cents, as it is beside these keys of a common shop platform.
-func (t *Thing) inWholeUnits() *Thing {
-	if t.first("price_min", "compare_at_price", "public_title", "requires_shipping") == "" {
-		return t
+// key is that of the place, or of the array that holds it.
+func (at *statePlace) key() string {
+	if at.parent != nil && at.parent.Is(state.Array) {
+		at = at.parent
 	}
-	for i, p := range t.props {
-		if cents, err := strconv.Atoi(p.text); err == nil && strings.Contains(p.name, "price") {
-			t.props[i].text = strconv.FormatFloat(float64(cents)/100, 'f', 2, 64)
-		}
+	if at.parent == nil {
+		return ""
 	}
-	return t
+	return stateKey(at.name)
 }
 
-func (p prop) isName() bool {
-	key := strings.ToLower(p.name)
-	return len(p.text) <= maxHeadlineBytes && (strings.HasSuffix(key, "name") || strings.HasSuffix(key, "title") || key == "headline")
-}
-
-// jsonIn returns a JSON script's content, or the JSON objects that a program assigns or passes.
-func jsonIn(source string) []string {
-	var found []string
-	for range maxAssignments {
-		start := objectStart(source)
-		if start < 0 {
-			break
-		}
-		var raw json.RawMessage
-		if err := json.NewDecoder(strings.NewReader(source[start:])).Decode(&raw); err != nil {
-			source = source[start+1:]
-			continue
-		}
-		found, source = append(found, string(raw)), source[start+len(raw):]
-	}
-	return found
-}
-
-// objectStart returns the index of the first brace that a quoted key follows, or -1.
-func objectStart(source string) int {
-	for i := 0; ; i++ {
-		next := strings.IndexByte(source[i:], '{')
-		if next < 0 {
-			return -1
-		}
-		if i += next; firstByte(source[i+1:]) == `"` {
-			return i
+// ownThings converts objects of one name, those first that have the page's address or stand alone. It leaves out the
+// namesakes, such as the same shirt in another colour.
+func (p *Page) ownThings(places []*statePlace) (things []*Thing) {
+	converter, address := newConverter(), p.address()
+	ranks := map[*Thing]int{}
+	for _, at := range places {
+		t := converter.thing(at.Node)
+		things = append(things, t)
+		for _, sign := range []bool{at.apart == "", address.isOf(t), !t.loose, at.parent == nil || !at.parent.Is(state.Array) || len(at.parent.Members) == 1} {
+			if ranks[t] *= 2; sign {
+				ranks[t]++
+			}
 		}
 	}
+	slices.SortStableFunc(things, func(a, b *Thing) int { return ranks[b] - ranks[a] })
+	identity := map[string]string{}
+	things = slices.DeleteFunc(things, func(t *Thing) bool {
+		keys := []string{"sku", "slug", "handle"}
+		if slices.ContainsFunc(keys, func(key string) bool {
+			return identity[key] != "" && t.first(key) != "" && t.first(key) != identity[key]
+		}) {
+			return true
+		}
+		for _, key := range keys {
+			identity[key] = cmp.Or(identity[key], t.first(key))
+		}
+		return false
+	})
+	for i, t := range things {
+		things[i] = p.asChosenVariant(t)
+	}
+	if slices.ContainsFunc(things, func(t *Thing) bool { return t.chosen }) {
+		for i, t := range things {
+			if !t.chosen {
+				things[i] = t.without(isOfVariant)
+			}
+		}
+	}
+	return things
+}
+
+// literalsAround reads the scripts that were not parsed, such as those that are mostly code.
+func (p *Page) literalsAround() (things []*Thing) {
+	for _, script := range p.scripts {
+		if !strings.Contains(dom.Attr(script, "type"), "json") && len(things) < maxOptions {
+			if t := literalAround(dom.RawText(script), p.headline().text); t != nil &&
+				slices.ContainsFunc(t.props, func(m prop) bool { return isNameKey(m.name) && isSame(m.text, p.subjectName()) }) {
+				things = append(things, t.inWholeUnits(false))
+			}
+		}
+	}
+	return things
+}
+
+func isName(m state.Member) bool { return m.Is(state.Text) && isNameKey(m.Key) }
+
+func isNameKey(key string) bool {
+	key = strings.ToLower(key[max(0, len(key)-len("headline")):])
+	return strings.HasSuffix(key, "name") || strings.HasSuffix(key, "title") || key == "headline"
+}
+
+func isSame(text, squashed string) bool {
+	return len(text) <= maxHeadlineBytes && len(text) >= len(squashed) && squash(html.UnescapeString(text)) == squashed
 }
 
 // fromState is in reserve, since state is costly to read and its numbers may be in cents.
@@ -121,4 +135,43 @@ func fromState(s *search) {
 			return
 		}
 	}
+}
+
+// offerChosenInState offers the values of the variant that the address names, if only state tells the variants apart.
+// The page's other sources then mostly describe the first variant.
+func (s *search) offerChosenInState() {
+	if !isOfVariant(prop{name: s.term.Concept.ID}) && s.term.Kind != vocab.Image || !s.address().mayChoose() ||
+		slices.ContainsFunc(s.linkedData().subjects, func(sub subject) bool { return sub.chosen }) {
+		return
+	}
+	for _, t := range s.state() {
+		if t.chosen && (s.term.Kind != vocab.Money || s.isInWholeUnits(t)) && s.offerThing(t.variant, "script", weigh.Of("source.state", "thing.chosen")) {
+			return
+		}
+	}
+}
+
+// isInWholeUnits reports whether the prices of t's variants cannot be in cents: one has decimals, or the page shows it.
+func (s *search) isInWholeUnits(t *Thing) bool {
+	tried := 0
+	for _, p := range t.props {
+		if p.thing == nil || !isVariantList(p.name) {
+			continue
+		}
+		for _, props := range p.thing.fitting(s.term) {
+			texts := textsOf(props, vocab.Money)
+			if tried++; len(texts) > 0 && tried <= maxOptions && (strings.Contains(texts[0], ".") || s.showsAmount(texts[0])) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *search) showsAmount(text string) bool {
+	amount, ok := s.values.Machine().ReadAs(s.scalar(), s.term, text)
+	return ok && slices.ContainsFunc(s.prices(), func(price shownPrice) bool {
+		shown, _ := s.values.ReadAs(s.scalar(), s.term, price.text)
+		return shown == amount
+	})
 }

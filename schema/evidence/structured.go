@@ -8,7 +8,10 @@ import (
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
-func fromJSONLD(s *search) { s.offerGraph(s.linkedData()) }
+func fromJSONLD(s *search) {
+	s.offerChosenInState()
+	s.offerGraph(s.linkedData())
+}
 
 func fromMarkup(s *search) { s.offerGraph(s.markedUp()) }
 
@@ -37,7 +40,12 @@ func (s *search) offerThing(t *Thing, at string, features weigh.Features) bool {
 	for path, props := range t.fitting(s.term) {
 		c := candidate{texts: textsOf(props, s.term.Kind), kind: t.syntax, at: at + "." + path}
 		c.machine = props[0].node == nil || props[0].text != ""
-		c.features = features.With(s.doubtOf(t, path, c.texts))
+		// A page often shows its first variant until a script has read the address.
+		if doubt := s.doubtOf(t, path, c.texts); t.chosen && (doubt == "doubt.unseen-price" || doubt == "doubt.other-code") {
+			c.features = features
+		} else {
+			c.features = features.With(doubt)
+		}
 		if s.offer(c) {
 			return true
 		}
@@ -48,6 +56,9 @@ func (s *search) offerThing(t *Thing, at string, features weigh.Features) bool {
 // fitting yields the properties of t that may mean term, best first, each with its path.
 func (t *Thing) fitting(term *vocab.Term) func(yield func(string, []prop) bool) {
 	return func(yield func(string, []prop) bool) {
+		if t.syntax == "state" && !t.pricing(term, yield) {
+			return
+		}
 		// The field's own name comes first: "gtin13" is not just any GTIN.
 		own := strings.ReplaceAll(term.Key, " ", "")
 		if props := t.get(own); len(props) > 0 && !vocab.Words("vague")[term.Key] && !yield(props[0].name, props) {

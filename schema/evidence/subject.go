@@ -61,6 +61,7 @@ func roleOf(t *Thing) role {
 func (p *Page) graphOf(things []*Thing) graph {
 	g := graph{things: things}
 	var all []*Thing
+	things = p.withGroupsJoined(things)
 	for _, t := range things[:min(len(things), maxSubjects)] {
 		all = append(all, t)
 		for _, inner := range t.props {
@@ -84,7 +85,8 @@ func (p *Page) graphOf(things []*Thing) graph {
 			s.role = topic
 		}
 		if s.standing != unrelated {
-			p.sortOffers(s.Thing, 0)
+			setListPricesApart(s.Thing, 0)
+			s.Thing = p.asChosenVariant(s.Thing)
 			g.subjects = append(g.subjects, s)
 		}
 	}

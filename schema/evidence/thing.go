@@ -18,9 +18,14 @@ type Thing struct {
 	syntax string // the source's kind: json-ld, microdata, rdfa or state
 	types  []string
 	id     string
-	loose  bool       // read from a JavaScript literal
-	props  []prop     // in the page's order; a list is a repeated name
-	node   *html.Node // for microdata and RDFa
+	loose  bool // read from a JavaScript literal
+	// variant has the properties that it took from one of its variants. chosen says that the address names that one by
+	// more than its path, so that the page's markup may show another.
+	chosen  bool
+	variant *Thing
+	inCents bool       // its prices were in cents, and have been restated
+	props   []prop     // in the page's order; a list is a repeated name
+	node    *html.Node // for microdata and RDFa
 }
 
 // A prop holds text, an element whose content is the text, or another thing.
@@ -29,6 +34,8 @@ type prop struct {
 	text  string
 	node  *html.Node
 	thing *Thing
+	// other marks a variant that the page is not about. It is listed, but no path leads through it.
+	other bool
 }
 
 func (t *Thing) is(types ...string) bool {
@@ -51,7 +58,7 @@ func (t *Thing) get(path ...string) []prop {
 		case !strings.EqualFold(p.name, path[0]):
 		case len(path) == 1:
 			found = append(found, p)
-		case p.thing != nil && !visited[p.thing] && len(visited) < maxOptions:
+		case p.thing != nil && !p.other && !visited[p.thing] && len(visited) < maxOptions:
 			if visited == nil {
 				visited = map[*Thing]bool{}
 			}
@@ -184,7 +191,7 @@ func (t *Thing) postalAddress(kind vocab.Kind) string {
 
 // amount spells out a QuantitativeValue or MonetaryAmount.
 func (t *Thing) amount() string {
-	currency := t.first("currency")
+	currency := t.first("currency", "currencyCode")
 	if inner := slices.Concat(t.get("value"), t.get("current")); len(inner) > 0 && inner[0].thing != nil {
 		t = inner[0].thing
 	}

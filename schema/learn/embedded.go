@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/state"
 )
 
 // A blob is JSON that a page embeds, under a name that its other pages share.
@@ -28,28 +28,26 @@ func (s scope) embedded() []blob {
 }
 
 func (p *page) readBlobs() []blob {
-	var blobs []blob
+	var scripts []*html.Node
 	for _, n := range p.elements {
-		if n.DataAtom != atom.Script {
-			continue
+		if n.DataAtom == atom.Script {
+			scripts = append(scripts, n)
 		}
-		switch source, kind := dom.RawText(n), strings.ToLower(dom.Attr(n, "type")); {
-		case strings.Contains(kind, "ld+json"):
-			blobs = appendEntities(blobs, gjson.Parse(source), 0)
-		case strings.Contains(kind, "json"):
-			blobs = append(blobs, blob{scriptName(n), gjson.Parse(source)})
-		default:
-			blobs = append(blobs, assignments(source)...)
+	}
+	var blobs []blob
+	embedded := state.Read(p.doc.Root)
+	for _, block := range state.LinkedData(scripts, func() *state.State { return embedded }) {
+		blobs = appendEntities(blobs, gjson.Parse(block), 0)
+	}
+	for _, d := range embedded.Documents(maxJSONDepth) {
+		if id, ok := strings.CutPrefix(d.Name, "#"); ok && !isStable(id) || strings.HasPrefix(d.Name, "/") {
+			d.Name = "script" // its name differs from page to page
+		}
+		if d.Name != "" {
+			blobs = append(blobs, blob{d.Name, gjson.Parse(d.JSON)})
 		}
 	}
 	return blobs
-}
-
-func scriptName(n *html.Node) string {
-	if id := dom.Attr(n, "id"); isStable(id) {
-		return "#" + id
-	}
-	return "script"
 }
 
 // appendEntities names each top-level entity of JSON-LD by its type.
@@ -66,27 +64,6 @@ func appendEntities(blobs []blob, v gjson.Result, depth int) []blob {
 		}
 	}
 	return blobs
-}
-
-// assignments finds each "name = {...}" in a script whose right side is strict JSON.
-func assignments(source string) []blob {
-	var blobs []blob
-	for {
-		left, right, found := strings.Cut(source, "=")
-		if !found {
-			return blobs
-		}
-		source = strings.TrimLeft(right, " \t\r\n")
-		if !strings.HasPrefix(source, "{") && !strings.HasPrefix(source, "[") {
-			continue
-		}
-		var raw json.RawMessage
-		if json.NewDecoder(strings.NewReader(source)).Decode(&raw) == nil {
-			left = strings.TrimSpace(left)
-			blobs = append(blobs, blob{left[strings.LastIndexAny(left, " \t\n;,({")+1:], gjson.ParseBytes(raw)})
-			source = source[len(raw):]
-		}
-	}
 }
 
 // maxJSONDepth bounds the search of embedded data. Application state rarely passes fifteen levels.
