@@ -79,6 +79,11 @@ func (l *loop) runToStop(ctx context.Context) (Stop, error) {
 	l.job.login, l.job.startWorked, l.job.pastStart = l.head.Login, l.head.StartWorked, l.head.Position > 0 || l.job.replays()
 	l.job.closers.before = l.head.Closers
 	l.endClosure()
+	if l.job.learnt != nil { // learning may have taken minutes, and the first row may be long in coming
+		if err := l.checkpointNow(ctx); err != nil {
+			return "", err
+		}
+	}
 	stop, err := l.run(ctx)
 	l.head.Closers = l.job.closers.all()
 	if pause, ok := errors.AsType[pauseError](err); ok {
