@@ -108,9 +108,9 @@ func (j *job) encodeContent(row Row, p *load.Content, by light) encodedRow {
 	return encoded
 }
 
-// readContent gives a page in the reader's format. Text that is not HTML is already its own Markdown.
+// readContent gives a page in the reader's format. Plain text is already its own Markdown.
 func readContent(p *load.Content, reader *schema.Reader, contextChars int) (schema.Output, error) {
-	if p.Doc == nil && !isJSON(reader.Format()) {
+	if p.IsText() && !isJSON(reader.Format()) {
 		return schema.Output{Text: p.Text}, nil
 	}
 	doc, err := p.Document()

@@ -24,7 +24,7 @@ type Envelope struct {
 	Validated bool              `json:"validated"` // Data passes the schema
 	Missing   []string          `json:"missing"`   // JSON pointers of the properties not found
 	Sources   map[string]Source `json:"sources"`   // by JSON pointer; an array has one entry
-	Truncated bool              `json:"truncated"` // an array was cut to its maxItems
+	Truncated bool              `json:"truncated"` // an array was cut to its maxItems, or only part of the page was read
 	Context   string            `json:"context,omitempty"`
 	Sampled   bool              `json:"sampled,omitempty"`
 }

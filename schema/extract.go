@@ -26,9 +26,9 @@ func (r *Reader) extract(doc *dom.Document, contextChars int) (Output, error) {
 		x.minConfidence = r.minConfidence
 		data = x.root(r.root)
 	}
-	envelope, err := r.wrap(data, x.sources, x.truncated)
+	envelope, err := r.wrap(data, x.sources, x.truncated || doc.Partial)
 	if err == nil && !envelope.Complete && contextChars > 0 {
-		envelope.Context, err = r.view.Text(doc)
+		envelope.Context, err = r.viewOf(doc).Text(doc)
 		envelope.Context = excerpt(envelope.Context, contextChars)
 	}
 	if err != nil {

@@ -47,6 +47,7 @@ type Options struct {
 type Reader struct {
 	format string
 	view   *content.View
+	whole  *content.View // the view without MainOnly
 	scope  scope
 	root   *shape.Field // the shape of the data, for the json format
 	rules  *learn.Rules // set by Taught
@@ -74,6 +75,10 @@ func Compile(o Options) (*Reader, error) {
 	}
 	r := &Reader{format: format}
 	if r.view, err = compileView(o); err != nil {
+		return nil, err
+	}
+	o.MainOnly = new(false)
+	if r.whole, err = compileView(o); err != nil {
 		return nil, err
 	}
 	if r.scope, err = compileScope(o); err != nil {
@@ -165,24 +170,32 @@ func wantsAbsoluteURLs(f *shape.Field) bool {
 func (r *Reader) Read(doc *dom.Document, contextChars int) (Output, error) {
 	var text string
 	var err error
+	view := r.viewOf(doc)
 	switch r.format {
 	case FormatJSON:
 		return r.extract(doc, contextChars)
 	case FormatText:
-		text, err = r.view.Text(doc)
+		text, err = view.Text(doc)
 	case FormatHTML:
-		text, err = r.view.HTML(doc)
+		text, err = view.HTML(doc)
 	case FormatLinks:
 		var links []content.Link
-		if links, err = r.view.Links(doc); err == nil {
+		if links, err = view.Links(doc); err == nil {
 			text, err = marshal(links)
 		}
 	case FormatSEO:
 		text, err = marshal(content.SEO(doc))
 	default:
-		text, err = r.view.Markdown(doc)
+		text, err = view.Markdown(doc)
 	}
 	return Output{Text: text}, err
+}
+
+func (r *Reader) viewOf(doc *dom.Document) *content.View {
+	if doc.AllContent {
+		return r.whole
+	}
+	return r.view
 }
 
 // marshal writes compact JSON that leaves <, > and & as they are.

@@ -38,7 +38,7 @@ func newExtractCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "extract (--schema FILE | --fields FILE | --format FORMAT) FILE|FOLDER...",
 		Short: "Extract data or content from saved pages, offline",
-		Long: "Reads HTML, MHTML, PDF and WARC files, gzipped or not (- for standard input), with no server, database or browser.\n" +
+		Long: "Reads HTML, MHTML, PDF, office, CSV and WARC files, gzipped or not (- for standard input), with no server, database or browser.\n" +
 			"For one page, --schema or --fields prints the envelope as JSON, and succeeds even when values are missing.\n" +
 			"For several files, a folder or a WARC file, it prints a line for each page, as crawl does.",
 		Example: "  swarmtab extract --schema product.json --url https://shop.example/lamp lamp.html\n" +
@@ -85,7 +85,7 @@ func (f *extractFlags) run(cmd *cobra.Command, paths []string) error {
 	} else if page == nil && f.url != "" {
 		return &schema.ArgError{Arg: "url", Problem: "must start with http:// or https:// to be the base of several pages"}
 	}
-	decoder := newPageDecoder(cmd)
+	decoder := newPageDecoder(cmd, reader)
 	defer decoder.close()
 	if reader, err = teach(cmd, reader, f.examples, exampleSource{decoder, files}); err != nil {
 		return err
@@ -107,7 +107,7 @@ func (f *extractFlags) printPage(cmd *cobra.Command, reader *schema.Reader, deco
 	if err != nil {
 		return err
 	}
-	// As in a crawl, the text of a PDF is already its own Markdown.
+	// As in a crawl, plain text is already its own Markdown.
 	if text == nil || slices.Contains([]string{"json", "links", "seo"}, reader.Format()) {
 		out, err := reader.Read(doc, extractContextChars)
 		if err != nil {

@@ -52,7 +52,7 @@ func (call *exchange) openBody(resp *http.Response) error {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		body.Reader, call.ContentType = buffered, sniff(start)
+		body.Reader, call.ContentType = buffered, sniff(start, call.ContentType, FileName(resp.Header, call.URL))
 		call.Kind = KindOf(call.ContentType)
 	}
 	if !call.Wants(call.Kind) {

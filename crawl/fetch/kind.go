@@ -1,20 +1,21 @@
 package fetch
 
 import (
-	"bytes"
-	"net/http"
+	"slices"
 	"strings"
 )
 
 // Kind is what can be done with a body.
 type Kind int
 
-// Text covers JSON and XML too. Binary is any body from which no text can be extracted.
+// Text covers JSON and XML too. Office is whatever comes under the type of an office program, which may also be CSV.
+// Binary is any body from which no text can be extracted.
 const (
 	Binary Kind = iota
 	HTML
 	Text
 	PDF
+	Office
 )
 
 // MediaType is a Content-Type without its parameters, in lower case.
@@ -33,6 +34,9 @@ func KindOf(contentType string) Kind {
 		"application/x-javascript", "application/yaml", "application/x-yaml", "application/toml", "application/csv":
 		return Text
 	default:
+		if isOfficeType(media) {
+			return Office
+		}
 		structured := strings.HasSuffix(media, "+json") || strings.HasSuffix(media, "+xml")
 		if strings.HasPrefix(media, "text/") || structured && strings.HasPrefix(media, "application/") {
 			return Text
@@ -41,17 +45,20 @@ func KindOf(contentType string) Kind {
 	}
 }
 
-// isVague reports whether a Content-Type is generic or malformed, and so does not identify the content.
-func isVague(contentType string) bool {
-	media := MediaType(contentType)
-	switch media {
-	case "*/*", "application/octet-stream", "binary/octet-stream", "application/unknown", "application/download", "application/force-download":
-		return true
-	}
-	return !strings.Contains(media, "/")
+// officeTypes are the starts of media types. Those of the old binary formats also label newer files.
+var officeTypes = []string{
+	openXMLType, openDocumentType, "application/msword", "application/vnd.ms-word", "application/vnd.ms-powerpoint",
+	"application/vnd.ms-excel", "application/excel", "application/x-excel", "application/msexcel", "application/x-msexcel",
+	"application/vnd.msexcel", "application/x-csv",
 }
 
-// sniff leaves out the charset, which DetectContentType only assumes.
-func sniff(start []byte) string {
-	return MediaType(http.DetectContentType(bytes.TrimPrefix(start, []byte("\ufeff"))))
+func isOfficeType(media string) bool {
+	return slices.ContainsFunc(officeTypes, func(start string) bool { return strings.HasPrefix(media, start) })
+}
+
+// MayBeCSV reports whether a text of this type and file name is meant as a table.
+func MayBeCSV(contentType, name string) bool {
+	media := MediaType(contentType)
+	return strings.HasSuffix(media, "csv") || strings.HasSuffix(media, "tsv") || strings.HasSuffix(media, "-separated-values") ||
+		strings.HasSuffix(media, "excel") || media == "text/plain" && slices.Contains([]string{".csv", ".tsv"}, extensionOf(name))
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // ReadRecorded decodes a reply that was recorded as it was sent, just as Get decodes one from a site. Of request it
-// uses MaxBytes and Wants. After an error, the status and headers still come back.
+// uses URL, MaxBytes and Wants. After an error, the status and headers still come back.
 func ReadRecorded(request Request, status int, header http.Header, body io.Reader) (Response, error) {
 	call := &exchange{Request: request, Response: Response{Status: status, Header: header}, makeRoom: func(int64) error { return nil }}
 	resp := &http.Response{Header: header, Body: io.NopCloser(body), ContentLength: -1}

@@ -49,32 +49,30 @@ func (l *Loader) decode(ctx context.Context, c *Content, r Request) (err error) 
 func (l *Loader) decodeBody(ctx context.Context, c *Content) (err error) {
 	switch c.Kind {
 	case fetch.HTML:
-		parsers, slots := l.env.Shared.parsersFor(len(c.Body))
-		if c.freeParser, err = l.awaitRoom(ctx, c, parsers, slots, "the parsers"); err != nil {
+		if err := l.awaitParser(ctx, c, len(c.Body)); err != nil {
 			return err
 		}
 		if c.Doc, err = dom.Parse(c.Body, c.ContentType, c.address()); err == nil {
+			c.Doc.Partial = c.Truncated
 			c.setTitle(c.Doc.Title())
 		}
 	case fetch.Text:
-		c.Text, err = dom.DecodeText(c.Body, c.ContentType)
+		err = l.decodeText(ctx, c)
 	case fetch.PDF:
 		err = l.decodePDF(ctx, c)
+	case fetch.Office:
+		err = l.decodeOffice(ctx, c)
 	case fetch.Binary:
 		c.Text = describeBinary(c.Response)
 	}
 	return err
 }
 
-func (l *Loader) decodePDF(ctx context.Context, c *Content) error {
-	release, err := l.awaitRoom(ctx, c, l.env.Shared.pdfTurns, 1, "the PDF reader")
-	if err != nil {
-		return err
-	}
-	defer release()
-	file, err := l.env.Shared.pdf.Read(ctx, c.Body, l.timeLeft(c))
-	c.Text, c.Truncated = file.Text, file.Truncated
-	c.setTitle(file.Title)
+// awaitParser takes the room for the tree of so much source, in place of any that c has.
+func (l *Loader) awaitParser(ctx context.Context, c *Content, sourceBytes int) (err error) {
+	c.ReleaseTree()
+	parsers, slots := l.env.Shared.parsersFor(sourceBytes)
+	c.freeParser, err = l.awaitRoom(ctx, c, parsers, slots, "the parsers")
 	return err
 }
 

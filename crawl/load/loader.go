@@ -52,8 +52,10 @@ type Options struct {
 	// Delay gives the least time between requests to a URL's host. It may be nil.
 	Delay func(scope.URL) time.Duration
 	// Awaited says that a caller is waiting for one page. It then waits for its host no longer than Timeout, and
-	// never behind the large bodies of jobs. Its wait for a parser, and the reading of a PDF, count towards Timeout.
+	// never behind the large bodies of jobs. Its wait for a parser, and the reading of a document, count towards Timeout.
 	Awaited bool
+	// Extracts says that values are read from the pages, so that CSV is a table and not text.
+	Extracts bool
 
 	// Render must be RenderAlways with Actions or a Screenshot.
 	Render     string

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"strings"
@@ -25,6 +26,8 @@ type Page struct {
 	Screenshot []byte
 	// DataFailed says that a rendered page asked its site for data and got no answer, a 429 or a 5xx.
 	DataFailed bool
+	// Truncated says that there is more of the page than was read.
+	Truncated bool
 }
 
 // Content is a Page with its body decoded. It takes up memory that all jobs
@@ -36,10 +39,11 @@ type Content struct {
 	Title  string
 	// Doc is an HTML page's tree, until Release.
 	Doc *dom.Document
-	// Text is the content of any other page, and Truncated says that it is not all of it.
-	Text      string
-	Truncated bool
+	// Text is the content of a page that IsText.
+	Text string
 
+	// converted is the tree of a PDF, an office document or CSV, until Release.
+	converted  *dom.Document
 	hold       fetch.Hold
 	freeParser func()
 	// spent is the time that the page has had for downloading and for waiting to be decoded.
@@ -71,7 +75,7 @@ func (c *Content) ReleaseTree() {
 	if c.freeParser != nil {
 		c.freeParser()
 	}
-	c.Doc = nil
+	c.Doc, c.converted = nil, nil
 }
 
 // address is empty for a saved file, which has no URL.
@@ -82,13 +86,15 @@ func (c *Content) address() string {
 	return c.URL.String()
 }
 
-// Document gives the page as a tree. A page that is not HTML becomes one, with a paragraph for each line.
+// IsText reports whether the page is plain text, which is given as it is.
+func (c *Content) IsText() bool { return c.Doc == nil && c.converted == nil }
+
+// Document gives the page as a tree. That of a text has a paragraph for each line.
 func (c *Content) Document() (*dom.Document, error) {
-	if c.Doc != nil {
-		return c.Doc, nil
+	if !c.IsText() {
+		return cmp.Or(c.Doc, c.converted), nil
 	}
-	body := strings.ReplaceAll(html.EscapeString(c.Text), "\n", "<p>")
-	return dom.ParseString("<title>"+html.EscapeString(c.Title)+"</title><p>"+body, c.address())
+	return c.treeOf("<p>" + strings.ReplaceAll(html.EscapeString(c.Text), "\n", "<p>"))
 }
 
 // setTitle makes a copy, since the title may be a slice of the whole page.

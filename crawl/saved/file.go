@@ -1,5 +1,5 @@
-// Package saved finds the pages in what people have saved: HTML, PDF, MHTML and WARC files, gzipped or not, and folders
-// of them. It tells a file's kind by its content.
+// Package saved finds the pages in what people have saved: HTML, MHTML, PDF, office, CSV and WARC files, gzipped or not,
+// and folders of them. It tells a file's kind by its content, and CSV by its name.
 package saved
 
 import (
@@ -9,7 +9,9 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strings"
 
+	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -21,6 +23,7 @@ const maxUnpackedBytes = 32 << 20
 // A file is open, and its kind is known.
 type file struct {
 	io.Closer
+	name string
 	kind kind
 	// content is decompressed, and start is a copy of its first bytes.
 	content io.Reader
@@ -34,12 +37,12 @@ func openFile(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	return identify(source), nil
+	return identify(source, path), nil
 }
 
 // identify leaves any error in reading to whoever reads the content.
-func identify(source io.ReadCloser) *file {
-	f := &file{Closer: source, maxBytes: dom.MaxBytes}
+func identify(source io.ReadCloser, path string) *file {
+	f := &file{Closer: source, name: strings.TrimSuffix(strings.ToLower(path), ".gz"), maxBytes: dom.MaxBytes}
 	if f.peek(source); f.kind != gzipKind {
 		return f
 	}
@@ -55,7 +58,7 @@ func identify(source io.ReadCloser) *file {
 func (f *file) peek(source io.Reader) {
 	buffered := bufio.NewReaderSize(source, 64<<10)
 	start, err := buffered.Peek(startBytes)
-	f.start, f.kind, f.content = append([]byte(nil), start...), kindOf(start), buffered
+	f.start, f.kind, f.content = append([]byte(nil), start...), kindOf(start, f.name), buffered
 	if err != nil {
 		f.content = io.MultiReader(io.LimitReader(buffered, int64(len(start))), failing{err})
 	}
@@ -73,6 +76,12 @@ func (f *file) page() (*kept.Page, error) {
 	switch f.kind {
 	case textKind:
 		reply.Body, err = readBounded(f.content, f.maxBytes)
+	case csvKind:
+		reply.ContentType = "text/csv"
+		reply.Body, err = readBounded(f.content, f.maxBytes)
+	case officeKind:
+		reply.ContentType = fetch.OfficeType(f.start, f.name)
+		reply.Body, err = readBounded(f.content, f.maxBytes)
 	case pdfKind:
 		reply.ContentType = "application/pdf"
 		reply.Body, err = readBounded(f.content, f.maxBytes)
@@ -81,7 +90,7 @@ func (f *file) page() (*kept.Page, error) {
 	case archiveKind:
 		err = errcode.New(errcode.Unreadable, "the file is a WARC file, and not one page")
 	default:
-		err = errcode.Errorf(errcode.Unreadable, "the file is %s; only HTML, MHTML, PDF and WARC files are read, gzipped or not", f.kind)
+		err = errcode.Errorf(errcode.Unreadable, "the file is %s; only HTML, MHTML, PDF, DOCX, XLSX, PPTX, OpenDocument, CSV and WARC files are read, gzipped or not", f.kind)
 	}
 	switch {
 	case err == nil:

@@ -23,6 +23,8 @@ type kind string
 const (
 	textKind    kind = "text"
 	pdfKind     kind = "a PDF"
+	officeKind  kind = "an office document"
+	csvKind     kind = "CSV"
 	mhtmlKind   kind = "MHTML"
 	archiveKind kind = "a WARC file"
 	gzipKind    kind = "compressed with gzip twice"
@@ -36,8 +38,8 @@ var signatures = []struct {
 	magic  string
 	kind   kind
 }{
-	{0, "PK\x03\x04", "a ZIP archive (as Office, EPUB and WACZ files are)"},
-	{0, "\xd0\xcf\x11\xe0", "an Office document"},
+	{0, "PK\x03\x04", "a ZIP archive (as EPUB and WACZ files are)"},
+	{0, "\xd0\xcf\x11\xe0", "an Office document in an old binary format"},
 	{0, `{\rtf1`, "an RTF document"},
 	{0, "%!PS-", "a PostScript document"},
 	{0, "bplist00", "a Safari web archive or another property list"},
@@ -63,7 +65,18 @@ var (
 	htmlTag    = regexp.MustCompile(`(?im)(?:^|>)\s*<(?:!doctype\s+)?html[\s>]`)
 )
 
-func kindOf(start []byte) kind {
+func kindOf(start []byte, name string) kind {
+	if fetch.OfficeType(start, name) != "" {
+		return officeKind
+	}
+	kind := kindOfContent(start)
+	if kind == textKind && fetch.MayBeCSV("text/plain", name) {
+		return csvKind
+	}
+	return kind
+}
+
+func kindOfContent(start []byte) kind {
 	for _, known := range signatures {
 		if bytes.HasPrefix(start[min(known.offset, len(start)):], []byte(known.magic)) {
 			return known.kind

@@ -161,7 +161,7 @@ func (s *Set) open(path string) (f *file, err error) {
 		return f, nil
 	}
 	if path == Stdin {
-		return identify(io.NopCloser(s.Input)), nil
+		return identify(io.NopCloser(s.Input), ""), nil
 	}
 	return openFile(path)
 }

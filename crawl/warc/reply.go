@@ -82,7 +82,7 @@ func (r *record) reply() (reply kept.Reply, failure *errcode.Error) {
 		body = httputil.NewChunkedReader(body)
 	}
 	hasText := func(kind fetch.Kind) bool { return kind != fetch.Binary }
-	response, err := fetch.ReadRecorded(fetch.Request{MaxBytes: maxBodyBytes, Wants: hasText}, m.status, m.header, body)
+	response, err := fetch.ReadRecorded(fetch.Request{URL: reply.URL, MaxBytes: maxBodyBytes, Wants: hasText}, m.status, m.header, body)
 	reply.Status, reply.Header, reply.ContentType = m.status, m.header, response.ContentType
 	if sniffed := r.fields.Get(gowarc.WarcIdentifiedPayloadType); sniffed != "" && r.isOurs() {
 		reply.ContentType = sniffed

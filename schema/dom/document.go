@@ -40,6 +40,10 @@ func (*TooLargeError) ErrorCode() errcode.Code { return errcode.TooLarge }
 type Document struct {
 	Root *html.Node
 	URL  string // where the page was found, after redirects; may be empty
+	// AllContent says that the page has no menus or other clutter, as one that was made from a PDF.
+	AllContent bool
+	// Partial says that there is more of the page than its tree holds.
+	Partial bool
 
 	base *base // set on first use
 	// linkEncoding is nil for a page that came as text. It is a function because few links need it.
