@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -15,10 +16,11 @@ func legacy(format, newer string) error {
 	return fmt.Errorf("%w (%s); save it as %s", ErrLegacy, format, newer)
 }
 
-// compoundError says why a compound file cannot be read, by the first stream of a known name in its directory.
+// compoundError says why a compound file cannot be read, by the names of the streams in its directory.
 // Entries lie at multiples of their size, so they can be found without following the file's sector chains.
 func compoundError(file []byte) error {
 	const entryBytes, nameBytes, stream = 128, 64, 2
+	var first error // later streams belong to embedded files
 	for ; len(file) >= entryBytes; file = file[entryBytes:] {
 		length := int(binary.LittleEndian.Uint16(file[nameBytes:]))
 		if length > nameBytes || file[nameBytes+2] != stream {
@@ -28,12 +30,12 @@ func compoundError(file []byte) error {
 		case "EncryptedPackage":
 			return pack.Locked()
 		case "WordDocument":
-			return legacy("Word 97–2003, .doc", ".docx")
+			first = cmp.Or(first, legacy("Word 97–2003, .doc", ".docx"))
 		case "Workbook", "Book":
-			return legacy("Excel 97–2003, .xls", ".xlsx")
+			first = cmp.Or(first, legacy("Excel 97–2003, .xls", ".xlsx"))
 		case "PowerPoint Document":
-			return legacy("PowerPoint 97–2003, .ppt", ".pptx")
+			first = cmp.Or(first, legacy("PowerPoint 97–2003, .ppt", ".pptx"))
 		}
 	}
-	return ErrNotDocument
+	return cmp.Or(first, ErrNotDocument)
 }

@@ -88,21 +88,27 @@ func (r csvReader) read() ([]string, error) {
 // in values, since "a;1,5" has a decimal comma.
 func findSeparator(text string) rune {
 	const sampleBytes, sampleRecords = 1 << 20, 200
-	best, most := ',', 0
+	const none = '\x1F' // for a single column; text does not hold this control character
+	best, most := none, 0
 	for _, separator := range "\t;|," {
 		reader := newCSVReader(text[:min(len(text), sampleBytes)], separator)
 		widths := map[int]int{}
-		for range sampleRecords {
+		var records, whole, alike, last int
+		for ; records < sampleRecords; records++ {
 			record, err := reader.read()
 			if errors.Is(err, io.EOF) {
 				break
 			}
-			if len(record) > 1 {
-				widths[len(record)]++
+			if last = len(record); last > 1 {
+				widths[last]++
+				alike = max(alike, widths[last])
+			} else {
+				whole++
 			}
-			if widths[len(record)] > most {
-				best, most = separator, widths[len(record)]
-			}
+		}
+		// A character that parts only the odd line belongs to the values of a single column.
+		if stray := last == 1 && whole > 2*(records-whole); alike > most && !stray {
+			best, most = separator, alike
 		}
 	}
 	return best

@@ -23,10 +23,11 @@ type document struct {
 type story struct {
 	*document
 	drawing.Part
-	fields []field
-	text   markup.Text // of the paragraph being read
-	floats []func()    // write what is anchored in that paragraph
-	label  string      // goes before the next paragraph
+	fields   []field
+	unpaired bool        // some field never ends, so none may hide text past its paragraph
+	text     markup.Text // of the paragraph being read
+	floats   []func()    // write what is anchored in that paragraph
+	label    string      // goes before the next paragraph
 }
 
 // Write writes the document whose main part is named.
@@ -36,6 +37,7 @@ func Write(out *markup.Writer, file *pack.Package, main string) {
 	body.numbering = readNumbering(file.Tree(body.Relations.First("numbering")), body.styles)
 	body.readNotes()
 	root := file.Tree(main).Child("body")
+	body.unpaired = hasUnpairedField(root)
 
 	body.margins(root, "headerReference")
 	body.write(root)
@@ -82,9 +84,13 @@ func (s *story) paragraph(p *pack.Element) {
 	properties := p.Child("pPr")
 	base := s.styles.paragraph(properties).run
 	s.inline(p, base, "")
-	// A paragraph whose mark is deleted or hidden runs on into the next.
+	if s.unpaired {
+		s.fields = nil
+	}
+	// A paragraph whose mark is deleted or hidden runs on into the next, and so does a large first letter.
 	mark := properties.Child("rPr")
-	if mark.Child("del") == nil && mark.Child("moveFrom") == nil && !base.with(mark).hidden {
+	dropCap := cmp.Or(properties.Child("framePr").Attr("dropCap"), "none") != "none"
+	if !dropCap && mark.Child("del") == nil && mark.Child("moveFrom") == nil && !base.with(mark).hidden {
 		s.endParagraph(cmp.Or(properties, &pack.Element{}))
 	}
 }

@@ -60,6 +60,14 @@ func (s *story) fieldMark(mark *pack.Element, l look) {
 	}
 }
 
+func hasUnpairedField(body *pack.Element) bool {
+	marks := map[string]int{}
+	for mark := range body.Within("fldChar") {
+		marks[mark.Attr("fldCharType")]++
+	}
+	return marks["begin"] > marks["end"]
+}
+
 // formValue returns what a form's checkbox or drop-down list shows, since these have no result.
 func formValue(data *pack.Element) string {
 	if box := data.Child("checkBox"); box != nil {
@@ -89,14 +97,7 @@ func linkOf(code string) string {
 	}
 	link := strings.TrimSpace(address[1])
 	if anchor := anchorCode.FindStringSubmatch(code); anchor != nil {
-		return withAnchor(link, anchor[1])
+		return link + "#" + anchor[1]
 	}
 	return link
-}
-
-func withAnchor(link, anchor string) string {
-	if link == "" || anchor == "" {
-		return link
-	}
-	return link + "#" + anchor
 }

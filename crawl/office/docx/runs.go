@@ -16,7 +16,7 @@ func (s *story) inline(parent *pack.Element, base look, link string) {
 		case "r":
 			s.run(e, s.styles.run(base, e.Child("rPr")), link)
 		case "hyperlink":
-			s.inline(e, base, withAnchor(s.Relations.Link(e.Attr("r:id")), e.Attr("anchor")))
+			s.inline(e, base, s.Relations.LinkTo(e.Attr("r:id"), e.Attr("anchor")))
 		case "fldSimple":
 			s.inline(e, base, cmp.Or(linkOf(e.Attr("instr")), link))
 		case "oMath":

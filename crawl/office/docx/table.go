@@ -41,12 +41,13 @@ func (s *story) table(table *pack.Element) {
 		}
 		y++
 	}
+	text := func(i int) markup.Text { return sketch(contents[i][0]) }
 	switch {
 	case headers > 0 && headers < y:
 	case y > 1 && len(places) > 0 && s.stylesFirstRow(table.Child("tblPr")):
-		headers = markup.HeaderDepth(places)
+		headers = markup.HeaderDepth(places, text)
 	default:
-		headers = markup.GuessHeaders(places, func(i int) markup.Text { return sketch(contents[i][0]) })
+		headers = markup.GuessHeaders(places, text)
 	}
 	s.Out.Table(places, headers, func(i int) {
 		for _, cell := range contents[i] {

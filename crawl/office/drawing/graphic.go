@@ -44,9 +44,10 @@ func (p Part) table(table *pack.Element) {
 			}
 		}
 	}
-	headers := markup.GuessHeaders(places, func(i int) markup.Text { return p.Text(bodies[i]) })
+	text := func(i int) markup.Text { return p.Text(bodies[i]) }
+	headers := markup.GuessHeaders(places, text)
 	if table.Child("tblPr").Is("firstRow") && len(places) > 0 {
-		headers = markup.HeaderDepth(places)
+		headers = markup.HeaderDepth(places, text)
 	}
 	p.Out.Table(places, headers, func(i int) { p.Body(bodies[i]) })
 }

@@ -47,7 +47,7 @@ func (p Part) Body(body *pack.Element, inherited ...*pack.Element) {
 	var schemes [levels]string
 	for paragraph := range body.Each("p") {
 		text := p.runs(paragraph)
-		if text.Blank() {
+		if text.Blank() || p.Out.Full() {
 			continue
 		}
 		level := min(max(paragraph.Child("pPr").Int("lvl", 0), 0), levels-1)

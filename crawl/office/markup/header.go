@@ -34,7 +34,7 @@ func GuessHeaders(cells []Place, text func(index int) Text) int {
 		}
 	}
 	if bold == filled || bold == 0 && figures == 0 && (width > 2 || headsFigures(cells, text)) {
-		return HeaderDepth(cells)
+		return HeaderDepth(cells, text)
 	}
 	return 0
 }
@@ -54,23 +54,21 @@ func headsFigures(cells []Place, text func(int) Text) bool {
 	return figures > 0
 }
 
-// HeaderDepth returns how many rows the header at the top of cells takes: two if the first groups columns.
-func HeaderDepth(cells []Place) int {
-	first := cells[0].Row
-	for i, cell := range cells {
-		if cell.Row != first {
-			break
+// HeaderDepth returns how many rows the header at the top of cells takes: two if the first groups labels in the second.
+func HeaderDepth(cells []Place, text func(index int) Text) int {
+	first, upper := cells[0].Row, 0
+	for i := 1; i < len(cells) && cells[i].Row <= first+1 && cells[len(cells)-1].Row > first+1; i++ {
+		if cells[i-1].Row == first {
+			continue
 		}
-		below := 0
-		for _, other := range cells[i+1:] {
-			if cell.Columns < 2 || other.Row > first+1 {
-				break
-			}
-			if other.Row > first && other.Column >= cell.Column && other.Column < cell.Column+cell.Columns {
-				below++
-			}
+		left, right := cells[i-1].Column, cells[i].Column
+		for cells[upper+1].Row == first && cells[upper+1].Column <= left {
+			upper++
 		}
-		if below > 1 && cells[len(cells)-1].Row > first+1 {
+		if group := cells[upper]; group.Column <= left && right < group.Column+group.Columns {
+			if IsFigure(text(i).String()) {
+				return 1
+			}
 			return 2
 		}
 	}

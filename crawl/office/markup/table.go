@@ -53,10 +53,11 @@ func (w *Writer) Table(cells []Place, headers int, fill func(index int)) {
 				coveredUntil[x+across] = y + down
 			}
 			w.startCell(tag, down, across)
+			w.labelling = y < headers
 			fill(index)
 			w.EndLists()
 			w.end()
-			w.bare = false
+			w.bare, w.labelling = false, false
 		}
 		w.end()
 	}

@@ -130,6 +130,7 @@ func (w *Writer) Code(line string) {
 
 // inline writes text without the styles in omit. Editors split a word into many runs; like ones share their tags.
 func (w *Writer) inline(text Text, omit Style) {
+	omit = omit.With(Bold, omit&Bold != 0 || w.labelling)
 	for len(text) > 0 && !w.full {
 		link := text[0].Link
 		linked := leading(text, func(s Span) bool { return s.Link == link })

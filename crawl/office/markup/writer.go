@@ -29,6 +29,7 @@ type Writer struct {
 	slots      int // of all tables so far
 	lists      []list
 	bare       bool // a table cell is open and still empty
+	labelling  bool // a header cell is open
 	full       bool
 	incomplete bool
 }
@@ -96,7 +97,8 @@ func (w *Writer) text(text string) {
 }
 
 func dropControl(r rune) rune {
-	if r < ' ' && r != '\t' && r != '\n' {
+	const softHyphen = '\u00AD'
+	if r < ' ' && r != '\t' && r != '\n' || r == softHyphen {
 		return -1
 	}
 	return r

@@ -15,9 +15,12 @@ func (s *section) number(value float64) (text string, isZero bool) {
 	if !s.has(digit) {
 		return s.withoutDigits(value), !s.has(generalPlace)
 	}
-	if bar := indexOf(s.tokens, slash); bar > 0 && bar < len(s.tokens)-1 && s.tokens[bar-1].kind == digit {
+	// One slash makes a fraction. Several are literal, as in "00/00/0000".
+	if bar := indexOf(s.tokens, slash); bar < len(s.tokens) && !slices.Contains(s.tokens[bar+1:], s.tokens[bar]) {
 		if text, ok := fraction(s.tokens[:bar], s.tokens[bar+1:], value); ok {
 			return text, false
+		} else if countDigits(s.tokens[bar:]) > 0 {
+			return general(value), false
 		}
 	}
 	end := indexOf(s.tokens, exponent)
@@ -165,7 +168,7 @@ func fraction(before, after []token, value float64) (string, bool) {
 	for len(after) > 0 && after[0].text != "" && strings.Trim(after[0].text, "0123456789#?") == "" {
 		below, after = below+after[0].text, after[1:]
 	}
-	if below == "" || value > largest {
+	if below == "" || value > largest || len(before) == 0 || before[len(before)-1].kind != digit {
 		return "", false
 	}
 	for len(before) > 0 && before[len(before)-1].kind == digit {

@@ -134,7 +134,7 @@ func (s *section) bracketed(text string) token {
 	return token{}
 }
 
-// findMinutes marks each m that follows hours or comes before seconds.
+// findMinutes marks each m that follows hours or is beside seconds.
 func (s *section) findMinutes() {
 	var parts []*token
 	for i, t := range s.tokens {
@@ -143,7 +143,7 @@ func (s *section) findMinutes() {
 		}
 	}
 	for i, t := range parts {
-		inTime := i > 0 && parts[i-1].text[0] == 'h' || i+1 < len(parts) && parts[i+1].text[0] == 's'
+		inTime := i > 0 && (parts[i-1].text[0] == 'h' || parts[i-1].text[0] == 's' && i == 1) || i+1 < len(parts) && parts[i+1].text[0] == 's'
 		if t.kind == datePart && (t.text == "m" || t.text == "mm") && inTime {
 			t.text = strings.Repeat("n", len(t.text))
 		}

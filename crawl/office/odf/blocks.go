@@ -53,6 +53,9 @@ func (f *flow) listed(container *pack.Element, in *listing) {
 
 func (f *flow) paragraph(e *pack.Element, in *listing) {
 	style := f.styles.get("paragraph", e.Attr("style-name"))
+	if e.Child("hidden-paragraph").Is("is-hidden") {
+		return
+	}
 	text, floats := f.read(e, style)
 	if !text.Blank() {
 		text, f.label = markup.Labelled(f.label, text), ""

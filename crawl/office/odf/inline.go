@@ -41,6 +41,8 @@ func (f *flow) inline(parent *pack.Element, s style, link string) {
 			add("(" + e.Content() + ")")
 		case "fieldmark":
 			add(checkbox(e))
+		case "control":
+			add(f.controls[e.Attr("control")])
 		case "number", "script": // the first is a copy of a list's label
 		case "note", "annotation", "frame", "custom-shape", "g", "rect", "ellipse", "circle", "caption", "polygon", "path", "line", "connector":
 			if !s.hidden {
@@ -71,6 +73,22 @@ func checkbox(field *pack.Element) string {
 		}
 	}
 	return "☐"
+}
+
+// readControls notes what the checkboxes, radio buttons and text fields of a document's forms show.
+func (d *document) readControls(forms *pack.Element) {
+	d.controls = map[string]string{}
+	for form := range forms.Each("form") {
+		for _, e := range form.Children {
+			shown := e.Attr("current-value")
+			if e.Attr("current-state") == "checked" || e.Is("current-selected") {
+				shown = "☒ " + e.Attr("label")
+			} else if e.Name == "checkbox" || e.Name == "radio" {
+				shown = "☐ " + e.Attr("label")
+			}
+			d.controls[e.Attr("id")] = shown
+		}
+	}
 }
 
 // anchored reads a note, a comment or a drawing. Marks, pictures and formulas stay in the line.

@@ -22,6 +22,7 @@ type document struct {
 	notes    markup.Notes
 	outline  counter             // of numbered headings
 	counters map[string]*counter // by a list's ID, and by its style for the last list of that style
+	controls map[string]string   // what each form control shows, by its ID
 	repeated int                 // the size of all that tables have repeated
 	shared   *pack.Element       // the root of styles.xml
 }
@@ -63,6 +64,7 @@ func Writer(mediaType string) func(*markup.Writer, *pack.Package) {
 
 func (d *document) writeText() {
 	root := d.file.Tree(contentPart)
+	d.readControls(root.Child("body", "text", "forms"))
 	used := map[string]bool{}
 	for style := range root.Child("automatic-styles").Each("style") {
 		used[style.Attr("master-page-name")] = true

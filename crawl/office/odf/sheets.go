@@ -15,6 +15,7 @@ type workbook struct {
 	*document
 	hidden int // sheets
 	cells  int // in all sheets, with those in hidden rows
+	kept   int // the size of the XML that gave them
 
 	table  *pack.Element // the one being read; the fields below are its own
 	grid   sheet.Sheet
@@ -90,6 +91,7 @@ func (b *workbook) readRow(row *pack.Element) bool {
 		b.grid.HiddenRows.Add(top, rows)
 	}
 	var cells []sheet.Cell
+	extras := len(b.floats) + len(b.grid.Comments)
 	x := 0
 	for _, e := range row.Children {
 		count := repeats(e, "number-columns-repeated")
@@ -104,6 +106,12 @@ func (b *workbook) readRow(row *pack.Element) bool {
 			}
 		}
 		x += count
+	}
+	if len(cells) > 0 || len(b.floats)+len(b.grid.Comments) > extras {
+		if b.kept += size(row); b.kept > 2*pack.MaxElements {
+			b.out.Truncate()
+			return false
+		}
 	}
 	for i := 0; i < rows && len(cells) > 0; i++ {
 		for _, cell := range cells {

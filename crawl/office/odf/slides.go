@@ -69,7 +69,10 @@ func (d *document) shapes(group *pack.Element, s *slide.Slide) (all []slide.Shap
 func (d *document) title(frame *pack.Element) (text markup.Text) {
 	for paragraph := range frame.Within("p") {
 		line, _ := d.flow().read(paragraph, style{})
-		text = append(append(text, line...), markup.Span{Text: " "})
+		if len(text) > 0 {
+			text = append(text, markup.Span{Text: " "})
+		}
+		text = append(text, line...)
 	}
 	return text
 }

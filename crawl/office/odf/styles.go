@@ -67,6 +67,7 @@ func (s *styles) add(group *pack.Element) {
 			s.lists[e.Attr("name")] = s.outline
 		}
 	}
+	delete(s.lists, "") // a list that names no style has that of the list around it
 }
 
 func readListStyle(e *pack.Element) *listStyle {

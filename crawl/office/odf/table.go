@@ -29,12 +29,13 @@ func (f *flow) table(table *pack.Element) {
 		}
 	}
 	headers := len(slices.Collect(table.Child("table-header-rows").Each("table-row")))
+	text := func(i int) markup.Text { return f.sketch(cells[i]) }
 	switch {
 	case len(places) == 0 || headers > 0 && headers < y:
 	case table.Is("use-first-row-styles"):
-		headers = markup.HeaderDepth(places)
+		headers = markup.HeaderDepth(places, text)
 	default:
-		headers = markup.GuessHeaders(places, func(i int) markup.Text { return f.sketch(cells[i]) })
+		headers = markup.GuessHeaders(places, text)
 	}
 	f.out.Table(places, headers, func(i int) { f.flow().blocks(cells[i]) })
 }

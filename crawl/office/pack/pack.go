@@ -105,17 +105,24 @@ func (p *Package) Bytes(name string) []byte {
 		return nil
 	}
 	// archive/zip fails a part as soon as it gives more than it declared, so the declared size bounds what is read.
-	if part.UncompressedSize64 > MaxBytes-p.unpacked {
-		p.Fail(tooLarge("unpacks to more than %d MiB of XML", MaxBytes>>20))
+	if !p.spend(part.UncompressedSize64) {
 		return nil
 	}
-	p.unpacked += part.UncompressedSize64
 	content, err := unpack(part, MaxBytes+1)
 	if err != nil {
 		p.Fail(unreadable(part))
 		return nil
 	}
 	return content
+}
+
+func (p *Package) spend(bytes uint64) bool {
+	if bytes > MaxBytes-p.unpacked {
+		p.Fail(tooLarge("unpacks to more than %d MiB of XML", MaxBytes>>20))
+		return false
+	}
+	p.unpacked += bytes
+	return true
 }
 
 func unreadable(part *zip.File) error {

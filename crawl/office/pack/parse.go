@@ -78,13 +78,14 @@ type parser struct {
 	streamed string
 	take     func(*Element, []*Element) bool
 
-	root    *Element
-	open    []*Element
-	attrs   []attribute // of the tag being read
-	text    []byte      // since the last tag
-	inTag   bool
-	related string // the prefix of the relationships namespace
-	stopped bool
+	root     *Element
+	open     []*Element
+	attrs    []attribute // of the tag being read
+	prefixes [][]byte    // of those attributes, which the same tag may declare after them
+	text     []byte      // since the last tag
+	inTag    bool
+	related  string // the prefix of the relationships namespace
+	stopped  bool
 }
 
 // run reports whether the XML was well formed.
@@ -150,7 +151,7 @@ func (ps *parser) start(name []byte) {
 	if ps.open = append(ps.open, e); len(ps.open) > MaxDepth {
 		ps.Fail(tooLarge("nests more than %d XML elements deep", MaxDepth))
 	}
-	ps.attrs, ps.inTag = ps.attrs[:0], true
+	ps.attrs, ps.prefixes, ps.inTag = ps.attrs[:0], ps.prefixes[:0], true
 }
 
 func (ps *parser) attribute(name, value []byte) {
@@ -169,14 +170,18 @@ func (ps *parser) attribute(name, value []byte) {
 	case bytes.HasPrefix(short, []byte("rsid")): // Word's editing sessions are on every run, and say nothing
 	case len(ps.attrs) == mostAttributes:
 		ps.Fail(tooLarge("has an XML element with more than %d attributes", mostAttributes))
-	case string(prefix) == ps.related:
-		ps.attrs = append(ps.attrs, attribute{"r:" + string(short), string(value)})
 	default:
 		ps.attrs = append(ps.attrs, attribute{ps.intern(short), html.UnescapeString(string(value))})
+		ps.prefixes = append(ps.prefixes, prefix)
 	}
 }
 
 func (ps *parser) endAttributes() {
+	for i, prefix := range ps.prefixes {
+		if string(prefix) == ps.related {
+			ps.attrs[i].name = "r:" + ps.attrs[i].name
+		}
+	}
 	if ps.inTag = false; len(ps.attrs) > 0 {
 		ps.open[len(ps.open)-1].attrs = slices.Clone(ps.attrs)
 	}

@@ -102,6 +102,10 @@ func (s *Sheet) tableEnd(rows []row) int {
 		if i > 1 && s.HeaderRows[r[0].Row] {
 			return i
 		}
+		// Notes straight below a table are told from its rows by being merged across it.
+		if i > 1 && len(r) == 1 && r[0].Columns >= max(widest, 2) && len(rows)-i <= lookAhead && s.loneRows(rows[i:]) == len(rows)-i {
+			return i
+		}
 		if i > 0 && r[0].Row > bottom && s.beginsAfterGap(rows[i-1], r) {
 			lone := s.loneRows(rows[i:])
 			if i+lone == len(rows) && !slices.ContainsFunc(rows[i:], row.isFigure) || i > 1 && s.beginsTable(rows[i+lone:], widest) {

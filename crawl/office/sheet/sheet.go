@@ -117,7 +117,7 @@ func (b block) write(out *markup.Writer) {
 	}
 	headers := 0
 	if b.headed {
-		headers = markup.HeaderDepth(places)
+		headers = markup.HeaderDepth(places, func(i int) markup.Text { return texts[i] })
 	}
 	out.Table(places, headers, func(i int) { out.Paragraph(texts[i]) })
 }

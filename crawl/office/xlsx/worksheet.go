@@ -100,12 +100,9 @@ func (w *worksheet) readLinks(links *pack.Element) {
 	const largestRange = 64 // cells; a larger range gives its link to its first ones
 	for e := range links.Each("hyperlink") {
 		place, ok := area(e.Attr("ref"))
-		link := w.Relations.Link(e.Attr("r:id"))
+		link := w.Relations.LinkTo(e.Attr("r:id"), e.Attr("location"))
 		if !ok || link == "" {
 			continue
-		}
-		if anchor := e.Attr("location"); anchor != "" {
-			link += "#" + anchor
 		}
 		for i := range min(place.Rows*place.Columns, largestRange) {
 			if cell := w.cell(place.Row+i/place.Columns, place.Column+i%place.Columns); cell != nil && cell.Text[0].Link == "" {

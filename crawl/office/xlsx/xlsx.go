@@ -42,7 +42,7 @@ func Write(out *markup.Writer, file *pack.Package, main string) {
 	for e := range root.Child("sheets").Each("sheet") {
 		if state := e.Attr("state"); state == "hidden" || state == "veryHidden" {
 			hidden++
-		} else if !out.Full() {
+		} else if e.Attr("r:id") != "" && !out.Full() { // a macro module has no part
 			name := file.Require(relations.Part(e.Attr("r:id")))
 			out.Heading(2, markup.Plain(e.Attr("name")))
 			w := worksheet{workbook: book, Part: drawing.Part{Package: file, Relations: file.Relations(name), Out: out}}
