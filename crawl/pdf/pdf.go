@@ -1,20 +1,15 @@
-// Package pdf takes the text out of PDF files. PDFium does the work inside a
+// Package pdf turns PDF files into HTML. PDFium finds the characters and lines, inside a
 // WebAssembly sandbox that has no files, bounded memory and a deadline.
 package pdf
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"html"
 	"io"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
-	pdferrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -23,18 +18,15 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-const (
-	// memoryPages bounds a sandbox at 512 MiB, in WebAssembly's pages of 64 KiB.
-	memoryPages = 8192
-	// maxTextBytes ends the reading a little past what a row can hold.
-	maxTextBytes = 4 << 20
-)
+// memoryPages bounds a sandbox at 512 MiB, in WebAssembly's pages of 64 KiB.
+const memoryPages = 8192
 
-// Document is a file's text, with a blank line between pages.
+// Document is what a file says.
 type Document struct {
-	Title, Text string
+	Title string
 	// HTML is the markup of the body.
-	HTML      string
+	HTML string
+	// Truncated says that a limit left some of the file out.
 	Truncated bool
 }
 
@@ -65,7 +57,8 @@ func (r *Reader) Close() {
 	}
 }
 
-// Read starts the timeout once a sandbox is free and ready.
+// Read starts the timeout once a sandbox is free and ready. It gives the pages that three quarters of the time
+// allowed, and leaves the rest for laying them out.
 func (r *Reader) Read(ctx context.Context, file []byte, timeout time.Duration) (Document, error) {
 	r.reading.RLock()
 	defer r.reading.RUnlock()
@@ -75,17 +68,12 @@ func (r *Reader) Read(ctx context.Context, file []byte, timeout time.Duration) (
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	killed := make(chan struct{})
-	spare := context.AfterFunc(ctx, func() {
-		_ = instance.Kill()
-		close(killed)
-	})
-	doc, err := readAll(instance, file)
-	if !spare() {
-		<-killed
+	defer instance.Close()
+	deadline, _ := ctx.Deadline()
+	doc, err := readAll(ctx, instance, file, time.Now().Add(time.Until(deadline)/4*3))
+	if err != nil && ctx.Err() != nil {
 		return Document{}, errcode.New(errcode.Timeout, "the PDF took too long to read; the owner can raise page_seconds")
 	}
-	instance.Close()
 	return doc, err
 }
 
@@ -118,52 +106,4 @@ func (r *Reader) instance(ctx context.Context) (pdfium.Pdfium, error) {
 		r.pool = pool
 	}
 	return r.pool.GetInstanceWithContext(ctx)
-}
-
-func readAll(instance pdfium.Pdfium, file []byte) (Document, error) {
-	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &file})
-	if err != nil {
-		return Document{}, unreadable(err)
-	}
-	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil {
-		return Document{}, unreadable(err)
-	}
-	var doc Document
-	if title, err := instance.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: opened.Document, Tag: "Title"}); err == nil {
-		doc.Title = title.Value
-	}
-	// PDFium marks a hyphen at the end of a line with U+0002 or U+FFFE.
-	tidy := strings.NewReplacer("\r\n", "\n", "\x02", "-", "\ufffe", "-")
-	var text strings.Builder
-	for index := range count.PageCount {
-		if doc.Truncated = text.Len() > maxTextBytes; doc.Truncated {
-			break
-		}
-		page, err := instance.GetPageText(&requests.GetPageText{
-			Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}},
-		})
-		if err != nil {
-			return Document{}, unreadable(err)
-		}
-		text.WriteString(tidy.Replace(page.Text) + "\n\n")
-	}
-	if doc.Text = strings.TrimSpace(text.String()); doc.Text == "" {
-		return Document{}, errcode.New(errcode.Unreadable, "the PDF holds no text; its pages may be scanned images")
-	}
-	var body strings.Builder
-	for line := range strings.Lines(doc.Text) {
-		if line = strings.TrimSpace(line); line != "" {
-			body.WriteString("<p>" + html.EscapeString(line) + "</p>\n")
-		}
-	}
-	doc.HTML = body.String()
-	return doc, nil
-}
-
-func unreadable(err error) error {
-	if errors.Is(err, pdferrors.ErrPassword) {
-		return errcode.New(errcode.Unreadable, "the PDF is protected by a password")
-	}
-	return errcode.New(errcode.Unreadable, "the PDF is damaged")
 }

@@ -33,7 +33,7 @@ func TestAShortFileIsReadBesideALongOneAndOutlivesItsEnd(t *testing.T) {
 	readShort := func() {
 		doc, err := reader.Read(t.Context(), fileOf(1, 1), time.Minute)
 		require.NoError(t, err)
-		require.Equal(t, "Sales", doc.Text)
+		require.Equal(t, "<p>Sales</p>\n", doc.HTML)
 	}
 	readShort()
 
