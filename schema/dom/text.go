@@ -81,6 +81,10 @@ type line struct {
 
 func (l *line) read(n *html.Node) bool {
 	if n.Type == html.TextNode {
+		if raised, ok := Raised(l.text.String(), n, l.gap || n.Data != strings.TrimLeft(n.Data, " \n\t")); ok {
+			l.gap = false
+			return l.write(raised + n.Data[len(strings.TrimRightFunc(n.Data, unicode.IsSpace)):])
+		}
 		return l.write(n.Data)
 	}
 	apart := IsBlock(n) || n.DataAtom == atom.Br

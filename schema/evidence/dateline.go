@@ -14,21 +14,36 @@ import (
 
 // fromDateline offers the dates that stand by themselves near the headline, as the date of publication or of an event.
 func fromDateline(s *search) {
-	isEvent := s.term.Concept.ID == "start"
+	isEvent := s.term.Concept.ID == "start" || s.term.Concept.ID == "end"
 	if s.term.Concept.ID != "published" && !isEvent {
 		return
 	}
 	o := s.Outline()
 	for i, r := range o.Runs {
-		stamp := r.Box.Within(1, atom.Time)
-		if stamp == nil && (len(r.Text) > maxBylineBytes || !value.HasDigit(r.Text)) {
+		stamp, titled := r.Box.Within(1, atom.Time), s.stampOf(r)
+		if stamp == nil && titled == "" && (len(r.Text) > maxBylineBytes || !value.HasDigit(r.Text)) {
 			continue
 		}
-		before := r.Text
-		if d, ok := value.FindDate(r.Text, s.values.Locale); ok {
+		before, text := r.Text, r.Text
+		d, ok := value.FindDate(r.Text, s.values.Locale)
+		if ok {
 			before = r.Text[:d.Start]
+		} else if titled != "" && stamp == nil {
+			before = ""
 		} else if stamp == nil && !strings.HasSuffix(r.Text, " ago") {
 			continue
+		}
+		if ok && (isEvent || s.field.Format != "") {
+			text = s.dateAround(i)
+		}
+		if s.term.Concept.ID == "end" {
+			if whole, _ := value.FindDate(text, s.values.Locale); whole.Last == nil {
+				continue
+			}
+			stamp = nil // its attribute has one end only
+		}
+		if !ok && titled != "" && !s.term.Verbatim {
+			text = titled
 		}
 		if stamp == nil && o.Size(o.LineStart(i), o.LineEnd(i)) > 2*maxBylineBytes {
 			continue
@@ -51,7 +66,7 @@ func fromDateline(s *search) {
 		if stamp != nil && !s.term.Verbatim && s.offerAt(i, "time", features.With("dateline.time"), stamp.Attr("datetime")) {
 			continue
 		}
-		s.offerAt(i, "text", features, r.Text)
+		s.offerAt(i, "text", features, text)
 	}
 }
 

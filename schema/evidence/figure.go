@@ -17,7 +17,7 @@ import (
 )
 
 // appendNumberLabels reads "Item #123", "Serves 4" and "4 servings".
-func appendNumberLabels(labels []label, i int, text string) []label {
+func (p *Page) appendNumberLabels(labels []label, i int, text string) []label {
 	digit := strings.IndexFunc(text, unicode.IsDigit)
 	if digit < 0 {
 		return labels
@@ -28,7 +28,11 @@ func appendNumberLabels(labels []label, i int, text string) []label {
 	if words := strings.Fields(text); digit == 0 && len(words) > 2 && vocab.Words("narrows-count")[strings.ToLower(words[2])] { // "3 rows where"
 		labels = append(labels, label{key: vocab.Key(words[1]), from: i, to: i + 1, rest: words[0], closed: true, form: suffixed})
 	}
-	if end := strings.LastIndexFunc(text, unicode.IsDigit) + 1; end < len(text) && text[end] == ' ' {
+	end := len(strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }))
+	if spans := value.ScaledSpans(text, p.values.Locale); len(spans) > 0 { // "12.4K followers"
+		end = max(end, spans[len(spans)-1][1])
+	}
+	if end < len(text) && text[end] == ' ' {
 		if open := strings.LastIndexByte(text[:end], '('); open > digit { // "4.5 (12 reviews)"
 			digit = open + 1
 		}
@@ -39,10 +43,14 @@ func appendNumberLabels(labels []label, i int, text string) []label {
 
 // appendFigureLabels reads each well-known name that stands by a figure within a
 // line of several facts: "3 beds 2 baths", "Serves 4 | Vegan", "Model # B9 SKU # 100".
-func appendFigureLabels(labels []label, i int, text string) []label {
+func (p *Page) appendFigureLabels(labels []label, i int, text string) []label {
 	words := strings.Fields(text)
 	if len(words) < 4 || isSentence(text) {
 		return labels
+	}
+	var scaled map[string]bool
+	if spans := value.ScaledSpans(text, p.values.Locale); len(spans) > 0 {
+		words, scaled = wordsAround(text, spans)
 	}
 	start := 0 // of the words since the last figure or separator
 	for at, word := range words {
@@ -63,7 +71,7 @@ func appendFigureLabels(labels []label, i int, text string) []label {
 			figure.key, figure.form = vocab.Key(before), prefixed
 			labels = append(labels, figure)
 		}
-		for end := min(len(words), at+3); end > at+1 && !last && !strings.ContainsFunc(word, unicode.IsLetter); end-- {
+		for end := min(len(words), at+3); end > at+1 && !last && (scaled[word] || !strings.ContainsFunc(word, unicode.IsLetter)); end-- {
 			if figure.key, figure.form = vocab.Key(strings.Join(words[at+1:end], " ")), suffixed; vocab.KindNamed(figure.key) == vocab.Quantity && !strings.HasSuffix(words[end-1], ":") && !strings.HasSuffix(words[max(at-1, 0)], ":") {
 				labels = append(labels, figure)
 				break
@@ -72,6 +80,25 @@ func appendFigureLabels(labels []label, i int, text string) []label {
 		start = at + 1
 	}
 	return labels
+}
+
+// wordsAround splits text at its spaces, but for those within the spans. It also returns the words that hold a span.
+func wordsAround(text string, spans [][2]int) (words []string, held map[string]bool) {
+	held = map[string]bool{}
+	start := 0
+	for at := 0; at <= len(text); at++ {
+		if at < len(text) && (text[at] != ' ' || len(spans) > 0 && spans[0][0] < at && at < spans[0][1]) {
+			continue
+		}
+		for ; len(spans) > 0 && spans[0][1] <= at; spans = spans[1:] {
+			held[text[start:at]] = true
+		}
+		if start < at {
+			words = append(words, text[start:at])
+		}
+		start = at + 1
+	}
+	return words, held
 }
 
 func isSeparator(word string) bool { return strings.Trim(word, "|•·–—-/") == "" }

@@ -79,7 +79,7 @@ func fromUnits(s *search) {
 		if len(r.Text) > maxLabelBytes || !value.HasDigit(r.Text) {
 			continue
 		}
-		figure, rest, _ := strings.Cut(r.Text[strings.IndexAny(r.Text, "0123456789"):], " ")
+		figure, rest, _ := strings.Cut(r.Text[strings.IndexFunc(r.Text, unicode.IsDigit):], " ")
 		unit, _, _ := strings.Cut(rest, " ")
 		isName := unit != strings.ToLower(unit) && unit != strings.ToUpper(unit) // "2026 Team Report"
 		if !isName && !strings.ContainsFunc(figure, unicode.IsLetter) && s.term.Is(vocab.Key(unit)) >= vocab.Hinted {

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -58,7 +59,7 @@ func (p *Page) readLabels() []label {
 		labels = appendColonLabels(labels, i, text)
 		labelled := len(labels) > count
 		if len(text) <= 2*maxLabelBytes && value.HasDigit(text) {
-			labels = appendFigureLabels(labels, i, text)
+			labels = p.appendFigureLabels(labels, i, text)
 		}
 		if !labelled {
 			labels = p.appendFixedOpenings(labels, i)
@@ -92,10 +93,10 @@ func (p *Page) readLabels() []label {
 		if len(text) <= maxLabelBytes && text[0] != '(' {
 			labels = append(labels, label{from: i, to: i + 1}.named(text))
 		}
-		labels = appendNumberLabels(labels, i, text)
+		labels = p.appendNumberLabels(labels, i, text)
 		if value.HasDigit(text) && (strings.ContainsAny(text, "|•·(") || strings.Contains(text, ", ") && !isSentence(text)) { // "Prep 10 min | Cook 1 hr", "Ingredients (serves 4)"
 			for part := range strings.FieldsFuncSeq(strings.ReplaceAll(text, ", ", "|"), func(r rune) bool { return strings.ContainsRune("|•·()", r) }) {
-				labels = appendNumberLabels(labels, i, strings.TrimSpace(part))
+				labels = p.appendNumberLabels(labels, i, strings.TrimSpace(part))
 			}
 		}
 	}
@@ -158,7 +159,7 @@ func labelColon(text string) int {
 		if text[i] != ':' {
 			continue
 		}
-		if i+1 == len(text) || text[i+1] != '/' && (!value.HasDigit(text[i-1:i]) || !value.HasDigit(text[i+1:i+2]) || strings.Contains(strings.ToUpper(text[:i]), "ISBN")) {
+		if i+1 == len(text) || text[i+1] != '/' && (!unicode.IsDigit(lastRune(text[:i])) || !unicode.IsDigit(firstRune(text[i+1:])) || strings.Contains(strings.ToUpper(text[:i]), "ISBN")) {
 			return i
 		}
 	}

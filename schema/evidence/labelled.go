@@ -103,6 +103,9 @@ func (p *Page) continued(start string, from, to int) string {
 	if from >= to {
 		return start
 	}
+	if raised, ok := o.Runs[from].Raised(start); ok {
+		return p.continued(start+raised, from+1, to)
+	}
 	if o.Runs[from].Spaced {
 		start += " "
 	}

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -24,7 +25,7 @@ type lineWriter struct {
 
 func (w *lineWriter) write(n *html.Node) {
 	if n.Type == html.TextNode {
-		w.line.WriteString(n.Data)
+		w.writeText(n)
 	}
 	for child := range n.ChildNodes() {
 		switch {
@@ -47,4 +48,15 @@ func (w *lineWriter) endLine() {
 		w.lines = append(w.lines, line)
 	}
 	w.line.Reset()
+}
+
+func (w *lineWriter) writeText(n *html.Node) {
+	line := w.line.String()
+	before := strings.TrimRightFunc(line[max(0, len(line)-maxPriceBytes):], unicode.IsSpace)
+	raised, ok := dom.Raised(before, n, !strings.HasSuffix(line, before) || strings.TrimLeftFunc(n.Data, unicode.IsSpace) != n.Data)
+	if !ok {
+		w.line.WriteString(n.Data)
+		return
+	}
+	w.line.WriteString(raised + n.Data[len(strings.TrimRightFunc(n.Data, unicode.IsSpace)):])
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -75,6 +76,12 @@ func statedValue(n *html.Node) string {
 		return dom.Attr(n, "value")
 	case atom.Link:
 		return dom.Attr(n, "href")
+	case atom.Abbr:
+		if title := dom.Attr(n, "title"); dom.HasAttr(n, "itemprop") {
+			if d, ok := value.FindDate(title, value.Locale{}); ok && !d.Ambiguous && d.End-d.Start == len(title) {
+				return title
+			}
+		}
 	}
 	return ""
 }

@@ -28,6 +28,9 @@ func (s *search) read(c candidate) (any, bool) {
 
 func (s *search) readAsConcept(c candidate) (any, bool) {
 	values := s.values
+	if s.wantsDate() && c.node != nil && len(c.texts) == 1 && !s.term.Verbatim {
+		c.texts = []string{s.fullestDate(c.texts[0], c.node)}
+	}
 	if c.machine {
 		values = values.Machine()
 	}
@@ -147,9 +150,12 @@ func (s *search) afterLabel(text string) string {
 // editionNote matches what follows the name in "Lux Press; 2nd edition (May 2026)".
 var editionNote = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`;[^;]*[Ee]dition.*| \([^()]*\d{4}\)$`) })
 
-// endOfRange returns the second of two dates. A loose label, such as "When", gives no end without one.
+// endOfRange returns a range, or the second of two dates. A loose label, such as "When", gives no end without one.
 func (s *search) endOfRange(text string, c candidate) string {
 	if first, ok := value.FindDate(text, s.values.Locale); ok {
+		if first.Last != nil {
+			return text
+		}
 		if _, ok := value.FindDate(text[first.End:], s.values.Locale); ok {
 			return text[first.End:]
 		}

@@ -93,7 +93,7 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 		return known, known.Value != nil
 	}
 	p.found[f] = Answer{} // a field that depends on itself finds nothing there
-	for _, term := range []*vocab.Term{f.PageTerm, f.Fallback} {
+	for _, term := range []*vocab.Term{f.PageTerm, f.Fallback, rangeOf(f)} {
 		if term == nil {
 			continue
 		}
@@ -109,6 +109,15 @@ func (p *Page) Find(f *shape.Field) (Answer, bool) {
 		}
 	}
 	return p.found[f], false
+}
+
+// rangeOf returns the meaning of a field that may be an end of a range, as "max_age" is of "Age: 8–12", or nil.
+func rangeOf(f *shape.Field) *vocab.Term {
+	t := f.PageTerm.Range
+	if t != nil && (f.Type == shape.Number || f.Type == shape.Integer || f.Format == "date" || f.Format == "date-time" || f.IsScalar() && f.Format == "" && (t.Kind == vocab.Money || t.Kind == vocab.Date)) {
+		return t
+	}
+	return nil
 }
 
 // A Choice is all that a page offers for a field: the options as the table of weights sees them, and their values.

@@ -3,7 +3,6 @@ package evidence
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/swarmtab/swarmtab/schema/value"
@@ -33,8 +32,10 @@ func (p *Page) readPrices() []shownPrice {
 		text := p.priceText(from, to)
 		end := 0
 		prices := value.Prices(text, p.values.Locale)
-		if amount := p.bareAmount(i, text); len(prices) == 0 && amount != "" {
-			shown = append(shown, shownPrice{at: i, text: amount})
+		if len(prices) == 0 {
+			if amount := p.bareAmount(i, to, text); amount != "" {
+				shown = append(shown, shownPrice{at: i, text: amount})
+			}
 		}
 		for n, price := range prices {
 			before, after := text[end:price.Start], ""
@@ -58,7 +59,11 @@ func (p *Page) readPrices() []shownPrice {
 }
 
 // bareAmount recognises a price with no known currency mark by its class, or by a dash in place of its cents.
-func (p *Page) bareAmount(i int, text string) string {
+func (p *Page) bareAmount(i, to int, text string) string {
+	isNamed := p.namesOf(p.Outline().Runs[i].Box).has(vocab.Words("price"))
+	if strings.Trim(text, "0123456789.,:-–* ") != "" && (isNamed || p.namesOf(p.Outline().Around(i, to)).has(vocab.Words("price"))) && value.IsBareAmount(text, p.values.Locale) {
+		return text // "85p", "1.2 Cr"
+	}
 	amount, rest, _ := strings.Cut(text, " ")
 	if strings.Trim(text, "0123456789.,:-–* ") == "" && !strings.ContainsAny(strings.TrimRight(text, "-–* "), "-–") {
 		amount = text
@@ -68,7 +73,7 @@ func (p *Page) bareAmount(i int, text string) string {
 	if strings.Trim(amount, "0123456789.,:-–* ") != "" || strings.Trim(amount, "0.,:-–* ") == "" {
 		return ""
 	}
-	if p.namesOf(p.Outline().Runs[i].Box).has(vocab.Words("price")) || strings.HasSuffix(text, ",-") || strings.HasSuffix(text, ":-") {
+	if isNamed || strings.HasSuffix(text, ",-") || strings.HasSuffix(text, ":-") {
 		return amount
 	}
 	return ""
@@ -100,58 +105,4 @@ func qualifier(after string) string {
 		return ""
 	}
 	return words[0]
-}
-
-// priceRuns widens a run to take in a currency mark and cents that are set apart.
-func (p *Page) priceRuns(i int) (from, to int) {
-	o := p.Outline()
-	const maxPieceBytes = 5
-	from, to = i, i+1
-	near := o.Runs[i].Box
-	for level := 0; level < 2 && near.Parent != nil; level++ {
-		near = near.Parent
-	}
-	if near.Holds(i-1) && endsWithCurrency(o.Runs[i-1].Text) {
-		from--
-	}
-	for to < i+4 && near.Holds(to) && len(o.Runs[to].Text) <= maxPieceBytes && (!o.Runs[to].NewLine || p.namesOf(o.Runs[to].Box).has(vocab.Words("cents"))) {
-		if value.HasDigit(o.Runs[to].Text) && !isCents(o.Runs[to].Text) || len(value.Prices(p.priceText(from, to), p.values.Locale)) > 0 &&
-			(!isCents(o.Runs[to].Text) && !strings.ContainsAny(o.Runs[to].Text, ".,") || strings.HasPrefix(o.Runs[to].Text, "€")) {
-			break
-		}
-		to++
-	}
-	return from, to
-}
-
-// endsWithCurrency recognises "EUR" and "Only $", whose amount is in the next run.
-func endsWithCurrency(text string) bool {
-	last, _ := utf8.DecodeLastRuneInString(text)
-	return value.IsCurrencyMark(text) || len(text) <= maxLabelBytes && unicode.Is(unicode.Sc, last) && !value.HasDigit(text)
-}
-
-func isCents(text string) bool {
-	text = strings.TrimRight(strings.TrimLeft(text, ".,€"), " €*")
-	return len(text) == 2 && strings.Trim(text, "0123456789") == ""
-}
-
-// priceText joins runs so that a raised "99" after "$19" reads as cents.
-func (p *Page) priceText(from, to int) string {
-	var text strings.Builder
-	for i, r := range p.Outline().Runs[from:to] {
-		before := text.String()
-		switch {
-		case i == 0:
-		case isCents(r.Text) && strings.HasPrefix(r.Text, "€") && strings.Trim(before, "0123456789 ") == "": // "41€50"
-			text.WriteString("," + strings.TrimPrefix(r.Text, "€") + " €")
-			continue
-		case isCents(r.Text) && value.HasDigit(r.Text[:1]) && value.HasDigit(before[len(before)-1:]):
-			text.WriteByte('.')
-		case isCents(r.Text) || r.Text == "." || r.Text == ",":
-		default:
-			text.WriteByte(' ')
-		}
-		text.WriteString(r.Text)
-	}
-	return text.String()
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
-	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
@@ -179,8 +178,7 @@ func (s scope) convertText(f *shape.Field, r *Rule, text string) (any, bool) {
 	case asTyped:
 		return values.Read(f, text)
 	case asDate:
-		d, found := value.FindDate(text, values.Locale)
-		text, ok = d.Day(), found && !d.Ambiguous
+		text, ok = values.Day(f.Term, text)
 	case asURL:
 		text, ok = s.doc.Resolve(text)
 		ok = ok && dom.IsAddress(text)

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
 // In a long list, each of thousands of labels may begin a stretch that runs to the list's end. So the end and the text
@@ -12,10 +14,10 @@ import (
 // shortTexts is the most texts of a stretch that are gone through one by one.
 const shortTexts = 8
 
-// A joined is all of a page's texts as one string, with the offset at which each ends.
+// A joined is all of a page's texts as one string, with the offsets of each.
 type joined struct {
-	all  string
-	ends []int
+	all          string
+	starts, ends []int
 }
 
 // join joins a range of texts with the page's spacing.
@@ -31,17 +33,17 @@ func (p *page) join(s stretch, lines bool) string {
 		return out.String()
 	}
 	j := p.joined(lines)
-	return j.all[j.ends[s.from]-len(p.texts[s.from].shown(lines)) : j.ends[s.to-1]]
+	return j.all[j.starts[s.from]:j.ends[s.to-1]]
 }
 
 func (p *page) joined(lines bool) joined {
 	j, known := p.joins[lines]
 	if !known {
 		var out strings.Builder
-		j.ends = make([]int, len(p.texts))
+		j.starts, j.ends = make([]int, len(p.texts)), make([]int, len(p.texts))
 		for i := range p.texts {
-			p.write(&out, i, i == 0, lines)
-			j.ends[i] = out.Len()
+			size := p.write(&out, i, i == 0, lines)
+			j.starts[i], j.ends[i] = out.Len()-size, out.Len()
 		}
 		j.all = out.String()
 		p.joins[lines] = j
@@ -49,8 +51,15 @@ func (p *page) joined(lines bool) joined {
 	return j
 }
 
-func (p *page) write(out *strings.Builder, i int, first, lines bool) {
+// write appends text i with the spacing before it, and returns its size without that.
+func (p *page) write(out *strings.Builder, i int, first, lines bool) int {
 	t := p.texts[i]
+	if !first && !t.pre {
+		if raised, ok := dom.Raised(out.String(), t.node, t.spaced || t.line != p.texts[i-1].line); ok {
+			out.WriteString(raised)
+			return len(raised)
+		}
+	}
 	switch {
 	case first:
 	case lines && t.pre && t.line == p.texts[i-1].line:
@@ -61,6 +70,7 @@ func (p *page) write(out *strings.Builder, i int, first, lines bool) {
 		out.WriteByte(' ')
 	}
 	out.WriteString(t.shown(lines))
+	return len(t.shown(lines))
 }
 
 // shown is the text's value, or with lines its layout too if it is preformatted.

@@ -31,6 +31,10 @@ func (o *Outline) Lines(from, to int) []string {
 	var lines []string
 	var line strings.Builder
 	for _, r := range o.Runs[from:to] {
+		if raised, ok := r.Raised(line.String()); ok && (!r.Box.Hidden || !visible) {
+			line.WriteString(raised)
+			continue
+		}
 		if r.NewLine && line.Len() > 0 {
 			lines = append(lines, line.String())
 			line.Reset()
@@ -47,6 +51,11 @@ func (o *Outline) Lines(from, to int) []string {
 		lines = append(lines, line.String())
 	}
 	return lines
+}
+
+// Raised returns the run as it follows the number at the end of before, if it is that number's cents, exponent or footnote.
+func (r Run) Raised(before string) (string, bool) {
+	return dom.Raised(before, r.Node, r.Spaced || r.NewLine)
 }
 
 // Text returns Runs[from:to] on one line.

@@ -38,6 +38,7 @@ var isoDuration = sync.OnceValue(func() *regexp.Regexp {
 // Of a range, "20-25 min", it takes the end. A duration of zero is no answer.
 func ParseDuration(text string, l Locale) (time.Duration, bool) {
 	var seconds float64
+	text = fold(text).text
 	if m := isoDuration().FindStringSubmatch(text); m != nil {
 		for i, unit := range []float64{7 * 86400, 86400, 3600, 60, 1} {
 			amount, _ := strconv.ParseFloat(m[i+1], 64)
@@ -60,7 +61,7 @@ func spokenSeconds(text string, l Locale) float64 {
 	var seconds float64
 	var last time.Duration
 	lastEnd := 0
-	for _, n := range Numerals(text, l) {
+	for _, n := range numeralsIn(text, l) {
 		if last != 0 && n.Start-lastEnd > len(" and ") {
 			break
 		}

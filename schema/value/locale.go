@@ -19,11 +19,14 @@ const (
 	MonthFirst
 )
 
-// Locale is a page's conventions for numbers and dates, and its region. In the zero value all are unknown.
+// Locale is a page's conventions for numbers and dates, with its language and region. In the zero value all are unknown.
 type Locale struct {
-	Decimal byte   // '.' or ',', or 0 when unknown
-	Order   Order  // of numeric dates
-	Region  string // lower-case country code, or ""
+	Decimal  byte   // '.' or ',', or 0 when unknown
+	Order    Order  // of numeric dates
+	Language string // lower-case code, or ""
+	Region   string // upper-case country code, or ""
+
+	currency string // of the amount that is being read
 }
 
 // Machine is the locale of structured data: "1.299" has a decimal point.
@@ -35,11 +38,18 @@ func (l Locale) Machine() Locale {
 // LocaleOf derives a locale from a language tag such as "de-CH", and from the
 // country domain of the page's URL where the tag names no region.
 func LocaleOf(tag, pageURL string) Locale {
-	language, region, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
+	language, rest, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
+	region, rest, _ := strings.Cut(rest, "-")
+	if len(region) == len("hant") { // a script comes before the region
+		region, _, _ = strings.Cut(rest, "-")
+	}
 	if len(region) != 2 {
 		region = countryDomain(pageURL)
 	}
-	l := Locale{Region: region}
+	if region == "uk" {
+		region = "gb"
+	}
+	l := Locale{Language: language, Region: strings.ToUpper(region)}
 	switch {
 	case listed(region, "ch li mx") || listed(language, "en ja zh ko th he hi ms"):
 		l.Decimal = '.'
@@ -50,7 +60,7 @@ func LocaleOf(tag, pageURL string) Locale {
 	case listed(language, "ja zh ko hu") || region == "ca":
 	case region == "us" || region == "ph":
 		l.Order = MonthFirst
-	case region != "" || l.Decimal == ',':
+	case region != "" || l.Decimal == ',' || language == "th":
 		l.Order = DayFirst
 	}
 	return l

@@ -2,6 +2,8 @@ package value
 
 import (
 	"encoding/json"
+	"math/big"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,6 +27,16 @@ func (n Numeral) Float() float64 {
 // Numerals finds the numbers in text, in order. Digits that form no number,
 // such as "1.2.3", are passed over.
 func Numerals(text string, l Locale) []Numeral {
+	f := fold(text)
+	found := numeralsIn(f.text, l)
+	for i, n := range found {
+		found[i].Start, found[i].End = f.origin(n.Start), f.origin(n.End)
+	}
+	return found
+}
+
+// numeralsIn is Numerals for a folded text.
+func numeralsIn(text string, l Locale) []Numeral {
 	var found []Numeral
 	for i := 0; i < len(text); i++ {
 		if !isDigit(text[i]) {
@@ -56,8 +68,11 @@ func scanNumeral(text string, start int, l Locale) (Numeral, bool) {
 		end += size
 	}
 	n := Numeral{Start: start, End: end}
-	if len(groups) == 1 && start > 0 && text[start-1] == '.' && standsAlone(text[:start-1]) { // ".5"
+	if len(groups) == 1 && start > 0 && opensFraction(text[:start-1], text[start-1], groups[0]) {
 		groups, marks, n.Start = []string{"0", groups[0]}, []byte{'.'}, start-1
+		if r, size := utf8.DecodeLastRuneInString(text[:n.Start]); r == '–' || r == '-' && text[n.Start] == ',' { // the dash of "-,75" is a zero
+			n.Start -= size
+		}
 	}
 	whole, fraction, ok := splitGroups(groups, marks, l)
 	if !ok || len(whole)+len(fraction) > maxDigits {
@@ -71,16 +86,25 @@ func scanNumeral(text string, start int, l Locale) (Numeral, bool) {
 	return n, true
 }
 
+// opensFraction reports whether a mark with no digit before it is a decimal one, as in ".5" and ",75".
+func opensFraction(before string, mark byte, digits string) bool {
+	if mark == ',' {
+		last := lastRune(before)
+		return len(digits) == 2 && (before == "" || strings.ContainsRune(" -–", last) || unicode.Is(unicode.Sc, last) && !HasDigit(before[max(0, len(before)-5):])) && standsAlone(before)
+	}
+	return mark == '.' && standsAlone(before)
+}
+
 // splitGroups decides whether the last mark is the decimal one, and checks the grouping.
 func splitGroups(groups []string, marks []byte, l Locale) (whole, fraction string, ok bool) {
 	if n := len(marks); n > 0 && marks[n-1] != ' ' {
 		last := marks[n-1]
-		decimal := len(groups[n]) != 3 || n > 1 && marks[n-2] != last
-		if n == 1 && !decimal {
+		isDecimal := len(groups[n]) != 3 || n > 1 && marks[n-2] != last
+		if n == 1 && !isDecimal {
 			// "1.299" is settled by the locale. A comma groups unless the locale says otherwise.
-			decimal = len(groups[0]) > 3 || groups[0] == "0" || l.Decimal == last || l.Decimal == 0 && last == '.'
+			isDecimal = len(groups[0]) > 3 || groups[0] == "0" || l.Decimal == last || l.Decimal == 0 && last == '.'
 		}
-		if decimal {
+		if isDecimal {
 			if strings.IndexByte(string(marks[:n-1]), last) >= 0 {
 				return "", "", false
 			}
@@ -110,7 +134,7 @@ func separatorAt(text string, i int) (mark byte, size int) {
 	switch r, size := utf8.DecodeRuneInString(text[i:]); r {
 	case '.', ',':
 		return byte(r), size
-	case ' ', '\u00a0', '\u202f', '\u2009', '\'', '’':
+	case ' ', '\'', '’':
 		return ' ', size
 	}
 	return 0, 0
@@ -135,15 +159,27 @@ func skipDigits(text string, i int) int {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// HasDigit reports whether text holds an ASCII digit.
-func HasDigit(text string) bool {
-	for i := range len(text) {
-		if isDigit(text[i]) {
-			return true
-		}
+// shifted returns n times ten to the power, exactly.
+func shifted(n json.Number, power int) json.Number {
+	if n == "" || power == 0 {
+		return n
 	}
-	return false
+	return decimal(exact(n + json.Number("e"+strconv.Itoa(power))))
 }
+
+func sum(a, b json.Number) json.Number { return decimal(new(big.Rat).Add(exact(a), exact(b))) }
+
+func exact(n json.Number) *big.Rat {
+	r, _ := new(big.Rat).SetString(string(n)) // a canonical value always parses
+	return r
+}
+
+func decimal(r *big.Rat) json.Number {
+	places, _ := r.FloatPrec()
+	return json.Number(r.FloatString(places))
+}
+
+func floatOf(n json.Number) float64 { return Numeral{Value: n}.Float() }
 
 // wordAt returns the letters at the start of text.
 func wordAt(text string) string {

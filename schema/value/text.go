@@ -13,7 +13,7 @@ import (
 func (r Reader) text(format string, t *vocab.Term, text string) (string, bool) {
 	switch format {
 	case "date", "date-time":
-		return r.date(format, text)
+		return r.date(format, t, text)
 	case "duration":
 		d, ok := ParseDuration(text, r.Locale)
 		return formatDuration(d), ok
@@ -41,21 +41,11 @@ func (r Reader) text(format string, t *vocab.Term, text string) (string, bool) {
 func (r Reader) typedText(t *vocab.Term, text string) (string, bool) {
 	switch t.Kind {
 	case vocab.Money:
-		p, ok := r.price(text)
-		return text[p.Start:p.End], ok
+		return r.writtenPrice(t, text)
 	case vocab.Currency:
 		return CurrencyIn(text, r.Locale)
 	case vocab.Date:
-		if d, ok := FindDate(text, r.Locale); ok {
-			if vocab.Words("iso-date").In(t.Hint) && !t.Verbatim {
-				return d.Day(), !d.Ambiguous
-			}
-			if vocab.Words("weekday")[vocab.Key(text[:d.Start])] {
-				return text[:d.End], true
-			}
-			return text[d.Start:d.End], true
-		}
-		return text, len(text) <= maxLooseDateBytes && (HasDigit(text) || vocab.Words("relative-day").In(vocab.Key(text)))
+		return r.writtenDate(t, text)
 	case vocab.Phone:
 		return FindPhone(text)
 	case vocab.ISBN:
@@ -75,21 +65,49 @@ func (r Reader) typedText(t *vocab.Term, text string) (string, bool) {
 // maxLooseDateBytes bounds a date that is not a full one, such as "March 2026" or "3 days ago".
 const maxLooseDateBytes = 32
 
-func (r Reader) date(format, text string) (string, bool) {
+// writtenDate returns the date in text as it is written. An end of a range that is not written in full is given as YYYY-MM-DD.
+func (r Reader) writtenDate(t *vocab.Term, text string) (string, bool) {
+	first, ok := FindDate(text, r.Locale)
+	if !ok {
+		return text, !t.NeedsRange && len(text) <= maxLooseDateBytes && (HasDigit(text) || vocab.Words("relative-day").In(vocab.Key(text)))
+	}
+	d, ok := first.endFor(t)
+	switch {
+	case !ok:
+		return "", false
+	case (vocab.Words("iso-date").In(t.Hint) || d.shortened && t.Bound != vocab.Unbound) && !t.Verbatim:
+		return d.Day(), !d.Ambiguous
+	case vocab.Words("weekday")[vocab.Key(text[:d.Start])]:
+		return text[:d.End], true
+	}
+	return text[d.Start:d.End], true
+}
+
+// Day returns the date in text as YYYY-MM-DD, or the end of its range that t means. t may be nil.
+func (r Reader) Day(t *vocab.Term, text string) (string, bool) {
+	d, found := FindDate(text, r.Locale)
+	if d.Last != nil && t != nil {
+		d, _ = d.endFor(t)
+	}
+	return d.Day(), found && !d.Ambiguous
+}
+
+func (r Reader) date(format string, t *vocab.Term, text string) (string, bool) {
 	if len(text) > maxTypedBytes {
 		return "", false
 	}
 	if len(text) == len("20060102") && skipDigits(text, 0) == len(text) {
 		text = text[:4] + "-" + text[4:6] + "-" + text[6:]
 	}
-	d, ok := FindDate(text, r.Locale)
+	d, found := FindDate(text, r.Locale)
+	d, ok := d.endFor(t)
 	switch {
-	case !ok || d.Ambiguous:
+	case !found || !ok || d.Ambiguous:
 		return "", false
 	case format == "date":
 		return d.Day(), true
 	}
-	return d.Time.Format(time.RFC3339), true
+	return d.Time.Format(time.RFC3339), !d.UnknownZone
 }
 
 // link makes a web address absolute. It refuses text that does not look like a URL, although

@@ -42,7 +42,7 @@ func IsUnit(word string) bool {
 func inWantedUnit(t *vocab.Term, text string, numerals []Numeral) (amount float64, applies, ok bool) {
 	space := strings.LastIndexByte(t.Key, ' ')
 	want, named := unitNamed(t.Key[space+1:])
-	if space < 0 || !named {
+	if space < 0 || !named || len(numerals) == 0 {
 		return 0, false, false
 	}
 	var last unit

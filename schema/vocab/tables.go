@@ -44,11 +44,12 @@ type Concept struct {
 	Avoid         Set        // words that turn a label into something else
 	Values        Set        // well-known values, which need no label
 	Closed        bool       // Values lists nearly every possible value
-	names         []string   // keys that mean the concept, as a field's name and as a label
-	asks          []string   // keys that mean it only as a field's name
-	near          []string   // labels that may mean it
-	loose, beside []string   // loose names mean it only if the schema also asks for a concept in beside
-	cues          []string   // words that point to it in a longer name or a description
+	Bound         Bound
+	names         []string // keys that mean the concept, as a field's name and as a label
+	asks          []string // keys that mean it only as a field's name
+	near          []string // labels that may mean it
+	loose, beside []string // loose names mean it only if the schema also asks for a concept in beside
+	cues          []string // words that point to it in a longer name or a description
 }
 
 var (
@@ -67,13 +68,13 @@ type tables struct {
 
 var load = sync.OnceValue(func() *tables {
 	t := &tables{byID: map[string]*Concept{}, byName: map[string]*Concept{}, sets: map[string]Set{}}
-	for head, lists := range entries(conceptsFile) {
+	for head, lists := range Entries(conceptsFile) {
 		id, kind, _ := strings.Cut(head, " ")
 		c := &Concept{
 			ID: id, Kind: Kind(kind), Meta: lists["meta"], Avoid: setOf(lists["avoid"]),
 			Values: setOf(slices.Concat(lists["values"], lists["closed"])), Closed: lists["closed"] != nil,
 			names: keys(lists["names"]), asks: keys(lists["asks"]), near: keys(lists["near"]), cues: keys(lists["cues"]),
-			loose: keys(lists["loose"]), beside: lists["beside"],
+			loose: keys(lists["loose"]), beside: lists["beside"], Bound: Bound(strings.Join(lists["bound"], "")),
 		}
 		for _, path := range lists["props"] {
 			c.Props = append(c.Props, strings.Split(path, "."))
@@ -87,7 +88,7 @@ var load = sync.OnceValue(func() *tables {
 			}
 		}
 	}
-	for name, lists := range entries(wordsFile) {
+	for name, lists := range Entries(wordsFile) {
 		t.sets[name] = setOf(lists["words"])
 	}
 	return t
@@ -106,8 +107,8 @@ func (t *tables) byCue(cue string, kinds []Kind) *Concept {
 // Words returns the set of that name in words.txt.
 func Words(name string) Set { return load().sets[name] }
 
-// entries reads a table: a heading line, then indented "list: a, b, c" lines.
-func entries(file string) func(yield func(string, map[string][]string) bool) {
+// Entries reads a table: a heading line, then indented "list: a, b, c" lines.
+func Entries(file string) func(yield func(string, map[string][]string) bool) {
 	return func(yield func(string, map[string][]string) bool) {
 		for entry := range strings.SplitSeq(strings.TrimSpace(file), "\n\n") {
 			if strings.HasPrefix(entry, "#") {

@@ -12,15 +12,21 @@ const maxHintBytes = 400
 
 // A Term is the meaning of one field. It is read-only and safe for concurrent use.
 type Term struct {
-	Key       string   // the field's name
-	Hint      string   // the key of its title and description
-	Concept   *Concept // never nil; its ID is empty when the tables do not know the field
-	Kind      Kind
-	Verbatim  bool // the user asked for the page's own wording
-	Examples  Set  // values that its description names
-	Guessed   bool // the concept is a guess, and is dropped if another field names it outright
-	Assumed   bool // the concept rests on a name that pages also use for other things
-	Extent    Extent
+	Key      string   // the field's name
+	Hint     string   // the key of its title and description
+	Concept  *Concept // never nil; its ID is empty when the tables do not know the field
+	Kind     Kind
+	Verbatim bool // the user asked for the page's own wording
+	Examples Set  // values that its description names
+	Guessed  bool // the concept is a guess, and is dropped if another field names it outright
+	Assumed  bool // the concept rests on a name that pages also use for other things
+	Extent   Extent
+	Bound    Bound
+	// Range is the meaning of the name without its bound, as "age" is for "max_age". It may be nil.
+	Range *Term
+	// NeedsRange says that only an end of a range is a value.
+	NeedsRange bool
+
 	described bool // the description chose the concept
 	hint      string
 	phrases   map[string]Fit
@@ -40,6 +46,7 @@ func NewTerm(name string, hints ...string) *Term {
 
 	concept := t.settle()
 	t.adopt(concept)
+	t.findBound()
 	t.Assumed = !t.described && t.assumes(concept)
 	if t.Examples == nil && t.Kind == Text {
 		t.Examples = t.alternatives()
@@ -202,6 +209,7 @@ func (t *Term) Without(subject Set) *Term {
 		return t
 	}
 	short.add(t.Key, Exact)
+	short.Bound, short.Range = t.Bound, t.Range
 	return short
 }
 
@@ -210,7 +218,7 @@ func (t *Term) adopt(c *Concept) {
 		t.Concept, t.Kind = &Concept{}, kindOf(t.Key)
 		return
 	}
-	t.Concept, t.Kind = c, c.Kind
+	t.Concept, t.Kind, t.Bound = c, c.Kind, cmp.Or(c.Bound, t.Bound)
 	for _, name := range c.names {
 		t.add(name, Synonym)
 	}

@@ -48,9 +48,9 @@ func TestHowWellALabelFits(t *testing.T) {
 }
 
 func TestTheTablesAreWellFormed(t *testing.T) {
-	for file, allowed := range map[string][]string{conceptsFile: strings.Fields("names asks near cues loose beside values closed avoid props meta"), wordsFile: {"words"}} {
+	for file, allowed := range map[string][]string{conceptsFile: strings.Fields("names asks near cues loose beside values closed avoid bound props meta"), wordsFile: {"words"}} {
 		seen := map[string]bool{}
-		for head, lists := range entries(file) {
+		for head, lists := range Entries(file) {
 			id, _, _ := strings.Cut(head, " ")
 			assert.False(t, seen[id], "%s is defined twice", id)
 			seen[id] = true
