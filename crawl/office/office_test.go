@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl/office"
 	"github.com/swarmtab/swarmtab/crawl/office/pack"
+	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -101,18 +103,34 @@ func TestContext(t *testing.T) {
 	assert.Equal(t, errcode.Timeout, errcode.Of(err))
 }
 
-func TestTruncatedOutputStillParses(t *testing.T) {
-	const row = `<table><table-row number-rows-repeated="2000000000"><table-cell number-columns-repeated="100"><p>1</p></table-cell></table-row></table>`
-	for _, file := range []parts{
-		openDocument("spreadsheet", "", row),
-		openDocument("text", "", strings.Repeat("<table><table-row><table-cell><list><list-item><p>A</p>", 48)+
-			strings.Repeat("</list-item></list></table-cell></table-row></table>", 48)+row),
+func TestRepeatsAreTruncated(t *testing.T) {
+	const table = `<table><table-row number-rows-repeated="2000000000"><table-cell number-columns-repeated="100"><p>1</p></table-cell></table-row></table>`
+	doc, err := office.Read(t.Context(), openDocument("spreadsheet", "", table).zip())
+	require.NoError(t, err)
+	assert.True(t, doc.Truncated)
+	assert.True(t, strings.HasSuffix(doc.HTML, "</td></tr></table>"))
+	assert.InDelta(t, dom.MaxTags-1000, strings.Count(doc.HTML, "<"), 900)
+}
+
+// TestLibreOfficeFiles reads the same content as LibreOffice 7.4 saves it in each format.
+// The unused layouts were removed from tender.pptx, to keep it small.
+func TestLibreOfficeFiles(t *testing.T) {
+	for formats, want := range map[string]string{
+		"docx odt": `<h1>Roads</h1><p>Pave 40 m<sup>2</sup>[1] by the <a href="https://example.com/">plan</a>.</p>` +
+			`<ol><li>Terms<p>1.1 Bids</p><p>(a) Sealed</p></li></ol>` +
+			`<table><tr><th>Lot<th>Street<tr><td rowspan="2">North<td>Elm<tr><td>Oak</table><h2>Footnotes</h2><p>[1] Roughly.</p>`,
+		"xlsx ods": `<h2>Bids</h2><p>Bids received</p><table><tr><th>Firm<th>Day<th>Rebate<th>Price` +
+			`<tr><td>Acme<td><time datetime="2024-04-03">03.04.2024</time><td>12.5%<td>£1,234.50</table><p>[1 hidden sheet left out]</p>`,
+		"pptx odp": "<h2>Roads</h2><ul><li>North<ul><li>Elm</li></ul></li></ul><h3>Speaker notes</h3><p>Be brief.</p>",
 	} {
-		doc, err := office.Read(t.Context(), file.zip())
-		require.NoError(t, err)
-		assert.True(t, doc.Truncated)
-		assert.True(t, strings.HasSuffix(doc.HTML, "</table>"))
-		requireParses(t, doc)
+		for format := range strings.FieldsSeq(formats) {
+			file, err := os.ReadFile("testdata/tender." + format)
+			require.NoError(t, err)
+			doc, err := office.Read(t.Context(), file)
+			require.NoError(t, err, format)
+			assert.Equal(t, "Tender", doc.Title, format)
+			assert.Equal(t, want, strings.ReplaceAll(short.Replace(doc.HTML), "\t", ""), format)
+		}
 	}
 }
 

@@ -51,6 +51,7 @@ func TestSheetLayout(t *testing.T) {
 		"a gap among rows of text": {grid("A|B", "x|y", "", "z|w", "u|v"), "<table><tr><th>A<th>B<tr><td>x<td>y<tr><td>z<td>w<tr><td>u<td>v</table>"},
 		"no header":                {grid("x|1", "y|2"), "<table><tr><td>x<td>1<tr><td>y<td>2</table>"},
 		"years as a header":        {grid("|2023|2024", "x|1|2"), "<table><tr><th><th>2023<th>2024<tr><td>x<td>1<td>2</table>"},
+		"a header with a figure":   {grid("Town|Area|2024-01", "x|1|2", "y|3|4"), "<table><tr><th>Town<th>Area<th>2024-01<tr><td>x<td>1<td>2<tr><td>y<td>3<td>4</table>"},
 		"one column":               {grid("Name", "Ada"), "<table><tr><th>Name<tr><td>Ada</table>"},
 		"grouped header": {grid("|Sales", "Town|Q1|Q2", "x|1|2") + merge("B1:C1"),
 			`<table><tr><th><th colspan="2">Sales<tr><th>Town<th>Q1<th>Q2<tr><td>x<td>1<td>2</table>`},

@@ -27,6 +27,7 @@ type story struct {
 	unpaired bool        // some field never ends, so none may hide text past its paragraph
 	text     markup.Text // of the paragraph being read
 	floats   []func()    // write what is anchored in that paragraph
+	margin   bool        // a page header or footer, which heads no section
 	label    string      // goes before the next paragraph
 }
 
@@ -108,7 +109,7 @@ func (s *story) endParagraph(properties *pack.Element) {
 	}
 	item, listed := s.numbering.next(style)
 	switch {
-	case style.heading > 0:
+	case style.heading > 0 && !s.margin:
 		s.Out.Heading(style.heading, markup.Labelled(item.Label, text))
 	case listed:
 		s.Out.Item(item, text)
@@ -143,7 +144,7 @@ func (s *story) margins(body *pack.Element, reference string) {
 			onlyPage := strings.Trim(text, "0123456789ivx-–/ ") == "" && hasPageField(root)
 			if !onlyPage && !written[text] {
 				written[text] = true
-				s.within(s.partNamed(name)).write(root)
+				(&story{document: s.document, Part: s.partNamed(name), margin: true}).write(root)
 			}
 		}
 	}

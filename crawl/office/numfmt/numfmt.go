@@ -104,9 +104,10 @@ func (f Format) Text(value string) (string, bool) {
 	if last := f.sections[n-1]; n == 4 || last.has(textPlace) {
 		var shown strings.Builder
 		for _, t := range last.tokens {
-			if t.kind == literal {
+			switch t.kind {
+			case literal:
 				shown.WriteString(t.text)
-			} else if t.kind == textPlace || t.kind == generalPlace {
+			case textPlace, generalPlace:
 				shown.WriteString(value)
 			}
 		}

@@ -2,6 +2,8 @@ package sheet
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/swarmtab/swarmtab/crawl/office/markup"
 )
@@ -28,7 +30,7 @@ func (s *Sheet) blocks(rows []row) (all []block) {
 			break
 		}
 		end := s.tableEnd(rows)
-		all = append(all, block{rows: rows[:end], isTable: true, headed: end > 1 && s.heads(rows[0])})
+		all = append(all, block{rows: rows[:end], isTable: true, headed: end > 1 && (s.heads(rows[0]) || labelsFigures(rows[:end]))})
 		rows = rows[end:]
 	}
 	return all
@@ -40,6 +42,18 @@ func sameColumn(rows []row) bool {
 
 func (s *Sheet) heads(r row) bool {
 	return s.HeaderRows[r[0].Row] || r.labels() || r.bold() || r.periods()
+}
+
+// labelsFigures reports whether the first row has a label above a column of figures, although it has figures too,
+// as in "Town, Area, 2024-01".
+func labelsFigures(rows []row) bool {
+	sample := rows[1:min(len(rows), lookAhead)]
+	return !rows[0].isFigure() && slices.ContainsFunc(rows[0], func(head Cell) bool {
+		return strings.ContainsFunc(head.Text[0].Text, unicode.IsLetter) && len(sample) > 1 && !slices.ContainsFunc(sample, func(r row) bool {
+			i, found := slices.BinarySearchFunc(r, head.Column, func(c Cell, column int) int { return c.Column - column })
+			return !found || !r[i:].isFigure()
+		})
+	})
 }
 
 // periods reports whether a row is a label and then several dates, as above a plan by month.
