@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 // places are the ways in which a page shows one value, by its name and its markup.
@@ -113,6 +116,8 @@ func TestValuesInTheirSurroundings(t *testing.T) {
 		{"days from and to", `"date_from":` + day + `,"date_to":` + day, `<h1>Fair</h1><p>Date: 12–15 June 2026`, `{"date_from":"2026-06-12","date_to":"2026-06-15"}`},
 		{"one day has no end", days, `<h1>Fair</h1><p>Date: 12 June 2026`, `{"start_date":"2026-06-12"}`},
 		{"a time beside a dateline", published, `<h1>News</h1><p><span>March 4, 2025</span> <span>9:15 pm PT</span>`, `{"published":"2025-03-04T21:15:00-08:00"}`},
+		{"a time below its date", published, `<h1>News</h1><dl><dt>Published<dd>4 March 2025<br>9pm</dl>`, `{"published":"2025-03-04T21:00:00Z"}`},
+		{"cents in a block after the sign", `"price":` + number, `<h1>Lampe</h1><div class=price><div>249</div><div>€99</div></div>`, `{"price":249.99}`},
 		{"a time that the attribute lacks", published, `<h1>News</h1><p><time datetime=2025-03-04>March 4, 2025, 9pm ET</time>`, `{"published":"2025-03-04T21:00:00-05:00"}`},
 		{"a zone that is not settled", published, `<h1>News</h1><p class=published>4 March 2025, 21:15 IST`, `{}`},
 		{"a title with no label", published, `<h1>News</h1><p>Ann · <a href=/p title="2025-03-04T21:15:00Z">3h</a>`, `{"published":"2025-03-04T21:15:00Z"}`},
@@ -121,4 +126,46 @@ func TestValuesInTheirSurroundings(t *testing.T) {
 		{"a title that only mentions a date", published, `<h1>News</h1><p><a href=/o title="Read what the council decided on 4 March 2025 about the bridge">Part 2</a>`, `{}`},
 		{"an exponent stays one", `"limit":{}`, `<h1>Solver</h1><p>Limit: 10<sup>-4</sup>`, `{"limit":"10⁻⁴"}`},
 	})
+}
+
+// cardsWith returns three cards that each have the markup.
+func cardsWith(markup string) (page string) {
+	for _, title := range []string{"Brass", "Tin", "Glass"} {
+		page += fmt.Sprintf(`<li class=card><h3><a href="/%[1]s">%[1]s lamp</a></h3><div>%s</div>`, title, markup)
+	}
+	return `<h1>Lamps</h1><ul>` + page + `</ul>`
+}
+
+func assertFirstCard(t *testing.T, properties, markup, want string) {
+	t.Helper()
+	items := `"items":{"type":"array","maxItems":1,"items":{"properties":{"title":{},` + properties + `}}}`
+	assert.Equal(t, `{"items":[{"title":"Brass lamp",`+want+`}]}`, string(readEnvelope(t, objectWith(items), cardsWith(markup)).Data), markup)
+}
+
+func TestACardsPriceKeepsItsParts(t *testing.T) {
+	for markup, want := range map[string]string{
+		`249€<sup>99</sup>`: "249.99", `<span class=price>$24</span><sup>99</sup>`: "24.99", `<span>249</span><span>€</span><span>99</span>`: "249.99",
+		`<span class=price>$1.35</span> million`: "1350000", `<span class=price>€25</span> <span class=size>M</span>`: "25",
+		`<span class=price>€25</span><span class=size>M</span>`: "25", `<span class=price>249€</span> <span class=stock>12</span>`: "249",
+	} {
+		assertFirstCard(t, `"price":{"type":"number"}`, markup, `"price":`+want)
+	}
+}
+
+func TestATaughtRuleReadsValuesAsOtherSourcesDo(t *testing.T) {
+	for _, c := range []struct{ name, properties, example, data, page, want string }{
+		{"an amount with a multiplier", numberB, `<p class=x>$1.35 million</p>`, `{"b":1350000}`, `<p class=x>$61K</p>`, `{"b":61000}`},
+		{"raised cents", numberB, `<p class=x>$24<sup>99</sup></p>`, `{"b":24.99}`, `<p class=x>$7<sup>05</sup></p>`, `{"b":7.05}`},
+		{"cents after the sign", numberB, `<p class=x>249€<sup>99</sup></p>`, `{"b":249.99}`, `<p class=x>12€<sup>50</sup></p>`, `{"b":12.5}`},
+		{"the ends of a range of days", `"a_from":{"format":"date"},"a_to":{"format":"date"}`, `<p class=y>12–15 June 2026</p>`, `{"a_from":"2026-06-12","a_to":"2026-06-15"}`,
+			`<p class=y>June 28 - July 2, 2026</p>`, `{"a_from":"2026-06-28","a_to":"2026-07-02"}`},
+	} {
+		reader := readerOf(t, c.properties)
+		lesson, err := reader.LearnContext(t.Context(), []schema.Example{{Doc: sitePage(t, c.example), Data: json.RawMessage(c.data)}})
+		require.NoError(t, err)
+		assert.Empty(t, lesson.Warnings, c.name)
+		taught, err := reader.Taught(lesson.Rules)
+		require.NoError(t, err)
+		assert.Equal(t, c.want, dataOf(t, taught, c.page), c.name)
+	}
 }

@@ -25,7 +25,7 @@ func (p *Page) priceRuns(i int) (from, to int) {
 	if near.Holds(i-1) && endsWithCurrency(o.Runs[i-1].Text) {
 		from--
 	}
-	for to < i+4 && near.Holds(to) && len(o.Runs[to].Text) <= maxPieceBytes && (!o.Runs[to].NewLine || p.namesOf(o.Runs[to].Box).has(vocab.Words("cents"))) {
+	for to < i+4 && near.Holds(to) && len(o.Runs[to].Text) <= maxPieceBytes && (!o.Runs[to].NewLine || p.isCentsBlock(i, to)) {
 		text, piece := p.priceText(from, to), o.Runs[to].Text
 		if len(value.Prices(text, p.values.Locale)) == 0 {
 			if value.HasDigit(piece) && !isCents(piece) || !p.mayJoin(i, to) && utf8.RuneCountInString(piece) == 1 && unicode.IsLetter(firstRune(piece)) && !value.IsCurrencyMark(piece) {
@@ -37,6 +37,17 @@ func (p *Page) priceRuns(i int) (from, to int) {
 		to++
 	}
 	return from, p.priceEnd(i, from, to, near)
+}
+
+// isCentsBlock reports whether run i, on a line of its own, holds the cents of an amount.
+func (p *Page) isCentsBlock(amount, i int) bool {
+	o := p.Outline()
+	if p.namesOf(o.Runs[i].Box).has(vocab.Words("cents")) {
+		return true
+	}
+	around := o.Around(amount, i+1)
+	return strings.HasPrefix(o.Runs[i].Text, "€") && isCents(o.Runs[i].Text) && around.Span == outline.Span{From: amount, To: i + 1} &&
+		p.namesOf(around).has(vocab.Words("price"))
 }
 
 // priceEnd goes on past Runs[from:to] for as long as the last price there does: to a multiplier, to cents after

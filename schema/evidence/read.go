@@ -28,6 +28,11 @@ func (s *search) read(c candidate) (any, bool) {
 
 func (s *search) readAsConcept(c candidate) (any, bool) {
 	values := s.values
+	if s.field.Format == "date-time" && len(c.texts) > 1 && c.node != nil { // the time may be on the line below its date
+		if d, ok := value.FindDate(c.texts[0]+", "+c.texts[1], values.Locale); ok && d.HasClock && d.Start < len(c.texts[0]) && d.End > len(c.texts[0]) {
+			c.texts = []string{c.texts[0] + ", " + c.texts[1]}
+		}
+	}
 	if s.wantsDate() && c.node != nil && len(c.texts) == 1 && !s.term.Verbatim {
 		c.texts = []string{s.fullestDate(c.texts[0], c.node)}
 	}

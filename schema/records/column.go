@@ -90,6 +90,7 @@ type splitter struct {
 	isAsked func(string) bool
 	record  int
 	opening int    // the record's first run
+	closing int    // the run after its last
 	label   string // just read, and waiting for its value
 }
 
@@ -113,7 +114,7 @@ func (at place) slot(kind Kind) slot {
 }
 
 func (s *splitter) splitRecord(r Record) {
-	s.label, s.opening = "", r.pieces[0].From
+	s.label, s.opening, s.closing = "", r.pieces[0].From, r.pieces[len(r.pieces)-1].To
 	if r.link != nil {
 		s.split(s.part(r.link), place{path: "link"})
 	}
@@ -287,6 +288,7 @@ func (s *splitter) addText(text string, b part, at place) {
 	if at.traits.Label != "" && at.path == "="+at.traits.Label {
 		text += s.restOfLine(b)
 	}
+	text += s.restOfPrice(text, b)
 	if at.traits.Whole || at.traits.Role == Term || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPunct(r) && !unicode.IsSpace(r) && r != '|' }) {
 		s.put(s.column(Text, at), text, b)
 	}

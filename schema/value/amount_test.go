@@ -87,6 +87,7 @@ const scaledPrices = `
 	en | $20/mo | 20
 	en | $20 month | 20
 	en | €5 M size | 5
+	en | £12.99 M | 12.99
 	en | $12 K-Cups | 12
 	en | $9 B&B | 9
 	en | $5 T-shirt | 5

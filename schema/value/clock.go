@@ -36,7 +36,12 @@ func (s *dateScan) clockAt(i int) (c clock, ok bool) {
 	if half, size := words["half-day"].at(text[i:], s.locale); size > 0 && (!isInWord(firstRune(text[i:])) || listed(s.locale.Language, "ja zh ko")) {
 		c.half, i = half, skipSpaces(text, i+size)
 	}
-	if c.end = skipDigits(text, i); c.end == i || c.end-i > 2 {
+	if c.end = skipDigits(text, i); c.end-i == len("2115") && strings.HasPrefix(text[c.end:], " ") { // "2115 GMT"
+		number, _ := strconv.Atoi(text[i:c.end])
+		zone, _ := zoneAt(text, c.end, s.locale, false)
+		c.hour, c.seconds, c.sure = number/100, number/100*hourSeconds+number%100*60, true
+		return c, zone != "" && zone != unknown && c.hour < 24 && number%100 < 60
+	} else if c.end == i || c.end-i > 2 {
 		return c, false
 	}
 	c.hour, _ = strconv.Atoi(text[i:c.end])

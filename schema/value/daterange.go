@@ -93,7 +93,7 @@ func (s *dateScan) shortStartAt(i int) (first moment, last *moment, ok bool) {
 		if first, ok = s.partialAt(i, parts); !ok {
 			continue
 		}
-		if parts == 2 {
+		if parts == 2 && first.next < len(s.parts) && s.parts[first.next].digits <= 2 {
 			s.addClockAfter(&first)
 		}
 		latest := s.skipListedDays(&first)

@@ -98,6 +98,9 @@ func (f *figure) multiply(text string, numerals []Numeral, l Locale, letters let
 		if m.letter && letters != inMoney && len(f.amount) > 3 && skipDigits(text, f.start) == f.end { // "3000K" is a temperature
 			break
 		}
+		if letter := text[f.end:m.end]; (letter == " M" || letter == " L") && f.power == 0 && isShopPrice(text[f.start:f.end]) { // a size
+			break
+		}
 		if f.end, f.lettered = m.end, m.letter && isInWord(lastRune(text[:m.end])); m.unsure {
 			f.amount = ""
 			return used
@@ -124,6 +127,12 @@ func (f *figure) multiply(text string, numerals []Numeral, l Locale, letters let
 		f.amount = ""
 	}
 	return used
+}
+
+// isShopPrice recognises "12.99" and "25,00", unlike "1.99", which may well be millions.
+func isShopPrice(number string) bool {
+	cents := strings.LastIndexAny(number, ".,") + 1
+	return cents > len("1.") && listed(number[cents:], "00 90 95 99")
 }
 
 // continuesAmount reports whether n is a lesser part of the number whose multiplier ends at text[end].
