@@ -115,6 +115,9 @@ func (l *loop) addRow(row []byte, about encodedRow) {
 	for _, field := range about.filled {
 		l.head.Filled[field]++
 	}
+	for _, warning := range about.warnings {
+		l.head.Warned[warning.Code]++
+	}
 }
 
 // account records what a status, a resume or a later job needs of a visit.

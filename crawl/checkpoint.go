@@ -136,11 +136,12 @@ func (l *loop) awaitRoom(ctx context.Context, size int) (fits bool, err error) {
 	}
 }
 
-// clone returns a copy that shares nothing that the loop changes. Its Filled is never nil.
+// clone returns a copy that shares nothing that the loop changes. Its Filled and Warned are never nil.
 func (h Head) clone() Head {
-	filled := map[string]int{}
+	filled, warned := map[string]int{}, map[string]int{}
 	maps.Copy(filled, h.Filled)
-	h.Filled, h.Refused, h.KeepFailures = filled, slices.Clone(h.Refused), slices.Clone(h.KeepFailures)
+	maps.Copy(warned, h.Warned)
+	h.Filled, h.Warned, h.Refused, h.KeepFailures = filled, warned, slices.Clone(h.Refused), slices.Clone(h.KeepFailures)
 	h.Review = h.Review.Clone()
 	return h
 }

@@ -32,6 +32,7 @@ type encodedRow struct {
 	json             []byte
 	complete, failed bool
 	filled           []string
+	warnings         []Warning
 	hash             string
 	review           *review.Page // of extracted data
 }
@@ -76,7 +77,7 @@ func (j *job) rowOf(t task, p *load.Content, failure error, by light) (encoded e
 	if failure != nil {
 		return encodeRow(row, failure)
 	}
-	row.Title = p.Title
+	row.Title, row.Warnings = p.Title, j.warningsOf(t, p)
 	return j.encodeContent(row, p, by)
 }
 
@@ -131,7 +132,7 @@ func encodeRow(row Row, failure error) encodedRow {
 		data := marshal(row)
 		switch {
 		case len(data) <= most || failure != nil:
-			return encodedRow{json: data, failed: failure != nil, complete: failure == nil && !row.Truncated, hash: row.Hash}
+			return encodedRow{json: data, failed: failure != nil, complete: failure == nil && !row.Truncated, hash: row.Hash, warnings: row.Warnings}
 		case isJSON(row.Format) || row.Text == "":
 			return encodeRow(row, errcode.Errorf(errcode.TooLarge,
 				"the result is larger than %d MiB and cannot be cut; narrow it with selector or a smaller schema", MaxRowBytes>>20))

@@ -17,11 +17,15 @@ import (
 type Fetched struct {
 	// URL is where redirects ended.
 	URL         string
+	Redirected  bool
 	Status      int
 	ContentType string
 	// Formats holds each format whole. For links and json the text is JSON; json
 	// is absent when an error status came with a body that is not JSON.
 	Formats map[string]string
+	// Truncated and Warnings are as in Row.
+	Truncated bool
+	Warnings  []Warning
 }
 
 // Fetch gets a URL with no browser, retry or cache. A reply of any status is a
@@ -48,7 +52,8 @@ func Fetch(ctx context.Context, env load.Env, limits Limits, url string, formats
 	if err != nil {
 		return Fetched{}, err
 	}
-	fetched := Fetched{URL: p.URL.String(), Status: p.Status, ContentType: p.ContentType, Formats: map[string]string{}}
+	fetched := Fetched{URL: p.URL.String(), Redirected: p.URL.Document() != u.Document(), Status: p.Status, ContentType: p.ContentType, Formats: map[string]string{}}
+	fetched.Truncated, fetched.Warnings = p.Truncated, warningsOf(p, false, func(string) bool { return false })
 	for _, format := range formats {
 		if err := fetched.add(p, format); err != nil {
 			return Fetched{}, err

@@ -67,7 +67,7 @@ func (j *job) linksOf(p *load.Content) (next, others []*frontier.Link) {
 		for written := range source {
 			link := j.resolve(p.Doc, bases.of(written.Ref))
 			switch {
-			case link == nil, j.login && !guard.admits(written, link):
+			case link == nil, j.login && !guard.admits(written, link), !j.login && written.Scripted && !guard.admitsScripted(written, link):
 			case written.Next:
 				next = append(next, link)
 			case !found[link.Exact]:

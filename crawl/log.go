@@ -50,6 +50,8 @@ type Head struct {
 	KeepFailures []Failure `json:"keep_failures,omitempty"`
 	// Filled counts, for each field, the rows that have a value for it.
 	Filled map[string]int `json:"filled,omitempty"`
+	// Warned counts the rows with each code of Warning.
+	Warned map[string]int `json:"warned,omitempty"`
 	// Learnt reports what the examples taught.
 	Learnt json.RawMessage `json:"learnt,omitempty"`
 	// Note explains the job's last stop, when there is more to say than its reason.

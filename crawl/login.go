@@ -63,7 +63,7 @@ func (g guardedRenderer) Render(ctx context.Context, request load.RenderRequest)
 	return g.Renderer.Render(ctx, request)
 }
 
-// pageLinks collects one page's links for a job with a login, where one link to a URL may speak against another.
+// pageLinks collects one page's links that may act. With a login, one link to a URL may speak against another.
 type pageLinks struct {
 	job *job
 	// skipped must be offered to the frontier before the links that are followed.
@@ -102,6 +102,16 @@ func (p *pageLinks) admits(written survey.Link, link *frontier.Link) bool {
 		}
 	}
 	p.skipped = append(p.skipped, p.job.linkTo(u, why))
+	return false
+}
+
+// admitsScripted judges a link that only a script follows, in a job with no login. Sites do not expect crawlers to follow those.
+func (p *pageLinks) admitsScripted(written survey.Link, link *frontier.Link) bool {
+	u, _ := scope.Split(link.URL)
+	if link.Skip != frontier.Unknown || p.job.spec.FollowUnsafe || !acting.Address(u) && acting.Link(written.Element, u) < acting.Phrase {
+		return true
+	}
+	p.skipped = append(p.skipped, p.job.linkTo(u, frontier.UnsafeLink))
 	return false
 }
 

@@ -83,7 +83,9 @@ func (p *Plan) MaxAge() (age time.Duration, urls []string) {
 }
 
 // Interacts reports whether a row is more than the page as it loads.
-func (p *Plan) Interacts() bool { return len(p.spec.Page.Actions) > 0 || p.format == formatScreenshot }
+func (p *Plan) Interacts() bool {
+	return len(p.spec.Page.Actions) > 0 || p.spec.Page.expands() || p.format == formatScreenshot
+}
 
 // NormalizeURL reads a URL as a person or a model types it, and gives the one
 // that will be fetched. arg names it in the error, which is a *schema.ArgError.

@@ -33,7 +33,7 @@ func (p *Plan) compilePage() error {
 	}
 	if p.Interacts() {
 		if page.Render == load.RenderNever {
-			return badArg("render", "cannot be never with actions or a screenshot, which need the browser")
+			return badArg("render", "cannot be never with actions, expand or a screenshot, which need the browser")
 		}
 		page.Render = load.RenderAlways
 	}
@@ -59,9 +59,6 @@ func (p *Plan) compileFormat() (err error) {
 
 func (p *Plan) checkActions() error {
 	actions := p.spec.Page.Actions
-	if len(actions) > 0 && p.spec.Kind != KindScrape {
-		return badArg("actions", "are for scrape only")
-	}
 	if len(actions) > maxActions {
 		return badArg("actions", "may hold at most %d steps, not %d", maxActions, len(actions))
 	}
@@ -74,7 +71,7 @@ func (p *Plan) checkActions() error {
 }
 
 func (p *Plan) checkAction(arg string, action load.Action) (err error) {
-	own := load.Action{Type: action.Type}
+	own := load.Action{Type: action.Type, Optional: action.Optional}
 	switch action.Type {
 	case "wait":
 		own.MS, err = action.MS, inRange(arg+".ms", action.MS, 0, int(p.limits.PageTimeout.Milliseconds()))

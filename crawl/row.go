@@ -32,6 +32,7 @@ type Row struct {
 	ContentType string         `json:"content_type,omitempty"`
 	Rendered    bool           `json:"rendered,omitempty"`
 	Truncated   bool           `json:"truncated,omitempty"`
+	Warnings    []Warning      `json:"warnings,omitempty"`
 	Error       *errcode.Error `json:"error,omitempty"`
 	// Screenshot is a scrape's image, in that format.
 	Screenshot []byte `json:"screenshot,omitempty"`

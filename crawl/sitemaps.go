@@ -100,7 +100,7 @@ func (w *sitemapWalk) read(ctx context.Context, u scope.URL) error {
 		return err
 	}
 	file, err := sitemap.Parse(p.Body)
-	unusable := w.addFiles(p.URL, file.Sitemaps) + w.addPages(p.URL.String(), file.Pages)
+	unusable := w.addFiles(p.URL, file.Sitemaps) + w.addPages(p.URL.String(), append(file.Pages, file.Alternates...))
 	if unusable > 0 && err == nil {
 		err = fmt.Errorf("%d entries are not web addresses, and were left out", unusable)
 	}

@@ -55,7 +55,10 @@ type PageOptions struct {
 	// MaxAge is how many seconds old a kept page may be that is used in place of a request.
 	MaxAge  int           `json:"max_age,omitempty"`
 	Actions []load.Action `json:"actions,omitempty"`
+	Expand  *bool         `json:"expand,omitempty"`
 }
+
+func (o PageOptions) expands() bool { return o.Expand != nil && *o.Expand }
 
 // Example is a page of the site with its right values.
 type Example struct {

@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 // linkBytes is roughly what a link holds in memory when no other page shares it.
@@ -119,6 +120,11 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 		Wants: func(u scope.URL, kind fetch.Kind) bool {
 			return kind == fetch.HTML || kind != fetch.Binary && j.spec.Kind != KindMap && chosen(u)
 		},
+		Explores:   j.explores(),
+		WantsLinks: j.wantsLinksOf(out.task) || j.format == schema.FormatLinks,
+	}
+	if j.mayReadState(out.task) {
+		request.Suffices = j.reader.FillsFromState
 	}
 	if j.spec.Kind == KindCrawl && !start {
 		request.BeforeRetry = j.probeAfterRest
@@ -159,6 +165,17 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 	p.ReleaseTree()
 	out.record = j.keepPage(ctx, &v, asked.String())
 	return p
+}
+
+// wantsLinksOf reports whether the links of a task's page would be followed.
+func (j *job) wantsLinksOf(t task) bool {
+	return j.followsLinks() && j.spec.Sitemap != sitemapOnly && t.Depth < j.depth
+}
+
+// mayReadState reports whether a page whose state fills the schema can do without a browser. The start page and a
+// listing cannot in a crawl, which needs the links that their scripts make.
+func (j *job) mayReadState(t task) bool {
+	return j.format == formatJSON && !(j.wantsLinksOf(t) && (j.isStart(t) || j.reader.ListsRecords()))
 }
 
 // explore records the page's final URL and its links.

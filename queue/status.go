@@ -45,6 +45,8 @@ type Status struct {
 	// SkippedURLs and KeepFailures name the first of those URLs. A list of jobs leaves them out.
 	SkippedURLs  map[string][]string `json:"skipped_urls,omitempty"`
 	KeepFailures []crawl.Failure     `json:"keep_failures,omitempty"`
+	// Warned counts the rows with each code of warning.
+	Warned map[string]int `json:"warned,omitempty"`
 	// Filled counts, for each field, the rows that have a value for it.
 	Filled map[string]int  `json:"filled,omitempty"`
 	Learnt json.RawMessage `json:"learnt,omitempty"`
@@ -71,7 +73,7 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 		Visited: job.Head.Visited, Pending: job.Head.Pending, RowCount: job.Rows, Complete: job.Head.Complete, Failed: job.Head.Failed,
 		Bytes: job.Bytes(), Skipped: job.Head.Skipped, Filled: job.Head.Filled, Learnt: job.Head.Learnt, Refused: job.Head.Refused,
 		SkippedURLs: job.Head.SkippedURLs, KeepFailures: job.Head.KeepFailures, Login: job.Head.Login, RetryAt: retryAt(job),
-		Warnings:    job.Head.Warnings(job.State == ledger.Done),
+		Warnings: job.Head.Warnings(job.State == ledger.Done), Warned: job.Head.Warned,
 		FirstOffset: job.FirstRow, From: job.From, Archived: job.Kept.Pages, ArchiveGap: job.Kept.Gap,
 	}
 	if job.Refresh {

@@ -10,23 +10,35 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// perform runs a scrape's actions in order, and waits for the page to settle after each.
-func perform(ctx context.Context, tab *Tab, actions []load.Action) error {
-	if len(actions) == 0 {
-		return nil
-	}
-	page := control.New(tab, nil)
+// perform runs a page's actions in order, and waits for the page to settle after each.
+func perform(ctx context.Context, tab *Tab, page *control.Controller, actions []load.Action) error {
 	for i, action := range actions {
-		mark := tab.Mark()
-		err := act(ctx, page, action)
-		if err == nil {
-			err = tab.Settle(ctx, mark)
-		}
-		if err != nil {
+		if err := performOne(ctx, tab, page, action); err != nil {
 			return fmt.Errorf("actions[%d] (%s): %w", i, action.Type, err)
 		}
 	}
 	return nil
+}
+
+// performOne keeps the rows that scrolling passes, until input that may change what the page lists.
+func performOne(ctx context.Context, tab *Tab, page *control.Controller, action load.Action) (err error) {
+	if action.Type == "scroll" {
+		err = page.Remember(ctx)
+	}
+	mark := tab.Mark()
+	if err == nil {
+		err = act(ctx, page, action)
+	}
+	if code := errcode.Of(err); action.Optional && (code == errcode.NoMatch || code == errcode.NotActionable) {
+		return nil
+	}
+	if err == nil {
+		err = tab.Settle(ctx, mark)
+	}
+	if err != nil || action.Type == "scroll" || action.Type == "wait" {
+		return err
+	}
+	return page.Forget(ctx)
 }
 
 func act(ctx context.Context, page *control.Controller, action load.Action) (err error) {

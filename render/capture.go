@@ -2,39 +2,24 @@ package render
 
 import (
 	"context"
-	_ "embed"
+	"errors"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/swarmtab/swarmtab/crawl/load"
-	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/login"
 )
 
 // screenshotQuality is a JPEG quality at which small text is still sharp.
 const screenshotQuality = 80
 
-//go:embed serialize.js
-var serializeScript string
-
-// serialize returns the page's present DOM, with open shadow roots in place.
-func serialize(ctx context.Context, tab *Tab, maxBytes int64) (string, error) {
-	html, err := chrome.EvalIsolated[*string](ctx, tab.Target, serializeScript, maxBytes)
-	if err != nil {
-		return "", err
-	}
-	if html == nil {
-		return "", load.RenderedTooLarge(maxBytes)
-	}
-	return *html, nil
-}
-
 // capture reads a settled page. If the tab navigates meanwhile, it reads the new page.
-func capture(ctx context.Context, tab *Tab, request load.RenderRequest) (load.Rendered, error) {
+func capture(ctx context.Context, tab *Tab, controls *control.Controller, request load.RenderRequest) (load.Rendered, error) {
 	for {
 		mark, loader := tab.Mark(), tab.Document().LoaderID
-		rendered, err := captureOnce(ctx, tab, request)
+		rendered, err := captureOnce(ctx, tab, controls, request)
 		if tab.Document().LoaderID == loader {
 			return rendered, err
 		}
@@ -44,7 +29,7 @@ func capture(ctx context.Context, tab *Tab, request load.RenderRequest) (load.Re
 	}
 }
 
-func captureOnce(ctx context.Context, tab *Tab, request load.RenderRequest) (rendered load.Rendered, err error) {
+func captureOnce(ctx context.Context, tab *Tab, controls *control.Controller, request load.RenderRequest) (rendered load.Rendered, err error) {
 	if err := tab.LoadError(); err != nil {
 		return rendered, err
 	}
@@ -52,7 +37,10 @@ func captureOnce(ctx context.Context, tab *Tab, request load.RenderRequest) (ren
 	rendered = load.Rendered{FinalURL: document.URL, Status: document.Status, Header: document.Header, ContentType: document.ContentType}
 	// For an error status with no body, Chromium shows its own error page, which is not read.
 	if document.Failure == "" {
-		if rendered.HTML, err = serialize(ctx, tab, request.MaxBytes); err != nil {
+		rendered.Unsettled = tab.Unsettled()
+		if rendered.HTML, err = controls.Source(ctx, request.MaxBytes); errors.Is(err, control.ErrTooLong) {
+			return rendered, load.RenderedTooLarge(request.MaxBytes)
+		} else if err != nil {
 			return rendered, err
 		}
 	}

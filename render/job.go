@@ -49,7 +49,7 @@ func (r *JobRenderer) Render(ctx context.Context, request load.RenderRequest) (l
 	defer release()
 
 	use := forJobText
-	if request.Screenshot || len(request.Actions) > 0 {
+	if request.Screenshot || len(request.Actions) > 0 || request.Expand {
 		use = forJobView
 	}
 	jt, err := r.takeTab(ctx, use)
@@ -88,7 +88,7 @@ func inCrawlTerms(err error) error {
 	case errors.Is(err, chrome.ErrClosed):
 		return errcode.New(errcode.Network, "the page closed its own browser tab; try render: never")
 	case errors.Is(err, ErrDownload):
-		return errcode.New(errcode.Network, "the browser was sent a download, not a page; try render: never")
+		return load.ErrDownload
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -15,8 +16,10 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/storage"
 
+	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/login"
 )
 
@@ -26,10 +29,11 @@ var leaveScript string
 // jobTab is a job's tab in a context of its own. Tabs that shared one would see
 // each other's cookies and storage, and rows would depend on timing.
 type jobTab struct {
-	job     *JobRenderer
-	context *Context
-	tab     *Tab
-	expiry  *time.Timer
+	job      *JobRenderer
+	context  *Context
+	tab      *Tab
+	controls *control.Controller
+	expiry   *time.Timer
 
 	mu sync.Mutex
 	// origins are those of the present page, its frames and the pages that led to it.
@@ -48,7 +52,7 @@ func openJobTab(ctx context.Context, job *JobRenderer, use use) (*jobTab, error)
 		c.Close()
 		return nil, err
 	}
-	jt := &jobTab{job: job, context: c, tab: tab}
+	jt := &jobTab{job: job, context: c, tab: tab, controls: tab.NewController()}
 	chrome.Send(tab.Target, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	chrome.On(tab.Target, page.JavascriptDialogOpening, func(ev page.EventJavascriptDialogOpening) {
 		chrome.Send(tab.Target, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: ev.Type == page.DialogTypeBeforeunload})
@@ -98,10 +102,35 @@ func (jt *jobTab) load(ctx context.Context, request load.RenderRequest) (load.Re
 	if err := jt.tab.Navigate(ctx, request.URL); err != nil {
 		return load.Rendered{}, err
 	}
-	if err := perform(ctx, jt.tab, request.Actions); err != nil {
+	acts := len(request.Actions) > 0 || request.Expand
+	if !acts || !request.Screenshot && !showsHTML(jt.tab) {
+		return capture(ctx, jt.tab, jt.controls, request)
+	}
+	return jt.actAndCapture(ctx, request)
+}
+
+// showsHTML is true for Chromium's error page too.
+func showsHTML(tab *Tab) bool {
+	return fetch.KindOf(cmp.Or(tab.Document().ContentType, "text/html")) == fetch.HTML
+}
+
+func (jt *jobTab) actAndCapture(ctx context.Context, request load.RenderRequest) (load.Rendered, error) {
+	var err error
+	if jt.tab.Document().Status < http.StatusBadRequest { // the status says more than a step that then fails
+		err = perform(ctx, jt.tab, jt.controls, request.Actions)
+	}
+	before, moreLeft := jt.tab.Document(), false
+	if err == nil && request.Expand && before.Status < http.StatusBadRequest && before.Failure == "" {
+		moreLeft, err = expand(ctx, jt.tab, jt.controls, request.MaxBytes)
+	}
+	if err != nil {
 		return load.Rendered{}, err
 	}
-	return capture(ctx, jt.tab, request)
+	rendered, err := capture(ctx, jt.tab, jt.controls, request)
+	if rendered.Acted, rendered.Truncated = true, moreLeft; request.Expand && jt.tab.Document().LoaderID == before.LoaderID {
+		rendered.FinalURL = before.URL // a list may put its last page in the address
+	}
+	return rendered, err
 }
 
 // reset returns the tab to its initial state, except for its HTTP cache.

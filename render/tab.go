@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -68,6 +69,18 @@ func (t *Tab) Frames() []*chrome.Target {
 		}
 	}
 	return targets[1:]
+}
+
+// NewController returns a controller of the tab that can enter all of its frames.
+func (t *Tab) NewController() *control.Controller {
+	return control.New(t, func(id cdp.FrameID) cdp.Session {
+		for _, frame := range t.Frames() {
+			if cdp.FrameID(frame.Info.TargetID) == id {
+				return frame
+			}
+		}
+		return nil
+	})
 }
 
 // Navigate loads an http or https URL and waits for the page to settle. An HTTP error status is not returned as an

@@ -13,7 +13,7 @@ import (
 )
 
 func (c *Catalog) fetchTool() tool.Tool {
-	return tool.New("fetch", "GET one URL with no browser: the quickest way to read a plain page, a PDF or an API.", tool.Reads, c.fetch)
+	return tool.New("fetch", "GET one URL with no browser: the quickest way to read a plain page, a document or an API.", tool.Reads, c.fetch)
 }
 
 type fetchArgs struct {
@@ -38,6 +38,15 @@ func (c *Catalog) fetch(ctx context.Context, call *tool.Call, args fetchArgs) (t
 	data := map[string]any{"url": page.URL, "status": page.Status, "content_type": page.ContentType}
 	var next *int
 	shown := page.URL
+	if page.Redirected {
+		data["final_url"], shown = page.URL, url+" -> "+page.URL
+	}
+	if page.Truncated {
+		data["truncated"], shown = true, shown+"\nThe document is too long, so only its first part was read."
+	}
+	if page.Warnings != nil {
+		data["warnings"], shown = page.Warnings, shown+rowWarnings(page.Warnings)
+	}
 	for _, format := range slices.Sorted(maps.Keys(page.Formats)) {
 		part, rest := tool.Window(page.Formats[format], args.Offset, args.MaxChars)
 		data[format] = part

@@ -9,6 +9,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/schema"
 )
 
@@ -65,6 +66,18 @@ type pageArgs struct {
 	MaxAge          int           `json:"max_age" min:"0" doc:"Seconds a kept page may be old, to use it in place of a request"`
 	MinConfidence   *float64      `json:"min_confidence" doc:"Leave out values below it; 0.9 is sure"`
 	SiteEvidence    *bool         `json:"site_evidence" help:"in a job, read each page in the light of the site's others; true unless set"`
+	Actions         []actionArgs  `json:"actions" doc:"Browser steps on each page before it is read; an optional one may find nothing"`
+	Expand          *bool         `json:"expand" doc:"Scroll through each page and press its 'load more', keeping all that it shows"`
+}
+
+type actionArgs struct {
+	Type     string `json:"type" required:"true" enum:"wait,click,type,press,scroll"`
+	MS       int    `json:"ms"`
+	Selector string `json:"selector"`
+	Text     string `json:"text"`
+	Key      string `json:"key"`
+	To       string `json:"to"`
+	Optional bool   `json:"optional"`
 }
 
 type exampleArgs struct {
@@ -90,6 +103,13 @@ func (a pageArgs) options() crawl.PageOptions {
 		Render:       a.Render,
 		MaxAge:       a.MaxAge,
 		SiteEvidence: a.SiteEvidence,
+		Expand:       a.Expand,
+	}
+	if a.Actions != nil {
+		options.Actions = []load.Action{} // an empty list clears a reextract's
+	}
+	for _, action := range a.Actions {
+		options.Actions = append(options.Actions, load.Action(action))
 	}
 	if a.Examples != nil {
 		options.Examples = []crawl.Example{} // an empty list clears a reextract's

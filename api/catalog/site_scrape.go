@@ -9,7 +9,6 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
-	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -17,17 +16,7 @@ import (
 type scrapeArgs struct {
 	URL string `json:"url" required:"true" help:"the page"`
 	pageArgs
-	Offset  int          `json:"offset" min:"0" help:"characters of text to skip"`
-	Actions []actionArgs `json:"actions" doc:"Browser steps before a scrape"`
-}
-
-type actionArgs struct {
-	Type     string `json:"type" required:"true" enum:"wait,click,type,press,scroll"`
-	MS       int    `json:"ms"`
-	Selector string `json:"selector"`
-	Text     string `json:"text"`
-	Key      string `json:"key"`
-	To       string `json:"to"`
+	Offset int `json:"offset" min:"0" help:"characters of text to skip"`
 }
 
 // scrapedRow is a row cut to a window.
@@ -43,6 +32,7 @@ type scrapedEnvelope struct {
 	FinalURL string          `json:"final_url,omitempty"`
 	Status   int             `json:"status"`
 	Rendered bool            `json:"rendered,omitempty"`
+	Warnings []crawl.Warning `json:"warnings,omitempty"`
 	Error    *errcode.Error  `json:"error,omitempty"`
 	Refused  []string        `json:"refused,omitempty"`
 	Cached   bool            `json:"cached,omitempty"`
@@ -51,9 +41,6 @@ type scrapedEnvelope struct {
 
 func (c *Catalog) scrape(ctx context.Context, call *tool.Call, args scrapeArgs) (tool.Result, error) {
 	spec := crawl.Spec{Kind: crawl.KindScrape, URLs: []string{args.URL}, Page: args.options()}
-	for _, action := range args.Actions {
-		spec.Page.Actions = append(spec.Page.Actions, load.Action(action))
-	}
 	task, err := newSampling(call, spec.Page.Options, args.TokenBudget, args.MaxChars)
 	if err != nil {
 		return tool.Result{}, err
@@ -89,7 +76,7 @@ func scrapeResult(row crawl.Row, offset, maxChars int) (tool.Result, error) {
 	case schema.FormatJSON:
 		data := scrapedEnvelope{
 			URL: row.URL, FinalURL: row.FinalURL, Status: row.Status, Rendered: row.Rendered,
-			Error: row.Error, Refused: row.Refused, Cached: row.Cached, Learnt: row.Learnt,
+			Warnings: row.Warnings, Error: row.Error, Refused: row.Refused, Cached: row.Cached, Learnt: row.Learnt,
 		}
 		data.Missing, data.Sources = []string{}, map[string]schema.Source{}
 		if row.Text != "" {
@@ -105,7 +92,7 @@ func scrapeResult(row crawl.Row, offset, maxChars int) (tool.Result, error) {
 	row.Text, next = tool.Window(row.Text, offset, maxChars)
 	text := describePage(row) + tool.More(next)
 	if row.Truncated && next == nil {
-		text += "\nThe page goes on past what one row holds; a selector reaches the rest."
+		text += "\nThe page has more than was read: expand ran out of time or left a control alone, or a limit of size was met."
 	}
 	row.Truncated = row.Truncated || next != nil
 	return tool.Result{Text: text, Data: scrapedRow{row, next}}, nil
@@ -128,7 +115,14 @@ func rowText(row crawl.Row) string {
 	if row.Error != nil {
 		text += fmt.Sprintf("\nFailed, %s: %s", row.Error.Code, row.Error.Message)
 	}
-	return strings.TrimRight(text+"\n"+row.Text, "\n")
+	return strings.TrimRight(text+rowWarnings(row.Warnings)+"\n"+row.Text, "\n")
+}
+
+func rowWarnings(warnings []crawl.Warning) (lines string) {
+	for _, warning := range warnings {
+		lines += "\nWarning: " + warning.Message
+	}
+	return lines
 }
 
 func refusedNote(origins []string) string {

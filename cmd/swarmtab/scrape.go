@@ -48,6 +48,9 @@ func scrape(cmd *cobra.Command, a *agent, args swarmtab.Args) ([]byte, error) {
 			NextOffset *int `json:"next_offset"`
 		}
 		reply, err := a.site(cmd, "scrape", args, &page)
+		if err == nil && text.Len() == 0 {
+			printPageNotes(cmd, page.Row)
+		}
 		switch {
 		case err != nil:
 			return nil, err
@@ -59,15 +62,25 @@ func scrape(cmd *cobra.Command, a *agent, args swarmtab.Args) ([]byte, error) {
 			return reply.Content[len(reply.Content)-1].Data, nil
 		}
 		text.WriteString(page.Text)
-		if page.NextOffset != nil && !bounded && args["actions"] == nil { // asking again would repeat the actions
+		if page.NextOffset != nil && !bounded && args["actions"] == nil && args["expand"] == nil { // asking again would repeat the steps
 			args["offset"] = *page.NextOffset
 			continue
 		}
 		if page.NextOffset != nil {
 			cmd.PrintErrf("There is more: continue with --offset %d.\n", *page.NextOffset)
 		} else if page.Truncated {
-			cmd.PrintErrln("The page was cut at the limit of 3 MiB.")
+			cmd.PrintErrln("The page has more than was read: it was cut at a limit of size, such as 3 MiB of text, or --expand did not reach its end.")
 		}
 		return []byte(strings.TrimSuffix(text.String(), "\n") + "\n"), nil
+	}
+}
+
+// printPageNotes says what the page's text alone does not.
+func printPageNotes(cmd *cobra.Command, row swarmtab.Row) {
+	if row.FinalURL != "" {
+		cmd.PrintErrln("Redirected to " + printable(row.FinalURL))
+	}
+	for _, warning := range row.Warnings {
+		cmd.PrintErrln("warning: " + printable(warning.Message))
 	}
 }

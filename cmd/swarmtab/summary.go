@@ -30,6 +30,7 @@ func summary(job *swarmtab.Status, written string, took time.Duration) string {
 		text += fmt.Sprintf("\nChanges: %d new, %d changed, %d same, %d removed.", c[crawl.New], c[crawl.Changed], c[crawl.Same], c[crawl.Removed])
 	}
 	text += printableLines(tool.Counts("Rows with each field", job.Filled)+tool.Counts("Skipped URLs", job.Skipped)) + exampleProblems(job.Learnt)
+	text += printableLines(tool.Counts("Rows that warn of unread content", job.Warned))
 	if len(job.Refused) > 0 {
 		text += "\nRefused for lack of a grant in local_origins: " + printable(strings.Join(job.Refused, ", "))
 	}

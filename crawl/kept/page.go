@@ -28,10 +28,14 @@ type Page struct {
 
 	// Render is the option of that name that the page was loaded with.
 	Render string
+	// Steps is a digest of what the browser did to the page before it was read, or empty.
+	Steps string
 	// Visitor is a digest of whatever about the identity could make a site answer differently.
 	Visitor [16]byte
 	// DataFailed says that a rendered page asked its site for data in vain.
 	DataFailed bool
+	// Truncated says that a rendered page had more to load, and Unsettled that it was still changing.
+	Truncated, Unsettled bool
 	// Aside marks what a job read for its own use: robots.txt, a sitemap or an example.
 	Aside bool
 }

@@ -20,9 +20,10 @@ type Record struct {
 	// Rendered says that the last of Replies is the browser's.
 	Rendered                    bool
 	FailureCode, FailureMessage string
-	Render                      string
+	Render, Steps               string
 	Visitor                     []byte
 	DataFailed, Aside           bool
+	Truncated, Unsettled        bool
 }
 
 type replyRecord struct {
@@ -49,6 +50,7 @@ func recordOf(page *Page, places []place) *Record {
 	r := &Record{
 		URL: page.URL, FinalURL: page.FinalURL, At: page.At.UnixMilli(), Rendered: page.Rendered != nil,
 		Render: page.Render, Visitor: slices.Clone(page.Visitor[:]), DataFailed: page.DataFailed, Aside: page.Aside,
+		Steps: page.Steps, Truncated: page.Truncated, Unsettled: page.Unsettled,
 	}
 	if page.Failure != nil {
 		r.FailureCode, r.FailureMessage = string(page.Failure.Code), page.Failure.Message
@@ -68,6 +70,7 @@ func recordOf(page *Page, places []place) *Record {
 // page returns the record's page, with the bodies that body reads.
 func (r *Record) page(body func(place) ([]byte, error)) (_ *Page, err error) {
 	page := &Page{URL: r.URL, FinalURL: r.FinalURL, At: time.UnixMilli(r.At).UTC(), Render: r.Render, DataFailed: r.DataFailed, Aside: r.Aside}
+	page.Steps, page.Truncated, page.Unsettled = r.Steps, r.Truncated, r.Unsettled
 	copy(page.Visitor[:], r.Visitor)
 	if r.FailureCode != "" {
 		page.Failure = &errcode.Error{Code: errcode.Code(r.FailureCode), Message: r.FailureMessage}

@@ -46,7 +46,8 @@ func (l *Loader) browse(ctx context.Context, c *Content, r Request) error {
 		}
 	}
 	l.client.Jar.Import(result.Cookies)
-	*c = Content{Page: Page{URL: final, Response: result.reply(), Rendered: true, Screenshot: result.Screenshot, DataFailed: result.DataFailed}}
+	*c = Content{Page: Page{URL: final, Response: result.reply(), Rendered: true, Screenshot: result.Screenshot}, acted: result.Acted}
+	c.DataFailed, c.Truncated, c.Unsettled = result.DataFailed, result.Truncated, result.Unsettled
 	c.Body = []byte(result.HTML)
 	return nil
 }
@@ -91,7 +92,7 @@ func (l *Loader) render(ctx context.Context, u scope.URL, address string) (Rende
 	}
 	defer release()
 	result, err := l.env.Renderer.Render(ctx, RenderRequest{
-		URL: address, Actions: l.options.Actions, Screenshot: l.options.Screenshot,
+		URL: address, Actions: l.options.Actions, Expand: l.options.Expand, Screenshot: l.options.Screenshot,
 		Timeout: l.options.Timeout, MaxBytes: l.options.MaxBodyBytes, Cookies: l.client.Jar.Export(address),
 	})
 	l.restHost(u, result.reply())

@@ -16,14 +16,16 @@ func (l *Loader) Reopen(ctx context.Context, page Page) (*Content, error) {
 	return contentOf(page, func(c *Content) error { return l.decode(ctx, c, Request{Wants: TextBody}) })
 }
 
-// Fetch is Download that also decodes the body, whatever its status, so also that of an error page
+// Fetch is Download that also follows forwards and decodes the body, whatever its status, so also that of an error page
 // or a bot check. The caller must release the content, also after an error.
 func (l *Loader) Fetch(ctx context.Context, r Request) (*Content, error) {
 	return contentOf(Page{URL: r.URL}, func(c *Content) error {
-		if err := l.download(ctx, c, r); err != nil {
-			return err
-		}
-		return l.decodeBody(ctx, c)
+		return l.forwarding(ctx, c, r, func(ctx context.Context, c *Content, r Request) error {
+			if err := l.download(ctx, c, r); err != nil {
+				return err
+			}
+			return l.decodeBody(ctx, c)
+		})
 	})
 }
 

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"net/http"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/survey"
+	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -23,7 +26,7 @@ func (l *Loader) Load(ctx context.Context, r Request) (*Content, error) {
 	if l.options.Render == RenderAlways {
 		load = l.loadInBrowser
 	}
-	c, err := contentOf(Page{URL: r.URL}, func(c *Content) error { return load(ctx, c, r) })
+	c, err := contentOf(Page{URL: r.URL}, func(c *Content) error { return l.forwarding(ctx, c, r, load) })
 	l.endTrail(c, r, err)
 	return c, err
 }
@@ -32,7 +35,8 @@ func (l *Loader) loadByHTTP(ctx context.Context, c *Content, r Request) error {
 	if err := l.downloadAndDecode(ctx, c, r); err != nil || c.Doc == nil || l.options.Render == RenderNever {
 		return err
 	}
-	if !c.needsBrowser() {
+	need := c.browserNeed(r)
+	if need == unneeded {
 		c.URL = c.URL.Document() // without scripts, a hash route is only a fragment
 		return nil
 	}
@@ -41,17 +45,44 @@ func (l *Loader) loadByHTTP(ctx context.Context, c *Content, r Request) error {
 	}
 	c.Release()
 	err := l.browse(ctx, c, r)
-	if err == nil {
+	switch {
+	case err == nil:
 		return l.decodeRendered(ctx, c, r)
-	}
-	if errors.Is(err, ErrNoBrowser) {
+	case need == helpful && ctx.Err() == nil:
+		return l.decode(ctx, c, r)
+	case errors.Is(err, ErrNoBrowser):
 		_ = l.decode(ctx, c, r) // its static links are still worth following
 	}
 	return err
 }
 
-func (c *Content) needsBrowser() bool {
-	return c.URL.Route != "" && survey.HasScripts(c.Doc) || survey.NeedsScripts(c.Doc)
+// A need is how much a page that came by HTTP would gain from a browser.
+type need int
+
+const (
+	unneeded need = iota
+	// helpful is a page that is read as it came if it cannot be rendered.
+	helpful
+	needed
+)
+
+func (c *Content) browserNeed(r Request) need {
+	switch {
+	case c.forward(r) != "":
+		return unneeded
+	case c.URL.Route != "" && survey.HasScripts(c.Doc):
+		return needed
+	case survey.NeedsScripts(c.Doc):
+		if c.spared = r.Suffices != nil && r.Suffices(c.Doc); !c.spared {
+			return needed
+		}
+		if r.WantsLinks && dom.Find(c.Doc.Root, atom.A) == nil {
+			return helpful
+		}
+	case r.WantsLinks && survey.WritesLinks(c.Doc), !r.Explores && survey.LivesInFrames(c.Doc):
+		return helpful
+	}
+	return unneeded
 }
 
 // loadInBrowser renders the page, and falls back to HTTP only if the browser fails, as it does for a download.
@@ -63,7 +94,7 @@ func (l *Loader) loadInBrowser(ctx context.Context, c *Content, r Request) error
 	if err == nil {
 		return l.decodeRendered(ctx, c, r)
 	}
-	if errors.Is(err, ErrSkipped) || l.options.interacts() || timedOut(err) {
+	if errors.Is(err, ErrSkipped) || timedOut(err) || l.options.interacts() && (l.options.Screenshot || !errors.Is(err, ErrDownload)) {
 		return err
 	}
 	if httpErr := l.downloadAndDecode(ctx, c, r); httpErr != nil || c.Kind != fetch.HTML || c.Status == http.StatusNoContent {
@@ -74,7 +105,7 @@ func (l *Loader) loadInBrowser(ctx context.Context, c *Content, r Request) error
 
 // decodeRendered gets the file itself when the browser ended up showing one in a viewer.
 func (l *Loader) decodeRendered(ctx context.Context, c *Content, r Request) error {
-	if c.Kind != fetch.HTML && c.Status < http.StatusBadRequest && !l.options.interacts() {
+	if c.Kind != fetch.HTML && c.Status < http.StatusBadRequest && !c.acted && !l.options.Screenshot {
 		*c = Content{Page: Page{URL: c.URL}}
 		return l.downloadAndDecode(ctx, c, r)
 	}

@@ -6,7 +6,10 @@ package load
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -15,6 +18,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
 // Env is the identity that loads the pages, and the resources that it uses.
@@ -57,9 +61,10 @@ type Options struct {
 	// Extracts says that values are read from the pages, so that CSV is a table and not text.
 	Extracts bool
 
-	// Render must be RenderAlways with Actions or a Screenshot.
+	// Render must be RenderAlways with Actions, Expand or a Screenshot.
 	Render     string
 	Actions    []Action
+	Expand     bool
 	Screenshot bool
 
 	// MaxAge is how old a kept page may be that is used in place of a request.
@@ -67,7 +72,16 @@ type Options struct {
 }
 
 // interacts reports whether the result is more than the page as it loads.
-func (o Options) interacts() bool { return len(o.Actions) > 0 || o.Screenshot }
+func (o Options) interacts() bool { return len(o.Actions) > 0 || o.Expand || o.Screenshot }
+
+// steps is a digest of what the browser does to each page, and is empty if it does nothing.
+func (o Options) steps() string {
+	if len(o.Actions) == 0 && !o.Expand {
+		return ""
+	}
+	encoded, _ := json.Marshal([]any{append([]Action{}, o.Actions...), o.Expand}) // strings and numbers always encode
+	return fmt.Sprintf("%.16x", sha256.Sum256(encoded))
+}
 
 // Loader loads pages as one identity, with one cookie jar. It is safe for concurrent use.
 type Loader struct {
@@ -104,6 +118,12 @@ type Request struct {
 	Allow func(context.Context, scope.URL) error
 	// Wants chooses the bodies that are worth downloading.
 	Wants func(scope.URL, fetch.Kind) bool
+	// Explores says that the caller finds its own pages, and so takes a refresh and a frame as links.
+	Explores bool
+	// WantsLinks has a page rendered whose scripts write links.
+	WantsLinks bool
+	// Suffices, if set, may take a page as it came although it shows a need for scripts.
+	Suffices func(*dom.Document) bool
 	// MaxBytes replaces Options.MaxBodyBytes, and Truncate keeps what fits in place of failing.
 	MaxBytes int64
 	Truncate bool

@@ -26,8 +26,8 @@ type Page struct {
 	Screenshot []byte
 	// DataFailed says that a rendered page asked its site for data and got no answer, a 429 or a 5xx.
 	DataFailed bool
-	// Truncated says that there is more of the page than was read.
-	Truncated bool
+	// Truncated says that there is more of the page than was read, and Unsettled that it was still changing.
+	Truncated, Unsettled bool
 }
 
 // Content is a Page with its body decoded. It takes up memory that all jobs
@@ -48,6 +48,12 @@ type Content struct {
 	freeParser func()
 	// spent is the time that the page has had for downloading and for waiting to be decoded.
 	spent time.Duration
+	// acted says that the browser took the steps of Options on the page.
+	acted bool
+	// spared says that the page needs scripts, and that Request.Suffices took it without them.
+	spared bool
+	// forwardsTo holds the result of forward, once there is one.
+	forwardsTo *string
 	// unreadable is the error that decoding gave.
 	unreadable error
 }

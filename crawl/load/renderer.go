@@ -18,8 +18,10 @@ type Renderer interface {
 
 // RenderRequest is one page to load.
 type RenderRequest struct {
-	URL        string
-	Actions    []Action
+	URL     string
+	Actions []Action
+	// Expand scrolls through the page after the actions, and presses whatever loads more of it.
+	Expand     bool
 	Screenshot bool
 	// Timeout starts once a tab is free.
 	Timeout time.Duration
@@ -33,7 +35,7 @@ type RenderRequest struct {
 
 // Action is a step that the browser takes before a page is read. Type is wait
 // (MS), click (Selector), type (Selector, Text), press (Key) or scroll (To: top,
-// bottom, up or down).
+// bottom, up or down). An Optional one is passed over if its element is missing or cannot be used.
 type Action struct {
 	Type     string `json:"type"`
 	MS       int    `json:"ms,omitempty"`
@@ -41,6 +43,7 @@ type Action struct {
 	Text     string `json:"text,omitempty"`
 	Key      string `json:"key,omitempty"`
 	To       string `json:"to,omitempty"`
+	Optional bool   `json:"optional,omitempty"`
 }
 
 // Rendered is a page as the browser holds it once it has settled.
@@ -53,8 +56,10 @@ type Rendered struct {
 	Screenshot  []byte
 	// Cookies are the browser's cookies for FinalURL.
 	Cookies []identity.Cookie
-	// DataFailed is as in Page.
-	DataFailed bool
+	// Acted says that the request's steps were taken, which they are not on anything but HTML.
+	Acted bool
+	// These are as in Page.
+	DataFailed, Truncated, Unsettled bool
 }
 
 // RenderedTooLarge is the failure of a page that passes maxBytes in the browser.
@@ -65,6 +70,8 @@ func RenderedTooLarge(maxBytes int64) error {
 var (
 	// ErrNoBrowser means that Chromium is not installed.
 	ErrNoBrowser = errcode.New(errcode.NotConfigured, "this page needs a browser and Chromium is not installed; `swarmtab doctor` says how to install it, or pass render: never")
+	// ErrDownload means that the address itself is a file to download.
+	ErrDownload = errcode.New(errcode.Network, "the browser was sent a download, not a page; try render: never")
 	// ErrBrowserLost means that the whole browser died, through no known fault of the page.
 	ErrBrowserLost = errors.New("the browser stopped while the page was loading")
 	// ErrTabCrashed may be caused by the page, or by a system that is short of memory.

@@ -15,10 +15,10 @@ import (
 // lacks something that Load would now ask for, such as a body that was not wanted then. Otherwise the caller must
 // release it, also after an error.
 func (l *Loader) Replay(ctx context.Context, page *kept.Page, r Request) (*Content, error) {
-	if page == nil {
+	if page == nil || page.Steps != l.options.steps() {
 		return nil, nil
 	}
-	loaded, reply := Page{DataFailed: page.DataFailed}, page.Last()
+	loaded, reply := Page{DataFailed: page.DataFailed, Truncated: page.Truncated, Unsettled: page.Unsettled}, page.Last()
 	loaded.URL, _ = scope.Split(page.FinalURL)
 	mode := l.options.Render
 	// After a whole page of HTML came, only the browser can have failed.
@@ -43,7 +43,7 @@ func (l *Loader) Replay(ctx context.Context, page *kept.Page, r Request) (*Conte
 		return nil, nil
 	}
 	c, err := contentOf(loaded, func(c *Content) error { return l.decode(ctx, c, r) })
-	if c.Doc != nil && page.Render != mode && (mode == RenderAlways || mode == RenderAuto && c.needsBrowser()) {
+	if c.Doc != nil && page.Render != mode && (mode == RenderAlways || mode == RenderAuto && c.browserNeed(r) != unneeded) {
 		c.Release()
 		return nil, nil
 	}
@@ -72,7 +72,7 @@ func (l *Loader) fromRecent(ctx context.Context, r Request) *Content {
 	if c == nil {
 		return nil
 	}
-	if err != nil {
+	if err != nil || c.forward(r) != "" {
 		c.Release()
 		return nil
 	}

@@ -67,7 +67,8 @@ func (l *Loader) noteReply(c *Content, r Request, err error) {
 // noteRendered adds c, which the browser gave, to the trail.
 func (l *Loader) noteRendered(c *Content, r Request) {
 	if r.Trail != nil {
-		r.Trail.Rendered, r.Trail.DataFailed = new(l.replyOf(c.URL.String(), c.Response, false)), c.DataFailed
+		r.Trail.Rendered = new(l.replyOf(c.URL.String(), c.Response, false))
+		r.Trail.DataFailed, r.Trail.Truncated, r.Trail.Unsettled = c.DataFailed, c.Truncated, c.Unsettled
 	}
 }
 
@@ -78,6 +79,9 @@ func (l *Loader) endTrail(c *Content, r Request, err error) {
 		return
 	}
 	t.URL, t.FinalURL, t.At, t.Render, t.Visitor = r.URL.String(), c.URL.String(), time.Now(), l.options.Render, l.visitor()
+	if t.Steps = l.options.steps(); c.spared {
+		t.Render = RenderNever // so that a reader with other wants still renders it
+	}
 	if err != nil && !errors.Is(err, c.unreadable) {
 		t.Failure = errcode.Describe(err)
 	}

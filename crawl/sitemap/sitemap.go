@@ -41,8 +41,10 @@ var declaredEncoding = regexp.MustCompile(`<\?xml[^>]*\sencoding\s*=\s*["']([^"'
 
 // File is what one sitemap lists, in its order.
 type File struct {
-	Pages    []string
-	Sitemaps []string
+	Pages []string
+	// Alternates are the pages in other languages. The protocol does not count them as entries.
+	Alternates []string
+	Sitemaps   []string
 }
 
 // Parse detects the format from the content, since names and content types are often wrong. A fault costs at most the
@@ -122,7 +124,7 @@ func (e *entries) add(list *[]string, location string) {
 	isStray := func(r rune) bool { return unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r' }
 	switch location = trim(location); {
 	case location == "":
-	case len(e.Pages)+len(e.Sitemaps) == MaxEntries:
+	case list != &e.Alternates && len(e.Pages)+len(e.Sitemaps) == MaxEntries:
 		e.tooLarge = true
 	case len(location) > scope.MaxURLBytes || strings.ContainsFunc(location, isStray) || strings.Contains(location, "\ufffd"):
 		e.broken++

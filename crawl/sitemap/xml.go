@@ -107,6 +107,9 @@ func (r *xmlReader) startElement(t token) {
 			r.add(href)
 		}
 	case len(e.open) < maxNesting:
+		if t.name == "link" && e.name == "url" {
+			r.addAlternate(t)
+		}
 		e.damaged = e.damaged || r.signalsAddress(t)
 		e.open = append(e.open, t.name)
 	case e.name == "" && !r.rootClosed:
@@ -151,6 +154,14 @@ func (r *xmlReader) add(address string) {
 	}
 	r.found.add(list, address)
 	r.entry.located = r.entry.located || trim(address) != ""
+}
+
+// addAlternate leaves out a link with no language, which is to the same page for another device.
+func (r *xmlReader) addAlternate(link token) {
+	if _, translated := link.attr("hreflang"); translated {
+		href, _ := link.attr("href")
+		r.found.add(&r.found.Alternates, href)
+	}
 }
 
 func (r *xmlReader) endEntry() {

@@ -1,5 +1,5 @@
-// Package survey inspects a parsed page for a crawler: its links, whether it needs a browser, and whether it is a bot
-// check instead of the content.
+// Package survey inspects a parsed page for a crawler: its links, where it forwards to, whether it needs a browser, what
+// of it was not read, and whether it is a bot check instead of the content.
 package survey
 
 import (
@@ -19,9 +19,12 @@ type Link struct {
 	Next bool
 	// Element is nil for a link from a header.
 	Element *html.Node
+	// Scripted marks a reference that a handler or a drop-down list leads to.
+	Scripted bool
 }
 
-// Links yields the page's anchors, areas, frames, rel=next links and meta refresh, in order.
+// Links yields the page's anchors, areas, frames, rel=next links and meta refresh, and the addresses that its handlers
+// spell out, in order.
 func Links(doc *dom.Document) iter.Seq[Link] {
 	return func(yield func(Link) bool) {
 		for n := doc.Root; n != nil; {
@@ -30,6 +33,9 @@ func Links(doc *dom.Document) iter.Seq[Link] {
 				continue
 			}
 			if link, ok := linkOf(n); ok && !yield(link) {
+				return
+			}
+			if ref := scriptedRef(n); ref != "" && !yield(Link{Ref: ref, Element: n, Scripted: true}) {
 				return
 			}
 			n = dom.Next(n, doc.Root)
@@ -47,8 +53,8 @@ func linkOf(n *html.Node) (link Link, ok bool) {
 	case atom.Frame, atom.Iframe:
 		link.Ref = dom.Attr(n, "src")
 	case atom.Meta:
-		if strings.EqualFold(dom.Attr(n, "http-equiv"), "refresh") {
-			link.Ref = refreshTarget(dom.Attr(n, "content"))
+		if isRefresh(n) {
+			_, link.Ref = parseRefresh(dom.Attr(n, "content"))
 		}
 	}
 	return link, link.Ref != ""
@@ -58,7 +64,7 @@ func linkOf(n *html.Node) (link Link, ok bool) {
 func HeaderLinks(header map[string][]string) iter.Seq[Link] {
 	return func(yield func(Link) bool) {
 		for _, value := range header["Refresh"] {
-			if !yield(Link{Ref: refreshTarget(value)}) {
+			if _, ref := parseRefresh(value); !yield(Link{Ref: ref}) {
 				return
 			}
 		}
@@ -69,16 +75,4 @@ func HeaderLinks(header map[string][]string) iter.Seq[Link] {
 			}
 		}
 	}
-}
-
-// refreshTarget reads "5; url='/next'", in which all but the number and the URL is optional.
-func refreshTarget(content string) string {
-	target := strings.TrimLeft(strings.TrimLeft(strings.TrimSpace(content), "0123456789."), " \t;,")
-	if name, value, found := strings.Cut(target, "="); found && strings.EqualFold(strings.TrimSpace(name), "url") {
-		target = strings.TrimSpace(value)
-	}
-	if target != "" && (target[0] == '\'' || target[0] == '"') {
-		target, _, _ = strings.Cut(target[1:], target[:1])
-	}
-	return target
 }

@@ -46,6 +46,9 @@ func NeedsScripts(doc *dom.Document) bool {
 			s.asksForScripts = true
 		}
 	}
+	if source := dom.Attr(doc.Body(), "onload"); writesContent(source) {
+		s.scripts, s.writers = true, append(s.writers, source)
+	}
 	if !s.scripts {
 		return false
 	}
@@ -90,7 +93,7 @@ func writesContent(source string) bool {
 		return false
 	}
 	return containsAny(source, "innerHTML", "outerHTML", "textContent", "innerText", "insertAdjacent", "appendChild", ".append(",
-		"replaceChildren", "document.write", ".html(", "attachShadow", "location.replace(", "location.href=", "location.href =", "location=", "location =")
+		"replaceChildren", "document.write", ".html(", "attachShadow", "location.replace(", "location.assign(", "location.href=", "location.href =", "location=", "location =")
 }
 
 // fillsSlot reports whether an inline script later fills one of the page's empty or placeholder elements.
@@ -100,6 +103,13 @@ func (s *signs) fillsSlot() bool {
 			return containsAny(source, `"`+id+`"`, `'`+id+`'`, "#"+id)
 		})
 	})
+}
+
+// textOf measures the page's text outside its header, menus and footer.
+func textOf(doc *dom.Document) int {
+	var s signs
+	s.read(doc.Body())
+	return s.text
 }
 
 // read measures the content below n.

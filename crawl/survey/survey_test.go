@@ -78,6 +78,7 @@ func TestWall(t *testing.T) {
 
 func TestRefreshTarget(t *testing.T) {
 	for content, want := range map[string]string{"5": "", "0;url=/a?b=c": "/a?b=c", ` 1.5 , URL = "/a" x`: "/a", "0; /a?b=c": "/a?b=c"} {
-		assert.Equal(t, want, refreshTarget(content), content)
+		_, target := parseRefresh(content)
+		assert.Equal(t, want, target, content)
 	}
 }

@@ -28,9 +28,10 @@ const (
 
 // Change is one entry of a monitor's history.
 type Change struct {
-	URL    string    `json:"url"`
-	At     time.Time `json:"at"`
-	Change string    `json:"change"`
+	URL      string    `json:"url"`
+	FinalURL string    `json:"final_url,omitempty"`
+	At       time.Time `json:"at"`
+	Change   string    `json:"change"`
 	// Fields holds the extracted values that differ. An absent value is null.
 	Fields map[string]Values `json:"fields,omitempty"`
 	// Diff is a unified diff of text, of a list of records, or of long values.
@@ -106,7 +107,7 @@ func (c *comparison) add(row crawl.Row, encoded json.RawMessage) {
 }
 
 func (c *comparison) report(row crawl.Row, change Change, encoded json.RawMessage) {
-	change.URL, change.At, change.Change, change.Row = row.URL, c.at, row.Change, encoded
+	change.URL, change.FinalURL, change.At, change.Change, change.Row = row.URL, row.FinalURL, c.at, row.Change, encoded
 	c.changes = append(c.changes, change)
 }
 

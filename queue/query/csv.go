@@ -13,7 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/controls"
 )
 
-// Columns returns the field names in records, URLField last. The record with the most fields sets the order, so that it
+// Columns returns the field names in records, those of the page last. The record with the most fields sets the order, so that it
 // follows the schema even if the first page lacks a field.
 func Columns(records []Record) []string {
 	var names columnSet
@@ -35,7 +35,7 @@ func (c *columnSet) add(record Record) {
 		c.seen = map[string]bool{}
 	}
 	for _, field := range record {
-		if !c.seen[field.Name] && field.Name != URLField {
+		if !c.seen[field.Name] && !slices.Contains(pageFields, field.Name) {
 			c.names = append(c.names, field.Name)
 		}
 		c.seen[field.Name] = true
@@ -51,10 +51,13 @@ func (c *columnSet) add(record Record) {
 }
 
 func (c *columnSet) list() []string {
-	if c.seen[URLField] {
-		return append(c.names, URLField)
+	names := slices.Clip(c.names)
+	for _, name := range pageFields {
+		if c.seen[name] {
+			names = append(names, name)
+		}
 	}
-	return c.names
+	return names
 }
 
 // WriteCSV writes a header and one line per record. Text that a spreadsheet would run as a formula gets a leading

@@ -105,7 +105,7 @@ func (s *Scan) Add(rowJSON []byte) error {
 	case !s.query.Incomplete && !gjson.Get(envelope, "complete").Bool():
 		s.result.Incomplete++
 	default:
-		for _, record := range withChange(row, Flatten(row.Get("url").Str, envelope, s.query.Each)) {
+		for _, record := range withRowFields(row, Flatten(row.Get("url").Str, envelope, s.query.Each)) {
 			s.consider(record)
 		}
 	}
@@ -148,10 +148,11 @@ func (s *Scan) project(record Record) Record {
 	return chosen
 }
 
-// selected returns the names that Select stands for among names, then URLField.
+// selected returns the names that Select stands for among names, then those of the page.
 func (s *Scan) selected(names []string) []string {
 	var chosen []string
-	for _, wanted := range append(slices.Clip(s.query.Select), URLField) {
+	ofPage := slices.DeleteFunc(slices.Clone(pageFields), func(name string) bool { return name != URLField && !slices.Contains(names, name) })
+	for _, wanted := range slices.Concat(s.query.Select, ofPage) {
 		matches := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !within(name, wanted) })
 		if len(matches) == 0 {
 			matches = []string{wanted}

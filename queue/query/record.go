@@ -13,6 +13,12 @@ import (
 // URLField names the page that a record came from.
 const URLField = "_url"
 
+// A record has these only if its page was redirected, or its row has warnings.
+const finalURLField, warningsField = "_final_url", "_warnings"
+
+// pageFields come last among the columns, and no select leaves them out.
+var pageFields = []string{URLField, finalURLField, warningsField}
+
 // Field is one named value of a record.
 type Field struct {
 	Name  string
@@ -134,7 +140,7 @@ func (m member) listsObjects() bool { return m.value.IsArray() && m.value.Get("0
 // newRecord builds a record from members. It appends underscores to a name that is already taken.
 func newRecord(members []member, url string) Record {
 	record := make(Record, 0, len(members)+1)
-	taken := map[string]bool{URLField: true}
+	taken := map[string]bool{URLField: true, finalURLField: true, warningsField: true}
 	for _, m := range members {
 		for taken[m.name] {
 			m.name += "_"

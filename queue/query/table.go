@@ -1,24 +1,30 @@
 package query
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 )
 
 // Tabulate returns a row's lines in a table of its whole job: its extracted records, or else its title and text, or its
 // _error if it failed. rowJSON is a row as status returns it, or one with the envelope's members at its top level.
-// The lines of a refresh have its _change.
 func Tabulate(rowJSON []byte) []Record {
 	row := gjson.ParseBytes(rowJSON)
-	return withChange(row, linesOf(row))
+	return withRowFields(row, linesOf(row))
 }
 
 func isRemoved(row gjson.Result) bool { return row.Get("change").Str == "removed" }
 
-// withChange adds a refresh's change to a row's records.
-func withChange(row gjson.Result, records []Record) []Record {
-	if change := row.Get("change").Str; change != "" {
-		for i := range records {
-			records[i] = append(records[i], textField("_change", change))
+// withRowFields adds to a row's records what it says of its page: a refresh's change, where redirects led, and the
+// codes of its warnings.
+func withRowFields(row gjson.Result, records []Record) []Record {
+	var codes []string
+	for _, code := range row.Get("warnings.#.code").Array() {
+		codes = append(codes, code.Str)
+	}
+	for _, field := range [][2]string{{"_change", row.Get("change").Str}, {finalURLField, row.Get("final_url").Str}, {warningsField, strings.Join(codes, " ")}} {
+		for i := 0; i < len(records) && field[1] != ""; i++ {
+			records[i] = append(records[i], textField(field[0], field[1]))
 		}
 	}
 	return records

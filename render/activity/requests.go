@@ -108,6 +108,16 @@ func (r *requests) heldUntil(since time.Time) (until time.Time) {
 	return until
 }
 
+// awaitData reports whether a script may be waiting for a request that began at or after since.
+func (r *requests) awaitData(since time.Time) bool {
+	for _, req := range r.open {
+		if req.fetchesData && !req.stream && !req.started.Before(since) {
+			return true
+		}
+	}
+	return false
+}
+
 // forgetFinished resets the counts of successes, so that a repeat is waited for again. A count is kept while a request
 // with the same key is open.
 func (r *requests) forgetFinished() {

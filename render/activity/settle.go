@@ -17,6 +17,8 @@ const (
 	// if it has no detectable work.
 	bareLimit = 6 * time.Second
 	bareGrace = 300 * time.Millisecond
+	// slowLimit ends SettleFully's wait for a request that may be a long poll.
+	slowLimit = 15 * time.Second
 	// defaultLimit applies when the context has no deadline.
 	defaultLimit = 30 * time.Second
 	// recheckPause is the time between checks of a page that has no event to wait for.
@@ -63,6 +65,7 @@ func (t *Tracker) Settle(ctx context.Context, since Mark) error {
 			return err
 		}
 		after, waited := t.progress(), time.Since(began)
+		t.noteUnsettled(page.Busy || waited >= limit || after.begun != before.begun)
 		switch {
 		case waited >= limit:
 			return nil
@@ -76,8 +79,39 @@ func (t *Tracker) Settle(ctx context.Context, since Mark) error {
 	}
 }
 
-// signs are what watch.js sees in a new page that has gone quiet.
+// SettleFully is Settle that also waits for the data that the page has asked for since, however slow it is, up to slowLimit.
+func (t *Tracker) SettleFully(ctx context.Context, since Mark) error {
+	for {
+		if err := t.Settle(ctx, since); err != nil || !t.awaitsData(since.at) || time.Since(since.at) > slowLimit {
+			return err
+		}
+		time.Sleep(recheckPause)
+	}
+}
+
+// Unsettled reports whether the page was still at work when the last Settle ended, or still waits for data.
+func (t *Tracker) Unsettled() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.unsettled || t.requests.awaitData(time.Time{})
+}
+
+func (t *Tracker) noteUnsettled(unsettled bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.unsettled = unsettled
+}
+
+func (t *Tracker) awaitsData(since time.Time) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.requests.awaitData(since)
+}
+
+// signs are what watch.js sees in a page when its wait ends. All but Busy are for a new page only.
 type signs struct {
+	// Busy is set if work is left that adds to the page.
+	Busy bool
 	// Bare is set if the page shows nothing, or little besides a loading message.
 	Bare        bool
 	SaysLoading bool
@@ -102,11 +136,7 @@ type progress struct {
 func (t *Tracker) progress() progress {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	p := progress{begun: t.begun, streamed: t.requests.streamed}
-	for _, req := range t.requests.open {
-		p.unanswered = p.unanswered || req.fetchesData && !req.stream
-	}
-	return p
+	return progress{begun: t.begun, streamed: t.requests.streamed, unanswered: t.requests.awaitData(time.Time{})}
 }
 
 // await waits for the navigation under way, and until deadline for the requests that began after since.

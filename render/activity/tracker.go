@@ -56,6 +56,8 @@ type Tracker struct {
 	requests        requests
 	// begun counts the requests and navigations that were worth waiting for.
 	begun int
+	// unsettled says that the last Settle left the page at work.
+	unsettled bool
 	// changed is closed and replaced at each change to the fields above.
 	changed chan struct{}
 }

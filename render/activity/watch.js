@@ -7,6 +7,8 @@
   const BUILDING_MS = 4000; // a task that adds elements for longer is a live feed
   const RETRYING_MS = 1000; // counts a retry's pauses only, so that a slow server does not use it up
   const FRAME_MS = 100; // a hidden page gets no animation frames
+  const SLOW_BUILDER_MS = 10000; // a slower timer shows a notice, or refreshes what is there
+  const ADDS_ELEMENTS = /^(?!.*['"`]script['"`]).*(\.(append|appendChild|prepend|insertBefore|insertAdjacentHTML)\(|innerHTML\s*\+=)/s;
   const PLACEHOLDER_CHARS = 200;
   const REMEMBERED_TASKS = 1000;
 
@@ -70,7 +72,7 @@
     return tasks.get(key);
   };
   // Work started by user input counts as new, even if the same input started it before.
-  for (const type of ['pointerdown', 'keydown', 'input', 'wheel']) {
+  for (const type of ['pointerdown', 'keydown', 'input', 'wheel', 'click', 'scroll']) {
     addEventListener(type, () => tasks.forEach((task, key) => task.waiting || tasks.delete(key)), {capture: true, passive: true});
   }
 
@@ -79,6 +81,18 @@
   };
 
   let hadLongTimer = false;
+  // The pending timers that are too slow to wait for and, by their source, add elements.
+  const slowBuilders = new Set();
+  const scheduleSlow = (name, schedule, self, [callback, ...rest]) => {
+    const builds = typeof callback === 'function' && rest[0] <= SLOW_BUILDER_MS && ADDS_ELEMENTS.test(apply(sourceOf, callback, []));
+    if (!builds) return apply(schedule, self, [callback, ...rest]);
+    const id = apply(schedule, self, [function (...given) {
+      if (name !== 'setInterval') slowBuilders.delete(id);
+      return apply(callback, this, given);
+    }, ...rest]);
+    slowBuilders.add(id);
+    return id;
+  };
 
   // scheduled maps each of the scheduler's IDs to the function that ends its wait.
   const watchScheduler = (name, longestMs, scheduled) => wrap(window, name, (schedule, self, args) => {
@@ -86,12 +100,13 @@
     const delay = Number(rest[0]) || 0;
     if (typeof callback !== 'function' || delay > longestMs) {
       hadLongTimer = true;
-      return apply(schedule, self, args);
+      return scheduleSlow(name, schedule, self, args);
     }
     const task = taskFor(callback, delay);
     const wait = () => {
       if (!task.waiting) task.idleMs += now() - task.idleSince;
       const release = isUnfinished(task, delay) ? hold(delay + ANSWER_MS) : null;
+      task.feeds = !release && growth() > task.lastRun.growth;
       task.waiting++;
       scheduled.set(id, () => {
         task.waiting--;
@@ -115,6 +130,7 @@
   });
   const watchCanceller = (name, scheduled) => wrap(window, name, (cancel, self, args) => {
     scheduled.get(args[0])?.();
+    if (scheduled === timers) slowBuilders.delete(args[0]);
     return apply(cancel, self, args);
   });
   const [timers, frames, idlers] = [new Map(), new Map(), new Map()];
@@ -194,7 +210,8 @@
       await pause(FRAME_MS, afterFrame);
       if (growth() === before && !heldUntil(since)) break;
     }
-    return documentBegan >= since ? signs() : {};
+    const feeding = [...tasks.values()].some(task => task.feeds && task.waiting);
+    return {...(documentBegan >= since && signs()), busy: now() >= deadline || feeding || slowBuilders.size > 0};
   };
   // A popup's window can outlive its first document, and then this runs in it again.
   Object.defineProperty(window, Symbol.for('swarmtab.quiet'), {value: quiet, configurable: true});

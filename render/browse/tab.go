@@ -36,14 +36,7 @@ type tab struct {
 // adopt registers a tab or popup before it runs any script.
 func (d *Driver) adopt(opened *render.Tab) {
 	t := &tab{Tab: opened, turn: make(chan struct{}, 1)}
-	t.controls = control.New(opened, func(id cdp.FrameID) cdp.Session {
-		for _, frame := range opened.Frames() {
-			if cdp.FrameID(frame.Info.TargetID) == id {
-				return frame
-			}
-		}
-		return nil
-	})
+	t.controls = opened.NewController()
 	t.controls.Secrets, t.controls.Clipboard = &d.secrets, &d.clipboard
 	d.update(func() {
 		d.lastTab++

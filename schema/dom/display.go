@@ -24,6 +24,11 @@ func Hidden(n *html.Node) bool {
 	case atom.Dialog:
 		return !HasAttr(n, "open")
 	}
+	return HiddenByAttributes(n)
+}
+
+// HiddenByAttributes is Hidden without regard to the tag.
+func HiddenByAttributes(n *html.Node) bool {
 	for i := range n.Attr {
 		switch a := &n.Attr[i]; a.Key {
 		case "hidden":

@@ -36,6 +36,8 @@ func (e *TooLargeError) Error() string {
 // ErrorCode implements errcode.Coded.
 func (*TooLargeError) ErrorCode() errcode.Code { return errcode.TooLarge }
 
+var errTooManyTags = &TooLargeError{fmt.Sprintf("has more than %d tags", MaxTags)}
+
 // Document is a parsed page. Its tree is read-only, and its methods serve one goroutine at a time.
 type Document struct {
 	Root *html.Node
@@ -71,20 +73,28 @@ func ParseString(source, pageURL string) (*Document, error) {
 	if len(source) > MaxBytes {
 		return nil, &TooLargeError{fmt.Sprintf("is larger than %d MiB", MaxBytes>>20)}
 	}
-	if strings.Count(source, "<") > MaxTags {
-		return nil, &TooLargeError{fmt.Sprintf("has more than %d tags", MaxTags)}
+	tags := strings.Count(source, "<")
+	if tags > MaxTags {
+		return nil, errTooManyTags
 	}
-	root, ok := regular.Parse(source)
-	if !ok {
-		var err error
-		if root, err = repair(source); err != nil {
-			return nil, err
-		}
+	root, err := parseTree(source)
+	if err == nil && (strings.Contains(source, "srcdoc") || strings.Contains(source, "srcDoc")) {
+		err = placeInlineFrames(root, 0, &tags)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if strings.Contains(source, `<div hidden id="S:`) {
 		placeStreamed(root)
 	}
 	return &Document{Root: root, URL: pageURL}, nil
+}
+
+func parseTree(source string) (*html.Node, error) {
+	if root, ok := regular.Parse(source); ok {
+		return root, nil
+	}
+	return repair(source)
 }
 
 // Head returns the head element.

@@ -48,6 +48,8 @@ type Status struct {
 	Rows        []Row           `json:"rows"`
 	// Warnings are the reasons to doubt the extracted data.
 	Warnings []Warning `json:"warnings,omitempty"`
+	// Warned counts the rows with each code of RowWarning.
+	Warned map[string]int `json:"warned,omitempty"`
 	// SkippedURLs holds the first URLs that were skipped for each reason.
 	SkippedURLs  map[string][]string `json:"skipped_urls,omitempty"`
 	KeepFailures []KeepFailure       `json:"keep_failures,omitempty"`
@@ -98,10 +100,18 @@ type Row struct {
 	// Hash depends on the row's values, or else its text, alone.
 	Hash string `json:"hash,omitempty"`
 	// Change is new, changed, same or removed in a refresh, unless the page failed.
-	Change    string `json:"change,omitempty"`
-	Rendered  bool   `json:"rendered,omitempty"`
-	Truncated bool   `json:"truncated,omitempty"`
-	Error     *Error `json:"error,omitempty"`
+	Change    string       `json:"change,omitempty"`
+	Rendered  bool         `json:"rendered,omitempty"`
+	Truncated bool         `json:"truncated,omitempty"`
+	Warnings  []RowWarning `json:"warnings,omitempty"`
+	Error     *Error       `json:"error,omitempty"`
+}
+
+// RowWarning says what a row may lack of its page.
+type RowWarning struct {
+	// Code is still_changing, data_failed, load_more, frame or script_links.
+	Code    string `json:"code"`
+	Message string `json:"message"`
 }
 
 // Envelope unpacks a row whose format is json.

@@ -56,8 +56,10 @@ type CheckResult struct {
 
 // Change is what a check found on one page.
 type Change struct {
-	URL string    `json:"url"`
-	At  time.Time `json:"at"`
+	URL string `json:"url"`
+	// FinalURL is set when redirects led elsewhere.
+	FinalURL string    `json:"final_url,omitempty"`
+	At       time.Time `json:"at"`
 	// Change is new, changed or removed.
 	Change string `json:"change"`
 	// Fields holds the extracted values that differ.

@@ -177,6 +177,8 @@ export interface Status {
   learnt?: Record<string, {learnt: boolean; rule?: string; problem?: string}>;
   /** The reasons to doubt the extracted data. */
   warnings?: Warning[];
+  /** How many rows have each code of `RowWarning`. */
+  warned?: Record<string, number>;
   /** Local origins that pages led to, and that had no grant. */
   refused?: string[];
   /** The job that a reextract or a refresh came from. */
@@ -214,7 +216,14 @@ export interface Row {
   content_type?: string;
   rendered?: boolean;
   truncated?: boolean;
+  warnings?: RowWarning[];
   error?: {code: string; message: string};
+}
+
+/** What a row may lack of its page. */
+export interface RowWarning {
+  code: 'still_changing' | 'data_failed' | 'load_more' | 'frame' | 'script_links';
+  message: string;
 }
 
 export interface Review {
@@ -302,6 +311,7 @@ export interface CheckResult extends ChangePage {
 /** What a check found on one page. */
 export interface Change {
   url: string;
+  final_url?: string;
   at: string;
   change: 'new' | 'changed' | 'removed';
   /** The extracted values that differ. An absent one is null. */

@@ -15,7 +15,8 @@ const storageOf = (name) => {
 };
 
 const operations = {
-  outline, snapshot, liveMarkup,
+  outline, snapshot, liveMarkup, source, forget, beginExpanding, progress, pressControl, scrollOn,
+  remember: () => void remember(),
   identify, focused, stateOf, aim, lift, steady, arm, verdict, reveal, foreignFrames,
   beginTyping, pick, choose, isOpenList, customOption, selectedText, offerPaste,
   scrollPane, scrollToControl, concealFocused, noteSecretFields, veil, pose, unpose, nextFrame,

@@ -15,10 +15,15 @@ function attributesOf(el) {
   return attributes;
 }
 
-function element(el, attributes, inner) {
-  let html = `<${el.localName}`;
+function startTag(tag, attributes) {
+  let html = `<${tag}`;
   for (const [name, value] of attributes) html += ` ${name}="${escapeValue(value)}"`;
-  return VOID_TAGS.has(el.localName) ? `${html}>` : `${html}>${inner()}</${el.localName}>`;
+  return `${html}>`;
+}
+
+function element(el, attributes, inner) {
+  const start = startTag(el.localName, attributes);
+  return VOID_TAGS.has(el.localName) ? start : `${start}${inner()}</${el.localName}>`;
 }
 
 const holdsTypedText = (el) => el instanceof HTMLTextAreaElement || (secretFields.has(el) && el.isContentEditable);

@@ -99,12 +99,20 @@ class Status(_Origin):
     filled: NotRequired[dict[str, int]]
     learnt: NotRequired[dict[str, Any]]
     warnings: NotRequired[list[ReviewWarning]]
+    warned: NotRequired[dict[str, int]]
     refused: NotRequired[list[str]]
     changes: NotRequired[ChangeCounts]
     archived: int
     archive_gap: NotRequired[Literal["full", "disk_full", "evicted", "dropped", "login_forgotten"]]
     first_offset: int
     artifact: Artifact | None
+
+
+class RowWarning(TypedDict):
+    """What a row may lack of its page."""
+
+    code: Literal["still_changing", "data_failed", "load_more", "frame", "script_links"]
+    message: str
 
 
 class Row(TypedDict):
@@ -126,6 +134,7 @@ class Row(TypedDict):
     content_type: NotRequired[str]
     rendered: NotRequired[bool]
     truncated: NotRequired[bool]
+    warnings: NotRequired[list[RowWarning]]
     error: NotRequired[PageError]
 
 
@@ -206,6 +215,7 @@ class Change(TypedDict):
     """
 
     url: str
+    final_url: NotRequired[str]
     at: str
     change: Literal["new", "changed", "removed"]
     fields: NotRequired[dict[str, FieldChange]]

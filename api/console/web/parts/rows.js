@@ -76,10 +76,18 @@ function valueCell(line, name) {
 function pageCell({ row, envelope, more }, oneHost) {
   return [
     h('div.clip', {}, outsideLink(row.url, oneHost ? row.url.replace(/^\w+:\/\/[^/]*(?=\/)/, '') : shortURL(row.url))),
+    row.final_url && h('small.clip', {}, 'redirected to ', outsideLink(row.final_url, shortURL(row.final_url))),
+    row.warnings && h('small.warn', {}, 'not all read'),
     envelope && !envelope.complete && h('small.warn', {}, 'incomplete'),
     more && h('small', {}, `and ${plural(more, 'more record')}`),
   ];
 }
+
+/** What a row says of its page, beside the content. @param {Row} row */
+const pageNotes = (row) => [
+  row.final_url && notice('info', 'Redirected to ', outsideLink(row.final_url, shortURL(row.final_url))),
+  ...(row.warnings ?? []).map(({ message }) => notice('warn', message)),
+];
 
 /** One line in full, with nothing cut. @param {Line} line */
 function detail(line) {
@@ -96,13 +104,14 @@ function detail(line) {
 /** @param {Line} line */
 const showDetail = (line) => modal({ class: 'roomy', 'aria-label': `Row ${line.row.index + 1}`, closedby: 'any' },
   h('h2', {}, outsideLink(line.row.url, shortURL(line.row.url))),
+  pageNotes(line.row),
   detail(line),
   h('form.actions', { method: 'dialog' }, h('button', {}, 'Close')));
 
 /** One page's result: in full, unless it is a list of records. @param {Row} row */
 export function pageResult(row) {
   const lines = linesOf(row);
-  return lines.length === 1 ? detail(lines[0]) : rowTable([row]);
+  return h('div', {}, pageNotes(row), lines.length === 1 ? detail(lines[0]) : rowTable([row]));
 }
 
 /** Why a row has no content, if it has none. @param {Row} row */

@@ -1,0 +1,70 @@
+package load
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/crawl/survey"
+	"github.com/swarmtab/swarmtab/schema/errcode"
+)
+
+// maxForwards bounds the pages in a row that only lead to another.
+const maxForwards = 10
+
+// forwarding runs load, and again for each page that the last one forwards to by a refresh or a script.
+func (l *Loader) forwarding(ctx context.Context, c *Content, r Request, load func(context.Context, *Content, Request) error) error {
+	for forwards := 0; ; forwards++ {
+		if err := load(ctx, c, r); err != nil || c.acted {
+			return err
+		}
+		address := c.forward(r)
+		if address == "" {
+			return nil
+		}
+		c.Release()
+		if forwards == maxForwards {
+			c.URL = r.URL
+			return errcode.Errorf(errcode.Network, "the page forwards in a loop, or more than %d times", maxForwards)
+		}
+		next, _ := scope.Split(address)
+		*c, r.Address = Content{Page: Page{URL: next}, spent: c.spent}, address
+		if r.Trail != nil {
+			r.Trail.Rendered = nil
+		}
+	}
+}
+
+// forward returns the address of the other page to which a browser would go on, or "".
+func (c *Content) forward(r Request) string {
+	if c.Doc == nil || c.Status >= http.StatusMultipleChoices {
+		return ""
+	}
+	if c.forwardsTo == nil {
+		c.forwardsTo = new(c.findForward(r))
+	}
+	return *c.forwardsTo
+}
+
+func (c *Content) findForward(r Request) string {
+	ref := survey.Refresh(c.Doc, c.Header)
+	if ref != "" && r.Explores {
+		return ""
+	}
+	if ref == "" && !c.Rendered {
+		_, query, has := strings.Cut(c.URL.Document().String(), "?")
+		if has {
+			query = "?" + query
+		}
+		ref = survey.ScriptRedirect(c.Doc, query)
+	}
+	if ref == "" {
+		return ""
+	}
+	address, _ := c.Doc.Resolve(ref)
+	if next, ok := scope.Split(address); !ok || next.Document() == c.URL.Document() {
+		return ""
+	}
+	return address
+}

@@ -1,0 +1,143 @@
+// The page with the rows that it has recycled. Long lists keep only the rows near the view, and drop or reuse the rest.
+// Each reading is matched with the last one. A row that left while it was out of view, or to make room for those that a
+// press loaded, stays in the record as gone. Anything else that left was replaced, as a spinner or a count is.
+//
+// Here an element's record also has:
+//   top, height  its box, measured as if nothing were scrolled
+//   kidsAt       its top when its kids were measured
+//   kind, key    what makes it like its siblings, and what tells it from them
+//   size         the length of its markup
+// A place also has the view of the pane around it, and pinned for what does not scroll with that.
+
+const KEY_CHARS = 200;
+
+let memory = null;
+
+function forget() {
+  memory?.watcher.disconnect();
+  memory = null;
+}
+
+// Brings the record up to date. Only what has changed is read again, unless afresh.
+function remember({ afresh = false, pressed = false } = {}) {
+  if (!memory) {
+    memory = { dirty: new Set(), watcher: new MutationObserver(noteChanges) };
+    watchRoot(document);
+  }
+  noteChanges(memory.watcher.takeRecords());
+  Object.assign(memory, { afresh, pressed });
+  controlled = undefined;
+  if (afresh || !memory.root || memory.dirty.size) memory.root = recordOf(document.documentElement, rootPlace(), memory.root);
+  memory.dirty.clear();
+  return memory.root;
+}
+
+const watchRoot = (root) => memory.watcher.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+
+function noteChanges(changes) {
+  for (const { target } of changes) {
+    // A change among a host's children shows in its slots.
+    for (const start of [target.host ?? target, ...(target.shadowRoot?.querySelectorAll('slot') ?? [])]) {
+      for (let node = start; node && !memory.dirty.has(node); node = parentOf(node)) memory.dirty.add(node);
+    }
+  }
+}
+
+const isUntouched = (node, old) => old?.node === node && !old.gone && !memory.dirty.has(node);
+
+function withMemory(record, nodes, outer, style, old) {
+  const { node } = record;
+  if (node.shadowRoot) {
+    memory.hasShadows = true;
+    watchRoot(node.shadowRoot);
+  }
+  Object.assign(record, measure(node, outer));
+  const place = style ? placeWithin(record, style, outer) : outer;
+  const before = old?.kids.filter((kid) => kid.kids) ?? [];
+  for (const kid of before) kid.top += old.top - old.kidsAt;
+  const { partners, gone } = matchRows(before, nodes.filter(isElement), place);
+  const kids = nodes.map((child) => kidOf(child, place, partners.get(child)));
+  record.kids = gone.size ? withGone(kids, before, gone, partners) : kids;
+  record.size = record.kids.reduce((size, kid) => size + (kid.size ?? kid.html.length), record.open.length + record.close.length);
+  return Object.assign(record, { kidsAt: record.top, kind: kindOf(node), key: keyOf(node) });
+}
+
+function measure(el, place) {
+  const { top, height } = el.getBoundingClientRect();
+  return { top: top + place.scrolled, height };
+}
+
+function placeWithin({ node, top, height }, style, place) {
+  const pinned = place.pinned || (/fixed|sticky/.test(style.position) && height < innerHeight / 2);
+  if (!/auto|scroll/.test(style.overflowY) || !scrollsDown(node)) return { ...place, pinned };
+  return { ...place, pinned: false, scrolled: place.scrolled + node.scrollTop, view: { top: top + node.scrollTop, bottom: top + node.scrollTop + height } };
+}
+
+function kidOf(node, place, old) {
+  if (old && isUntouched(node, old) && !memory.afresh) return Object.assign(old, measure(node, place));
+  // Some lists keep a row's box and take out its content.
+  if (old?.key && isOutOfView(old, place) && !keyOf(node)) return Object.assign(old, { node, gone: false });
+  return recordOf(node, place, old);
+}
+
+const kindOf = (el) => `${el.localName} ${el.getAttribute('class')?.match(/[^\s\d]+/) ?? ''} ${el.firstElementChild?.localName ?? ''}`;
+const flatText = (node) => (isElement(node) ? childrenOf(node).map(flatText).join('') : isText(node) ? node.data : '');
+
+// The key is empty for an element with nothing to read.
+function keyOf(el) {
+  const text = (memory.hasShadows || el.shadowRoot ? flatText(el) : el.textContent).trim();
+  const link = el.matches('a, img') ? el : el.querySelector('a[href], img[src]');
+  const address = link?.getAttribute('href') ?? link?.getAttribute('src') ?? '';
+  return text || address ? `${address.slice(0, KEY_CHARS)}\n${text.length > KEY_CHARS ? text.slice(0, KEY_CHARS) + text.length + text.slice(-KEY_CHARS) : text}` : '';
+}
+
+const isOutOfView = ({ top, height }, { view, pinned }) => !pinned && height > 0 && (top < view.top || top + height > view.bottom);
+const isAt = (old, top) => Math.abs(old.top - top) <= old.height / 2;
+
+// Finds the record that each element continues, and the records that are gone.
+function matchRows(before, elements, place) {
+  const partners = new Map();
+  const left = new Set(before);
+  const byNode = new Map(before.filter((old) => !old.gone).map((old) => [old.node, old]));
+  const pair = (el, old) => old && left.delete(old) && partners.set(el, old);
+  const pairEach = (find) => elements.filter((el) => !partners.has(el)).forEach((el) => pair(el, find(el)));
+  pairEach((el) => isUntouched(el, byNode.get(el)) && byNode.get(el));
+  if (!left.size) return { partners, gone: left };
+
+  const fresh = new Map(elements.filter((el) => !partners.has(el)).map((el) => [el, { key: keyOf(el), ...measure(el, place) }]));
+  const byKey = Map.groupBy(left, (old) => old.key);
+  const twinsOf = (el) => (fresh.get(el).key && byKey.get(fresh.get(el).key)?.filter((old) => left.has(old))) || [];
+  pairEach((el) => twinsOf(el).find((old) => isAt(old, fresh.get(el).top)));
+  pairEach((el) => byKey.get(fresh.get(el).key)?.filter((old) => !old.gone).length === 1 && twinsOf(el).find((old) => !old.gone));
+
+  const kinds = Map.groupBy(before.filter((old) => old.key), (old) => old.kind);
+  const isRow = (old) => old.key !== '' && old.height > 0 && kinds.get(old.kind).length > 1;
+  const hasGrown = (old) => fresh.get(old.node)?.key.startsWith(old.key.slice(0, KEY_CHARS));
+  const turned = new Set([...kinds].filter(([, rows]) => {
+    const shown = rows.filter((old) => !old.gone);
+    return memory.pressed && shown.length > 1 && shown.every((old) => left.has(old)) && !shown.every(hasGrown);
+  }).map(([kind]) => kind));
+  const isRecycled = (old) => isRow(old) && (isOutOfView(old, place) || (memory.pressed && !fresh.has(old.node)));
+  const continues = (el, old) => left.has(old) && !turned.has(old.kind) && (isAt(old, fresh.get(el).top) || !isRecycled(old));
+  pairEach((el) => byNode.has(el) && continues(el, byNode.get(el)) && byNode.get(el));
+  const byKind = Map.groupBy([...left].filter((old) => !old.gone), (old) => old.kind);
+  pairEach((el) => byKind.get(kindOf(el))?.find((old) => continues(el, old)));
+  const isGone = (old) => old.gone || turned.has(old.kind) || isRow(old) && (isOutOfView(old, place) || memory.pressed);
+  return { partners, gone: new Set([...left].filter(isGone)) };
+}
+
+// Puts each gone row after the row that it followed. Reused elements are in no order, so the others go by their places.
+function withGone(kids, before, gone, partners) {
+  const nodeOf = new Map([...partners].map(([node, old]) => [old, node]));
+  const following = new Map();
+  let anchor = null;
+  for (const old of before) {
+    if (gone.has(old)) {
+      if (!following.has(anchor)) following.set(anchor, []);
+      following.get(anchor).push(Object.assign(old, { gone: true }));
+    } else if (old.key && nodeOf.has(old)) anchor = nodeOf.get(old);
+  }
+  let top = -Infinity;
+  const placed = kids.map((kid) => ({ kid, top: (top = kid.height > 0 ? kid.top : top) })).sort((a, b) => a.top - b.top || 0);
+  return [following.get(null) ?? [], ...placed.flatMap(({ kid }) => [kid, following.get(kid.node) ?? []])].flat();
+}
