@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/markdown/tabs"
 	"github.com/swarmtab/swarmtab/schema/outline"
 )
 
@@ -15,10 +16,11 @@ import (
 type hinter struct {
 	classes map[string]hint // by class attribute
 	ids     map[string]int  // how many divs with an id have each first class
+	tabs    tabs.Pairs
 }
 
-func newHinter(o *outline.Outline) hinter {
-	h := hinter{map[string]hint{}, map[string]int{}}
+func newHinter(o *outline.Outline, pairs tabs.Pairs) hinter {
+	h := hinter{map[string]hint{}, map[string]int{}, pairs}
 	for _, b := range o.Boxes {
 		if b.Tag() == atom.Div && b.Attr("id") != "" {
 			if first, _, _ := strings.Cut(b.Attr("class"), " "); first != "" {
@@ -55,7 +57,7 @@ func (r hinter) hintOf(n *html.Node, inStory bool) hint {
 			h |= concealed
 		}
 	}
-	if h&concealed != 0 && isPanel(n) {
+	if h&concealed != 0 && (isPanel(n) || r.tabs.TabOf[n] != nil) {
 		h &^= concealed
 	}
 	if h&comments != 0 && n.DataAtom == atom.Span { // as in highlighted code
@@ -147,9 +149,6 @@ func isNote(n *html.Node) bool {
 	return containsAny(dom.Attr(n, "class")+" "+dom.Attr(n, "role"), "note", "admonition", "callout", "warning", "caution", "tip", "quote", "topic") ||
 		n.Parent.DataAtom == atom.Section && dom.HasAttr(n.Parent, "id") && dom.Attr(n, "class") == "sidebar"
 }
-
-// unseen reports whether n is hidden from a reader. A closed tab or accordion does not count, since a click opens it.
-func unseen(n *html.Node) bool { return dom.Hidden(n) && (!dom.IsBlock(n) || !isPanel(n)) }
 
 func isPanel(n *html.Node) bool {
 	role := dom.Attr(n, "role")

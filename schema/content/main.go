@@ -46,7 +46,10 @@ func (c *chooser) mainContent() []*part {
 	}
 	c.dropFrame()
 	c.dropBareHeadings(c.root)
-	return []*part{c.narrow()}
+	if c.trial != nil {
+		return []*part{c.narrow()}
+	}
+	return c.withNotes(c.narrow())
 }
 
 func (c *chooser) describeSuspect(b *part) {
@@ -92,7 +95,7 @@ func isSelfContained(b *part) bool {
 
 func (c *chooser) describeWording(b *part) {
 	c.mark("main.copy", b.repeated*10 >= b.text*7 && b.text > longestTeaser/3 && (b.text > longestTeaser || b.images > 0 || c.kind != kind{}) &&
-		b.Tag() != atom.Blockquote && b.Tag() != atom.P && b.exhibits == 0)
+		b.Tag() != atom.Blockquote && b.Tag() != atom.P && b.exhibits == 0 && !b.inPanel)
 	c.mark("main.jumps", b.links > 3 && b.jumps == b.links && b.linked*10 > b.text*9 && b.exhibits+b.images == 0)
 	c.mark("main.form", b.fields > 0 && b.text < longText/2)
 	c.mark("main.announced", c.isAnnounced(b))

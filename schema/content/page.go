@@ -59,6 +59,7 @@ type part struct {
 	doubt       hint // the hints of the suspects that are it or hold it
 	isSuspect   bool
 	inLink      bool
+	inPanel     bool // it is, or is in, the panel of a tab, which may well say what the others do
 	literal     bool // in code, a note or a data table, where class names describe the text and not the page
 	onSpine     bool // it holds the title or the core, so it is never a suspect
 	dropped     bool
@@ -67,8 +68,8 @@ type part struct {
 // A page is an outline in which content is being chosen. That takes a few linear passes, which leave the outline as it is.
 type page struct {
 	*outline.Outline
-	doc         *dom.Document
-	unwanted    func(*html.Node) bool
+	doc *dom.Document
+	sight
 	parts       []part // by the index of the box
 	root        *part
 	title, core *part // the title may be nil
@@ -85,23 +86,23 @@ const (
 
 // survey measures a page as a reader would see it, including hidden content that a script would reveal.
 func survey(doc *dom.Document, o *outline.Outline, excluded func(*html.Node) bool) *page {
-	unwanted := func(n *html.Node) bool { return unseen(n) || excluded(n) }
-	p := measure(doc, o, excluded)
+	s := newSight(doc, excluded)
+	p := measure(doc, o, s)
 	if most := int32(veiledPage); p.root.text-p.root.linked < blankPage {
 		for n, body := doc.Body(), doc.Body(); n != nil; {
-			if n.Type != html.ElementNode || n == body || !unwanted(n) {
+			if n.Type != html.ElementNode || n == body || !s.unwanted(n) {
 				n = dom.Next(n, body)
 				continue
 			}
 			if root := veiledRoot(n); root != nil && !excluded(n) {
-				if veiled := measure(doc, outline.Of(root), excluded); veiled.root.text-veiled.root.linked > most {
+				if veiled := measure(doc, outline.Of(root), s); veiled.root.text-veiled.root.linked > most {
 					p, most = veiled, veiled.root.text-veiled.root.linked
 				}
 			}
 			n = dom.After(n, body)
 		}
 	}
-	p.unwanted, p.kind = unwanted, p.findKind()
+	p.kind = p.findKind()
 	return p
 }
 
@@ -120,15 +121,15 @@ func veiledRoot(n *html.Node) *html.Node {
 }
 
 // measure gives each visible box its hints and its tally. The others are dropped.
-func measure(doc *dom.Document, o *outline.Outline, excluded func(*html.Node) bool) *page {
-	p := &page{Outline: o, doc: doc, parts: make([]part, len(o.Boxes))}
+func measure(doc *dom.Document, o *outline.Outline, s sight) *page {
+	p := &page{Outline: o, doc: doc, sight: s, parts: make([]part, len(o.Boxes))}
 	p.root = &p.parts[0]
 	*p.root = part{Box: o.Boxes[0], block: p.root, onSpine: true}
-	hinter := newHinter(o)
+	hinter := newHinter(o, s.tabs)
 	for i, box := range o.Boxes[1:] {
 		b, up := &p.parts[i+1], &p.parts[box.Parent.Index]
 		b.Box, b.up, b.block = box, up, up.block
-		if b.dropped = up.dropped || box.Hidden && unseen(box.Node) || isOpaque(up.Node) || excluded(box.Node); !b.dropped {
+		if b.dropped = up.dropped || box.Hidden && s.unseen(box.Node) || isOpaque(up.Node) || s.excluded(box.Node); !b.dropped {
 			b.examine(hinter)
 		}
 	}
@@ -163,6 +164,7 @@ func (b *part) examine(h hinter) {
 	if dom.IsBlock(n) {
 		b.block = b
 	}
+	b.inPanel = up.inPanel || h.tabs.TabOf[n] != nil
 	if !b.literal {
 		b.hint = h.hintOf(n, b.around&(landmark|section) != 0)
 	}
@@ -230,7 +232,8 @@ func (b *part) holds(inner *part) bool { return inner != nil && b.Contains(inner
 // source returns what is left of some parts as a markdown.Source.
 func (p *page) source(tops []*part) markdown.Source {
 	dropped := map[*html.Node]bool{}
-	source := markdown.Source{Doc: p.doc, Omit: func(n *html.Node) bool { return dropped[n] || p.unwanted(n) }}
+	source := p.sight.source(p.doc)
+	source.Omit = func(n *html.Node) bool { return dropped[n] || p.unwanted(n) }
 	for _, top := range tops {
 		source.Roots = append(source.Roots, top.Node)
 		for i := top.Index + 1; i < top.End; i++ {

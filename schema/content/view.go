@@ -118,19 +118,18 @@ func (v *View) Text(doc *dom.Document) (string, error) {
 }
 
 func (v *View) choose(doc *dom.Document, mainOnly bool) (markdown.Source, error) {
-	unwanted := func(n *html.Node) bool { return unseen(n) || v.excluded.Match(n) }
 	switch {
 	case v.include != nil:
 		roots, err := v.matches(doc)
-		return markdown.Source{Doc: doc, Roots: roots, Omit: unwanted}, err
+		return newSight(doc, v.excluded.Match).source(doc, roots...), err
 	case v.excluded.Match(doc.Body()):
-		return markdown.Source{Doc: doc, Omit: unwanted}, nil
+		return sight{excluded: v.excluded.Match}.source(doc), nil
 	case mainOnly:
 		c := newChooser(doc, outline.Of(doc.Body()), v.excluded, weigh.Weights())
 		c.frame = v.frame
 		return c.source(c.mainContent()), nil
 	}
-	return markdown.Source{Doc: doc, Roots: []*html.Node{doc.Body()}, Omit: unwanted}, nil
+	return newSight(doc, v.excluded.Match).source(doc, doc.Body()), nil
 }
 
 // matches returns the outermost elements that the selector picks outside the excluded ones.

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/markdown/icon"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -37,7 +38,7 @@ func (p *page) findKind() (k kind) {
 // "Add to basket", or a placeholder that a script has yet to fill. A button that is the title of what it opens is text.
 func (p *page) isControl(b *part) bool {
 	if b.hint&spoken != 0 {
-		return true
+		return !p.speaksForIcon(b)
 	}
 	if b.Tag() == atom.Button {
 		opens := dom.HasAttr(b.Node, "aria-expanded") && !dom.HasAttr(b.Node, "aria-haspopup") && b.To > b.From+1
@@ -51,6 +52,15 @@ func (p *page) isControl(b *part) bool {
 	text := p.Runs[b.From].Text
 	key := vocab.Key(text)
 	return vocab.Words("command")[key] || p.thread && vocab.Words("forum-command")[key] || strings.HasPrefix(text, "{{") && strings.HasSuffix(text, "}}")
+}
+
+// speaksForIcon reports whether words for screen readers give a value that others see as an icon: they are an answer,
+// or all the text of a cell or a definition.
+func (p *page) speaksForIcon(b *part) bool {
+	const farthest = 4 // levels
+	holder := b.Within(farthest, atom.Td, atom.Dd, atom.Li)
+	return holder != nil && !b.inLink && !b.Empty() &&
+		(holder.Span == b.Span && holder.Tag() != atom.Li || icon.AnswerOf(p.Runs[b.From].Text) != icon.None)
 }
 
 // standsAlone reports whether b is outside any sentence, heading, or manual's list or table.

@@ -16,7 +16,7 @@ func (w *writer) code(n *html.Node) {
 	})
 	switch {
 	case structure == nil:
-		if text := w.codeText(n); isListing(n, text) {
+		if text := w.codeText(n); isListing(n, text) || w.spacing >= spacesKept && strings.Contains(strings.TrimSpace(text), "\n") {
 			w.codeBlock(n, text)
 		} else {
 			w.codeSpan(text)
@@ -30,7 +30,7 @@ func (w *writer) code(n *html.Node) {
 
 // isListing reports whether a code element is laid out in several lines, by its own markup or a highlighter's.
 func isListing(n *html.Node, text string) bool {
-	return strings.Contains(strings.TrimSpace(text), "\n") && (language(n) != "" ||
+	return strings.Contains(strings.TrimSpace(text), "\n") && (language(n) != "" || lookOf(n).spacing >= linesKept ||
 		dom.FindFunc(n, func(c *html.Node) bool { return c.DataAtom == atom.Br || isCodeLine(c) }) != nil)
 }
 
@@ -124,53 +124,4 @@ func fenceFor(code string, shortest int) string {
 		shortest = max(shortest, run+1)
 	}
 	return strings.Repeat("`", shortest)
-}
-
-// codeText returns the code in n as its author wrote it, without the highlighter's additions.
-func (w *writer) codeText(n *html.Node) string { return Code(n, w.shows) }
-
-// Code is the text of a block of code, read from the elements that show.
-func Code(n *html.Node, shows func(*html.Node) bool) string {
-	code := listing{shows: shows}
-	code.read(n)
-	text := strings.ReplaceAll(string(code.text), "\u00a0", " ")
-	return strings.ReplaceAll(text, "\r", "\n")
-}
-
-type listing struct {
-	shows     func(*html.Node) bool
-	text      []byte
-	lineEnded bool // a line's element has closed; the source may or may not follow it with a newline
-}
-
-func (l *listing) write(s string) {
-	if s == "" {
-		return
-	}
-	if l.lineEnded && s[0] != '\n' && len(l.text) > 0 && l.text[len(l.text)-1] != '\n' {
-		l.text = append(l.text, '\n')
-	}
-	l.text, l.lineEnded = append(l.text, s...), false
-}
-
-func (l *listing) read(n *html.Node) {
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch {
-		case c.Type == html.TextNode:
-			l.write(c.Data)
-		case !l.shows(c), c.DataAtom == atom.Button, c.DataAtom == atom.Svg, isGutter(c):
-		case c.DataAtom == atom.Br:
-			l.write("\n")
-		case isCodeLine(c):
-			l.lineEnded = true
-			l.read(c)
-			l.lineEnded = true
-		default:
-			l.read(c)
-		}
-	}
-}
-
-func isCodeLine(n *html.Node) bool {
-	return dom.IsBlock(n) && n.DataAtom != atom.Td || dom.HasToken(n, "class", "line") || dom.HasToken(n, "class", "code-line")
 }

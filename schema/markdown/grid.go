@@ -95,7 +95,7 @@ func isHeaderRow(cells []*html.Node) bool {
 
 func isEmpty(n *html.Node) bool {
 	text, ok := dom.ShortText(n, 0)
-	return ok && text == ""
+	return ok && text == "" && dom.FindFunc(n, isAnswer) == nil
 }
 
 // isBold reports whether all of a cell's text is in one bold element.

@@ -9,16 +9,20 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/markdown/script"
 )
 
 func (w *writer) inline(n *html.Node) {
-	if startsNewWord(n) {
+	l := lookOf(n)
+	children := func() { w.styled(n, l) }
+	if l.shift != 0 && n.DataAtom != atom.Img {
+		children = func() { w.script(n, l.shift) }
+	} else if startsNewWord(n) || l.spoken || isNumerator(n) {
 		w.space = true
 	}
-	children := func() { w.children(n) }
 	switch n.DataAtom {
 	case atom.A:
-		w.linked(n, children)
+		w.link(n, l, children)
 	case atom.Img:
 		w.image(n)
 	case atom.B, atom.Strong:
@@ -29,21 +33,30 @@ func (w *writer) inline(n *html.Node) {
 		w.within(struck, struck, children)
 	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
 		w.code(n)
-	case atom.Sup:
-		w.superscript(n)
-	case atom.Math:
-		w.math(n)
-	case atom.Input:
-		w.checkbox(n)
 	case atom.Button, atom.Label:
 		w.space = true
 		children()
 		w.space = true
 	default:
-		if !isTypesetMath(n) {
-			children()
-		}
+		children()
+		w.space = w.space || l.spoken
 	}
+}
+
+// isNumerator reports whether a fraction slash follows n, which a whole number may come before.
+func isNumerator(n *html.Node) bool {
+	return n.NextSibling != nil && n.NextSibling.Type == html.TextNode && strings.HasPrefix(n.NextSibling.Data, "⁄")
+}
+
+// link writes a link, which may be a note's marker that only a style sheet raises.
+func (w *writer) link(n *html.Node, l look, children func()) {
+	if l.shift == 0 && strings.Contains(dom.Attr(n, "href"), "#") && script.NamesNote(n) {
+		const longestMarker = 4 // bytes
+		text, _ := dom.ShortText(n, longestMarker)
+		w.noteMarker(text, func() { w.linked(n, children) })
+		return
+	}
+	w.linked(n, children)
 }
 
 // startsNewWord reports whether n and the element just before it are separate labels, which only a
@@ -53,7 +66,7 @@ func startsNewWord(n *html.Node) bool {
 	if before == nil || before.Type != html.ElementNode || before.LastChild == nil || n.FirstChild == nil {
 		return false
 	}
-	if n.DataAtom == atom.Sup || n.DataAtom == atom.Sub || len(n.Attr) == 0 && n.DataAtom != atom.Span {
+	if len(n.Attr) == 0 && n.DataAtom != atom.Span {
 		return false
 	}
 	for before.LastChild != nil {
@@ -96,12 +109,11 @@ func isPermalink(n *html.Node, href string) bool {
 }
 
 func (w *writer) image(n *html.Node) {
-	if w.plain || isSpacer(n) {
+	if w.plain {
 		return
 	}
-	ref := dom.ImageRef(n)
-	url, _ := w.Doc.Resolve(ref)
-	if ref == "" || !dom.IsAddress(url) {
+	url := w.imageURL(n)
+	if url == "" {
 		return
 	}
 	alt := page{flow: tableCell}
@@ -111,49 +123,17 @@ func (w *writer) image(n *html.Node) {
 	w.out = append(append(append(w.out, "]("...), destination(url)...), ')')
 }
 
+// imageURL returns the address of a picture that is worth writing, or "".
+func (w *writer) imageURL(n *html.Node) string {
+	ref := dom.ImageRef(n)
+	if url, _ := w.Doc.Resolve(ref); ref != "" && dom.IsAddress(url) && !isSpacer(n) {
+		return url
+	}
+	return ""
+}
+
 // isSpacer recognises tracking pixels and layout shims. A lazy image may have their size until it loads.
 func isSpacer(n *html.Node) bool {
 	tiny := func(size string) bool { return size == "0" || size == "1" }
 	return (tiny(dom.Attr(n, "width")) || tiny(dom.Attr(n, "height"))) && dom.ImageRef(n) == dom.Attr(n, "src")
-}
-
-// superscript keeps an exponent or a note's number from running into the number before it.
-func (w *writer) superscript(n *html.Node) {
-	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
-	if text, _ := dom.ShortText(n, 8); text != "" && isDigit(text[0]) &&
-		!w.space && w.due == none && len(w.out) > 0 && isDigit(w.out[len(w.out)-1]) {
-		w.text("^")
-	}
-	w.children(n)
-}
-
-// math writes a formula as its TeX source, when the page gives that.
-func (w *writer) math(n *html.Node) {
-	tex := dom.Attr(n, "alttext")
-	if source := dom.FindFunc(n, func(c *html.Node) bool { return c.Data == "annotation" }); source != nil {
-		tex = dom.RawText(source)
-	}
-	if tex = dom.Collapse(tex); tex == "" {
-		w.children(n)
-		return
-	}
-	w.codeSpan("$" + tex + "$")
-}
-
-// isTypesetMath recognises KaTeX's visual rendering of a formula, which repeats the math element before it.
-func isTypesetMath(n *html.Node) bool {
-	return n.PrevSibling != nil && dom.Attr(n, "class") == "katex-html"
-}
-
-func (w *writer) checkbox(n *html.Node) {
-	if w.plain || !w.atFreshItem() || !strings.EqualFold(dom.Attr(n, "type"), "checkbox") {
-		return
-	}
-	w.begin()
-	if dom.HasAttr(n, "checked") {
-		w.out = append(w.out, "[x]"...)
-	} else {
-		w.out = append(w.out, "[ ]"...)
-	}
-	w.space = true
 }

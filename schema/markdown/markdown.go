@@ -3,13 +3,15 @@
 package markdown
 
 import (
-	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/markdown/formula"
+	"github.com/swarmtab/swarmtab/schema/markdown/tabs"
 )
 
 // Source is the part of a page to write: Roots in order, less the elements that Omit accepts.
@@ -18,6 +20,10 @@ type Source struct {
 	Doc   *dom.Document
 	Roots []*html.Node
 	Omit  func(*html.Node) bool
+	// Excluded, which may be nil, accepts the elements that a user asked to leave out. A tab's label and a formula's
+	// script are written in spite of Omit, but not of this.
+	Excluded func(*html.Node) bool
+	Tabs     tabs.Pairs
 }
 
 // Markdown returns the source as Markdown, with absolute links and images.
@@ -27,7 +33,10 @@ func (s Source) Markdown() string { return s.write(false) }
 func (s Source) Text() string { return s.write(true) }
 
 func (s Source) write(plain bool) string {
-	w := writer{Source: s, page: page{plain: plain}}
+	w := writer{Source: s, page: page{plain: plain}, survey: &survey{
+		formulas: formula.Finder{Doc: s.Doc}, language: sync.OnceValue(s.Doc.Lang), listAnswers: map[*html.Node]answers{},
+	}}
+	w.placeTabs()
 	for _, root := range s.Roots {
 		w.gap(blankLine)
 		w.element(root)
@@ -40,26 +49,66 @@ func (s Source) write(plain bool) string {
 type writer struct {
 	Source
 	page
+	*survey
+
+	moved     map[*html.Node]bool // the tabs that are written before their panels, and not in their own place
+	spacing   spacing
+	lists     int // how many are open
+	endedList endedList
+	cellNode  *html.Node // the cell that this writer fills, if any
+	written   *html.Node // a later sibling, up to which the element just written has taken its siblings with it
+	inMarker  bool
 }
 
-func (w *writer) children(n *html.Node) {
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		w.node(c)
+// survey holds what is found out about the page on the way. The writers of its cells share it.
+type survey struct {
+	formulas    formula.Finder
+	language    func() string
+	listAnswers map[*html.Node]answers
+	lastHolder  *html.Node
+	lastHolding holding
+}
+
+// inner returns a writer for a piece that is laid out by itself.
+func (w *writer) inner(p page) writer {
+	return writer{Source: w.Source, page: p, survey: w.survey, moved: w.moved, spacing: w.spacing}
+}
+
+// children writes what n holds.
+func (w *writer) children(n *html.Node) { w.styled(n, lookOf(n)) }
+
+func (w *writer) nodes(parent *html.Node) {
+	for c := parent.FirstChild; c != nil; c = c.NextSibling {
+		if c.Type == html.TextNode && formula.MayHold(c.Data) {
+			c = w.textWithTeX(c)
+		} else if w.node(c); w.written != nil && w.written.Parent == parent {
+			c, w.written = w.written, nil
+		}
 	}
 }
 
 func (w *writer) node(n *html.Node) {
 	switch {
 	case n.Type == html.TextNode:
-		w.text(n.Data)
+		w.prose(n.Data)
 	case w.shows(n):
 		w.element(n)
 	}
 }
 
-func (w *writer) shows(n *html.Node) bool { return n.Type == html.ElementNode && !w.Omit(n) }
+func (w *writer) shows(n *html.Node) bool {
+	return n.Type == html.ElementNode && (!w.Omit(n) || formula.IsScript(n) && !w.excludes(n)) && !w.moved[n]
+}
+
+func (w *writer) excludes(n *html.Node) bool { return w.Excluded != nil && w.Excluded(n) }
 
 func (w *writer) element(n *html.Node) {
+	if n.DataAtom != atom.Li {
+		w.panelLabel(n)
+	}
+	if w.formula(n) || w.icon(n) {
+		return
+	}
 	switch n.DataAtom {
 	case atom.Svg, atom.Select, atom.Textarea, atom.Canvas, atom.Video, atom.Audio:
 		w.space = true // their content is graphics, options or a fallback
@@ -68,7 +117,7 @@ func (w *writer) element(n *html.Node) {
 	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
 		w.list(n)
 	case atom.Li:
-		w.item(n, "- ")
+		w.item(entry{node: n}, nil, false, "")
 	case atom.Blockquote:
 		w.quote(n)
 	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext:
@@ -93,9 +142,13 @@ func (w *writer) element(n *html.Node) {
 }
 
 func (w *writer) block(n *html.Node) {
-	w.gap(blankLine)
+	if !w.atLabel() {
+		w.gap(blankLine)
+	}
 	w.children(n)
-	w.gap(blankLine)
+	if !w.atLabel() {
+		w.gap(blankLine)
+	}
 }
 
 // term writes a defined term. Sphinx marks up a declaration as one, and its italics would obscure it,
@@ -123,62 +176,13 @@ func (w *writer) heading(n *html.Node) {
 	w.gap(blankLine)
 }
 
-func (w *writer) list(n *html.Node) {
-	number, err := strconv.Atoi(dom.Attr(n, "start"))
-	if err != nil || number < 0 {
-		number = 1
-	}
-	around := blankLine
-	if w.inItem() && number == 1 { // only a list that starts at 1 may interrupt a paragraph
-		around = newLine
-	}
-	w.gap(around)
-	first := len(w.out)
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch {
-		case c.DataAtom != atom.Li:
-			w.node(c)
-		case w.shows(c):
-			if len(w.out) > first {
-				w.due = newLine // items stay together, whatever blocks they hold
-			}
-			if n.DataAtom != atom.Ol {
-				w.item(c, "- ")
-				continue
-			}
-			if value, err := strconv.Atoi(dom.Attr(c, "value")); err == nil && value >= 0 {
-				number = value
-			}
-			w.item(c, strconv.Itoa(number)+". ")
-			number++
-		}
-	}
-	w.gap(blankLine)
-}
-
-func (w *writer) item(n *html.Node, marker string) {
-	w.gap(newLine)
-	// A section laid out as a list item is still a section: indenting it would hide its heading and code.
-	if w.flow == blocks && w.opensWithSection(n) {
-		w.block(n)
-		return
-	}
-	w.nest(marker, func() { w.children(n) })
-	w.gap(newLine)
-}
-
-func (w *writer) opensWithSection(n *html.Node) bool {
-	for c := range dom.Children(n) {
-		return c.DataAtom == atom.Section || c.DataAtom == atom.Article || dom.HeadingLevel(c) > 0 && !isOrdered(n)
-	}
-	return false
-}
-
-func isOrdered(item *html.Node) bool { return item.Parent != nil && item.Parent.DataAtom == atom.Ol }
-
 func (w *writer) quote(n *html.Node) {
 	w.gap(blankLine)
-	w.nest(quoteMarker, func() { w.children(n) })
+	if w.plain {
+		w.children(n)
+	} else {
+		w.nest(quoteMarker, func() { w.children(n) })
+	}
 	w.gap(blankLine)
 }
 

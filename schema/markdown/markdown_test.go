@@ -53,7 +53,7 @@ func TestInline(t *testing.T) {
 		"card":              {`<a href=/x><p>New</p><h3>Lamp</h3><p>Brass</p></a>`, "[New](https://x.test/x)\n\n### [Lamp](https://x.test/x)\n\nBrass"},
 		"code":              {"<code>a*b</code> <code>`c`</code> <code>x.<a href=/y>y</a></code>", "´a*b´ ´´ ´c´ ´´ ´x.´[´y´](https://x.test/y)"},
 		"styled labels":     {`<span>Colour</span><span>Red</span> <span>H</span><span>ello</span> <span>4.5</span><span>12</span>`, "Colour Red Hello 4.5 12"},
-		"exponent":          {`10<sup>3</sup> m<sup>2</sup>`, "10^3 m2"},
+		"exponent":          {`10<sup>3</sup> m<sup>2</sup>`, "10^3 m^2"},
 		"formula":           {`<math><mi>x</mi><annotation>x^2</annotation></math>`, "´$x^2$´"},
 		"harmless signs":    {`snake_case, 2 * 3 < 7, R&D, #1 - ~5 | 1.5`, `snake_case, 2 * 3 < 7, R&D, #1 - ~5 | 1.5`},
 	}.run(t)

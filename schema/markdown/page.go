@@ -40,11 +40,13 @@ type page struct {
 	plain bool
 	flow  flow
 
-	due        separation
-	space      bool   // a space is due
-	lead       string // the marks of a heading that has no text yet
-	containers []container
-	lineStart  int // where the current line's own text starts in out
+	due         separation
+	space       bool   // a space is due
+	lead        string // the marks of a heading that has no text yet
+	indentation string // the page's own, for the next line
+	containers  []container
+	lineStart   int // where the current line's own text starts in out
+	labelEnd    int // where the last label ends in out
 
 	spans  []span
 	closed closedSpan
@@ -52,6 +54,7 @@ type page struct {
 
 // gap asks for at least this much separation before the next text.
 func (p *page) gap(s separation) {
+	p.indentation = ""
 	switch {
 	case p.flow == headingLine:
 		p.space = true
@@ -75,13 +78,31 @@ func (p *page) atFreshItem() bool { return p.inItem() && !p.containers[len(p.con
 
 // nest runs write inside a list item or quote.
 func (p *page) nest(marker string, write func()) {
-	if p.plain || p.flow != blocks || len(p.containers) == maxNesting {
+	if marker == "" || p.flow != blocks || len(p.containers) == maxNesting {
 		write()
 		return
 	}
 	p.containers = append(p.containers, container{marker: marker})
 	write()
 	p.containers = p.containers[:len(p.containers)-1]
+}
+
+// label writes a marker that Markdown has no syntax for, or a checkbox. The paragraph after it stays on its line.
+func (p *page) label(text string) {
+	if text != "" {
+		p.begin()
+		p.out = append(p.out, text...)
+		p.space, p.labelEnd = true, len(p.out)
+	}
+}
+
+func (p *page) atLabel() bool { return p.labelEnd > 0 && p.labelEnd == len(p.out) }
+
+// indentLine begins a line with the page's own indentation. Markdown would read that of a paragraph's first line as code.
+func (p *page) indentLine(indentation string) {
+	if p.flow == blocks && len(p.out) > 0 && (p.due == hardBreak || p.plain && p.due != none) {
+		p.indentation = indentation
+	}
 }
 
 // begin writes all that is due before the next piece of inline content.
@@ -117,7 +138,8 @@ func (p *page) startLine() {
 	for i := range p.containers {
 		p.indent(&p.containers[i])
 	}
-	p.out = append(p.out, p.lead...)
+	p.out = append(append(p.out, p.indentation...), p.lead...)
+	p.indentation = ""
 	p.due, p.space, p.lead, p.lineStart = none, false, "", len(p.out)
 }
 

@@ -27,9 +27,10 @@ type closedSpan struct {
 	end  int
 }
 
-// within runs write inside a span, unless one of its kind is in force already.
+// within runs write inside a span, unless one of its kind is in force already. Plain text marks only what is struck out,
+// which would otherwise read as current.
 func (p *page) within(open, close string, write func()) {
-	if p.plain || slices.ContainsFunc(p.spans, func(s span) bool { return s.open == open }) {
+	if p.plain && open != struck || slices.ContainsFunc(p.spans, func(s span) bool { return s.open == open }) {
 		write()
 		return
 	}

@@ -163,8 +163,11 @@ func (w *writer) fill(slots [][]*html.Node) [][]string {
 }
 
 func (w *writer) cell(n *html.Node) string {
-	inner := writer{Source: w.Source, page: page{plain: w.plain, flow: tableCell}}
-	inner.children(n)
+	inner := w.inner(page{plain: w.plain, flow: tableCell})
+	inner.cellNode = n
+	l := lookOf(n)
+	l.struck = l.struck || lookOf(n.Parent).struck
+	inner.styled(n, l)
 	if w.plain {
 		return string(inner.out)
 	}

@@ -1,0 +1,69 @@
+package script
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/swarmtab/swarmtab/schema/dom"
+)
+
+// IsNoteMarker reports whether a raised element's markup says that it refers to a note: by its names, or by a link to
+// a place in a page that it holds or is all of.
+func IsNoteMarker(n *html.Node) bool {
+	isJump := func(c *html.Node) bool { return c.DataAtom == atom.A && strings.Contains(dom.Attr(c, "href"), "#") }
+	return NamesNote(n) || isJump(n) || dom.FindFunc(n, isJump) != nil || n.PrevSibling == nil && n.Parent != nil && isJump(n.Parent)
+}
+
+// NamesNote reports whether an element's role or class is that of a note's marker.
+func NamesNote(n *html.Node) bool {
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "data-footnote-ref":
+			return true
+		case "class", "role", "rel", "epub:type":
+			if strings.Contains(a.Val, "note") && !strings.Contains(a.Val, "back") || strings.Contains(a.Val, "fnref") ||
+				n.DataAtom != atom.A && (strings.Contains(a.Val, "reference") || strings.Contains(a.Val, "citation")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// TextAfter returns the start of the text that follows n on its line.
+func TextAfter(n *html.Node) string {
+	const farthest = 8 // nodes
+	for range farthest {
+		for n.NextSibling == nil {
+			if n = n.Parent; n == nil || dom.IsBlock(n) {
+				return ""
+			}
+		}
+		for n = n.NextSibling; n.Type != html.TextNode; n = n.FirstChild {
+			if dom.IsBlock(n) || n.DataAtom == atom.Br || n.DataAtom == atom.Sup || n.DataAtom == atom.Sub {
+				return ""
+			}
+			if n.FirstChild == nil {
+				break
+			}
+		}
+		if n.Type == html.TextNode {
+			return n.Data
+		}
+	}
+	return ""
+}
+
+// IsOverSubscript reports whether n is the upper part of a fraction: a slash follows it, and then a lowered number.
+func IsOverSubscript(n *html.Node) bool {
+	slash := n.NextSibling
+	if slash == nil {
+		return false
+	}
+	text, _ := dom.ShortText(slash, len("⁄"))
+	below := slash.NextSibling
+	return text == "⁄" || (text == "/" || text == "∕") && below != nil &&
+		(below.DataAtom == atom.Sub || strings.Contains(dom.Attr(below, "style"), "sub"))
+}

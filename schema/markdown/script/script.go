@@ -1,0 +1,187 @@
+// Package script tells what a superscript or subscript means from the text around it, and spells it on the line.
+package script
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Script is raised or lowered text in its place.
+type Script struct {
+	Text          string
+	Before, After string // the nearest text on its line
+	Lowered       bool
+	Spaced        bool          // white space comes before it
+	OverSubscript bool          // a slash and a subscript follow it
+	Language      func() string // the page's language tag
+}
+
+// Kind says how a spelling joins the text before it.
+type Kind int
+
+// The kinds.
+const (
+	Plain    Kind = iota // the text reads rightly as it is: "1st", "H2O"
+	Apart                // it needs a space before it: "1 1/2"
+	Attached             // a power, an index or cents: "10^-4", "x_i", "$24.99"
+	Note                 // a note's marker: "1990[2]"
+)
+
+// shortestWord is the number of letters from which a base is a word, and not variables or a unit.
+const shortestWord = 4
+
+// Spell returns the text to write in the script's place.
+func (s Script) Spell() (string, Kind) {
+	last, _ := utf8.DecodeLastRuneInString(s.Before)
+	switch {
+	case s.Before == "" || !strings.ContainsFunc(s.Text, isOperand) && s.Text != "∞":
+		return s.Text, Plain
+	case s.Lowered:
+		return s.index(last)
+	case s.OverSubscript && unicode.IsDigit(last):
+		return s.Text, Apart
+	case s.OverSubscript, marks[s.Text], s.Text[0] == '[':
+		return s.Text, Plain
+	case unicode.IsDigit(last):
+		return s.afterNumber()
+	case s.Spaced:
+		return s.Text, Plain
+	case unicode.IsLetter(last):
+		return s.afterLetters()
+	case strings.ContainsRune(")]}|'′", last) && (!isNoteLabel(s.Text) || !endsWithWords(s.Before)):
+		return marked("^", s.Text), Attached
+	case isDigits(s.Text) && (isCurrency(last) || len(s.Text) == len("99") && s.isInPrice()): // "24€99", "$24.99"
+		return s.Text, Plain
+	case isNoteLabel(s.Text) && !strings.ContainsRune("([{/-–+=", last):
+		return s.note()
+	}
+	return s.Text, Plain
+}
+
+func (s Script) note() (string, Kind) { return "[" + s.Text + "]", Note }
+
+func (s Script) afterNumber() (string, Kind) {
+	number := suffix(s.Before, isNumeral)
+	word := strings.ToLower(strings.TrimSuffix(s.Text, "."))
+	isSigned := len(s.Text) > 1 && strings.HasPrefix(minus.Replace(s.Text), "-")
+	hasDecimals := strings.ContainsAny(number[max(len(number)-len(".99"), 0):], ".,")
+	switch {
+	case isSigned:
+	case isDigits(s.Text) && len(s.Text) == len("99") && s.isInPrice() && !hasDecimals:
+		if strings.Contains(number, ".") {
+			return "," + s.Text, Attached
+		}
+		return "." + s.Text, Attached
+	case s.Spaced, strings.ContainsAny(s.Text[:1], ".,/%"), strings.ContainsFunc(s.Text, isCurrency), ordinals[word],
+		word == "a" && feminineInA[language(s.Language())], s.Text[0] == '(' && isNoteLabel(strings.Trim(s.Text, "()")) && len(number) > 2:
+		return s.Text, Plain
+	case isNoteLabel(s.Text) && (s.isInPrice() || isYear(number) || strings.Contains(s.Text, ",") && len(number) > 2 || hasDecimals && strings.Contains("abcd", s.Text)):
+		return s.note()
+	case isWord(s.Text, len("new")):
+		return s.Text, Apart
+	}
+	return marked("^", s.Text), Attached
+}
+
+// isInPrice reports whether the number before the script has a currency's sign, before it or after the script.
+func (s Script) isInPrice() bool {
+	number := suffix(s.Before, isNumeral)
+	before, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(strings.TrimSuffix(s.Before, number)))
+	after, _ := utf8.DecodeRuneInString(strings.TrimSpace(s.After))
+	isPowerOfTen := number == "10" && !isCurrency(before)
+	return strings.ContainsFunc(number, unicode.IsDigit) && !isPowerOfTen && (isCurrency(before) || isCurrency(after))
+}
+
+func (s Script) afterLetters() (string, Kind) {
+	base := suffix(s.Before, unicode.IsLetter)
+	word := strings.ToLower(strings.TrimSuffix(s.Text, "."))
+	isVariable := utf8.RuneCountInString(base) == 1
+	last, _ := utf8.DecodeLastRuneInString(base)
+	isProse := isWord(base, shortestWord) && !measures[strings.ToLower(base)] || !unicode.IsUpper(last) && !unicode.IsLower(last)
+	switch {
+	case word == "th", abbreviations[base+word], ordinals[word] && strings.Trim(base, "IVXLC") == "" && word != "o":
+		return s.Text, Plain
+	case isNoteLabel(s.Text) && (isProse || s.Text == "1" && !isVariable):
+		return s.note()
+	case isProse && s.Text[0] == '(', !isVariable && isWord(s.Text, len("me")) && isProse && word == s.Text && len(word) < shortestWord:
+		return s.Text, Plain
+	case !isVariable && isWord(s.Text, len("new")):
+		return s.Text, Apart
+	}
+	return marked("^", s.Text), Attached
+}
+
+func (s Script) index(last rune) (string, Kind) {
+	switch {
+	case s.Spaced, !isOperand(last) && last != ')' && last != ']', strings.ContainsAny(s.Text[:1], "/.,("), isChemical(s.Before) && isDigits(s.Text):
+		return s.Text, Plain
+	case unicode.IsDigit(last) && s.isInPrice():
+		return s.afterNumber()
+	}
+	return marked("_", s.Text), Attached
+}
+
+// isChemical reports whether text ends with what may be an element's symbol or a group, whose count needs no sign.
+func isChemical(text string) bool {
+	if strings.HasSuffix(text, ")") {
+		return strings.ContainsFunc(text[strings.LastIndexByte(text, '(')+1:], unicode.IsUpper)
+	}
+	lower := suffix(text, unicode.IsLower)
+	return len(lower) <= 1 && suffix(strings.TrimSuffix(text, lower), unicode.IsUpper) != ""
+}
+
+var minus = strings.NewReplacer("−", "-", "–", "-", "‐", "-", "‑", "-", "‒", "-", "—", "-", "－", "-")
+
+// marked puts a sign before text, and parentheses around it unless it is one number or name.
+func marked(sign, text string) string {
+	text = minus.Replace(text)
+	if rest, ok := strings.CutPrefix(text, "- "); ok {
+		text = "-" + rest
+	}
+	bare := strings.TrimPrefix(strings.TrimPrefix(text, "-"), "+")
+	isNumber := bare != "" && suffix(bare, isNumeral) == bare
+	isName := utf8.RuneCountInString(bare) == 1 || sign == "_" && isWord(text, 1)
+	isEnclosed := text[0] == '(' && strings.IndexByte(text, ')') == len(text)-1
+	if isNumber || isName || isEnclosed {
+		return sign + text
+	}
+	return sign + "(" + text + ")"
+}
+
+// isNoteLabel recognises "2", "b", "3,4" and "5–7".
+func isNoteLabel(text string) bool {
+	if len(text) == 1 && 'a' <= text[0] && text[0] <= 'z' {
+		return true
+	}
+	return text != "" && isDigits(text[:1]) && isDigits(text[len(text)-1:]) && strings.Trim(text, "0123456789,-– ") == ""
+}
+
+// endsWithWords reports whether the brackets at the end of text hold prose, and not an expression.
+func endsWithWords(text string) bool {
+	inner := strings.TrimRight(text[strings.LastIndexAny(text, "([")+1:], ")]'")
+	return !strings.ContainsAny(inner, "+/=×*") && (isWord(suffix(inner, unicode.IsLetter), shortestWord) || isYear(suffix(inner, isNumeral)))
+}
+
+func isYear(number string) bool {
+	return len(number) == len("2000") && isDigits(number) && "1500" <= number && number < "2100" && number != "2048"
+}
+
+func isWord(text string, shortest int) bool {
+	return utf8.RuneCountInString(text) >= shortest && suffix(text, unicode.IsLetter) == text
+}
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func isOperand(r rune) bool     { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isNumeral(r rune) bool     { return unicode.IsDigit(r) || r == '.' || r == ',' }
+func isCurrency(r rune) bool    { return unicode.Is(unicode.Sc, r) }
+
+// suffix returns the characters at the end of text that accept takes.
+func suffix(text string, accept func(rune) bool) string {
+	return text[len(strings.TrimRightFunc(text, accept)):]
+}
+
+func language(tag string) string {
+	code, _, _ := strings.Cut(strings.ToLower(tag), "-")
+	return code
+}
