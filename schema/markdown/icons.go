@@ -82,12 +82,11 @@ func (w *writer) icon(n *html.Node) bool {
 
 // wordAlone returns the word for an icon that has no text beside it.
 func (w *writer) wordAlone(n *html.Node, h holder, i icon.Icon) string {
-	const longestAlt = 40 // bytes; a longer one in a list describes a photograph
 	switch {
-	case i.Box && i.Answer == icon.No && !dom.HasAttr(n, "disabled") && h.isCell && dom.PrevElement(h.node) == nil:
-		return "" // it is there to select the row
-	case n.DataAtom == atom.Img && !h.isCell && (h.inLink || len(i.Label) > longestAlt):
-		return ""
+	case i.Box && i.Answer == icon.No && !dom.HasAttr(n, "disabled") && (!h.isCell || dom.PrevElement(h.node) == nil):
+		return "" // it is there to select the row, or to fold the item
+	case !h.isCell && (h.inLink || dom.HasAttr(n, "tabindex") && i.Answer == icon.None || n.DataAtom == atom.Img && i.Answer == icon.None && !icon.IsSmall(n)):
+		return "" // a share bar or a gallery
 	case i.Label == "" && !i.Box && n.DataAtom != atom.Img && w.holding(h.node).marker == n:
 		return cmp.Or(icon.Label(h.node), i.Word())
 	}
@@ -119,13 +118,16 @@ func (w *writer) box(n *html.Node, h holder, i icon.Icon, held holding) {
 	} else {
 		w.label(unticked)
 	}
+	if !held.leading {
+		w.labelEnd = 0
+	}
 }
 
 // holderOf returns the holder that n is in. It has no node if there is none, or if n is a part of a button.
 func (w *writer) holderOf(n *html.Node) (h holder) {
 	const farthest = 6 // levels
 	for range farthest {
-		if n = n.Parent; n == nil || n.DataAtom == atom.Button {
+		if n = n.Parent; n == nil || n.DataAtom == atom.Button || dom.Attr(n, "role") == "button" {
 			break
 		}
 		switch role := dom.Attr(n, "role"); {

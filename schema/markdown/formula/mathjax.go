@@ -108,6 +108,9 @@ func rise(n *html.Node) float64 {
 	return units
 }
 
+// stretched holds the tall signs that are drawn in pieces, by their first piece.
+var stretched = map[rune]string{'⎛': "(", '⎞': ")", '⎡': "[", '⎤': "]", '⎧': "{", '⎫': "}", '∣': "|", '∥': "∥"}
+
 // glyphs reads a token's characters, which may be given only as code points in a class or an attribute.
 func glyphs(token *html.Node) string {
 	var text strings.Builder
@@ -127,6 +130,9 @@ func glyphs(token *html.Node) string {
 			text.WriteString(n.Data)
 		}
 		n = dom.Next(n, token)
+	}
+	if pieces := []rune(text.String()); len(pieces) > 1 && stretched[pieces[0]] != "" {
+		return stretched[pieces[0]]
 	}
 	return text.String()
 }

@@ -4,6 +4,7 @@ package icon
 import (
 	"cmp"
 	"path"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -60,7 +61,7 @@ func Of(n *html.Node) (i Icon, ok bool) {
 		file, _, _ := strings.Cut(path.Base(dom.Attr(n, "src")), ".")
 		i = Icon{Label: cmp.Or(dom.Collapse(dom.Attr(n, "alt")), Label(n))}
 		if i.Label == "" {
-			i.Answer = cmp.Or(namedAnswer(n), answerOfName(file, true))
+			i.Answer = cmp.Or(namedAnswer(n), answerOfName(file, false))
 		}
 	case len(n.Attr) == 0 || !mayBeIcon(n.DataAtom):
 		return i, false
@@ -96,6 +97,15 @@ func mayBeIcon(tag atom.Atom) bool {
 // Label returns the words that an element's attributes give it.
 func Label(n *html.Node) string {
 	return dom.Collapse(cmp.Or(dom.Attr(n, "aria-label"), dom.Attr(n, "title"), dom.Attr(n, "data-original-title"), dom.Attr(n, "data-bs-original-title")))
+}
+
+// IsSmall reports whether a picture's size, class or address says that it is an icon, and no photograph.
+func IsSmall(img *html.Node) bool {
+	const widest = 48 // pixels
+	width, err := strconv.Atoi(dom.Attr(img, "width"))
+	src := dom.Attr(img, "src")
+	return err == nil && width <= widest || strings.Contains(dom.Attr(img, "class"), "icon") ||
+		!strings.HasPrefix(src, "data:") && (strings.Contains(src, "icon") || strings.HasSuffix(src, ".svg")) && dom.ImageRef(img) == src
 }
 
 func svgTitle(n *html.Node) string {

@@ -48,7 +48,7 @@ func AnswerOf(text string) Answer {
 	return phrases[strings.ToLower(strings.Trim(text, " \t\r\n\u00a0.:,!()-"))]
 }
 
-// answerOfName reads a name such as "fa-check-circle" or "CloseIcon". isIconName is false for a class, which may name anything.
+// answerOfName reads a name such as "fa-check-circle" or "CloseIcon". isIconName is false for a class or a file, which may be anything.
 func answerOfName(name string, isIconName bool) Answer {
 	if name == "" || len(name) > longestName {
 		return None
