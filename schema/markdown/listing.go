@@ -79,7 +79,7 @@ func (l *listing) line(n *html.Node, marked bool) {
 
 // script marks a power or an index, which manuals also set within code.
 func (l *listing) script(n *html.Node) {
-	text, _ := dom.ShortText(n, longestScript)
+	text, _ := script.TextOf(n)
 	before := string(l.text[max(len(l.text)-longestBase, 0):])
 	s := script.Script{Text: text, Before: before, Lowered: n.DataAtom == atom.Sub, Language: func() string { return "" }}
 	if spelling, kind := s.Spell(); kind == script.Attached && !script.IsNoteMarker(n) {

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -28,9 +29,13 @@ func (w *writer) placeTabs() {
 		}
 		return written[n]
 	}
+	filled := map[*html.Node]bool{}
+	for panel := range w.Tabs.TabOf {
+		filled[panel] = isWritten(panel) && w.firstContent(panel) != nil
+	}
 	for tab, panel := range w.Tabs.PanelOf {
 		isTitle := dom.NextElement(tab) == panel && (isHeading(tab) || dom.FindFunc(tab, isHeading) != nil) // as in an accordion
-		if !isTitle && isWritten(panel) && w.firstContent(panel) != nil {
+		if !isTitle && filled[panel] {
 			w.moved[tab] = true
 		}
 	}
@@ -69,7 +74,7 @@ func (w *writer) panelLabel(n *html.Node) {
 	}
 	// Main content leaves tabs out as controls, so they are read without Omit.
 	inner := w.inner(page{plain: true, flow: headingLine})
-	inner.Omit, inner.moved = func(c *html.Node) bool { return dom.Hidden(c) || w.excludes(c) }, nil
+	inner.Omit, inner.moved = func(c *html.Node) bool { return dom.Hidden(c) || w.excludes(c) || isSpareLabel(c) }, nil
 	inner.children(tab)
 	label := cmp.Or(string(inner.out), icon.Label(tab), dom.Attr(dom.Find(tab, atom.Img), "alt"))
 	if first := w.firstContent(n); first != nil && strings.EqualFold(dom.Collapse(first.Data), label) && isTitleIn(n, first) {
@@ -78,6 +83,12 @@ func (w *writer) panelLabel(n *html.Node) {
 	w.gap(blankLine)
 	w.within(strong, strong, func() { w.text(label) })
 	w.gap(blankLine)
+}
+
+// isSpareLabel recognises a tab's tooltip, and the copy of its label that only reserves space or is for small screens.
+func isSpareLabel(n *html.Node) bool {
+	return dom.Attr(n, "role") == "tooltip" || dom.Attr(n, "aria-hidden") == "true" ||
+		slices.ContainsFunc([]string{"hide", "invisible", "sm:hidden", "md:hidden", "d-sm-none", "d-md-none"}, func(class string) bool { return dom.HasToken(n, "class", class) })
 }
 
 // isTitleIn reports whether text stands by itself at the start of panel, and is not the first word of a command or a sentence.

@@ -12,16 +12,13 @@ import (
 	"github.com/swarmtab/swarmtab/schema/markdown/script"
 )
 
-// Lengths in bytes.
-const (
-	longestScript = 80 // raised or lowered text that is longer is small print
-	longestBase   = 40 // how much of the text before a script is looked at
-)
+// longestBase is how much of the text before a script is looked at, in bytes.
+const longestBase = 40
 
 // script writes raised or lowered text so that it cannot be read as a part of the word or number before it.
 func (w *writer) script(n *html.Node, shift atom.Atom) {
-	text, short := dom.ShortText(n, longestScript)
-	if !short || text == "" || dom.FindFunc(n, isMoreThanScript) != nil {
+	text, short := script.TextOf(n)
+	if text == "" {
 		w.space = w.space || !short
 		w.children(n)
 		return
@@ -32,7 +29,10 @@ func (w *writer) script(n *html.Node, shift atom.Atom) {
 	}
 	// Word processors split one exponent into several elements.
 	parts := []*html.Node{n}
-	for next := n.NextSibling; next != nil && w.shows(next) && lookOf(next).shift == shift && !script.IsNoteMarker(next); next = next.NextSibling {
+	for next := n.NextSibling; next != nil && w.shows(next) && lookOf(next).shift == shift; next = next.NextSibling {
+		if text, _ := script.TextOf(next); text == "" || script.IsNoteMarker(next) {
+			break
+		}
 		parts = append(parts, next)
 	}
 	last := parts[len(parts)-1]
@@ -59,10 +59,6 @@ func (w *writer) script(n *html.Node, shift atom.Atom) {
 	}
 	w.text(spelling)
 	w.space = inner.space || kind == script.Attached && startsWithLetterOrDigit(s.After)
-}
-
-func isMoreThanScript(n *html.Node) bool {
-	return n.DataAtom == atom.Img || n.DataAtom == atom.Math || n.DataAtom == atom.Br || dom.IsBlock(n)
 }
 
 // noteMarker writes a marker in brackets, unless it has its own or is set off by being a link.

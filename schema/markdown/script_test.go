@@ -19,6 +19,7 @@ func TestRaisedAndLoweredText(t *testing.T) {
 		"1{st} 1{er} XIX{e} M{me} n{th} 25{o}C":                                    "1st 1er XIXe Mme nth 25oC",
 		"Acme{™} Acme{®} Acme{TM} 5{*} Acme{beta}":                                 "Acme™ Acme® AcmeTM 5* Acme beta",
 		"$24{99} or 1.299{99} €":                                                   "$24.99 or 1.299,99 €",
+		"10{99} zł, 10{12} €":                                                      "10.99 zł, 10^12 €",
 		"{$}24{.99}, $24.{99}, 24€{99}":                                            "$24.99, $24.99, 24€99",
 		"in 1990{2}, a study{3,4} of 5%{a} at $9{1}.":                              "in 1990[2], a study[3,4] of 5%[a] at $9[1].",
 		"12{<a href=#n>3</a>} 12<a href=#n>{3}</a> 12{[3]}":                        "12[3] 12[3] 12[3]",

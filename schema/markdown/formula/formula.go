@@ -121,8 +121,8 @@ func fromWrapper(n *html.Node) (tex string, ok bool) {
 		if class == "katex-html" && dom.PrevElement(n) != nil {
 			return "", true
 		}
-		if tex = fromInnerMath(n); tex == "" && !holdsOnlyText(n) {
-			tex = fromKaTeX(n)
+		if tex = fromInnerMath(n); tex == "" && dom.FindFunc(n, isKaTeXPart) != nil {
+			return fromKaTeX(n), true
 		}
 	}
 	if tex == "" && holdsOnlyText(n) && namesMath(n) {

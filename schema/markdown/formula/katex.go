@@ -69,6 +69,11 @@ func fromKaTeX(n *html.Node) string {
 	return join(parts)
 }
 
+// isKaTeXPart tells KaTeX's output from a page's own use of its class, around a source or prose.
+func isKaTeXPart(n *html.Node) bool {
+	return dom.HasToken(n, "class", "katex-html") || dom.HasToken(n, "class", "mord")
+}
+
 // tallFence reads a fence that is made of pieces, or is drawn. Of the drawn ones only bars can be told, by their width.
 func tallFence(n *html.Node) string {
 	width := dom.Attr(dom.FindFunc(n, func(c *html.Node) bool { return c.Data == "svg" }), "width")

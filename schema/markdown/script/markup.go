@@ -9,6 +9,19 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
+// TextOf returns the text of a raised or lowered element, or "" if it holds more than text. short is false for
+// small print, which is too long to be a script.
+func TextOf(n *html.Node) (text string, short bool) {
+	const longest, mostNodes = 80, 40 // bytes; nodes
+	count := 0
+	for c := n.FirstChild; c != nil; c = dom.Next(c, n) {
+		if count++; count > mostNodes || c.DataAtom == atom.Img || c.DataAtom == atom.Math || c.DataAtom == atom.Br || dom.IsBlock(c) {
+			return "", false
+		}
+	}
+	return dom.ShortText(n, longest)
+}
+
 // IsNoteMarker reports whether a raised element's markup says that it refers to a note: by its names, or by a link to
 // a place in a page that it holds or is all of.
 func IsNoteMarker(n *html.Node) bool {

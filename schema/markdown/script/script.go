@@ -84,13 +84,19 @@ func (s Script) afterNumber() (string, Kind) {
 	return marked("^", s.Text), Attached
 }
 
-// isInPrice reports whether the number before the script has a currency's sign, before it or after the script.
+// isInPrice reports whether the number before the script has a currency, before it or after the script.
 func (s Script) isInPrice() bool {
 	number := suffix(s.Before, isNumeral)
-	before, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(strings.TrimSuffix(s.Before, number)))
-	after, _ := utf8.DecodeRuneInString(strings.TrimSpace(s.After))
-	isPowerOfTen := number == "10" && !isCurrency(before)
-	return strings.ContainsFunc(number, unicode.IsDigit) && !isPowerOfTen && (isCurrency(before) || isCurrency(after))
+	before := strings.TrimSpace(strings.TrimSuffix(s.Before, number))
+	after := strings.TrimSpace(s.After)
+	leads := suffix(before, isCurrency) != "" || currencies[suffix(before, unicode.IsLetter)]
+	follows := strings.TrimLeftFunc(after, isCurrency) != after || currencies[strings.TrimSuffix(after, strings.TrimLeftFunc(after, unicode.IsLetter))]
+	return strings.ContainsFunc(number, unicode.IsDigit) && (leads || follows && !IsUsualPower(number, s.Text))
+}
+
+// IsUsualPower reports whether two raised digits after a number are more often an exponent than a price's cents.
+func IsUsualPower(number, digits string) bool {
+	return digits >= "10" && (number == "10" && digits < "40" || number == "2" && digits <= "64" && digits != "49" && digits != "50")
 }
 
 func (s Script) afterLetters() (string, Kind) {

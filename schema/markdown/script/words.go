@@ -11,6 +11,8 @@ var (
 	// abbreviations holds words whose end is raised.
 	abbreviations = set(`Mme Mmes Mlle Mlles Me Mes Mr Mrs Ms Mgr Dr Dra Dre Drs Pr Pre Prof Profa Sr Sra Srta St Ste Sts Jr Mc Ma Cie Ets
 		Bd Vve Wm No no Nos nos Nr Nº nº vo ro fo`)
+	// currencies holds those that are written in letters.
+	currencies = set("USD EUR GBP CHF CAD AUD PLN RON SEK NOK DKK CZK zł kr Kč lei Lei Ft лв руб грн")
 	// marks holds the signs of trade marks.
 	marks = set("TM tm SM MD MC")
 	// measures holds the longer words that are squared and cubed.

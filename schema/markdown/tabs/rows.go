@@ -9,6 +9,9 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
+// longestLabel is the length, in bytes, of the longest text that is taken for a tab's without being declared one.
+const longestLabel = 80
+
 // A row is the tabs of one set.
 type row struct {
 	tabs     []*html.Node
@@ -104,7 +107,6 @@ func radioHolder(n *html.Node) *html.Node {
 // controlsIn returns the children of list that may be tabs. It returns none if one is declared, or is more than a short
 // label, or leads to another page.
 func controlsIn(list *html.Node) (tabs []*html.Node) {
-	const longestLabel = 80 // bytes
 	for c := range dom.Children(list) {
 		switch c.DataAtom {
 		case atom.Li, atom.Button, atom.A, atom.Label:

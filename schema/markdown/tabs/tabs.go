@@ -121,7 +121,7 @@ func (f finder) pairByID(r row) bool {
 func (f finder) pair(tab, panel *html.Node) {
 	if other := f.TabOf[panel]; other == nil {
 		f.TabOf[panel], f.PanelOf[tab] = tab, panel
-	} else if dom.Text(other) == dom.Text(tab) {
+	} else if text, short := dom.ShortText(other, longestLabel); short && text == dom.Text(tab) {
 		f.PanelOf[tab] = panel
 	}
 }
