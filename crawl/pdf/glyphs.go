@@ -3,6 +3,7 @@ package pdf
 import (
 	"math"
 	"regexp"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 
@@ -12,6 +13,8 @@ import (
 const (
 	// lineEndHyphen is what PDFium gives for a hyphen that ends a line.
 	lineEndHyphen = 2
+	// noCharacter stands in the page's text for that hyphen, and for a glyph without a code.
+	noCharacter = 0xFFFE
 	// These are flags of a font descriptor.
 	fixedPitch = 1 << 0
 	forceBold  = 1 << 18
@@ -36,10 +39,11 @@ func (f *file) glyphs(page handle, links []link) []layout.Glyph {
 	fonts := map[handle]font{}
 	var glyph layout.Glyph
 	var object handle
+	runeAt := f.runes(text, count)
 	for i := uint64(0); i < count && len(glyphs) <= maxPageGlyphs && f.err == nil; i++ {
-		r := rune(f.get("FPDFText_GetUnicode", text, i))
+		r := runeAt(i)
 		if utf16.IsSurrogate(r) {
-			if r = utf16.DecodeRune(r, rune(f.get("FPDFText_GetUnicode", text, i+1))); r != unicode.ReplacementChar {
+			if r = utf16.DecodeRune(r, runeAt(i+1)); r != unicode.ReplacementChar {
 				i++
 			}
 		}
@@ -50,13 +54,20 @@ func (f *file) glyphs(page handle, links []link) []layout.Glyph {
 			glyph.Spaced = true
 			glyph.Gap = f.ok("FPDFText_IsGenerated", text, i)
 			continue
-		case r == lineEndHyphen || r == 0xFFFE:
+		case r == lineEndHyphen:
 			r = '-'
 		}
 		f.call("FPDFText_GetLooseCharBox", text, i, f.scratch)
-		glyph.Rune, glyph.Box = r, f.rect()
-		// The characters of one object share their font and baseline.
-		if own := f.get("FPDFText_GetTextObject", text, i); own != object {
+		box := f.rect()
+		// The characters of one object share their font and baseline, and so do letters that touch and are equally tall.
+		follows := object != 0 && !glyph.Spaced && unicode.IsLetter(r) && unicode.IsLetter(glyph.Rune) &&
+			box.Top == glyph.Top && box.Bottom == glyph.Bottom && math.Abs(box.Left-glyph.Right) < glyph.Size/10
+		glyph.Rune, glyph.Box = r, box
+		own := object
+		if !follows {
+			own = f.get("FPDFText_GetTextObject", text, i)
+		}
+		if own != object {
 			object = own
 			f.setPlace(&glyph, text, i)
 			font := f.font(object, fonts)
@@ -68,6 +79,23 @@ func (f *file) glyphs(page handle, links []link) []layout.Glyph {
 		glyph.Spaced, glyph.Gap = false, false
 	}
 	return glyphs
+}
+
+// runes looks characters up in a copy of the page's text, if that has exactly one unit for each. Otherwise it asks for each.
+func (f *file) runes(text handle, count uint64) func(index uint64) rune {
+	var units []uint16
+	if 4*count+2 <= scratchBytes && f.count("FPDFText_GetText", text, 0, count, f.scratch) == count+1 {
+		data, _ := f.memory.Read(uint32(f.scratch), uint32(2*count))
+		if units = unitsOf(data); slices.ContainsFunc(units, func(u uint16) bool { return utf16.IsSurrogate(rune(u)) }) {
+			units = nil
+		}
+	}
+	return func(index uint64) rune {
+		if index < uint64(len(units)) && units[index] != noCharacter {
+			return rune(units[index])
+		}
+		return rune(f.get("FPDFText_GetUnicode", text, index))
+	}
 }
 
 func (f *file) setPlace(glyph *layout.Glyph, text handle, index uint64) {

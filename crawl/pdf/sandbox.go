@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -120,10 +121,13 @@ func (s *sandbox) text(name string, args ...uint64) string {
 
 // wideText is for the functions that answer in UTF-16.
 func (s *sandbox) wideText(name string, args ...uint64) string {
-	data := s.bytes(name, args...)
+	return strings.TrimRight(string(utf16.Decode(unitsOf(s.bytes(name, args...)))), "\x00")
+}
+
+func unitsOf(data []byte) []uint16 {
 	units := make([]uint16, len(data)/2)
 	for i := range units {
-		units[i] = uint16(data[2*i]) | uint16(data[2*i+1])<<8
+		units[i] = binary.LittleEndian.Uint16(data[2*i:])
 	}
-	return strings.TrimRight(string(utf16.Decode(units)), "\x00")
+	return units
 }

@@ -151,6 +151,13 @@ func columnsOf(lines []line) []interval {
 			}
 		}
 	}
+	// A wide space in one cell makes no column if the header names none there and other cells run through it.
+	for i := len(columns) - 1; i > 0 && len(names) > 1; i-- {
+		through := func(s span) bool { return s.Left < columns[i-1].to && s.Right > columns[i].from }
+		if len(names) < len(columns) && nameless(i) && 2*countOf(body, func(l line) bool { return slices.ContainsFunc(l.spans, through) }) > countOf(body, func(l line) bool { return len(l.spans) > len(names) }) {
+			columns = slices.Replace(columns, i-1, i+1, interval{columns[i-1].from, columns[i].to})
+		}
+	}
 	for _, l := range slices.Backward(lines[:head]) {
 		columns = widened(columns, l)
 	}

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -9,11 +10,11 @@ import (
 // markCrowdedCells finds a cell that the widest entry of the column before it nearly touches, by the edge that it has
 // in common with cells of nearby rows.
 func markCrowdedCells(rows [][]word) {
-	const nearby = 4
+	const nearby, crowdedGap = 4, 0.4
 	starts, ends := make([][]float64, len(rows)), make([][]float64, len(rows))
 	for y, row := range rows {
 		for i := 1; i < len(row); i++ {
-			if gap := (row[i].left - row[i-1].right) / row[i].size; gap > monoSpanGap || row[i].moved && gap > wordGap {
+			if gap := (row[i].left - row[i-1].right) / row[i].size; gap > monoSpanGap || row[i].moved && gap > wordGap || gap > crowdedGap && unlikeSpaces(row, i) {
 				starts[y], ends[y] = append(starts[y], row[i].left), append(ends[y], row[i-1].right)
 			}
 		}
@@ -39,6 +40,9 @@ func markCrowdedCells(rows [][]word) {
 				continue
 			}
 			left := sharing(starts, b.left, 0.02*b.size)
+			if _, own := slices.BinarySearch(starts[y], b.left); own {
+				left--
+			}
 			b.startsCell = left >= 1 && strings.ContainsRune(colons, lastRune(a.text)) ||
 				left >= 2 && unlikeSpaces(row, i) ||
 				!hasLetter(a.text+b.text) && sharing(ends, a.right, 0.02*b.size) >= 2

@@ -103,7 +103,7 @@ func (r reader) withMarksAttached(spans []span) []span {
 	marker := markerOf(mark)
 	heading := sectionNumber.MatchString(mark) && spans[0].size > 1.12*r.body.size && next.size > 1.12*r.body.size
 	if len(spans[0].words) <= 3 && next.Left-spans[0].Right < 4*next.size && spans[0].length() <= 1 &&
-		(marker == bullet || len(spans) == 2 && (marker != noMarker && !next.numeric() || heading)) {
+		(marker == bullet || len(spans) == 2 && (marker != noMarker && !next.numeric() || heading || spans[0].words[0].script != 0)) {
 		spans = append([]span{joined(spans[:2])}, spans[2:]...)
 	}
 	var kept []span

@@ -157,15 +157,24 @@ func (g grid) cells() sets {
 	return cells
 }
 
-// holdsRows says that two cells have several lines, and one of them nothing but numbers.
+func (c cell) numbers() bool { return len(c.lines) > 1 && every(c.lines, span.numeric) }
+
+// holdsRows says that two cells have several lines, and one of them nothing but numbers or many short entries.
 func (r row) holdsRows() bool {
 	return countOf(r, func(c cell) bool { return len(c.lines) > 1 }) > 1 &&
-		slices.ContainsFunc(r, func(c cell) bool { return len(c.lines) > 1 && every(c.lines, span.numeric) })
+		slices.ContainsFunc(r, func(c cell) bool {
+			return c.numbers() || len(c.lines) > 3 && every(c.lines, func(s span) bool { return s.length() <= 2 })
+		})
 }
 
 // splitBands finds the rows of a table that has lines around its body but none within it.
 func (r reader) splitBands(t *table) []row {
-	if countOf(t.rows, func(band row) bool { return band.filled() > 1 }) > 5 {
+	// A header, the body and its totals make at most five bands, and only a table of numbers has totals.
+	most := 2
+	if slices.ContainsFunc(t.rows, func(band row) bool { return slices.ContainsFunc(band, cell.numbers) }) {
+		most = 5
+	}
+	if countOf(t.rows, func(band row) bool { return band.filled() > 1 }) > most {
 		return t.rows
 	}
 	var rows []row

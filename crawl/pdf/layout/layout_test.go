@@ -77,6 +77,8 @@ func TestLabelsAndValues(t *testing.T) {
 			rowsAt([]float64{50, 250}, 150, 14, "Name of the first buyer|The Fen Mill Company of Ely", "Place where goods are sent|Unit 4 on Station Road")),
 		"a wrapped value": gives("{[*Order:|B-12][*Terms:|"+strings.Join(mills, " ")+"][*Due:|$9.00]}",
 			down(50, 150, 12, "Order:", "Terms:", "", "", "", "Due:"), down(200, 150, 12, slices.Concat([]string{"B-12"}, mills, []string{"$9.00"})...)),
+		"terms in lower case": gives("{[a1|"+mills[1]+"][b2|"+mills[2]+"][c3|"+barges[1]+"][d4|"+barges[2]+"]}",
+			down(50, 150, 12, "a1", "b2", "c3", "d4"), down(100, 150, 12, mills[1], mills[2], barges[1], barges[2])),
 		"two groups": gives("{[*Order:|B-12][*Buyer:|Fen Mill]}{[*Date:|2 May][*Due:|$9.00]}",
 			rowsAt([]float64{50, 120, 300, 370}, 150, 14, "Order:|B-12|Date:|2 May", "Buyer:|Fen Mill|Due:|$9.00")),
 		"above": gives("{[*Order:|B-12][*Buyer:|Fen Mill][*Date:|2 May][*Due:|$9.00]}",

@@ -2,11 +2,10 @@ package layout
 
 import "slices"
 
-const (
-	// leaderRune is no character. It stands for a whole row of dots.
-	leaderRune    rune = -1
-	minLeaderDots      = 5
-)
+// leaderRune is no character. It stands for a whole row of dots.
+const leaderRune rune = -1
+
+const minLeaderDots = 5
 
 // withLeadersJoined makes one glyph of each row of dots outside code.
 func withLeadersJoined(glyphs []Glyph) []Glyph {

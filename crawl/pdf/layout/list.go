@@ -39,6 +39,8 @@ func markerOf(text string) marker {
 		return bullet
 	case mark == "-" || mark == "–" || mark == "−" || mark == "*" || mark == "·":
 		return dash
+	case mark == "\ufffd":
+		return label
 	case len(mark) > 7 || !strings.ContainsRune(".)]", lastRune(mark)):
 	case numberMark.MatchString(mark):
 		return number

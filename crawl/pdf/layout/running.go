@@ -11,7 +11,7 @@ import (
 const (
 	// marginShare is the part of a page's height, at each end, where running text may stand.
 	marginShare = 0.13
-	// maxPageOffset is how far the printed number of a page may be from its place in the file.
+	// maxPageOffset is how far the printed number of a page may be beyond its place in the file.
 	maxPageOffset = 60
 )
 
@@ -28,11 +28,12 @@ func numbersPage(before string) bool {
 	return len(words) == 0 || !hasLetter(*last(words)) || slices.Contains(pageWords, bare(*last(words)))
 }
 
-// margin is a line at the top or bottom of a page that stands apart from the rest.
+// margin is a line at the top or bottom of a page.
 type margin struct {
 	sheet *sheet
 	line  line
-	top   bool
+	// apart says that white space and its place show it to be no part of the text.
+	top, apart bool
 	// keys are the line's place and text, as it is and with each number counted from the page's own.
 	keys []string
 	// counters are its place with each such number alone.
@@ -63,7 +64,8 @@ func liftRunningText(pages []page, body body) {
 	for _, m := range margins {
 		i := slices.IndexFunc(m.keys, repeated)
 		// A line that occurs once is running text too if it stands where most pages have theirs, or numbers its page.
-		if i < 0 && 2*places[m.place()] <= len(pages) && !slices.ContainsFunc(m.counters, func(key string) bool { return counts[key] > 3 }) {
+		usual := 2*places[m.place()] > len(pages) || slices.ContainsFunc(m.counters, func(key string) bool { return counts[key] > 3 })
+		if i < 0 && (!m.apart || !usual) || !m.apart && counts[m.keys[i]] < min(len(pages), 4) {
 			continue
 		}
 		lifted := map[int32]bool{}
@@ -98,23 +100,32 @@ func marginsOf(s *sheet, page int, body body) []margin {
 		}
 		return lines[i].Top - lines[i-1].Bottom
 	}
-	end, reach := len(lines)-1, marginShare*s.bounds.Height()
+	end := len(lines) - 1
 	var margins []margin
 	add := func(l line, top bool, apart, usual float64) {
 		// The rows of a table are apart too, but evenly, or between vertical lines.
 		even := len(l.spans) > 1 && near(apart, usual, 0.3*body.size)
-		if apart < 0.7*body.size || even || l.size > 1.15*body.size || crosses(s.rules.down, l.Left, l.Right, l.midY()) {
+		depth := (l.base - s.bounds.Top) / s.bounds.Height()
+		if !top {
+			depth = 1 - depth
+		}
+		plain := apart >= 0.7*body.size && !even && depth < marginShare
+		// A line with the page's number may stand closer to the text, and the number alone further in.
+		bare := len(l.spans) == 1 && onlyANumeral.MatchString(l.spans[0].text()) && depth < 2*marginShare
+		if depth >= marginShare && !bare || l.size > 1.15*body.size || crosses(s.rules.down, l.Left, l.Right, l.midY()) {
 			return
 		}
-		m := margin{sheet: s, line: l, top: top}
+		m := margin{sheet: s, line: l, top: top, apart: plain}
 		texts := make([]string, len(l.spans))
 		for i, s := range l.spans {
 			texts[i] = s.text()
 		}
 		text := strings.Join(texts, "\t")
-		m.keys = []string{m.place() + text}
+		if m.keys = []string{m.place() + text}; !plain {
+			m.keys[0] += fmt.Sprint(" on ", page)
+		}
 		for _, at := range digits.FindAllStringIndex(text, 8) {
-			if number, err := strconv.Atoi(text[at[0]:at[1]]); err == nil && near(float64(number), float64(page), maxPageOffset) {
+			if number, err := strconv.Atoi(text[at[0]:at[1]]); err == nil && number <= page+maxPageOffset {
 				if numbersPage(text[:at[0]]) {
 					m.keys = append(m.keys, fmt.Sprint(m.place(), text[:at[0]], "\x00", number-page, text[at[1]:]))
 				}
@@ -123,11 +134,7 @@ func marginsOf(s *sheet, page int, body body) []margin {
 		}
 		margins = append(margins, m)
 	}
-	if lines[0].base < s.bounds.Top+reach {
-		add(lines[0], true, gap(1), gap(2))
-	}
-	if lines[end].base > s.bounds.Bottom-reach {
-		add(lines[end], false, gap(end), gap(end-1))
-	}
+	add(lines[0], true, gap(1), gap(2))
+	add(lines[end], false, gap(end), gap(end-1))
 	return margins
 }

@@ -106,6 +106,8 @@ func (r reader) partsColumns(g gutter, strips []strip) bool {
 		return true
 	case r.inRows(g, strips) || !inTurn && 2*countOf(right.edge, span.numeric) > len(right.edge):
 		return false
+	case 10*level >= 8*len(fewer.edge) && (!inTurn || !wide):
+		return false
 	case left.prose() && (left.interrupts(right) || inTurn && wide), right.prose() && (right.interrupts(left) || inTurn && wide):
 		return true
 	case inTurn && wide && len(fewer.edge) >= 15 && near(left.Width(), right.Width(), 0.1*left.Width()):
