@@ -64,6 +64,9 @@ func (r row) periods() bool {
 // tableStart returns how many rows of titles come before the first table.
 func (s *Sheet) tableStart(rows []row) int {
 	start := s.loneRows(rows)
+	if start+2 < len(rows) && spreadGroups(rows[start], rows[start+1]) {
+		return start
+	}
 	// Short rows such as "Date: 1 May" are titles too, if a header of at least twice their width follows.
 	widest := 0
 	for i := start; i < min(len(rows), start+lookAhead) && !s.HeaderRows[rows[start][0].Row]; i++ {
@@ -71,7 +74,8 @@ func (s *Sheet) tableStart(rows []row) int {
 		if i > start && s.beginsAfterGap(rows[i-1], r) && rows[start].labels() && rows[start].bold() {
 			break // the short rows are a table of their own
 		}
-		wider := len(r) > 2*widest || len(r) > widest && widest <= 2 && r.bold() && !rows[start].bold()
+		aboveFigures := len(r) > widest+1 && i+1 < len(rows) && !rows[i+1].labels()
+		wider := len(r) > 2*widest || aboveFigures || len(r) > widest && widest <= 2 && r.bold() && !rows[start].bold()
 		if i > start && i < len(rows)-1 && (s.HeaderRows[r[0].Row] || wider && s.heads(r)) && widest <= 2 {
 			if start = i; groups(rows[i-1], r) {
 				start--
@@ -106,6 +110,27 @@ func groups(upper, lower row) bool {
 	return slices.ContainsFunc(upper, func(c Cell) bool {
 		return c.Columns > 1 && c.Column < last && (c.Column > lower[0].Column || len(upper) > 1 && c.Column+c.Columns <= last)
 	})
+}
+
+// spreadGroups widens the cells of a row that names groups of columns without merging, as CSV must. It does so only
+// above labels that repeat, such as "Q1, Q2, Q1, Q2", and reports whether it did.
+func spreadGroups(upper, lower row) bool {
+	if upper[0].Row+1 != lower[0].Row || len(upper) >= len(lower) || !upper.labels() || !lower.labels() ||
+		slices.ContainsFunc(upper, func(c Cell) bool { return c.Columns > 1 }) {
+		return false
+	}
+	distinct := map[string]bool{}
+	for _, cell := range lower {
+		distinct[cell.Text[0].Text] = true
+	}
+	if len(lower)-len(distinct) < 2 {
+		return false
+	}
+	end := lower[len(lower)-1].Column + 1
+	for i := len(upper) - 1; i >= 0; i-- {
+		upper[i].Columns, end = max(end-upper[i].Column, 1), upper[i].Column
+	}
+	return true
 }
 
 // tableEnd returns how many rows the table at the top has.
