@@ -19,31 +19,31 @@ func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
 		return marked, isMarked
 	}
 	held, ok := x.recordsOf(list.Entities(), f)
-	if held.Signs = list.Signs; !ok || isMarked && !improves(held.Value, marked.Value, list.Named && listing.IsStray(marked)) {
+	if held.Signs = list.Signs; !ok || isMarked && !improves(held.Value, list.Named, marked, f) {
 		return marked, isMarked
 	}
 	return held, true
 }
 
-// improves reports whether held has most of the records of marked, and more records or fields. In place of a stray
-// list, it need only have as many fields.
-func improves(held, marked any, stray bool) bool {
+// improves reports whether a list in state has most of the marked records and more fields. One that is named as the
+// array is may instead have more records, or replace a list that stands aside or has only names and links.
+func improves(held any, named bool, marked evidence.Answer, f *shape.Field) bool {
 	all, known, kept := held.([]any), map[string]bool{}, 0
 	for _, v := range leaves(held) {
 		known[v] = true
 	}
-	records, _ := marked.([]any)
+	records, _ := marked.Value.([]any)
 	for _, record := range records {
 		values := leaves(record)
 		if count := len(values); 2*len(slices.DeleteFunc(values, func(v string) bool { return !known[v] })) > count {
 			kept++
 		}
 	}
-	wider, longer := width(held)-width(marked), len(all)-len(records)
+	wider, longer := width(held)-width(marked.Value), len(all)-len(records)
 	if 2*kept <= len(records) {
-		return stray && wider >= 0
+		return named && (wider >= 0 && listing.IsStray(marked) || wider > 0 && listing.IsLikeMenu(records, f.Item))
 	}
-	return wider >= 0 && longer >= 0 && wider+longer > 0
+	return wider > 0 && longer == 0 || named && wider >= 0 && longer > 0
 }
 
 // markedRecords reads structured data, unless the page shows the same list more fully or structured data has none.

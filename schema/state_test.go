@@ -66,6 +66,7 @@ func TestListsInState(t *testing.T) {
 		"a component for each": {flight(`0:["$","ul",null,{"children":[["$","li","1",{"children":["$","$L1",null,{"product":` + a + `}]}],["$","li","2",{"children":["$","$L1",null,{"product":` + b + `}]}]]}]`), want},
 		"more than is shown":   {cards + jsonState(`{"products":[`+a+`,`+b+`,`+c+`]}`), `{"products":[` + a + `,` + b + `,` + c + `]}`},
 		"other than is shown":  {cards + jsonState(`{"products":`+others+`}`), want},
+		"a shell with links":   {`<ul><li><a href=/x>Terms of sale</a><li><a href=/y>Returns</a><li><a href=/z>Help desk</a></ul>` + jsonState(`{"goods":`+list+`}`), want},
 		"menus and texts":      {jsonState(`{"items":[{"name":"Home","url":"/"},{"name":"Shop","url":"/s"}],"breadcrumbs":` + others + `,"messages":{"products":` + others + `}}`), `{}`},
 		"a cart and add-ons":   {jsonState(`{"cart":{"items":` + others + `},"warranties":` + others + `}`), `{}`},
 	} {
@@ -74,6 +75,9 @@ func TestListsInState(t *testing.T) {
 	runPageCases(t, append(cases, pageCase{"the reviews of the page's own product", `"sku":{"type":"string"},"reviews":{"type":"array","items":{"properties":{"author":{"type":"string"},"rating":{"type":"integer"}}}}`,
 		`<h1>Lamp</h1>` + jsonState(`{"next":{"name":"Shade","reviews":[{"author":"Bo","rating":1},{"author":"Cy","rating":2}]},"product":{"name":"Lamp","reviews":[{"author":{"name":"Ann"},"rating":5}]}}`),
 		`{"reviews":[{"author":"Ann","rating":5}]}`}))
+
+	runPageCases(t, []pageCase{{"a price as an object", `"lamps":{"type":"array","items":{"properties":{"price":{"properties":{"amount":{"type":"number"},"currency":{"type":"string"}}}}}}`,
+		jsonState(`{"lamps":[{"price":{"amount":1.5,"currencyCode":"EUR"}}]}`), `{"lamps":[{"price":{"amount":1.5,"currency":"EUR"}}]}`}})
 
 	held := jsonState(`{"products":` + list + `}`)
 	source := readEnvelope(t, objectWith(products), held).Sources["/products"]

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"strings"
+
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 	"github.com/swarmtab/swarmtab/schema/weigh"
@@ -34,6 +36,9 @@ func (e Entity) Entities(f *shape.Field) []Entity {
 		return nil
 	}
 	for path, props := range e.thing.fitting(f.Term) {
+		if e.thing.syntax == "state" && f.Type == shape.Object && props[0].thing == nil && strings.Contains(path, ".") {
+			continue // an amount, where the object around it is wanted
+		}
 		var found []Entity
 		for _, p := range props {
 			found = append(found, Entity{p.thing, p.text, Source{Kind: e.Source.Kind, At: e.Source.At + "." + path}})

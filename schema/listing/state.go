@@ -55,9 +55,27 @@ func ChooseInState(lists []evidence.StateList, f *shape.Field, role Role, read f
 	return best, bestScore >= 0
 }
 
-// IsStray reports whether a list that the page shows is not named as the array is, and stands aside or lacks fields.
+// IsStray reports whether a list that the page shows is not named as the array is, and is in a menu or side bar.
 func IsStray(shown evidence.Answer) bool {
-	return !shown.Signs.Has("list.in-section", "list.in-longer-section", "source.structured") && shown.Signs.Has("list.aside", "list.chrome", "list.landmark", "sure.unmapped")
+	return !shown.Signs.Has("list.in-section", "list.in-longer-section") && shown.Signs.Has("list.aside", "list.chrome", "list.landmark")
+}
+
+// IsLikeMenu reports whether records have no telling field.
+func IsLikeMenu(records []any, item *shape.Field) bool {
+	return !slices.ContainsFunc(records, func(record any) bool {
+		fields, _ := record.(map[string]any)
+		return slices.ContainsFunc(item.Fields, func(f *shape.Field) bool { return isTelling(f) && fields[f.Name] != nil })
+	})
+}
+
+// isTelling is false for what a menu has too: names, links and pictures.
+func isTelling(f *shape.Field) bool {
+	return !slices.Contains([]vocab.Kind{vocab.Title, vocab.Link, vocab.Image}, f.Term.Kind) && f.Term.Key != "id"
+}
+
+// areSynonyms reports whether two keys name one sort of list, as "posts" and "articles" do.
+func areSynonyms(a, b string) bool {
+	return slices.ContainsFunc([]string{"sort-writing", "sort-job", "sort-goods", "sort-home"}, func(name string) bool { return vocab.Words(name)[a] && vocab.Words(name)[b] })
 }
 
 func isAnyList(term *vocab.Term) bool {
@@ -76,7 +94,7 @@ func relationOf(l evidence.StateList, term *vocab.Term) relation {
 		return foreign
 	case isSpelt:
 		return spelt
-	case term.Key != "" && strings.HasSuffix(key, " "+term.Key):
+	case term.Key != "" && strings.HasSuffix(key, " "+term.Key), areSynonyms(key, term.Key):
 		return longer
 	case key == "" || l.Headlined || vocab.Words("catalogue")[lastWord(key)] && !l.Keyed:
 		return general
@@ -88,9 +106,8 @@ func relationOf(l evidence.StateList, term *vocab.Term) relation {
 
 // A fill says how a sample of an array's members fills an item.
 type fill struct {
-	values, places int
-	mapped, wanted int // fields
-	// A menu has names, links and pictures too. Other fields are telling.
+	values, places        int
+	mapped, wanted        int // fields
 	telling, wantsTelling bool
 }
 
@@ -103,10 +120,9 @@ func fillOf(sample []evidence.Entity, item *shape.Field, read func(evidence.Enti
 	}
 	result := fill{places: len(sample) * len(item.Fields), wanted: len(item.Fields)}
 	for _, f := range item.Fields {
-		isTelling := !slices.Contains([]vocab.Kind{vocab.Title, vocab.Link, vocab.Image}, f.Term.Kind) && f.Term.Key != "id"
-		result.values, result.wantsTelling = result.values+counts[f.Name], result.wantsTelling || isTelling
+		result.values, result.wantsTelling = result.values+counts[f.Name], result.wantsTelling || isTelling(f)
 		if 2*counts[f.Name] > len(sample) {
-			result.mapped, result.telling = result.mapped+1, result.telling || isTelling
+			result.mapped, result.telling = result.mapped+1, result.telling || isTelling(f)
 		}
 	}
 	return result
@@ -118,7 +134,7 @@ func (f fill) suffices(r relation, term *vocab.Term) bool {
 	case r >= longer:
 		return f.mapped > 0 && 2*f.mapped >= f.wanted || f.mapped > 1
 	case r == general:
-		return f.mapped > 1 && 2*f.mapped >= f.wanted && (f.telling || !f.wantsTelling && isAnyList(term))
+		return (f.mapped > 2 || f.mapped == 2 && f.wanted <= 4) && (f.telling || !f.wantsTelling && isAnyList(term))
 	}
 	return f.telling && f.mapped > 1 && (isAnyList(term) && 3*f.mapped >= 2*f.wanted || f.mapped > 2 && 4*f.mapped >= 3*f.wanted)
 }
