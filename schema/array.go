@@ -4,16 +4,21 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/swarmtab/swarmtab/schema/evidence"
 	"github.com/swarmtab/swarmtab/schema/listing"
 	"github.com/swarmtab/swarmtab/schema/shape"
+	"github.com/swarmtab/swarmtab/schema/state"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
 // records fills an array of objects from the page's markup, unless its state has the only list or a better one.
 func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
 	marked, isMarked := x.markedRecords(f)
+	if isMarked && !x.mayImprove(marked, f) {
+		return marked, true
+	}
 	list, ok := listing.ChooseInState(x.page.StateLists(), f, x.roleOf(f), func(e evidence.Entity) map[string]any { return x.record(e, f.Item) })
 	if !ok || isMarked && list.Loose {
 		return marked, isMarked
@@ -23,6 +28,28 @@ func (x *extraction) records(f *shape.Field) (evidence.Answer, bool) {
 		return marked, isMarked
 	}
 	return held, true
+}
+
+// mayImprove spares most pages the reading of their state: to improve on a sound list, that must mention its records.
+func (x *extraction) mayImprove(marked evidence.Answer, f *shape.Field) bool {
+	records, _ := marked.Value.([]any)
+	if len(records) == 0 || listing.IsStray(marked) || width(records) < len(f.Item.Fields) && listing.IsLikeMenu(records, f.Item) {
+		return true
+	}
+	fields, _ := records[len(records)/2].(map[string]any)
+	longest := ""
+	for _, child := range f.Item.Fields {
+		text, _ := fields[child.Name].(string)
+		if child.Term.Kind != vocab.Title {
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }) { // others may be escaped
+			if len(word) > len(longest) {
+				longest = word
+			}
+		}
+	}
+	return state.Mentions(x.doc.Root, longest)
 }
 
 // improves reports whether a list in state has most of the marked records and more fields. One that is named as the

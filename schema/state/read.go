@@ -62,6 +62,17 @@ func Read(root *html.Node) *State {
 	return &r.State
 }
 
+// Mentions reports whether a word stands in a source of state under root. It costs far less than Read.
+func Mentions(root *html.Node, word string) bool {
+	for n := range dom.Elements(root) {
+		if n.DataAtom == atom.Script && !strings.Contains(dom.Attr(n, "type"), "ld+json") && strings.Contains(dom.RawText(n), word) ||
+			slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return opensData(a.Val) && strings.Contains(a.Val, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // admit counts a source against the page's limit, and reports whether it fits.
 func (r *reader) admit(source string) bool {
 	if r.bytes+len(source) > maxBytes {
