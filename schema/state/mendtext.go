@@ -47,10 +47,10 @@ func (m *mender) text(closer byte) bool {
 }
 
 func (m *mender) plain(c byte) {
-	switch {
-	case c == '"' || c == '\\':
+	switch c {
+	case '"', '\\':
 		m.out = append(m.out, '\\', c)
-	case c == '\n':
+	case '\n':
 		m.out = append(m.out, `\n`...)
 	default:
 		m.out = append(m.out, max(c, ' '))
