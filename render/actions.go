@@ -10,10 +10,26 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
+// optionalPatience is short, since the page has settled and the element is often not meant to be there.
+const optionalPatience = 300 * time.Millisecond
+
 // perform runs a page's actions in order, and waits for the page to settle after each.
 func perform(ctx context.Context, tab *Tab, page *control.Controller, actions []load.Action) error {
+	var passedOver load.Action
 	for i, action := range actions {
-		if err := performOne(ctx, tab, page, action); err != nil {
+		if action == passedOver && action.Optional {
+			continue
+		}
+		err := performOne(ctx, tab, page, action)
+		code := errcode.Of(err)
+		switch absent := code == errcode.NoMatch || code == errcode.NotActionable; {
+		case err == nil:
+			passedOver = load.Action{}
+		case absent && action.Optional:
+			passedOver = action
+		case absent:
+			return fmt.Errorf("actions[%d] (%s): %w; a step with optional: true may fail so, and expand presses \"load more\" until it is gone", i, action.Type, err)
+		default:
 			return fmt.Errorf("actions[%d] (%s): %w", i, action.Type, err)
 		}
 	}
@@ -22,15 +38,16 @@ func perform(ctx context.Context, tab *Tab, page *control.Controller, actions []
 
 // performOne keeps the rows that scrolling passes, until input that may change what the page lists.
 func performOne(ctx context.Context, tab *Tab, page *control.Controller, action load.Action) (err error) {
+	if action.Optional {
+		defer func(usual time.Duration) { page.Patience = usual }(page.Patience)
+		page.Patience = optionalPatience
+	}
 	if action.Type == "scroll" {
 		err = page.Remember(ctx)
 	}
 	mark := tab.Mark()
 	if err == nil {
 		err = act(ctx, page, action)
-	}
-	if code := errcode.Of(err); action.Optional && (code == errcode.NoMatch || code == errcode.NotActionable) {
-		return nil
 	}
 	if err == nil {
 		err = tab.Settle(ctx, mark)

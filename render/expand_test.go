@@ -157,7 +157,7 @@ func TestScrollStepsShowAndKeepWhatTheyPass(t *testing.T) {
 
 func TestAClickAfterScrollingMayReplaceTheRows(t *testing.T) {
 	t.Parallel()
-	page := longLists["made anew at each scroll"] + `<button style="position:fixed;top:0;right:0" onclick="onscroll = null; l.innerHTML = '<p>Row 99'">Filter</button>`
+	page := longLists["made anew at each scroll"] + `<button style="position:fixed;top:0;right:0" onclick="window.onscroll = null; l.innerHTML = '<p>Row 99'">Filter</button>`
 	rendered := renderPage(t, page, load.RenderRequest{Actions: []load.Action{{Type: "scroll", To: "bottom"}, {Type: "click", Selector: "button"}}})
 	assert.Equal(t, "Row 99 Filter", textOf(t, rendered))
 }

@@ -94,7 +94,8 @@ function keyOf(el) {
 const isOutOfView = ({ top, height }, { view, pinned }) => !pinned && height > 0 && (top < view.top || top + height > view.bottom);
 const isAt = (old, top) => Math.abs(old.top - top) <= old.height / 2;
 
-// Finds the record that each element continues, and the records that are gone.
+// Finds the record that each element continues, and the records that are gone. Elements are paired first if they did
+// not change, then by what they say, and last by their places.
 function matchRows(before, elements, place) {
   const partners = new Map();
   const left = new Set(before);
@@ -106,24 +107,34 @@ function matchRows(before, elements, place) {
 
   const fresh = new Map(elements.filter((el) => !partners.has(el)).map((el) => [el, { key: keyOf(el), ...measure(el, place) }]));
   const byKey = Map.groupBy(left, (old) => old.key);
-  const twinsOf = (el) => (fresh.get(el).key && byKey.get(fresh.get(el).key)?.filter((old) => left.has(old))) || [];
-  pairEach((el) => twinsOf(el).find((old) => isAt(old, fresh.get(el).top)));
-  pairEach((el) => byKey.get(fresh.get(el).key)?.filter((old) => !old.gone).length === 1 && twinsOf(el).find((old) => !old.gone));
+  const twinsOf = (el) => (fresh.get(el).key && byKey.get(fresh.get(el).key)) || [];
+  pairEach((el) => twinsOf(el).find((old) => left.has(old) && isAt(old, fresh.get(el).top)));
+  const shifted = new Set(); // kinds whose rows have moved to the places of others
+  pairEach((el) => {
+    const [twin, other] = twinsOf(el).filter((old) => !old.gone);
+    if (twin && !other && left.has(twin) && fresh.get(el).top < twin.top) shifted.add(twin.kind);
+    return !other && twin;
+  });
 
   const kinds = Map.groupBy(before.filter((old) => old.key), (old) => old.kind);
-  const isRow = (old) => old.key !== '' && old.height > 0 && kinds.get(old.kind).length > 1;
-  const hasGrown = (old) => fresh.get(old.node)?.key.startsWith(old.key.slice(0, KEY_CHARS));
-  const turned = new Set([...kinds].filter(([, rows]) => {
-    const shown = rows.filter((old) => !old.gone);
-    return memory.pressed && shown.length > 1 && shown.every((old) => left.has(old)) && !shown.every(hasGrown);
-  }).map(([kind]) => kind));
-  const isRecycled = (old) => isRow(old) && (isOutOfView(old, place) || (memory.pressed && !fresh.has(old.node)));
-  const continues = (el, old) => left.has(old) && !turned.has(old.kind) && (isAt(old, fresh.get(el).top) || !isRecycled(old));
+  const turned = new Set([...kinds.keys()].filter((kind) => isTurned(kinds.get(kind), left, fresh)));
+  const mayBeGone = (old) => old.key !== '' && old.height > 0 && kinds.get(old.kind).length > 1 && (memory.pressed || isOutOfView(old, place));
+  const continues = (el, old) => {
+    if (!left.has(old) || turned.has(old.kind)) return false;
+    if (!mayBeGone(old)) return true;
+    return !shifted.has(old.kind) && (isAt(old, fresh.get(el).top) || (old.node === el && !isOutOfView(old, place)));
+  };
   pairEach((el) => byNode.has(el) && continues(el, byNode.get(el)) && byNode.get(el));
   const byKind = Map.groupBy([...left].filter((old) => !old.gone), (old) => old.kind);
   pairEach((el) => byKind.get(kindOf(el))?.find((old) => continues(el, old)));
-  const isGone = (old) => old.gone || turned.has(old.kind) || isRow(old) && (isOutOfView(old, place) || memory.pressed);
-  return { partners, gone: new Set([...left].filter(isGone)) };
+  return { partners, gone: new Set([...left].filter((old) => old.gone || mayBeGone(old))) };
+}
+
+// Reports whether a press has put others in the place of all these rows. Columns that have grown do not count.
+function isTurned(rows, unpaired, fresh) {
+  const shown = rows.filter((old) => !old.gone);
+  const hasGrown = (old) => fresh.get(old.node)?.key.startsWith(old.key.slice(0, KEY_CHARS));
+  return memory.pressed && shown.length > 1 && shown.every((old) => unpaired.has(old)) && !shown.every(hasGrown);
 }
 
 // Puts each gone row after the row that it followed. Reused elements are in no order, so the others go by their places.

@@ -3,6 +3,7 @@
 
 const RAW_TEXT_TAGS = words('script style xmp noembed noframes noscript plaintext');
 const OWN_TAGS = { frameset: 'div', frame: 'iframe' }; // a parser would drop the content of frames from among these
+const UNSTYLED_WITHIN = words('head template svg math');
 const LEAST_FRAME = 60; // pixels; a smaller frame is a button, a badge or a tracker
 const MOST_FRAMES = 20;
 
@@ -20,7 +21,7 @@ function recordOf(node, place, old) {
   if (window !== top && (tag === 'script' || tag === 'style')) return { html: '' };
   const style = place.unstyled || UNSTYLED_TAGS.has(tag) ? null : getComputedStyle(node);
   const attributes = sourceAttributes(node, style);
-  const unstyled = place.unstyled || (attributes.has('hidden') && !isClosedPanel(node)) || tag === 'head' || tag === 'svg' || tag === 'math';
+  const unstyled = place.unstyled || (attributes.has('hidden') && !isClosedPanel(node)) || UNSTYLED_WITHIN.has(tag);
   const inner = { ...place, raw: RAW_TEXT_TAGS.has(tag), unstyled };
   const nodes = isFrame(node) ? [] : childrenOf(node instanceof HTMLTemplateElement ? node.content : node);
   const record = { node, ...tagsOf(node, attributes) };
