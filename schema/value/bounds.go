@@ -11,7 +11,9 @@ const maxRateBytes = 20
 
 // joinerIn returns "to" or "and" if the gap between two figures may join them in a range, or else "".
 func joinerIn(gap string) string {
-	gap = strings.TrimSpace(gap)
+	if gap = strings.TrimSpace(gap); len(gap) > maxRateBytes+maxEndingBytes {
+		return ""
+	}
 	meaning, size := amountWords()["range"].ending(gap, Locale{})
 	rate := strings.TrimSpace(gap[:len(gap)-size])
 	if rate == "" || len(rate) <= maxRateBytes && (rate[0] == '/' || amountWords()["terms"].size(rate) > 0 || amountWords()["currency"].size(rate) > 0 || IsUnit(rate)) {
@@ -32,8 +34,12 @@ func (s figureScan) join(low *figure, high figure) bool {
 	if strings.HasPrefix(string(high.amount), "-") && strings.TrimSpace(gap) == "" { // "85€-110€"
 		gap, high.amount, high.written, high.start = gap+"-", high.amount[1:], high.written[1:], high.start+len(string(firstRune(s.text[high.start:])))
 	}
-	joiner, opening := joinerIn(gap), boundBefore(s.text, low.start)
-	if low.high != nil || high.amount == "" || joiner == "" || joiner == "and" && opening != "between" {
+	joiner := joinerIn(gap)
+	if low.high != nil || high.amount == "" || joiner == "" {
+		return false
+	}
+	opening := boundBefore(s.text, low.start)
+	if joiner == "and" && opening != "between" {
 		return false
 	}
 	first, ascends := *low, floatOf(low.written) < floatOf(high.written)

@@ -40,7 +40,7 @@ func FindDate(text string, l Locale) (Date, bool) {
 		return Date{}, false
 	}
 	plain := foldWith(text, foldDateAt)
-	if !hasTwoNumbers(plain.text) {
+	if !mayHoldDate(plain.text) {
 		return Date{}, false
 	}
 	s := newDateScan(plain.text, l)
@@ -54,9 +54,20 @@ func FindDate(text string, l Locale) (Date, bool) {
 	return Date{}, false
 }
 
-func hasTwoNumbers(text string) bool {
-	first := strings.IndexAny(text, "0123456789")
-	return first >= 0 && strings.ContainsAny(text[skipDigits(text, first):], "0123456789")
+// mayHoldDate is a cheap test that most texts fail: a date has a day's number not far from another number.
+func mayHoldDate(text string) bool {
+	lastEnd, lastDigits := 0, 0
+	for i := 0; i < len(text); i++ {
+		if !isDigit(text[i]) {
+			continue
+		}
+		end := skipDigits(text, i)
+		if lastDigits > 0 && i-lastEnd <= maxGapBytes && min(lastDigits, end-i) <= 2 && max(lastDigits, end-i) <= 4 {
+			return true
+		}
+		lastEnd, lastDigits, i = end, end-i, end
+	}
+	return false
 }
 
 // A moment is a date as it is written at text[start:end]. It may lack parts that the other end of its range has.

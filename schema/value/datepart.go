@@ -3,6 +3,7 @@ package value
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A datePart is a number or a month's name.
@@ -24,23 +25,34 @@ type dateScan struct {
 	parts  []datePart
 }
 
+// maxMonthGapBytes is how far from a number a month's name in ASCII is looked for, as in "17th of October".
+const maxMonthGapBytes = 8
+
 func newDateScan(text string, l Locale) dateScan {
 	s, words := dateScan{text: text, locale: l, parts: make([]datePart, 0, 8)}, timeWords()
 	months, persianMonths, eras := words["month"], words["persian-month"], words["era"]
 	mayHaveEra := l.Language == "ja" || l.Region == "JP" || strings.ContainsFunc(text, func(r rune) bool { return r >= '一' })
+	lastDigit, nextDigit := -maxGapBytes, -1
 	for i := 0; i < len(text); {
+		if text[i] < 'A' && !isDigit(text[i]) {
+			i++
+			continue
+		}
+		for nextDigit < i || nextDigit < len(text) && !isDigit(text[nextDigit]) {
+			nextDigit++
+		}
 		part := datePart{start: i, end: pieceEnd(text, i)}
 		if isDigit(text[i]) {
 			part.end = skipDigits(text, i)
 			part.value, _ = strconv.Atoi(text[i:min(part.end, i+5)])
-			part.digits = part.end - i
+			part.digits, lastDigit = part.end-i, part.end
 			if before := strings.TrimSuffix(text[:i], " "); part.digits < 4 && before != "" && before[len(before)-1] >= 'A' && mayHaveEra {
 				meaning, size := eras.ending(before, l)
 				if part.era, _ = strconv.Atoi(meaning); part.era > 0 {
 					part.start = len(before) - size
 				}
 			}
-		} else if text[i] >= 'A' {
+		} else if text[i] >= utf8.RuneSelf || i-lastDigit <= maxMonthGapBytes || nextDigit < len(text) && nextDigit-part.end <= maxMonthGapBytes {
 			meaning, size := months.at(text[i:], l)
 			if size == 0 {
 				meaning, size = persianMonths.at(text[i:], l)

@@ -70,11 +70,15 @@ func (x lexicon) add(word string, s sense) {
 // at returns the meaning and length of the longest entry that opens text. The length is 0 if there is none, and the
 // meaning is unknown if the entry has no sense in l.
 func (x lexicon) at(text string, l Locale) (meaning string, size int) {
+	if text == "" || text[0] == ' ' {
+		return "", 0
+	}
+	var buf [64]byte
 	for end := 0; end < len(text); {
 		end = pieceEnd(text, end)
 		senses, known := x[text[:end]]
-		if senses == nil {
-			lower, ok := x[strings.ToLower(text[:end])]
+		if small, differs := appendLower(buf[:0], text[:end]); senses == nil && differs {
+			lower, ok := x[string(small)]
 			if known = known || ok; len(lower) > 0 && !lower[0].exact {
 				senses = lower
 			}
@@ -87,6 +91,14 @@ func (x lexicon) at(text string, l Locale) (meaning string, size int) {
 		}
 	}
 	return meaning, size
+}
+
+func appendLower(dst []byte, text string) (lower []byte, differs bool) {
+	for _, r := range text {
+		small := unicode.ToLower(r)
+		dst, differs = utf8.AppendRune(dst, small), differs || small != r
+	}
+	return dst, differs
 }
 
 // size returns the length of the longest entry that opens text, or 0.

@@ -18,7 +18,7 @@ type Price struct {
 
 // Prices finds the amounts in text that carry a currency mark, in order.
 func Prices(text string, l Locale) []Price {
-	if !HasDigit(text) {
+	if !HasDigit(text) || strings.Trim(text, "0123456789 .,:/-()#%") == "" {
 		return nil
 	}
 	var found []Price
