@@ -19,7 +19,9 @@ func Article(doc *dom.Document, o *outline.Outline) (string, *html.Node) {
 	if pieces == nil {
 		return "", nil
 	}
-	return c.source(pieces).Text(), c.core.Node
+	source := c.source(pieces)
+	source.Prose = true
+	return source.Text(), c.core.Node
 }
 
 // articleBody returns the core, after any lead paragraph that stands apart from it, and drops what is not the article's

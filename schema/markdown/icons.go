@@ -87,6 +87,8 @@ func (w *writer) wordAlone(n *html.Node, h holder, i icon.Icon) string {
 		return "" // it is there to select the row, or to fold the item
 	case !h.isCell && (h.inLink || dom.HasAttr(n, "tabindex") && i.Answer == icon.None || n.DataAtom == atom.Img && i.Answer == icon.None && !icon.IsSmall(n)):
 		return "" // a share bar or a gallery
+	case h.inLink && dom.IsBlock(n):
+		return "" // a link that is drawn as a button
 	case i.Label == "" && !i.Box && n.DataAtom != atom.Img && w.holding(h.node).marker == n:
 		return cmp.Or(icon.Label(h.node), i.Word())
 	}

@@ -111,6 +111,9 @@ func (w *writer) item(e entry, deeper []entry, native bool, delimiter string) {
 		}
 	}
 	label := e.label()
+	if native && w.plain && w.Prose {
+		label = ""
+	}
 	// A section laid out as a list item is still a section: indenting it would hide its heading and code.
 	if w.flow == blocks && (native || label == "") && opensWithSection(e.node) {
 		w.gap(blankLine)

@@ -24,6 +24,8 @@ type Source struct {
 	// script are written in spite of Omit, but not of this.
 	Excluded func(*html.Node) bool
 	Tabs     tabs.Pairs
+	// Prose leaves out of plain text the numbers of lists that only count upwards.
+	Prose bool
 }
 
 // Markdown returns the source as Markdown, with absolute links and images.

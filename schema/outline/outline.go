@@ -11,7 +11,6 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
-	"github.com/swarmtab/swarmtab/schema/markdown/script"
 )
 
 // An Outline serves one goroutine. Any box's text, size and place follow from two indexes into Runs.
@@ -127,36 +126,7 @@ func (o *outliner) add(n *html.Node, parent *Box) *Box {
 	}
 	o.newLine = o.newLine || breaks
 	b.To, b.End = len(o.Runs), len(o.Boxes)
-	if n.DataAtom == atom.Sup && b.From > 0 && !b.Empty() {
-		o.markExponent(b)
-	}
 	return b
-}
-
-// markExponent keeps a power of a number from reading as more digits, or as a range: "10^-4". Two digits are left as
-// they are if they may be a price's cents.
-func (o *outliner) markExponent(b *Box) {
-	first, base := &o.Runs[b.From], o.Runs[b.From-1].Text
-	number := base[len(strings.TrimRight(base, "0123456789.,")):]
-	text, _ := script.TextOf(b.Node)
-	mayBeCents := len(text) == len("99") && strings.Trim(text, "0123456789") == "" && !script.IsUsualPower(number, text)
-	if number == "" || text == "" || mayBeCents || first.NewLine || script.IsNoteMarker(b.Node) {
-		return
-	}
-	if number == base && b.From > 1 && !o.Runs[b.From-1].NewLine {
-		base = o.Runs[b.From-2].Text + " " + base // it may be the currency
-	}
-	s := script.Script{
-		Text: text, Before: base, After: script.TextAfter(b.Node), Spaced: first.Spaced, OverSubscript: script.IsOverSubscript(b.Node),
-		Language: func() string { return "" },
-	}
-	if spelling, _ := s.Spell(); spelling[0] == '^' {
-		first.Text, first.Spaced = spelling, false
-		o.Runs, o.offset = o.Runs[:b.From+1], first.Offset+len(spelling)
-		for _, inner := range o.Boxes[b.Index:] {
-			inner.From, inner.To = min(inner.From, len(o.Runs)), min(inner.To, len(o.Runs))
-		}
-	}
 }
 
 func (o *outliner) addText(n *html.Node, b *Box) {

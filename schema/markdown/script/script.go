@@ -91,11 +91,11 @@ func (s Script) isInPrice() bool {
 	after := strings.TrimSpace(s.After)
 	leads := suffix(before, isCurrency) != "" || currencies[suffix(before, unicode.IsLetter)]
 	follows := strings.TrimLeftFunc(after, isCurrency) != after || currencies[strings.TrimSuffix(after, strings.TrimLeftFunc(after, unicode.IsLetter))]
-	return strings.ContainsFunc(number, unicode.IsDigit) && (leads || follows && !IsUsualPower(number, s.Text))
+	return strings.ContainsFunc(number, unicode.IsDigit) && (leads || follows && !isUsualPower(number, s.Text))
 }
 
-// IsUsualPower reports whether two raised digits after a number are more often an exponent than a price's cents.
-func IsUsualPower(number, digits string) bool {
+// isUsualPower reports whether two raised digits after a number are more often an exponent than a price's cents.
+func isUsualPower(number, digits string) bool {
 	return digits >= "10" && (number == "10" && digits < "40" || number == "2" && digits <= "64" && digits != "49" && digits != "50")
 }
 
