@@ -168,7 +168,7 @@ func FuzzAFileIsAPageOrACodedError(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		file := identify(io.NopCloser(bytes.NewReader(content)))
+		file := identify(io.NopCloser(bytes.NewReader(content)), "")
 		looksLikePage("name", file.start)
 		if page, err := file.page(); err != nil {
 			require.NotEmpty(t, errcode.Of(err))

@@ -82,3 +82,14 @@ func TestRefreshTarget(t *testing.T) {
 		assert.Equal(t, want, target, content)
 	}
 }
+
+func FuzzScriptsAndRefreshesGiveOnlyWhatThePageSpells(f *testing.F) {
+	for _, seed := range []string{`location='/a'`, `setTimeout("location.replace('a')", 5)`, "$(function(){top.location.href=`b`})", `3; url="c"`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		_, redirect := parseRedirect(source, "")
+		_, refresh := parseRefresh(source)
+		assert.LessOrEqual(t, max(len(redirect), len(refresh), len(handlerRef(source))), len(source))
+	})
+}

@@ -2,10 +2,11 @@
 
 export type SiteArgs = {
   action: 'scrape';
-  /** Browser steps before a scrape */
+  /** Browser steps on each page before it is read; an optional one may find nothing */
   actions?: ReadonlyArray<{
     key?: string;
     ms?: number;
+    optional?: boolean;
     selector?: string;
     text?: string;
     to?: string;
@@ -20,6 +21,8 @@ export type SiteArgs = {
   }>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
+  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
@@ -50,6 +53,16 @@ export type SiteArgs = {
   url: string;
 } | {
   action: 'batch';
+  /** Browser steps on each page before it is read; an optional one may find nothing */
+  actions?: ReadonlyArray<{
+    key?: string;
+    ms?: number;
+    optional?: boolean;
+    selector?: string;
+    text?: string;
+    to?: string;
+    type: 'wait' | 'click' | 'type' | 'press' | 'scroll';
+  }>;
   /** keep the pages, for reextract and refresh; true unless set */
   archive?: boolean;
   /** requests at once to one host; 8 unless set */
@@ -67,6 +80,8 @@ export type SiteArgs = {
   }>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
+  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
@@ -95,6 +110,16 @@ export type SiteArgs = {
   urls: ReadonlyArray<string>;
 } | {
   action: 'crawl';
+  /** Browser steps on each page before it is read; an optional one may find nothing */
+  actions?: ReadonlyArray<{
+    key?: string;
+    ms?: number;
+    optional?: boolean;
+    selector?: string;
+    text?: string;
+    to?: string;
+    type: 'wait' | 'click' | 'type' | 'press' | 'scroll';
+  }>;
   /** keep the pages, for reextract and refresh; true unless set */
   archive?: boolean;
   /** requests at once to one host; 8 unless set */
@@ -116,6 +141,8 @@ export type SiteArgs = {
   exclude?: ReadonlyArray<string>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
+  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
   /** With a login, also follow links that may act, such as delete */
@@ -158,6 +185,16 @@ export type SiteArgs = {
   url: string;
 } | {
   action: 'reextract';
+  /** Browser steps on each page before it is read; an optional one may find nothing */
+  actions?: ReadonlyArray<{
+    key?: string;
+    ms?: number;
+    optional?: boolean;
+    selector?: string;
+    text?: string;
+    to?: string;
+    type: 'wait' | 'click' | 'type' | 'press' | 'scroll';
+  }>;
   /** keep the pages, for reextract and refresh; true unless set */
   archive?: boolean;
   /** Go on after the session ends; needs a space */
@@ -171,6 +208,8 @@ export type SiteArgs = {
   }>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
+  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
@@ -303,6 +342,16 @@ export type SiteArgs = {
   query: string;
 } | {
   action: 'monitor';
+  /** Browser steps on each page before it is read; an optional one may find nothing */
+  actions?: ReadonlyArray<{
+    key?: string;
+    ms?: number;
+    optional?: boolean;
+    selector?: string;
+    text?: string;
+    to?: string;
+    type: 'wait' | 'click' | 'type' | 'press' | 'scroll';
+  }>;
   /** keep the pages, for reextract and refresh; true unless set */
   archive?: boolean;
   /** requests at once to one host; 8 unless set */
@@ -324,6 +373,8 @@ export type SiteArgs = {
   exclude?: ReadonlyArray<string>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
+  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
   /** With a login, also follow links that may act, such as delete */
