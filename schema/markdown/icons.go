@@ -83,8 +83,8 @@ func (w *writer) icon(n *html.Node) bool {
 // wordAlone returns the word for an icon that has no text beside it.
 func (w *writer) wordAlone(n *html.Node, h holder, i icon.Icon) string {
 	switch {
-	case i.Box && i.Answer == icon.No && !dom.HasAttr(n, "disabled") && (!h.isCell || dom.PrevElement(h.node) == nil):
-		return "" // it is there to select the row, or to fold the item
+	case i.Box && i.Answer == icon.No && !dom.HasAttr(n, "disabled") && (!h.isCell || dom.PrevElement(h.node) == nil || !w.hasTick(h.node.Parent.Parent)):
+		return "" // it is there to select the row, to fold the item, or to be filled in
 	case !h.isCell && (h.inLink || dom.HasAttr(n, "tabindex") && i.Answer == icon.None || n.DataAtom == atom.Img && i.Answer == icon.None && !icon.IsSmall(n)):
 		return "" // a share bar or a gallery
 	case h.inLink && dom.IsBlock(n):
@@ -188,6 +188,21 @@ func (w *writer) answersIn(list *html.Node) answers {
 		w.listAnswers[list] = given
 	}
 	return given
+}
+
+// hasTick reports whether some cell of a group of rows says yes, and nothing else.
+func (w *writer) hasTick(rows *html.Node) bool {
+	found, known := w.tickedRows[rows]
+	if !known {
+		for row := range dom.Children(rows) {
+			for cell := range dom.Children(row) {
+				held := w.holding(cell)
+				found = found || held.text == "" && held.answer == icon.Yes
+			}
+		}
+		w.tickedRows[rows] = found
+	}
+	return found
 }
 
 // isAnswer reports whether n is an icon that says yes or no.

@@ -23,7 +23,7 @@ func TestIconsInCells(t *testing.T) {
 		`<img src="data:image/png;base64,AA" alt=Yes>`:                 "Yes",
 		`<img src="/i/tick-green.png">`:                                "Yes",
 		`<img src="data:," class=clear>`:                               "",
-		`<input type=checkbox>`:                                        "No",
+		`<input type=checkbox disabled>`:                               "No",
 		`<input type=radio checked>`:                                   "Yes",
 		`<input type=checkbox checked> Daily`:                          "[x] Daily",
 		`<i class="fa fa-check"></i> (beta)`:                           "Yes (beta)",
@@ -45,14 +45,16 @@ func TestIconsInCells(t *testing.T) {
 func TestIconsElsewhere(t *testing.T) {
 	const yes, no = `<i class="fa fa-check"></i>`, `<i class="fa fa-times"></i>`
 	examples{
-		"included or not":   {"<ul><li>" + yes + "a<li>" + no + "<p>b</ul>", "- Yes: a\n- No: b"},
-		"after the text":    {"<ul><li>a" + yes + "<li>b" + no + "</ul>", "- a Yes\n- b No"},
-		"ticks as bullets":  {"<ul><li>" + yes + "a<li>" + yes + "b</ul>", "- a\n- b"},
-		"crosses to remove": {"<ul><li>a" + no + "<li>b" + no + "</ul>", "- a\n- b"},
-		"a definition":      {"<dl><dt>a<dd>" + no + "</dl>", "a\n\nNo"},
-		"a share bar":       {`<ul><li><a href=/f><svg aria-label=Share></svg></a><li><div tabindex=0 aria-label=Mail></div></ul>`, ""},
-		"a paragraph":       {"<p>" + yes + `<svg aria-label=Logo></svg>a`, "a"},
-		"no header":         {"<table><tr><th>a<td>" + yes + "<tr><th>b<td>" + no + "</table>", "|  |  |\n| --- | --- |\n| a | Yes |\n| b | No |"},
-		"rows to select":    {"<table><tr><td><input type=checkbox><th>a<tr><td><input type=checkbox><td>1</table>", "|  | a |\n| --- | --- |\n|  | 1 |"},
+		"included or not":    {"<ul><li>" + yes + "a<li>" + no + "<p>b</ul>", "- Yes: a\n- No: b"},
+		"after the text":     {"<ul><li>a" + yes + "<li>b" + no + "</ul>", "- a Yes\n- b No"},
+		"ticks as bullets":   {"<ul><li>" + yes + "a<li>" + yes + "b</ul>", "- a\n- b"},
+		"crosses to remove":  {"<ul><li>a" + no + "<li>b" + no + "</ul>", "- a\n- b"},
+		"a definition":       {"<dl><dt>a<dd>" + no + "</dl>", "a\n\nNo"},
+		"a share bar":        {`<ul><li><a href=/f><svg aria-label=Share></svg></a><li><div tabindex=0 aria-label=Mail></div></ul>`, ""},
+		"a paragraph":        {"<p>" + yes + `<svg aria-label=Logo></svg>a`, "a"},
+		"no header":          {"<table><tr><th>a<td>" + yes + "<tr><th>b<td>" + no + "</table>", "|  |  |\n| --- | --- |\n| a | Yes |\n| b | No |"},
+		"boxes, some ticked": {"<table><tr><td>a<td><input type=checkbox><td><input type=checkbox checked></table>", "|  |  |  |\n| --- | --- | --- |\n| a | No | Yes |"},
+		"an empty form":      {"<table><tr><td>a<td><input type=checkbox></table>", "|  |  |\n| --- | --- |\n| a |  |"},
+		"rows to select":     {"<table><tr><td><input type=checkbox><th>a<tr><td><input type=checkbox><td>1</table>", "|  | a |\n| --- | --- |\n|  | 1 |"},
 	}.run(t)
 }

@@ -36,7 +36,8 @@ func (s Source) Text() string { return s.write(true) }
 
 func (s Source) write(plain bool) string {
 	w := writer{Source: s, page: page{plain: plain}, survey: &survey{
-		formulas: formula.Finder{Doc: s.Doc}, language: sync.OnceValue(s.Doc.Lang), listAnswers: map[*html.Node]answers{},
+		formulas: formula.Finder{Doc: s.Doc}, language: sync.OnceValue(s.Doc.Lang),
+		listAnswers: map[*html.Node]answers{}, tickedRows: map[*html.Node]bool{},
 	}}
 	w.placeTabs()
 	for _, root := range s.Roots {
@@ -67,6 +68,7 @@ type survey struct {
 	formulas    formula.Finder
 	language    func() string
 	listAnswers map[*html.Node]answers
+	tickedRows  map[*html.Node]bool
 	lastHolder  *html.Node
 	lastHolding holding
 }

@@ -27,10 +27,10 @@ var styles = words(`circle circled square octagon round rounded sharp fill fille
 
 // phrases holds the words that answer a question, in several languages.
 var phrases = answers(map[Answer]string{
-	Yes: `yes, included, available, supported, enabled, true, ja, enthalten, inklusive, verfügbar, oui, inclus, incluse, disponible,
+	Yes: `yes, included, available, supported, enabled, true, ja, enthalten, inklusive, verfügbar, oui, inclus, disponible,
 		sí, sì, si, incluido, incluida, incluso, sim, incluído, inbegrepen, tak, да, はい, あり, 是, 支持, 예, ✓, ✔, ✔️, ✅`,
 	No: `no, not included, excluded, not available, unavailable, not supported, unsupported, disabled, false, none, nein, nicht enthalten,
-		nicht verfügbar, non, non inclus, non incluse, non disponible, no incluido, no incluida, no disponible, non incluso, não, não incluído,
+		nicht verfügbar, non, non inclus, non disponible, no incluido, no incluida, no disponible, non incluso, não, não incluído,
 		nee, niet inbegrepen, nej, nie, нет, いいえ, なし, 否, 不支持, 아니요, ✗, ✘, ✕, ❌`,
 })
 
