@@ -43,6 +43,10 @@ var longLists = map[string]string{
 	"made anew at each scroll": `<div id=l style="position:relative;height:4000px"></div><script>
 		(onscroll = () => { const first = Math.floor(scrollY / 100); l.innerHTML = '';
 			for (let i = first; i < Math.min(40, first + 9); i++) l.innerHTML += '<p style="position:absolute;margin:0;top:' + i * 100 + 'px">Row ' + i })()</script>`,
+	"rows of several kinds": `<div id=l style="position:relative;height:4000px"></div><script>
+		(onscroll = () => { const first = Math.floor(scrollY / 100); l.innerHTML = '';
+			for (let i = first; i < Math.min(40, first + 9); i++) l.innerHTML += '<div style="position:absolute;top:' + i * 100 + 'px">' +
+				(i % 12 ? '<hr>' : '<h2></h2>') + 'Row ' + i })()</script>`,
 	"a pool of elements in no order": `<div id=l style="position:relative;height:4000px"></div><script>
 		for (let i = 0; i < 11; i++) l.append(document.createElement('div'));
 		(onscroll = () => { const first = Math.min(29, Math.floor(scrollY / 100));

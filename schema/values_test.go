@@ -169,3 +169,20 @@ func TestATaughtRuleReadsValuesAsOtherSourcesDo(t *testing.T) {
 		assert.Equal(t, c.want, dataOf(t, taught, c.page), c.name)
 	}
 }
+
+func TestACardsRangeFillsBothItsEnds(t *testing.T) {
+	const number, day = `{"type":"number"}`, `{"format":"date"}`
+	for _, c := range []struct{ properties, markup, want string }{
+		{`"start_date":` + day + `,"end_date":` + day, `12–15 June 2026`, `"start_date":"2026-06-12","end_date":"2026-06-15"`},
+		{`"start_date":` + day + `,"end_date":` + day, `<p class=date>June 12-15, 2026`, `"start_date":"2026-06-12","end_date":"2026-06-15"`},
+		{`"start_date":` + day + `,"end_date":` + day, `12 June 2026`, `"start_date":"2026-06-12"`},
+		{`"salary_min":` + number + `,"salary_max":` + number, `<p class=salary>$85-110K`, `"salary_min":85000,"salary_max":110000`},
+		{`"salary_min":` + number + `,"salary_max":` + number, `$85K – $110K`, `"salary_min":85000,"salary_max":110000`},
+		{`"min_price":` + number + `,"max_price":` + number, `<p class=price>$10 – $25`, `"min_price":10,"max_price":25`},
+		{`"min_age":` + number + `,"max_age":` + number, `Age: 8-12`, `"min_age":8,"max_age":12`},
+		{`"published":{"format":"date-time"}`, `<abbr class=published title="2025-03-04T21:15:00Z">March 4, 2025</abbr>`, `"published":"2025-03-04T21:15:00Z"`},
+		{`"published":{"format":"date-time"}`, `<span>March 4, 2025</span> <span>9pm ET</span>`, `"published":"2025-03-04T21:00:00-05:00"`},
+	} {
+		assertFirstCard(t, c.properties, c.markup, c.want)
+	}
+}

@@ -164,7 +164,7 @@ func (p *Page) isMoney(w want, c *column) bool {
 		return false
 	}
 	id := w.term.Concept.ID
-	return id == "price" || id == "list-price" && c.isFormer() || id == "" && !c.isFormer() && c.bytes < shortBytes && c.mostly(w.isPricedAsAsked)
+	return id == "price" || id != "" && p.holdsRanges(w, c) || id == "list-price" && c.isFormer() || id == "" && !c.isFormer() && c.bytes < shortBytes && c.mostly(w.isPricedAsAsked)
 }
 
 // linkLooks favours a record's own link: one that stands on its name, and is spoken of as the want is.

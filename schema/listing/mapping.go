@@ -72,6 +72,11 @@ func (p *Page) propose(w want, column *column) (choice, bool) {
 		return choice{}, false
 	}
 	names, looks := w.naming(column), p.looks(w, column)
+	if len(names) == 0 && w.term.Range != nil && p.holdsRanges(w, column) {
+		if names = w.unbounded().naming(column); looks == nil {
+			looks = p.looks(w.unbounded(), column)
+		}
+	}
 	if column.cut != uncut && (looks == nil || names.Has("named.spelt") && column.cut == term) || len(names) == 0 && looks == nil {
 		return choice{}, false
 	}
@@ -106,6 +111,9 @@ func (m *mapping) isFree(c choice) bool {
 			a, b, same := m.wants[i], m.wants[c.want], other.Column == c.Column
 			nested := other.Parent == c.Column || c.Parent == other.Column
 			if !same && (i == c.want || c.cut != uncut || other.cut != uncut || !nested || c.named && b.kind != vocab.Title) {
+				continue
+			}
+			if i != c.want && m.sharesRanges(a, b, c.column) {
 				continue
 			}
 			if i != c.want && (a.isSignature || b.isSignature || a.isInSetPhrase() || b.isInSetPhrase() || a.formIn(other.sample[0]) != "" || b.formIn(c.sample[0]) != "") &&

@@ -111,6 +111,8 @@ func (p *Page) convert(w want, f *shape.Field, c choice, cell records.Cell) any 
 	switch {
 	case w.kind == vocab.Link || w.kind == vocab.Image:
 		text, _ = p.doc.Resolve(text)
+	case f.Format == "date-time" && c.Kind == records.Text:
+		text = p.withTime(text, cell)
 	case w.kind == vocab.Person:
 		text = withoutByline(text)
 	case isPlainTitle && !p.isName(text):

@@ -117,6 +117,8 @@ func newWant(array, f *shape.Field, term *vocab.Term, path []string) want {
 
 func lastWord(key string) string { return key[strings.LastIndexByte(key, ' ')+1:] }
 
+func (w want) isNumeric() bool { return w.Type == shape.Number || w.Type == shape.Integer }
+
 func (w want) isProse() bool { return w.kind == vocab.Prose || w.kind == vocab.Body }
 
 // naming describes how the page's own names for a column fit the want. It is empty if none does.

@@ -53,7 +53,7 @@ func (w *writer) readARIARows(n *html.Node, g *grid) bool {
 			if hasOwnText(c) {
 				return false
 			}
-			if cells := w.shownChildren(c); len(cells) > 0 {
+			if cells := w.ariaCells(c); len(cells) > 0 {
 				g.rows = append(g.rows, cells)
 			}
 		case hasTableRole(c), !w.readARIARows(c, g):
@@ -61,6 +61,29 @@ func (w *writer) readARIARows(n *html.Node, g *grid) bool {
 		}
 	}
 	return true
+}
+
+// ariaCells returns a row's children. Where cells have roles, it looks through their wrappers, and leaves out what is
+// empty beside them, such as a handle for resizing.
+func (w *writer) ariaCells(row *html.Node) (cells []*html.Node) {
+	children := w.shownChildren(row)
+	if dom.FindFunc(row, hasCellRole) == nil {
+		return children
+	}
+	for _, c := range children {
+		switch {
+		case !hasCellRole(c) && !hasOwnText(c) && dom.FindFunc(c, hasCellRole) != nil:
+			cells = append(cells, w.ariaCells(c)...)
+		case hasCellRole(c) || c.FirstChild != nil:
+			cells = append(cells, c)
+		}
+	}
+	return cells
+}
+
+func hasCellRole(n *html.Node) bool {
+	role := dom.Attr(n, "role")
+	return role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader"
 }
 
 // readFlatGrid reads a CSS grid whose cells are all siblings: its leading header cells give its width.

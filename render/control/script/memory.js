@@ -92,6 +92,7 @@ function keyOf(el) {
 }
 
 const isOutOfView = ({ top, height }, { view, pinned }) => !pinned && height > 0 && (top < view.top || top + height > view.bottom);
+const isPassed = ({ top, height }, { view, pinned }) => !pinned && top < view.top && height < (view.bottom - view.top) / 2;
 const isAt = (old, top) => Math.abs(old.top - top) <= old.height / 2;
 
 // Finds the record that each element continues, and the records that are gone. Elements are paired first if they did
@@ -118,7 +119,12 @@ function matchRows(before, elements, place) {
 
   const kinds = Map.groupBy(before.filter((old) => old.key), (old) => old.kind);
   const turned = new Set([...kinds.keys()].filter((kind) => isTurned(kinds.get(kind), left, fresh)));
-  const mayBeGone = (old) => old.key !== '' && old.height > 0 && kinds.get(old.kind).length > 1 && (memory.pressed || isOutOfView(old, place));
+  const isList = [...kinds.values()].some((rows) => rows.length > 1);
+  const mayBeGone = (old) => {
+    if (!old.key || !old.height) return false;
+    if (kinds.get(old.kind).length > 1) return memory.pressed || isOutOfView(old, place);
+    return isList && isPassed(old, place); // such as a first row, or the heading of a group
+  };
   const continues = (el, old) => {
     if (!left.has(old) || turned.has(old.kind)) return false;
     if (!mayBeGone(old)) return true;
