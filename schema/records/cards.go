@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -35,7 +36,7 @@ func (s scope) findCards(parts []part) (lists []*List) {
 			for _, b := range kin {
 				start := len(below)
 				below = slices.AppendSeq(below, s.parts(b.Span, b.Index+1, b.End))
-				if l := s.flatGrid(below[start:]); l != nil {
+				if l := cmp.Or(s.ariaGrid(b), s.flatGrid(below[start:])); l != nil {
 					lists = append(lists, l)
 				}
 			}

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/swarmtab/swarmtab/schema/outline"
 	"github.com/swarmtab/swarmtab/schema/weigh"
 )
 
@@ -22,6 +23,46 @@ func (p *Page) flatGrid(cells []part) *List {
 	for row := range slices.Chunk(cells[width:], width) {
 		rows = append(rows, p.under(cells[:width], row))
 	}
+	return p.headedList(rows)
+}
+
+// ariaGrid reads a table whose rows and cells are marked by their roles, whatever wraps them. It returns nil for any
+// other box, and for a table with a row that does not match its headers.
+func (p *Page) ariaGrid(grid *outline.Box) *List {
+	if role := grid.Attr("role"); role != "grid" && role != "table" && role != "treegrid" {
+		return nil
+	}
+	var headers []part
+	var rows []Record
+	for _, row := range p.withRole(grid, "row") {
+		cells := p.withRole(row.Box, "columnheader", "rowheader", "cell", "gridcell")
+		switch {
+		case len(cells) == 0 || row.blank():
+		case rows == nil && cells[len(cells)-1].Attr("role") == "columnheader":
+			headers = cells
+		case len(cells) != len(headers):
+			return nil
+		default:
+			rows = append(rows, p.under(headers, cells))
+		}
+	}
+	if rows == nil || grid.Tag() == atom.Table {
+		return nil
+	}
+	return p.headedList(rows)
+}
+
+// withRole returns the outermost boxes below b that are shown and have one of the roles.
+func (p *Page) withRole(b *outline.Box, roles ...string) (found []part) {
+	for i := b.Index + 1; i < b.End; i++ {
+		if inner := p.part(p.Boxes[i]); !inner.gone && slices.Contains(roles, inner.Attr("role")) {
+			found, i = append(found, inner), inner.End-1
+		}
+	}
+	return found
+}
+
+func (p *Page) headedList(rows []Record) *List {
 	l := p.newList(Cards, rows, weigh.Whole).with("list.headed")
 	l.Headed = true
 	return l
