@@ -95,3 +95,16 @@ func TestCSV(t *testing.T) {
 	_, err := office.ReadCSV(t.Context(), "a,b\n\"x,1\ny,2\n")
 	assert.ErrorContains(t, err, "line 2 is not closed")
 }
+
+func TestASheetsHeadersAndFootersAreGivenWithoutPageNumbers(t *testing.T) {
+	file := excel(grid("A") + `<headerFooter><oddHeader>&amp;L&amp;"Arial,Bold"&amp;12R&amp;&amp;D &amp;KFF0000draft&amp;C&amp;A</oddHeader>
+		<oddFooter>&amp;CPage &amp;P of &amp;N&amp;RR&amp;&amp;D draft</oddFooter></headerFooter>`)
+	assert.Contains(t, read(t, file), "<p>A</p><p>R&amp;D draft</p>")
+	assert.Equal(t, 1, strings.Count(read(t, file), "draft"))
+	assert.NotContains(t, read(t, file), "Page")
+
+	file = openDocument("spreadsheet", "", `<table name="S"><table-row><table-cell><p>A</p></table-cell></table-row></table>`)
+	file["styles.xml"] = `<document-styles><master-styles><master-page><header><region-left><p>Draft</p></region-left></header>
+		<header-left display="false"><p>Old</p></header-left><footer><p>Page <page-number>1</page-number></p></footer></master-page></master-styles></document-styles>`
+	assert.Equal(t, "<h2>S</h2><p>A</p><p>Draft</p>", read(t, file))
+}

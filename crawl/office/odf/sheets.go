@@ -41,7 +41,26 @@ func (d *document) writeSheets() {
 		return !b.shown || b.readRow(row) && !d.out.Full()
 	})
 	b.endSheet()
+	d.sheetMargins()
 	d.out.LeftOut(b.hidden, "hidden sheet", "")
+}
+
+// sheetMargins writes the headers and footers that sheets have in print, each line once. A line with a field is left
+// out, since every workbook has such lines for its sheets' names and page numbers.
+func (d *document) sheetMargins() {
+	fields := []string{"page-number", "sheet-name", "date", "time", "title", "file-name"}
+	written := map[string]bool{"": true}
+	for page := range d.shared.Child("master-styles").Each("master-page") {
+		for _, margin := range page.Children {
+			for line := range margin.Within("p") {
+				text := strings.TrimSpace(line.Content())
+				if margin.Attr("display") != "false" && !written[text] && !slices.ContainsFunc(fields, func(name string) bool { return line.Find(name) != nil }) {
+					written[text] = true
+					d.flow().blocks(&pack.Element{Children: []*pack.Element{line}})
+				}
+			}
+		}
+	}
 }
 
 func (b *workbook) beginSheet(table *pack.Element) {

@@ -38,6 +38,7 @@ func (w *worksheet) write(name string) {
 	w.grid.Write(w.Out)
 	w.Out.LeftOut(w.uncalculated, "formula", " with no saved result")
 	w.writeDrawings(w.Relations.Part(root.Child("drawing").Attr("r:id")), root.Child("sheetData") == nil)
+	w.writeMargins(root.Child("headerFooter"))
 }
 
 func (w *worksheet) readRow(row *pack.Element, _ []*pack.Element) bool {

@@ -16,6 +16,7 @@ type workbook struct {
 	strings  []markup.Text
 	styles   []style
 	from1904 bool
+	margins  map[string]bool // the texts of headers and footers that have been written
 }
 
 type style struct {
@@ -26,7 +27,7 @@ type style struct {
 // Write writes the workbook whose main part is named.
 func Write(out *markup.Writer, file *pack.Package, main string) {
 	root, relations := file.Tree(main), file.Relations(main)
-	book := &workbook{from1904: root.Child("workbookPr").Is("date1904")}
+	book := &workbook{from1904: root.Child("workbookPr").Is("date1904"), margins: map[string]bool{}}
 	book.readStyles(file, relations.First("styles"))
 	spans := 0
 	file.Stream(relations.First("sharedStrings"), "si", func(e *pack.Element, _ []*pack.Element) bool {
