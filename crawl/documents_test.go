@@ -30,11 +30,11 @@ func TestAnOfficeFileIsReadUnderAnyTypeThatSitesGiveIt(t *testing.T) {
 	for _, name := range []string{"tender.docx", "tender.xlsx", "tender.pptx", "tender.odt", "tender.ods", "tender.odp"} {
 		body := officeFile(t, name)
 		s := serve(t, pages{
-			"/right": file(wordType, body), "/old": file("application/msword", body), "/vague": file("application/octet-stream", body),
-			"/" + name: file("application/zip", body), "/": links("/right", "/old", "/vague", "/"+name),
+			"/right": file(wordType, body), "/old": file("application/msword", body), "/wrong": file("text/html", body), "/vague": file("application/octet-stream", body),
+			"/" + name: file("application/zip", body), "/": links("/right", "/old", "/wrong", "/vague", "/"+name),
 		})
 		rows := r.run(crawlOf(s.URL)).rows[1:]
-		require.Len(t, rows, 4)
+		require.Len(t, rows, 5)
 		for _, row := range rows {
 			assert.Regexp(t, `(?m)^#+ \w`, row.Text, "%s at %s", name, row.URL)
 			assert.Equal(t, rows[0].Text, row.Text)
@@ -62,12 +62,13 @@ func TestAnOfficeFileThatCannotBeReadSaysWhy(t *testing.T) {
 	t.Parallel()
 	whole := officeFile(t, "tender.docx")
 	s := serve(t, pages{
-		"/cut": file(wordType, whole[:len(whole)/2]), "/other": file(wordType, "Sign in first"), "/old": file("application/msword", `{\rtf1 Minutes}`),
+		"/cut": file(wordType, whole[:len(whole)/2]), "/other": file(wordType, "Sign in first"), "/quote": file(excelType, "a,b\n\"Elm,12\n"), "/old": file("application/msword", `{\rtf1 Minutes}`),
 		"/archive": file("application/zip", "PK\x03\x04"+strings.Repeat("\x00", 26)+"photo.jpg"),
 	})
 	r := newRig(t)
 	assert.Equal(t, "unreadable", code(r.scrape(s.URL+"/cut", crawl.PageOptions{})))
 	assert.Equal(t, "unreadable", code(r.scrape(s.URL+"/other", crawl.PageOptions{})))
+	assert.Equal(t, "unreadable", code(r.scrape(s.URL+"/quote", crawl.PageOptions{})))
 	assert.Equal(t, "[application/msword file of 15 bytes: in an old format, not read]", r.scrape(s.URL+"/old", crawl.PageOptions{}).Text)
 	assert.Contains(t, r.scrape(s.URL+"/archive", crawl.PageOptions{}).Text, "application/zip file of 39 bytes: not text")
 }

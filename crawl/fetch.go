@@ -53,7 +53,7 @@ func Fetch(ctx context.Context, env load.Env, limits Limits, url string, formats
 		return Fetched{}, err
 	}
 	fetched := Fetched{URL: p.URL.String(), Redirected: p.URL.Document() != u.Document(), Status: p.Status, ContentType: p.ContentType, Formats: map[string]string{}}
-	fetched.Truncated, fetched.Warnings = p.Truncated, warningsOf(p, false, func(string) bool { return false })
+	fetched.Truncated, fetched.Warnings = p.Truncated, warningsOf(p, func(string) bool { return false })
 	for _, format := range formats {
 		if err := fetched.add(p, format); err != nil {
 			return Fetched{}, err

@@ -70,6 +70,27 @@ func TestAPageThatMayStayIsNotAForward(t *testing.T) {
 	}
 }
 
+func TestAPageThatForwardsToADownloadStays(t *testing.T) {
+	t.Parallel()
+	s := serveEditable(t, pages{"/": `<meta http-equiv=refresh content="1;url=/tool"><h1>Thanks</h1>`, "/tool": file("application/x-msdownload", "MZ")})
+	first := newRig(t).keeping(crawl.Spec{Kind: crawl.KindBatch, URLs: []string{s.url}})
+	assert.Equal(t, []string{"", "# Thanks"}, []string{first.rows[0].FinalURL, strings.TrimSpace(first.rows[0].Text)})
+	assert.Equal(t, first.rows, first.reextract(crawl.PageOptions{}).rows)
+}
+
+func TestAFrameGivesValuesOnlyIfItIsThePagesContent(t *testing.T) {
+	t.Parallel()
+	product := func(name, price string) string { return "<h1>" + name + "</h1><dl><dt>Price<dd>$" + price + "</dl>" }
+	s := serve(t, pages{
+		"/advert": `<iframe srcdoc="` + product("Sofa", "999") + longText + `"></iframe>` + product("Lamp", "40"),
+		"/shell":  `<p>Shop</p><iframe srcdoc="` + product("Lamp", "40") + longText + `"></iframe>`,
+	})
+	for _, path := range []string{"/advert", "/shell"} {
+		row := newRig(t).scrape(s.URL+path, withSchema(`{"type": "object", "properties": {"name": {"type": "string"}, "price": {"type": "number"}}}`))
+		assert.Contains(t, row.Text, `{"name":"Lamp","price":40}`, path)
+	}
+}
+
 func TestForwardsInALoopFail(t *testing.T) {
 	t.Parallel()
 	s := serve(t, pages{"/": `<meta http-equiv=refresh content="0;url=/b">`, "/b": `<script>location = '/'</script>`})
@@ -82,14 +103,14 @@ func TestACrawlFollowsTheAddressesThatHandlersSpellOut(t *testing.T) {
 	t.Parallel()
 	s := serve(t, pages{"/": longText + `<button onclick="location.href='/button'">Next</button>
 		<table><tr onclick='window.location = "/row"; return false'><td>One<tr data-href="/data"><td>Two</table>
-		<a href="javascript:location.assign('/script')">3</a><span onclick="window.open('/window', '_blank')">4</span>
+		<a href="javascript:location.assign('/script')">3</a><i onclick="go('call.html')">0</i><span onclick="window.open('/window', '_blank')">4</span>
 		<select onchange="go(this.value)" name=p><option value="">Go to<optgroup><option value="option.html">5</optgroup></select>
 		<select name=back><option value="/field">Field</select><select><option value="1.5">Size<option value="N/A">None</select>
 		<b onclick="location = '/part?id=' + id">6</b><b onclick="xhr.open('GET', '/api')">7</b><b onclick="item.location = '/shelf'">8</b>
 		<button onclick="if (confirm('Sure?')) location = '/asked'">Go</button><button onclick="location = '/posts/3/delete'">x</button>
 		<button onclick="location = '/both'">Delete</button><a href="/both">An article</a>`})
 	res := newRig(t).run(crawlOf(s.URL))
-	assert.Equal(t, []string{"/", "/button", "/row", "/data", "/script", "/window", "/option.html", "/both"}, res.paths())
+	assert.Equal(t, []string{"/", "/button", "/row", "/data", "/script", "/call.html", "/window", "/option.html", "/both"}, res.paths())
 	assert.Equal(t, 2, res.Skipped["unsafe"])
 }
 
@@ -151,18 +172,21 @@ func TestAFrameIsReadOrNamed(t *testing.T) {
 func TestARowSaysThatItsPageShowsLoadMore(t *testing.T) {
 	t.Parallel()
 	for control, warns := range map[string]bool{
-		`<button>LOAD MORE ↓</button>`:                        true,
-		`<a href="#">Show 20 more comments</a>`:               true,
-		`<a href="?page=2">Load more (40 left)</a>`:           true,
-		`<input type=button value="Mehr laden">`:              true,
-		`<div class="js-load-more"><span>More</span></div>`:   true,
-		`<button aria-label="もっと見る"><svg></svg></button>`:     true,
-		`<button disabled>Load more</button>`:                 false,
-		`<div hidden><button>Load more</button></div>`:        false,
-		`<button>Read more</button><button>More</button>`:     false,
-		`<button>Show more details</button>`:                  false,
-		`<a href="/news">See more stories</a><p>Load more`:    false,
-		`<aside><button>Show more brands</button></aside><p>`: false,
+		`<button>LOAD MORE ↓</button>`:                          true,
+		`<a href="#">Show 20 more comments</a>`:                 true,
+		`<a href="?page=2">Load more (40 left)</a>`:             true,
+		`<input type=button value="Mehr laden">`:                true,
+		`<div class="js-load-more"><span>More</span></div>`:     true,
+		`<button aria-label="もっと見る"><svg></svg></button>`:       true,
+		`<div class=btn><i>expand_more</i> View more</div>`:     true,
+		`<a href="/news?page=2">Show more results</a>`:          true,
+		strings.Repeat(`<p>Lamp <button>View more</button>`, 3): false,
+		`<button disabled>Load more</button>`:                   false,
+		`<div hidden><button>Load more</button></div>`:          false,
+		`<button>Read more</button><button>More</button>`:       false,
+		`<button>Show more details</button>`:                    false,
+		`<a href="/news">See more stories</a><p>Load more`:      false,
+		`<aside><button>Show more brands</button></aside><p>`:   false,
 	} {
 		row := newRig(t).scrape(serve(t, pages{"/": longText + control}).URL, crawl.PageOptions{})
 		assert.Equal(t, warns, len(row.Warnings) == 1 && row.Warnings[0].Code == "load_more", control)
@@ -215,4 +239,16 @@ func TestAPageWhoseStateFillsTheSchemaNeedsNoBrowser(t *testing.T) {
 	assert.True(t, r.scrape(s.url, withSchema(`{"type": "object", "properties": {"sku": {"type": "string"}, "colour": {"type": "string"}}}`)).Rendered)
 	spec.Kind = crawl.KindCrawl
 	assert.True(t, r.run(spec).rows[0].Rendered, "a crawl needs its links")
+}
+
+func TestOnlyTheListThatIsAskedForSparesTheBrowser(t *testing.T) {
+	t.Parallel()
+	r, _ := rendering(t)
+	for name, rendered := range map[string]bool{"lamps": false, "products": false, "featured": true} {
+		s := serve(t, pages{"/": `<div id="__next"></div><script src="/app.js"></script><script id="__NEXT_DATA__" type="application/json">
+			{"props": {"` + name + `": [{"name": "Iron", "price": 1}, {"name": "Oak", "price": 2}, {"name": "Tin", "price": 3}]}}</script>`})
+		row := r.scrape(s.URL, withSchema(`{"type": "object", "properties": {"lamps": {"type": "array", "items": {"type": "object",
+			"properties": {"name": {"type": "string"}, "price": {"type": "number"}}}}}}`))
+		assert.Equal(t, rendered, row.Rendered, name)
+	}
 }

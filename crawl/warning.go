@@ -20,7 +20,7 @@ type Warning struct {
 }
 
 // warningsOf gives those that hold for any reader of the page. followed tells the frames that are rows of their own.
-func warningsOf(p *load.Content, expanded bool, followed func(address string) bool) (warnings []Warning) {
+func warningsOf(p *load.Content, followed func(address string) bool) (warnings []Warning) {
 	if p.Doc == nil {
 		return nil
 	}
@@ -33,8 +33,8 @@ func warningsOf(p *load.Content, expanded bool, followed func(address string) bo
 	if p.DataFailed {
 		warn("data_failed", "The page asked its site for data and got none, so part of it may be missing.")
 	}
-	if label := survey.LoadMore(p.Doc); label != "" && (!expanded || p.Truncated) {
-		warn("load_more", "The page shows %q, so it has more than was read; expand presses that, unless it may act.", label)
+	if label := survey.LoadMore(p.Doc); label != "" {
+		warn("load_more", "The page shows %q, so it may have more than was read; expand presses that while it brings more, unless it may act.", label)
 	}
 	if frames := slices.DeleteFunc(survey.UnreadFrames(p.Doc), followed); len(frames) > 0 {
 		named := frames[:min(len(frames), maxNamedFrames)]
@@ -48,7 +48,7 @@ func warningsOf(p *load.Content, expanded bool, followed func(address string) bo
 
 // warningsOf adds what concerns a job that follows links.
 func (j *job) warningsOf(t task, p *load.Content) []Warning {
-	warnings := warningsOf(p, j.spec.Page.expands(), func(address string) bool {
+	warnings := warningsOf(p, func(address string) bool {
 		u, ok := scope.Split(address)
 		return ok && j.explores() && j.area.Contains(u)
 	})

@@ -47,15 +47,16 @@ func expand(ctx context.Context, tab *Tab, controls *control.Controller, maxByte
 func (e *expander) run(ctx context.Context, maxSize int64) error {
 	now, err := e.progress(ctx, false)
 	for err == nil {
-		if now.Size > maxSize {
+		if now.Size > maxSize || now.Replaced {
 			e.moreLeft = true
 			return nil
 		}
 		before := now
 		if next, found := e.nextControl(now.Controls); found {
+			refusals := e.tab.Refusals()
 			now, err = e.step(ctx, true, func() error { return e.page.Press(ctx, next) })
 			if !grew(before, now) {
-				e.spent[identityOf(next)], e.moreLeft = true, e.moreLeft || now.TriedToLeave
+				e.spent[identityOf(next)], e.moreLeft = true, e.moreLeft || now.TriedToLeave || e.tab.Refusals() > refusals
 			}
 			continue
 		}

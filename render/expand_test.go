@@ -83,6 +83,12 @@ var longLists = map[string]string{
 		(b.onclick = () => { n += 10; l.innerHTML = ''; for (let i = Math.max(0, n - 15); i < n; i++) l.innerHTML += '<li>Row ' + i; b.disabled = n == 40 })()</script>`,
 	"a button that puts other rows in their place": `<ul id=l></ul><button id=b>Load more</button><script>let n = 0; l.innerHTML = '<li></li>'.repeat(10);
 		(b.onclick = () => { for (const row of l.children) row.textContent = 'Row ' + n++; b.hidden = n == 40 })()</script>`,
+	"a bare word that heeds the mouse": `<ul id=l></ul><button id=b><i>expand_more</i> More</button><script>let n = 0;
+		(b.onmousedown = () => { for (let i = 0; i < 10; i++) l.innerHTML += '<li>Row ' + n++; b.hidden = n == 40 })()</script>`,
+	"stand-ins that rows replace": `<div style="height:1500px"></div><div id=l></div><div style="height:1500px"></div><script>
+		l.innerHTML = '<div style="height:300px">Loading product…</div>'.repeat(6);
+		new IntersectionObserver(([e], watcher) => e.isIntersecting && setTimeout(() => { watcher.disconnect(); l.innerHTML = '';
+			for (let i = 0; i < 40; i++) l.innerHTML += '<p>Row ' + i }, 100)).observe(l)</script>`,
 	"a button that shows hidden rows": `<style>.later {display: none}</style><ul id=l></ul><button id=b>Show more</button><script>
 		for (let i = 0; i < 40; i++) l.innerHTML += '<li class=later>Row ' + i;
 		(b.onclick = () => [...l.querySelectorAll('.later')].slice(0, 10).forEach(row => row.className = ''))()</script>`,
@@ -117,17 +123,18 @@ func TestExpandPressesNothingThatMayActAndSaysThatMoreIsLeft(t *testing.T) {
 	t.Parallel()
 	const act = `fetch('/acted')`
 	for name, control := range map[string]string{
-		"a confirmation": `<button data-confirm="Sure?" onclick="` + act + `">Load more</button>`,
-		"another method": `<a href="#" data-method="delete" onclick="` + act + `">Load more</a>`,
-		"a verb":         `<button onclick="` + act + `">Show more and delete</button>`,
-		"a token":        `<a class="load-more" href="/acted?csrf_token=9f86d081884c7d659a2f">Load more</a>`,
-		"a handler":      `<button onclick="fetch('/acted?do=delete&id=3')">Load more</button>`,
-		"a posted form":  `<form method=post onsubmit="` + act + `; return false"><button>Load more</button></form>`,
-		"another page":   `<a class="load-more" href="/acted">Load more</a>`,
+		"a confirmation":   `<button data-confirm="Sure?" onclick="` + act + `">Load more</button>`,
+		"another method":   `<a href="#" data-method="delete" onclick="` + act + `">Load more</a>`,
+		"a verb":           `<button onclick="` + act + `">Show more and delete</button>`,
+		"a token":          `<a class="load-more" href="/acted?csrf_token=9f86d081884c7d659a2f">Load more</a>`,
+		"a handler":        `<button onclick="fetch('/acted?do=delete&id=3')">Load more</button>`,
+		"a posted form":    `<form method=post onsubmit="` + act + `; return false"><button>Load more</button></form>`,
+		"a posted request": `<button onclick="fetch('/acted', {method: 'POST'})">Load more</button>`,
+		"another page":     `<a class="load-more" href="/acted">Load more</a>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := rendertest.Serve(t, map[string]string{"/": `<p>Row 0</p><button onclick="` + act + `">Delete more</button>` + control})
+			site := rendertest.Serve(t, map[string]string{"/": `<p>Row 0</p><button onclick="` + act + `">Delete more</button><button onclick="` + act + `">Get more credits</button>` + control})
 			var acted atomic.Bool
 			site.HandleFunc("/acted", func(http.ResponseWriter, *http.Request) { acted.Store(true) })
 			rendered := mustRender(t, newJob(t, shared, identity.Identity{}), load.RenderRequest{URL: site.URL + "/", Expand: true})
@@ -135,6 +142,16 @@ func TestExpandPressesNothingThatMayActAndSaysThatMoreIsLeft(t *testing.T) {
 			assert.True(t, rendered.Truncated)
 			assert.Contains(t, textOf(t, rendered), "Row 0")
 		})
+	}
+}
+
+func TestAPressThatFailsOrShowsAnotherViewLeavesThePageAndSaysThatMoreIsLeft(t *testing.T) {
+	t.Parallel()
+	for _, handler := range []string{`fetch('/refused')`, `history.pushState(0, '', '/all'); document.body.innerHTML = '<h1>Another view</h1>'`} {
+		site := rendertest.Serve(t, map[string]string{"/": `<h1>Home</h1><p>Row 0<p>Row 1</p><button onclick="` + handler + `">See more</button>`})
+		site.HandleFunc("/refused", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
+		rendered := mustRender(t, newJob(t, shared, identity.Identity{}), load.RenderRequest{URL: site.URL + "/", Expand: true})
+		assert.Equal(t, []any{"Home Row 0 Row 1 See more", true}, []any{textOf(t, rendered), rendered.Truncated}, handler)
 	}
 }
 
@@ -182,6 +199,7 @@ func TestAPageThatIsStillChangingSaysSo(t *testing.T) {
 	for script, unsettled := range map[string]bool{
 		`setInterval(() => l.append(document.createElement('li')), 900)`:     true,
 		`setTimeout(() => l.insertAdjacentHTML('beforeend', '<li>x'), 9000)`: true,
+		`setTimeout(() => { l.innerHTML = '<li>x' }, 9000)`:                  true,
 		`setInterval(() => l.textContent = Date.now(), 1000)`:                false,
 		`setTimeout(() => l.append(document.createElement('li')), 100)`:      false,
 		`clearInterval(setInterval(() => l.append('x'), 900))`:               false,

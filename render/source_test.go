@@ -32,14 +32,17 @@ func TestARenderedPageGivesNoTextThatItsStyleSheetsHide(t *testing.T) {
 		@media (min-width: 600px) {.small {display: none}} .collapse, .tabbed-content > div, #fold {display: none}</style><main><h1>Kettle</h1>
 		<p>Price <span class=a>wrong</span><span class=b>wrong</span><span class=c>wrong</span><span class=d>wrong</span><span class=e>wrong</span><span class=f>wrong</span></p>
 		<button>Add</button><div class=a>wrong</div><div class=small>wrong</div><div class=b>wrong</div>
-		<div class=b><p class=back>right1</p></div><p hidden class=on>right2</p>
+		<div class=b><p class=back>right1</p><p>wrong</p></div><p hidden class=on>right2</p>
 		<div class=collapse><p>right3<span class=a>wrong</span></p></div><div class=tabbed-content><div>right4</div></div>
 		<a href="#fold">Open</a><div id=fold>right5</div><x-card><template shadowrootmode=open><style>i {display: none}</style>right6<i>wrong</i></template></x-card>
+		<button onclick="openTab('second')">Second</button><p>First</p><div id=second class=a>right9</div><div><p>Why?</p><p class=a>right10</p></div>
+		<dl><dt>Term<dd class=a>right11</dl><div class=slideshow><div class=a>right12</div></div><p>Start <span class="a more">right13 and the rest</span></p>
+		<div style="height: 0; overflow: hidden">wrong</div>
 		<div style="height: 2000px"></div><section class=c><p>right7</p></section><section class=b><p>right8</p></section>
-		<p>Lamp <span class=g>wrong</span><span class=b>wrong</span></p></main>`
+		<p>Lamp <span class=c>right14</span> <span class=g>wrong</span><span class=b>wrong</span></p></main>`
 	markdown := markdownOf(t, renderPage(t, page, load.RenderRequest{}))
 	assert.NotContains(t, markdown, "wrong")
-	assert.Equal(t, 8, strings.Count(markdown, "right"), markdown)
+	assert.Equal(t, 14, strings.Count(markdown, "right"), markdown)
 }
 
 func TestARenderedPageKeepsItsMarkupAsItIs(t *testing.T) {

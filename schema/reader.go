@@ -173,7 +173,7 @@ func (r *Reader) Read(doc *dom.Document, contextChars int) (Output, error) {
 	view := r.viewOf(doc)
 	switch r.format {
 	case FormatJSON:
-		return r.extract(doc, contextChars)
+		return r.extractAroundFrames(doc, contextChars)
 	case FormatText:
 		text, err = view.Text(doc)
 	case FormatHTML:

@@ -77,3 +77,14 @@ func OfficeType(start []byte, name string) string {
 	}
 	return ""
 }
+
+// DocumentKind tells a PDF or an office document by its first bytes, whatever its type. It is Binary for any other body.
+func DocumentKind(body []byte) Kind {
+	switch {
+	case bytes.HasPrefix(body, []byte("%PDF-")):
+		return PDF
+	case OfficeType(body[:min(len(body), sniffBytes)], "") != "":
+		return Office
+	}
+	return Binary
+}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -49,6 +50,9 @@ func (l *Loader) decode(ctx context.Context, c *Content, r Request) (err error) 
 }
 
 func (l *Loader) decodeBody(ctx context.Context, c *Content) (err error) {
+	if c.Kind != fetch.Binary && !c.Rendered {
+		c.Kind = cmp.Or(fetch.DocumentKind(c.Body), c.Kind)
+	}
 	switch c.Kind {
 	case fetch.HTML:
 		if err := l.awaitParser(ctx, c, len(c.Body)); err != nil {

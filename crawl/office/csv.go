@@ -71,7 +71,8 @@ func (r csvReader) read() ([]string, error) {
 	start := r.InputOffset()
 	record, err := r.Read()
 	source := r.text[start:r.InputOffset()]
-	if err != nil || !strings.Contains(strings.Trim(source, "\n"), "\n") {
+	// A quote that is still open at the end takes the last line's break into its field.
+	if err != nil || !strings.Contains(strings.Trim(source, "\n"), "\n") && !strings.HasSuffix(record[len(record)-1], "\n") {
 		return record, err
 	}
 	// A record of several lines must follow the rules. If not, a stray quote has swallowed the lines after it.

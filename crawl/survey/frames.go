@@ -1,6 +1,8 @@
 package survey
 
 import (
+	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,16 +12,20 @@ import (
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
 
-// leastFramePixels is the width and the height below which a frame is a button, a badge or a tracker.
-const leastFramePixels = 60
+// leastFramePixels is the width and the height below which a frame is a banner, a button or a tracker.
+const leastFramePixels = 100
 
-// UnreadFrames returns the addresses of the frames that show a page whose content is not in the tree. Players are left out.
+var styledSide = regexp.MustCompile(`(?:^|[;\s])(?:width|height)\s*:\s*(\d+)(?:px|\s*;|\s*$)`)
+
+// UnreadFrames returns the addresses of the frames that show a page whose content is not in the tree. Players are
+// left out, and so is what stands beside the content.
 func UnreadFrames(doc *dom.Document) (addresses []string) {
 	for n := range dom.Elements(doc.Root) {
 		if n.DataAtom != atom.Iframe && n.DataAtom != atom.Frame || dom.IsFrameRead(n) || !showsPage(n) {
 			continue
 		}
-		if address, _ := doc.Resolve(dom.Attr(n, "src")); dom.Attr(n, "src") != "" && strings.HasPrefix(address, "http") {
+		ref := cmp.Or(dom.Attr(n, "data-src"), dom.Attr(n, "src"))
+		if address, _ := doc.Resolve(ref); ref != "" && strings.HasPrefix(address, "http") {
 			addresses = append(addresses, address)
 		}
 	}
@@ -32,8 +38,17 @@ func LivesInFrames(doc *dom.Document) bool {
 }
 
 func showsPage(frame *html.Node) bool {
-	for _, side := range []string{"width", "height"} {
-		if pixels, err := strconv.Atoi(strings.TrimSuffix(dom.Attr(frame, side), "px")); err == nil && pixels < leastFramePixels {
+	sides := []string{dom.Attr(frame, "width"), dom.Attr(frame, "height")}
+	for _, match := range styledSide.FindAllStringSubmatch(dom.Attr(frame, "style"), -1) {
+		sides = append(sides, match[1])
+	}
+	for _, side := range sides {
+		if pixels, err := strconv.Atoi(strings.TrimSuffix(side, "px")); err == nil && pixels < leastFramePixels {
+			return false
+		}
+	}
+	for n := range frame.Ancestors() {
+		if n.DataAtom == atom.Aside || n.DataAtom == atom.Nav || n.DataAtom == atom.Header || n.DataAtom == atom.Footer {
 			return false
 		}
 	}

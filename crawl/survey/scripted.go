@@ -21,6 +21,8 @@ const (
 var (
 	// handlerTarget does not match an address of which the literal is only the start.
 	handlerTarget = regexp.MustCompile(`(?:^|[^\w.])(?:` + navigation + `|(?:window\.)?open\(\s*` + literal + `)\s*(?:$|[;,)}\n])`)
+	// pageCall is a call of the site's own function with the name of a static page.
+	pageCall = regexp.MustCompile(`\w\(\s*['"]([\w./-]+\.s?html?(?:\?[\w=&%-]*)?)['"]\s*[,)]`)
 	// pageAddress tells an option's or an attribute's address from a code, a number or the address of a picture.
 	pageAddress = regexp.MustCompile(`(?i)^(?:https?://|\.{0,2}/[^/\s]|\?\w+=)\S*$|^[\w./-]+\.(?:s?html?|php|aspx?|jsp)(?:[?#]\S*)?$`)
 	anchorTag   = regexp.MustCompile(`(?i)<a\s[^>]*href\s*=[\s\\"'+]*([^\s\\"'+>]*)`)
@@ -58,8 +60,11 @@ func scriptedRef(n *html.Node) string {
 }
 
 func handlerRef(source string) string {
-	if !containsAny(source, "location", "open(") {
+	if !containsAny(source, "location", "open(", "htm") {
 		return ""
+	}
+	if match := pageCall.FindStringSubmatch(source); match != nil {
+		return match[1]
 	}
 	if match := handlerTarget.FindStringSubmatch(source); match != nil {
 		return unquote(match[1] + match[2])

@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"net/http"
 	"strings"
 	"time"
 
@@ -42,6 +43,7 @@ type requests struct {
 	succeeded map[string]int
 	// streamed is set once the document has opened a stream.
 	streamed bool
+	refusals int
 }
 
 func newRequests() requests {
@@ -85,6 +87,8 @@ func (r *requests) answer(id network.RequestID, response *network.Response) {
 	}
 	if response.Status < 400 {
 		r.succeeded[req.key]++
+	} else if req.fetchesData && response.Status != http.StatusNotFound { // a list may end in a 404
+		r.refusals++
 	}
 	if response.MimeType == "text/event-stream" || response.MimeType == "multipart/x-mixed-replace" {
 		r.streamed, req.stream, req.patience = true, true, time.Since(req.started)+streamPatience

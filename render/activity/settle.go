@@ -96,6 +96,13 @@ func (t *Tracker) Unsettled() bool {
 	return t.unsettled || t.requests.awaitData(time.Time{})
 }
 
+// Refusals counts the document's requests for data that were answered with an error other than 404.
+func (t *Tracker) Refusals() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.requests.refusals
+}
+
 func (t *Tracker) noteUnsettled(unsettled bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -9,6 +9,7 @@
   const FRAME_MS = 100; // a hidden page gets no animation frames
   const SLOW_BUILDER_MS = 10000; // a slower timer shows a notice, or refreshes what is there
   const ADDS_ELEMENTS = /^(?!.*['"`]script['"`]).*(\.(append|appendChild|prepend|insertBefore|insertAdjacentHTML)\(|innerHTML\s*\+=)/s;
+  const FILLS_ELEMENT = /\.(innerHTML|innerText|textContent)\s*=[^=]|\.html\(/; // as a clock does too
   const PLACEHOLDER_CHARS = 200;
   const REMEMBERED_TASKS = 1000;
 
@@ -84,7 +85,8 @@
   // The pending timers that are too slow to wait for and, by their source, add elements.
   const slowBuilders = new Set();
   const scheduleSlow = (name, schedule, self, [callback, ...rest]) => {
-    const builds = typeof callback === 'function' && rest[0] <= SLOW_BUILDER_MS && ADDS_ELEMENTS.test(apply(sourceOf, callback, []));
+    const source = typeof callback === 'function' && rest[0] <= SLOW_BUILDER_MS ? apply(sourceOf, callback, []) : '';
+    const builds = ADDS_ELEMENTS.test(source) || name === 'setTimeout' && FILLS_ELEMENT.test(source);
     if (!builds) return apply(schedule, self, [callback, ...rest]);
     const id = apply(schedule, self, [function (...given) {
       if (name !== 'setInterval') slowBuilders.delete(id);

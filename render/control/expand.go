@@ -11,7 +11,9 @@ type Progress struct {
 	Size, Height int64
 	// TriedToLeave says that a navigation was stopped since the last Progress.
 	TriedToLeave bool
-	Controls     []Candidate
+	// Replaced says that the press showed another view. Source then gives the page as it was before.
+	Replaced bool
+	Controls []Candidate
 }
 
 // Candidate is a control that the view has reached.

@@ -46,6 +46,8 @@ type Document struct {
 	AllContent bool
 	// Partial says that there is more of the page than its tree holds.
 	Partial bool
+	// HasFrames says that the tree may hold the content of frames.
+	HasFrames bool
 
 	base *base // set on first use
 	// linkEncoding is nil for a page that came as text. It is a function because few links need it.
@@ -78,7 +80,8 @@ func ParseString(source, pageURL string) (*Document, error) {
 		return nil, errTooManyTags
 	}
 	root, err := parseTree(source)
-	if err == nil && (strings.Contains(source, "srcdoc") || strings.Contains(source, "srcDoc")) {
+	inlineFrames := strings.Contains(source, "srcdoc") || strings.Contains(source, "srcDoc")
+	if err == nil && inlineFrames {
 		err = placeInlineFrames(root, 0, &tags)
 	}
 	if err != nil {
@@ -87,7 +90,7 @@ func ParseString(source, pageURL string) (*Document, error) {
 	if strings.Contains(source, `<div hidden id="S:`) {
 		placeStreamed(root)
 	}
-	return &Document{Root: root, URL: pageURL}, nil
+	return &Document{Root: root, URL: pageURL, HasFrames: inlineFrames || strings.Contains(source, FrameAttr)}, nil
 }
 
 func parseTree(source string) (*html.Node, error) {

@@ -10,6 +10,7 @@
 // A place also has the view of the pane around it, and pinned for what does not scroll with that.
 
 const KEY_CHARS = 200;
+const WAITING = /^(loading|fetching|please wait|wird geladen|lädt|chargement|cargando|carregando|caricamento|загрузка|読み込み中|加载中)(.*(…|\.\.\.))?$/i;
 
 let memory = null;
 
@@ -24,9 +25,10 @@ function remember({ afresh = false, pressed = false } = {}) {
     memory = { dirty: new Set(), watcher: new MutationObserver(noteChanges) };
     watchRoot(document);
   }
+  if (memory.frozen) return memory.root;
   noteChanges(memory.watcher.takeRecords());
   Object.assign(memory, { afresh, pressed });
-  controlled = undefined;
+  forgetStyles();
   if (afresh || !memory.root || memory.dirty.size) memory.root = recordOf(document.documentElement, rootPlace(), memory.root);
   memory.dirty.clear();
   return memory.root;
@@ -83,9 +85,10 @@ function kidOf(node, place, old) {
 const kindOf = (el) => `${el.localName} ${el.getAttribute('class')?.match(/[^\s\d]+/) ?? ''} ${el.firstElementChild?.localName ?? ''}`;
 const flatText = (node) => (isElement(node) ? childrenOf(node).map(flatText).join('') : isText(node) ? node.data : '');
 
-// The key is empty for an element with nothing to read.
+// The key is empty for an element with nothing to read, or that only stands in for a row.
 function keyOf(el) {
   const text = (memory.hasShadows || el.shadowRoot ? flatText(el) : el.textContent).trim();
+  if (text.length <= BADGE_CHARS && (WAITING.test(text) || el.matches('[aria-busy=true], [class*=skeleton i], [class*=shimmer i]'))) return '';
   const link = el.matches('a, img') ? el : el.querySelector('a[href], img[src]');
   const address = link?.getAttribute('href') ?? link?.getAttribute('src') ?? '';
   return text || address ? `${address.slice(0, KEY_CHARS)}\n${text.length > KEY_CHARS ? text.slice(0, KEY_CHARS) + text.length + text.slice(-KEY_CHARS) : text}` : '';

@@ -4,7 +4,7 @@
 const RAW_TEXT_TAGS = words('script style xmp noembed noframes noscript plaintext');
 const OWN_TAGS = { frameset: 'div', frame: 'iframe' }; // a parser would drop the content of frames from among these
 const UNSTYLED_WITHIN = words('head template svg math');
-const LEAST_FRAME = 60; // pixels; a smaller frame is a button, a badge or a tracker
+const LEAST_FRAME = 100; // pixels; a smaller frame is a banner, a button or a tracker
 const MOST_FRAMES = 20;
 
 // A place is what a node inherits:
@@ -24,7 +24,7 @@ function recordOf(node, place, old) {
   const unstyled = place.unstyled || (attributes.has('hidden') && !isClosedPanel(node)) || UNSTYLED_WITHIN.has(tag);
   const inner = { ...place, raw: RAW_TEXT_TAGS.has(tag), unstyled };
   const nodes = isFrame(node) ? [] : childrenOf(node instanceof HTMLTemplateElement ? node.content : node);
-  const record = { node, ...tagsOf(node, attributes) };
+  const record = { node, hidden: attributes.has('hidden'), ...tagsOf(node, attributes) };
   return memory ? withMemory(record, nodes, inner, style, old) : { ...record, kids: nodes.map((child) => recordOf(child, inner)) };
 }
 
@@ -48,7 +48,7 @@ function tagsOf(el, attributes) {
 
 function showsPage(frame) {
   const plays = /autoplay|encrypted-media|picture-in-picture/.test(frame.getAttribute('allow'));
-  return frame.isConnected && !plays && Math.min(frame.offsetWidth, frame.offsetHeight) >= LEAST_FRAME && isVisible(frame);
+  return frame.isConnected && !plays && !frame.closest('aside, nav, header, footer') && Math.min(frame.offsetWidth, frame.offsetHeight) >= LEAST_FRAME && isVisible(frame);
 }
 
 // Each frame that is to be read is added to frames.
@@ -65,12 +65,13 @@ function htmlOf(record, frames) {
   return html;
 }
 
-// html is null if it is longer than maxChars, and empty for a frame that shows the browser's error page.
+// html is null if it is longer than maxChars, and empty for a frame that shows no page: an error, a file, or nothing yet.
 async function source(maxChars) {
   if (document.querySelector('iframe[loading]')) await wakeLazyFrames([document]);
   const root = window === top ? document.documentElement : document.body;
   if (!root || location.protocol === 'chrome-error:') return { html: '' };
-  controlled = undefined;
+  if (window !== top && (location.href === 'about:blank' || document.contentType === 'application/pdf') && !hasText(root)) return { html: '' };
+  forgetStyles();
   const frames = [];
   const doctype = window === top && document.doctype ? new XMLSerializer().serializeToString(document.doctype) : '';
   const html = doctype + htmlOf(memory ? remember({ afresh: true }) : recordOf(root, rootPlace()), frames);
