@@ -41,12 +41,16 @@ func TestFieldsInState(t *testing.T) {
 		"a namesake at another address":    jsonState(`{"all":[{"name":"Lamp","slug":"tin","sku":"X-2","price":9.5},{"name":"Lamp","slug":"brass","sku":"L-1","price":41.5}]}`),
 		"a part that names its product":    jsonState(`{"a":{"name":"Bulb","parentName":"Lamp","sku":"X-2","price":9.5},"b":` + lamp + `}`),
 		"a nested price":                   jsonState(`{"p":{"title":"Lamp","compareAtPriceRange":{"minVariantPrice":{"amount":"50"}},"priceRange":{"maxVariantPrice":{"amount":"60"},"minVariantPrice":{"amount":"41.5"}},"variants":{"edges":[{"node":{"sku":"L-1"}}]}}}`),
+		"a sale price":                     jsonState(`{"p":{"name":"Lamp","sku":"L-1","price":50,"salePrice":41.5}}`),
+		"a sale that is off":               jsonState(`{"p":{"name":"Lamp","sku":"L-1","price":41.5,"salePrice":30,"onSale":false}}`),
+		"no sale price":                    jsonState(`{"p":{"name":"Lamp","sku":"L-1","price":41.5,"salePrice":0}}`),
 		"cents by name":                    jsonState(`{"p":{"name":"Lamp","sku":"L-1","price":{"value":{"centAmount":4150,"fractionDigits":2}}}}`),
 		"damaged JSON-LD":                  linkedData(`{"@type":"WebSite"}{"@type":"Product","name":"Lamp","description":"a 9" shade","sku":"L-1","offers":{"price":41.5}`),
 	} {
 		cases = append(cases, pageCase{name, priceAndCode, `<h1>Lamp</h1>` + page, want})
 	}
 	runPageCases(t, append(cases,
+		pageCase{"the price before a sale", `"price":{"type":"number"},"original_price":{"type":"number"}`, `<h1>Lamp</h1>` + jsonState(`{"p":{"name":"Lamp","price":50,"salePrice":41.5}}`), `{"price":41.5,"original_price":50}`},
 		pageCase{"a gap is not filled from a namesake", priceAndCode, `<h1>Lamp</h1>` + jsonState(`{"product":{"name":"Lamp","price":41.5},"related":[`+namesake+`]}`), `{"price":41.5}`}))
 }
 
@@ -58,9 +62,13 @@ func TestListsInState(t *testing.T) {
 	const cards = `<ul><li><a href=/1>Oak lamp</a> <b>$1.50</b><li><a href=/2>Tin lamp</a> <b>$2.50</b></ul>`
 	var cases []pageCase
 	for name, c := range map[string][2]string{
-		"named":             {jsonState(`{"menu":` + others + `,"relatedProducts":` + others + `,"featuredProducts":` + others + `,"products":` + list + `}`), want},
-		"results":           {jsonState(`{"shippingMethods":` + others + `,"search":{"hits":` + list + `}}`), want},
-		"under the heading": {jsonState(`{"lamps":` + list + `}`), want},
+		"named":                 {jsonState(`{"menu":` + others + `,"relatedProducts":` + others + `,"featuredProducts":` + others + `,"products":` + list + `}`), want},
+		"results":               {jsonState(`{"shippingMethods":` + others + `,"search":{"hits":` + list + `}}`), want},
+		"a map by ID":           {jsonState(`{"products":{"17":` + a + `,"18":` + b + `}}`), want},
+		"a store and its order": {jsonState(`{"products":{"ids":[9,3],"entities":{"3":` + b + `,"5":` + c + `,"9":` + a + `}}}`), want},
+		"a map of other things": {jsonState(`{"products":{"first":` + a + `,"best":` + b + `},"cart":{"1":` + a + `,"2":` + b + `}}`), `{}`},
+		"only hits":             {jsonState(`{"results":[{"hits":` + list + `}]}`), want},
+		"under the heading":     {jsonState(`{"lamps":` + list + `}`), want},
 		"edges and amounts": {jsonState(`{"collection":{"title":"All","products":{"edges":[{"cursor":"a","node":{"title":"Oak lamp","price":{"amount":"1.50","currencyCode":"EUR"}}},
 			{"cursor":"b","node":{"title":"Tin lamp","price":{"amount":"2.50","currencyCode":"EUR"}}}]}}}`), want},
 		"a component for each": {flight(`0:["$","ul",null,{"children":[["$","li","1",{"children":["$","$L1",null,{"product":` + a + `}]}],["$","li","2",{"children":["$","$L1",null,{"product":` + b + `}]}]]}]`), want},

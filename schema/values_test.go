@@ -68,6 +68,34 @@ func TestEverySourceReadsAPriceAlike(t *testing.T) {
 	assertEverySourceReads(t, "en", "followers", `{"type":"integer"}`, "12.4K", "12400")
 }
 
+func TestEverySourceKeepsPowersAndFractions(t *testing.T) {
+	const half = `<mfrac> <mn>1</mn> <mn>2</mn> </mfrac>`
+	for _, c := range []struct{ markup, text, number string }{
+		{"3 × 10<sup>–4</sup>", "3 × 10⁻⁴", "0.0003"},
+		{"10<sup>−</sup><sup>4</sup>", "10⁻⁴", "0.0001"},
+		{"2<sup><i>n</i>+1</sup>", "2^(n+1)", ""},
+		{"101<sub>2</sub>", "101₂", ""},
+		{"1<sup>1</sup>/<sub>2</sub>", "1 1/2", "1.5"},
+		{"12<sup>1,2</sup>", "12[1,2]", "12"},
+		{"1990<sup>2</sup>", "1990²", "1990"},
+		{"50<sup>k</sup>", "50k", "50000"},
+		{"2<sup>nd</sup>", "2nd", ""},
+		{"5 mol s<sup>-1</sup> H<sub>2</sub>O", "5 mol s⁻¹ H2O", ""},
+		{"<math><mn>2</mn>" + half + "</math>", "2 1/2", "2.5"},
+		{"<math><mn>3</mn><mo>×</mo><msup><mn>10</mn><mn>8</mn></msup></math>", "3×10^8", "300000000"},
+		{"<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><msqrt><mn>2</mn></msqrt></mfrac></math>", "(a+1)/√(2)", ""},
+		{`<span class=katex-mathml><math><semantics>` + half + `<annotation>\frac12</annotation></semantics></math></span><span class=katex-html aria-hidden=true>21</span>`, "1/2", "0.5"},
+	} {
+		for _, place := range []string{"label", "table", "list", "microdata"} {
+			page := `<h1>Lamp</h1>` + fmt.Sprintf(places[place], "dose", c.markup)
+			assert.JSONEq(t, `{"dose":"`+c.text+`"}`, string(readEnvelope(t, objectWith(`"dose":{"type":"string"}`), page).Data), place)
+		}
+		if c.number != "" {
+			assertEverySourceReads(t, "en", "dose", `{"type":"number"}`, c.markup, c.number)
+		}
+	}
+}
+
 func TestEverySourceReadsADateAlike(t *testing.T) {
 	for _, c := range []struct{ lang, markup, want string }{
 		{"en", "March 4, 2025 at 9:15 p.m. ET", "2025-03-04T21:15:00-05:00"}, {"fr", "4 mars 2025 à 21h15", "2025-03-04T21:15:00Z"},

@@ -35,6 +35,10 @@ func HiddenByAttributes(n *html.Node) bool {
 			if a.Val != "until-found" {
 				return true
 			}
+		case "aria-hidden":
+			if isDrawnFormula(n) {
+				return true
+			}
 		case "style":
 			if styleHides(a.Val) {
 				return true

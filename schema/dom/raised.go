@@ -16,10 +16,18 @@ const maxRaisedBytes = 8
 
 // Raised returns the text of n in the form in which it follows a number at the end of before, with no space between. Joined as
 // they are, "$24<sup>99</sup>" and "10<sup>3</sup>" would read as 2499 and 103. So cents and exponents are written in
-// superscript, and a linked footnote in brackets. It reports false for any other text. apart says that white space
-// or a new line comes before n.
+// superscript or after a caret, a number's base in subscript, and a linked footnote in brackets. It reports false for any
+// other text. apart says that white space or a new line comes before n.
 func Raised(before string, n *html.Node, apart bool) (string, bool) {
-	if before == "" || n.PrevSibling != nil || n.Parent == nil {
+	if before == "" || n.Parent == nil {
+		return "", false
+	}
+	if script := scriptAround(n); script != nil && strings.TrimSpace(n.Data) != "" {
+		if spelling, ok := respelt(before, n, script, apart); ok {
+			return spelling, true
+		}
+	}
+	if n.PrevSibling != nil || n.Parent.Namespace == "math" {
 		return "", false
 	}
 	last, size := utf8.DecodeLastRuneInString(before)
@@ -56,9 +64,15 @@ const maxWrappers = 3
 
 // Superscript writes the digits and signs of a number raised.
 func Superscript(number string) string {
+	return mapDigits(strings.ReplaceAll(number, "−", "-"), "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+}
+
+// mapDigits replaces the digits, and then plus and minus, with as many forms as are given.
+func mapDigits(number, forms string) string {
+	runes := []rune(forms)
 	return strings.Map(func(r rune) rune {
-		if i := strings.IndexRune("0123456789+-−", r); i >= 0 {
-			return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")[i]
+		if i := strings.IndexRune("0123456789+-"[:len(runes)], r); i >= 0 {
+			return runes[i]
 		}
 		return r
 	}, number)

@@ -85,7 +85,7 @@ func (l *line) read(n *html.Node) bool {
 			l.gap = false
 			return l.write(raised + n.Data[len(strings.TrimRightFunc(n.Data, unicode.IsSpace)):])
 		}
-		return l.write(n.Data)
+		return l.write(Spelling(n))
 	}
 	apart := IsBlock(n) || n.DataAtom == atom.Br
 	l.gap = l.gap || apart

@@ -55,7 +55,7 @@ func (w *lineWriter) writeText(n *html.Node) {
 	before := strings.TrimRightFunc(line[max(0, len(line)-maxPriceBytes):], unicode.IsSpace)
 	raised, ok := dom.Raised(before, n, !strings.HasSuffix(line, before) || strings.TrimLeftFunc(n.Data, unicode.IsSpace) != n.Data)
 	if !ok {
-		w.line.WriteString(n.Data)
+		w.line.WriteString(dom.Spelling(n))
 		return
 	}
 	w.line.WriteString(raised + n.Data[len(strings.TrimRightFunc(n.Data, unicode.IsSpace)):])

@@ -29,7 +29,7 @@ type StateList struct {
 // maxKeySteps bounds the keys, from an array upward, that name it.
 const maxKeySteps = 6
 
-// StateLists returns the arrays in the page's state that mostly hold objects.
+// StateLists returns the arrays in the page's state that mostly hold objects, and its maps from ID to object.
 func (p *Page) StateLists() (lists []StateList) {
 	places := p.statePlaces()
 	if len(places) == 0 {
@@ -38,7 +38,7 @@ func (p *Page) StateLists() (lists []StateList) {
 	converter, name, headline := newConverter(), p.subjectName(), vocab.Key(p.headline().text)
 	ofOther := map[*state.Node]bool{nil: false}
 	for _, at := range places {
-		if !at.Is(state.Array) {
+		if at = asArray(at); at == nil {
 			continue
 		}
 		l := StateList{Apart: at.apart, Repeated: at.repeated, place: at, converter: converter}
@@ -59,10 +59,11 @@ func (p *Page) StateLists() (lists []StateList) {
 }
 
 // tellingKey returns the words of a place's key without those of a mere envelope. A blob's name counts only if it is
-// one word, and a row or cache entry is known by a number.
+// one word, a script's ID only if it names a sort of thing. A row or cache entry is known by a number.
 func tellingKey(at *statePlace) string {
-	words := slices.DeleteFunc(strings.Fields(stateKey(at.name)), func(word string) bool { return vocab.Words("envelope")[word] || len(word) < 3 || word[0] <= '9' })
-	if at.parent == nil && len(words) > 1 {
+	name, isID := strings.CutPrefix(at.name, "#")
+	words := slices.DeleteFunc(strings.Fields(stateKey(name)), func(word string) bool { return vocab.Words("envelope")[word] || len(word) < 3 || word[0] <= '9' })
+	if at.parent == nil && (len(words) > 1 || isID && len(words) == 1 && !vocab.Words("subject")[words[0]]) {
 		return ""
 	}
 	return strings.Join(words, " ")

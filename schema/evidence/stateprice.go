@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
@@ -75,6 +76,10 @@ const maxPriceDepth = 3
 // whether yield asked for more.
 func (t *Thing) pricing(term *vocab.Term, yield func(string, []prop) bool) bool {
 	id := term.Concept.ID
+	if id == "list-price" && slices.ContainsFunc(t.priceProps(false), func(p prop) bool { return p.thing == nil }) &&
+		!slices.ContainsFunc(t.props[:min(len(t.props), maxNamedProps)], func(p prop) bool { return term.Match(vocab.Key(p.name)) > vocab.Near }) {
+		return yield("price", t.get("price")) // a sale price stands beside it
+	}
 	if id != "price" && id != "currency" || strings.Contains(term.Key, "cent") {
 		return true
 	}
@@ -106,7 +111,7 @@ func (t *Thing) priceProps(withinPrice bool) []prop {
 		switch {
 		case !withinPrice && !vocab.Words("pricing").In(key):
 		case key == "" || slices.ContainsFunc(strings.Fields(key), func(word string) bool { return !vocab.Words("price-part")[word] && !vocab.Words("price-paid")[word] }):
-		case vocab.Words("price-paid").In(key) && (withinPrice || p.thing != nil):
+		case vocab.Words("price-paid").In(key) && (withinPrice || p.thing != nil || t.isOnSaleAt(p.text)):
 			paid = append(paid, p)
 		case withinPrice || p.thing != nil && t.first("price") == "":
 			plain = append(plain, p)
@@ -114,4 +119,14 @@ func (t *Thing) priceProps(withinPrice bool) []prop {
 	}
 	const few = 3
 	return slices.Concat(paid, plain)[:min(few, len(paid)+len(plain))]
+}
+
+// isOnSaleAt reports whether an amount is below t's plain price, and no flag says that the sale is off.
+func (t *Thing) isOnSaleAt(amount string) bool {
+	sale, plain := value.Numerals(amount, value.Locale{}), value.Numerals(t.first("price"), value.Locale{})
+	if len(sale) != 1 || len(plain) != 1 || t.first("onSale", "isOnSale", "isSale", "on_sale", "is_on_sale", "is_sale") == "false" {
+		return false
+	}
+	// A far smaller amount is in another unit, such as dollars beside cents.
+	return sale[0].Float() < plain[0].Float() && 20*sale[0].Float() > plain[0].Float()
 }

@@ -115,9 +115,10 @@ func (p *page) read(n *html.Node, next *text, blocks int, mute bool) {
 }
 
 func (p *page) add(n *html.Node, next *text) {
-	first, _ := utf8.DecodeRuneInString(n.Data)
+	data := dom.Spelling(n)
+	first, _ := utf8.DecodeRuneInString(data)
 	next.spaced = next.spaced || unicode.IsSpace(first)
-	if value := dom.Collapse(n.Data); value != "" {
+	if value := dom.Collapse(data); value != "" {
 		t := *next
 		t.node, t.value, next.gap = n, value, ""
 		if t.pre {
@@ -125,7 +126,7 @@ func (p *page) add(n *html.Node, next *text) {
 			next.gap = n.Data[len(strings.TrimRightFunc(n.Data, unicode.IsSpace)):]
 		}
 		p.texts = append(p.texts, t)
-		last, _ := utf8.DecodeLastRuneInString(n.Data)
+		last, _ := utf8.DecodeLastRuneInString(data)
 		next.spaced = unicode.IsSpace(last)
 	} else if next.pre && len(next.gap) < maxContextBytes {
 		next.gap += n.Data

@@ -37,7 +37,7 @@ type answers [icon.Dash + 1]bool
 
 // icon writes n if it is an icon that says something, and reports whether there is no more of n to write.
 func (w *writer) icon(n *html.Node) bool {
-	if len(n.Attr) == 0 && n.DataAtom != atom.Svg || !icon.MayBe(n) {
+	if len(n.Attr) == 0 && n.DataAtom != atom.Svg && n.DataAtom != 0 || !icon.MayBe(n) {
 		return false
 	}
 	h := w.holderOf(n)

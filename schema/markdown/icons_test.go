@@ -19,6 +19,7 @@ func TestIconsInCells(t *testing.T) {
 		`<svg data-testid=CloseIcon></svg>`:                            "No",
 		`<svg><path d="M5 13l4 4L19 7"/></svg>`:                        "Yes",
 		`<span class=material-icons>check_circle</span>`:               "Yes",
+		`<mat-icon>close</mat-icon>`:                                   "No",
 		`<span class=material-icons>lock</span>`:                       "lock",
 		`<img src="data:image/png;base64,AA" alt=Yes>`:                 "Yes",
 		`<img src="/i/tick-green.png">`:                                "Yes",
@@ -57,4 +58,9 @@ func TestIconsElsewhere(t *testing.T) {
 		"an empty form":      {"<table><tr><td>a<td><input type=checkbox></table>", "|  |  |\n| --- | --- |\n| a |  |"},
 		"rows to select":     {"<table><tr><td><input type=checkbox><th>a<tr><td><input type=checkbox><td>1</table>", "|  | a |\n| --- | --- |\n|  | 1 |"},
 	}.run(t)
+}
+
+func TestEmptyCellsThatAreDrawnAsAnswers(t *testing.T) {
+	page := `<table><tr><th>N<th>A<th>B<th>C<tr><td class=no><td class=yes>&nbsp;<td class=cross><td title=Included><tr><td>2<td class=wide><td title=Later><td class=no>7</table>`
+	assert.Equal(t, "| N | A | B | C |\n| --- | --- | --- | --- |\n|  | Yes | No | Included |\n| 2 |  |  | 7 |", source(t, page).Markdown())
 }

@@ -56,16 +56,18 @@ func TestARendererDoesNotRenumberACountdown(t *testing.T) {
 func TestLinesStayApart(t *testing.T) {
 	const want = "´´´\na\n\n  b\n´´´"
 	examples{
-		"data-line":       {`<pre><code><span data-line>a</span><span data-line></span><span data-line>  b</span></code></pre>`, want},
-		"newlines after":  {"<pre><span data-line>a</span>\n<span data-line></span>\n<span data-line>  b</span></pre>", want},
-		"newlines within": {"<pre><span class=token-line>a\n</span><span class=token-line>\n</span><span class=token-line>  b\n</span></pre>", want},
-		"breaks within":   {"<pre><span class=token-line>a<br></span><span class=token-line>\n<br></span><span class=token-line>  b<br></span></pre>", want},
-		"code elements":   {`<pre><code>a</code><code></code><code>  b</code></pre>`, want},
-		"divs":            {`<div style="font-family:monospace;white-space:pre"><div>a</div><div><br></div><div>  b</div></div>`, want},
-		"styled code":     {"<code style='white-space: pre-wrap'>a\n\n  b</code>", want},
-		"styled block":    {"<div style='white-space:pre'>a\n\n  b</div>", want},
-		"prose":           {"<p style='white-space:pre-line'>a\n  # <b>b</b>\n\nc</p><p>d\ne", "a  \n\\# **b**\n\nc\n\nd e"},
-		"indented prose":  {"<p class=whitespace-pre-wrap>a\n  b\n\n     c</p>", "a  \n  b\n\nc"},
-		"prose in a cell": {"<table><tr><th>k<tr><td style='white-space:pre-line'>a\nb</table>", "| k |\n| --- |\n| a<br>b |"},
+		"data-line":            {`<pre><code><span data-line>a</span><span data-line></span><span data-line>  b</span></code></pre>`, want},
+		"newlines after":       {"<pre><span data-line>a</span>\n<span data-line></span>\n<span data-line>  b</span></pre>", want},
+		"newlines within":      {"<pre><span class=token-line>a\n</span><span class=token-line>\n</span><span class=token-line>  b\n</span></pre>", want},
+		"a class that repeats": {"<pre><span class=Code_line__x1>a</span><span class=Code_line__x1></span><span class=Code_line__x1>  b</span></pre>", want},
+		"an editor":            {"<div class=cm-content><div class=cm-line>a</div><div class=cm-line><br></div><div class=cm-line>  b</div></div>", want},
+		"breaks within":        {"<pre><span class=token-line>a<br></span><span class=token-line>\n<br></span><span class=token-line>  b<br></span></pre>", want},
+		"code elements":        {`<pre><code>a</code><code></code><code>  b</code></pre>`, want},
+		"divs":                 {`<div style="font-family:monospace;white-space:pre"><div>a</div><div><br></div><div>  b</div></div>`, want},
+		"styled code":          {"<code style='white-space: pre-wrap'>a\n\n  b</code>", want},
+		"styled block":         {"<div style='white-space:pre'>a\n\n  b</div>", want},
+		"prose":                {"<p style='white-space:pre-line'>a\n  # <b>b</b>\n\nc</p><p>d\ne", "a  \n\\# **b**\n\nc\n\nd e"},
+		"indented prose":       {"<p class=whitespace-pre-wrap>a\n  b\n\n     c</p>", "a  \n  b\n\nc"},
+		"prose in a cell":      {"<table><tr><th>k<tr><td style='white-space:pre-line'>a\nb</table>", "| k |\n| --- |\n| a<br>b |"},
 	}.run(t)
 }

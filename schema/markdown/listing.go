@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -122,7 +123,19 @@ func isMarkedLine(n *html.Node) bool {
 					return true
 				}
 			}
+			if namesLine(a.Val) && (isOfClass(n.PrevSibling, a.Val) || isOfClass(n.NextSibling, a.Val)) {
+				return true
+			}
 		}
 	}
 	return false
 }
+
+// namesLine recognises classes such as "hl-line" and "Code_line__x1". Tokens have them too, as in "single-line", so
+// they mark a line only where they repeat.
+func namesLine(classes string) bool {
+	return classes == "block" || strings.Contains(classes, "line") &&
+		slices.Contains(strings.FieldsFunc(classes, func(r rune) bool { return r == ' ' || r == '-' || r == '_' }), "line") && !strings.Contains(classes, "comment")
+}
+
+func isOfClass(n *html.Node, classes string) bool { return n != nil && dom.Attr(n, "class") == classes }

@@ -57,6 +57,8 @@ func (l *look) readClasses(classes string) {
 			l.struck = true
 		case "font-mono", "font-monospace", "text-monospace":
 			l.monospace = true
+		case "cm-content", "CodeMirror-code", "view-lines": // code editors
+			l.monospace, l.spacing = true, unwrappable
 		case "whitespace-pre", "whitespace-pre-wrap", "whitespace-pre-line", "whitespace-break-spaces", "whitespace-normal":
 			l.spacing = spacings[class[len("whitespace-"):]]
 		case "superscript", "align-super":

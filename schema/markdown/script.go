@@ -43,7 +43,7 @@ func (w *writer) script(n *html.Node, shift atom.Atom) {
 	w.written = last
 	s := script.Script{
 		Text: string(inner.out), Before: w.lineSoFar(), After: script.TextAfter(last), Lowered: shift == atom.Sub,
-		Spaced: w.space || strings.HasPrefix(dom.RawText(n), " "), OverSubscript: script.IsOverSubscript(last), Language: w.language,
+		Spaced: w.space || strings.HasPrefix(dom.RawText(n), " "), OverSubscript: dom.IsOverSubscript(last), Language: w.language,
 	}
 	spelling, kind := s.Spell()
 	if kind == script.Plain && !w.plain {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/markdown/icon"
 )
 
 const (
@@ -167,7 +168,9 @@ func (w *writer) cell(n *html.Node) string {
 	inner.cellNode = n
 	l := lookOf(n)
 	l.struck = l.struck || lookOf(n.Parent).struck
-	inner.styled(n, l)
+	if inner.styled(n, l); len(inner.out) == 0 && len(n.Attr) > 0 && (n.FirstChild == nil || n.FirstChild == n.LastChild && n.FirstChild.Type == html.TextNode) {
+		inner.text(icon.OfCell(n))
+	}
 	if w.plain {
 		return string(inner.out)
 	}

@@ -130,7 +130,7 @@ func (o *outliner) add(n *html.Node, parent *Box) *Box {
 }
 
 func (o *outliner) addText(n *html.Node, b *Box) {
-	data := n.Data
+	data := dom.Spelling(n)
 	if strings.Contains(data, "\xe2\x80") {
 		data = strings.Map(dropInvisible, data)
 	}

@@ -33,6 +33,15 @@ func runTable(t *testing.T, table string, properties ...string) {
 const scaledPrices = `
 	en | $1.35 million | 1350000
 	en | $61K | 61000
+	en | $1.35-million | 1350000
+	en | ₹6 LPA | 600000
+	de | 350 T€ | 350000
+	nl | € 450.000 k.k. | 450000
+	es | $1,200 M.N. | 1200
+	es | $1,200 MN | 1200
+	en | $40 M/L | 40
+	en | ₹499 L | 499
+	fr | 249,€99 | 249.99
 	en | $61 K | 61000
 	en | €2.4M | 2400000
 	en | £5m | 5000000
@@ -211,6 +220,24 @@ func TestCountsAndMeasures(t *testing.T) {
 		en | 5 mil | 5
 		en | $5m | 5000000
 		en | 7K | 7000`, `"figure_shown":{"type":"number"}`)
+	runTable(t, `
+		en | 1.5 x 10³ | 1500
+		en | 10^-4 | 0.0001
+		en | 2¹⁰ | -
+		en | 2^(n+1) | -
+		en | 101₂ | -
+		en | 120² | 120
+		en | 10 x 102 | 10
+		de | 1 3/8 | 1.375
+		en | 1-1/2 in | 1.5
+		en | 2⅔ | 2.666667
+		en | 3/8" | 0.375
+		en | 3/8 | 3
+		en | 11/2 | 11`, `"figure_shown":{"type":"number"}`)
+	runTable(t, `
+		en-GB | Save 50p £1.50 | 1.5
+		en | Was $1.5M Now $1.35M | 1350000
+		fr | 12€5 | -`, `"price":{"type":"number"}`)
 	runTable(t, `en | 10M | 10`, `"cable_length":{"type":"number"}`)
 	runTable(t, `en | $1.2 billion | 1200`, `"revenue_millions":{"type":"number"}`)
 	runTable(t, `ru | 120 тыс. км | 120000`, `"mileage_km":{"type":"number"}`)

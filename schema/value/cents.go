@@ -48,16 +48,24 @@ func (f *figure) addCents(text string) {
 // first have "2 €15" for two things at €15, so spaces are allowed only in French and in a price that stands alone.
 func (f *figure) addCentsAfterMark(text string, l Locale) bool {
 	start := skipSpaces(text, f.end)
+	spacedBefore := start > f.end
+	if strings.HasPrefix(text[f.end:], ",€") && l.Language == "fr" {
+		start++
+	}
 	sign, size := utf8.DecodeRuneInString(text[start:])
 	if sign != '€' && (sign != '$' || l.Language != "fr") {
 		return false
 	}
 	at := skipSpaces(text, start+size)
-	spacedBefore, spacedAfter := start > f.end, at > start+size
+	spacedAfter := at > start+size
 	if strings.HasPrefix(text[at:], ",") {
 		at++
 	}
 	cents, end := raisedCents(text, at)
+	if !spacedBefore && !spacedAfter && digitAt(text, at) && at+1 == len(text) { // "12€5" has five or fifty cents, or a note
+		f.amount, f.mark, f.end = "", string(sign), at+1
+		return true
+	}
 	if cents == "" {
 		cents, end = centsAt(text, at)
 		rest := strings.TrimLeft(text[end:], " ")

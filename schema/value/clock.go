@@ -54,6 +54,9 @@ func (s *dateScan) clockAt(i int) (c clock, ok bool) {
 			}
 		}
 	}
+	if letter := wordAt(text[c.end:]); c.half == "" && c.sure && c.hour <= 12 && (letter == "a" || letter == "p") { // "9:15p"
+		c.half, c.end = letter+"m", c.end+1
+	}
 	hour := c.hour
 	switch {
 	case hour > 12 || c.half == "":

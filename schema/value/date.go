@@ -20,6 +20,7 @@ type Date struct {
 	Last *Date
 
 	shortened bool // it cannot be read without the other end of its range
+	closing   bool // it is a last day with no first, as in "until 15 June 2026"
 }
 
 // Day returns the date as YYYY-MM-DD.
@@ -27,6 +28,9 @@ func (d Date) Day() string { return d.Time.Format(time.DateOnly) }
 
 // endFor returns the end of a range that a field means, or a lone date.
 func (d Date) endFor(t *vocab.Term) (Date, bool) {
+	if d.closing && t.Bound != vocab.Unbound {
+		return d, t.Bound == vocab.High
+	}
 	if d.Last != nil && t.Bound == vocab.High {
 		return *d.Last, true
 	}
@@ -49,7 +53,14 @@ func FindDate(text string, l Locale) (Date, bool) {
 		if !ok {
 			continue
 		}
-		return s.date(first, last, plain), true
+		d := s.date(first, last, plain)
+		if d.Last == nil && first.start > 0 {
+			before := strings.TrimRight(s.text[:first.start], " ,.:")
+			_, weekday := timeWords()["weekday"].ending(before, l)
+			_, size := timeWords()["closing"].ending(strings.TrimRight(before[:len(before)-weekday], " "), l)
+			d.closing = size > 0
+		}
+		return d, true
 	}
 	return Date{}, false
 }

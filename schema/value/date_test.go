@@ -11,6 +11,9 @@ import (
 
 const dayRanges = `
 	en | 12–15 June 2026 | 2026-06-12 2026-06-15
+	en | Jun 12, 9:00 AM – Jun 15, 5:00 PM, 2026 | 2026-06-12 2026-06-15
+	en | 28 Jun > 2 Jul 2026 | 2026-06-28 2026-07-02
+	en | Until Monday 15 June 2026 | - 2026-06-15
 	en | 12 - 15 June 2026 | 2026-06-12 2026-06-15
 	en | 12th to 15th of June, 2026 | 2026-06-12 2026-06-15
 	en | June 12-15, 2026 | 2026-06-12 2026-06-15
@@ -72,6 +75,8 @@ func TestRangesOfDays(t *testing.T) {
 const times = `
 	en | March 4, 2025 at 9:15 p.m. ET | 2025-03-04T21:15:00-05:00
 	en | July 4, 2025 at 9:15 p.m. ET | 2025-07-04T21:15:00-04:00
+	en | March 4, 2025 9:15p ET | 2025-03-04T21:15:00-05:00
+	en | March 4, 2025 21:15 UTC+5.5 | 2025-03-04T21:15:00+05:30
 	en | July 4, 2025, 9pm PT | 2025-07-04T21:00:00-07:00
 	en | March 4, 2025 9:15pm (Central Time) | 2025-03-04T21:15:00-06:00
 	en | March 4, 2025 9:15pm Eastern | 2025-03-04T21:15:00-05:00

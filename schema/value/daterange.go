@@ -103,8 +103,13 @@ func (s *dateScan) shortStartAt(i int) (first moment, last *moment, ok bool) {
 			if s.parts[i].isName() && (!ok || !end.month.isName()) {
 				end, ok = s.dayAndYearAt(j, first.month)
 			}
+			if !ok && first.clock.stated {
+				end, _, ok = s.clockWithinAt(j)
+			}
 			if ok && !end.yearFirst && s.complete(&first, end, i) && (parts == 2 || latest < end.day.value) {
-				s.addClockAfter(&end)
+				if !end.clock.stated {
+					s.addClockAfter(&end)
+				}
 				return first, &end, true
 			}
 		}

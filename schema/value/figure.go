@@ -87,6 +87,9 @@ func (s figureScan) figureAt(numerals []Numeral, before figure) (f figure, used 
 			}
 		}
 	}
+	if f.end == n.End && mark == "" && trailing == "" && !s.isMoney {
+		f.addPower(s.text)
+	}
 	s.addMark(&f, l)
 	return f, used
 }

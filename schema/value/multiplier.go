@@ -26,7 +26,10 @@ type multiplier struct {
 
 // multiplierAt reads the multiplier, if any, of the number that ends at text[i].
 func multiplierAt(text string, i int, l Locale, letters lettering) (m multiplier, ok bool) {
-	start := skipSpaces(text, i)
+	start, isHyphened := skipSpaces(text, i), strings.HasPrefix(text[i:], "-") // "$1.35-million"
+	if isHyphened {
+		start++
+	}
 	rest, words := text[start:], amountWords()
 	if start > i+1 || !unicode.IsLetter(firstRune(rest)) || words["no-multiplier"].size(rest) > 0 {
 		return m, false
@@ -39,7 +42,7 @@ func multiplierAt(text string, i int, l Locale, letters lettering) (m multiplier
 	m.power, _ = strconv.Atoi(meaning)
 	m.end, m.unsure = start+size, meaning == unknown
 	switch after := text[m.end:]; {
-	case size == 0:
+	case size == 0, isHyphened && (m.letter || size < len("lakh") || !isInWord(firstRune(rest))), m.letter && words["scaled-currency"].size(rest) > 0:
 		return m, false
 	case m.letter:
 		return m, !m.unsure && letterMultiplies(rest[:size], after, start > i, letters)
@@ -57,6 +60,8 @@ func letterMultiplies(letter, after string, spaced bool, letters lettering) bool
 	switch single := len(letter) == 1; {
 	case letters == inMeasure || unicode.IsNumber(next) && isInWord(firstRune(letter)) || next == '&' || next == '-' && unicode.IsLetter(firstRune(after[1:])) && !endsAmount(after[1:]):
 		return false
+	case single && (continuesInitials(after) || spaced && continuesSizes(after)):
+		return false
 	case letters != inMoney && amountWords()["lettered"].size(strings.TrimLeft(after, " ")) > 0:
 		return false
 	case letters == inNumber:
@@ -68,6 +73,18 @@ func letterMultiplies(letter, after string, spaced bool, letters lettering) bool
 		return mark != ""
 	}
 	return letters == inCount || endsAmount(after)
+}
+
+// continuesInitials recognises what follows the first letter of "k.k." and "M.S.R.P.".
+func continuesInitials(after string) bool {
+	rest, ok := strings.CutPrefix(after, ".")
+	return ok && len(wordAt(rest)) == 1
+}
+
+// continuesSizes recognises what follows the first letter of "M/L" and "M, L, XL".
+func continuesSizes(after string) bool {
+	rest := strings.TrimLeft(after, " /,-–|")
+	return rest != after && amountWords()["size"].size(rest) > 0
 }
 
 // endsAmount reports whether what follows an amount is no word of which that could be the count or the name.
@@ -129,10 +146,10 @@ func (f *figure) multiply(text string, numerals []Numeral, l Locale, letters let
 	return used
 }
 
-// isShopPrice recognises "12.99" and "25,00", unlike "1.99", which may well be millions.
+// isShopPrice recognises "12.99", "25,00" and "499", unlike "1.99", which may well be millions.
 func isShopPrice(number string) bool {
 	cents := strings.LastIndexAny(number, ".,") + 1
-	return cents > len("1.") && listed(number[cents:], "00 90 95 99")
+	return cents > len("1.") && listed(number[cents:], "00 90 95 99") || len(number[cents:]) >= len("499") && listed(number[len(number)-2:], "49 99")
 }
 
 // continuesAmount reports whether n is a lesser part of the number whose multiplier ends at text[end].

@@ -188,20 +188,3 @@ func wordAt(text string) string {
 	}
 	return text
 }
-
-// withDecimalFractions rewrites "1 1/2" and "1½" as "1.5".
-func withDecimalFractions(text string) string {
-	for _, f := range [][2]string{{"½", ".5"}, {"1/2", ".5"}, {"¼", ".25"}, {"1/4", ".25"}, {"¾", ".75"}, {"3/4", ".75"}} {
-		before, after, ok := strings.Cut(text, f[0])
-		inNumber := isDigit(f[0][0]) && (skipDigits(after, 0) > 0 || before != "" && before[len(before)-1] != ' ')
-		if !ok || inNumber {
-			continue
-		}
-		if whole := strings.TrimRight(before, " "); whole == "" || !isDigit(whole[len(whole)-1]) {
-			text = before + "0" + f[1] + after
-		} else {
-			text = whole + f[1] + after
-		}
-	}
-	return text
-}

@@ -44,9 +44,18 @@ func IsBareAmount(text string, l Locale) bool {
 	return ok
 }
 
-// priceIn returns the first amount of a folded text that has a currency mark, or else a bare one.
-func priceIn(text string, l Locale) (figure, bool) {
+// priceIn returns the first amount of a folded text that has a currency mark, or else a bare one. A field for the
+// price that is paid passes over a former price or a saving.
+func priceIn(t *vocab.Term, text string, l Locale) (figure, bool) {
 	figures := figureScan{text: text, locale: l, isPrice: true}.figures()
+	if len(figures) > 1 && t.Concept.ID == "price" {
+		if i := slices.IndexFunc(figures, func(f figure) bool {
+			_, size := amountWords()["not-paid"].ending(strings.TrimRight(text[:f.start], " :"), l)
+			return size == 0 && f.isPrice()
+		}); i >= 0 {
+			return figures[i], true
+		}
+	}
 	if i := slices.IndexFunc(figures, figure.isPrice); i >= 0 {
 		return figures[i], true
 	}
@@ -74,7 +83,7 @@ func bareAmount(text string, l Locale) (figure, bool) {
 // field for that end gets its number, and any other the whole range.
 func (r Reader) writtenPrice(t *vocab.Term, text string) (string, bool) {
 	plain := fold(text)
-	whole, found := priceIn(plain.text, r.Locale)
+	whole, found := priceIn(t, plain.text, r.Locale)
 	f, ok := whole.endFor(t, plain.text)
 	switch {
 	case !found || !ok && f.amount != "":

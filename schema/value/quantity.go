@@ -29,7 +29,7 @@ func (r Reader) number(t *vocab.Term, text string) (json.Number, bool) {
 		if vocab.Words("free")[vocab.Key(text)] {
 			return "0", !t.NeedsRange
 		}
-		whole, found := priceIn(text, r.Locale)
+		whole, found := priceIn(t, text, r.Locale)
 		f, ok := whole.endFor(t, text)
 		if strings.HasSuffix(t.Key, "cent") {
 			return shifted(f.amount, 2), found && ok
@@ -59,7 +59,7 @@ func (r Reader) quantity(t *vocab.Term, text string) (json.Number, bool) {
 		return "", false
 	}
 	measure := text
-	if f.power > 0 || whole.high != nil && t.Bound != vocab.Unbound { // the unit may be written once, after the range
+	if f.power != 0 && f.mark == "" || f.power > 0 || whole.high != nil && t.Bound != vocab.Unbound { // the unit may be written once, after the range
 		measure = text[f.end:]
 		if f.high != nil && !IsUnit(wordAt(strings.TrimLeft(measure, " "))) {
 			measure = text[f.high.end:]

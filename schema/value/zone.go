@@ -31,7 +31,9 @@ func shareZone(first, last *clock) {
 }
 
 var (
-	offsetPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([+−–-]) ?(0?\d|1[0-4])(?:[:.]?(00|30|45))?\b`) })
+	offsetPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([+−–-]) ?(0?\d|1[0-4])(?:[:.]?(00|30|45)|\.(5|75))?\b`)
+	})
 	// otherZone matches a name in the IANA database, or what looks like a zone that no table has: "NFT", "Lagos time".
 	otherZone = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:((?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US|Canada)(?:/[A-Z][\w+-]*){1,2})|[A-Z]{1,4}T\b|(?:\p{Lu}[\pL.]* ){1,3}[Tt]ime\b(?:[^:]|$))`)
@@ -49,6 +51,12 @@ func offsetAt(text string, i int) (zone string, end int) {
 	}
 	if m[1] != "+" {
 		m[1] = "-"
+	}
+	switch m[4] { // a fraction of an hour
+	case "5":
+		m[3] = "30"
+	case "75":
+		m[3] = "45"
 	}
 	return m[1] + m[2] + ":" + m[3], i + len(m[0])
 }

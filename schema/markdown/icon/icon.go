@@ -63,7 +63,7 @@ func Of(n *html.Node) (i Icon, ok bool) {
 		if i.Label == "" {
 			i.Answer = cmp.Or(namedAnswer(n), answerOfName(file, false))
 		}
-	case len(n.Attr) == 0 || !mayBeIcon(n.DataAtom):
+	case len(n.Attr) == 0 && n.DataAtom != 0 || !mayBeIcon(n.DataAtom):
 		return i, false
 	case IsLigature(n):
 		name := strings.TrimSpace(n.FirstChild.Data)
@@ -81,6 +81,17 @@ func Of(n *html.Node) (i Icon, ok bool) {
 		i.Label, i.Answer = "", answer
 	}
 	return i, true
+}
+
+// OfCell returns the word for an empty cell that a style sheet draws an answer in, or "".
+func OfCell(n *html.Node) string {
+	if label := Label(n); AnswerOf(label) != None {
+		return label
+	}
+	if dom.PrevElement(n) == nil { // there, "no" is a number and "check" selects the row
+		return ""
+	}
+	return Icon{Answer: namedAnswer(n)}.Word()
 }
 
 func box(checked bool) Icon {

@@ -68,15 +68,3 @@ func TextAfter(n *html.Node) string {
 	}
 	return ""
 }
-
-// IsOverSubscript reports whether n is the upper part of a fraction: a slash follows it, and then a lowered number.
-func IsOverSubscript(n *html.Node) bool {
-	slash := n.NextSibling
-	if slash == nil {
-		return false
-	}
-	text, _ := dom.ShortText(slash, len("⁄"))
-	below := slash.NextSibling
-	return text == "⁄" || (text == "/" || text == "∕") && below != nil &&
-		(below.DataAtom == atom.Sub || strings.Contains(dom.Attr(below, "style"), "sub"))
-}

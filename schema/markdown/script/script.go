@@ -76,7 +76,9 @@ func (s Script) afterNumber() (string, Kind) {
 	case s.Spaced, strings.ContainsAny(s.Text[:1], ".,/%"), strings.ContainsFunc(s.Text, isCurrency), ordinals[word],
 		word == "a" && feminineInA[language(s.Language())], s.Text[0] == '(' && isNoteLabel(strings.Trim(s.Text, "()")) && len(number) > 2:
 		return s.Text, Plain
-	case isNoteLabel(s.Text) && (s.isInPrice() || isYear(number) || strings.Contains(s.Text, ",") && len(number) > 2 || hasDecimals && strings.Contains("abcd", s.Text)):
+	case len(s.Text) == 1 && strings.Contains("kKmMB", s.Text) && s.isInPrice(): // a multiplier
+		return s.Text, Plain
+	case isNoteLabel(s.Text) && (s.isInPrice() || isYear(number) || endsWithYears(s.Before) || isThousands(number) || strings.Contains(s.Text, ",") && len(number) > 2 || hasDecimals && strings.Contains("abcd", s.Text)):
 		return s.note()
 	case isWord(s.Text, len("new")):
 		return s.Text, Apart
@@ -108,7 +110,7 @@ func (s Script) afterLetters() (string, Kind) {
 	switch {
 	case word == "th", abbreviations[base+word], ordinals[word] && strings.Trim(base, "IVXLC") == "" && word != "o":
 		return s.Text, Plain
-	case isNoteLabel(s.Text) && (isProse || s.Text == "1" && !isVariable):
+	case isNoteLabel(s.Text) && (isProse || !isVariable && (s.Text == "1" || s.isShortWord(base))):
 		return s.note()
 	case isProse && s.Text[0] == '(', !isVariable && isWord(s.Text, len("me")) && isProse && word == s.Text && len(word) < shortestWord:
 		return s.Text, Plain
@@ -116,6 +118,20 @@ func (s Script) afterLetters() (string, Kind) {
 		return s.Text, Apart
 	}
 	return marked("^", s.Text), Attached
+}
+
+// isShortWord reports whether two or three letters before a number are a word in a sentence, and not a unit or variables.
+// Squares and cubes are so common that the letters must then look like a word too.
+func (s Script) isShortWord(base string) bool {
+	before, after := strings.TrimSuffix(s.Before, base), strings.TrimSpace(s.After)
+	previous := strings.TrimRight(before, " ,;:.")
+	next, _ := utf8.DecodeRuneInString(after)
+	inSentence := previous == "" || previous != before && (suffix(previous, unicode.IsLetter) != "" || strings.HasSuffix(previous, "]"))
+	if !inSentence || measures[strings.ToLower(base)] || strings.ContainsRune("+-−=/×·<>", next) || isOperand(next) && after == s.After || !isDigits(s.Text[:1]) {
+		return false
+	}
+	isSpoken := utf8.RuneCountInString(base) > 2 && strings.ContainsAny(base, "aeiouAEIOU") || shortWords[base]
+	return isSpoken || strings.Contains(s.Text, ",") || len(s.Text) > 1
 }
 
 func (s Script) index(last rune) (string, Kind) {
@@ -170,7 +186,20 @@ func endsWithWords(text string) bool {
 }
 
 func isYear(number string) bool {
-	return len(number) == len("2000") && isDigits(number) && "1500" <= number && number < "2100" && number != "2048"
+	return len(number) == len("2000") && isDigits(number) && "1000" < number && number < "2200" && number != "1024" && number != "2048"
+}
+
+// endsWithYears recognises "2019–20" and "2019/20".
+func endsWithYears(text string) bool {
+	last := suffix(text, unicode.IsDigit)
+	rest := minus.Replace(strings.TrimSuffix(text, last))
+	return len(last) == 2 && rest != "" && strings.ContainsAny(rest[len(rest)-1:], "-/") && isYear(suffix(rest[:len(rest)-1], isNumeral))
+}
+
+// isThousands recognises "1,200". A round "1,000" may be the base of a power.
+func isThousands(number string) bool {
+	at := len(number) - len(",200")
+	return at > 0 && number[at] == ',' && number[0] != '0' && strings.Trim(number, "0,") != "1"
 }
 
 func isWord(text string, shortest int) bool {

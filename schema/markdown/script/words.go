@@ -15,9 +15,12 @@ var (
 	currencies = set("USD EUR GBP CHF CAD AUD PLN RON SEK NOK DKK CZK zł kr Kč lei Lei Ft лв руб грн")
 	// marks holds the signs of trade marks.
 	marks = set("TM tm SM MD MC")
-	// measures holds the longer words that are squared and cubed.
+	// measures holds the units, functions and other words that are raised to a power.
 	measures = set(`inch inches foot feet yard yards mile miles meter meters metre metres second seconds radius height length side
-		speed velocity distance time sinh cosh tanh sigma`)
+		speed velocity distance time sinh cosh tanh sigma sin cos tan cot sec csc log exp mol min rad deg ohm mil amu erg lux bar atm
+		abc xyz`)
+	// shortWords holds the words of two letters that are seldom a product of variables.
+	shortWords = set("al it is us we he me up so go do of on US UK EU UN AI IT TV")
 )
 
 func set(words string) map[string]bool {
