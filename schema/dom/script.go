@@ -48,7 +48,7 @@ func respelt(before string, n, script *html.Node, apart bool) (string, bool) {
 	if unicode.IsDigit(base) { // a letter may be the unit of a price or a larger number, as in "85p" and "50k"
 		return spelling, len(text) > 1 || text == "n" || !isInPrice(before, "", n) && (!unicode.IsDigit(earlier) && earlier != '.' || strings.HasSuffix(before, "10"))
 	}
-	isVariable := isLatin(base) && !unicode.IsLetter(earlier) && !(unicode.IsUpper(base) && text == "t") // not "St"
+	isVariable := isLatin(base) && !unicode.IsLetter(earlier) && (unicode.IsLower(base) || text != "t") // not "St"
 	return spelling, isVariable || isSigned && (unicode.IsLetter(base) || base == ')')
 }
 

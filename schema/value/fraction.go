@@ -18,7 +18,7 @@ var fractionPattern = sync.OnceValue(func() *regexp.Regexp {
 
 // withDecimalFractions rewrites "1 1/2", "1½" and "3/8 in" with decimals. "4/5" and "3/8" may be a score or a date, and stay.
 func withDecimalFractions(text string) string {
-	if !strings.ContainsAny(text, "/⁄"+vulgarFractions) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r == '/' || r > '~' && strings.ContainsRune("⁄"+vulgarFractions, r) }) {
 		return text
 	}
 	var out strings.Builder

@@ -21,7 +21,7 @@ var (
 // Raised digits after other numbers than 2 and 10 are the marker of a note.
 func (f *figure) addPower(text string) {
 	rest := text[f.end:]
-	if !strings.ContainsAny(rest[:min(len(rest), len(" ⋅ 10⁻"))], "^⁺⁻"+raisedDigits+loweredDigits) {
+	if !strings.ContainsFunc(rest[:min(len(rest), len(" ⋅ 10⁻"))], isOfPower) {
 		return
 	}
 	if end := skipAny(text, f.end, loweredDigits); end > f.end {
@@ -48,6 +48,10 @@ func (f *figure) addPower(text string) {
 		f.amount, f.power = shifted(f.amount, power), power
 	}
 	f.end = end
+}
+
+func isOfPower(r rune) bool {
+	return r == '^' || r > '~' && strings.ContainsRune("⁺⁻"+raisedDigits+loweredDigits, r)
 }
 
 // loweredDigits are the subscripts from zero to nine.
