@@ -85,3 +85,11 @@ func FuzzMainContent(f *testing.F) {
 		}
 	})
 }
+
+func TestATabThatHoldsItsPanelKeepsIt(t *testing.T) {
+	const page = `<main><h1>Rebates</h1><p>Apply within a year of buying the lamp.</p><div role=tablist><div role=tab id=h><h2>Who may apply</h2>
+		<div role=tabpanel aria-labelledby=h><p>Anyone who has an account.</p></div></div></div></main>`
+	for _, mainOnly := range []bool{true, false} {
+		assert.Contains(t, textOf(t, page, content.Options{MainOnly: mainOnly}), "Who may apply\n\nAnyone who has an account.")
+	}
+}

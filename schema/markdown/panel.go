@@ -12,7 +12,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/markdown/icon"
 )
 
-// placeTabs decides which tabs move: those whose panel is written, and has something to show.
+// placeTabs decides which tabs move: those whose panel is written, and has something to show. A tab that holds a panel
+// stays, since the panel would go with it.
 func (w *writer) placeTabs() {
 	if len(w.Tabs.PanelOf) == 0 {
 		return
@@ -29,13 +30,16 @@ func (w *writer) placeTabs() {
 		}
 		return written[n]
 	}
-	filled := map[*html.Node]bool{}
+	filled, holdsPanel := map[*html.Node]bool{}, map[*html.Node]bool{}
 	for panel := range w.Tabs.TabOf {
 		filled[panel] = isWritten(panel) && w.firstContent(panel) != nil
+		for up := panel; up != nil && !holdsPanel[up]; up = up.Parent {
+			holdsPanel[up] = true
+		}
 	}
 	for tab, panel := range w.Tabs.PanelOf {
 		isTitle := dom.NextElement(tab) == panel && (isHeading(tab) || dom.FindFunc(tab, isHeading) != nil) // as in an accordion
-		if !isTitle && filled[panel] {
+		if !isTitle && filled[panel] && !holdsPanel[tab] {
 			w.moved[tab] = true
 		}
 	}
