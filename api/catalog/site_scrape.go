@@ -92,7 +92,7 @@ func scrapeResult(row crawl.Row, offset, maxChars int) (tool.Result, error) {
 	row.Text, next = tool.Window(row.Text, offset, maxChars)
 	text := describePage(row) + tool.More(next)
 	if row.Truncated && next == nil {
-		text += "\nThe page has more than was read: expand ran out of time or left a control alone, or a limit of size was met."
+		text += "\nThe page goes on past what was read. A selector reaches the rest of a long one, and expand stops at its limits and at a control that may act."
 	}
 	row.Truncated = row.Truncated || next != nil
 	return tool.Result{Text: text, Data: scrapedRow{row, next}}, nil

@@ -35,7 +35,7 @@ function progress(pressed, pattern, labelChars) {
   const height = [document.documentElement, ...panes].reduce((sum, pane) => sum + pane.scrollHeight, document.body?.offsetHeight ?? 0);
   const left = leavingStopped;
   leavingStopped = false;
-  return { size: memory.root.size, height, replaced, triedToLeave: left, controls: controls.map(describeControl) };
+  return { size: memory.root.size, height, replaced, triedToLeave: left, controls: controls.map(describeCandidate) };
 }
 
 // The page's path and headline, without the numbers that a further page of its list may change.
@@ -57,7 +57,7 @@ function textsOf(record, texts = []) {
 }
 
 // The markup is judged alone, so it also says where a form would be sent, and that a button follows a list.
-function describeControl(el) {
+function describeCandidate(el) {
   const attributes = sourceAttributes(el, null);
   const form = el.type === 'submit' && el.form;
   for (const name of form ? ['action', 'method'] : []) {
