@@ -50,6 +50,7 @@ func TestFieldsInState(t *testing.T) {
 		cases = append(cases, pageCase{name, priceAndCode, `<h1>Lamp</h1>` + page, want})
 	}
 	runPageCases(t, append(cases,
+		pageCase{"a sale price that is asked for", `"price":{"type":"number"},"sale_price":{"type":"number"}`, `<h1>Lamp</h1>` + jsonState(`{"p":{"name":"Lamp","price":50,"salePrice":41.5}}`), `{"price":50,"sale_price":41.5}`},
 		pageCase{"the price before a sale", `"price":{"type":"number"},"original_price":{"type":"number"}`, `<h1>Lamp</h1>` + jsonState(`{"p":{"name":"Lamp","price":50,"salePrice":41.5}}`), `{"price":41.5,"original_price":50}`},
 		pageCase{"a gap is not filled from a namesake", priceAndCode, `<h1>Lamp</h1>` + jsonState(`{"product":{"name":"Lamp","price":41.5},"related":[`+namesake+`]}`), `{"price":41.5}`}))
 }

@@ -80,7 +80,7 @@ func (t *Thing) pricing(term *vocab.Term, yield func(string, []prop) bool) bool 
 		!slices.ContainsFunc(t.props[:min(len(t.props), maxNamedProps)], func(p prop) bool { return term.Match(vocab.Key(p.name)) > vocab.Near }) {
 		return yield("price", t.get("price")) // a sale price stands beside it
 	}
-	if id != "price" && id != "currency" || strings.Contains(term.Key, "cent") {
+	if id != "price" && id != "currency" || strings.Contains(term.Key, "cent") || term.BesideSale && t.first("price") != "" {
 		return true
 	}
 	var follow func(t *Thing, path string, depth int) bool

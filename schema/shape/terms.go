@@ -20,6 +20,7 @@ func settleTerms(f, parent *Field) {
 	settleTypes(f.Fields)
 	settleGuesses(f.Fields)
 	settleLooseNames(f.Fields)
+	settlePrices(f.Fields)
 	settleTitle(f.Fields)
 	settleStreet(f.Fields)
 	settleNeighbours(f.Fields)
@@ -93,6 +94,16 @@ func settleGuesses(fields []*Field) {
 			return other.Term.Concept == f.Term.Concept && !other.Term.Guessed && other.Type == f.Type
 		}) {
 			f.Term = f.Term.As("")
+		}
+	}
+}
+
+func settlePrices(fields []*Field) {
+	asksSale := slices.ContainsFunc(fields, func(f *Field) bool { return f.Term.Concept.ID == "price" && vocab.Words("price-paid").In(f.Term.Key) })
+	for _, f := range fields {
+		if asksSale && f.Term.Key == "price" {
+			f.Term = new(*f.Term)
+			f.Term.BesideSale = true
 		}
 	}
 }

@@ -26,6 +26,8 @@ type Term struct {
 	Range *Term
 	// NeedsRange says that only an end of a range is a value.
 	NeedsRange bool
+	// BesideSale marks a plain price whose sibling asks for the sale price.
+	BesideSale bool
 
 	described bool // the description chose the concept
 	hint      string
