@@ -42,7 +42,8 @@ func TestAPageThatOnlyForwardsIsFollowedWithNoBrowser(t *testing.T) {
 	} {
 		s := serve(t, pages{"/": stub, "/new": "<h1>Arrived</h1>", "/moved": redirect("/new"), "/stub": `<meta http-equiv=refresh content="0;url=/new">`})
 		r := newRig(t)
-		for _, row := range []crawl.Row{r.scrape(s.URL, crawl.PageOptions{}), r.run(crawl.Spec{Kind: crawl.KindBatch, URLs: []string{s.URL}}).rows[0]} {
+		batch, onePage := crawl.Spec{Kind: crawl.KindBatch, URLs: []string{s.URL}}, crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{s.URL}, Limit: 1}
+		for _, row := range []crawl.Row{r.scrape(s.URL, crawl.PageOptions{}), r.run(batch).rows[0], r.run(onePage).rows[0]} {
 			assert.Equal(t, []string{s.URL + "/new", "# Arrived"}, []string{row.FinalURL, strings.TrimSpace(row.Text)}, name)
 		}
 		fetched, err := crawl.Fetch(t.Context(), r.env.Env, r.limits, s.URL, nil)

@@ -120,8 +120,8 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 		Wants: func(u scope.URL, kind fetch.Kind) bool {
 			return kind == fetch.HTML || kind != fetch.Binary && j.spec.Kind != KindMap && chosen(u)
 		},
-		Explores:   j.explores(),
-		WantsLinks: j.wantsLinksOf(out.task) || j.format == schema.FormatLinks,
+		Explores:   j.goesOnFrom(out.task) || j.spec.Kind == KindMap,
+		WantsLinks: j.followsLinks() && j.goesOnFrom(out.task) || j.format == schema.FormatLinks,
 	}
 	if j.mayReadState(out.task) {
 		request.Suffices = j.reader.FillsFromState
@@ -167,15 +167,16 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 	return p
 }
 
-// wantsLinksOf reports whether the links of a task's page would be followed.
-func (j *job) wantsLinksOf(t task) bool {
-	return j.followsLinks() && j.spec.Sitemap != sitemapOnly && t.Depth < j.depth
+// goesOnFrom reports whether the job, or the crawl that it reads again, visits the links of a task's page.
+func (j *job) goesOnFrom(t task) bool {
+	return j.explores() && j.spec.Sitemap != sitemapOnly && t.Depth < j.depth && j.spec.Limit > 1
 }
 
 // mayReadState reports whether a page whose state fills the schema can do without a browser. The start page and a
 // listing cannot in a crawl, which needs the links that their scripts make.
 func (j *job) mayReadState(t task) bool {
-	return j.format == formatJSON && !(j.wantsLinksOf(t) && (j.isStart(t) || j.reader.ListsRecords()))
+	needsLinks := j.followsLinks() && j.goesOnFrom(t)
+	return j.format == formatJSON && (!needsLinks || !j.isStart(t) && !j.reader.ListsRecords())
 }
 
 // explore records the page's final URL and its links.

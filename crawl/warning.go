@@ -50,9 +50,9 @@ func warningsOf(p *load.Content, followed func(address string) bool) (warnings [
 func (j *job) warningsOf(t task, p *load.Content) []Warning {
 	warnings := warningsOf(p, func(address string) bool {
 		u, ok := scope.Split(address)
-		return ok && j.explores() && j.area.Contains(u)
+		return ok && j.goesOnFrom(t) && j.area.Contains(u)
 	})
-	if p.Doc != nil && !p.Rendered && j.explores() && j.spec.Sitemap != sitemapOnly && t.Depth < j.depth && survey.WritesLinks(p.Doc) {
+	if p.Doc != nil && !p.Rendered && j.goesOnFrom(t) && survey.WritesLinks(p.Doc) {
 		warnings = append(warnings, Warning{"script_links", "A script writes links into the page, and only a browser finds those."})
 	}
 	return warnings

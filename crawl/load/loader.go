@@ -118,7 +118,7 @@ type Request struct {
 	Allow func(context.Context, scope.URL) error
 	// Wants chooses the bodies that are worth downloading.
 	Wants func(scope.URL, fetch.Kind) bool
-	// Explores says that the caller finds its own pages, and so takes a refresh and a frame as links.
+	// Explores says that the caller goes on to the page's links, and so takes a refresh and a frame as links.
 	Explores bool
 	// WantsLinks has a page rendered whose scripts write links.
 	WantsLinks bool
