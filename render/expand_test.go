@@ -43,6 +43,9 @@ var longLists = map[string]string{
 	"made anew at each scroll": `<div id=l style="position:relative;height:4000px"></div><script>
 		(onscroll = () => { const first = Math.floor(scrollY / 100); l.innerHTML = '';
 			for (let i = first; i < Math.min(40, first + 9); i++) l.innerHTML += '<p style="position:absolute;margin:0;top:' + i * 100 + 'px">Row ' + i })()</script>`,
+	"rows that go while still in view": `<div style="height:250px"></div><div id=l style="position:relative;height:4600px"></div><script>
+		(onscroll = () => { const first = Math.floor(scrollY / 100); l.innerHTML = '';
+			for (let i = first; i < Math.min(40, first + 9); i++) l.innerHTML += '<p style="position:absolute;margin:0;top:' + i * 100 + 'px">Row ' + i })()</script>`,
 	"rows of several kinds": `<div id=l style="position:relative;height:4000px"></div><script>
 		(onscroll = () => { const first = Math.floor(scrollY / 100); l.innerHTML = '';
 			for (let i = first; i < Math.min(40, first + 9); i++) l.innerHTML += '<div style="position:absolute;top:' + i * 100 + 'px">' +

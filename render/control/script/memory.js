@@ -72,7 +72,7 @@ function measure(el, place) {
 function placeWithin({ node, top, height }, style, place) {
   const pinned = place.pinned || (/fixed|sticky/.test(style.position) && height < innerHeight / 2);
   if (!/auto|scroll/.test(style.overflowY) || !scrollsDown(node)) return { ...place, pinned };
-  return { ...place, pinned: false, scrolled: place.scrolled + node.scrollTop, view: { top: top + node.scrollTop, bottom: top + node.scrollTop + height } };
+  return { ...place, pinned: false, scrolled: place.scrolled + node.scrollTop, view: { top: top + node.scrollTop, bottom: top + node.scrollTop + height, scrolled: node.scrollTop > 0 } };
 }
 
 function kidOf(node, place, old) {
@@ -94,8 +94,10 @@ function keyOf(el) {
   return text || address ? `${address.slice(0, KEY_CHARS)}\n${text.length > KEY_CHARS ? text.slice(0, KEY_CHARS) + text.length + text.slice(-KEY_CHARS) : text}` : '';
 }
 
-const isOutOfView = ({ top, height }, { view, pinned }) => !pinned && height > 0 && (top < view.top || top + height > view.bottom);
-const isPassed = ({ top, height }, { view, pinned }) => !pinned && top < view.top && height < (view.bottom - view.top) / 2;
+// A list may drop a row that is still in the upper half of the view, as when it does not count the header above it.
+const isPast = (top, view) => top < (view.top + view.bottom) / 2 && view.scrolled;
+const isOutOfView = ({ top, height }, { view, pinned }) => !pinned && height > 0 && (isPast(top, view) || top + height > view.bottom);
+const isPassed = ({ top, height }, { view, pinned }) => !pinned && isPast(top, view) && height < (view.bottom - view.top) / 2;
 const isAt = (old, top) => Math.abs(old.top - top) <= old.height / 2;
 
 // Finds the record that each element continues, and the records that are gone. Elements are paired first if they did

@@ -11,7 +11,7 @@ const MOST_FRAMES = 20;
 //   raw       its text is written as it is
 //   unstyled  style sheets say nothing more of it
 //   scrolled  how far the page and the panes around it are scrolled; see memory.js for view and pinned
-const rootPlace = () => ({ scrolled: scrollY, view: { top: scrollY, bottom: scrollY + innerHeight } });
+const rootPlace = () => ({ scrolled: scrollY, view: { top: scrollY, bottom: scrollY + innerHeight, scrolled: scrollY > 0 } });
 
 // A record is a node as it was read. An element's has its tags and kids, and any other has only html.
 function recordOf(node, place, old) {
@@ -22,14 +22,17 @@ function recordOf(node, place, old) {
   const style = place.unstyled || UNSTYLED_TAGS.has(tag) ? null : getComputedStyle(node);
   const attributes = sourceAttributes(node, style);
   const unstyled = place.unstyled || (attributes.has('hidden') && !isClosedPanel(node)) || UNSTYLED_WITHIN.has(tag);
-  const inner = { ...place, raw: RAW_TEXT_TAGS.has(tag), unstyled };
+  const raw = RAW_TEXT_TAGS.has(tag);
+  const inner = raw || place.raw || unstyled ? { ...place, raw, unstyled } : place;
   const nodes = isFrame(node) ? [] : childrenOf(node instanceof HTMLTemplateElement ? node.content : node);
-  const record = { node, hidden: attributes.has('hidden'), ...tagsOf(node, attributes) };
-  return memory ? withMemory(record, nodes, inner, style, old) : { ...record, kids: nodes.map((child) => recordOf(child, inner)) };
+  const { open, close } = tagsOf(node, attributes);
+  const record = { node, open, close, hidden: attributes.has('hidden'), kids: memory ? [] : nodes.map((child) => recordOf(child, inner)) };
+  return memory ? withMemory(record, nodes, inner, style, old) : record;
 }
 
 function sourceAttributes(el, style) {
-  const attributes = new Map(el.getAttributeNames().map((name) => [name, el.getAttribute(name)]));
+  const attributes = new Map();
+  for (const name of el.getAttributeNames()) attributes.set(name, el.getAttribute(name));
   const concealed = style && concealment(el, style);
   if (concealed === 'hidden') attributes.set('hidden', '');
   else if (concealed === 'spoken') attributes.set('class', `${attributes.get('class') ?? ''} sr-only`.trim());

@@ -19,8 +19,9 @@ function forgetStyles() {
 
 // Returns 'hidden' for an element that nobody is shown, 'spoken' for one that only screen readers get, and otherwise ''.
 function concealment(el, style) {
-  if (style.display === 'none') return isClosedPanel(el) ? '' : 'hidden';
-  if (style.visibility !== 'visible' || style.opacity < FAINT || isSquashedBadge(el, style)) {
+  const { display } = style;
+  if (display === 'none') return isClosedPanel(el) ? '' : 'hidden';
+  if (style.visibility !== 'visible' || style.opacity < FAINT || (display !== 'inline' && isSquashedBadge(el, style))) {
     return hasText(el) && !isClosedPanel(el) && !awaitsReveal(el, style) && !showsPart(el, style) ? 'hidden' : '';
   }
   if (!el.firstElementChild && style.fontSize === '0px') return 'spoken';
@@ -31,6 +32,7 @@ function concealment(el, style) {
 
 // A longer text with no size is more often a fold that is known by nothing else.
 function isSquashedBadge(el, style) {
+  if (el.childElementCount > 1) return false;
   const squashed = style.overflowY === 'hidden' ? style.height === '0px' : style.transform.startsWith('matrix(0, 0, 0, 0,');
   return squashed && el.textContent.length <= BADGE_CHARS && !holdsEscapee(el, style);
 }
