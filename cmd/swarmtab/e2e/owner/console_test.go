@@ -255,3 +255,17 @@ func TestAMonitorsChangesAreShown(t *testing.T) {
 	console.awaitText("Cancelled")
 	assert.Equal(t, "cancelled", agent.Site("monitors", args{"monitor": monitor}).Data("state").Str)
 }
+
+func TestARowShowsItsRedirectAndItsWarnings(t *testing.T) {
+	server := serve(t)
+	site := rendertest.Serve(t, map[string]string{
+		"/old": `<meta http-equiv="refresh" content="0; url=/lamps">`, "/lamps": "<h1>Lamps</h1><p>Iron and oak.</p><button>Load more</button>",
+	})
+	agent := server.Agent()
+	job := agent.Site("batch", args{"urls": []string{site.URL + "/old"}}).Data("job").Str
+	agent.Wait(job)
+	console := openConsole(t, server)
+	console.visit("jobs/"+job, "redirected to", "/lamps", "not all read")
+	console.click("1")
+	console.awaitText(`The page shows "Load more"`)
+}
