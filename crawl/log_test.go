@@ -153,7 +153,7 @@ func TestAPromptReleaseAvoidsThePause(t *testing.T) {
 func TestAMissingSegmentIsRefused(t *testing.T) {
 	t.Parallel()
 	r, spec, log := newRig(t), crawlOf(serve(t, &sitetest.Shop{Pages: 10}).URL), &memoryLog{}
-	r.env.Window = 1
+	r.env.Window, r.env.NoLookAhead = 1, true // so that each page has a segment
 	r.resume(spec, log)
 	log.segments = append(log.segments[:3:3], log.segments[4:]...)
 	_, err := r.try(t.Context(), spec, log)
