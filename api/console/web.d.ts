@@ -40,6 +40,7 @@ interface Monitor {
   next_at: string | null; checked_at: string | null; checks: number; pages: number; change_count: number; first_offset: number;
 }
 interface Change {
+  final_url?: string;
   url: string; at: string; change: string; fields?: Record<string, { old: unknown; new: unknown }>; diff?: string; truncated?: boolean;
   note?: string; warnings?: Warning[];
 }

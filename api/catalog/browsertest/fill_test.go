@@ -165,6 +165,13 @@ func TestPress(t *testing.T) {
 	a.refused("invalid_arguments", "press", args{"key": "Hyper+Banana"})
 }
 
+func TestScrollingToTheBottomShowsTheSectionsOnTheWay(t *testing.T) {
+	a := visit(t, `<div style="height:3000px"></div><section id=s style="min-height:9px"></section><div style="height:3000px"></div>
+		<script>new IntersectionObserver(([e]) => { if (e.isIntersecting) s.textContent = 'Middle' }).observe(s)</script>`)
+	a.do("scroll", args{"to": "bottom"})
+	assert.Equal(t, "Middle", a.ask("s.textContent"))
+}
+
 func TestScroll(t *testing.T) {
 	a := visit(t, `<body style="margin:0"><div style="height:3000px"></div><button>Mid</button><div style="height:3000px"></div><p id=end>End</p>
 		<script>new IntersectionObserver(([e]) => e.isIntersecting && end.insertAdjacentHTML('afterend', '<a href=#>More</a>')).observe(end)</script>`)

@@ -50,8 +50,9 @@ const header = (monitor, route) => heading([h('span.clip', { title: monitor.url 
 });
 
 /** @param {Change} change @param {number} offset */
-const changeEntry = ({ url, at, change, fields = {}, diff, truncated, note, warnings }, offset) => h('article.change', { key: offset },
+const changeEntry = ({ url, final_url: finalURL, at, change, fields = {}, diff, truncated, note, warnings }, offset) => h('article.change', { key: offset },
   h('header', {}, changeBadge(change), h('span.clip', {}, outsideLink(url, shortURL(url))), time(at)),
+  finalURL && h('p', {}, 'Redirected to ', outsideLink(finalURL, shortURL(finalURL))),
   note && h('p', {}, note),
   warnings && warningList(warnings),
   h('dl', {}, Object.entries(fields).map(([name, values]) => [
