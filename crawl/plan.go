@@ -22,7 +22,7 @@ const (
 	defaultMaxBody     = 32 << 20
 	defaultPageTimeout = 30 * time.Second
 
-	// MaxBatch is the most URLs in one batch.
+	// MaxBatch is how many URLs a batch may have however low Limits.MaxPages is.
 	MaxBatch = 100
 	// MaxConcurrency is the most requests that a job may have open on one host.
 	MaxConcurrency = 64
@@ -111,8 +111,8 @@ func (p *Plan) compileURLs() error {
 	if err := oneOf("kind", p.spec.Kind, KindCrawl, KindBatch, KindScrape, KindMap); err != nil {
 		return err
 	}
-	if batch && (len(typed) == 0 || len(typed) > MaxBatch) {
-		return badArg("urls", "must hold 1 to %d URLs, not %d", MaxBatch, len(typed))
+	if most := max(p.limits.MaxPages, MaxBatch); batch && (len(typed) == 0 || len(typed) > most) {
+		return badArg("urls", "must hold 1 to %d URLs, not %d", most, len(typed))
 	}
 	if !batch && len(typed) != 1 {
 		return badArg("url", "is required: one URL, such as https://example.com/")

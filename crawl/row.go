@@ -24,6 +24,8 @@ type Row struct {
 	Title  string `json:"title,omitempty"`
 	// Text is the page in its format; for json, the envelope.
 	Text string `json:"text"`
+	// Formats holds the page in each of PageOptions.Formats, as a JSON string unless the format is itself JSON.
+	Formats map[string]json.RawMessage `json:"formats,omitempty"`
 	// Hash is HashOf the row. One that failed has none.
 	Hash string `json:"hash,omitempty"`
 	// Change is set by a refresh, unless the page failed.

@@ -16,6 +16,12 @@ const (
 	KindMap    = "map"
 )
 
+// The values of Spec.MatchOn.
+const (
+	MatchPath = "path"
+	MatchURL  = "url"
+)
+
 // Spec is a job as its caller described it. A zero field means the default.
 type Spec struct {
 	Kind string `json:"kind"`
@@ -24,14 +30,18 @@ type Spec struct {
 	Page PageOptions `json:"page,omitzero"`
 	// Limit is the number of pages to visit. For a map it is the number of URLs
 	// to discover, not the size of a reply; leave it zero for the usual cap.
-	Limit       int      `json:"limit,omitempty"`
-	Depth       *int     `json:"depth,omitempty"`
-	Scope       string   `json:"scope,omitempty"`
-	Include     []string `json:"include,omitempty"`
-	Exclude     []string `json:"exclude,omitempty"`
-	Keep        []string `json:"keep,omitempty"`
-	Sitemap     string   `json:"sitemap,omitempty"`
-	IgnoreQuery bool     `json:"ignore_query,omitempty"`
+	Limit   int      `json:"limit,omitempty"`
+	Depth   *int     `json:"depth,omitempty"`
+	Scope   string   `json:"scope,omitempty"`
+	Include []string `json:"include,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
+	Keep    []string `json:"keep,omitempty"`
+	// MatchOn is what Include and Exclude are tried on: MatchPath, MatchURL, or by default the path and query.
+	MatchOn string `json:"match_on,omitempty"`
+	// MaxSegments, unless nil, leaves out the URLs whose path has more segments.
+	MaxSegments *int   `json:"max_segments,omitempty"`
+	Sitemap     string `json:"sitemap,omitempty"`
+	IgnoreQuery bool   `json:"ignore_query,omitempty"`
 	// FollowUnsafe lets a job with a login follow links that may act.
 	FollowUnsafe bool `json:"follow_unsafe,omitempty"`
 	Concurrency  int  `json:"concurrency,omitempty"`
@@ -46,7 +56,11 @@ type Spec struct {
 // schema.Options, a scrape takes "screenshot".
 type PageOptions struct {
 	schema.Options
-	Examples []Example `json:"examples,omitempty"`
+	// Formats are read from the same fetch, into Row.Formats.
+	Formats []string `json:"formats,omitempty"`
+	// Attributes are what FormatAttributes collects.
+	Attributes []Attribute `json:"attributes,omitempty"`
+	Examples   []Example   `json:"examples,omitempty"`
 	// SiteEvidence, unless false, has a crawl or a batch read each page in the light of the others.
 	SiteEvidence *bool `json:"site_evidence,omitempty"`
 	// MaxChars cuts a row's text, unless that is JSON. Zero leaves it whole.

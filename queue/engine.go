@@ -29,6 +29,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/seal"
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 	"github.com/swarmtab/swarmtab/render"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -70,7 +71,9 @@ type Config struct {
 	DiskFull func() bool
 	// DiskLow, if set, reports whether that disk is too full for pages to be kept.
 	DiskLow func() bool
-	Logger  *slog.Logger
+	// Dialects word the events of the webhooks that name them.
+	Dialects map[string]webhook.Dialect
+	Logger   *slog.Logger
 	// Lease is how long a process keeps its jobs without renewing; zero is 8 s. With much less, a busy process may be
 	// treated as dead, and its jobs then fetch some pages again.
 	Lease time.Duration

@@ -59,7 +59,7 @@ func TestAnAgentsJobsAreBounded(t *testing.T) {
 	for range maxActiveJobs {
 		job = p.submit(a, spec)
 	}
-	_, err := p.Jobs.Submit(t.Context(), a, spec, false)
+	_, err := p.Jobs.Submit(t.Context(), a, spec, Terms{})
 	queuetest.RequireCode(t, errcode.TooLarge, err)
 	p.must(p.Jobs.Pause(t.Context(), a, job))
 	p.submit(a, spec)

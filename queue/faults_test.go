@@ -31,7 +31,7 @@ func TestAfterARestartJobsArePausedAtOnceAndDetachedOnesGoOn(t *testing.T) {
 			forever := func(c *Config) { c.Lease = time.Hour } // nothing here may wait for a lease
 			old := in.serve(forever)
 			a := old.agent("ada", "work")
-			job, detached := old.submit(a, shop.spec()), old.must(old.Jobs.Submit(t.Context(), a, other.spec(), true)).Job
+			job, detached := old.submit(a, shop.spec()), old.must(old.Jobs.Submit(t.Context(), a, other.spec(), Terms{Detach: true})).Job
 			old.awaitRows(a, job, 20)
 			old.awaitRows(a, detached, 20)
 			shown := old.rows(a, job)
@@ -119,7 +119,7 @@ func TestCrashesWithoutProgressEndInAClearFailure(t *testing.T) {
 	in, shop := install(t), openShop(t, 30, 10)
 	p := in.serve()
 	a := p.agent("ada", "work")
-	job := p.must(p.Jobs.Submit(t.Context(), a, shop.spec(), true)).Job
+	job := p.must(p.Jobs.Submit(t.Context(), a, shop.spec(), Terms{Detach: true})).Job
 	p.awaitRows(a, job, 10+1+shop.Listings())
 	for range crashesToFail {
 		eventually(t, "it runs", func() bool { return p.look(a, job).State == ledger.Running })

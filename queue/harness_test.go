@@ -181,7 +181,7 @@ func (p *instance) set(patch string) {
 
 func (p *instance) submit(a Agent, spec crawl.Spec) string {
 	p.t.Helper()
-	return p.must(p.Jobs.Submit(p.t.Context(), a, spec, false)).Job
+	return p.must(p.Jobs.Submit(p.t.Context(), a, spec, Terms{})).Job
 }
 
 func (p *instance) must(status Status, err error) Status {

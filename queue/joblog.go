@@ -72,7 +72,7 @@ func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 
 // store gives up keeping pages if the disk has room for the rows alone.
 func (l *jobLog) store(checkpoint crawl.Checkpoint) (ledger.Job, error) {
-	ctx, bounds := l.process.life, l.process.rules.bounds()
+	ctx, bounds := l.process.life, l.process.rules.boundsOf(l.job)
 	job, err := l.jobs.Append(ctx, l.job, checkpoint, bounds)
 	if !diskFull(err) || checkpoint.Pages.Empty() {
 		return job, err
@@ -90,14 +90,14 @@ func (l *jobLog) Room(context.Context) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	bounds := l.process.rules.bounds()
+	bounds := l.process.rules.boundsOf(l.job)
 	l.used, l.room = used, max(min(bounds.Job-used.Job, bounds.Agent-used.Agent), 0)
 	return l.room, nil
 }
 
 // pausingForRetention says which bound was met, and what to release.
 func (l *jobLog) pausingForRetention() transition {
-	bounds := l.process.rules.bounds()
+	bounds := l.process.rules.boundsOf(l.job)
 	atAgentBound := bounds.Agent-l.used.Agent < bounds.Job-l.used.Job
 	return func(job *ledger.Job) error {
 		cause := fmt.Sprintf("The next row would take this job past the %d MiB that one job may retain (job_retention_mib).", bounds.Job>>20)

@@ -131,10 +131,10 @@ func TestBadSubmissionsLeaveNoJob(t *testing.T) {
 	t.Parallel()
 	p, spec := install(t).serve(), openShop(t, 3, noBarrier).spec()
 	a := p.agent("ada", "")
-	_, err := p.Jobs.Submit(t.Context(), a, spec, true)
+	_, err := p.Jobs.Submit(t.Context(), a, spec, Terms{Detach: true})
 	require.ErrorContains(t, err, "detach")
 	spec.Limit = 5001
-	_, err = p.Jobs.Submit(t.Context(), a, spec, false)
+	_, err = p.Jobs.Submit(t.Context(), a, spec, Terms{})
 	require.ErrorContains(t, err, "limit")
 	assert.False(t, p.Busy(t.Context()))
 }
@@ -146,12 +146,12 @@ func TestTheEndOfASession(t *testing.T) {
 	spec.Concurrency = 64
 	private := p.submit(p.agent("ada", ""), spec)
 	a := p.agent("ada", "work")
-	saved, detached := p.submit(a, spec), p.must(p.Jobs.Submit(t.Context(), a, spec, true)).Job
+	saved, detached := p.submit(a, spec), p.must(p.Jobs.Submit(t.Context(), a, spec, Terms{Detach: true})).Job
 	require.NoError(t, p.Agents.Close(t.Context(), a))
 
 	_, err := p.Jobs.Status(t.Context(), Owner(), private)
 	queuetest.RequireCode(t, errcode.NotFound, err)
-	_, err = p.Jobs.Submit(t.Context(), a, spec, false)
+	_, err = p.Jobs.Submit(t.Context(), a, spec, Terms{})
 	queuetest.RequireCode(t, errcode.NotFound, err)
 	assert.Equal(t, "paused session_closed", stateOf(p.look(Owner(), saved)))
 	paused, err := p.Jobs.PausedBySpace(t.Context())

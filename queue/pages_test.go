@@ -135,7 +135,7 @@ func TestAPrivateJobsPagesNeverPassToASpace(t *testing.T) {
 	a := p.agent("ada", "work")
 	again := p.finish(a, p.reextraction(a, job))
 	assert.Equal(t, []any{(*string)(nil), 5, int64(0)}, []any{again.Space, again.Archived, p.usage().Bytes})
-	_, err := p.Jobs.Submit(t.Context(), a, p.refreshment(a, job), true)
+	_, err := p.Jobs.Submit(t.Context(), a, p.refreshment(a, job), Terms{Detach: true})
 	require.ErrorContains(t, err, "is private")
 	_, err = p.Monitors.Baseline(t.Context(), a, job)
 	require.ErrorContains(t, err, "is private")
@@ -149,7 +149,7 @@ func TestACrashLosesNoPageThatHasARow(t *testing.T) {
 	p := in.serve()
 	a := p.agent("ada", "work")
 	crashAt := func(spec crawl.Spec, meanwhile func()) Status {
-		job := p.must(p.Jobs.Submit(t.Context(), a, spec, true)).Job
+		job := p.must(p.Jobs.Submit(t.Context(), a, spec, Terms{Detach: true})).Job
 		p.awaitRows(a, job, 30)
 		meanwhile()
 		p.kill(in)

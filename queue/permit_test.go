@@ -93,6 +93,6 @@ func TestAnAgentWhoseLeaveFailedCanStillSubmit(t *testing.T) {
 	p.await(a, p.submit(a, spec), ledger.Done, "exhausted")
 
 	require.NoError(t, p.Agents.LeaveSpace(t.Context(), a))
-	_, err := p.Jobs.Submit(t.Context(), a, spec, false)
+	_, err := p.Jobs.Submit(t.Context(), a, spec, Terms{})
 	require.ErrorContains(t, err, "left its space")
 }

@@ -26,7 +26,7 @@ func TestALongRetryAfterGivesRetryAtAndResumeAsksAgain(t *testing.T) {
 			}
 			shop.ServeHTTP(w, r)
 		}))
-		job := p.must(p.Jobs.Submit(t.Context(), a, crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{url}}, a.Space != "")).Job
+		job := p.must(p.Jobs.Submit(t.Context(), a, crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{url}}, Terms{Detach: a.Space != ""})).Job
 		status := p.await(a, job, ledger.Paused, "network")
 		assert.WithinDuration(t, time.Now().Add(time.Hour), status.RetryAt, time.Minute)
 		assert.Equal(t, status.Detached, p.Busy(t.Context()), "a server stays up for a job that will go on")

@@ -28,6 +28,14 @@ func (r rules) bounds() ledger.Bounds {
 	return ledger.Bounds{Job: int64(s.JobRetentionMiB) << 20, Agent: int64(s.AgentRetentionMiB) << 20}
 }
 
+func (r rules) boundsOf(job ledger.Job) ledger.Bounds {
+	if job.Front == nil {
+		return r.bounds()
+	}
+	all := int64(r.settings.Get().FirecrawlRetentionMiB) << 20
+	return ledger.Bounds{Job: all, Agent: all}
+}
+
 func (r rules) archiveBytes() int64 { return int64(r.settings.Get().ArchiveMiB) << 20 }
 
 // withStanding returns what remains of an agent's or a job's own grants, with what is open to every agent now.

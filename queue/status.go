@@ -63,6 +63,10 @@ type Status struct {
 
 	FirstOffset int                `json:"first_offset"`
 	Artifact    *artifact.Artifact `json:"artifact"`
+
+	// Front is as in Terms, and ChangedAt is when the job took its state.
+	Front     json.RawMessage `json:"-"`
+	ChangedAt time.Time       `json:"-"`
 }
 
 // status returns a job's status. It first publishes an ended job's artifact if that is missing, so that a
@@ -75,6 +79,7 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 		SkippedURLs: job.Head.SkippedURLs, KeepFailures: job.Head.KeepFailures, Login: job.Head.Login, RetryAt: retryAt(job),
 		Warnings: job.Head.Warnings(job.State == ledger.Done), Warned: job.Head.Warned,
 		FirstOffset: job.FirstRow, From: job.From, Archived: job.Kept.Pages, ArchiveGap: job.Kept.Gap,
+		Front: job.Front, ChangedAt: job.ChangedAt,
 	}
 	if job.Refresh {
 		s.Changes = &job.Head.Changes

@@ -121,7 +121,7 @@ func TestStoreStates(t *testing.T) {
 
 	worker.kill(in)
 	set.Shown = set.show(p, a)
-	set.Jobs["queued"] = p.must(p.Jobs.Submit(t.Context(), a, batch("one"), true)).Job
+	set.Jobs["queued"] = p.must(p.Jobs.Submit(t.Context(), a, batch("one"), Terms{Detach: true})).Job
 	p.kill(in)
 	set.database = in.dump()
 	folder := os.DirFS(in.artifacts)

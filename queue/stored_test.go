@@ -165,7 +165,7 @@ func TestStoreDataSet(t *testing.T) {
 	p.await(a, set.Batch, ledger.Done, "exhausted")
 	prices.Exclude, prices.Limit = []string{"^/7"}, 50
 	prices.Page.SiteEvidence = new(false) // or no row would come before the pages that do not answer
-	set.Detached = p.must(p.Jobs.Submit(t.Context(), a, prices, true)).Job
+	set.Detached = p.must(p.Jobs.Submit(t.Context(), a, prices, Terms{Detach: true})).Job
 	taught := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}}
 	taught.Page.Schema = json.RawMessage(`{"type": "object", "properties": {"lot": {"type": "string"}}}`)
 	taught.Page.Examples = []crawl.Example{{URL: storedHome + "example", Data: json.RawMessage(`{"lot": "ZX-100"}`)}}

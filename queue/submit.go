@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -22,10 +23,20 @@ const (
 	maxKeptJobs = 2000
 )
 
+// Terms are what a job is given besides its spec. No job that is made from it inherits them.
+type Terms struct {
+	// Detach lets the job go on without its agent, and after a restart.
+	Detach  bool
+	Webhook *webhook.Hook
+	// Front is what the Firecrawl front stores with a job of its own. Its clients release no rows, so such a job
+	// is bounded by firecrawl_retention_mib, and it publishes no artifact.
+	Front json.RawMessage
+}
+
 // Submit checks a crawl or a batch and queues it, in the agent's space if it
-// holds one; a reextract or a refresh goes where its earlier job is. A detached job goes on without its agent, and after a restart.
-func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach bool) (Status, error) {
-	if detach && a.Space == "" {
+// holds one; a reextract or a refresh goes where its earlier job is.
+func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, terms Terms) (Status, error) {
+	if terms.Detach && a.Space == "" {
 		return Status{}, errcode.Errorf(errcode.InvalidArguments, "detach: a private job ends with its session; call `space use` first")
 	}
 	if _, err := crawl.Compile(spec, js.process.rules.limits()); err != nil {
@@ -37,7 +48,7 @@ func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach boo
 		if earlier, err = js.store.find(ctx, a, spec.Past.Job); err != nil {
 			return Status{}, err
 		}
-		if !earlier.Saved && detach {
+		if !earlier.Saved && terms.Detach {
 			return Status{}, errcode.Errorf(errcode.InvalidArguments, "detach: job %s is private, and so is any job made from it", earlier.ID)
 		}
 		if !earlier.Saved && a.Space != "" { // its pages must not pass to the space's identity
@@ -48,7 +59,8 @@ func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, detach boo
 		return Status{}, err
 	}
 	job := js.newJob(a, spec)
-	job.Detached, job.From, job.Refresh = detach, earlier.ID, spec.Past != nil && !spec.Past.Replay
+	job.Detached, job.Front = terms.Detach, terms.Front
+	job.From, job.Refresh = earlier.ID, spec.Past != nil && !spec.Past.Replay
 	if !job.Saved {
 		job.Login = a.login()
 	}

@@ -39,6 +39,8 @@ type Options struct {
 	MainOnly        *bool           `json:"main_only,omitempty"` // nil means true
 	Selector        string          `json:"selector,omitempty"`
 	ExcludeSelector string          `json:"exclude_selector,omitempty"`
+	// LinkTargets, if false, leaves links' addresses and images out of Markdown.
+	LinkTargets *bool `json:"link_targets,omitempty"`
 	// MinConfidence leaves out the values whose confidence is lower.
 	MinConfidence *float64 `json:"min_confidence,omitempty"`
 }

@@ -48,7 +48,7 @@ func (c *Catalog) collectSampled(ctx context.Context, call *tool.Call, spec craw
 
 // gather runs a small job to its end and returns its rows, leaving no job behind.
 func (c *Catalog) gather(ctx context.Context, call *tool.Call, spec crawl.Spec) (_ []crawl.Row, reason string, _ error) {
-	status, err := c.submit(ctx, call, spec, false)
+	status, err := c.submit(ctx, call, spec, termsArgs{})
 	if err != nil {
 		return nil, "", err
 	}

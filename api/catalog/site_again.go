@@ -11,7 +11,7 @@ type reextractArgs struct {
 	pageArgs
 	keepArgs
 	archiveArgs
-	detachArgs
+	termsArgs
 }
 
 func (c *Catalog) reextract(ctx context.Context, call *tool.Call, args reextractArgs) (tool.Result, error) {
@@ -31,7 +31,7 @@ func (c *Catalog) reextract(ctx context.Context, call *tool.Call, args reextract
 			*option = ""
 		}
 	}
-	return c.start(ctx, call, "reextract", args.apply(spec), args.Detach)
+	return c.start(ctx, call, "reextract", args.apply(spec), args.termsArgs)
 }
 
 type refreshArgs struct {
@@ -39,7 +39,7 @@ type refreshArgs struct {
 	OnlyChanges bool   `json:"only_changes" help:"give no row for a page that is the same"`
 	unsafeArgs
 	archiveArgs
-	detachArgs
+	termsArgs
 }
 
 func (c *Catalog) refresh(ctx context.Context, call *tool.Call, args refreshArgs) (tool.Result, error) {
@@ -48,5 +48,5 @@ func (c *Catalog) refresh(ctx context.Context, call *tool.Call, args refreshArgs
 		return tool.Result{}, err
 	}
 	spec.FollowUnsafe = args.FollowUnsafe
-	return c.start(ctx, call, "refresh", args.apply(spec), args.Detach)
+	return c.start(ctx, call, "refresh", args.apply(spec), args.termsArgs)
 }

@@ -43,7 +43,7 @@ func (a walkArgs) spec(url string) crawl.Spec {
 	return spec
 }
 
-type detachArgs struct {
+type termsArgs struct {
 	Detach bool `json:"detach" doc:"Go on after the session ends; needs a space"`
 }
 
@@ -52,45 +52,32 @@ type crawlArgs struct {
 	walkArgs
 	unsafeArgs
 	archiveArgs
-	detachArgs
+	termsArgs
 }
 
 func (c *Catalog) crawl(ctx context.Context, call *tool.Call, args crawlArgs) (tool.Result, error) {
 	spec := args.apply(args.spec(args.URL))
 	spec.FollowUnsafe = args.FollowUnsafe
-	return c.collect(ctx, call, spec, args.TokenBudget, args.Detach)
+	return c.collect(ctx, call, spec, args.TokenBudget, args.termsArgs)
 }
 
-type batchArgs struct {
-	URLs []string `json:"urls" required:"true" min:"1" max:"100" help:"1 to 100 pages; the rows keep this order"`
-	pageArgs
-	paceArgs
-	archiveArgs
-	detachArgs
-}
-
-func (c *Catalog) batch(ctx context.Context, call *tool.Call, args batchArgs) (tool.Result, error) {
-	spec := crawl.Spec{Kind: crawl.KindBatch, URLs: args.URLs, Page: args.options(), Concurrency: args.Concurrency, DelayMS: args.DelayMS}
-	return c.collect(ctx, call, args.apply(spec), args.TokenBudget, args.Detach)
-}
-
-func (c *Catalog) collect(ctx context.Context, call *tool.Call, spec crawl.Spec, tokenBudget int, detach bool) (tool.Result, error) {
+func (c *Catalog) collect(ctx context.Context, call *tool.Call, spec crawl.Spec, tokenBudget int, terms termsArgs) (tool.Result, error) {
 	task, err := newSampling(call, spec.Page.Options, tokenBudget, spec.Page.MaxChars)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	if task != nil {
-		if detach {
+		if terms.Detach {
 			return tool.Result{}, tool.Invalid("detach", "cannot be combined with token_budget: your model is there only during the call")
 		}
 		return c.collectSampled(ctx, call, spec, task)
 	}
-	return c.start(ctx, call, spec.Kind, spec, detach)
+	return c.start(ctx, call, spec.Kind, spec, terms)
 }
 
 // start submits a job, and answers with its receipt.
-func (c *Catalog) start(ctx context.Context, call *tool.Call, action string, spec crawl.Spec, detach bool) (tool.Result, error) {
-	status, err := c.submit(ctx, call, spec, detach)
+func (c *Catalog) start(ctx context.Context, call *tool.Call, action string, spec crawl.Spec, terms termsArgs) (tool.Result, error) {
+	status, err := c.submit(ctx, call, spec, terms)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -105,8 +92,8 @@ func (c *Catalog) start(ctx context.Context, call *tool.Call, action string, spe
 	return tool.Result{Text: text, Data: status}, nil
 }
 
-func (c *Catalog) submit(ctx context.Context, call *tool.Call, spec crawl.Spec, detach bool) (status queue.Status, err error) {
-	if detach && call.Session.Space() == "" {
+func (c *Catalog) submit(ctx context.Context, call *tool.Call, spec crawl.Spec, terms termsArgs) (status queue.Status, err error) {
+	if terms.Detach && call.Session.Space() == "" {
 		return status, tool.Invalid("detach", "needs a saved space: call `space` with action use first")
 	}
 	if err := c.prepare(ctx, call, spec); err != nil {
@@ -117,7 +104,7 @@ func (c *Catalog) submit(ctx context.Context, call *tool.Call, spec crawl.Spec, 
 		if err != nil {
 			return err
 		}
-		status, err = c.Queue.Jobs.Submit(ctx, agent, spec, detach)
+		status, err = c.Queue.Jobs.Submit(ctx, agent, spec, queue.Terms{Detach: terms.Detach})
 		status.Login = login
 		return err
 	})

@@ -60,7 +60,7 @@ func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {
 	if body.Space == "" { // a job that belongs to no session must be kept in a space, but visits as nobody
 		visitor.Grants.Login = egress.LoginNone
 	}
-	return o.Queue.Jobs.Submit(ctx, visitor, spec, true)
+	return o.Queue.Jobs.Submit(ctx, visitor, spec, queue.Terms{Detach: true})
 }
 
 // visitor checks a spec and returns the agent to run it as. As on the command line, the origin that the owner typed

@@ -7,6 +7,7 @@ package ledger
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -101,6 +102,8 @@ type Control struct {
 	// From is the job that this one reads or runs again, and Refresh says that it runs it again.
 	From    string `json:"from,omitempty"`
 	Refresh bool   `json:"refresh,omitempty"`
+	// Front is what the Firecrawl front stored with a job of its own.
+	Front json.RawMessage `json:"front,omitempty"`
 	// Limits are the owner's limits at the time the job was submitted.
 	Limits crawl.Limits `json:"limits"`
 

@@ -39,6 +39,9 @@ type Settings struct {
 	AgentRetentionMiB int `json:"agent_retention_mib"`
 	MaxBodyMiB        int `json:"max_body_mib"`
 	ArchiveMiB        int `json:"archive_mib"`
+	MaxBatchURLs      int `json:"max_batch_urls"`
+	// FirecrawlRetentionMiB bounds the rows of all the Firecrawl front's jobs.
+	FirecrawlRetentionMiB int `json:"firecrawl_retention_mib"`
 
 	Gates map[string]Mode `json:"gates"`
 	// LocalOrigins are standing allow_local grants, as the owner wrote them.
@@ -82,17 +85,19 @@ type number struct {
 func (s *Settings) numbers() map[string]number {
 	const hour, year = 3600, 365 * 24 * 3600
 	return map[string]number{
-		"max_agents":          {&s.MaxAgents, 10, 50},
-		"grace_seconds":       {&s.GraceSeconds, 600, year},
-		"max_life_seconds":    {&s.MaxLifeSeconds, 21_600, year},
-		"page_seconds":        {&s.PageSeconds, 30, hour},
-		"approval_seconds":    {&s.ApprovalSeconds, 45, hour},
-		"max_crawl_pages":     {&s.MaxCrawlPages, 5_000, 10_000_000},
-		"max_crawl_depth":     {&s.MaxCrawlDepth, 10, 100_000},
-		"job_retention_mib":   {&s.JobRetentionMiB, 16, 1 << 20},
-		"agent_retention_mib": {&s.AgentRetentionMiB, 50, 1 << 20},
-		"max_body_mib":        {&s.MaxBodyMiB, 32, 1 << 10},
-		"archive_mib":         {&s.ArchiveMiB, 2048, 1 << 24},
+		"max_agents":              {&s.MaxAgents, 10, 50},
+		"grace_seconds":           {&s.GraceSeconds, 600, year},
+		"max_life_seconds":        {&s.MaxLifeSeconds, 21_600, year},
+		"page_seconds":            {&s.PageSeconds, 30, hour},
+		"approval_seconds":        {&s.ApprovalSeconds, 45, hour},
+		"max_crawl_pages":         {&s.MaxCrawlPages, 5_000, 10_000_000},
+		"max_crawl_depth":         {&s.MaxCrawlDepth, 10, 100_000},
+		"job_retention_mib":       {&s.JobRetentionMiB, 16, 1 << 20},
+		"agent_retention_mib":     {&s.AgentRetentionMiB, 50, 1 << 20},
+		"max_body_mib":            {&s.MaxBodyMiB, 32, 1 << 10},
+		"max_batch_urls":          {&s.MaxBatchURLs, 100, 10_000_000},
+		"firecrawl_retention_mib": {&s.FirecrawlRetentionMiB, 4096, 1 << 24},
+		"archive_mib":             {&s.ArchiveMiB, 2048, 1 << 24},
 	}
 }
 

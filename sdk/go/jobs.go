@@ -97,6 +97,8 @@ type Row struct {
 	ContentType string `json:"content_type,omitempty"`
 	// Text is the page in its format. For json, see Envelope.
 	Text string `json:"text,omitempty"`
+	// Formats holds the page in each of the formats that were asked for: links and seo as JSON, the rest as strings.
+	Formats map[string]json.RawMessage `json:"formats,omitempty"`
 	// Hash depends on the row's values, or else its text, alone.
 	Hash string `json:"hash,omitempty"`
 	// Change is new, changed, same or removed in a refresh, unless the page failed.
