@@ -56,17 +56,32 @@ func newConfigCommand() *cobra.Command {
 // searchKey is the one setting that is never read back.
 const searchKey = "search.key"
 
-// explainProviderChange says what became of the last provider's key and address.
+// explainProviderChange says what became of the last provider's key and address, and what the new one still needs.
 func explainProviderChange(cmd *cobra.Command, before, after gjson.Result) {
 	old, provider := before.Get("provider").Str, after.Get("provider").Str
-	if old == "" || provider == "" || provider == old {
+	if provider == "" || provider == old {
 		return
 	}
-	if before.Get("configured").Bool() && !after.Get("configured").Bool() {
-		cmd.PrintErrf("The key for %s was deleted. Set the one for %s with `swarmtab config %s KEY`.\n", old, provider, searchKey)
+	if old != "searxng" && before.Get("configured").Bool() {
+		cmd.PrintErrf("The key for %s was deleted.\n", old)
 	}
-	if address := after.Get("base_url").Str; address != "" && address == before.Get("base_url").Str {
-		cmd.PrintErrf("Searches, and the new key, still go to %s. `swarmtab config search.base_url null` changes that.\n", address)
+	if address := after.Get("base_url").Str; old != "" && address != "" {
+		cmd.PrintErrf("Searches still go to %s, as does any key. `swarmtab config search.base_url null` changes that.\n", address)
+	}
+	if lack := searchLack(after); lack != "" {
+		cmd.PrintErrln(lack)
+	}
+}
+
+// searchLack says how to set what the chosen search provider still needs, if anything.
+func searchLack(search gjson.Result) string {
+	switch provider := search.Get("provider").Str; {
+	case search.Get("configured").Bool():
+		return ""
+	case provider == "searxng":
+		return "Set the address of your SearXNG with `swarmtab config search.base_url URL`."
+	default:
+		return fmt.Sprintf("Set the key for %s with `swarmtab config %s KEY`.", provider, searchKey)
 	}
 }
 

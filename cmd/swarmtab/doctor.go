@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/api/local"
 	"github.com/swarmtab/swarmtab/crawl/egress"
@@ -38,7 +41,10 @@ func newDoctorCommand() *cobra.Command {
 			for _, check := range []struct {
 				name string
 				run  func(context.Context, nodeFlags, datadir.Dir) (string, error)
-			}{{"Data folder", checkFolder}, {"Disk", checkDisk}, {"Postgres", checkPostgres}, {"Key", checkKey}, {"Chromium", checkChromium}, {"Server", checkServer}} {
+			}{
+				{"Data folder", checkFolder}, {"Disk", checkDisk}, {"Postgres", checkPostgres}, {"Key", checkKey},
+				{"Chromium", checkChromium}, {"Server", checkServer}, {"Search", checkSearch},
+			} {
 				found, err := check.run(cmd.Context(), flags, dir)
 				mark := "ok"
 				if err != nil {
@@ -144,4 +150,23 @@ func checkServer(ctx context.Context, _ nodeFlags, dir datadir.Dir) (string, err
 	}
 	_, err := local.Connect(ctx, dir)
 	return fmt.Sprintf("process %d, at %s", server.PID, server.URL), err
+}
+
+// checkSearch reads the settings only, since a search may cost money.
+func checkSearch(ctx context.Context, _ nodeFlags, dir datadir.Dir) (string, error) {
+	var current json.RawMessage
+	if client, err := local.Connect(ctx, dir); err != nil || client.Do(ctx, http.MethodGet, "/owner/settings", nil, &current) != nil {
+		return "not checked without a running server", nil //nolint:nilerr // checkServer reports it
+	}
+	search := gjson.GetBytes(current, "search")
+	provider, address := search.Get("provider").Str, search.Get("base_url").Str
+	switch lack := searchLack(search); {
+	case provider == "":
+		return "off; `swarmtab config search.provider searxng` (or brave, or tavily) sets it up", nil
+	case lack != "":
+		return "", errors.New(lack)
+	case address != "":
+		return provider + ", at " + printable(address), nil
+	}
+	return provider, nil
 }

@@ -13,7 +13,7 @@ import (
 func newSearchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "search QUERY",
-		Short: "Search the web with your Brave or Tavily key",
+		Short: "Search the web with your SearXNG, or your Brave or Tavily key",
 		Args:  cobra.MinimumNArgs(1),
 	}
 	flags := addSiteFlags(cmd, "search", "query")

@@ -144,14 +144,19 @@ func (s *Settings) setLocalOrigins(value json.RawMessage) error {
 }
 
 // merge drops the key when the provider changes, unless the patch brings a new one. A key belongs to one provider.
+// So does a SearXNG instance's address, which would otherwise be sent the next provider's key.
 func (s *Search) merge(patch json.RawMessage) error {
-	before, keyGiven := *s, false
+	before, given := *s, map[string]bool{}
 	err := eachMember("search", patch, func(member string, value json.RawMessage) error {
-		keyGiven = keyGiven || member == "key"
+		given[member] = true
 		return s.set(member, value)
 	})
-	if !keyGiven && before.Provider != "" && s.Provider != before.Provider {
+	changed := before.Provider != "" && s.Provider != before.Provider
+	if changed && !given["key"] {
 		s.Key = ""
+	}
+	if changed && !given["base_url"] && before.Provider == searxng {
+		s.BaseURL = ""
 	}
 	return err
 }
@@ -164,8 +169,8 @@ func (s *Search) set(member string, value json.RawMessage) error {
 	case "provider":
 		err := decodeLine(name, value, &s.Provider)
 		s.Provider = strings.ToLower(s.Provider)
-		if err != nil || !slices.Contains([]string{"", "brave", "tavily"}, s.Provider) {
-			return &InvalidError{name, "must be brave or tavily"}
+		if err != nil || !slices.Contains([]string{"", searxng, "brave", "tavily"}, s.Provider) {
+			return &InvalidError{name, "must be searxng, brave or tavily"}
 		}
 	case "base_url":
 		if err := decodeLine(name, value, &s.BaseURL); err != nil || s.BaseURL != "" && !isWebURL(s.BaseURL) {

@@ -60,9 +60,12 @@ type Search struct {
 	Provider string `json:"provider"`
 	Key      string `json:"key,omitempty"`
 	BaseURL  string `json:"base_url"`
-	// Configured stands in for Key in public settings.
+	// Configured says in public settings that the provider has what it needs: its key, or for SearXNG its address.
 	Configured bool `json:"configured"`
 }
+
+// searxng is the provider that has an address of the owner's own, and no key.
+const searxng = "searxng"
 
 // Defaults returns the settings of a new installation.
 func Defaults() Settings {
@@ -113,6 +116,9 @@ func (s Settings) clone() Settings {
 // Public returns the settings without the search key.
 func (s Settings) Public() Settings {
 	s.Search.Configured = s.Search.Provider != "" && s.Search.Key != ""
+	if s.Search.Provider == searxng {
+		s.Search.Configured = s.Search.BaseURL != ""
+	}
 	s.Search.Key = ""
 	return s
 }

@@ -101,6 +101,22 @@ func TestASearchKeyStaysWithItsProvider(t *testing.T) {
 	}
 }
 
+func TestASearxngAddressStaysWithSearxng(t *testing.T) {
+	store := open(t, queuetest.Pool(t))
+	const address = "http://localhost:8080/find"
+	for _, step := range []struct {
+		patch string
+		want  Search
+	}{
+		{`{"provider": "brave", "key": "k"}`, Search{Provider: "brave", Configured: true}},
+		{`{"provider": "SearXNG"}`, Search{Provider: "searxng"}},
+		{`{"base_url": "` + address + `"}`, Search{Provider: "searxng", BaseURL: address, Configured: true}},
+		{`{"provider": "tavily", "key": "k"}`, Search{Provider: "tavily", Configured: true}},
+	} {
+		assert.Equal(t, step.want, patch(t, store, `{"search": `+step.patch+`}`).Public().Search, step.patch)
+	}
+}
+
 func TestAWrongKeyIsRefused(t *testing.T) {
 	pool := queuetest.Pool(t)
 	open(t, pool)

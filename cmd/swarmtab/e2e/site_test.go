@@ -162,7 +162,7 @@ func TestSearch(t *testing.T) {
 	onEachTransport(t, func(t *testing.T, server *rig.Server, connect func() *rig.Agent) {
 		agent := connect()
 		requireRefused(t, agent.TrySite("search", args{"query": "lamps"}), "not_configured", "swarmtab config")
-		for _, provider := range []string{"brave", "tavily"} {
+		for _, provider := range []string{"searxng", "brave", "tavily"} {
 			server.Configure(args{"search": args{"provider": provider, "key": searchtest.Key, "base_url": service}})
 			found := agent.Site("search", args{"query": "lamps", "count": 20})
 			require.JSONEq(t, `[20, 1]`, found.Data("[results.#,results.0.rank]").Raw)

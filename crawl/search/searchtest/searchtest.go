@@ -1,4 +1,4 @@
-// Package searchtest stands in for Brave and Tavily, answering as their documents say that they do.
+// Package searchtest stands in for SearXNG, Brave and Tavily, answering as their documents say that they do.
 package searchtest
 
 import (
@@ -21,7 +21,7 @@ const (
 	QueryBroken  = "broken"
 )
 
-// Service is an http.Handler with both providers' routes; use a pointer to it.
+// Service is an http.Handler with every provider's route; use a pointer to it.
 type Service struct {
 	// NoMonthlyLimit makes Brave answer as for a paid plan.
 	NoMonthlyLimit bool
@@ -37,6 +37,8 @@ func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		status, body = s.brave(w.Header(), r)
 	case "POST /search":
 		status, body = s.tavily(w.Header(), r)
+	case "GET /search":
+		status, body = searxng(r)
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
@@ -99,6 +101,23 @@ func (s *Service) tavily(header http.Header, r *http.Request) (int, object) {
 		asked.Count = 0
 	}
 	return http.StatusOK, object{"query": asked.Query, "results": hits(asked.Query, asked.Count, "content")}
+}
+
+// searxng has three pages of eight results. Each later page repeats two of the page before.
+func searxng(r *http.Request) (int, object) {
+	query := r.FormValue("q")
+	page, _ := strconv.Atoi(r.FormValue("pageno"))
+	switch {
+	case r.FormValue("format") != "json" || query == "" || page < 1:
+		return http.StatusBadRequest, object{"error": "No query"}
+	case query == QueryOverQuota:
+		return http.StatusTooManyRequests, nil
+	case query == QueryBroken:
+		return http.StatusInternalServerError, object{"error": "search error"}
+	case query == QueryNothing || page > 3:
+		return http.StatusOK, object{"query": query, "results": []object{}, "unresponsive_engines": []any{}}
+	}
+	return http.StatusOK, object{"query": query, "results": hits(query, 6*page+2, "content")[6*(page-1):], "unresponsive_engines": []any{}}
 }
 
 func hits(query string, count int, snippetField string) []object {

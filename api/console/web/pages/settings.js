@@ -93,16 +93,21 @@ function browser(settings) {
 }
 
 /** @param {Settings} settings */
-const search = ({ search: { provider, base_url, configured } }) => card('Search', { about: 'Agents search the web with your key, which is never shown again. A key goes only to the provider that it was entered for.' },
+const search = ({ search: { provider, base_url, configured } }) => card('Search', { about: 'SearXNG needs its base URL and no key. Brave and Tavily need a key, which is never shown again, and goes only to the provider that it was entered for.' },
   form({ class: 'stack' }, async ({ key, ...rest }, element) => {
-    if (configured && rest.provider && rest.provider !== provider && !key) throw new Error('The saved key belongs to the other provider. Enter this one’s key.');
-    await save({ search: rest.provider ? { ...rest, key: key || undefined } : null });
+    const keyless = rest.provider === 'searxng';
+    const changed = rest.provider && rest.provider !== provider;
+    if (keyless && !rest.base_url) throw new Error('Enter the address of your SearXNG as the base URL.');
+    if (changed && !keyless && configured && !key) throw new Error(provider === 'searxng' ? 'Enter this provider’s key.' : 'The saved key belongs to the other provider. Enter this one’s key.');
+    // The address of a SearXNG must not be sent another provider's key.
+    if (changed && provider === 'searxng' && rest.base_url === base_url) element.base_url.value = rest.base_url = '';
+    await save({ search: rest.provider ? { ...rest, key: keyless ? null : key || undefined } : null });
     element.key.value = '';
   },
   h('div.columns', {},
-    field('Provider', select('provider', [['', 'None'], ['brave', 'Brave'], ['tavily', 'Tavily']], provider)),
-    field('Key', h('input', { name: 'key', placeholder: configured ? 'Unchanged' : null, spellcheck: 'false' })),
-    field('Base URL', h('input', { name: 'base_url', type: 'url', value: base_url, placeholder: 'The provider’s own' }))),
+    field('Provider', select('provider', [['', 'None'], ['searxng', 'SearXNG'], ['brave', 'Brave'], ['tavily', 'Tavily']], provider)),
+    field('Key', h('input', { name: 'key', placeholder: configured && provider !== 'searxng' ? 'Unchanged' : null, spellcheck: 'false' })),
+    field('Base URL', h('input', { name: 'base_url', type: 'url', value: base_url, placeholder: 'Your SearXNG, or the provider’s own' }))),
   saveButton()));
 
 /** @param {Settings} settings */
