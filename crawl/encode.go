@@ -20,12 +20,16 @@ const (
 	// MaxRowBytes bounds a row's JSON, so that any row fits in one reply.
 	MaxRowBytes = 3 << 20
 	// indexBytes is the room left for a row's index and change, which are added after it is encoded.
-	indexBytes = 40
+	indexBytes      = 40
+	maxEncodedBytes = MaxRowBytes - indexBytes
 	// An incomplete envelope quotes this many characters of its page, in a job's row and in a scrape.
 	rowContextChars, scrapeContextChars = 1000, 4000
 	// unnumbered is how an encoded Row starts until it commits.
 	unnumbered = `{"index":0`
 )
+
+var errRowTooLarge = errcode.Errorf(errcode.TooLarge,
+	"the result is larger than %d MiB and cannot be cut; narrow it with selector or a smaller schema", MaxRowBytes>>20)
 
 // encodedRow is a row's JSON and what it adds to the job's counts.
 type encodedRow struct {
@@ -64,7 +68,7 @@ func (j *job) shownURL(entry frontier.Entry) string {
 // rowOf survives a panic in extraction, so that the page's links are still followed.
 func (j *job) rowOf(t task, p *load.Content, failure error, by light) (encoded encodedRow) {
 	defer j.surviving(t, func(failed encodedRow) { encoded = failed })
-	row := Row{URL: j.shownURL(t.Entry), Status: p.Status, Depth: t.Depth, Format: j.format, Rendered: p.Rendered, Screenshot: p.Screenshot}
+	row := Row{URL: j.shownURL(t.Entry), Status: p.Status, Depth: t.Depth, Format: j.format, Rendered: p.Rendered}
 	if asked, _ := scope.Split(t.URL); p.URL != asked {
 		row.FinalURL = p.URL.String()
 	}
@@ -75,15 +79,17 @@ func (j *job) rowOf(t task, p *load.Content, failure error, by light) (encoded e
 		row.Cached, row.Refused, row.Learnt = p.Cached, j.env.Route.TakeRefused(), j.learnt
 	}
 	if failure != nil {
-		return encodeRow(row, failure)
+		return j.encodeFailure(row, p, failure)
 	}
 	row.Title, row.Warnings = p.Title, j.warningsOf(t, p)
 	return j.encodeContent(row, p, by)
 }
 
 func (j *job) encodeContent(row Row, p *load.Content, by light) encodedRow {
-	if by.reader == nil {
-		return encodeRow(row, nil)
+	if j.format == formatScreenshot {
+		row.Screenshot = p.Screenshot
+		others := j.readOthers(&row, "", p, by.reader)
+		return encodeWith(row, others)
 	}
 	contextChars := rowContextChars
 	if j.spec.Kind == KindScrape {
@@ -91,15 +97,13 @@ func (j *job) encodeContent(row Row, p *load.Content, by light) encodedRow {
 	}
 	output, err := readContent(p, by.reader, contextChars)
 	if err != nil {
-		return encodeRow(row, err)
+		return j.encodeFailure(row, p, err)
 	}
-	row.Text, row.Truncated = output.Text, p.Truncated
-	if limit := j.spec.Page.MaxChars; limit > 0 && !isJSON(row.Format) {
-		var cut bool
-		row.Text, cut = cutChars(row.Text, limit)
-		row.Truncated = row.Truncated || cut
+	if row.Text, row.Truncated = output.Text, p.Truncated; !schema.IsJSON(row.Format) {
+		row.Text = j.withinMaxChars(&row, row.Text)
 	}
-	encoded := encodeRow(row, nil)
+	others := j.readOthers(&row, output.Text, p, by.reader)
+	encoded := encodeWith(row, others)
 	if output.Envelope != nil && !encoded.failed {
 		encoded.complete, encoded.filled = output.Envelope.Complete, output.Envelope.Filled()
 		if j.spec.Kind != KindScrape {
@@ -109,9 +113,19 @@ func (j *job) encodeContent(row Row, p *load.Content, by light) encodedRow {
 	return encoded
 }
 
+// withinMaxChars cuts one of a row's texts, and marks the row if it did.
+func (j *job) withinMaxChars(row *Row, text string) string {
+	if limit := j.spec.Page.MaxChars; limit > 0 {
+		var cut bool
+		text, cut = cutChars(text, limit)
+		row.Truncated = row.Truncated || cut
+	}
+	return text
+}
+
 // readContent gives a page in the reader's format. Plain text is already its own Markdown.
 func readContent(p *load.Content, reader *schema.Reader, contextChars int) (schema.Output, error) {
-	if p.IsText() && !isJSON(reader.Format()) {
+	if p.IsText() && !schema.IsJSON(reader.Format()) {
 		return schema.Output{Text: p.Text}, nil
 	}
 	doc, err := p.Document()
@@ -126,22 +140,23 @@ func encodeRow(row Row, failure error) encodedRow {
 	if failure != nil {
 		row.Text, row.Screenshot, row.Error = "", nil, errcode.Describe(failure)
 	}
-	const most = MaxRowBytes - indexBytes
 	for {
 		row.Hash = HashOf(row)
 		data := marshal(row)
 		switch {
-		case len(data) <= most || failure != nil:
-			return encodedRow{json: data, failed: failure != nil, complete: failure == nil && !row.Truncated, hash: row.Hash, warnings: row.Warnings}
-		case isJSON(row.Format) || row.Text == "":
-			return encodeRow(row, errcode.Errorf(errcode.TooLarge,
-				"the result is larger than %d MiB and cannot be cut; narrow it with selector or a smaller schema", MaxRowBytes>>20))
+		case len(data) <= maxEncodedBytes || failure != nil:
+			return encodedAs(row, data)
+		case schema.IsJSON(row.Format) || row.Text == "":
+			return encodeRow(row, errRowTooLarge)
 		}
-		row.Text, row.Truncated = cutBytes(row.Text, int(int64(len(row.Text))*most/int64(len(data)))-indexBytes), true
+		row.Text, row.Truncated = cutBytes(row.Text, int(int64(len(row.Text))*maxEncodedBytes/int64(len(data)))-indexBytes), true
 	}
 }
 
-func isJSON(format string) bool { return format == formatJSON || format == "links" || format == "seo" }
+func encodedAs(row Row, data []byte) encodedRow {
+	failed := row.Error != nil
+	return encodedRow{json: data, failed: failed, complete: !failed && !row.Truncated, hash: row.Hash, warnings: row.Warnings}
+}
 
 // marshal does not escape HTML, which would make stored rows larger and protect nothing.
 func marshal(value any) []byte {

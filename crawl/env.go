@@ -29,7 +29,8 @@ func (j *job) loadOptions() load.Options {
 	return load.Options{
 		Timeout: j.limits.PageTimeout, MaxBodyBytes: j.limits.MaxBodyBytes,
 		Concurrency: j.spec.Concurrency, Delay: j.delay, Awaited: j.spec.Kind == KindScrape, Extracts: j.format == formatJSON,
-		Render: page.Render, Actions: page.Actions, Expand: page.expands(), Screenshot: j.format == formatScreenshot,
+		Render: page.Render, Actions: page.Actions, Expand: page.expands(),
+		Screenshot: j.takesPictures(), ReadsFiles: len(page.Formats) > 0,
 		MaxAge: time.Duration(page.MaxAge) * time.Second,
 	}
 }

@@ -127,7 +127,7 @@ func (j *job) judge(u scope.URL) *frontier.Link {
 	switch harm := j.harmOfAddress(u); {
 	case !j.area.Contains(u):
 		return j.linkTo(u, frontier.OutOfScope)
-	case j.exclude.Match(u) || len(j.include) > 0 && !j.include.Match(u):
+	case j.excludes(u) || len(j.include) > 0 && !j.matches(j.include, u):
 		return j.linkTo(u, frontier.Filtered)
 	case harm != frontier.Unknown:
 		return j.linkTo(u, harm)

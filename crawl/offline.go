@@ -23,7 +23,7 @@ func ReadPages(ctx context.Context, reader *schema.Reader, siteEvidence bool, sh
 	}
 	defer route.Close()
 	spec := Spec{Kind: KindBatch, URLs: []string{""}, Concurrency: runtime.GOMAXPROCS(0), Past: &Past{Replay: true}}
-	spec.Page.Render, spec.Page.SiteEvidence = load.RenderAuto, &siteEvidence
+	spec.Page.Render, spec.Page.SiteEvidence, spec.Page.Formats = load.RenderAuto, &siteEvidence, reader.Others()
 	plan := &Plan{spec: spec, limits: Limits{}.withDefaults(), reader: reader, format: reader.Format()}
 	log := &writerLog{write: write}
 	l := newLoop(newJob(plan, Env{Env: load.Env{Route: route, Shared: shared}}), log)

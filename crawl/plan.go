@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -46,7 +47,8 @@ type Plan struct {
 	asked                  []string
 	depth                  int
 	include, exclude, keep scope.Patterns
-	reader                 *schema.Reader // nil for a screenshot
+	reader                 *schema.Reader // nil for a screenshot alone
+	attributes             []schema.Attribute
 	format                 string
 }
 
@@ -84,8 +86,10 @@ func (p *Plan) MaxAge() (age time.Duration, urls []string) {
 
 // Interacts reports whether a row is more than the page as it loads.
 func (p *Plan) Interacts() bool {
-	return len(p.spec.Page.Actions) > 0 || p.spec.Page.expands() || p.format == formatScreenshot
+	return len(p.spec.Page.Actions) > 0 || p.spec.Page.expands() || p.takesPictures()
 }
+
+func (p *Plan) takesPictures() bool { return p.gives(formatScreenshot) || p.gives(FormatPicture) }
 
 // NormalizeURL reads a URL as a person or a model types it, and gives the one
 // that will be fetched. arg names it in the error, which is a *schema.ArgError.
@@ -169,6 +173,8 @@ func (p *Plan) compileReach() error {
 	spec := &p.spec
 	spec.Scope, spec.Sitemap = cmp.Or(spec.Scope, scope.Host), cmp.Or(spec.Sitemap, sitemapInclude)
 	return cmp.Or(
+		oneOf("match_on", cmp.Or(spec.MatchOn, MatchPath), MatchPath, MatchURL),
+		inRange("max_segments", *cmp.Or(spec.MaxSegments, new(0)), 0, math.MaxInt32),
 		oneOf("scope", spec.Scope, scope.Host, scope.Path, scope.Domain),
 		oneOf("sitemap", spec.Sitemap, sitemapInclude, sitemapSkip, sitemapOnly),
 		compilePatterns("include", spec.Include, &p.include),
@@ -212,6 +218,22 @@ func (p *Plan) followsLinks() bool { return p.explores() && !p.replays() }
 func (p *Plan) isStart(t task) bool { return t.position == 0 && p.followsLinks() }
 
 func (p *Plan) keeps(u scope.URL) bool { return len(p.keep) == 0 || p.keep.Match(u) }
+
+// matches tries include or exclude patterns on the part of a URL that MatchOn names.
+func (p *Plan) matches(patterns scope.Patterns, u scope.URL) bool {
+	switch p.spec.MatchOn {
+	case MatchPath:
+		return patterns.MatchText(u.Path)
+	case MatchURL:
+		return patterns.MatchText(u.String())
+	}
+	return patterns.Match(u)
+}
+
+// excludes reports whether the crawl must not request a URL, even if it is redirected there.
+func (p *Plan) excludes(u scope.URL) bool {
+	return p.matches(p.exclude, u) || p.spec.MaxSegments != nil && u.Segments() > *p.spec.MaxSegments
+}
 
 func (p *Plan) keyOf(u scope.URL) frontier.Key {
 	if p.spec.IgnoreQuery {

@@ -26,6 +26,7 @@ func (p *Plan) compilePage() error {
 		oneOf("render", page.Render, load.RenderAuto, load.RenderNever, load.RenderAlways),
 		inRange("max_chars", page.MaxChars, 0, math.MaxInt32),
 		inRange("max_age", page.MaxAge, 0, math.MaxInt32),
+		p.compileOthers(),
 		p.compileFormat(),
 		p.checkActions(),
 	); err != nil {
@@ -40,21 +41,24 @@ func (p *Plan) compilePage() error {
 	return p.compileExamples()
 }
 
-func (p *Plan) compileFormat() (err error) {
+func (p *Plan) compileFormat() error {
 	options := p.spec.Page.Options
 	switch {
 	case options.Format != formatScreenshot:
-		if p.reader, err = schema.Compile(options); err == nil {
-			p.format = p.reader.Format()
-		}
-		return err
 	case p.spec.Kind != KindScrape:
 		return badArg("format", "screenshot is for scrape only")
 	case len(options.Schema) > 0 || len(options.Fields) > 0:
 		return badArg("format", "must be json, or left out, when schema or fields is given")
+	default:
+		if p.format, options.Format = formatScreenshot, ""; len(p.spec.Page.Formats) == 0 {
+			return nil
+		}
 	}
-	p.format = formatScreenshot
-	return nil
+	reader, err := schema.Compile(options)
+	if err == nil {
+		p.reader, p.format = reader.With(p.spec.Page.Formats), cmp.Or(p.format, reader.Format())
+	}
+	return err
 }
 
 func (p *Plan) checkActions() error {
@@ -74,11 +78,15 @@ func (p *Plan) checkAction(arg string, action load.Action) (err error) {
 	own := load.Action{Type: action.Type, Optional: action.Optional}
 	switch action.Type {
 	case "wait":
-		own.MS, err = action.MS, inRange(arg+".ms", action.MS, 0, int(p.limits.PageTimeout.Milliseconds()))
+		if own.Selector = action.Selector; action.Selector == "" {
+			own.MS, err = action.MS, inRange(arg+".ms", action.MS, 0, int(p.limits.PageTimeout.Milliseconds()))
+		}
 	case "click":
 		own.Selector, err = action.Selector, required(arg+".selector", action.Selector)
 	case "type":
-		own.Selector, own.Text, err = action.Selector, action.Text, required(arg+".selector", action.Selector)
+		if own.Selector, own.Text = action.Selector, action.Text; action.Text == "" {
+			err = required(arg+".selector", action.Selector) // the field that is to be emptied
+		}
 	case "press":
 		own.Key, err = action.Key, required(arg+".key", action.Key)
 	case "scroll":
@@ -87,7 +95,7 @@ func (p *Plan) checkAction(arg string, action load.Action) (err error) {
 		return oneOf(arg+".type", action.Type, "wait", "click", "type", "press", "scroll")
 	}
 	if err == nil && action != own {
-		return badArg(arg, "has an argument of another step; wait takes ms, click selector, type selector and text, press key, and scroll to")
+		return badArg(arg, "has an argument of another step; wait takes either ms or selector, click selector, type selector and text, press key, and scroll to")
 	}
 	return err
 }

@@ -26,7 +26,7 @@ type Row struct {
 	Text string `json:"text"`
 	// Formats holds the page in each of PageOptions.Formats, as a JSON string unless the format is itself JSON.
 	Formats map[string]json.RawMessage `json:"formats,omitempty"`
-	// Hash is HashOf the row. One that failed has none.
+	// Hash is HashOf the row as it would be without Formats. One that failed has none.
 	Hash string `json:"hash,omitempty"`
 	// Change is set by a refresh, unless the page failed.
 	Change string `json:"change,omitempty"`

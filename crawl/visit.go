@@ -58,7 +58,7 @@ func (o *outcome) moved() bool { return o.finalKey != 0 && o.finalKey != o.Key }
 func (o *outcome) weight() int {
 	weight := len(o.row.json) + (len(o.next)+len(o.links))*linkBytes + o.record.Bytes()
 	if o.unread != nil {
-		weight += o.bodyBytes
+		weight += o.bodyBytes + len(o.unread.page.Screenshot)
 	}
 	return weight
 }
@@ -121,7 +121,7 @@ func (j *job) readPage(ctx context.Context, out *outcome, start bool) *load.Cont
 			return kind == fetch.HTML || kind != fetch.Binary && j.spec.Kind != KindMap && chosen(u)
 		},
 		Explores:   j.goesOnFrom(out.task) || j.spec.Kind == KindMap,
-		WantsLinks: j.followsLinks() && j.goesOnFrom(out.task) || j.format == schema.FormatLinks,
+		WantsLinks: j.followsLinks() && j.goesOnFrom(out.task) || j.gives(schema.FormatLinks) || j.gives(FormatAllLinks),
 	}
 	if j.mayReadState(out.task) {
 		request.Suffices = j.reader.FillsFromState
@@ -176,7 +176,7 @@ func (j *job) goesOnFrom(t task) bool {
 // listing cannot in a crawl, which needs the links that their scripts make.
 func (j *job) mayReadState(t task) bool {
 	needsLinks := j.followsLinks() && j.goesOnFrom(t)
-	return j.format == formatJSON && (!needsLinks || !j.isStart(t) && !j.reader.ListsRecords())
+	return j.givesValuesAlone() && (!needsLinks || !j.isStart(t) && !j.reader.ListsRecords())
 }
 
 // explore records the page's final URL and its links.
@@ -205,7 +205,7 @@ func (j *job) allow(ctx context.Context, u scope.URL, start, redirected bool) er
 		return j.askRobots(ctx, u)
 	}
 	harm := j.harmOfAddress(u)
-	if redirected && (!j.area.Contains(u) || j.exclude.Match(u) || harm == frontier.LogsOut) {
+	if redirected && (!j.area.Contains(u) || j.excludes(u) || harm == frontier.LogsOut) {
 		if err := j.env.Route.Check(ctx, u.String()); err != nil {
 			return err
 		}

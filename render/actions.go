@@ -10,8 +10,12 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// optionalPatience is short, since the page has settled and the element is often not meant to be there.
-const optionalPatience = 300 * time.Millisecond
+const (
+	// optionalPatience is short, since the page has settled and the element is often not meant to be there.
+	optionalPatience = 300 * time.Millisecond
+	// optionalWait is the most that an optional step waits for its selector.
+	optionalWait = 5 * time.Second
+)
 
 // perform runs a page's actions in order, and waits for the page to settle after each.
 func perform(ctx context.Context, tab *Tab, page *control.Controller, actions []load.Action) error {
@@ -38,10 +42,8 @@ func perform(ctx context.Context, tab *Tab, page *control.Controller, actions []
 
 // performOne keeps the rows that scrolling passes, until input that may change what the page lists.
 func performOne(ctx context.Context, tab *Tab, page *control.Controller, action load.Action) (err error) {
-	if action.Optional {
-		defer func(usual time.Duration) { page.Patience = usual }(page.Patience)
-		page.Patience = optionalPatience
-	}
+	defer func(usual time.Duration) { page.Patience = usual }(page.Patience)
+	page.Patience = patienceFor(ctx, action, page.Patience)
 	if action.Type == "scroll" {
 		err = page.Remember(ctx)
 	}
@@ -58,9 +60,26 @@ func performOne(ctx context.Context, tab *Tab, page *control.Controller, action 
 	return page.Forget(ctx)
 }
 
+// patienceFor ends a wait before the page's time does, so that its failure names the selector.
+func patienceFor(ctx context.Context, action load.Action, usual time.Duration) time.Duration {
+	deadline, _ := ctx.Deadline() // Render sets one
+	switch left := time.Until(deadline); {
+	case action.Type == "wait" && action.Optional:
+		return min(optionalWait, left/2)
+	case action.Type == "wait":
+		return left * 9 / 10
+	case action.Optional:
+		return optionalPatience
+	}
+	return usual
+}
+
 func act(ctx context.Context, page *control.Controller, action load.Action) (err error) {
 	switch action.Type {
 	case "wait":
+		if action.Selector != "" {
+			return page.Await(ctx, action.Selector)
+		}
 		select {
 		case <-time.After(time.Duration(action.MS) * time.Millisecond):
 		case <-ctx.Done():
@@ -69,6 +88,9 @@ func act(ctx context.Context, page *control.Controller, action load.Action) (err
 	case "click":
 		_, err = page.Click(ctx, control.CSS(action.Selector), control.SingleClick)
 	case "type":
+		if action.Selector == "" {
+			return page.TypeAtFocus(ctx, action.Text)
+		}
 		_, err = page.Type(ctx, control.CSS(action.Selector), control.Typing{Text: action.Text})
 	case "press":
 		_, err = page.Press(ctx, action.Key)

@@ -103,7 +103,7 @@ func (jt *jobTab) load(ctx context.Context, request load.RenderRequest) (load.Re
 		return load.Rendered{}, err
 	}
 	acts := len(request.Actions) > 0 || request.Expand
-	if !acts || !request.Screenshot && !showsHTML(jt.tab) {
+	if !acts || (!request.Screenshot || request.ReadsFiles) && !showsHTML(jt.tab) {
 		return capture(ctx, jt.tab, jt.controls, request)
 	}
 	return jt.actAndCapture(ctx, request)

@@ -48,6 +48,7 @@ type Options struct {
 // A Reader reads pages by one set of options. It is safe for concurrent use.
 type Reader struct {
 	format string
+	others []string // set by With
 	view   *content.View
 	whole  *content.View // the view without MainOnly
 	scope  scope
@@ -57,6 +58,7 @@ type Reader struct {
 
 	minConfidence float64
 	known         evidence.Knowledge // set by Knowing
+	othersView    *content.View      // set by Knowing
 }
 
 // Output is a page as it was read.
@@ -147,7 +149,10 @@ func minConfidenceOf(o Options, format string) (float64, error) {
 }
 
 func compileView(o Options) (*content.View, error) {
-	view, err := content.Compile(content.Options{MainOnly: o.MainOnly == nil || *o.MainOnly, Selector: o.Selector, ExcludeSelector: o.ExcludeSelector})
+	view, err := content.Compile(content.Options{
+		MainOnly: o.MainOnly == nil || *o.MainOnly, Selector: o.Selector, ExcludeSelector: o.ExcludeSelector,
+		WordsOnly: o.LinkTargets != nil && !*o.LinkTargets,
+	})
 	if bad, ok := errors.AsType[*content.SelectorError](err); ok {
 		return nil, &ArgError{bad.Arg, bad.Problem}
 	}

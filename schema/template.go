@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,36 +12,61 @@ import (
 	"github.com/swarmtab/swarmtab/schema/site"
 )
 
-// UsesTemplates reports whether a template can change what the reader gives.
-func (r *Reader) UsesTemplates() bool {
-	if r.format == FormatJSON {
-		return r.css == nil
+// UsesTemplates reports whether a template can change what the reader gives, in any of its formats.
+func (r *Reader) UsesTemplates() bool { return r.fillsSchema() || r.readsMainContent() }
+
+func (r *Reader) fillsSchema() bool { return r.format == FormatJSON && r.css == nil }
+
+func (r *Reader) readsMainContent() bool {
+	isText := func(format string) bool {
+		return format == FormatMarkdown || format == FormatText || format == FormatHTML
 	}
-	return slices.Contains([]string{FormatMarkdown, FormatText, FormatHTML}, r.format) && r.view.ChoosesMain()
+	return (isText(r.format) || slices.ContainsFunc(r.others, isText)) && r.view.ChoosesMain()
 }
 
 // Study returns what pages have in common: their frame and, if they share a layout, how they show each field. If fewer than
 // site.MinSamples of them differ, the template says nothing. The caller sets its host. The only error is ctx's.
 func (r *Reader) Study(ctx context.Context, docs []*dom.Document, layout site.Layout) (*site.Template, error) {
-	var samples []*dom.Document
-	var wordings []site.Wording
+	if !r.fillsSchema() {
+		return &site.Template{Layout: layout, Frame: textFrameOf(docs)}, nil
+	}
+	template, err := r.studyValues(ctx, docs, layout)
+	if r.readsMainContent() {
+		template.TextFrame = new(textFrameOf(docs))
+	}
+	return template, err
+}
+
+func textFrameOf(docs []*dom.Document) site.Frame {
+	if _, wordings := distinct(docs); len(wordings) >= site.MinSamples {
+		return site.FrameOf(wordings, true)
+	}
+	return site.Frame{}
+}
+
+// distinct returns the pages that repeat no earlier one, with their wordings.
+func distinct(docs []*dom.Document) (samples []*dom.Document, wordings []site.Wording) {
 	for _, doc := range docs {
-		var err error
-		if r.format == FormatJSON {
-			doc, err = r.scope.of(withFallback(doc))
-		}
-		if err != nil {
-			continue // the selector leaves nothing of it
-		}
 		if wording := site.WordingOf(outline.Of(doc.Body())); !slices.ContainsFunc(wordings, wording.Repeats) {
 			samples, wordings = append(samples, doc), append(wordings, wording)
 		}
 	}
+	return samples, wordings
+}
+
+func (r *Reader) studyValues(ctx context.Context, docs []*dom.Document, layout site.Layout) (*site.Template, error) {
+	var scoped []*dom.Document
+	for _, doc := range docs {
+		if part, err := r.scope.of(withFallback(doc)); err == nil { // the selector may leave nothing of it
+			scoped = append(scoped, part)
+		}
+	}
+	samples, wordings := distinct(scoped)
 	if len(samples) < site.MinSamples {
 		return &site.Template{Layout: layout}, nil
 	}
-	template := &site.Template{Layout: layout, Frame: site.FrameOf(wordings, r.format != FormatJSON)}
-	if layout == nil || r.format != FormatJSON {
+	template := &site.Template{Layout: layout, Frame: site.FrameOf(wordings, false)}
+	if layout == nil {
 		return template, nil
 	}
 	r.learnHabits(ctx, template, samples)
@@ -84,10 +110,8 @@ func measureHabit(habit *site.Habit, pointer string, readings []*extraction) {
 
 func (r *Reader) knowledgeOf(template *site.Template) evidence.Knowledge {
 	known := evidence.Knowledge{Frame: template.Frame, Habits: map[*shape.Field]*site.Habit{}}
-	if r.root != nil {
-		for pointer, f := range r.root.Answered() {
-			known.Habits[f] = template.Habits[pointer]
-		}
+	for pointer, f := range r.root.Answered() {
+		known.Habits[f] = template.Habits[pointer]
 	}
 	return known
 }
@@ -95,6 +119,12 @@ func (r *Reader) knowledgeOf(template *site.Template) evidence.Knowledge {
 // Knowing returns a reader for the pages of a template that a reader with the same options studied.
 func (r *Reader) Knowing(template *site.Template) *Reader {
 	knowing := *r
-	knowing.known, knowing.view = r.knowledgeOf(template), r.view.Framed(template.Frame)
+	if r.fillsSchema() {
+		knowing.known = r.knowledgeOf(template)
+	}
+	if r.format != FormatJSON || r.fillsSchema() {
+		knowing.view = r.view.Framed(template.Frame)
+	}
+	knowing.othersView = r.view.Framed(*cmp.Or(template.TextFrame, &template.Frame))
 	return &knowing
 }

@@ -70,6 +70,9 @@ func newSampling(call *tool.Call, options schema.Options, budget, maxChars int) 
 // source turns page options into those that give the text for the model.
 func (s *sampling) source(page crawl.PageOptions) crawl.PageOptions {
 	page.Format, page.Schema, page.Examples, page.MaxChars = schema.FormatMarkdown, nil, nil, s.maxChars
+	if len(page.Formats) > 0 {
+		page.MaxChars = 0 // or a cut in one of them would say that the model saw only a part
+	}
 	return page
 }
 

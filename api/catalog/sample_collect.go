@@ -26,6 +26,7 @@ func (c *Catalog) collectSampled(ctx context.Context, call *tool.Call, spec craw
 	if spec.Kind == crawl.KindCrawl {
 		spec.Limit = cmp.Or(spec.Limit, maxSampledPages)
 	}
+	maxChars := spec.Page.MaxChars
 	spec.Page, spec.NoArchive = task.source(spec.Page), true
 	ctx, cancel := context.WithTimeout(ctx, tool.SamplingTime)
 	defer cancel()
@@ -37,6 +38,12 @@ func (c *Catalog) collectSampled(ctx context.Context, call *tool.Call, spec craw
 	rows, err := task.all(ctx, pages)
 	if err != nil {
 		return tool.Result{}, err
+	}
+	for i, row := range rows {
+		if maxChars > 0 {
+			cut, next := window(row, true, 0, maxChars)
+			rows[i].Formats, rows[i].Truncated = cut.Formats, row.Truncated || next != nil
+		}
 	}
 	agent := call.Session.Holder()
 	status, err := c.Queue.Jobs.Record(ctx, agent, spec.Kind, spec.URLs[0], rows, reason)
@@ -60,7 +67,7 @@ func (c *Catalog) gather(ctx context.Context, call *tool.Call, spec crawl.Spec) 
 	if status.State != ledger.Done {
 		return nil, "", errcode.Errorf(errcode.Network, "The pages could not be collected, so nothing was sampled. %s", describeState(status))
 	}
-	page, err := c.Queue.Jobs.Rows(ctx, agent, job, 0, maxSampledPages, tool.MaxMessageBytes)
+	page, err := c.Queue.Jobs.Rows(ctx, agent, job, 0, maxSampledPages, 0)
 	if err != nil {
 		return nil, "", err
 	}

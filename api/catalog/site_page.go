@@ -15,7 +15,7 @@ import (
 // pageArgs say how each page becomes a row.
 type pageArgs struct {
 	Format          string        `json:"format" enum:"markdown,text,html,links,seo,json,summary,screenshot" help:"markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape"`
-	Formats         []string      `json:"formats" doc:"More formats of the same fetch: markdown, text, html, links, seo"`
+	Formats         formatList    `json:"formats" doc:"More formats of the same fetch: markdown, text, html, links, seo"`
 	LinkTargets     *bool         `json:"link_targets" doc:"false: Markdown with links' words alone, and no images" help:"keep links' addresses and images in Markdown; true unless set"`
 	Schema          tool.Object   `json:"schema" help:"a JSON Schema to fill from each page"`
 	Fields          tool.Object   `json:"fields" doc:"Instead of schema: {name: css | {selector, attribute, all}}"`

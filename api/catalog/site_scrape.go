@@ -37,6 +37,9 @@ type scrapedEnvelope struct {
 	Refused  []string        `json:"refused,omitempty"`
 	Cached   bool            `json:"cached,omitempty"`
 	Learnt   json.RawMessage `json:"learnt,omitempty"`
+	// Formats are as in a row, and NextOffset is set if one of them has more.
+	Formats    map[string]json.RawMessage `json:"formats,omitempty"`
+	NextOffset *int                       `json:"next_offset,omitempty"`
 }
 
 func (c *Catalog) scrape(ctx context.Context, call *tool.Call, args scrapeArgs) (tool.Result, error) {
@@ -61,41 +64,38 @@ func (c *Catalog) scrape(ctx context.Context, call *tool.Call, args scrapeArgs) 
 		if row, err = task.one(ctx, row); err != nil {
 			return tool.Result{}, err
 		}
-		args.Offset, args.MaxChars = 0, len(row.Text)
 	}
 	return scrapeResult(row, args.Offset, args.MaxChars)
 }
 
 func scrapeResult(row crawl.Row, offset, maxChars int) (tool.Result, error) {
-	if row.Screenshot != nil {
-		image := &tool.Image{MIMEType: http.DetectContentType(row.Screenshot), Bytes: row.Screenshot}
-		row.Screenshot = nil
-		return tool.Result{Text: describePage(row), Data: scrapedRow{Row: row}, Image: image}, nil
-	}
-	switch row.Format {
-	case schema.FormatJSON:
-		data := scrapedEnvelope{
-			URL: row.URL, FinalURL: row.FinalURL, Status: row.Status, Rendered: row.Rendered,
-			Warnings: row.Warnings, Error: row.Error, Refused: row.Refused, Cached: row.Cached, Learnt: row.Learnt,
-		}
-		data.Missing, data.Sources = []string{}, map[string]schema.Source{}
-		if row.Text != "" {
-			if err := json.Unmarshal([]byte(row.Text), &data.Envelope); err != nil {
-				return tool.Result{}, err
-			}
-		}
-		return tool.Result{Text: describePage(row), Data: data}, nil
-	case schema.FormatLinks, schema.FormatSEO: // JSON, which is never cut
-		return tool.Result{Text: describePage(row), Data: scrapedRow{Row: row}}, nil
-	}
-	var next *int
-	row.Text, next = tool.Window(row.Text, offset, maxChars)
-	text := describePage(row) + tool.More(next)
-	if row.Truncated && next == nil {
-		text += "\nThe page goes on past what was read. A selector reaches the rest of a long one, and expand stops at its limits and at a control that may act."
+	row, next := window(row, row.Format == formatSummary, offset, maxChars)
+	result := tool.Result{Text: describePage(row) + tool.More(next)}
+	if row.Truncated && next == nil && !schema.IsJSON(row.Format) {
+		result.Text += "\nThe page goes on past what was read. A selector reaches the rest of a long one, and expand stops at its limits and at a control that may act."
 	}
 	row.Truncated = row.Truncated || next != nil
-	return tool.Result{Text: text, Data: scrapedRow{row, next}}, nil
+	if row.Screenshot != nil {
+		result.Image = &tool.Image{MIMEType: http.DetectContentType(row.Screenshot), Bytes: row.Screenshot}
+		row.Screenshot = nil
+	}
+	if row.Format != schema.FormatJSON {
+		result.Data = scrapedRow{row, next}
+		return result, nil
+	}
+	data := scrapedEnvelope{
+		URL: row.URL, FinalURL: row.FinalURL, Status: row.Status, Rendered: row.Rendered, Warnings: row.Warnings,
+		Error: row.Error, Refused: row.Refused, Cached: row.Cached, Learnt: row.Learnt, Formats: row.Formats, NextOffset: next,
+	}
+	data.Missing, data.Sources = []string{}, map[string]schema.Source{}
+	if row.Text != "" {
+		if err := json.Unmarshal([]byte(row.Text), &data.Envelope); err != nil {
+			return tool.Result{}, err
+		}
+	}
+	data.Truncated = data.Truncated || row.Truncated && row.Formats != nil
+	result.Data = data
+	return result, nil
 }
 
 func describePage(row crawl.Row) string {
@@ -115,7 +115,7 @@ func rowText(row crawl.Row) string {
 	if row.Error != nil {
 		text += fmt.Sprintf("\nFailed, %s: %s", row.Error.Code, row.Error.Message)
 	}
-	return strings.TrimRight(text+rowWarnings(row.Warnings)+"\n"+row.Text, "\n")
+	return strings.TrimRight(text+rowWarnings(row.Warnings)+"\n"+row.Text, "\n") + formatsText(row)
 }
 
 func rowWarnings(warnings []crawl.Warning) (lines string) {

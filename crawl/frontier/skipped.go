@@ -51,13 +51,41 @@ func (f *Frontier) SkippedURLs() map[string][]string {
 	return urls
 }
 
+// ForbiddenURLs replays a job's segments, and names all the URLs that robots.txt kept it from, in order. The list is never nil.
+func ForbiddenURLs(segments [][]byte) ([]string, error) {
+	f := New(0, 0)
+	var entries []Entry
+	for _, segment := range segments {
+		err := f.replay(segment, func(r record) {
+			switch {
+			case r.state != Forbidden:
+			case r.op == opList:
+				entries = append(entries, r.entry)
+			case r.op == opCommit:
+				entries = append(entries, f.uncommitted()[0])
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	urls := []string{}
+	for _, entry := range entries {
+		if f.states[entry.Key] == Forbidden {
+			urls = append(urls, entry.URL)
+			delete(f.states, entry.Key)
+		}
+	}
+	return urls, nil
+}
+
 // skip keeps the first reason that a URL was given, unless the new one must keep later links from being followed.
 func (f *Frontier) skip(link *Link, why State) {
 	known := f.states[link.Key]
 	switch {
 	case known == Unknown && len(f.states)-f.position-f.waiting() >= maxSkipped:
 	case known != Unknown && !why.harmful():
-	case len(f.listed[why.Reason()]) < MaxListed || known.Reason() == why.Reason():
+	case len(f.listed[why.Reason()]) < MaxListed || known.Reason() == why.Reason() || why == Forbidden:
 		f.do(record{op: opList, entry: Entry{URL: link.URL, Key: link.Key}, state: why})
 	default:
 		f.Mark(link.Key, why)

@@ -92,7 +92,7 @@ func (l *Loader) render(ctx context.Context, u scope.URL, address string) (Rende
 	}
 	defer release()
 	result, err := l.env.Renderer.Render(ctx, RenderRequest{
-		URL: address, Actions: l.options.Actions, Expand: l.options.Expand, Screenshot: l.options.Screenshot,
+		URL: address, Actions: l.options.Actions, Expand: l.options.Expand, Screenshot: l.options.Screenshot, ReadsFiles: l.options.ReadsFiles,
 		Timeout: l.options.Timeout, MaxBytes: l.options.MaxBodyBytes, Cookies: l.client.Jar.Export(address),
 	})
 	l.restHost(u, result.reply())

@@ -101,7 +101,7 @@ func (l *Loader) parseDocument(ctx context.Context, c *Content, file office.Docu
 	if err := l.awaitParser(ctx, c, len(file.HTML)); err != nil {
 		return err
 	}
-	c.Text, c.Truncated = "", file.Truncated
+	c.Truncated = file.Truncated
 	c.setTitle(file.Title)
 	c.converted, err = c.treeOf(file.HTML)
 	return err

@@ -94,7 +94,7 @@ func (l *Loader) loadInBrowser(ctx context.Context, c *Content, r Request) error
 	if err == nil {
 		return l.decodeRendered(ctx, c, r)
 	}
-	if errors.Is(err, ErrSkipped) || timedOut(err) || l.options.interacts() && (l.options.Screenshot || !errors.Is(err, ErrDownload)) {
+	if errors.Is(err, ErrSkipped) || timedOut(err) || l.options.interacts() && (l.options.onlyShows() || !errors.Is(err, ErrDownload)) {
 		return err
 	}
 	if httpErr := l.downloadAndDecode(ctx, c, r); httpErr != nil || c.Kind != fetch.HTML || c.Status == http.StatusNoContent {
@@ -105,8 +105,8 @@ func (l *Loader) loadInBrowser(ctx context.Context, c *Content, r Request) error
 
 // decodeRendered gets the file itself when the browser ended up showing one in a viewer.
 func (l *Loader) decodeRendered(ctx context.Context, c *Content, r Request) error {
-	if c.Kind != fetch.HTML && c.Status < http.StatusBadRequest && !c.acted && !l.options.Screenshot {
-		*c = Content{Page: Page{URL: c.URL}}
+	if c.Kind != fetch.HTML && c.Status < http.StatusBadRequest && !c.acted && !l.options.onlyShows() {
+		*c = Content{Page: Page{URL: c.URL, Screenshot: c.Screenshot}}
 		return l.downloadAndDecode(ctx, c, r)
 	}
 	c.Kind = fetch.HTML

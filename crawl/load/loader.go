@@ -66,6 +66,8 @@ type Options struct {
 	Actions    []Action
 	Expand     bool
 	Screenshot bool
+	// ReadsFiles says that a file which is not HTML is read although a Screenshot is wanted, which it may then lack.
+	ReadsFiles bool
 
 	// MaxAge is how old a kept page may be that is used in place of a request.
 	MaxAge time.Duration
@@ -73,6 +75,9 @@ type Options struct {
 
 // interacts reports whether the result is more than the page as it loads.
 func (o Options) interacts() bool { return len(o.Actions) > 0 || o.Expand || o.Screenshot }
+
+// onlyShows reports whether a page is of no use but as the browser shows it.
+func (o Options) onlyShows() bool { return o.Screenshot && !o.ReadsFiles }
 
 // steps is a digest of what the browser does to each page, and is empty if it does nothing.
 func (o Options) steps() string {

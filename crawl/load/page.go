@@ -39,7 +39,7 @@ type Content struct {
 	Title  string
 	// Doc is an HTML page's tree, until Release.
 	Doc *dom.Document
-	// Text is the content of a page that IsText.
+	// Text is the content of a page that IsText, or that came as text.
 	Text string
 
 	// converted is the tree of a PDF, an office document or CSV, until Release.
@@ -94,6 +94,14 @@ func (c *Content) address() string {
 
 // IsText reports whether the page is plain text, which is given as it is.
 func (c *Content) IsText() bool { return c.Doc == nil && c.converted == nil }
+
+// AsWritten returns the page as it is without Options.Extracts, when CSV is text and not a table. It is released with c.
+func (c *Content) AsWritten() *Content {
+	if c.Kind != fetch.Text || c.IsText() {
+		return c
+	}
+	return &Content{Page: c.Page, Text: c.Text}
+}
 
 // Document gives the page as a tree. That of a text has a paragraph for each line.
 func (c *Content) Document() (*dom.Document, error) {

@@ -23,6 +23,8 @@ type RenderRequest struct {
 	// Expand scrolls through the page after the actions, and presses whatever loads more of it.
 	Expand     bool
 	Screenshot bool
+	// ReadsFiles is as in Options.
+	ReadsFiles bool
 	// Timeout starts once a tab is free.
 	Timeout time.Duration
 	// MaxBytes bounds the document as sent, after decompression, and after its scripts have run.
@@ -33,9 +35,9 @@ type RenderRequest struct {
 	Forbids func(url string, topFrame bool) bool
 }
 
-// Action is a step that the browser takes before a page is read. Type is wait
-// (MS), click (Selector), type (Selector, Text), press (Key) or scroll (To: top,
-// bottom, up or down). An Optional one is passed over if its element is missing or cannot be used.
+// Action is a step that the browser takes before a page is read. Type is wait (MS, or until Selector shows), click
+// (Selector), type (Text, in Selector or else at the focus), press (Key) or scroll (To: top, bottom, up or down).
+// An Optional one is passed over if its element is missing or cannot be used.
 type Action struct {
 	Type     string `json:"type"`
 	MS       int    `json:"ms,omitempty"`

@@ -15,7 +15,7 @@ import (
 // lacks something that Load would now ask for, such as a body that was not wanted then. Otherwise the caller must
 // release it, also after an error.
 func (l *Loader) Replay(ctx context.Context, page *kept.Page, r Request) (*Content, error) {
-	if page == nil || page.Steps != l.options.steps() {
+	if page == nil || page.Steps != l.options.steps() || l.options.Screenshot {
 		return nil, nil
 	}
 	loaded, reply := Page{DataFailed: page.DataFailed, Truncated: page.Truncated, Unsettled: page.Unsettled}, page.Last()

@@ -93,16 +93,15 @@ func domainOf(u URL) string {
 	return domain + site[len(name):]
 }
 
-// Patterns is a list of alternatives, matched against a URL's path and query.
+// Patterns is a list of alternatives.
 type Patterns []*regexp.Regexp
 
-// Match tries the URL as it is sent and as a person reads it, so that both
+// Match tries the patterns on all of a URL but its origin.
+func (p Patterns) Match(u URL) bool { return len(p) > 0 && p.MatchText(u.Target()+u.Route) }
+
+// MatchText tries a part of a URL as it is sent and as a person reads it, so that both
 // "/caf%C3%A9" and "/café" work as patterns.
-func (p Patterns) Match(u URL) bool {
-	if len(p) == 0 {
-		return false
-	}
-	sent := u.Target() + u.Route
+func (p Patterns) MatchText(sent string) bool {
 	read, err := url.PathUnescape(sent)
 	return slices.ContainsFunc(p, func(pattern *regexp.Regexp) bool {
 		return pattern.MatchString(sent) || err == nil && read != sent && pattern.MatchString(read)

@@ -115,6 +115,11 @@ func (u URL) Origin() string { return u.Scheme + "://" + u.Host }
 // Target is the path and query, as a server is asked for them.
 func (u URL) Target() string { return u.Path + u.Query }
 
+// Segments counts the parts of the path that are not empty.
+func (u URL) Segments() int {
+	return len(strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' }))
+}
+
 // Document is the URL without its hash route.
 func (u URL) Document() URL {
 	u.Route = ""

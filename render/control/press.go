@@ -33,6 +33,20 @@ func (c *Controller) Press(ctx context.Context, key string) (hit Hit, err error)
 	return hit, nil
 }
 
+// TypeAtFocus sends a text key by key to whatever has the focus, and so adds to what a field holds.
+func (c *Controller) TypeAtFocus(ctx context.Context, text string) error {
+	if err := c.persist(ctx, func(bool) error {
+		el, err := c.focused(ctx)
+		if err == nil && el.Role == "document" {
+			return &refusal{Reason: reasonNoFocus}
+		}
+		return err
+	}); err != nil {
+		return c.explain(err, "the focused field")
+	}
+	return c.keyboard.Type(ctx, text, 0)
+}
+
 // strike presses a chord, with copy and paste going through the Controller's Clipboard.
 func (c *Controller) strike(ctx context.Context, el *element, chord input.Chord) error {
 	switch chord.Command() {

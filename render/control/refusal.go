@@ -19,6 +19,7 @@ const (
 	reasonGone    = "gone"
 	reasonUnknown = "unknown"
 	reasonNoMatch = "no_match"
+	reasonNoFocus = "no_focus"
 	reasonCovered = "covered"
 	reasonOutside = "outside"
 	reasonMoving  = "moving"
@@ -64,6 +65,8 @@ func (r *refusal) ruling() ruling {
 		return ruling{errcode.NotActionable, true, "$target is read-only; if it opens a picker, click it"}
 	case "unfocused":
 		return ruling{errcode.NotActionable, true, "$target does not take the focus, which stays on $detail; click it, then use press"}
+	case reasonNoFocus:
+		return ruling{errcode.NotActionable, true, "no field has the focus; click one first, or give its selector"}
 	case "not_editable":
 		return ruling{errcode.NotActionable, false, "$target is not a text field; use click, select, check or files upload for other controls"}
 	case "bad_value":

@@ -26,6 +26,8 @@ type Options struct {
 	Selector string
 	// ExcludeSelector is CSS for elements to leave out.
 	ExcludeSelector string
+	// WordsOnly is as in markdown.Source.
+	WordsOnly bool
 }
 
 // SelectorError reports a selector that is not valid CSS.
@@ -105,6 +107,7 @@ func (v *View) Markdown(doc *dom.Document) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	source.WordsOnly = v.options.WordsOnly
 	return source.Markdown(), nil
 }
 

@@ -25,6 +25,11 @@ func DecodeText(body []byte, contentType string) (string, error) {
 	return decode(body, enc)
 }
 
+// DecodeHTML decodes a page as a browser does.
+func DecodeHTML(body []byte, contentType string) (string, error) {
+	return decode(body, encodingNamed(htmlEncoding(body, contentType)))
+}
+
 // DecodeSaved decodes a file that a person saved, which must be UTF-8, or UTF-16 with a byte-order mark. Any other
 // encoding could only be guessed. The error completes "the file ...", and quotes none of it.
 func DecodeSaved(body []byte) (string, error) {

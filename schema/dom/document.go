@@ -56,7 +56,7 @@ type Document struct {
 
 // Parse decodes and parses an HTML body. contentType is the Content-Type header, or empty.
 func Parse(body []byte, contentType, pageURL string) (*Document, error) {
-	source, err := decode(body, encodingNamed(htmlEncoding(body, contentType)))
+	source, err := DecodeHTML(body, contentType)
 	if err != nil {
 		return nil, err
 	}

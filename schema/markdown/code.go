@@ -12,7 +12,7 @@ import (
 // code writes a code element that is outside any pre.
 func (w *writer) code(n *html.Node) {
 	structure := dom.FindFunc(n, func(c *html.Node) bool {
-		return c.DataAtom == atom.Pre || c.DataAtom == atom.Table || c.DataAtom == atom.A && dom.HasAttr(c, "href")
+		return c.DataAtom == atom.Pre || c.DataAtom == atom.Table || c.DataAtom == atom.A && dom.HasAttr(c, "href") && !w.WordsOnly
 	})
 	switch {
 	case structure == nil:

@@ -45,7 +45,7 @@ func (w *writer) icon(n *html.Node) bool {
 		return false
 	}
 	i, ok := icon.Of(n)
-	if !ok || n.DataAtom == atom.Img && i.Label != "" && !w.plain && w.imageURL(n) != "" {
+	if !ok || n.DataAtom == atom.Img && i.Label != "" && w.hasTargets() && w.imageURL(n) != "" {
 		return false
 	}
 	if h.node == nil {

@@ -90,7 +90,7 @@ func (w *writer) linked(n *html.Node, write func()) {
 	if isPermalink(n, href) {
 		return
 	}
-	if !w.plain && href != "" && href != "#" {
+	if w.hasTargets() && href != "" && href != "#" {
 		if url, _ := w.Doc.Resolve(href); dom.IsAddress(url) {
 			w.within(linkOpen, "]("+destination(url)+")", write)
 			return
@@ -109,7 +109,7 @@ func isPermalink(n *html.Node, href string) bool {
 }
 
 func (w *writer) image(n *html.Node) {
-	if w.plain {
+	if !w.hasTargets() {
 		return
 	}
 	url := w.imageURL(n)

@@ -26,6 +26,8 @@ type Source struct {
 	Tabs     tabs.Pairs
 	// Prose leaves out of plain text the numbers of lists that only count upwards.
 	Prose bool
+	// WordsOnly gives Markdown a link's words alone, and no images.
+	WordsOnly bool
 }
 
 // Markdown returns the source as Markdown, with absolute links and images.
@@ -77,6 +79,9 @@ type survey struct {
 func (w *writer) inner(p page) writer {
 	return writer{Source: w.Source, page: p, survey: w.survey, moved: w.moved, spacing: w.spacing}
 }
+
+// hasTargets reports whether the addresses of links and images are written.
+func (w *writer) hasTargets() bool { return !w.plain && !w.WordsOnly }
 
 // children writes what n holds.
 func (w *writer) children(n *html.Node) { w.styled(n, lookOf(n)) }

@@ -65,7 +65,7 @@ func (w *writer) script(n *html.Node, shift atom.Atom) {
 func (w *writer) noteMarker(text string, write func()) {
 	before := strings.TrimRight(w.lineSoFar(), ".,")
 	afterNumber := before != "" && unicode.IsDigit(rune(before[len(before)-1]))
-	if w.inMarker || !startsWithLetterOrDigit(text) || !afterNumber && (!w.plain || before == "") {
+	if w.inMarker || !startsWithLetterOrDigit(text) || !afterNumber && (w.hasTargets() || before == "") {
 		write()
 		return
 	}

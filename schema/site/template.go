@@ -10,6 +10,8 @@ type Template struct {
 	// Layout is that of the first page. A template without one has only a frame, for the host's pages that resemble no other.
 	Layout Layout `json:"layout,omitempty"`
 	Frame  Frame  `json:"frame,omitzero"`
+	// TextFrame is the strict frame of a job that reads text beside values. Frame is then the one for the values.
+	TextFrame *Frame `json:"text_frame,omitempty"`
 	// Habits are by the JSON pointer of their field.
 	Habits map[string]*Habit `json:"habits,omitempty"`
 }
