@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"math"
 
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/query"
+	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -49,43 +51,52 @@ func (js *Jobs) Rows(ctx context.Context, a Agent, id string, offset, limit, max
 	if err != nil {
 		return RowPage{}, err
 	}
-	var page RowPage
-	jobs := js.store.ledgerOf(job)
-	job, err = dbretry.Briefly(ctx, func() (ledger.Job, error) {
-		page.Rows = []json.RawMessage{}
-		room := cmp.Or(maxBytes, math.MaxInt)
-		return jobs.Rows(ctx, id, offset, cmp.Or(max(limit, 0), defaultRowsLimit), func(row []byte) bool {
-			if room -= len(row) + len(","); room < 0 && len(page.Rows) > 0 {
-				return false
-			}
-			page.Rows = append(page.Rows, row)
-			return true
-		})
-	})
+	rows, job, err := js.readRows(ctx, job, offset, cmp.Or(max(limit, 0), defaultRowsLimit), maxBytes)
 	if err != nil {
 		return RowPage{}, js.process.explain(id, err)
 	}
-	page.Status = js.status(ctx, job)
+	page := RowPage{Status: js.status(ctx, job), Rows: rows}
 	if next := max(offset, job.FirstRow) + len(page.Rows); next < job.Rows || !job.State.Ended() {
 		page.NextOffset = &next
 	}
 	return page, nil
 }
 
+// readRows also returns the job as of that read.
+func (js *Jobs) readRows(ctx context.Context, job ledger.Job, offset, limit, maxBytes int) (rows []json.RawMessage, now ledger.Job, err error) {
+	now, err = dbretry.Briefly(ctx, func() (ledger.Job, error) {
+		rows = []json.RawMessage{}
+		room := cmp.Or(maxBytes, math.MaxInt)
+		return js.store.ledgerOf(job).Rows(ctx, job.ID, offset, limit, func(row []byte) bool {
+			if room -= len(row) + len(","); room < 0 && len(rows) > 0 {
+				return false
+			}
+			rows = append(rows, row)
+			return true
+		})
+	})
+	return rows, now, err
+}
+
 // Query answers q from the rows that a job retains, and returns the job's status as of that read.
 func (js *Jobs) Query(ctx context.Context, a Agent, id string, q query.Query) (query.Result, Status, error) {
-	scan, err := query.NewScan(q)
-	if err != nil {
+	if err := q.Check(); err != nil {
 		return query.Result{}, Status{}, err
 	}
 	job, err := js.store.find(ctx, a, id)
 	if err != nil {
 		return query.Result{}, Status{}, err
 	}
+	// A scan needs no layout, and finds no records where each names no list.
+	layout, err := js.layout(ctx, job, q.Each)
+	if _, misnamed := errors.AsType[*schema.ArgError](err); err != nil && !misnamed {
+		return query.Result{}, Status{}, err
+	}
+	var scan *query.Scan
 	var scanErr error
 	jobs := js.store.ledgerOf(job)
 	job, err = dbretry.Briefly(ctx, func() (ledger.Job, error) {
-		scan, scanErr = query.NewScan(q) // an attempt may have broken off half-way
+		scan, scanErr = query.NewScan(q, layout) // an attempt may have broken off half-way
 		return jobs.Rows(ctx, id, FirstRetained, math.MaxInt, func(row []byte) bool {
 			scanErr = scan.Add(row)
 			return scanErr == nil
@@ -94,5 +105,7 @@ func (js *Jobs) Query(ctx context.Context, a Agent, id string, q query.Query) (q
 	if err := cmp.Or(js.process.explain(id, err), scanErr); err != nil {
 		return query.Result{}, Status{}, err
 	}
-	return scan.Result(), js.status(ctx, job), nil
+	result := scan.Result()
+	result.Released = job.FirstRow
+	return result, js.status(ctx, job), nil
 }

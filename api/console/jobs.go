@@ -3,15 +3,12 @@ package console
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue"
-	"github.com/swarmtab/swarmtab/queue/query"
 	"github.com/swarmtab/swarmtab/queue/settings"
 )
 
@@ -77,41 +74,4 @@ func (o *Console) showRows(c *gin.Context) (any, error) {
 func (o *Console) showProgress(c *gin.Context) (any, error) {
 	status, err := o.Queue.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
 	return gin.H{"samples": o.progress.of(status.Job)}, err
-}
-
-func (o *Console) downloadRows(c *gin.Context) (any, error) {
-	status, err := o.Queue.Jobs.Status(c.Request.Context(), queue.Owner(), c.Param("job"))
-	if err != nil {
-		return nil, err
-	}
-	switch c.DefaultQuery("format", "jsonl") {
-	case "jsonl":
-		attach(c, status.Job+".jsonl", "application/jsonl")
-		return nil, o.eachRow(c.Request.Context(), status, func(row json.RawMessage) { fmt.Fprintf(c.Writer, "%s\n", row) })
-	case "csv":
-		var records []query.Record
-		if err := o.eachRow(c.Request.Context(), status, func(row json.RawMessage) { records = append(records, query.Tabulate(row)...) }); err != nil {
-			return nil, err
-		}
-		attach(c, status.Job+".csv", "text/csv; charset=utf-8")
-		return nil, query.WriteCSV(c.Writer, query.Columns(records), records)
-	case "warc":
-		return nil, o.downloadPages(c, status.Job)
-	}
-	return nil, tool.Invalid("format", "must be jsonl, csv or warc")
-}
-
-// eachRow visits the rows that the job held when status was read. Rows added since are left out.
-func (o *Console) eachRow(ctx context.Context, status queue.Status, visit func(json.RawMessage)) error {
-	for offset := status.FirstOffset; offset < status.RowCount; {
-		page, err := o.Queue.Jobs.Rows(ctx, queue.Owner(), status.Job, offset, min(status.RowCount-offset, maxPerPage), tool.MaxMessageBytes)
-		if err != nil || len(page.Rows) == 0 {
-			return err
-		}
-		for _, row := range page.Rows {
-			visit(row)
-		}
-		offset += len(page.Rows)
-	}
-	return nil
 }

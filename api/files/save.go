@@ -24,6 +24,14 @@ func isPartial(name string) bool { return strings.HasPrefix(name, partialPrefix)
 // Save writes content under a safe form of the suggested name. The file appears only once it is whole, also across a
 // crash. It never replaces a file: a name that is taken gains a counter.
 func (f Folder) Save(suggested string, content io.Reader) (Entry, error) {
+	return f.Write(suggested, func(file io.Writer) error {
+		_, err := io.Copy(file, content)
+		return err
+	})
+}
+
+// Write is Save for the content that write produces. If write fails, no file is left.
+func (f Folder) Write(suggested string, write func(io.Writer) error) (Entry, error) {
 	root, err := f.root()
 	if err != nil {
 		return Entry{}, err
@@ -35,11 +43,12 @@ func (f Folder) Save(suggested string, content io.Reader) (Entry, error) {
 		return Entry{}, err
 	}
 	defer root.Remove(partial) //nolint:errcheck // the next start removes what is left
-	size, err := io.Copy(file, content)
-	if err == nil {
-		err = file.Sync()
+	if err := write(file); err != nil {
+		file.Close()
+		return Entry{}, err
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	size, err := file.Seek(0, io.SeekCurrent)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return Entry{}, err
 	}
 	wanted := safeName(suggested)

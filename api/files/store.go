@@ -45,6 +45,9 @@ func (s *Store) ForAgent(name string) Folder {
 	return Folder{filepath.Join(s.agentsDir(), name), "your files"}
 }
 
+// TempDir makes and returns a directory for files that last only as long as a request. The next start empties it.
+func (s *Store) TempDir() (string, error) { return s.ForAgent(".temp").Dir() }
+
 // Private reports whether path, with its links resolved, is part of the data
 // folder. That holds keys, tokens and other agents' files, so no approval may
 // admit it as an upload.

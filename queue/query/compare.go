@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,7 +100,30 @@ func compare(a, b gjson.Result) (order int, comparable bool) {
 func compareAsNumbers(a, b gjson.Result) (order int, comparable bool) {
 	x, xOK := number(a)
 	y, yOK := number(b)
-	return cmp.Compare(x, y), xOK && yOK
+	return cmp.Or(cmp.Compare(x, y), longInteger(a, x).compare(longInteger(b, y))), xOK && yOK
+}
+
+// digits is an integer that a float64 may not hold exactly. Two that round to the same float are ordered by it.
+type digits string
+
+func longInteger(value gjson.Result, rounded float64) digits {
+	if math.Abs(rounded) < 1<<53 {
+		return ""
+	}
+	written := strings.TrimSpace(cmp.Or(value.Str, value.Raw))
+	if _, whole := new(big.Int).SetString(written, 10); !whole {
+		return ""
+	}
+	return digits(strings.Clone(written))
+}
+
+func (d digits) compare(other digits) int {
+	if d == "" || other == "" || d == other {
+		return 0
+	}
+	x, _ := new(big.Int).SetString(string(d), 10)
+	y, _ := new(big.Int).SetString(string(other), 10)
+	return x.Cmp(y)
 }
 
 func number(value gjson.Result) (float64, bool) {
@@ -108,38 +132,4 @@ func number(value gjson.Result) (float64, bool) {
 	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(value.Str), 64)
 	return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
-}
-
-// sortKey orders any values: numbers and numeric strings first, then the rest as text.
-type sortKey struct {
-	absent, textual bool
-	number          float64
-	text            string
-}
-
-func newSortKey(raw json.RawMessage) sortKey {
-	value := gjson.ParseBytes(raw)
-	if n, ok := number(value); ok {
-		return sortKey{number: n}
-	}
-	return sortKey{absent: value.Type == gjson.Null, textual: true, text: strings.ToLower(value.String())}
-}
-
-// compare puts absent values last in either direction.
-func (k sortKey) compare(other sortKey, descending bool) int {
-	order := cmp.Or(falseFirst(k.textual, other.textual), cmp.Compare(k.number, other.number), strings.Compare(k.text, other.text))
-	if descending {
-		order = -order
-	}
-	return cmp.Or(falseFirst(k.absent, other.absent), order)
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -13,77 +12,66 @@ import (
 	"github.com/swarmtab/swarmtab/schema/controls"
 )
 
-// Columns returns the field names in records, those of the page last. The record with the most fields sets the order, so that it
-// follows the schema even if the first page lacks a field.
-func Columns(records []Record) []string {
-	var names columnSet
-	for _, record := range records {
-		names.add(record)
-	}
-	return names.list()
+// CSV writes lines of cells. Text that a spreadsheet would run as a formula gets a leading apostrophe, and control
+// characters are replaced; lists are written as JSON.
+type CSV struct {
+	out   *csv.Writer
+	cells []string
 }
 
-type columnSet struct {
-	names []string
-	seen  map[string]bool
-	// most is the size of the fullest record, whose names come first.
-	most int
-}
-
-func (c *columnSet) add(record Record) {
-	if c.seen == nil {
-		c.seen = map[string]bool{}
-	}
-	for _, field := range record {
-		if !c.seen[field.Name] && !slices.Contains(pageFields, field.Name) {
-			c.names = append(c.names, field.Name)
-		}
-		c.seen[field.Name] = true
-	}
-	if len(record) > c.most {
-		c.most = len(record)
-		place := map[string]int{}
-		for i, field := range record {
-			place[field.Name] = i - len(record) // negative, so it sorts before all other names, which have zero
-		}
-		slices.SortStableFunc(c.names, func(a, b string) int { return place[a] - place[b] })
-	}
-}
-
-func (c *columnSet) list() []string {
-	names := slices.Clip(c.names)
-	for _, name := range pageFields {
-		if c.seen[name] {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// WriteCSV writes a header and one line per record. Text that a spreadsheet would run as a formula gets a leading
-// apostrophe, and control characters are replaced; lists are written as JSON.
-func WriteCSV(w io.Writer, columns []string, records []Record) error {
-	if len(columns) == 0 {
-		return nil
-	}
-	out := csv.NewWriter(w)
-	cells := make([]string, len(columns))
+// NewCSV begins a table with its header.
+func NewCSV(w io.Writer, columns []string) (*CSV, error) {
+	c := &CSV{csv.NewWriter(w), make([]string, len(columns))}
 	for i, name := range columns {
-		cells[i] = asText(name)
+		c.cells[i] = asText(name)
 	}
-	if err := out.Write(cells); err != nil {
+	return c, c.out.Write(c.cells)
+}
+
+// Write takes a value or nil for each column.
+func (c *CSV) Write(line []json.RawMessage) error {
+	for i, value := range line {
+		c.cells[i] = cell(value)
+	}
+	return c.out.Write(c.cells)
+}
+
+// Flush ends the table.
+func (c *CSV) Flush() error {
+	c.out.Flush()
+	return c.out.Error()
+}
+
+// WriteCSV writes a header and one line per record.
+func WriteCSV(w io.Writer, columns []string, records []Record) error {
+	out, err := NewCSV(w, columns)
+	if err != nil {
 		return err
 	}
+	align := aligner(columns)
 	for _, record := range records {
-		for i, name := range columns {
-			cells[i] = cell(record.Get(name))
-		}
-		if err := out.Write(cells); err != nil {
+		if err := out.Write(align(record)); err != nil {
 			return err
 		}
 	}
-	out.Flush()
-	return out.Error()
+	return out.Flush()
+}
+
+// aligner returns a function that puts a record's values in the order of columns. Its result lasts until its next call.
+func aligner(columns []string) func(Record) []json.RawMessage {
+	place, line := make(map[string]int, len(columns)), make([]json.RawMessage, len(columns))
+	for i, name := range columns {
+		place[name] = i
+	}
+	return func(record Record) []json.RawMessage {
+		clear(line)
+		for _, field := range record {
+			if i, ok := place[field.Name]; ok && line[i] == nil {
+				line[i] = field.Value
+			}
+		}
+		return line
+	}
 }
 
 func cell(raw json.RawMessage) string {

@@ -20,12 +20,20 @@ func row(data string, complete bool) []byte {
 }
 
 func run(t require.TestingT, q Query, rows ...[]byte) Result {
-	scan, err := NewScan(q)
+	scan, err := NewScan(q, Layout{})
 	require.NoError(t, err)
 	for _, r := range rows {
 		require.NoError(t, scan.Add(r))
 	}
 	return scan.Result()
+}
+
+func columnsOf(records []Record) []string {
+	var seen columnSet
+	for _, record := range records {
+		seen.add(record)
+	}
+	return Names(seen.arrange(nil, nil))
 }
 
 func values(records []Record, name string) (joined string) {
@@ -125,10 +133,10 @@ func TestABadQueryNamesItsArgument(t *testing.T) {
 		"sort":                     {Sort: []string{"-"}},
 		"select":                   {Select: make([]string, maxTerms+1)},
 	} {
-		_, err := NewScan(q)
+		_, err := NewScan(q, Layout{})
 		require.ErrorContains(t, err, want)
 	}
-	scan, _ := NewScan(Query{})
+	scan, _ := NewScan(Query{}, Layout{})
 	require.ErrorContains(t, scan.Add([]byte(`{"format":"markdown"}`)), "not extracted records")
 }
 
@@ -137,13 +145,13 @@ func TestColumnsKeepTheSchemasOrderWhenTheFirstPageLacksFields(t *testing.T) {
 	for _, data := range []string{`{"sku":1,"rare":1}`, `{"title":1,"price":1,"sku":1}`, `{"price":1,"late":1}`} {
 		records = append(records, Flatten("u", `{"data":`+data+`}`, "")...)
 	}
-	assert.Equal(t, []string{"title", "price", "sku", "rare", "late", URLField}, Columns(records))
+	assert.Equal(t, []string{"title", "price", "sku", "rare", "late", URLField}, columnsOf(records))
 }
 
 func TestFormulasStayTextInCSV(t *testing.T) {
 	records := Flatten("u", `{"data":{"=h":"=1+1","b":" +1","c":"\t@x","d":"-2","e":-2,"f":"a,\"b\"\nc","g":null,"h":["=x"],"i":"＝1","j":"a=b"}}`, "")
 	var out strings.Builder
-	require.NoError(t, WriteCSV(&out, Columns(records), records))
+	require.NoError(t, WriteCSV(&out, columnsOf(records), records))
 	lines, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
 	require.NoError(t, err)
 	assert.Equal(t, "'=h", lines[0][0])
@@ -153,6 +161,6 @@ func TestFormulasStayTextInCSV(t *testing.T) {
 func TestCSVHoldsNoControlCharacters(t *testing.T) {
 	records := Flatten("u", `{"data":{"a\u001b":"\u001b[2J\u0000\u009b","b":["\u001b`+"\u009d\x7f"+`"],"c":"1\t2\r\n3\r4","d":"\u0007=1"}}`, "")
 	var out strings.Builder
-	require.NoError(t, WriteCSV(&out, Columns(records), records))
+	require.NoError(t, WriteCSV(&out, columnsOf(records), records))
 	assert.Equal(t, "a\ufffd,b,c,d,_url\n\ufffd[2J\ufffd\ufffd,"+`"[""\u001b\u009d\u007f""]"`+",\"1\t2\n3\n4\",'\ufffd=1,u\n", out.String())
 }

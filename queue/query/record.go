@@ -8,16 +8,9 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/swarmtab/swarmtab/schema/shape"
 )
-
-// URLField names the page that a record came from.
-const URLField = "_url"
-
-// A record has these only if its page was redirected, or its row has warnings.
-const finalURLField, warningsField = "_final_url", "_warnings"
-
-// pageFields come last among the columns, and no select leaves them out.
-var pageFields = []string{URLField, finalURLField, warningsField}
 
 // Field is one named value of a record.
 type Field struct {
@@ -66,54 +59,75 @@ func (r *Record) UnmarshalJSON(object []byte) error {
 // that list's items are the records, whatever other properties there are. Nested objects become dotted names, and
 // other lists stay values.
 func Flatten(url, envelope, each string) []Record {
-	data := gjson.Get(envelope, "data")
-	var inherited []member
-	items := data.Array() // an object is a list of one
-	if data.IsObject() {
-		inherited, items = unwrap(leaves(nil, "", data), gjson.Get(envelope, "missing").Array(), each)
-	}
 	var records []Record
-	for _, item := range items {
-		if members := append(leaves(nil, "", item), inherited...); len(members) > 0 {
-			records = append(records, newRecord(members, url))
+	for _, members := range split(gjson.Get(envelope, "data"), gjson.Get(envelope, "missing"), each) {
+		taken := map[string]bool{URLField: true, FinalURLField: true, warningsField: true}
+		record := make(Record, 0, len(members)+1)
+		for _, m := range members {
+			record = append(record, Field{strings.Clone(freeName(m.name, taken)), json.RawMessage(m.value.Raw)})
 		}
+		records = append(records, append(record, text(URLField, url)))
 	}
 	return records
 }
 
+func text(name, value string) Field { return Field{name, gjson.AppendJSONString(nil, value)} }
+
+// A member is a value that is no object. at is as in Column.
 type member struct {
-	name  string
-	value gjson.Result
+	name, at string
+	value    gjson.Result
 }
 
-func leaves(found []member, path string, value gjson.Result) []member {
+func dotted(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
+
+func leaves(found []member, path, at string, value gjson.Result) []member {
 	switch {
 	case value.IsObject():
 		for name, child := range value.ForEach {
-			found = leaves(found, strings.TrimPrefix(path+"."+name.Str, "."), child)
+			found = leaves(found, dotted(path, name.Str), shape.Pointer(at, name.Str), child)
 		}
 	case path != "":
-		found = append(found, member{path, value})
+		found = append(found, member{path, at, value})
 	case value.Type != gjson.Null:
-		found = append(found, member{"value", value})
+		found = append(found, member{valueField, at, value})
 	}
 	return found
 }
 
-// unwrap splits an object's members into the list that holds its records and the members that those inherit. With no
-// such list, it returns one item that inherits all the members.
-func unwrap(members []member, missing []gjson.Result, each string) (inherited []member, items []gjson.Result) {
-	at := slices.IndexFunc(members, func(m member) bool { return m.name == each && m.value.IsArray() })
+// split returns the members of each record in data, as Flatten describes.
+func split(data, missing gjson.Result, each string) [][]member {
+	if !data.IsObject() {
+		return itemsOf(data, nil)
+	}
+	members := leaves(nil, "", "", data)
+	at := listNamed(members, each)
 	if each == "" {
-		at = wrappedList(members, missing)
-	} else if at < 0 {
-		return nil, nil
+		at = wrappedList(members, missing.Array())
 	}
-	if at < 0 {
-		return members, make([]gjson.Result, 1)
+	switch {
+	case at >= 0:
+		list := members[at].value
+		return itemsOf(list, slices.Delete(members, at, at+1))
+	case each == "" && len(members) > 0:
+		return [][]member{members}
 	}
-	items = members[at].value.Array()
-	return slices.Delete(members, at, at+1), items
+	return nil
+}
+
+func listNamed(members []member, name string) int {
+	return slices.IndexFunc(members, func(m member) bool { return m.name == name && m.value.IsArray() })
+}
+
+// itemsOf returns the members of each item that has any, its own and then the inherited ones.
+func itemsOf(list gjson.Result, inherited []member) [][]member {
+	var items [][]member
+	for _, item := range list.Array() {
+		if members := append(leaves(nil, "", itemPointer, item), inherited...); len(members) > 0 {
+			items = append(items, members)
+		}
+	}
+	return items
 }
 
 // wrappedList returns the index of a wrapper's list, or -1. It counts missing properties too, so that all the pages of
@@ -137,16 +151,11 @@ func wrappedList(members []member, missing []gjson.Result) int {
 
 func (m member) listsObjects() bool { return m.value.IsArray() && m.value.Get("0").IsObject() }
 
-// newRecord builds a record from members. It appends underscores to a name that is already taken.
-func newRecord(members []member, url string) Record {
-	record := make(Record, 0, len(members)+1)
-	taken := map[string]bool{URLField: true, finalURLField: true, warningsField: true}
-	for _, m := range members {
-		for taken[m.name] {
-			m.name += "_"
-		}
-		taken[m.name] = true
-		record = append(record, Field{strings.Clone(m.name), json.RawMessage(m.value.Raw)})
+// freeName appends underscores to a name until it is not taken, and takes it.
+func freeName(name string, taken map[string]bool) string {
+	for taken[name] {
+		name += "_"
 	}
-	return append(record, Field{URLField, gjson.AppendJSONString(nil, url)})
+	taken[name] = true
+	return name
 }

@@ -1,48 +1,184 @@
 package query
 
 import (
-	"strings"
-
-	"github.com/tidwall/gjson"
+	"encoding/json"
+	"errors"
+	"slices"
 )
 
-// Tabulate returns a row's lines in a table of its whole job: its extracted records, or else its title and text, or its
-// _error if it failed. rowJSON is a row as status returns it, or one with the envelope's members at its top level.
-func Tabulate(rowJSON []byte) []Record {
-	row := gjson.ParseBytes(rowJSON)
-	return withRowFields(row, linesOf(row))
+// Source calls visit with each of a job's rows, as ParseRow takes them, and stops at the first error. It gives the same
+// rows every time.
+type Source func(visit func(row []byte) error) error
+
+// Counts says what a table was made from.
+type Counts struct {
+	// Rows counts all that were read. Failed, Incomplete and Empty count those among them whose page failed, is
+	// incomplete, or gave no value, whether or not the query takes them.
+	Rows       int `json:"rows"`
+	Failed     int `json:"failed_pages,omitempty"`
+	Incomplete int `json:"incomplete_pages,omitempty"`
+	Empty      int `json:"empty_pages,omitempty"`
+	// Records counts the table's lines.
+	Records int `json:"records"`
+	// Unknown lists the fields that the query names and that are no columns.
+	Unknown []string `json:"unknown_fields,omitempty"`
 }
 
-func isRemoved(row gjson.Result) bool { return row.Get("change").Str == "removed" }
+// TableOptions say how rows become a Table.
+type TableOptions struct {
+	Layout Layout
+	Query  Query
+	// Page, if set, gives the one record that stands for a page of which any line matches, or nil to leave the page out.
+	Page func(Row) (Record, error)
+	// TempDir is where a sort keeps its records. Empty is the system's.
+	TempDir string
+}
 
-// withRowFields adds to a row's records what it says of its page: a refresh's change, where redirects led, and the
-// codes of its warnings.
-func withRowFields(row gjson.Result, records []Record) []Record {
-	var codes []string
-	for _, code := range row.Get("warnings.#.code").Array() {
-		codes = append(codes, code.Str)
+// Table is all the lines that a query takes from a job, where every row has at least one. It holds no records in
+// memory: only their sort keys, and a digest for each distinct combination.
+type Table struct {
+	Columns []Column
+	Counts
+
+	source  Source
+	options TableOptions
+	// spool and sorted are set by a sort.
+	spool  *spool
+	sorted []ranked[extent]
+}
+
+// NewTable reads the rows once, to find the columns and the order. The caller closes the table.
+func NewTable(source Source, options TableOptions) (_ *Table, err error) {
+	q := options.Query
+	if err := q.Check(); err != nil {
+		return nil, err
 	}
-	for _, field := range [][2]string{{"_change", row.Get("change").Str}, {finalURLField, row.Get("final_url").Str}, {warningsField, strings.Join(codes, " ")}} {
-		for i := 0; i < len(records) && field[1] != ""; i++ {
-			records[i] = append(records[i], textField(field[0], field[1]))
+	t := &Table{source: source, options: options}
+	if len(q.Sort) > 0 {
+		if t.spool, err = newSpool(options.TempDir); err != nil {
+			return nil, err
 		}
 	}
-	return records
-}
-
-func linesOf(row gjson.Result) []Record {
-	url, text := row.Get("url").Str, row.Get("text")
-	switch {
-	case row.Get("error").IsObject():
-		return []Record{{textField("_error", row.Get("error.message").Str), textField(URLField, url)}}
-	case isRemoved(row):
-		return []Record{{textField(URLField, url)}}
-	case !text.Exists():
-		return Flatten(url, row.Raw, "")
-	case row.Get("format").Str == "json":
-		return Flatten(url, text.Str, "")
+	var seen columnSet
+	if err := t.survey(&seen); err != nil {
+		return nil, errors.Join(err, t.Close())
 	}
-	return []Record{{textField("title", row.Get("title").Str), textField("text", text.Str), textField(URLField, url)}}
+	all := seen.arrange(options.Layout.Columns, options.Layout.formatColumns())
+	t.Columns, t.Unknown = selected(all, q.Select), q.unknown(Names(slices.Concat(all, pageColumns())))
+	return t, nil
 }
 
-func textField(name, text string) Field { return Field{name, gjson.AppendJSONString(nil, text)} }
+func (t *Table) survey(seen *columnSet) error {
+	q := t.options.Query
+	if t.spool == nil {
+		return t.matches(&t.Counts, seen.add, inOrder(q, func(Record) error {
+			t.Records++
+			return nil
+		}))
+	}
+	err := t.matches(&t.Counts, seen.add, func(record Record, r rank) error {
+		at, err := t.spool.add(record)
+		t.sorted = append(t.sorted, ranked[extent]{r, at})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	t.sorted = ordered(q, t.sorted)
+	t.sorted = t.sorted[min(q.Offset, len(t.sorted)):]
+	if q.Limit > 0 {
+		t.sorted = t.sorted[:min(q.Limit, len(t.sorted))]
+	}
+	t.Records = len(t.sorted)
+	return nil
+}
+
+// inOrder applies Distinct, Offset and Limit to records that come in their final order.
+func inOrder(q Query, take func(Record) error) func(Record, rank) error {
+	place, repeats := -1, q.repeats()
+	return func(record Record, r rank) error {
+		if repeats(r) {
+			return nil
+		}
+		if place++; !q.inWindow(place) {
+			return nil
+		}
+		return take(record)
+	}
+}
+
+// matches reads the rows. It shows see the lines of each page that the query admits, and gives take those that pass Where.
+func (t *Table) matches(counts *Counts, see func(Record), take func(Record, rank) error) error {
+	q, tabulator := t.options.Query, newTabulator(t.options.Layout, t.options.Query.Each)
+	return t.source(func(rowJSON []byte) error {
+		row := ParseRow(rowJSON)
+		lines, empty := tabulator.lines(row)
+		counts.add(row, empty)
+		if !q.Incomplete && (row.Failed || row.Incomplete || row.Removed() || empty) {
+			return nil
+		}
+		for _, line := range lines {
+			see(line)
+		}
+		for _, line := range lines {
+			if !q.admits(line) {
+				continue
+			}
+			if t.options.Page != nil {
+				page, err := t.options.Page(row)
+				if page == nil || err != nil {
+					return err
+				}
+				return take(page, q.rank(line))
+			}
+			if err := take(line, q.rank(line)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (c *Counts) add(row Row, empty bool) {
+	c.Rows++
+	if row.Failed {
+		c.Failed++
+	}
+	if row.Incomplete {
+		c.Incomplete++
+	}
+	if empty {
+		c.Empty++
+	}
+}
+
+// Each visits the records in order, with all their fields. It may be called again.
+func (t *Table) Each(visit func(Record) error) error {
+	if t.spool == nil {
+		return t.matches(new(Counts), func(Record) {}, inOrder(t.options.Query, visit))
+	}
+	for _, entry := range t.sorted {
+		record, err := t.spool.read(entry.item)
+		if err == nil {
+			err = visit(record)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Lines is Each with a value or nil for each column. A line lasts only until visit returns.
+func (t *Table) Lines(visit func([]json.RawMessage) error) error {
+	align := aligner(Names(t.Columns))
+	return t.Each(func(record Record) error { return visit(align(record)) })
+}
+
+// Close frees what a sort took on disk.
+func (t *Table) Close() error {
+	if t.spool == nil {
+		return nil
+	}
+	return t.spool.file.Close()
+}
