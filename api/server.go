@@ -68,7 +68,7 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	gates := policy.New(config.Settings)
+	gates := policy.New(config.Settings, config.Log)
 	if revoked, err := gates.RevokeMissingSpaces(context.Background(), config.Spaces); err != nil {
 		return nil, err
 	} else if len(revoked) > 0 {
@@ -86,7 +86,7 @@ func New(config Config) (*Server, error) {
 
 	router, area := newRouter(config.Hosts, tokens, config.Log)
 	area.public.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(config.Pool))
-	rest.Front{Tools: tools, Sessions: sessions, Version: config.Version}.Mount(area.agent)
+	rest.Front{Tools: tools, Sessions: sessions, Download: catalog.Download, Version: config.Version}.Mount(area.agent)
 	(&mcp.Front{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact, Version: config.Version}).Mount(area.agent)
 	local.Routes{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact, Retire: config.Retire}.Mount(area.owner)
 	area.owner.GET("/metrics", gin.WrapH(figures))

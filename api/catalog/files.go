@@ -92,21 +92,28 @@ func (c *Catalog) readFile(ctx context.Context, call *tool.Call, args readFileAr
 	if err = cmp.Or(err, call.Session.RefuseConcealed(info)); err != nil {
 		return tool.Result{}, err
 	}
-	content, err := io.ReadAll(io.LimitReader(file, maxReadableBytes+1))
+	content, err := readWhole(file)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	if len(content) > maxReadableBytes {
-		return tool.Result{}, errcode.Errorf(errcode.TooLarge, "The file is larger than the 64 MiB that files read takes. It is at %s; files outbox hands a download to the owner.", file.Name())
-	}
 	data := map[string]any{"name": filepath.Base(file.Name()), "bytes": len(content)}
-	if !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
+	if !isText(content) {
 		return binaryWindow(content, args.Offset, data), nil
 	}
 	text, next := tool.Window(call.Session.Browser.Hide(strings.TrimPrefix(string(content), "\ufeff")), args.Offset, args.MaxChars)
 	data["text"], data["next_offset"] = text, next
 	return tool.Result{Text: tool.Untrusted(text) + tool.More(next), Data: data}, nil
 }
+
+func readWhole(file *os.File) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(file, maxReadableBytes+1))
+	if err == nil && len(content) > maxReadableBytes {
+		return nil, errcode.Errorf(errcode.TooLarge, "The file is larger than the 64 MiB that files read takes. It is at %s; files outbox hands a download to the owner.", file.Name())
+	}
+	return content, err
+}
+
+func isText(content []byte) bool { return utf8.Valid(content) && bytes.IndexByte(content, 0) < 0 }
 
 // binaryWindow returns a part of a file that is not UTF-8 text. Its offsets count bytes.
 func binaryWindow(content []byte, offset int, data map[string]any) tool.Result {

@@ -9,10 +9,13 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/token"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/api/wire"
 	"github.com/swarmtab/swarmtab/deploy/datadir"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -79,7 +82,29 @@ func (c *Client) doAs(ctx context.Context, sessionID, method, path string, body,
 	if result == nil {
 		result = new(json.RawMessage)
 	}
-	return json.NewDecoder(response.Body).Decode(result)
+	values := json.NewDecoder(response.Body)
+	if response.Header.Get("Content-Type") == wire.LinesType {
+		return relayNotices(ctx, values, result)
+	}
+	return values.Decode(result)
+}
+
+// relayNotices passes a reply's notices to the context's listener, and decodes its last line into result.
+func relayNotices(ctx context.Context, lines *json.Decoder, result any) error {
+	for {
+		var line json.RawMessage
+		if err := lines.Decode(&line); err != nil {
+			return err
+		}
+		if !gjson.GetBytes(line, "approval").Exists() {
+			return json.Unmarshal(line, result)
+		}
+		var notice wire.NoticeLine
+		if err := json.Unmarshal(line, &notice); err != nil {
+			return err
+		}
+		policy.Tell(ctx, notice.Approval)
+	}
 }
 
 // Refusal is an HTTP error from the server.
@@ -110,6 +135,7 @@ func (c *Client) send(ctx context.Context, sessionID, method, path string, body 
 	}
 	request.Header.Set("Authorization", "Bearer "+tokens.Window)
 	request.Header.Set(session.Header, sessionID)
+	request.Header.Set(wire.NoticesHeader, wire.ApprovalNotices)
 	response, err := c.http.Do(request)
 	if err != nil || response.StatusCode == http.StatusOK {
 		return response, err

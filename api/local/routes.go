@@ -34,8 +34,9 @@ func (r Routes) Mount(owner gin.IRouter) {
 	owner.POST("/owner/local/session", r.hold)
 	owner.POST("/owner/local/retire", func(c *gin.Context) { wire.Answer(c, r.Retire(c.Request.Context()), nil) })
 	owner.POST("/owner/local/call", r.asSession(r.call))
-	owner.GET("/owner/local/artifact", r.asSession(func(c *gin.Context, s *session.Session) (any, error) {
-		return r.ReadArtifact(c.Request.Context(), s, c.Query("uri"))
+	owner.GET("/owner/local/artifact", r.asSession(func(c *gin.Context, s *session.Session) {
+		text, err := r.ReadArtifact(c.Request.Context(), s, c.Query("uri"))
+		wire.Answer(c, text, err)
 	}))
 }
 
@@ -62,30 +63,31 @@ func (r Routes) hold(c *gin.Context) {
 	}
 }
 
-func (r Routes) asSession(handle func(*gin.Context, *session.Session) (any, error)) gin.HandlerFunc {
+func (r Routes) asSession(handle func(*gin.Context, *session.Session)) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		s, err := r.Sessions.Find(c.GetHeader(session.Header))
 		if err != nil {
 			wire.Refuse(c, http.StatusGone, errcode.NotFound, err.Error())
 			return
 		}
-		if value, err := handle(c, s); !c.IsAborted() {
-			wire.Answer(c, value, err)
-		}
+		handle(c, s)
 	}
 }
 
 // call runs a tool. Unlike the REST route, it supports sampling.
-func (r Routes) call(c *gin.Context, s *session.Session) (any, error) {
+func (r Routes) call(c *gin.Context, s *session.Session) {
 	var request tool.Request
 	if !wire.Decode(c, &request) {
-		return nil, nil
+		return
 	}
 	request.AnswerBy, _ = time.Parse(time.RFC3339Nano, c.Query(answerByParameter)) // zero if absent
 	leave, err := s.Enter()
 	if err != nil {
-		return nil, err
+		wire.Fail(c, err)
+		return
 	}
-	defer leave()
-	return r.Tools.Dispatch(c.Request.Context(), s, request), nil
+	wire.RunCall(c, func(ctx context.Context) tool.Reply {
+		defer leave()
+		return r.Tools.Dispatch(ctx, s, request)
+	})
 }

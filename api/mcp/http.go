@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -119,6 +120,9 @@ func (f *Front) serveAs(c *gin.Context, m message, who *caller) (err error) {
 	defer who.leave()
 
 	ctx := withAgent(c.Request.Context(), who)
+	if !strings.Contains(strings.Join(c.Request.Header.Values("Accept"), ","), "text/event-stream") {
+		ctx = context.WithValue(ctx, noStreamKey{}, true)
+	}
 	if m.Method == mcp.MethodToolsCall && who.stateless == nil {
 		// Only the stateless revision cancels by disconnecting. The others send a notification, or end the session.
 		ctx = context.WithoutCancel(ctx)

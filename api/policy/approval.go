@@ -115,6 +115,12 @@ func (p *Policy) drop(matches func(*Approval) bool) {
 func (p *Permits) await(ctx context.Context, approval *Approval) (answer string, err error) {
 	grant := approval.Grant
 	collect := func() { p.policy.drop(func(a *Approval) bool { return a == approval }) }
+	select {
+	case <-approval.decided: // the owner answered while no call was waiting
+	default:
+		p.policy.announce(ctx, approval)
+		defer Tell(ctx, nil)
+	}
 	patience := time.After(p.policy.settings.Get().ApprovalWait())
 	for {
 		// The owner may also answer by changing the gate's mode or the standing grants.
@@ -132,7 +138,7 @@ func (p *Permits) await(ctx context.Context, approval *Approval) (answer string,
 			}
 			return approval.decision.Answer, nil
 		case <-patience:
-			return "", errcode.Errorf(errcode.ApprovalPending, "The owner has not yet answered %s (%s). They can do so in the console, or with `swarmtab approvals approve %s`. Then repeat this call.", grant.Gate, grant.Target, approval.ID)
+			return "", errcode.Errorf(errcode.ApprovalPending, "The owner has not yet answered %s (%s). They can do so in the console, or with `%s`. Then repeat this call.", grant.Gate, grant.Target, approval.command())
 		case <-ctx.Done():
 			return "", ctx.Err()
 		}

@@ -4,6 +4,7 @@ package policy
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"sync"
 
@@ -39,13 +40,14 @@ type Grant struct {
 // Policy holds the approvals of all agents.
 type Policy struct {
 	settings *settings.Store
+	log      *slog.Logger
 
 	mu        sync.Mutex
 	approvals []*Approval
 }
 
 // New returns a Policy that follows the owner's settings as they change.
-func New(store *settings.Store) *Policy { return &Policy{settings: store} }
+func New(store *settings.Store, log *slog.Logger) *Policy { return &Policy{settings: store, log: log} }
 
 // Given is what the owner grants a session by starting it from the command line. It applies in every gate mode while
 // the session lasts. A job keeps it as it keeps an approval.

@@ -2,8 +2,11 @@
 package rest
 
 import (
+	"context"
+	"io"
 	"net/http"
 	"slices"
+	"strconv"
 
 	"github.com/gin-gonic/gin"
 
@@ -18,13 +21,16 @@ import (
 type Front struct {
 	Tools    *tool.Dispatcher
 	Sessions *session.Manager
+	// Download opens one of a session's files.
+	Download func(s *session.Session, name string) (content io.ReadCloser, size int64, err error)
 	Version  string
 }
 
 // Mount adds the routes, which need the agent token.
 func (f Front) Mount(agent gin.IRouter) {
-	agent.POST("/v1/:tool", f.call)
-	agent.DELETE("/v1/session", f.closeSession)
+	agent.POST("/v1/:tool", orFail(f.call))
+	agent.GET("/v1/files/:name", orFail(f.download))
+	agent.DELETE("/v1/session", orFail(f.closeSession))
 	agent.GET("/v1/tools", func(c *gin.Context) {
 		tools := slices.Clone(f.Tools.Tools())
 		for i := range tools {
@@ -37,56 +43,96 @@ func (f Front) Mount(agent gin.IRouter) {
 	})
 }
 
-func (f Front) call(c *gin.Context) {
-	reply, err := f.dispatch(c)
-	wire.Answer(c, reply, err)
-}
-
-// dispatch starts a session only after the other checks, so that a refused request does not use one up.
-func (f Front) dispatch(c *gin.Context) (reply tool.Reply, err error) {
+// call starts a session only after the other checks, so that a refused request does not use one up.
+func (f Front) call(c *gin.Context) (err error) {
 	var s *session.Session
 	if id := c.GetHeader(session.Header); id != "" {
 		if s, err = f.Sessions.Find(id); err != nil {
-			return reply, err
+			return err
 		}
 		c.Header(session.Header, s.ID)
 	}
 	request := tool.Request{Tool: c.Param("tool")}
 	if _, err := f.Tools.Find(request.Tool); err != nil {
-		return reply, err
+		return err
 	}
 	if request.Arguments, err = wire.Object(c); err != nil {
-		return reply, err
+		return err
 	}
-	if s == nil {
+	starts := s == nil
+	if starts {
 		if s, err = f.Sessions.Start(session.REST, policy.Given{}); err != nil {
-			return reply, err
+			return err
 		}
 		c.Header(session.Header, s.ID)
-		defer func() {
-			if c.Request.Context().Err() != nil {
-				s.Close() // the client has hung up, so nobody knows the ID
-			}
-		}()
 	}
 	leave, err := s.Enter()
 	if err != nil {
-		return reply, err
+		return err
 	}
-	defer leave()
-	return f.Tools.Dispatch(c.Request.Context(), s, request), nil
+	var hungUp bool
+	noticed := wire.RunCall(c, func(ctx context.Context) tool.Reply {
+		defer leave()
+		reply := f.Tools.Dispatch(ctx, s, request)
+		hungUp = ctx.Err() != nil
+		return reply
+	})
+	if starts && hungUp && !noticed {
+		s.Close() // nobody knows the ID
+	}
+	return nil
 }
 
-func (f Front) closeSession(c *gin.Context) {
+// download sends a file's bytes as they are, which a tool's reply cannot do for a large one.
+func (f Front) download(c *gin.Context) error {
+	s, err := f.namedSession(c, "whose file you want")
+	if err != nil {
+		return err
+	}
+	leave, err := s.Enter()
+	if err != nil {
+		return err
+	}
+	defer leave()
+	content, size, err := f.Download(s, c.Param("name"))
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	c.Header("Content-Type", "application/octet-stream")
+	c.Header("Content-Length", strconv.FormatInt(size, 10))
+	_, _ = io.CopyN(c.Writer, content, size) // the client tells a reply that was cut off by its length
+	return nil
+}
+
+func (f Front) closeSession(c *gin.Context) error {
+	s, err := f.namedSession(c, "to close")
+	if err != nil {
+		return err
+	}
+	s.Close()
+	wire.Reply(c, http.StatusOK, gin.H{"closed": true})
+	return nil
+}
+
+// namedSession finds the session of a request that cannot start one.
+func (f Front) namedSession(c *gin.Context, purpose string) (*session.Session, error) {
 	id := c.GetHeader(session.Header)
 	if id == "" {
-		wire.Fail(c, errcode.Errorf(errcode.InvalidArguments, "Name the session to close in the %s header.", session.Header))
-		return
+		return nil, errcode.Errorf(errcode.InvalidArguments, "Name the session %s in the %s header.", purpose, session.Header)
 	}
 	s, err := f.Sessions.Find(id)
 	if err == nil {
-		s.Close()
-		c.Header(session.Header, id)
+		c.Header(session.Header, s.ID)
 	}
-	wire.Answer(c, gin.H{"closed": true}, err)
+	return s, err
+}
+
+// orFail answers with the error of a route that has not answered.
+func orFail(route func(*gin.Context) error) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		if err := route(c); err != nil {
+			wire.Fail(c, err)
+		}
+	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/swarmtab/swarmtab/api/catalog"
 	"github.com/swarmtab/swarmtab/api/local"
 	"github.com/swarmtab/swarmtab/api/mcp"
+	"github.com/swarmtab/swarmtab/api/policy"
+	"github.com/swarmtab/swarmtab/api/tool"
 )
 
 func newMCPCommand() *cobra.Command {
@@ -21,7 +23,7 @@ func newMCPCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			bridge.Reach = func(ctx context.Context) (*local.Client, error) { return anyServer(ctx, cmd) }
 			defer bridge.Close()
-			err := mcp.ServeStdio(cmd.Context(), new(catalog.Catalog).Tools(), release, &bridge, cmd.InOrStdin(), cmd.OutOrStdout())
+			err := mcp.ServeStdio(cmd.Context(), new(catalog.Catalog).Tools(), release, announcingBridge{&bridge, cmd}, cmd.InOrStdin(), cmd.OutOrStdout())
 			if errors.Is(err, context.Canceled) {
 				return nil
 			}
@@ -30,4 +32,19 @@ func newMCPCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&bridge.Given.Loopback, "allow-local", false, "let this agent reach sites on this machine's loopback without asking")
 	return cmd
+}
+
+// announcingBridge also tells of a waiting approval on standard error, for the clients that take no notification.
+type announcingBridge struct {
+	*local.Bridge
+	cmd *cobra.Command
+}
+
+func (b announcingBridge) Call(ctx context.Context, request tool.Request) tool.Reply {
+	return b.Bridge.Call(policy.WithListener(ctx, func(notice *policy.Notice) {
+		if notice != nil {
+			b.cmd.PrintErrln("swarmtab: " + notice.Message)
+		}
+		policy.Tell(ctx, notice)
+	}), request)
 }

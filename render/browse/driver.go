@@ -126,6 +126,9 @@ func (d *Driver) Close() {
 // Hide masks the session's secrets in text that came from a page by another way, such as a download.
 func (d *Driver) Hide(text string) string { return d.secrets.Hide(text) }
 
+// HidesSecrets reports whether Hide has anything to mask.
+func (d *Driver) HidesSecrets() bool { return !d.secrets.Empty() }
+
 // TakeRefused returns the origins that pages asked for, since it was last called, and that lack a grant.
 func (d *Driver) TakeRefused() []string {
 	if route := d.currentRoute(); route != nil {

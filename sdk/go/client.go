@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -38,14 +37,18 @@ type Options struct {
 	Timeout time.Duration
 	// Session joins a session that exists already.
 	Session string
+	// OnApproval is called when a call starts to wait for the owner. Unless set, the message goes to standard error.
+	// It runs within that call, so it must not use the Client.
+	OnApproval func(Approval)
 }
 
 // Client calls a server's tools. It is safe for concurrent use.
 type Client struct {
-	baseURL string
-	token   string
-	http    *http.Client
-	session atomic.Pointer[string]
+	baseURL    string
+	token      string
+	http       *http.Client
+	onApproval func(Approval)
+	session    atomic.Pointer[string]
 	// starting is held by the call that starts the session, so that concurrent calls share one session.
 	starting chan struct{}
 }
@@ -71,6 +74,9 @@ func New(options Options) (*Client, error) {
 	}
 	if options.Timeout < 0 {
 		return nil, fmt.Errorf("swarmtab: the timeout must be positive, not %v", options.Timeout)
+	}
+	if c.onApproval = options.OnApproval; c.onApproval == nil {
+		c.onApproval = printApproval
 	}
 	c.session.Store(&options.Session)
 	return c, nil
@@ -124,12 +130,25 @@ func (c *Client) Close() error {
 }
 
 func (c *Client) send(ctx context.Context, method, path string, body []byte, joined string) (*Result, error) {
+	response, err := c.request(ctx, method, path, body, joined)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if joined == "" {
+		c.session.Store(new(response.Header.Get(sessionHeader)))
+	}
+	return c.result(ctx, response)
+}
+
+func (c *Client) request(ctx context.Context, method, path string, body []byte, joined string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.baseURL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(noticesHeader, "approval")
 	if joined != "" {
 		request.Header.Set(sessionHeader, joined)
 	}
@@ -137,11 +156,11 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte, joi
 	if err != nil {
 		return nil, c.unanswered(ctx, err)
 	}
-	defer response.Body.Close()
-	if joined == "" {
-		c.session.Store(new(response.Header.Get(sessionHeader)))
-	}
-	reply, err := io.ReadAll(response.Body)
+	return response, nil
+}
+
+func (c *Client) result(ctx context.Context, response *http.Response) (*Result, error) {
+	reply, err := c.readPastNotices(response)
 	if err != nil {
 		return nil, c.unanswered(ctx, err)
 	}

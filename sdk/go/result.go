@@ -16,6 +16,8 @@ type Result struct {
 	StructuredContent struct {
 		Data json.RawMessage `json:"data,omitempty"`
 	} `json:"structuredContent"`
+	// Note is what the text says beyond the data, such as what to call next.
+	Note string `json:"-"`
 }
 
 // Block is a text or an image.
@@ -61,23 +63,33 @@ func (e *Error) Unwrap() error { return e.cause }
 func decodeReply(response *http.Response, body []byte) (*Result, error) {
 	var reply struct {
 		Content           []Block
-		Error             *Error
 		StructuredContent struct {
-			Data  json.RawMessage
-			Error *Error
+			Data json.RawMessage
+			Note string
 		}
+		IsError bool
+		Error   *Error
 	}
-	err := json.Unmarshal(body, &reply)
+	if json.Unmarshal(body, &reply) != nil || response.StatusCode != http.StatusOK || reply.IsError || reply.Error != nil {
+		return nil, refusalOf(response, body)
+	}
+	result := &Result{Content: reply.Content, Note: reply.StructuredContent.Note}
+	result.StructuredContent.Data = reply.StructuredContent.Data
+	return result, nil
+}
+
+// refusalOf describes a reply that holds no result.
+func refusalOf(response *http.Response, body []byte) *Error {
+	var reply struct {
+		Error             *Error
+		StructuredContent struct{ Error *Error }
+	}
+	_ = json.Unmarshal(body, &reply) // a reply that is not JSON has no code
 	failure := cmp.Or(reply.Error, reply.StructuredContent.Error)
-	if failure == nil && err == nil && response.StatusCode == http.StatusOK {
-		result := &Result{Content: reply.Content}
-		result.StructuredContent.Data = reply.StructuredContent.Data
-		return result, nil
-	}
 	if failure == nil || failure.Code == "" {
 		failure = &Error{Code: "http_error", Message: fmt.Sprintf("The reply is not Swarmtab's: HTTP %d, %.200q.", response.StatusCode, body)}
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
 	failure.Status, failure.RetryAfter = response.StatusCode, time.Duration(seconds)*time.Second
-	return nil, failure
+	return failure
 }

@@ -75,6 +75,9 @@ export class Swarmtab {
   /** Runs a monitor's next check now, and waits for it for `wait` seconds: 20 unless set. */
   checkMonitor(monitor: string, args?: Omit<ActionArgs<'check'>, 'monitor'>): Promise<Result<CheckResult>>;
 
+  /** Saves one of the agent's files, of any size. A path gets all of it or stays as it was. A stream is not ended. */
+  download(name: string, destination: string | URL | Writable): Promise<void>;
+
   /** The job's status, once it is neither queued nor running. */
   waitJob(job: string, options?: WaitOptions): Promise<Result<Status>>;
   /** The job's status with one page of rows. */
@@ -105,6 +108,27 @@ export interface Options {
   timeout?: number;
   /** Joins a session that exists already. */
   session?: string;
+  /**
+   * Called when a call starts to wait for the owner. Unless set, the message goes to standard error; null silences it.
+   * The call awaits it, so it must not use this client.
+   */
+  onApproval?: ((approval: Approval) => unknown) | null;
+}
+
+/** What a call waits for. */
+export interface Approval {
+  id: string;
+  gate: string;
+  target: string;
+  /** What the owner runs to give it. */
+  command: string;
+  /** All of this, for a person. */
+  message: string;
+}
+
+/** A Node stream that takes bytes. It is named by its shape, so that these types need no others. */
+export interface Writable {
+  write(chunk: Uint8Array): boolean;
 }
 
 export interface WaitOptions {

@@ -1,5 +1,6 @@
 // The Node client of a Swarmtab server. index.d.mts documents it.
 
+import {download} from './files.mjs';
 import {iterResults, waitJob} from './jobs.mjs';
 import {Session} from './session.mjs';
 
@@ -67,6 +68,14 @@ export class Swarmtab {
   monitorChanges(monitor, args = {}) { return this.site('monitors', {...args, monitor}); }
   /** @param {string} monitor */
   checkMonitor(monitor, args = {}) { return this.site('check', {...args, monitor}); }
+
+  /**
+   * @param {string} name
+   * @param {string | URL | api.Writable} destination
+   */
+  download(name, destination) {
+    return download(this.#session, name, /** @type {string | URL | NodeJS.WritableStream} */ (destination));
+  }
 
   /** @param {string} job */
   waitJob(job, options = {}) {

@@ -71,7 +71,7 @@ func newServer(t testing.TB) *server {
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = c.Queue.Stop(context.Background()) })
 
-	s := &server{Catalog: c, t: t, policy: policy.New(c.Settings)}
+	s := &server{Catalog: c, t: t, policy: policy.New(c.Settings, log)}
 	c.Sessions = session.NewManager(session.Config{
 		Settings: c.Settings, Spaces: c.Spaces, Policy: s.policy, Files: c.Files, Guard: c.Guard, Browsers: browsers, Queue: c.Queue, Log: log,
 	})

@@ -3,6 +3,7 @@
 from ._client import Swarmtab
 from ._errors import JobStoppedError, SwarmtabError, SwarmtabTimeoutError
 from ._shapes import (
+    Approval,
     Args,
     Block,
     Change,
@@ -19,6 +20,7 @@ from ._shapes import (
 )
 
 __all__ = [
+    "Approval",
     "Args",
     "Block",
     "Change",

@@ -1,10 +1,12 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Self
+from pathlib import Path
+from typing import IO, Any, Self
 
 from . import _jobs
 from ._errors import SwarmtabError
+from ._reply import OnApproval, print_approval
 from ._session import Session
 from ._shapes import (
     Args,
@@ -28,16 +30,25 @@ class Swarmtab:
     """
 
     def __init__(
-        self, base_url: str | None = None, token: str | None = None, timeout: float = 240, session: str | None = None
+        self,
+        base_url: str | None = None,
+        token: str | None = None,
+        timeout: float = 240,
+        session: str | None = None,
+        *,
+        on_approval: OnApproval | None = print_approval,
     ) -> None:
         """Does not contact the server.
 
         base_url and token default to SWARMTAB_URL and SWARMTAB_AGENT_TOKEN. timeout is in seconds for each
         request; a call that times out may still take effect. session joins one that exists already.
+
+        on_approval is called when a call starts to wait for the owner. Unless set, the message goes to standard
+        error; None silences it. It runs within that call, so it must not use this client.
         """
         base_url = base_url or os.environ.get("SWARMTAB_URL", "")
         token = token or os.environ.get("SWARMTAB_AGENT_TOKEN", "")
-        self._session = Session(base_url.strip(), token.strip(), timeout, session)
+        self._session = Session(base_url.strip(), token.strip(), timeout, session, on_approval)
 
     @property
     def session(self) -> str | None:
@@ -155,6 +166,19 @@ class Swarmtab:
     def check_monitor(self, monitor: str, args: Args | None = None) -> Result[CheckResult]:
         """Runs a monitor's next check now, and waits for it for the seconds in wait: 20 unless set."""
         return self.site("check", {**(args or {}), "monitor": monitor})
+
+    def download(self, name: str, destination: str | os.PathLike[str] | IO[bytes]) -> None:
+        """Saves one of the agent's files, of any size. A path gets all of it or stays as it was."""
+        if not isinstance(destination, str | os.PathLike):
+            self._session.download(name, destination.write)
+            return
+        part = Path(f"{os.fspath(destination)}.part")
+        try:
+            with part.open("wb") as file:
+                self._session.download(name, file.write)
+            part.replace(destination)
+        finally:
+            part.unlink(missing_ok=True)
 
     def wait_job(self, job: str, *, timeout: float | None = None, interval: float | None = None) -> Result[Status]:
         """The job's status, once it is neither queued nor running.

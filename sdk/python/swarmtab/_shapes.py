@@ -30,6 +30,16 @@ class Result(TypedDict, Generic[Data]):
     structuredContent: Structured[Data]
 
 
+class Approval(TypedDict):
+    """What a call waits for. The owner runs command to give it, and message says all of this to a person."""
+
+    id: str
+    gate: str
+    target: str
+    command: str
+    message: str
+
+
 class Artifact(TypedDict):
     uri: str
     path: str

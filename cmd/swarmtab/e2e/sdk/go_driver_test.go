@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -22,6 +23,7 @@ type goOrder struct {
 	Args       []any
 	Options    struct {
 		BaseURL, Token, Session string
+		OnApproval              string
 		Timeout, Linger, Limit  int
 		Offset                  *int
 		Release, Unsafe         bool
@@ -65,7 +67,11 @@ func describe(err error) args {
 func (o goOrder) run(clients *sync.Map) (any, error) {
 	timeout := time.Duration(o.Options.Timeout) * time.Millisecond
 	if o.Method == "new" {
-		c, err := swarmtab.New(swarmtab.Options{BaseURL: o.Options.BaseURL, Token: o.Options.Token, Session: o.Options.Session, Timeout: timeout})
+		onApproval := map[string]func(swarmtab.Approval){
+			"silence": func(swarmtab.Approval) {},
+			"handle":  func(a swarmtab.Approval) { fmt.Fprintln(os.Stderr, "handled", a.ID, a.Gate) },
+		}[o.Options.OnApproval]
+		c, err := swarmtab.New(swarmtab.Options{BaseURL: o.Options.BaseURL, Token: o.Options.Token, Session: o.Options.Session, Timeout: timeout, OnApproval: onApproval})
 		clients.Store(o.Client, c)
 		return nil, err
 	}

@@ -43,8 +43,8 @@ var scenarios = []struct {
 	{"a job is reextracted, refreshed and monitored", keptPages},
 }
 
-func TestScenarios(t *testing.T) {
-	t.Parallel()
+// onEachSDK runs test with the command of each driver.
+func onEachSDK(t *testing.T, test func(t *testing.T, words []string)) {
 	for name, words := range map[string][]string{
 		"Go":           {os.Args[0], goDriverFlag},
 		"Node on PATH": {"node", "testdata/driver.mjs"},
@@ -53,19 +53,26 @@ func TestScenarios(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			server := rig.Serve(t, "--allow-local")
-			cmd := command(server, words...)
-			proxy := rig.Site(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-				t.Errorf("%s went to the environment's proxy", r.URL)
-			}))
-			cmd.Env = append(cmd.Env, "HTTP_PROXY="+proxy, "http_proxy="+proxy, "HTTPS_PROXY="+proxy, "NO_PROXY=", "no_proxy=", "NODE_USE_ENV_PROXY=1")
-			d, pages := startDriver(t, cmd), samplePages(t)
-			for _, scenario := range scenarios {
-				t.Run(scenario.name, func(t *testing.T) { scenario.run(world{t, server, pages, d}) })
-			}
-			requireNoAgents(t, server)
+			test(t, words)
 		})
 	}
+}
+
+func TestScenarios(t *testing.T) {
+	t.Parallel()
+	onEachSDK(t, func(t *testing.T, words []string) {
+		server := rig.Serve(t, "--allow-local")
+		cmd := command(server, words...)
+		proxy := rig.Site(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			t.Errorf("%s went to the environment's proxy", r.URL)
+		}))
+		cmd.Env = append(cmd.Env, "HTTP_PROXY="+proxy, "http_proxy="+proxy, "HTTPS_PROXY="+proxy, "NO_PROXY=", "no_proxy=", "NODE_USE_ENV_PROXY=1")
+		d, pages := startDriver(t, cmd), samplePages(t)
+		for _, scenario := range scenarios {
+			t.Run(scenario.name, func(t *testing.T) { scenario.run(world{t, server, pages, d}) })
+		}
+		requireNoAgents(t, server)
+	})
 }
 
 // world is what a scenario plays in.

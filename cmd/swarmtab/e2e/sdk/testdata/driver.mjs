@@ -5,13 +5,14 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {Swarmtab} from '../../../../../sdk/node/index.mjs';
 
 const clients = new Map();
+const approvalHandlers = {silence: null, handle: ({id, gate}) => console.error('handled', id, gate)};
 
 // seen holds what a callback or a loop saw, which is reported even after an error.
 async function run({client: id, method, args, options}, seen) {
   const client = clients.get(id);
   switch (method) {
     case 'new':
-      return void clients.set(id, new Swarmtab(options));
+      return void clients.set(id, new Swarmtab({...options, onApproval: approvalHandlers[options.onApproval]}));
     case 'session':
       return client.session;
     case 'failThenClose':

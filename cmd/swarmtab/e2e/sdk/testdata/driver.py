@@ -12,6 +12,7 @@ from swarmtab import Swarmtab
 
 clients: dict[int, Swarmtab] = {}
 writing = threading.Lock()
+approval_handlers = {"silence": None, "handle": lambda a: print("handled", a["id"], a["gate"], file=sys.stderr)}
 
 
 def snake_case(name: str) -> str:
@@ -25,6 +26,8 @@ def run(order: dict[str, Any], seen: dict[str, Any]) -> Any:
         for name, value in order["options"].items()
     }
     if order["method"] == "new":
+        if "on_approval" in options:
+            options["on_approval"] = approval_handlers[options["on_approval"]]
         clients[order["client"]] = Swarmtab(**options)
         return None
     client = clients[order["client"]]
