@@ -70,6 +70,11 @@ linters:
           files: ["$all", "!$test", "!${base-path}/crawl/warc/**"]
           deny:
             - { pkg: github.com/nlnwa/gowarc, desc: belongs in crawl/warc }
+        tables:
+          files: ["$all", "!$test", "!${base-path}/queue/export/**"]
+          deny:
+            - { pkg: github.com/xuri/excelize, desc: belongs in queue/export }
+            - { pkg: github.com/parquet-go, desc: belongs in queue/export }
         colly:
           files: ["$all", "!${base-path}/crawl/fetch/**", "!${base-path}/cmd/swarmbench/**"]
           deny:

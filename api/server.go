@@ -79,6 +79,7 @@ func New(config Config) (*Server, error) {
 		Guard: config.Guard, Browsers: config.Browsers, Queue: config.Queue, Log: config.Log,
 	})
 	handlers := &catalog.Catalog{
+		Version:  config.Version,
 		Settings: config.Settings, Spaces: config.Spaces, Sessions: sessions, Files: folders, Guard: config.Guard, Queue: config.Queue,
 	}
 	figures := metrics.New(metrics.Sources{Sessions: sessions, Policy: gates, Queue: config.Queue, Browsers: config.Browsers})

@@ -24,6 +24,8 @@ type Catalog struct {
 	Files    *files.Store
 	Guard    *egress.Guard
 	Queue    *queue.Engine
+	// Version is named in the WARC files that export writes.
+	Version string
 }
 
 // Tools returns every tool, in the order in which they are listed to a model.

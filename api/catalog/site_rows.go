@@ -10,16 +10,30 @@ import (
 	"github.com/swarmtab/swarmtab/queue/query"
 )
 
+// recordArgs choose and order a job's records.
+type recordArgs struct {
+	Select   []string        `json:"select" help:"the fields wanted; all unless set"`
+	Where    []conditionArgs `json:"where" help:"conditions that must all hold"`
+	Sort     []string        `json:"sort" doc:"Fields; -name descends"`
+	Distinct []string        `json:"distinct" help:"fields; only the first record of each combination of their values is taken"`
+	Each     string          `json:"each" help:"the list whose items are the records, where a page's data has several"`
+	Offset   int             `json:"offset" min:"0" help:"records to skip"`
+}
+
+func (a recordArgs) query() query.Query {
+	q := query.Query{Select: a.Select, Sort: a.Sort, Distinct: a.Distinct, Each: a.Each, Offset: a.Offset}
+	for _, condition := range a.Where {
+		q.Where = append(q.Where, query.Condition(condition))
+	}
+	return q
+}
+
 type rowsArgs struct {
 	jobArgs
-	Select     []string        `json:"select" help:"the fields wanted; all unless set"`
-	Where      []conditionArgs `json:"where" help:"conditions that must all hold"`
-	Sort       []string        `json:"sort" doc:"Fields; -name descends"`
-	Each       string          `json:"each" help:"the list whose items are the records, where a page's data has several"`
-	Incomplete bool            `json:"incomplete" doc:"Also take pages that lack a required field" help:"also take records from incomplete pages"`
-	Offset     int             `json:"offset" min:"0" help:"records to skip"`
-	Limit      int             `json:"limit" min:"1" max:"10000" help:"records wanted; 20 unless set"`
-	Format     string          `json:"format" enum:"json,csv" help:"json unless set"`
+	recordArgs
+	Incomplete bool   `json:"incomplete" doc:"Also take pages that lack a required field" help:"also take records from incomplete pages"`
+	Limit      int    `json:"limit" min:"1" max:"10000" help:"records wanted; 20 unless set"`
+	Format     string `json:"format" enum:"json,csv" help:"json unless set"`
 }
 
 type conditionArgs struct {
@@ -36,13 +50,9 @@ type csvRows struct {
 }
 
 func (c *Catalog) rows(ctx context.Context, call *tool.Call, args rowsArgs) (tool.Result, error) {
-	q := query.Query{
-		Select: args.Select, Sort: args.Sort, Each: args.Each, Incomplete: args.Incomplete,
-		Offset: args.Offset, Limit: args.Limit, MaxBytes: replyRowBytes * 3 / 4, // the text escapes them again
-	}
-	for _, condition := range args.Where {
-		q.Where = append(q.Where, query.Condition(condition))
-	}
+	q := args.query()
+	q.Incomplete, q.Limit = args.Incomplete, args.Limit
+	q.MaxBytes = replyRowBytes * 3 / 4 // the text escapes them again
 	found, status, err := c.Queue.Jobs.Query(ctx, call.Session.Holder(), args.Job, q)
 	if err != nil {
 		return tool.Result{}, err
@@ -59,14 +69,14 @@ func (c *Catalog) rows(ctx context.Context, call *tool.Call, args rowsArgs) (too
 	if err != nil {
 		return tool.Result{}, err
 	}
-	text := describeState(status) + "\n" + warningsNote(status) + describeMatches(found, status.FirstOffset)
+	text := describeState(status) + "\n" + warningsNote(status) + describeMatches(found)
 	if len(found.Rows) > 0 {
 		text += "\n" + tool.Untrusted(strings.TrimSpace(records))
 	}
 	return tool.Result{Text: text + tool.More(found.NextOffset), Data: data}, nil
 }
 
-func describeMatches(found query.Result, released int) string {
+func describeMatches(found query.Result) string {
 	text := fmt.Sprintf("%d records match; %d are shown.", found.Total, len(found.Rows))
 	if found.Incomplete > 0 {
 		text += fmt.Sprintf(" %d incomplete pages are left out; incomplete: true takes them in.", found.Incomplete)
@@ -74,8 +84,8 @@ func describeMatches(found query.Result, released int) string {
 	if found.Failed > 0 {
 		text += fmt.Sprintf(" %d pages failed.", found.Failed)
 	}
-	if released > 0 {
-		text += fmt.Sprintf(" The first %d rows were released, and are not searched.", released)
+	if found.Released > 0 {
+		text += fmt.Sprintf(" The first %d rows were released, and are not searched.", found.Released)
 	}
 	if len(found.Unknown) > 0 {
 		text += " No record has the field " + strings.Join(found.Unknown, ", ") + "."

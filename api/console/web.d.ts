@@ -30,7 +30,7 @@ interface Job {
   from?: string; changes?: Record<'new' | 'changed' | 'same' | 'removed', number>; archived: number;
   keep_failures?: { url: string; status: number; error: { code: string; message: string } }[];
 }
-interface Row { index: number; url: string; final_url?: string; warnings?: { code: string; message: string }[]; status: number; format: string; title?: string; text: string; change?: string; error?: { code: string; message: string } }
+interface Row { index: number; url: string; final_url?: string; warnings?: { code: string; message: string }[]; status: number; format: string; title?: string; text: string; formats?: Record<string, unknown>; change?: string; error?: { code: string; message: string } }
 interface Source { kind: string; at: string }
 interface Envelope { data: any; complete: boolean; missing: string[]; sources: Record<string, Source> }
 interface Sample { at: string; visited: number }

@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/xuri/excelize/v2"
+
 	"github.com/swarmtab/swarmtab/queue/query"
 	"github.com/swarmtab/swarmtab/schema"
 )
@@ -67,6 +69,10 @@ func Write(w io.Writer, format Format, job Job) (Result, error) {
 		write = func(t *query.Table) ([]string, error) { return nil, writeJSONL(out, t) }
 	case CSV:
 		write = func(t *query.Table) ([]string, error) { return nil, writeCSV(out, t, job.ByteOrderMark) }
+	case XLSX:
+		write = func(t *query.Table) ([]string, error) { return writeXLSX(out, t, job.TempDir, excelize.TotalRows) }
+	case Parquet:
+		write = func(t *query.Table) ([]string, error) { return writeParquet(out, t) }
 	case Markdown:
 		if err := CheckMarkdown(job.Layout); err != nil {
 			return Result{}, err

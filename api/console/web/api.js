@@ -46,11 +46,15 @@ export const send = async (method, route, body) => (await request(method, route,
 /** @param {string} route */
 export const get = (route) => send('GET', route);
 
-/** Saves a route's reply as a file. A plain link could not carry the token. @param {string} route @param {string} name */
+/**
+ * Saves a route's reply as a file, by default under the name that the server gives it. A plain link could not carry the token.
+ * @param {string} route @param {string} [name]
+ */
 export async function download(route, name) {
+  const response = await request('GET', route);
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([await (await request('GET', route)).blob()], { type: 'application/octet-stream' }));
-  link.download = name;
+  link.href = URL.createObjectURL(new Blob([await response.blob()], { type: 'application/octet-stream' }));
+  link.download = name ?? /filename="?([^";]+)/.exec(response.headers.get('Content-Disposition') ?? '')?.[1] ?? '';
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

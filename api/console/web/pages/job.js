@@ -43,7 +43,7 @@ export function jobPage(view, id) {
       changeCounts(job),
       keepFailures(job),
       h('div.columns', { key: 'charts' }, speed(job, samples), fields.length > 0 && fillRates(job, fields)),
-      card('Rows', { about: describeRows(job), actions: job.row_count > job.first_offset && downloads(job, route) },
+      card('Rows', { about: describeRows(job), actions: job.row_count > job.first_offset && downloads(route, rows) },
         rows.length ? rowTable(rows) : empty('No rows to show', isActive(job) ? 'They appear as pages are read.' : 'This job holds none.'),
         pager({ offset, shown: rows.length, size: ROWS_PER_PAGE, first: job.first_offset, total: job.row_count, more: offset + rows.length < job.row_count }, (to) => {
           wanted = to;
@@ -162,9 +162,15 @@ function fillRates(job, fields) {
 const describeRows = (job) => [
   job.filled && 'Under each value is where it was found. ',
   job.row_count > job.first_offset && 'A row’s number opens it in full. ',
-  job.first_offset > 0 && `The first ${plural(job.first_offset, 'row')} were released by the agent.`,
+  job.first_offset > 0 && `The first ${plural(job.first_offset, 'row')} were released by the agent, so a download has only the other ${count(job.row_count - job.first_offset)}.`,
 ];
 
-/** @param {Job} job @param {string} route */
-const downloads = (job, route) => ['csv', 'jsonl'].map((format) => button(`Download ${format.toUpperCase()}`,
-  () => download(`${route}/download?format=${format}`, `${job.job}.${format}`)));
+const DOWNLOADS = { csv: 'CSV', xlsx: 'XLSX', parquet: 'Parquet', jsonl: 'JSONL', markdown: 'Markdown' };
+
+/** @param {Row} row */
+const hasText = (row) => [row.format, ...Object.keys(row.formats ?? {})].some((format) => format === 'markdown' || format === 'text');
+
+/** @param {string} route @param {Row[]} rows */
+const downloads = (route, rows) => Object.entries(DOWNLOADS)
+  .filter(([format]) => format !== 'markdown' || rows.some(hasText))
+  .map(([format, label]) => button(`Download ${label}`, () => download(`${route}/download?format=${format}`)));
