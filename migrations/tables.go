@@ -40,7 +40,7 @@ func LastingTables(format int64) (names []string) {
 		since int64
 	}{
 		{"settings", 1}, {"spaces", 1}, {"jobs", 2}, {"segments", 2}, {"artifacts", 2}, {"monitors", 4}, {"monitor_changes", 4},
-		{"shelves", 7}, {"kept_segments", 7}, {"kept_pieces", 7}, {"kept_totals", 7},
+		{"shelves", 7}, {"kept_segments", 7}, {"kept_pieces", 7}, {"kept_totals", 7}, {"webhooks", 8}, {"webhook_events", 8},
 	} {
 		if table.since <= format {
 			names = append(names, table.name)

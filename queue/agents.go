@@ -92,6 +92,10 @@ func (as *Agents) Close(ctx context.Context, a Agent) error {
 	err := as.LeaveSpace(ctx, a)
 	state.Lock()
 	defer state.Unlock()
+	unended, _ := ownedJobs{as.jobs.private, a.ID}.list(ctx, ledger.Queued, ledger.Running, ledger.Paused)
+	for _, job := range unended {
+		_, _ = as.jobs.announceEnd(ctx, job, reasonSessionClosed) // in memory, it fails only for a job that is gone
+	}
 	as.jobs.private.Forget(a.ID)
 	state.spare.Swap(nil).close()
 	id := a.ID // not a, which would keep the session's browser state alive

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"time"
 
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
+
+const artifactWait = 2 * time.Second
 
 // Artifacts are the files that hold the rows of saved jobs that have ended.
 type Artifacts struct {
@@ -36,14 +39,26 @@ func (as *Artifacts) Open(ctx context.Context, a Agent, uri string) (*os.File, e
 
 // publish writes a job's artifact before it is asked for. A failure is only logged here; the job's status reports it.
 func (as *Artifacts) publish(ctx context.Context, id string) {
-	if _, err := as.store.Publish(ctx, id); ignoreGone(err) != nil {
+	if _, err := as.store.Publish(ctx, id); ignoreGone(err) != nil && !errors.Is(err, artifact.ErrNotFound) {
 		as.process.log.Warn("artifact not written", "job", id, "error", err)
 	}
 }
 
+// await returns an ended job's artifact. A worker has no folder for them, so it gives the server a moment to write
+// the file, and cannot tell its path.
+func (as *Artifacts) await(ctx context.Context, id string) (artifact.Artifact, error) {
+	if as.process.config.Serve {
+		return as.store.Publish(ctx, id)
+	}
+	deadline := time.Now().Add(artifactWait)
+	found, err := dbretry.While(ctx, func(error) bool { return time.Now().Before(deadline) }, func() (artifact.Artifact, error) { return as.store.OfJob(ctx, id) })
+	found.Path = ""
+	return found, err
+}
+
 // publishFirst must succeed before a job's rows are freed, so that the rows of one that has ended are in its artifact.
 func (as *Artifacts) publishFirst(ctx context.Context, job ledger.Job) error {
-	if !job.Saved || !job.State.Ended() || job.Reason == ledger.ReasonDamaged {
+	if !artifact.Due(job) {
 		return nil
 	}
 	_, err := dbretry.Briefly(ctx, func() (artifact.Artifact, error) { return as.store.Publish(ctx, job.ID) })

@@ -68,6 +68,7 @@ func (ms *Monitors) work(ctx context.Context, ticket dispatch.Ticket) {
 		return
 	}
 	ms.process.totals.checks.Add(1)
+	ms.process.deliverSoon()
 	ms.schedule(ms.process.life, m)
 }
 

@@ -103,6 +103,10 @@ func (js *Jobs) Delete(ctx context.Context, a Agent, id string) error {
 	if job.ID == "" {
 		return err
 	}
+	job, err = dbretry.Briefly(ctx, func() (ledger.Job, error) { return js.store.announceEnd(ctx, job, reasonRequested) })
+	if err != nil {
+		return js.process.explain(id, err)
+	}
 	if err := js.artifacts.publishFirst(ctx, job); err != nil {
 		return err
 	}

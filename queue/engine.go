@@ -89,11 +89,12 @@ type Engine struct {
 	Artifacts *Artifacts
 	Pages     *Pages
 
-	process *process
-	crawler *crawler
-	store   *jobStore
-	runner  *runner
-	quota   *ledger.Quota
+	process    *process
+	crawler    *crawler
+	store      *jobStore
+	runner     *runner
+	quota      *ledger.Quota
+	deliveries *deliveries
 
 	unlisten   func()
 	background sync.WaitGroup
@@ -113,11 +114,13 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 	if p.dispatcher, err = dispatch.New(ctx, config.Pool, p.member.ID, p.log, e.lanes()...); err != nil {
 		return nil, err
 	}
+	e.deliveries.saved.Dispatcher, e.deliveries.private.Dispatcher = p.dispatcher, p.dispatcher
 	if err := e.join(ctx); err != nil {
 		e.close()
 		return nil, fmt.Errorf("start the job engine: %w", err)
 	}
 	e.background.Go(e.keepSweeping)
+	e.background.Go(e.deliveries.keepWaking)
 	e.background.Go(func() { p.pulse.keepBeating(p.life) })
 	if config.Serve {
 		e.background.Go(e.keepTidying)
@@ -129,13 +132,14 @@ func newEngine(p *process) *Engine {
 	config := p.config
 	e := &Engine{Pages: newPages(p), process: p, quota: ledger.NewQuota(config.Pool), unlisten: func() {}}
 	e.crawler = &crawler{process: p, pages: e.Pages, shared: load.NewShared(load.SharedConfig{CacheDir: config.CacheDir, Peers: p.member})}
-	e.store = &jobStore{process: p, saved: ledger.NewPostgres(config.Pool, config.Key, e.Pages.saved)}
-	e.store.private = ledger.NewMemory(e.quota, e.Pages.private, e.store.changed)
+	e.store = &jobStore{process: p, saved: ledger.NewPostgres(config.Pool, config.Key, e.Pages.saved, announce)}
+	e.store.private = ledger.NewMemory(e.quota, e.Pages.private, announce, e.store.changed)
 	e.runner = &runner{process: p, store: e.store, crawler: e.crawler}
 
 	e.Agents = &Agents{jobs: e.store}
 	e.Artifacts = &Artifacts{process: p, store: artifact.NewStore(config.Pool, e.store.saved, config.ArtifactDir)}
 	e.Jobs = &Jobs{process: p, store: e.store, agents: e.Agents, artifacts: e.Artifacts}
+	e.deliveries = newDeliveries(p, e.store, e.Artifacts)
 	e.Calls = &Calls{process: p, crawler: e.crawler, agents: e.Agents}
 	e.Monitors = &Monitors{process: p, crawler: e.crawler, agents: e.Agents, jobs: e.store, store: monitor.NewStore(config.Pool, config.Key, e.Pages.saved)}
 	return e
@@ -152,7 +156,7 @@ func (e *Engine) lanes() []*dispatch.Lane {
 	if e.process.config.Serve {
 		private.Slots, calls.Slots = max(workers, DefaultWorkers), callSlots
 	}
-	return []*dispatch.Lane{saved, private, calls, monitors}
+	return []*dispatch.Lane{saved, private, calls, monitors, &e.deliveries.saved.Lane, &e.deliveries.private.Lane}
 }
 
 func (e *Engine) join(ctx context.Context) error {

@@ -32,7 +32,7 @@ func (p *instance) logIn(spaceName string) {
 }
 
 func (in *installation) monitor(p *instance, a Agent, url string) *watch {
-	created, err := p.Monitors.Create(in.t.Context(), a, crawl.Spec{URLs: []string{url}}, 3600)
+	created, err := p.Monitors.Create(in.t.Context(), a, crawl.Spec{URLs: []string{url}}, 3600, nil)
 	require.NoError(in.t, err)
 	w := &watch{in: in, url: url, id: created.Monitor}
 	w.next(p, a)

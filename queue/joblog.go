@@ -58,7 +58,9 @@ func (l *jobLog) Append(_ context.Context, checkpoint crawl.Checkpoint) error {
 	if err != nil {
 		return err
 	}
-	l.job = job
+	if l.job = job; job.Events != nil {
+		l.process.deliverSoon()
+	}
 	l.room -= job.RowBytes - before.RowBytes
 	l.process.totals.count(before.Progress, job.Progress)
 	if job.Head.Visited > before.Head.Visited {

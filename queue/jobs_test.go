@@ -323,7 +323,7 @@ func TestDeleteSpaceTakesItsJobsAndMonitors(t *testing.T) {
 	p, spec := install(t).serve(), openShop(t, 30, 5).spec()
 	a := p.agent("ada", "work")
 	p.submit(a, spec)
-	_, err := p.Monitors.Create(t.Context(), a, spec, 60)
+	_, err := p.Monitors.Create(t.Context(), a, spec, 60, nil)
 	require.NoError(t, err)
 	queuetest.RequireCode(t, errcode.SpaceBusy, p.process.config.Spaces.Delete(t.Context(), "work"))
 	require.NoError(t, p.DeleteSpace(t.Context(), "work"))

@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/dispatch"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/monitor"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 	"github.com/swarmtab/swarmtab/schema/review"
 )
@@ -55,9 +56,11 @@ type MonitorStatus struct {
 	Note        string `json:"note,omitempty"`
 	// Warnings are the reasons to doubt what the last check extracted.
 	Warnings []review.Warning `json:"warnings,omitempty"`
+	// Webhook counts the events of a monitor that has one.
+	Webhook *webhook.Tally `json:"webhook,omitempty"`
 }
 
-func (ms *Monitors) status(m monitor.Monitor) MonitorStatus {
+func (ms *Monitors) status(ctx context.Context, m monitor.Monitor) MonitorStatus {
 	s := MonitorStatus{
 		Monitor: m.ID, Space: m.Space, CreatedAt: m.CreatedAt.UTC(), Every: m.EverySeconds, State: "active", NextAt: m.DueAt,
 		Checks: m.Checks, CheckedAt: m.CheckedAt, Pages: m.Pages, ChangeCount: m.Changes, FirstOffset: m.FirstChange(), Note: m.Note,
@@ -74,17 +77,24 @@ func (ms *Monitors) status(m monitor.Monitor) MonitorStatus {
 	if s.State == "active" && ms.process.lacksWorkers() {
 		s.Note = noteNoWorker
 	}
+	if m.Hooked {
+		s.Webhook = tallyOf(ctx, ms.jobs.saved.Outbox(), m.ID)
+	}
 	return s
 }
 
 // Create starts a monitor that runs spec as a crawl (of one page, unless it has a limit), at once and then every
 // everySeconds. The first check sets the baseline. A spec from Baseline has one already, so it waits for a period.
-func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int) (MonitorStatus, error) {
+func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everySeconds int, hook *webhook.Hook) (MonitorStatus, error) {
 	if a.Space == "" {
 		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "a monitor outlasts its session, so it needs a saved space: call `space use` first")
 	}
 	if everySeconds < minEvery || everySeconds > maxEvery {
 		return MonitorStatus{}, errcode.Errorf(errcode.InvalidArguments, "every: must be from %d to %d seconds", minEvery, maxEvery)
+	}
+	hook, err := webhook.ForMonitor(hook)
+	if err != nil {
+		return MonitorStatus{}, err
 	}
 	var baseline monitor.Baseline
 	if spec.Past == nil {
@@ -103,7 +113,7 @@ func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everyS
 	if a.Grants, err = ms.process.lastingGrants(ctx, a.Grants, a.Space); err != nil {
 		return MonitorStatus{}, err
 	}
-	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: a.Grants, Limits: ms.process.rules.limits()}
+	id, terms := ledger.NewID('m'), monitor.Terms{Spec: spec, EverySeconds: everySeconds, Grants: a.Grants, Limits: ms.process.rules.limits(), Webhook: hook}
 	m, err := dbretry.Briefly(ctx, func() (monitor.Monitor, error) { return ms.store.Create(ctx, id, a.Space, terms, baseline) })
 	if errors.Is(err, monitor.ErrTooMany) {
 		return MonitorStatus{}, errcode.Errorf(errcode.TooLarge, "this space already has %d monitors: cancel one first", monitor.MaxActive)
@@ -111,7 +121,7 @@ func (ms *Monitors) Create(ctx context.Context, a Agent, spec crawl.Spec, everyS
 		return MonitorStatus{}, fmt.Errorf("store the monitor: %w", ms.process.explain(id, err))
 	}
 	ms.schedule(context.WithoutCancel(ctx), m)
-	return ms.status(m), nil
+	return ms.status(ctx, m), nil
 }
 
 // Baseline returns the spec of a monitor that starts from a stopped job of the agent's space, for Create.
@@ -152,7 +162,7 @@ func (ms *Monitors) Cancel(ctx context.Context, a Agent, id string) (MonitorStat
 		return MonitorStatus{}, err
 	}
 	m.DueAt = nil
-	return ms.status(m), nil
+	return ms.status(ctx, m), nil
 }
 
 // MonitorList is a page of monitors, newest first.
@@ -170,7 +180,7 @@ func (ms *Monitors) List(ctx context.Context, a Agent, offset, limit int) (Monit
 	limit = cmp.Or(limit, defaultMonitorsLimit)
 	found, err := dbretry.Briefly(ctx, func() ([]monitor.Monitor, error) { return ms.store.List(ctx, a.Space, offset, limit+1) })
 	for _, m := range found[:min(limit, len(found))] {
-		list.Monitors = append(list.Monitors, ms.status(m))
+		list.Monitors = append(list.Monitors, ms.status(ctx, m))
 	}
 	if next := offset + limit; len(found) > limit {
 		list.NextOffset = &next
@@ -200,7 +210,7 @@ func (ms *Monitors) Changes(ctx context.Context, a Agent, id string, offset, lim
 	from := max(offset, m.FirstChange())
 	to := min(from+cmp.Or(limit, defaultMonitorsLimit), m.Changes)
 	changes, err := dbretry.Briefly(ctx, func() ([]monitor.Change, error) { return ms.store.Changes(ctx, m, from, to, maxChangesBytes) })
-	page := ChangePage{MonitorStatus: ms.status(m), Changes: changes}
+	page := ChangePage{MonitorStatus: ms.status(ctx, m), Changes: changes}
 	if next := from + len(changes); next < m.Changes {
 		page.NextOffset = &next
 	}

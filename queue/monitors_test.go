@@ -97,7 +97,7 @@ func TestAMonitorReportsWhatChangedAndSurvivesARestart(t *testing.T) {
 	a := p.agent("ada", "work")
 	spec := crawl.Spec{URLs: []string{w.url}, Limit: 10}
 	spec.Page.Fields = json.RawMessage(`{"name": "h1", "price": "b"}`)
-	status, err := p.Monitors.Create(t.Context(), a, spec, 3600)
+	status, err := p.Monitors.Create(t.Context(), a, spec, 3600, nil)
 	require.NoError(t, err)
 	w.id = status.Monitor
 	summary, _ := w.next(p, a)
@@ -144,7 +144,7 @@ func TestOnePageThatAsksForALongPauseStopsOneCheck(t *testing.T) {
 		w.WriteHeader(http.StatusServiceUnavailable)
 	}))}
 	a := p.agent("ada", "work")
-	status, err := p.Monitors.Create(t.Context(), a, crawl.Spec{URLs: []string{w.url}, Limit: 10}, 3600)
+	status, err := p.Monitors.Create(t.Context(), a, crawl.Spec{URLs: []string{w.url}, Limit: 10}, 3600, nil)
 	require.NoError(t, err)
 	w.id = status.Monitor
 	for _, note := range []string{"asked for no requests until", "1 of 3 pages could not be read"} {
@@ -165,7 +165,7 @@ func TestAMonitorOfTextGivesADiff(t *testing.T) {
 	in := install(t)
 	p, w := in.serve(), &watch{in: in, url: serveSite(t, site)}
 	a := p.agent("ada", "work")
-	status, err := p.Monitors.Create(t.Context(), a, crawl.Spec{URLs: []string{w.url}}, 3600)
+	status, err := p.Monitors.Create(t.Context(), a, crawl.Spec{URLs: []string{w.url}}, 3600, nil)
 	require.NoError(t, err)
 	w.id = status.Monitor
 	w.next(p, a)
@@ -183,7 +183,7 @@ func TestACheckThatDiedWithItsProcessIsRunAgain(t *testing.T) {
 	in, shop := install(t), openShop(t, 10, 0)
 	p := in.serve()
 	a := p.agent("ada", "work")
-	_, err := p.Monitors.Create(t.Context(), a, shop.spec(), 3600)
+	_, err := p.Monitors.Create(t.Context(), a, shop.spec(), 3600, nil)
 	require.NoError(t, err)
 	eventually(t, "it has begun", func() bool { return shop.Hits()["/"] > 0 })
 	p.kill(in)
@@ -199,16 +199,16 @@ func TestACheckThatDiedWithItsProcessIsRunAgain(t *testing.T) {
 func TestAMonitorNeedsASpaceAndAMinute(t *testing.T) {
 	t.Parallel()
 	p, spec := install(t).serve(), openShop(t, 3, noBarrier).spec()
-	_, err := p.Monitors.Create(t.Context(), p.agent("ada", ""), spec, 60)
+	_, err := p.Monitors.Create(t.Context(), p.agent("ada", ""), spec, 60, nil)
 	require.ErrorContains(t, err, "space use")
-	_, err = p.Monitors.Create(t.Context(), p.agent("ada", "work"), spec, 59)
+	_, err = p.Monitors.Create(t.Context(), p.agent("ada", "work"), spec, 59, nil)
 	require.ErrorContains(t, err, "every")
 }
 
 func TestAMonitorThatNobodyCanCheckSaysSo(t *testing.T) {
 	t.Parallel()
 	p := install(t).serve(workers(0))
-	status, err := p.Monitors.Create(t.Context(), p.agent("ada", "work"), openShop(t, 3, noBarrier).spec(), 60)
+	status, err := p.Monitors.Create(t.Context(), p.agent("ada", "work"), openShop(t, 3, noBarrier).spec(), 60, nil)
 	require.NoError(t, err)
 	require.Contains(t, status.Note, "no `swarmtab worker` is connected")
 }
@@ -242,7 +242,7 @@ func TestAMonitorStartsFromAJob(t *testing.T) {
 			p.must(p.Jobs.Release(t.Context(), a, job, 2))
 			spec, err := p.Monitors.Baseline(t.Context(), a, job)
 			require.NoError(t, err)
-			m, err := p.Monitors.Create(t.Context(), a, spec, 3600)
+			m, err := p.Monitors.Create(t.Context(), a, spec, 3600, nil)
 			require.NoError(t, err)
 			assert.Equal(t, 4, m.Pages)
 			require.NoError(t, p.Jobs.Delete(t.Context(), a, job))
@@ -278,7 +278,7 @@ func TestACheckAskedForDuringAnotherFollowsIt(t *testing.T) {
 	t.Parallel()
 	p, shop := install(t).serve(), openShop(t, 10, 0)
 	a := p.agent("ada", "work")
-	m, err := p.Monitors.Create(t.Context(), a, shop.spec(), 3600)
+	m, err := p.Monitors.Create(t.Context(), a, shop.spec(), 3600, nil)
 	require.NoError(t, err)
 	eventually(t, "it has begun", func() bool { return shop.Hits()["/"] > 0 })
 	for range 3 {

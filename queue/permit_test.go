@@ -54,7 +54,7 @@ func TestAMonitorAsksNothingOfASiteThatWasTakenAway(t *testing.T) {
 			a.Grants = grants // as an earlier release stored them
 			login := identity.Login{Cookies: []identity.Cookie{{Name: "sid", Value: "1", Domain: "127.0.0.1", Path: "/"}}}
 			require.NoError(t, p.process.config.Spaces.SaveLogin(t.Context(), "work", login))
-			created, err := p.Monitors.Create(t.Context(), a, crawl.Spec{URLs: []string{w.url}}, 3600)
+			created, err := p.Monitors.Create(t.Context(), a, crawl.Spec{URLs: []string{w.url}}, 3600, nil)
 			require.NoError(t, err)
 			w.id = created.Monitor
 			check := func() (asked bool, note string) {

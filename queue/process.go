@@ -23,6 +23,9 @@ type process struct {
 	pulse  pulse
 	totals totals
 
+	// announced has a value once this process may have stored webhook events.
+	announced chan struct{}
+
 	// stopping is closed when Stop begins, and life ends when it has finished or given up.
 	stopping chan struct{}
 	life     context.Context
@@ -31,16 +34,25 @@ type process struct {
 
 func newProcess(ctx context.Context, config Config) *process {
 	p := &process{
-		config:   config,
-		log:      cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
-		rules:    rules{config.Settings},
-		stopping: make(chan struct{}),
+		config:    config,
+		log:       cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+		rules:     rules{config.Settings},
+		announced: make(chan struct{}, 1),
+		stopping:  make(chan struct{}),
 		member: fleet.New(fleet.Config{
 			Pool: config.Pool, Key: config.Key, Guard: config.Guard, Serves: config.Serve, Ports: config.OwnPorts, Lease: config.Lease,
 		}),
 	}
 	p.life, p.endLife = context.WithCancel(context.WithoutCancel(ctx))
 	return p
+}
+
+// deliverSoon never waits.
+func (p *process) deliverSoon() {
+	select {
+	case p.announced <- struct{}{}:
+	default:
+	}
 }
 
 func (p *process) sweepInterval() time.Duration { return p.config.Lease / 5 }

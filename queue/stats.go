@@ -62,8 +62,8 @@ func (e *Engine) Stats(ctx context.Context) (Stats, error) {
 	return s, errors.Join(jobsErr, spacesErr, monitorsErr)
 }
 
-// Busy reports whether a job is queued, running or due to go on by itself, or a monitor is active. It returns true if it
-// cannot find out.
+// Busy reports whether a job is queued, running or due to go on by itself, a monitor is active, or a webhook event
+// waits. It returns true if it cannot find out.
 func (e *Engine) Busy(ctx context.Context) bool {
 	for _, owner := range e.store.visibleTo(Owner()) {
 		jobs, err := owner.list(ctx, ledger.Queued, ledger.Running)
@@ -75,5 +75,5 @@ func (e *Engine) Busy(ctx context.Context) bool {
 		return true
 	}
 	monitors, err := e.Monitors.store.CountActive(ctx)
-	return err != nil || monitors > 0
+	return err != nil || monitors > 0 || e.deliveries.waiting(ctx)
 }

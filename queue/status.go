@@ -11,6 +11,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/artifact"
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 	"github.com/swarmtab/swarmtab/schema/review"
 )
 
@@ -61,6 +62,9 @@ type Status struct {
 	Archived   int         `json:"archived"`
 	ArchiveGap archive.Gap `json:"archive_gap,omitempty"`
 
+	// Webhook counts the events of a job that has one.
+	Webhook *webhook.Tally `json:"webhook,omitempty"`
+
 	FirstOffset int                `json:"first_offset"`
 	Artifact    *artifact.Artifact `json:"artifact"`
 
@@ -69,9 +73,8 @@ type Status struct {
 	ChangedAt time.Time       `json:"-"`
 }
 
-// status returns a job's status. It first publishes an ended job's artifact if that is missing, so that a
-// done status always names one.
-func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
+// statusOf is what a job's record says by itself.
+func statusOf(job ledger.Job) Status {
 	s := Status{
 		Job: job.ID, Kind: job.Kind, URL: job.URL, CreatedAt: job.CreatedAt.UTC(), State: job.State, Note: job.Note, Detached: job.Detached,
 		Visited: job.Head.Visited, Pending: job.Head.Pending, RowCount: job.Rows, Complete: job.Head.Complete, Failed: job.Head.Failed,
@@ -91,32 +94,43 @@ func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
 		s.Reason = &job.Reason
 	}
 	if job.Saved {
-		js.describeSaved(ctx, job, &s)
+		s.Space = &job.Owner
 	}
 	s.Note = strings.TrimSpace(strings.Join(slices.Concat([]string{s.Note}, job.Head.Remarks(), []string{job.Kept.Gap.Explain(job.Saved)}), " "))
 	return s
 }
 
-func (js *Jobs) describeSaved(ctx context.Context, job ledger.Job, s *Status) {
-	s.Space = &job.Owner
+// status returns a job's status. It first publishes an ended job's artifact if that is missing, so that a
+// done status always names one.
+func (js *Jobs) status(ctx context.Context, job ledger.Job) Status {
+	var published *artifact.Artifact
 	switch {
-	case job.State == ledger.Queued && js.process.lacksWorkers():
-		s.Note = noteNoWorker
-	case job.State == ledger.Running && js.process.runs.outOfDisk(job.ID):
-		s.Note = noteDiskFull
-	case job.State.Ended() && job.Reason != ledger.ReasonDamaged:
-		if published, err := js.artifacts.store.Publish(ctx, job.ID); err == nil {
-			s.Artifact = &published
+	case job.Saved && job.State == ledger.Queued && js.process.lacksWorkers():
+		job.Note = noteNoWorker
+	case job.Saved && job.State == ledger.Running && js.process.runs.outOfDisk(job.ID):
+		job.Note = noteDiskFull
+	case artifact.Due(job):
+		if found, err := js.artifacts.store.Publish(ctx, job.ID); err == nil {
+			published = &found
 		} else {
-			s.Note = strings.TrimSpace(s.Note + " The artifact could not be written: " + js.process.explain(job.ID, err).Error())
+			job.Note = strings.TrimSpace(job.Note + " The artifact could not be written: " + js.process.explain(job.ID, err).Error())
 		}
 	}
+	s := statusOf(job)
+	if s.Artifact = published; job.Events != nil {
+		s.Webhook = tallyOf(ctx, js.store.ledgerOf(job).Outbox(), job.ID)
+	}
+	return s
 }
 
 // brief is a job's status as an entry of a list, which could not hold the skipped URLs of every job.
 func (js *Jobs) brief(ctx context.Context, job ledger.Job) Status {
+	return js.status(ctx, withoutURLs(job))
+}
+
+func withoutURLs(job ledger.Job) ledger.Job {
 	job.Head.SkippedURLs, job.Head.KeepFailures = nil, nil
-	return js.status(ctx, job)
+	return job
 }
 
 // Status returns where a job stands.

@@ -73,6 +73,9 @@ func ticketOf(job ledger.Job) dispatch.Ticket { return dispatch.Ticket{ID: job.I
 // it queued gets its ticket.
 func (s *jobStore) update(ctx context.Context, job ledger.Job, next transition) (ledger.Job, error) {
 	job, err := s.ledgerOf(job).Update(ctx, job.ID, next)
+	if job.Events != nil {
+		s.process.deliverSoon()
+	}
 	switch {
 	case errors.Is(err, errNoChange):
 		return job, nil

@@ -104,7 +104,7 @@ func TestStoreStates(t *testing.T) {
 	p.await(a, set.Jobs["retention"], ledger.Paused, "retention")
 
 	for _, name := range []string{"cancelled", "text"} {
-		status, err := p.Monitors.Create(t.Context(), a, crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}, Limit: 10}, 3600)
+		status, err := p.Monitors.Create(t.Context(), a, crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}, Limit: 10}, 3600, nil)
 		require.NoError(t, err)
 		set.Monitors[name] = status.Monitor
 		w := &watch{in: in, id: status.Monitor}

@@ -99,7 +99,7 @@ func openEach(t *testing.T, folder string, open func(*testing.T, []byte)) {
 }
 
 // storedTables is in an order that foreign keys allow.
-var storedTables = []string{"settings", "spaces", "jobs", "segments", "artifacts", "processes", "monitors", "monitor_changes", "shelves", "kept_segments", "kept_pieces", "kept_totals"}
+var storedTables = []string{"settings", "spaces", "jobs", "segments", "artifacts", "processes", "monitors", "monitor_changes", "shelves", "kept_segments", "kept_pieces", "kept_totals", "webhooks", "webhook_events"}
 
 // storedSite wants the space's login and header, and past its home page the cookie that it sets there.
 type storedSite struct {
@@ -153,7 +153,7 @@ func TestStoreDataSet(t *testing.T) {
 	prices := crawl.Spec{Kind: crawl.KindCrawl, URLs: []string{storedHome}}
 	prices.Page.Fields = json.RawMessage(`{"price": "b"}`)
 	site.price.Store(10)
-	status, err := p.Monitors.Create(t.Context(), a, prices, 3600)
+	status, err := p.Monitors.Create(t.Context(), a, prices, 3600, nil)
 	require.NoError(t, err)
 	set.Monitor = status.Monitor
 	w := &watch{in: in, id: set.Monitor}

@@ -42,8 +42,11 @@ func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, terms Term
 	if _, err := crawl.Compile(spec, js.process.rules.limits()); err != nil {
 		return Status{}, err
 	}
+	hook, err := webhook.ForJob(terms.Webhook)
+	if err != nil {
+		return Status{}, err
+	}
 	var earlier ledger.Job
-	var err error
 	if spec.Past != nil {
 		if earlier, err = js.store.find(ctx, a, spec.Past.Job); err != nil {
 			return Status{}, err
@@ -61,6 +64,9 @@ func (js *Jobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, terms Term
 	job := js.newJob(a, spec)
 	job.Detached, job.Front = terms.Detach, terms.Front
 	job.From, job.Refresh = earlier.ID, spec.Past != nil && !spec.Past.Replay
+	if hook != nil {
+		job.Webhook, job.Events = hook, append([]string{}, hook.Events...)
+	}
 	if !job.Saved {
 		job.Login = a.login()
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/swarmtab/swarmtab/queue/ledger"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 )
 
 // tidyInterval is how often a server does the upkeep that is not urgent.
@@ -42,7 +43,7 @@ func (e *Engine) sweep(lastWorked bool) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(e.runner.retryDue(ctx), e.recoverWork(ctx))
+	return errors.Join(e.runner.retryDue(ctx), e.recoverWork(ctx), e.deliveries.sweep(ctx))
 }
 
 // recoverWork makes sure that every active job and due monitor has a living
@@ -83,5 +84,6 @@ func (e *Engine) keepTidying() {
 }
 
 func (e *Engine) tidy(ctx context.Context) error {
-	return errors.Join(e.Pages.saved.Trim(ctx), e.Artifacts.tidy(ctx), e.process.member.SweepClaims(ctx), e.process.dispatcher.ForgetDead(ctx))
+	hooks := webhook.NewPostgres(e.process.config.Pool, e.process.config.Key)
+	return errors.Join(e.Pages.saved.Trim(ctx), e.Artifacts.tidy(ctx), hooks.Sweep(ctx), e.process.member.SweepClaims(ctx), e.process.dispatcher.ForgetDead(ctx))
 }

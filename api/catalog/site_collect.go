@@ -7,6 +7,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 )
 
 // walkArgs describe a crawl, whether it runs once or as a monitor.
@@ -45,6 +46,7 @@ func (a walkArgs) spec(url string) crawl.Spec {
 
 type termsArgs struct {
 	Detach bool `json:"detach" doc:"Go on after the session ends; needs a space"`
+	webhookArgs
 }
 
 type crawlArgs struct {
@@ -69,6 +71,9 @@ func (c *Catalog) collect(ctx context.Context, call *tool.Call, spec crawl.Spec,
 	if task != nil {
 		if terms.Detach {
 			return tool.Result{}, tool.Invalid("detach", "cannot be combined with token_budget: your model is there only during the call")
+		}
+		if terms.Webhook != nil {
+			return tool.Result{}, tool.Invalid("webhook", "cannot be combined with token_budget: the call itself returns when the job has ended")
 		}
 		return c.collectSampled(ctx, call, spec, task)
 	}
@@ -96,7 +101,11 @@ func (c *Catalog) submit(ctx context.Context, call *tool.Call, spec crawl.Spec, 
 	if terms.Detach && call.Session.Space() == "" {
 		return status, tool.Invalid("detach", "needs a saved space: call `space` with action use first")
 	}
-	if err := c.prepare(ctx, call, spec); err != nil {
+	hook, err := webhook.ForJob(terms.hook())
+	if err != nil {
+		return status, err
+	}
+	if err := c.prepareWithHook(ctx, call, spec, hook); err != nil {
 		return status, err
 	}
 	err = call.Session.Stay(ctx, func(agent queue.Agent) error {
@@ -104,7 +113,7 @@ func (c *Catalog) submit(ctx context.Context, call *tool.Call, spec crawl.Spec, 
 		if err != nil {
 			return err
 		}
-		status, err = c.Queue.Jobs.Submit(ctx, agent, spec, queue.Terms{Detach: terms.Detach})
+		status, err = c.Queue.Jobs.Submit(ctx, agent, spec, queue.Terms{Detach: terms.Detach, Webhook: hook})
 		status.Login = login
 		return err
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 )
 
 type monitorArgs struct {
@@ -20,6 +21,7 @@ type monitorArgs struct {
 	walkArgs
 	unsafeArgs
 	archiveArgs
+	webhookArgs
 	Every int `json:"every" required:"true" min:"60" doc:"Seconds between a monitor's checks, at least 60"`
 }
 
@@ -36,7 +38,11 @@ func (c *Catalog) monitor(ctx context.Context, call *tool.Call, args monitorArgs
 	}
 	spec.FollowUnsafe = args.FollowUnsafe
 	spec = args.apply(spec)
-	if err := c.prepare(ctx, call, spec); err != nil {
+	hook, err := webhook.ForMonitor(args.hook())
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if err := c.prepareWithHook(ctx, call, spec, hook); err != nil {
 		return tool.Result{}, err
 	}
 	var receipt struct {
@@ -45,7 +51,7 @@ func (c *Catalog) monitor(ctx context.Context, call *tool.Call, args monitorArgs
 	}
 	err = call.Session.Stay(ctx, func(agent queue.Agent) (err error) {
 		if receipt.Login, err = c.Queue.CarriesLogin(ctx, agent, spec); err == nil {
-			receipt.MonitorStatus, err = c.Queue.Monitors.Create(ctx, agent, spec, args.Every)
+			receipt.MonitorStatus, err = c.Queue.Monitors.Create(ctx, agent, spec, args.Every, hook)
 		}
 		return err
 	})
@@ -139,5 +145,5 @@ func changesResult(text string, page queue.ChangePage) (tool.Result, error) {
 
 func describeMonitor(m queue.MonitorStatus) string {
 	return strings.TrimSpace(fmt.Sprintf("%s %.200s: %s, every %d s; %d checks, %d pages watched, %d changes. %s",
-		m.Monitor, m.URL, m.State, m.Every, m.Checks, m.Pages, m.ChangeCount, m.Note))
+		m.Monitor, m.URL, m.State, m.Every, m.Checks, m.Pages, m.ChangeCount, m.Note)) + webhookNote(m.Webhook)
 }

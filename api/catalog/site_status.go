@@ -127,7 +127,7 @@ func describeStatus(s queue.Status) string {
 		text += fmt.Sprintf("\nChanges: %d new, %d changed, %d same, %d removed.", c.New, c.Changed, c.Same, c.Removed)
 	}
 	text += tool.Counts("Skipped URLs", s.Skipped) + tool.Counts("Rows with each field", s.Filled) + refusedNote(s.Refused) + learntNote(s.Learnt)
-	text += tool.Counts("Rows that warn of unread content", s.Warned) + skippedNote(s.Skipped, s.SkippedURLs, s.KeepFailures)
+	text += tool.Counts("Rows that warn of unread content", s.Warned) + skippedNote(s.Skipped, s.SkippedURLs, s.KeepFailures) + webhookNote(s.Webhook)
 	if !s.RetryAt.IsZero() {
 		text += "\nretry_at: " + s.RetryAt.Format(time.RFC3339) + "."
 	}

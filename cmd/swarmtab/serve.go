@@ -60,7 +60,7 @@ func newServeCommand() *cobra.Command {
 	flags.registerBinDir(cmd.Flags())
 	flags.addressFlags.register(cmd.Flags())
 	cmd.Flags().BoolVar(&flags.allowLocal, "allow-local", false, "let agents reach loopback and private addresses without asking, for this run")
-	cmd.Flags().DurationVar(&flags.idleExit, "idle-exit", 0, "stop after this long with no session, job or monitor")
+	cmd.Flags().DurationVar(&flags.idleExit, "idle-exit", 0, "stop after this long with no session, job, monitor or undelivered webhook event")
 	return cmd
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,6 +18,7 @@ import (
 type siteFlags struct {
 	arguments map[string]tool.Schema
 	flags     *pflag.FlagSet
+	webhook   webhookFlags
 	space     string
 	output    string
 }
@@ -26,6 +28,10 @@ func addSiteFlags(cmd *cobra.Command, action string, without ...string) *siteFla
 	f := &siteFlags{arguments: catalog.SiteArguments(action).Properties, flags: cmd.Flags()}
 	for _, name := range append(without, "token_budget") { // a terminal has no model to sample
 		delete(f.arguments, name)
+	}
+	if _, takesOne := f.arguments["webhook"]; takesOne {
+		delete(f.arguments, "webhook")
+		f.webhook.register(f.flags)
 	}
 	for name, argument := range f.arguments {
 		usage := argument.Help
@@ -89,7 +95,11 @@ func (f *siteFlags) run(cmd *cobra.Command, urls []string, positional swarmtab.A
 	if err != nil {
 		return err
 	}
-	a, err := startAgent(cmd, urls, f.space)
+	receiver, err := f.webhook.addTo(args)
+	if err != nil {
+		return err
+	}
+	a, err := startAgent(cmd, slices.Concat(urls, receiver), f.space)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package artifact
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -39,6 +40,11 @@ type Artifact struct {
 	Space string `json:"-"`
 }
 
+// Due reports whether a job has, or is to have, an artifact.
+func Due(job ledger.Job) bool {
+	return job.Saved && job.State.Ended() && job.Reason != ledger.ReasonDamaged && job.Front == nil
+}
+
 // Store writes artifacts from the ledger, and records which space each belongs to.
 type Store struct {
 	pool    *pgxpool.Pool
@@ -62,7 +68,8 @@ func (s *Store) query(ctx context.Context, where string, args ...any) ([]Artifac
 	})
 }
 
-func (s *Store) ofJob(ctx context.Context, id string) (Artifact, error) {
+// OfJob returns a job's artifact, if it has been written.
+func (s *Store) OfJob(ctx context.Context, id string) (Artifact, error) {
 	found, err := s.query(ctx, `job = $1`, id)
 	if err != nil {
 		return Artifact{}, err
@@ -79,7 +86,7 @@ func (s *Store) Find(ctx context.Context, uri string) (Artifact, error) {
 	if !ledger.WellFormed(id) {
 		return Artifact{}, ErrNotFound
 	}
-	found, err := s.ofJob(ctx, id)
+	found, err := s.OfJob(ctx, id)
 	if err == nil && found.URI != uri {
 		return Artifact{}, ErrNotFound
 	}
@@ -87,23 +94,26 @@ func (s *Store) Find(ctx context.Context, uri string) (Artifact, error) {
 }
 
 // Publish returns the artifact of a job that has ended, and writes it first if
-// this is the first call.
+// this is the first call. For a job that is to have none it returns ErrNotFound.
 func (s *Store) Publish(ctx context.Context, id string) (Artifact, error) {
 	ctx = context.WithoutCancel(ctx) // others may be waiting for the same file
 	published, err, _ := s.writing.Do(id, func() (any, error) {
-		if found, err := s.ofJob(ctx, id); !errors.Is(err, ErrNotFound) {
+		if found, err := s.OfJob(ctx, id); !errors.Is(err, ErrNotFound) {
 			return found, err
 		}
 		if err := s.write(ctx, id); err != nil {
 			return Artifact{}, err
 		}
-		return s.ofJob(ctx, id)
+		return s.OfJob(ctx, id)
 	})
 	return published.(Artifact), err
 }
 
 // write records the file only once it is whole and on the disk.
 func (s *Store) write(ctx context.Context, id string) error {
+	if job, err := s.jobs.Get(ctx, id); err != nil || !Due(job) {
+		return cmp.Or(err, ErrNotFound)
+	}
 	folder := filepath.Join(s.dir, id)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err

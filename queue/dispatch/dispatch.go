@@ -152,7 +152,11 @@ func (d *Dispatcher) Issue(ctx context.Context, lane *Lane, ticket Ticket, rank 
 
 // Schedule puts a ticket in a lane at a later time.
 func (d *Dispatcher) Schedule(ctx context.Context, lane *Lane, ticket Ticket, at time.Time) error {
-	return d.insert(ctx, lane, ticket, river.InsertOpts{ScheduledAt: at})
+	err := d.insert(ctx, lane, ticket, river.InsertOpts{ScheduledAt: at})
+	if wait := time.Until(at); err != nil || wait <= 0 || wait >= upkeepInterval {
+		return err
+	}
+	return d.advance(ctx) // the next round of upkeep might be too late for it
 }
 
 // Withdraw removes a ticket that is still waiting for its time.

@@ -1,8 +1,9 @@
 // Package ledger keeps a job's record: its state, its rows and what a resume
 // needs. Memory holds private jobs and Postgres holds saved ones, sealed.
 //
-// Both give one guarantee. A checkpoint is appended whole or not at all, with its kept pages, only by
-// the run that holds the job's epoch, and only within the retention bounds.
+// Both give two guarantees. A checkpoint is appended whole or not at all, with its kept pages, only by
+// the run that holds the job's epoch, and only within the retention bounds. And a change is stored together
+// with the webhook events that tell of it.
 package ledger
 
 import (
@@ -17,6 +18,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/queue/archive"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -24,6 +26,8 @@ import (
 type Ledger interface {
 	// Archive holds the jobs' kept pages.
 	Archive() archive.Store
+	// Outbox holds the events that wait for the jobs' webhooks.
+	Outbox() webhook.Outbox
 
 	// Create may be repeated before the job has run. A job that has From gets a copy of that job's kept pages.
 	Create(ctx context.Context, job Job, spec crawl.Spec) error
@@ -54,6 +58,10 @@ type Ledger interface {
 	// Release frees the rows before offset.
 	Release(ctx context.Context, id string, offset int) (Job, error)
 }
+
+// Announce returns the events for a job's webhook when the job goes from before to after, and gains rows. For a new
+// job, before is zero. It must not call the ledger.
+type Announce func(before, after Job, rows [][]byte) []webhook.Event
 
 // FirstRetained is the offset of the first row that has not been released.
 const FirstRetained = -1
@@ -89,6 +97,8 @@ type Job struct {
 	Login identity.Login
 	// Kept is read from the archive, which may drop pages at any time.
 	Kept archive.Tally
+	// Webhook is given to Create, and never read back.
+	Webhook *webhook.Hook
 	Control
 	Progress
 }
@@ -102,6 +112,8 @@ type Control struct {
 	// From is the job that this one reads or runs again, and Refresh says that it runs it again.
 	From    string `json:"from,omitempty"`
 	Refresh bool   `json:"refresh,omitempty"`
+	// Events are the types of event that the job's webhook wants. They are nil if it has none.
+	Events []string `json:"events,omitzero"`
 	// Front is what the Firecrawl front stored with a job of its own.
 	Front json.RawMessage `json:"front,omitempty"`
 	// Limits are the owner's limits at the time the job was submitted.
@@ -144,6 +156,8 @@ type Progress struct {
 // Bytes is the size of the rows that the job retains.
 func (j Job) Bytes() int64 { return j.RowBytes - j.ReleasedBytes }
 
+func (j Job) target() webhook.Target { return webhook.Target{Hook: *j.Webhook, Grants: j.Grants} }
+
 // Shelf is where the job keeps its pages.
 func (j Job) Shelf() archive.Shelf { return archive.Shelf{Owner: j.Owner, Holder: j.ID, Name: j.ID} }
 
@@ -161,6 +175,11 @@ func (p Progress) after(checkpoint crawl.Checkpoint) Progress {
 	p.Rows += len(checkpoint.Rows)
 	p.RowBytes += size(checkpoint.Rows)
 	return p
+}
+
+func (j Job) at(progress Progress) Job {
+	j.Progress = progress
+	return j
 }
 
 // span returns the indexes [from, to) that a read of the job's rows covers.

@@ -16,6 +16,7 @@ import (
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -27,11 +28,11 @@ func newSaved(t testing.TB) *Postgres {
 	pool := queuetest.Pool(t)
 	queuetest.Exec(t, pool, `INSERT INTO spaces (name) VALUES ('ada'), ('bob')`)
 	key := queuetest.Key(t, 1)
-	return NewPostgres(pool, key, archive.NewPostgres(pool, key, archive.Room{Bytes: func() int64 { return roomy.Job }}))
+	return NewPostgres(pool, key, archive.NewPostgres(pool, key, archive.Room{Bytes: func() int64 { return roomy.Job }}), unannounced)
 }
 
 func newPrivate(quota *Quota) *Memory {
-	return NewMemory(quota, archive.NewMemory(archive.DefaultMemoryBounds), func(Change) {})
+	return NewMemory(quota, archive.NewMemory(archive.DefaultMemoryBounds), unannounced, func(Change) {})
 }
 
 func inBoth(t *testing.T, test func(*testing.T, Ledger)) {
@@ -264,3 +265,5 @@ func TestTheLogsOfAnAgentsEndedJobsAreBounded(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 7, spec.Limit)
 }
+
+func unannounced(_, _ Job, _ [][]byte) []webhook.Event { return nil }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/archive"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 )
 
 // Memory is the ledger of private jobs. Of all that it holds, only one number
@@ -16,6 +17,8 @@ import (
 type Memory struct {
 	quota    *Quota
 	pages    *archive.Memory
+	outbox   *webhook.Memory
+	announce Announce
 	onChange func(Change)
 
 	mu       sync.Mutex
@@ -64,11 +67,16 @@ func (a *account) keepLog(ended *record) {
 
 // NewMemory returns an empty ledger that shares agents' bounds with their
 // spaces through quota, and tells onChange of each Update and Delete.
-func NewMemory(quota *Quota, pages *archive.Memory, onChange func(Change)) *Memory {
-	return &Memory{quota: quota, pages: pages, onChange: onChange, accounts: map[string]*account{}, byJob: map[string]*account{}}
+func NewMemory(quota *Quota, pages *archive.Memory, announce Announce, onChange func(Change)) *Memory {
+	return &Memory{
+		quota: quota, pages: pages, outbox: webhook.NewMemory(webhook.DefaultMemoryBounds), announce: announce, onChange: onChange,
+		accounts: map[string]*account{}, byJob: map[string]*account{},
+	}
 }
 
 func (m *Memory) Archive() archive.Store { return m.pages }
+
+func (m *Memory) Outbox() webhook.Outbox { return m.outbox }
 
 // view returns the job with its kept pages counted.
 func (m *Memory) view(r *record) Job {
@@ -133,6 +141,7 @@ func (m *Memory) Forget(agent string) {
 	m.mu.Unlock()
 	for _, id := range ids {
 		m.pages.Delete(id)
+		m.outbox.Forget(id)
 		m.onChange(Deletion(id))
 	}
 	m.pages.ForgetScrapes(agent)
@@ -160,6 +169,11 @@ func (m *Memory) Create(_ context.Context, job Job, spec crawl.Spec) error {
 	m.mu.Unlock()
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	if job.Webhook != nil {
+		m.outbox.Create(job.ID, job.Owner, job.target())
+		m.outbox.Add(job.ID, m.announce(Job{}, job, nil))
+		job.Webhook = nil
+	}
 	a.jobs[job.ID] = &record{Job: job, spec: spec}
 	if job.From != "" {
 		m.pages.Inherit(job.EarlierShelf())
@@ -222,10 +236,11 @@ func (m *Memory) Count(ctx context.Context, owner string) (map[State]int, error)
 
 func (m *Memory) Update(_ context.Context, id string, change func(*Job) error) (Job, error) {
 	job, err := m.with(id, func(a *account, r *record) error {
-		draft := r.Job
+		draft := m.view(r)
 		if err := change(&draft); err != nil {
 			return err
 		}
+		m.outbox.Add(id, m.announce(r.Job, draft, nil))
 		ends := draft.State.Ended() && !r.State.Ended()
 		if r.Control = draft.Control; ends {
 			m.pages.End(r.Shelf())
@@ -247,6 +262,7 @@ func (m *Memory) Delete(ctx context.Context, id string) error {
 		delete(a.jobs, id)
 		a.logged = slices.DeleteFunc(a.logged, func(other *record) bool { return other == r })
 		m.pages.Delete(id)
+		m.outbox.Forget(id)
 		return nil
 	})
 	if err != nil {
@@ -280,6 +296,7 @@ func (m *Memory) Append(ctx context.Context, job Job, checkpoint crawl.Checkpoin
 		r.rows = append(r.rows, checkpoint.Rows...)
 		r.Progress = next
 		m.pages.Put(r.Shelf(), checkpoint.Pages)
+		m.outbox.Add(job.ID, m.announce(job, m.view(r), checkpoint.Rows))
 		return nil
 	})
 	if err == nil {

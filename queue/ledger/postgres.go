@@ -12,22 +12,27 @@ import (
 	"github.com/swarmtab/swarmtab/queue/archive"
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/seal"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 )
 
 // Postgres is the ledger of saved jobs. It keeps nothing in memory. Whatever
 // locks both a job and its space locks the job first.
 type Postgres struct {
-	pool  *pgxpool.Pool
-	key   *seal.Key
-	pages *archive.Postgres
+	pool     *pgxpool.Pool
+	key      *seal.Key
+	pages    *archive.Postgres
+	outbox   *webhook.Postgres
+	announce Announce
 }
 
 // NewPostgres returns the ledger of a migrated database.
-func NewPostgres(pool *pgxpool.Pool, key *seal.Key, pages *archive.Postgres) *Postgres {
-	return &Postgres{pool: pool, key: key, pages: pages}
+func NewPostgres(pool *pgxpool.Pool, key *seal.Key, pages *archive.Postgres, announce Announce) *Postgres {
+	return &Postgres{pool: pool, key: key, pages: pages, outbox: webhook.NewPostgres(pool, key), announce: announce}
 }
 
 func (p *Postgres) Archive() archive.Store { return p.pages }
+
+func (p *Postgres) Outbox() webhook.Outbox { return p.outbox }
 
 const selectJob = `
 	SELECT id, space, created_at, epoch, checkpoints, bytes, control, head,
@@ -86,6 +91,9 @@ func (p *Postgres) Create(ctx context.Context, job Job, spec crawl.Spec) error {
 		}
 		if err == nil && !spec.NoArchive {
 			err = p.pages.Create(ctx, tx, job.Shelf())
+		}
+		if err == nil && job.Webhook != nil {
+			err = p.outbox.Create(ctx, tx, job.ID, job.Owner, job.target(), p.announce(Job{}, job, nil))
 		}
 		return err
 	})
@@ -152,6 +160,9 @@ func (p *Postgres) rewrite(ctx context.Context, id string, change func(pgx.Tx, *
 			if err := p.pages.End(ctx, tx, id); err != nil {
 				return err
 			}
+		}
+		if err := p.outbox.Add(ctx, tx, id, p.announce(job, draft, nil)); err != nil {
+			return err
 		}
 		job.Control = draft.Control
 		control, err := p.key.SealJSON(job.controlLabel(), job.Control)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/archive"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 )
 
 const (
@@ -84,7 +85,7 @@ const appendCheckpoint = `
 	), appended AS (
 		INSERT INTO segments (job, stream, number, sealed)
 		SELECT @id, piece.* FROM written, unnest(@streams::text[], @numbers::bigint[], @sealed::bytea[]) AS piece
-	), ` + archive.PutClauses + `
+	), ` + webhook.AddClauses + `, ` + archive.PutClauses + `
 	SELECT (SELECT checkpoints FROM job), EXISTS (SELECT FROM written)`
 
 func (p *Postgres) Append(ctx context.Context, job Job, checkpoint crawl.Checkpoint, bounds Bounds) (Job, error) {
@@ -98,6 +99,7 @@ func (p *Postgres) Append(ctx context.Context, job Job, checkpoint crawl.Checkpo
 	if err != nil {
 		return job, err
 	}
+	maps.Copy(args, p.outbox.Prepare(job.ID, p.announce(job, job.at(next), checkpoint.Rows)))
 	maps.Copy(args, pgx.NamedArgs{
 		"id": job.ID, "epoch": job.Epoch, "checkpoints": job.Checkpoints, "head": head,
 		"bytes": next.RowBytes - job.RowBytes, "job_bound": bounds.Job, "agent_bound": bounds.Agent,

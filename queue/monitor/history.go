@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/swarmtab/swarmtab/queue/dbretry"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 )
 
 // KeepChanges is the length of a history. It holds one check in which every page of a crawl changed, at
@@ -35,8 +36,8 @@ func (s *Store) Snapshot(ctx context.Context, m Monitor) (snapshot Snapshot, err
 	return snapshot, nil
 }
 
-// Commit records the check that m's epoch names, and returns m with the next one due. The changes, the snapshot and the
-// choice of kept pages are stored together or not at all. An outcome with an empty snapshot leaves the stored one as it is.
+// Commit records the check that m's epoch names, and returns m with the next one due. The changes, their events, the
+// snapshot and the choice of kept pages are stored together or not at all. An outcome with an empty snapshot leaves the stored one as it is.
 func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monitor, err error) {
 	now, first := time.Now().UTC(), m.Changes
 	m.Warnings = outcome.Warnings
@@ -55,6 +56,10 @@ func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monit
 	if err != nil {
 		return m, err
 	}
+	events, err := m.announce(first, outcome.Changes)
+	if err != nil {
+		return m, err
+	}
 	err = dbretry.Transact(ctx, s.pool, func(tx pgx.Tx) error {
 		// The next check keeps to the schedule, unless this one was more than half a period late.
 		err := tx.QueryRow(ctx, `
@@ -64,6 +69,9 @@ func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monit
 			m.ID, m.Epoch, pages, time.Duration(m.EverySeconds)*time.Second).Scan(&m.Epoch, &m.DueAt, &m.Due)
 		if err == nil && len(changes) > 0 {
 			m.Forgotten, err = addChanges(ctx, tx, m, changes)
+		}
+		if err == nil {
+			err = s.outbox.Add(ctx, tx, m.ID, events)
 		}
 		if err != nil {
 			return err
@@ -78,6 +86,23 @@ func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monit
 		return s.pages.DeleteOthers(ctx, tx, m.ID, m.Shelf)
 	})
 	return m, notFoundIfNoRows(err)
+}
+
+// announce returns the events for m's webhook, of changes that are numbered from first.
+func (m Monitor) announce(first int, changes []Change) (events []webhook.Event, err error) {
+	if !m.Hooked {
+		return nil, nil
+	}
+	encoded := make([][]byte, len(changes))
+	for i, change := range changes {
+		if encoded[i], err = json.Marshal(change); err != nil {
+			return nil, err
+		}
+	}
+	for at, batch := range webhook.Batches(encoded) {
+		events = append(events, webhook.NewEvent(webhook.MonitorChanged, map[string]any{"monitor": m.ID, "offset": first + at, "changes": batch}))
+	}
+	return events, nil
 }
 
 // sealChanges takes the last of m's changes.

@@ -15,6 +15,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/dbretry"
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/seal"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 	"github.com/swarmtab/swarmtab/schema/review"
 )
@@ -66,6 +67,9 @@ type Terms struct {
 	EverySeconds int           `json:"every_seconds"`
 	Grants       egress.Grants `json:"grants"`
 	Limits       crawl.Limits  `json:"limits"`
+	// Webhook is given to Create, and never read back. Hooked says that there was one.
+	Webhook *webhook.Hook `json:"-"`
+	Hooked  bool          `json:"hooked,omitempty"`
 }
 
 // Tally sums up a monitor's checks.
@@ -85,14 +89,15 @@ type Tally struct {
 
 // Store keeps monitors, sealed.
 type Store struct {
-	pool  *pgxpool.Pool
-	key   *seal.Key
-	pages *archive.Postgres
+	pool   *pgxpool.Pool
+	key    *seal.Key
+	pages  *archive.Postgres
+	outbox *webhook.Postgres
 }
 
 // NewStore returns a Store on a migrated database.
 func NewStore(pool *pgxpool.Pool, key *seal.Key, pages *archive.Postgres) *Store {
-	return &Store{pool: pool, key: key, pages: pages}
+	return &Store{pool: pool, key: key, pages: pages, outbox: webhook.NewPostgres(pool, key)}
 }
 
 // LastShelf has the pages that m's snapshot was made from.
@@ -110,6 +115,7 @@ func (m Monitor) label(part string) string { return "monitor/" + m.ID + "/" + pa
 // Create stores a monitor, unless that ID is stored already. It is due a period after its baseline, or at once.
 func (s *Store) Create(ctx context.Context, id, space string, terms Terms, baseline Baseline) (Monitor, error) {
 	m := Monitor{ID: id, Space: space, Tally: Tally{Pages: len(baseline.Pages), Shelf: baseline.job}}
+	terms.Hooked = terms.Webhook != nil
 	sealedTerms, termsErr := s.key.SealJSON(m.label("terms"), terms)
 	tally, tallyErr := s.key.SealJSON(m.label("tally"), m.Tally)
 	pages, pagesErr := s.key.SealJSON(m.label("pages"), baseline.Snapshot)
@@ -123,10 +129,16 @@ func (s *Store) Create(ctx context.Context, id, space string, terms Terms, basel
 			INSERT INTO monitors (id, space, due_at, terms, tally, pages)
 			SELECT $1, $2, greatest(now(), $3), $4, $5, $6 WHERE (SELECT count(due_at) FROM monitors WHERE space = $2) < $7 ON CONFLICT DO NOTHING`,
 			m.ID, space, baseline.at.Add(time.Duration(terms.EverySeconds)*time.Second), sealedTerms, tally, pages, MaxActive, keepCancelled)
-		if err != nil || created.RowsAffected() == 0 || m.Shelf == "" {
+		if err != nil || created.RowsAffected() == 0 {
 			return err
 		}
-		return s.pages.Inherit(ctx, tx, m.LastShelf())
+		if m.Shelf != "" {
+			err = s.pages.Inherit(ctx, tx, m.LastShelf())
+		}
+		if err == nil && terms.Hooked {
+			err = s.outbox.Create(ctx, tx, id, space, webhook.Target{Hook: *terms.Webhook, Grants: terms.Grants}, nil)
+		}
+		return err
 	})
 	if err != nil {
 		return m, err

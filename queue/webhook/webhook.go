@@ -3,8 +3,15 @@ package webhook
 
 import (
 	"encoding/json"
-	"net/http"
-	"time"
+	"fmt"
+	"slices"
+	"strings"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 // The types of event.
@@ -17,6 +24,8 @@ const (
 	JobStarted = "job.started"
 )
 
+const maxSecretChars = 500
+
 // Hook says where the events of a job or a monitor go.
 type Hook struct {
 	URL    string `json:"url"`
@@ -28,23 +37,55 @@ type Hook struct {
 	Options json.RawMessage `json:"options,omitempty"`
 }
 
-// Event is something that happened to a job or a monitor.
-type Event struct {
-	ID   string    `json:"id"`
-	Type string    `json:"type"`
-	At   time.Time `json:"at"`
-	// Data is a job's status at that moment, or a monitor's changes.
-	Data json.RawMessage `json:"data"`
-	// Rows are the new rows of a JobRows.
-	Rows []json.RawMessage `json:"rows,omitempty"`
+// Target is a hook with the grants of the work that it belongs to.
+type Target struct {
+	Hook
+	Grants egress.Grants `json:"grants"`
 }
 
-// Message is one POST of JSON.
-type Message struct {
-	Header http.Header
-	Body   []byte
+// ForJob checks a job's hook, and fills in its defaults. A nil hook stays nil.
+func ForJob(hook *Hook) (*Hook, error) {
+	return checked(hook, []string{JobPaused, JobEnded}, JobRows, JobPaused, JobEnded)
 }
 
-// A Dialect turns an event into any number of messages. It is called for each attempt, in whichever process delivers,
-// and must give the same messages in the same order each time.
-type Dialect func(hook Hook, event Event) ([]Message, error)
+// ForMonitor is ForJob for a monitor.
+func ForMonitor(hook *Hook) (*Hook, error) {
+	return checked(hook, []string{MonitorChanged}, MonitorChanged)
+}
+
+// checked lets one list of events serve jobs and monitors alike, as long as some of them can happen.
+func checked(given *Hook, usual []string, possible ...string) (_ *Hook, err error) {
+	if given == nil {
+		return nil, nil
+	}
+	hook := *given
+	if hook.URL, err = crawl.NormalizeURL("webhook.url", hook.URL); err != nil {
+		return nil, err
+	}
+	if hook.Dialect != "" {
+		return &hook, nil
+	}
+	if hook.Secret != "" {
+		_, err := standardwebhooks.NewWebhook(hook.Secret)
+		if err != nil || !strings.HasPrefix(hook.Secret, "whsec_") || len(hook.Secret) > maxSecretChars {
+			return nil, invalid("secret", "must be whsec_ and then a key in base64, %d characters at most; `openssl rand -base64 32` makes a key", maxSecretChars)
+		}
+	}
+	known := []string{JobRows, JobPaused, JobEnded, MonitorChanged}
+	for _, name := range hook.Events {
+		if !slices.Contains(known, name) {
+			return nil, invalid("events", "%.60q is not one of %s", name, strings.Join(known, ", "))
+		}
+	}
+	if hook.Events = usual; len(given.Events) > 0 {
+		hook.Events = slices.DeleteFunc(slices.Clone(possible), func(name string) bool { return !slices.Contains(given.Events, name) })
+	}
+	if len(hook.Events) == 0 {
+		return nil, invalid("events", "none of those happens here; choose from %s", strings.Join(possible, ", "))
+	}
+	return &hook, nil
+}
+
+func invalid(field, format string, values ...any) error {
+	return &schema.ArgError{Arg: "webhook." + field, Problem: fmt.Sprintf(format, values...)}
+}
