@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/deploy/postgres/pgtest"
 	"github.com/swarmtab/swarmtab/migrations"
@@ -25,6 +26,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/ledger"
 	"github.com/swarmtab/swarmtab/queue/queuetest"
 	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/queue/webhook/webhooktest"
 )
 
 // The files in testdata/stored are databases as earlier releases wrote them.
@@ -69,7 +71,7 @@ type database struct {
 func (in *installation) dump() database {
 	db := database{queuetest.Value[int64](in.t, in.db, `SELECT max(version_id) FROM swarmtab_format`), map[string]json.RawMessage{}}
 	for _, table := range storedTables {
-		db.Tables[table] = queuetest.Value[[]byte](in.t, in.db, `SELECT json_agg(t) FROM `+table+` t`)
+		db.Tables[table] = queuetest.Value[[]byte](in.t, in.db, `SELECT coalesce(json_agg(t), '[]') FROM `+table+` t`)
 	}
 	return db
 }
@@ -161,8 +163,12 @@ func TestStoreDataSet(t *testing.T) {
 	site.price.Store(20)
 	w.next(p, a)
 
-	set.Batch = p.submit(a, crawl.Spec{Kind: crawl.KindBatch, URLs: []string{storedHome, storedHome + "missing"}})
+	// The batch has no grant for its receiver, so its events stay stored and nothing is ever sent.
+	confined := a
+	confined.Grants = egress.Grants{Origins: []string{"http://stored.localhost"}}
+	set.Batch = p.submitWith(confined, crawl.Spec{Kind: crawl.KindBatch, URLs: []string{storedHome, storedHome + "missing"}}, hookTo(webhooktest.Listen(t), everyJobEvent...))
 	p.await(a, set.Batch, ledger.Done, "exhausted")
+	p.awaitTally(a, set.Batch, hasFailed)
 	prices.Exclude, prices.Limit = []string{"^/7"}, 50
 	prices.Page.SiteEvidence = new(false) // or no row would come before the pages that do not answer
 	set.Detached = p.must(p.Jobs.Submit(t.Context(), a, prices, Terms{Detach: true})).Job
@@ -273,6 +279,11 @@ func resumeDataSet(t *testing.T, encoded []byte) {
 	assert.Equal(t, 8, refreshed.Changes.Same+refreshed.Changes.Changed)
 	assert.Equal(t, refreshed.Changes.Changed > 0, strings.Contains(refreshed.Note, "may only read differently"))
 	site.notModified.Store(0)
+
+	if stored := p.look(a, set.Batch).Webhook; stored != nil {
+		queuetest.Exec(t, in.db, `UPDATE webhooks SET last_error = NULL, due_at = NULL`)
+		assert.Equal(t, *stored, p.awaitTally(a, set.Batch, hasFailed), "its receiver and its first event were opened")
+	}
 
 	m, err := p.Monitors.store.Get(t.Context(), set.Monitor)
 	require.NoError(t, err)
