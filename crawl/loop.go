@@ -20,6 +20,8 @@ const (
 	// spareVisitors is how many visits, beyond the concurrency, may be parsing while the others
 	// keep every request slot busy.
 	spareVisitors = 4
+	// maxBatchVisitors bounds the connections and bodies that a batch on many hosts has open.
+	maxBatchVisitors = 128
 )
 
 // loop owns a job's frontier and head. All its methods run on one goroutine.
@@ -62,7 +64,7 @@ type task struct {
 func newLoop(j *job, log Log) *loop {
 	visitors := j.spec.Concurrency + spareVisitors
 	if !j.explores() {
-		visitors = max(visitors, len(j.spec.URLs)) // each may be on a host of its own
+		visitors = max(visitors, min(len(j.spec.URLs), maxBatchVisitors)) // each may be on a host of its own
 	}
 	limit := j.spec.Limit
 	if j.replays() {

@@ -61,8 +61,8 @@ func (s exampleSource) load(cmd *cobra.Command, e savedExample, dir string) (sch
 	if e.File == "" {
 		e.URL = "" // the page knows where its redirects ended
 	}
-	doc, _, err := s.decoder.decode(cmd, page, e.URL)
-	return schema.Example{Doc: doc, Data: e.Data}, err
+	decoded, err := s.decoder.decode(cmd, page, e.URL)
+	return schema.Example{Doc: decoded.doc, Data: e.Data}, err
 }
 
 // page looks for a relative file beside the list of examples, and then in the working directory.

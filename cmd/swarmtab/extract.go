@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
@@ -29,7 +28,8 @@ const relativeLinkWarning = `warning: a relative link is not a "uri", so it is l
 type extractFlags struct {
 	options                               schema.Options
 	schema, fields, examples, url, output string
-	mainOnly, siteEvidence                bool
+	formats                               []string
+	mainOnly, siteEvidence, linkTargets   bool
 	minConfidence                         float64
 }
 
@@ -53,6 +53,8 @@ func newExtractCommand() *cobra.Command {
 	flags.StringVar(&f.options.Items, "items", "", "CSS `selector` of repeated records, with --fields")
 	flags.StringVar(&f.examples, "examples", "", "`file` with [{file, url, data}]: pages of the same site and their right values")
 	flags.StringVar(&f.options.Format, "format", "", "markdown (the default), text, html, links, seo or json")
+	flags.StringArrayVar(&f.formats, "formats", nil, "more formats of each page, which is then printed as JSON: markdown, text, html, links, seo")
+	flags.BoolVar(&f.linkTargets, "link-targets", true, "keep links' addresses and images in Markdown")
 	flags.StringVar(&f.url, "url", "", "the page's address, or the folder's, to make links absolute")
 	flags.BoolVar(&f.mainOnly, "main-only", true, "leave out menus, footers and the like")
 	flags.StringVar(&f.options.Selector, "selector", "", "CSS `selector` of the part to read")
@@ -103,22 +105,25 @@ func (f *extractFlags) run(cmd *cobra.Command, paths []string) error {
 
 // printPage prints the envelope or the content of a page that came alone.
 func (f *extractFlags) printPage(cmd *cobra.Command, reader *schema.Reader, decoder pageDecoder, page *kept.Page) error {
-	doc, text, err := decoder.decode(cmd, page, f.url)
+	decoded, err := decoder.decode(cmd, page, f.url)
 	if err != nil {
 		return err
 	}
-	// As in a crawl, plain text is already its own Markdown.
-	if text == nil || slices.Contains([]string{"json", "links", "seo"}, reader.Format()) {
-		out, err := reader.Read(doc, extractContextChars)
+	out, err := decoded.read(reader)
+	if err != nil {
+		return err
+	}
+	if _, resolves := decoded.doc.Resolve("/"); !resolves && reader.WantsAbsoluteURLs() && len(out.Envelope.Missing) > 0 {
+		cmd.PrintErrln(relativeLinkWarning)
+	}
+	if len(reader.Others()) > 0 {
+		encoded, err := withFormats(cmd, reader, decoded, out)
 		if err != nil {
 			return err
 		}
-		if _, resolves := doc.Resolve("/"); !resolves && reader.WantsAbsoluteURLs() && len(out.Envelope.Missing) > 0 {
-			cmd.PrintErrln(relativeLinkWarning)
-		}
-		text = &out.Text
+		out.Text = string(encoded)
 	}
-	return deliver(cmd, f.output, []byte(strings.TrimSuffix(*text, "\n")+"\n"))
+	return deliver(cmd, f.output, []byte(strings.TrimSuffix(out.Text, "\n")+"\n"))
 }
 
 // address is --url as a crawl spells it, or empty.
@@ -145,14 +150,21 @@ func (f *extractFlags) checkOutput(paths []string) error {
 
 func (f *extractFlags) reader() (reader *schema.Reader, err error) {
 	o := f.options
-	o.MainOnly, o.MinConfidence = &f.mainOnly, &f.minConfidence
+	o.MainOnly, o.MinConfidence, o.LinkTargets = &f.mainOnly, &f.minConfidence, &f.linkTargets
 	if o.Schema, err = readSavedJSON("--schema", f.schema); err != nil {
 		return nil, err
 	}
 	if o.Fields, err = readSavedJSON("--fields", f.fields); err != nil {
 		return nil, err
 	}
-	return schema.Compile(o)
+	formats, err := schema.ParseFormats(f.formats, schema.OtherFormats())
+	if err != nil {
+		return nil, &schema.ArgError{Arg: "formats", Problem: err.Error()}
+	}
+	if reader, err = schema.Compile(o); err != nil {
+		return nil, err
+	}
+	return reader.With(formats), nil
 }
 
 func checkAddress(address string) error {

@@ -37,35 +37,56 @@ func newPageDecoder(cmd *cobra.Command, reader *schema.Reader) pageDecoder {
 
 func (d pageDecoder) close() { d.shared.Close() }
 
-// decode reads a page at address, or else at its own. text is set only for plain text, and is all of it.
-func (d pageDecoder) decode(cmd *cobra.Command, page *kept.Page, address string) (doc *dom.Document, text *string, err error) {
+// A decodedPage is a page's tree. CSV that is a table there is plain text in every format but json.
+type decodedPage struct {
+	doc *dom.Document
+	// plain is set only for plain text.
+	plain *load.Content
+}
+
+// read gives plain text as it is, as a crawl does, unless the format is JSON.
+func (p decodedPage) read(reader *schema.Reader) (output schema.Output, err error) {
+	switch format := reader.Format(); {
+	case p.plain == nil || format == schema.FormatJSON:
+	case !schema.IsJSON(format):
+		return schema.Output{Text: p.plain.Text}, nil
+	default:
+		if p.doc, err = p.plain.Document(); err != nil {
+			return output, err
+		}
+	}
+	return reader.Read(p.doc, extractContextChars)
+}
+
+// decode reads a page at address, or else at its own.
+func (d pageDecoder) decode(cmd *cobra.Command, page *kept.Page, address string) (decoded decodedPage, err error) {
 	if page.Failure != nil {
-		return nil, nil, page.Failure
+		return decoded, page.Failure
 	}
 	reply := cmp.Or(page.Rendered, page.Last())
 	loaded := load.Page{Response: fetch.Response{Status: reply.Status, Header: reply.Header, ContentType: reply.ContentType, Kind: fetch.KindOf(reply.ContentType), Body: reply.Body}}
 	if err := loaded.Refusal(); err != nil {
-		return nil, nil, err
+		return decoded, err
 	}
 	var isWeb bool
 	if loaded.URL, isWeb = scope.Resolve("", cmp.Or(address, page.FinalURL)); isWeb {
 		address = cmp.Or(address, page.FinalURL)
 	}
 	if loaded.Kind == fetch.HTML {
-		doc, err = dom.Parse(reply.Body, reply.ContentType, address)
-		return doc, nil, err
+		decoded.doc, err = dom.Parse(reply.Body, reply.ContentType, address)
+		return decoded, err
 	}
 	content, err := load.New(load.Env{Shared: d.shared}, d.options).Reopen(cmd.Context(), loaded)
 	defer content.Release()
 	if err != nil {
-		return nil, nil, err
+		return decoded, err
 	}
 	if content.Truncated {
 		cmd.PrintErrln("warning: the document is too long, so only its first part was read.")
 	}
-	if content.IsText() {
-		text = &content.Text
+	if written := content.AsWritten(); written.IsText() {
+		decoded.plain = written
 	}
-	doc, err = content.Document()
-	return doc, text, err
+	decoded.doc, err = content.Document()
+	return decoded, err
 }

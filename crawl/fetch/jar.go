@@ -37,12 +37,16 @@ type Jar struct {
 	// received holds each cookie that a site has set, as it was when it last counted as changed.
 	received map[string]identity.Cookie
 	changed  bool
+	// serials tell the order in which the cookies were last set. filledBy is a site that found none to evict.
+	serials  map[string]int
+	serial   int
+	filledBy string
 }
 
 // NewJar starts with a login's cookies.
 func NewJar(login []identity.Cookie) *Jar {
 	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	j := &Jar{jar: jar, whole: map[string]identity.Cookie{}, login: map[string]bool{}, received: map[string]identity.Cookie{}}
+	j := &Jar{jar: jar, whole: map[string]identity.Cookie{}, login: map[string]bool{}, received: map[string]identity.Cookie{}, serials: map[string]int{}}
 	j.Import(login)
 	for key := range j.whole {
 		j.login[key] = true
@@ -90,7 +94,9 @@ func (j *Jar) set(from *url.URL, cookie identity.Cookie) {
 	defer j.mu.Unlock()
 	before, known := j.whole[key]
 	if !known && len(j.whole) >= maxCookies {
-		return
+		if j.evictFor(cookie.Domain); len(j.whole) >= maxCookies {
+			return
+		}
 	}
 	j.jar.SetCookies(from, []*http.Cookie{standard(cookie)})
 	noted, received := j.received[key]
@@ -99,14 +105,13 @@ func (j *Jar) set(from *url.URL, cookie identity.Cookie) {
 	}
 	if cookie.Expires != 0 && cookie.Expires <= now {
 		if !j.login[key] { // the deletion of a login's cookie is kept, to be repeated after a resume
-			delete(j.whole, key)
-			delete(j.received, key)
-			j.changed = j.changed || received
+			j.forget(key)
 			return
 		}
 		cookie.Expires = longAgo
 	}
-	j.whole[key] = cookie
+	j.serial++
+	j.whole[key], j.serials[key] = cookie, j.serial
 	if !known || differs(noted, cookie, now) {
 		j.received[key], j.changed = cookie, true
 	} else if !received && before != cookie {

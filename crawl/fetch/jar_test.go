@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -153,4 +154,20 @@ func FuzzSetCookie(f *testing.F) {
 			require.Contains(t, []string{"www.a.example", ".www.a.example", ".a.example"}, cookie.Domain)
 		}
 	})
+}
+
+func TestAFullJarForgetsTheSitesThatWereLeftLongestAgo(t *testing.T) {
+	j := NewJar([]identity.Cookie{{Name: "login", Value: "1", Domain: "own.test"}})
+	for i := range 2 * maxCookies {
+		give(j, fmt.Sprintf("https://site%d.test/", i), "a=1")
+	}
+	assert.Equal(t, "a=1", carried(j, fmt.Sprintf("https://site%d.test/", 2*maxCookies-1)))
+	assert.Empty(t, carried(j, "https://site0.test/"))
+	assert.Equal(t, "login=1", carried(j, "https://own.test/"))
+	assert.LessOrEqual(t, len(j.serials), maxCookies)
+
+	for i := range maxCookies + 1 {
+		give(j, "https://flood.test/", fmt.Sprintf("c%d=1", i))
+	}
+	assert.Contains(t, carried(j, "https://flood.test/"), "c0=1", "a site never displaces its own")
 }

@@ -87,8 +87,11 @@ func startsNewWord(n *html.Node) bool {
 // linked runs write inside the link n. A link that leads nowhere leaves only its text.
 func (w *writer) linked(n *html.Node, write func()) {
 	href := strings.TrimSpace(dom.Attr(n, "href"))
-	if isPermalink(n, href) {
+	if isPermalink(n, href) || w.WordsOnly && isWayBack(n, href) {
 		return
+	}
+	if before := n.PrevSibling; w.WordsOnly && before != nil && before.DataAtom == atom.A && dom.Attr(before, "href") != dom.Attr(n, "href") {
+		w.space = true // nothing else would keep the two links' words apart
 	}
 	if w.hasTargets() && href != "" && href != "#" {
 		if url, _ := w.Doc.Resolve(href); dom.IsAddress(url) {
@@ -108,8 +111,19 @@ func isPermalink(n *html.Node, href string) bool {
 	return text == "¶" || text == "#" || text == "§" || text == "🔗" || text == "\uf0c1"
 }
 
+// isWayBack recognises the arrow that leads from a note to its marker.
+func isWayBack(n *html.Node, href string) bool {
+	if !strings.Contains(href, "#") {
+		return false
+	}
+	text, _ := dom.ShortText(n, 2*utf8.UTFMax)
+	text = strings.TrimRight(text, "\ufe0e\ufe0f")
+	return text == "↩" || text == "↑" || text == "^"
+}
+
 func (w *writer) image(n *html.Node) {
 	if !w.hasTargets() {
+		w.space = w.space || !w.plain && w.imageURL(n) != "" && standsBetweenWords(n)
 		return
 	}
 	url := w.imageURL(n)
@@ -121,6 +135,10 @@ func (w *writer) image(n *html.Node) {
 	w.begin()
 	w.out = append(append(w.out, "!["...), alt.out...)
 	w.out = append(append(append(w.out, "]("...), destination(url)...), ')')
+}
+
+func standsBetweenWords(n *html.Node) bool {
+	return n.PrevSibling != nil && n.NextSibling != nil && startsWithLetterOrDigit(script.TextAfter(n))
 }
 
 // imageURL returns the address of a picture that is worth writing, or "".
