@@ -87,6 +87,9 @@ func (c *Catalog) start(ctx context.Context, call *tool.Call, action string, spe
 		return tool.Result{}, err
 	}
 	text := "Started " + action + " job " + status.Job + `. Follow it with site {action: "status", job, wait: 50}; add offset and limit for rows.`
+	if status.Webhook != nil {
+		text += " Its events go to the webhook."
+	}
 	text += loginNote(status.Login, spec.FollowUnsafe)
 	if status.Space == nil {
 		text += " It is private to this session and ends with it."
