@@ -55,7 +55,7 @@ func (c *crawler) env(v visitor, route *egress.Route) (env crawl.Env, closeEnv f
 
 // jobEnv is env on a route of its own, for work that runs in the background.
 func (c *crawler) jobEnv(v visitor, grants egress.Grants) (crawl.Env, func(), error) {
-	route, err := c.process.config.Guard.Route(func() egress.Grants { return c.process.rules.withStanding(grants) }, v.Proxy)
+	route, err := c.process.config.Guard.Route(c.process.rules.standingOf(grants), v.Proxy)
 	if err != nil {
 		return crawl.Env{}, nil, err
 	}

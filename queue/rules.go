@@ -1,6 +1,8 @@
 package queue
 
 import (
+	"sync/atomic"
+
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue/ledger"
@@ -41,4 +43,23 @@ func (r rules) archiveBytes() int64 { return int64(r.settings.Get().ArchiveMiB) 
 // withStanding returns what remains of an agent's or a job's own grants, with what is open to every agent now.
 func (r rules) withStanding(own egress.Grants) egress.Grants {
 	return r.settings.Permissions().Reach(own)
+}
+
+// standingOf is withStanding for a route, which asks at every read. A batch may have thousands of origins, so the
+// answer is kept until the settings change.
+func (r rules) standingOf(own egress.Grants) func() egress.Grants {
+	type answer struct {
+		revision int64
+		mode     string
+		grants   egress.Grants
+	}
+	var last atomic.Pointer[answer]
+	return func() egress.Grants {
+		now, known := r.settings.Permissions(), last.Load()
+		if mode := string(now.Gate(settings.GateAllowLocal)); known == nil || known.revision != now.Revision || known.mode != mode {
+			known = &answer{now.Revision, mode, now.Reach(own)}
+			last.Store(known)
+		}
+		return known.grants
+	}
 }

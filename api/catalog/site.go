@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"context"
 	"slices"
 
 	"github.com/swarmtab/swarmtab/api/tool"
@@ -62,19 +61,4 @@ func (a scopeArgs) spec(kind, url string) crawl.Spec {
 type paceArgs struct {
 	Concurrency int `json:"concurrency" min:"1" max:"64" help:"requests at once to one host; 8 unless set"`
 	DelayMS     int `json:"delay_ms" min:"0" help:"least time between requests to one host"`
-}
-
-// prepare checks a job's arguments before it asks for the local origins that they name, so that the owner is never
-// asked to approve invalid input.
-func (c *Catalog) prepare(ctx context.Context, call *tool.Call, spec crawl.Spec) error {
-	plan, err := crawl.Compile(spec, c.Queue.Limits())
-	if err != nil {
-		return err
-	}
-	for _, url := range plan.URLs() {
-		if err := c.admit(ctx, call, url); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -99,6 +99,9 @@ func (p *Permits) holds(grant Grant) bool {
 // Given reports whether the owner started the session with that grant.
 func (p *Permits) Given(grant Grant) bool { return slices.Contains(p.given.Grants, grant) }
 
+// FromCommand reports whether the session runs a command that the owner typed, as opposed to an agent's calls.
+func (p *Permits) FromCommand() bool { return len(p.given.Grants) > 0 }
+
 // Owns reports whether the agent has a grant of its own, as opposed to one that every agent has.
 func (p *Permits) Owns(now settings.Permissions, grant Grant) bool {
 	return slices.Contains(p.own(now, grant.Gate), grant.Target)

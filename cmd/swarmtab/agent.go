@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/swarmtab/swarmtab/api/local"
@@ -51,6 +49,7 @@ func startAgent(cmd *cobra.Command, urls []string, spaceName string) (*agent, er
 }
 
 func typedGrants(urls []string, spaceName string) (given policy.Given, err error) {
+	granted := map[string]bool{}
 	for _, typed := range urls {
 		url, err := crawl.NormalizeURL("url", typed)
 		if err != nil {
@@ -60,8 +59,8 @@ func typedGrants(urls []string, spaceName string) (given policy.Given, err error
 		if err != nil {
 			return given, err
 		}
-		if grant := (policy.Grant{Gate: policy.AllowLocal, Target: origin}); !slices.Contains(given.Grants, grant) {
-			given.Grants = append(given.Grants, grant)
+		if !granted[origin] {
+			granted[origin], given.Grants = true, append(given.Grants, policy.Grant{Gate: policy.AllowLocal, Target: origin})
 		}
 	}
 	if spaceName != "" {

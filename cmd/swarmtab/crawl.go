@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -27,22 +25,6 @@ func newCrawlCommand() *cobra.Command {
 	flags := addSiteFlags(cmd, "crawl", "url")
 	cmd.RunE = func(cmd *cobra.Command, urls []string) error {
 		return collect(cmd, flags, urls, swarmtab.Args{"url": urls[0]})
-	}
-	return cmd
-}
-
-func newBatchCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "batch URL...",
-		Short: "Read up to 100 pages into rows, in the order given",
-		Long:  "Reads up to 100 pages.\n" + rowsHelp + spaceHelp,
-		Args:  cobra.MinimumNArgs(1),
-	}
-	flags := addSiteFlags(cmd, "batch", "urls")
-	cmd.RunE = func(cmd *cobra.Command, urls []string) error {
-		// With $(cat urls.txt), each blank line of a Windows file becomes an argument.
-		urls = slices.DeleteFunc(urls, func(url string) bool { return strings.Trim(url, " \t\r\ufeff") == "" })
-		return collect(cmd, flags, urls, swarmtab.Args{"urls": urls})
 	}
 	return cmd
 }

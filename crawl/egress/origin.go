@@ -48,6 +48,9 @@ func (g Grants) Allows(rawURL string) bool {
 }
 
 func (g Grants) cover(to target) bool {
+	if to.scheme != "" && slices.Contains(g.Origins, to.origin()) { // spares parsing thousands of origins
+		return true
+	}
 	return g.AllLocal || g.Loopback && isLoopback(to.host) || slices.ContainsFunc(g.Origins, func(origin string) bool {
 		granted, err := parseTarget(origin)
 		return err == nil && granted.port == to.port && oneHost(granted.host) == oneHost(to.host) &&

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"iter"
 	"regexp"
 	"strings"
 
@@ -18,12 +19,8 @@ var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^\r\n"\x00])"?[,;\t|]*\n`)
 
 // ReadCSV takes decoded text whose fields are parted by commas, semicolons, tabs or bars, and returns one table.
 func ReadCSV(ctx context.Context, text string) (Document, error) {
-	text = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), "\r", "\n")
-	var separator rune
-	if line := separatorLine.FindStringSubmatch(text); line != nil {
-		// The line's end stays, so that an error names the right line.
-		separator, text = []rune(line[1])[0], text[len(line[0])-1:]
-	} else {
+	text, separator := PrepareCSV(text)
+	if separator == 0 {
 		separator = findSeparator(text)
 	}
 	out := markup.NewWriter(ctx)
@@ -52,6 +49,45 @@ func ReadCSV(ctx context.Context, text string) (Document, error) {
 	}
 	grid.Write(out)
 	return finish(ctx, out, nil)
+}
+
+// PrepareCSV ends every line with a line feed, and takes off a line that names the separator. That is 0 if none does.
+func PrepareCSV(text string) (_ string, separator rune) {
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), "\r", "\n")
+	if line := separatorLine.FindStringSubmatch(text); line != nil {
+		// The line's end stays, so that an error names the right line.
+		return text[len(line[0])-1:], []rune(line[1])[0]
+	}
+	return text, 0
+}
+
+// Record is one record of a CSV file.
+type Record struct {
+	// Line is where it begins, counted from 1, and Source is its text.
+	Line   int
+	Source string
+	// Fields are valid until the next record.
+	Fields []string
+}
+
+// Records yields the records of a prepared text. An error is the last item.
+func Records(text string, separator rune) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		for reader := newCSVReader(text, separator); ; {
+			start := reader.InputOffset()
+			fields, err := reader.read()
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield(Record{}, err)
+				}
+				return
+			}
+			line, _ := reader.FieldPos(0)
+			if !yield(Record{line, strings.Trim(text[start:reader.InputOffset()], "\n"), fields}, nil) {
+				return
+			}
+		}
+	}
 }
 
 // csvReader accepts a quote inside a field, as in `3" nail`, but not one that opens a field and is never closed.

@@ -34,8 +34,11 @@ func (m *Memory) Source(shelf Shelf) kept.Source {
 
 // Recent reads what an owner has kept since a time. With urls, it may leave out all other pages.
 func (m *Memory) Recent(owner string, since time.Time, urls []string) kept.Source {
-	wanted := addressesOf(keysOf(urls), memoryAddress)
-	isWanted := func(address int64) bool { return len(wanted) == 0 || slices.Contains(wanted, address) }
+	wanted := map[int64]bool{}
+	for _, key := range keysOf(urls) {
+		wanted[memoryAddress(key)] = true
+	}
+	isWanted := func(address int64) bool { return len(wanted) == 0 || wanted[address] }
 	return memorySource{m, func() (listings []kept.Listing) {
 		for _, s := range m.shelves {
 			if s.Owner != owner {
