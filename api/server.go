@@ -89,7 +89,7 @@ func New(config Config) (*Server, error) {
 	area.public.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health(config.Pool))
 	rest.Front{Tools: tools, Sessions: sessions, Download: catalog.Download, Version: config.Version}.Mount(area.agent)
 	(&mcp.Front{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact, Version: config.Version}).Mount(area.agent)
-	local.Routes{Tools: tools, Sessions: sessions, ReadArtifact: handlers.ReadArtifact, Retire: config.Retire}.Mount(area.owner)
+	local.Routes{Tools: tools, Sessions: sessions, Queue: config.Queue, ReadArtifact: handlers.ReadArtifact, Retire: config.Retire}.Mount(area.owner)
 	area.owner.GET("/metrics", gin.WrapH(figures))
 	owner := console.New(console.Config{
 		Dir: config.Dir, URL: config.URL, Version: config.Version, Tokens: tokens, Settings: config.Settings, Policy: gates,

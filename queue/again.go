@@ -37,6 +37,16 @@ func (js *Jobs) Refreshment(ctx context.Context, a Agent, id string, onlyChanges
 	return spec, nil
 }
 
+// Spec returns what a job was asked to do.
+func (js *Jobs) Spec(ctx context.Context, a Agent, id string) (crawl.Spec, error) {
+	job, err := js.store.find(ctx, a, id)
+	if err != nil {
+		return crawl.Spec{}, err
+	}
+	spec, err := dbretry.Briefly(ctx, func() (crawl.Spec, error) { return js.store.ledgerOf(job).Spec(ctx, id) })
+	return spec, js.process.explain(id, err)
+}
+
 // recall returns a stopped job, and its spec with what it found as the Past. The spec leaves out what the caller must
 // ask for afresh, and max_age, which would keep a later job from asking the site.
 func (s *jobStore) recall(ctx context.Context, a Agent, id string) (job ledger.Job, spec crawl.Spec, err error) {

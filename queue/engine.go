@@ -138,7 +138,7 @@ func newEngine(p *process) *Engine {
 
 	e.Agents = &Agents{jobs: e.store}
 	e.Artifacts = &Artifacts{process: p, store: artifact.NewStore(config.Pool, e.store.saved, config.ArtifactDir)}
-	e.Jobs = &Jobs{process: p, store: e.store, agents: e.Agents, artifacts: e.Artifacts}
+	e.Jobs = &Jobs{process: p, store: e.store, agents: e.Agents, artifacts: e.Artifacts, pages: e.Pages}
 	e.deliveries = newDeliveries(p, e.store, e.Artifacts)
 	e.Calls = &Calls{process: p, crawler: e.crawler, agents: e.Agents}
 	e.Monitors = &Monitors{process: p, crawler: e.crawler, agents: e.Agents, jobs: e.store, store: monitor.NewStore(config.Pool, config.Key, e.Pages.saved)}

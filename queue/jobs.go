@@ -18,6 +18,7 @@ type Jobs struct {
 	store     *jobStore
 	agents    *Agents
 	artifacts *Artifacts
+	pages     *Pages
 }
 
 // JobList is a page of jobs, newest first.

@@ -19,6 +19,8 @@ type Pages struct {
 	process *process
 	saved   *archive.Postgres
 	private *archive.Memory
+
+	overflows overflows
 }
 
 func newPages(p *process) *Pages {
@@ -105,14 +107,21 @@ func (js *Jobs) KeptPages(ctx context.Context, a Agent, id string) (iter.Seq2[*k
 		return errcode.Errorf(errcode.NotFound, "only %d of the job's %d pages are kept; a reextract fetches and keeps the others. %s",
 			found, job.Head.Visited, job.Kept.Gap.Explain(job.Saved))
 	}
-	if job.Kept.Pages < job.Head.Visited {
-		return nil, lacking(job.Kept.Pages)
+	sources, count := []kept.Source{js.store.ledgerOf(job).Archive().Source(job.Shelf())}, job.Kept.Pages
+	if overflow := js.pages.overflows.of(id); overflow != nil && job.Kept.Gap == archive.Full {
+		more, _ := overflow.Tally() // after a failure the count falls short
+		sources, count = append(sources, overflow), count+more
+	}
+	if count < job.Head.Visited {
+		return nil, lacking(count)
 	}
 	return func(yield func(*kept.Page, error) bool) {
 		found := 0
-		for page, err := range kept.Pages(ctx, js.store.ledgerOf(job).Archive().Source(job.Shelf())) {
-			if found++; !yield(page, err) || err != nil {
-				return
+		for _, source := range sources {
+			for page, err := range kept.Pages(ctx, source) {
+				if found++; !yield(page, err) || err != nil {
+					return
+				}
 			}
 		}
 		if found < job.Head.Visited {

@@ -78,6 +78,8 @@ func (r *runner) crawl(ctx context.Context, log *jobLog) (_ crawl.Stop, err erro
 	if err := log.keepPages(ctx, &env, spec); err != nil {
 		return "", err
 	}
+	withOverflow := overflowLog{log, r.crawler.pages}
+	withOverflow.extend(&env)
 	env.Recent = r.crawler.pages.recent(plan, job.Owner, job.Saved)
 	ctx, finish := r.crawler.whilePermitted(ctx, env, jobPermit(job, plan))
 	defer func() { err = finish(err) }()
@@ -87,7 +89,7 @@ func (r *runner) crawl(ctx context.Context, log *jobLog) (_ crawl.Stop, err erro
 	for {
 		// Restart from the checkpoint after a freeze, or when another job has used the retention
 		// room that this one expected.
-		stop, err := r.crawler.run(ctx, plan, env, log)
+		stop, err := r.crawler.run(ctx, plan, env, withOverflow)
 		if thawed := err != nil && r.process.pulse.beat() != log.freezes; ctx.Err() != nil || !thawed && !errors.Is(err, ledger.ErrFull) {
 			return stop, err
 		}

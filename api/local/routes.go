@@ -14,6 +14,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -24,6 +25,7 @@ const answerByParameter = "answer_by"
 type Routes struct {
 	Tools        *tool.Dispatcher
 	Sessions     *session.Manager
+	Queue        *queue.Engine
 	ReadArtifact func(ctx context.Context, s *session.Session, uri string) (string, error)
 	// Retire stops a background server that has nothing to do, and reports whether it did.
 	Retire func(context.Context) bool
@@ -38,6 +40,7 @@ func (r Routes) Mount(owner gin.IRouter) {
 		text, err := r.ReadArtifact(c.Request.Context(), s, c.Query("uri"))
 		wire.Answer(c, text, err)
 	}))
+	r.mountJobs(owner)
 }
 
 // hold starts a session that lasts as long as the request, so that a command

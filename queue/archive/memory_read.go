@@ -86,7 +86,7 @@ func (s memorySource) Segment(_ context.Context, id kept.SegmentID) ([]byte, err
 func (s memorySource) Volume(_ context.Context, id kept.SegmentID, volume int64) ([]byte, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.holds(id) {
+	if !s.holds(id) || s.volumes[volume] == nil {
 		return nil, kept.ErrDropped
 	}
 	return bytes.Join(s.volumes[volume].pieces, nil), nil
