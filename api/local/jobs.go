@@ -14,9 +14,9 @@ import (
 )
 
 func (r Routes) mountJobs(owner gin.IRouter) {
-	owner.POST("/owner/local/pages", r.asSession(func(_ *gin.Context, s *session.Session) (any, error) {
+	owner.POST("/owner/local/pages", r.asSession(func(c *gin.Context, s *session.Session) {
 		r.Queue.Pages.KeepAll(s.Context(), s.Holder())
-		return true, nil
+		wire.Answer(c, true, nil)
 	}))
 	owner.GET("/owner/local/pages/:job", func(c *gin.Context) {
 		overflowing, err := r.Queue.Pages.Overflowing(c.Param("job"))

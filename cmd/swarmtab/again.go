@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"net/http"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +41,7 @@ func startsFromJob(cmd *cobra.Command) *cobra.Command {
 		}
 		return collect(cmd, flags, urls, swarmtab.Args{"job": ids[0]})
 	}
-	return cmd
+	return withRows(cmd)
 }
 
 // adoptJob makes a saved job's space the command's. It returns the job's URLs, which count as typed by the owner.
@@ -61,16 +60,6 @@ func (f *siteFlags) adoptJob(cmd *cobra.Command, id string) (urls []string, err 
 	if job.Kind != "batch" {
 		return urls, nil
 	}
-	// A status names only a batch's first URL.
-	for offset := job.FirstOffset; offset < job.RowCount; {
-		var page swarmtab.Status
-		if err := askOwner(cmd, http.MethodGet, fmt.Sprintf("%s/rows?offset=%d&limit=100", jobRoute(id), offset), &page); err != nil || len(page.Rows) == 0 {
-			return urls, err
-		}
-		for _, row := range page.Rows {
-			urls = append(urls, row.URL)
-		}
-		offset += len(page.Rows)
-	}
-	return urls, nil
+	spec, _ := specOf(cmd, id) // a status names only a batch's first URL
+	return append(urls, spec.URLs...), nil
 }

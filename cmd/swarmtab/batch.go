@@ -49,7 +49,7 @@ func newBatchCommand() *cobra.Command {
 		}
 		return collect(cmd, flags, urls, swarmtab.Args{"urls": urls})
 	}
-	return cmd
+	return withRows(cmd)
 }
 
 // readURLList also tells how the file was read.

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	rowsHelp = "Prints one JSON record a line, or a table if -o names a .csv file. With -o NAME.warc.gz or NAME.warc it writes\n" +
-		"the pages themselves instead. Progress goes to standard error."
+	rowsHelp = "Prints one JSON record a line. -o chooses by its ending: a table for .csv, .xlsx or .parquet, a folder of Markdown\n" +
+		"files for /, and the pages themselves for .warc.gz or .warc. Progress goes to standard error."
 	spaceHelp = "\nWith --space the job is saved: it survives Ctrl-C and crashes, and can be resumed, reextracted and refreshed."
 )
 
@@ -26,7 +26,7 @@ func newCrawlCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, urls []string) error {
 		return collect(cmd, flags, urls, swarmtab.Args{"url": urls[0]})
 	}
-	return cmd
+	return withRows(cmd)
 }
 
 // collect starts the job that cmd is named after, and writes its output.
@@ -38,7 +38,12 @@ func collect(cmd *cobra.Command, flags *siteFlags, urls []string, positional swa
 		positional["archive"] = true // even if the job that this one comes from kept none
 	}
 	return flags.run(cmd, urls, positional, func(a *agent, args swarmtab.Args) error {
-		out, err := openJobOutput(cmd, flags.output)
+		if isFolder(flags.output) {
+			if err := askForMarkdown(cmd, args); err != nil {
+				return err
+			}
+		}
+		out, err := openJobOutput(cmd, a, flags.output)
 		if err != nil {
 			return err
 		}
@@ -48,7 +53,7 @@ func collect(cmd *cobra.Command, flags *siteFlags, urls []string, positional swa
 			return err
 		}
 		// Truncate only after the job has started, so that a mistyped flag does not erase the last run's file.
-		if err := out.rows.keep(0); err != nil {
+		if err := errors.Join(out.layOut(cmd, job.Job), out.rows.keep(0)); err != nil {
 			return err
 		}
 		return follow(cmd, a, &job, out, 0)

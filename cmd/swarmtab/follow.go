@@ -24,19 +24,29 @@ func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, o
 	}
 	started := time.Now()
 	rows, err := copyRows(cmd, a, job, out, offset)
-	if hopeless := out.hopeless(cmd, job); hopeless != nil {
+	if hopeless := out.hopeless(cmd, a, job); hopeless != nil {
 		return hopeless
 	}
 	written := fmt.Sprint(rows)
 	unreadable := job.Kind == "crawl" && job.Visited > 0 && job.Visited == job.Failed+job.Skipped["keep_failed"]
 	if out.warc != nil && err == nil {
 		if written = "nothing"; !unreadable {
-			written, err = fmt.Sprintf("%d pages", job.Archived), out.warc.save(cmd, a.hold.Client, job.Job)
+			written, err = fmt.Sprintf("%d pages", job.Visited), out.warc.save(cmd, a.hold.Client, job.Job)
 		}
 	}
-	resumable := err != nil && job.Space != "" && job.State != "failed"
-	if err = errors.Join(err, out.rows.finish(resumable)); err != nil {
-		return explainStop(cmd, a, job, out, rows, err, resumable)
+	if err != nil {
+		resumable := job.Space != "" && job.State != "failed"
+		return explainStop(cmd, a, job, out, rows, errors.Join(err, out.rows.stop(resumable)), resumable)
+	}
+	if err := out.rows.finish(false); err != nil {
+		return explainStop(cmd, a, job, out, rows, err, job.Space != "")
+	}
+	if table := out.rows.export; table != nil {
+		written = countWritten(table.format, *table.result)
+		defer printNotes(cmd, *table.result)
+	}
+	if out.warc != nil {
+		job.Note = noteAfterWARC(job)
 	}
 	report := summary(job, written, time.Since(started))
 	if unreadable {
@@ -61,7 +71,7 @@ func copyRows(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput,
 	options := swarmtab.IterOptions{
 		Offset: &offset, Release: true, BeforeRelease: out.rows.sync,
 		OnStatus: func(status *swarmtab.Status) {
-			if *job = *status; out.hopeless(cmd, job) != nil {
+			if *job = *status; out.hopeless(cmd, a, job) != nil {
 				giveUp()
 			}
 			_ = out.rows.flush() // the writer keeps its error for the next row
@@ -102,11 +112,7 @@ func explainStop(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutp
 	if !job.RetryAt.IsZero() {
 		advice = "The site can be asked again at " + job.RetryAt.Local().Format(time.DateTime) + ". " + advice
 	}
-	outcome := fmt.Sprintf("%d rows were written.", written)
-	if out.warc != nil {
-		outcome = out.path + " was not written."
-	}
-	return exitError{status, errors.New(strings.TrimSpace(fmt.Sprintf("%s\n%s %s", printableLines(cause.Error()), outcome, advice)))}
+	return exitError{status, errors.New(strings.TrimSpace(fmt.Sprintf("%s\n%s %s", printableLines(cause.Error()), out.outcome(written), advice)))}
 }
 
 func resumeCommand(cmd *cobra.Command, job, output string) string {

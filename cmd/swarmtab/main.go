@@ -52,6 +52,8 @@ func newRootCommand() *cobra.Command {
 		Version:       release,
 		SilenceUsage:  true,
 		SilenceErrors: true,
+
+		PersistentPreRunE: checkEnding,
 	}
 	root.PersistentFlags().String(dataDirFlag, "", "`folder` for the database, keys and files (SWARMTAB_DATA_DIR; default: your user data folder)")
 	// Flags are named after the tools' arguments, so max_chars is as good as max-chars.
@@ -63,9 +65,9 @@ func newRootCommand() *cobra.Command {
 	})
 	addGroup(root, "Collect pages:",
 		newCrawlCommand(), newBatchCommand(), newScrapeCommand(), newMapCommand(), newSearchCommand(),
-		newJobsCommand(), newResumeCommand(), newReleaseCommand(), newExtractCommand())
+		newJobsCommand(), newResumeCommand(), newReleaseCommand(), withRows(newExtractCommand()))
 	addGroup(root, "Go back to them:",
-		newReviewCommand(), newReextractCommand(), newRefreshCommand(), newMonitorCommand(), newMonitorsCommand(), newCheckCommand())
+		newRowsCommand(), newExportCommand(), newReviewCommand(), newReextractCommand(), newRefreshCommand(), newMonitorCommand(), newMonitorsCommand(), newCheckCommand())
 	addGroup(root, "Serve agents:",
 		newServeCommand(), newWorkerCommand(), newMCPCommand(), newConnectCommand(), newStopCommand())
 	addGroup(root, "Look after the server:",

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -18,9 +19,14 @@ type jobOutput struct {
 }
 
 // openJobOutput makes sure that path can be written, and changes nothing in it yet.
-func openJobOutput(cmd *cobra.Command, path string) (jobOutput, error) {
+func openJobOutput(cmd *cobra.Command, a *agent, path string) (jobOutput, error) {
 	if isWARC(path) {
 		warc, err := openWARCFile(path)
+		if err == nil {
+			if err = a.hold.KeepAllPages(cmd.Context()); isNotFound(err) { // a server of an earlier release keeps what fits
+				err = nil
+			}
+		}
 		return jobOutput{path, newRowFile("", io.Discard), warc}, err
 	}
 	rows, err := openRowFile(cmd, path)
@@ -30,10 +36,31 @@ func openJobOutput(cmd *cobra.Command, path string) (jobOutput, error) {
 	return jobOutput{rows.path, rows, nil}, nil
 }
 
+// layOut gives a table the job's columns.
+func (o jobOutput) layOut(cmd *cobra.Command, job string) (err error) {
+	if o.rows.export != nil {
+		o.rows.layout, err = layoutOf(cmd, job, "")
+	}
+	return err
+}
+
 // hopeless says why following the job any further could not fill the output.
-func (o jobOutput) hopeless(cmd *cobra.Command, job *swarmtab.Status) error {
+func (o jobOutput) hopeless(cmd *cobra.Command, a *agent, job *swarmtab.Status) error {
 	if o.warc == nil {
 		return nil
 	}
-	return o.warc.lacksPages(cmd, job)
+	return o.warc.lacksPages(cmd, a.hold.Client, job)
+}
+
+// outcome tells what the output holds after a job was cut short, in which that many rows came.
+func (o jobOutput) outcome(rows int) string {
+	switch table := o.rows.export; {
+	case o.warc != nil || table != nil && table.result == nil:
+		return o.path + " was not written."
+	case table != nil && table.result.Records != table.result.Rows:
+		return fmt.Sprintf("%d rows were written, as %s.", table.result.Rows, countWritten(table.format, *table.result))
+	case table != nil:
+		rows = table.result.Rows
+	}
+	return fmt.Sprintf("%d rows were written.", rows)
 }

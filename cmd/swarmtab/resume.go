@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/swarmtab/swarmtab/queue/export"
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
@@ -23,16 +24,22 @@ func newResumeCommand() *cobra.Command {
 				return err
 			}
 			defer a.close()
-			out, err := openJobOutput(cmd, output)
+			out, err := openJobOutput(cmd, a, output)
 			if err != nil {
 				return err
 			}
 			defer out.rows.close()
+			if err := out.layOut(cmd, job.Job); err != nil {
+				return err
+			}
+			if err := export.CheckMarkdown(out.rows.layout); err != nil && isFolder(output) {
+				return err
+			}
 			offset := job.RowCount // a WARC needs none of the rows so far
 			if out.warc == nil {
 				offset, err = resumeOffset(cmd, a, job, out.rows)
 			} else {
-				err = out.warc.lacksPages(cmd, job)
+				err = out.hopeless(cmd, a, job)
 			}
 			if err != nil {
 				return err
@@ -46,7 +53,7 @@ func newResumeCommand() *cobra.Command {
 		},
 	}
 	addOutputFlag(cmd, &output)
-	return cmd
+	return withRows(cmd)
 }
 
 // resumePaused resumes a job that lacks a grant as the owner, who would otherwise be asked to approve their own command.
@@ -75,7 +82,7 @@ func resumeOffset(cmd *cobra.Command, a *agent, job *swarmtab.Status, out *rowFi
 	switch {
 	case err != nil:
 		return 0, err
-	case last == nil && job.FirstOffset > 0 && out.replacesTable():
+	case last == nil && job.FirstOffset > 0 && out.export != nil && out.export.replacesFile():
 		return 0, fmt.Errorf("%s exists, and the job's first %d rows were released, so it cannot be written again whole: name another file", out.path, job.FirstOffset)
 	case last == nil:
 		if job.FirstOffset > 0 {

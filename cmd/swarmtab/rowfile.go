@@ -8,18 +8,21 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/queue/export"
+	"github.com/swarmtab/swarmtab/queue/query"
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
-// rowFile is where a job's rows go, one JSON record a line. A table's columns
-// are known only at the end, so rows for a .csv file wait in a spool beside it,
-// which is also what a resume continues.
+// spoolEnding follows the path of a table, or of a folder, which then holds the spool as a hidden file.
+const spoolEnding = ".rows.jsonl"
+
+// rowFile is where a job's rows go, one JSON record a line. A table or a folder is written only at the end, so its
+// rows wait in a spool, which is also what a resume continues.
 type rowFile struct {
 	// path is what -o named; it is empty for standard output.
 	path string
@@ -30,6 +33,10 @@ type rowFile struct {
 	encoder *json.Encoder
 	// claimed is set once the file's earlier content has been dealt with.
 	claimed bool
+
+	// export is set if the file is a spool. With the zero layout, the rows alone decide the columns.
+	export *exportFile
+	layout query.Layout
 }
 
 // record is a row as it is printed: a json row's envelope is unpacked into it.
@@ -42,21 +49,30 @@ type record struct {
 }
 
 // openRowFile makes sure that path can be written, and changes nothing in it yet.
-func openRowFile(cmd *cobra.Command, path string) (*rowFile, error) {
+func openRowFile(cmd *cobra.Command, path string) (_ *rowFile, err error) {
 	name := path
-	switch {
+	var table *exportFile
+	switch format := exportFormat(path); {
 	case path == "" || path == "-":
 		return newRowFile("", cmd.OutOrStdout()), nil
 	case isWARC(path):
 		return nil, fmt.Errorf("-o: %s writes rows, and cannot write a WARC file", cmd.Name())
-	case isCSV(path):
-		name += ".rows.jsonl"
+	case endingOf(path) == export.Markdown.Ending():
+		cmd.PrintErrf("warning: %s gets JSON lines. For Markdown files, end -o with a /; `swarmtab export` writes a ZIP of them.\n", path)
+	case format != "":
+		if table, err = openExportFile(path, format); err != nil {
+			return nil, err
+		}
+		name += spoolEnding
 	}
 	file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
+	if errors.Is(err, syscall.EISDIR) {
+		return nil, fmt.Errorf("-o: %w; for a folder of Markdown files, end its name with a /", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("-o: %w", err)
 	}
 	out := newRowFile(path, file)
+	out.export = table
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		out.file = file
 	}
@@ -72,14 +88,6 @@ func newRowFile(path string, sink io.Writer) *rowFile {
 	out.encoder = json.NewEncoder(lines)
 	out.encoder.SetEscapeHTML(false)
 	return out
-}
-
-func isCSV(path string) bool { return strings.EqualFold(filepath.Ext(path), ".csv") }
-
-// replacesTable reports whether finish would write over an existing table.
-func (f *rowFile) replacesTable() bool {
-	_, err := os.Stat(f.path)
-	return isCSV(f.path) && err == nil
 }
 
 // lines yields each whole line of the file that is not blank, and where it ends.
@@ -148,12 +156,15 @@ func (f *rowFile) sync() error {
 	return f.file.Sync()
 }
 
-// finish ends the output. A table's spool stays if a resume will need it.
+// finish ends the output. A spool stays if a resume will need it.
 func (f *rowFile) finish(resumable bool) error {
-	if err := f.sync(); err != nil || !isCSV(f.path) {
+	if err := f.sync(); err != nil || f.export == nil {
 		return err
 	}
-	if err := writeTable(f.path, f); err != nil {
+	rows := func(visit func([]byte) error) error {
+		return f.lines(func(line []byte, _ int64) error { return visit(line) })
+	}
+	if err := f.export.write(export.Job{Rows: rows, Layout: f.layout}); err != nil {
 		return fmt.Errorf("%w (the rows are safe in %s)", err, f.file.Name())
 	}
 	if resumable {
@@ -162,13 +173,28 @@ func (f *rowFile) finish(resumable bool) error {
 	return os.Remove(f.file.Name())
 }
 
-// close removes an empty file that was opened for a job which never began.
+// stop is finish for a job that was cut short. With no row, it leaves an earlier table as it is.
+func (f *rowFile) stop(resumable bool) error {
+	if err := f.sync(); err != nil || f.export != nil && f.isEmpty() {
+		return err
+	}
+	return f.finish(resumable)
+}
+
+func (f *rowFile) isEmpty() bool {
+	info, err := f.file.Stat()
+	return err == nil && info.Size() == 0
+}
+
+// close removes an empty spool, and an empty file that was made for a job which never began.
 func (f *rowFile) close() {
 	if f.file == nil {
 		return
 	}
-	if info, err := f.file.Stat(); err == nil && info.Size() == 0 && !f.claimed {
+	if f.isEmpty() && (!f.claimed || f.export != nil) {
 		_ = os.Remove(f.file.Name())
 	}
-	f.file.Close()
+	if f.file.Close(); f.export != nil {
+		f.export.abandon()
+	}
 }

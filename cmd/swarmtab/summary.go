@@ -40,7 +40,7 @@ func summary(job *swarmtab.Status, written string, took time.Duration) string {
 // keptPages tells how many pages a job has kept, and how to go back to them.
 func keptPages(cmd *cobra.Command, job *swarmtab.Status) string {
 	switch {
-	case job.Space == "" && job.Archived == 0:
+	case job.Space == "" && (job.Archived == 0 || job.ArchiveGap != ""):
 		return ""
 	case job.Space == "":
 		return fmt.Sprintf("\n%d kept pages end with this command. With --space NAME they stay, for reextract and refresh.", job.Archived)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -100,7 +101,39 @@ func TestAWARCOutlastsRetentionAndIsWholeOrNotWritten(t *testing.T) {
 	requireUntouched()
 
 	// The last page never comes, so the command can end only by giving up.
-	server.Configure(args{"archive_mib": 1})
-	requireFails(t, home.Run(append(batch, strings.TrimSuffix(urls[0], "0")+"held", "-o", path)...), "the archive is full", "swarmtab config archive_mib", "swarmtab reextract j_")
+	command := home.Start(append(batch, strings.TrimSuffix(urls[0], "0")+"held", "-o", path)...)
+	command.AwaitLog("saved in the space")
+	home.MustRun("archive", "drop", "--all")
+	require.Equal(t, 1, command.Wait())
+	require.Contains(t, command.Log(), "the owner dropped them")
+	require.Contains(t, command.Log(), "swarmtab reextract j_")
 	requireUntouched()
+}
+
+func TestAWARCIsWholeThoughTheArchiveIsFull(t *testing.T) {
+	t.Parallel()
+	server, urls, folder := rig.Serve(t), noise(t, 20), t.TempDir()
+	home := server.Home
+	hashesIn := func(name string, command ...string) (job, hashes string) {
+		job, out := runJob(t, home, append(command, "-o", filepath.Join(folder, name))...)
+		require.Contains(t, out.Stderr, "20 pages written")
+		require.Contains(t, out.Stderr, "had no room to keep them all")
+		return job, eachLine(home.MustRun("extract", "--format", "text", filepath.Join(folder, name)), "hash")
+	}
+	// A paused job's pages make no room, so the reextract's own find none, and it has to take them from that job.
+	held := strings.TrimSuffix(urls[0], "0") + "held"
+	command := home.Start(append([]string{"batch", "--space", "shop", "--format", "text", "--site-evidence=false"}, append(urls, held)...)...)
+	command.AwaitLog("saved in the space")
+	job := savedJobLine.FindStringSubmatch(command.Log())[1]
+	rig.Await(t, "the pages", func() bool { return server.Owner("GET", "/owner/jobs/"+job, nil).Get("visited").Int() == 20 })
+	command.Signal(syscall.SIGINT)
+	require.Equal(t, 130, command.Wait())
+	server.Configure(args{"archive_mib": 1})
+	_, hashes := hashesIn("read.warc.gz", "reextract", job)
+	require.Equal(t, eachLine(home.MustRun("reextract", job), "hash"), hashes)
+
+	home.MustRun("release", job)
+	job, _ = hashesIn("batch.warc", append([]string{"batch", "--space", "shop"}, urls...)...)
+	hashesIn("refresh.warc.gz", "refresh", job)
+	requireFails(t, home.Run("resume", job, "-o", filepath.Join(folder, "late.warc")), "the archive is full", "swarmtab config archive_mib", "swarmtab reextract j_")
 }
