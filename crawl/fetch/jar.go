@@ -167,12 +167,18 @@ func (j *Jar) Export(rawURL string) []identity.Cookie {
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	var cookies []identity.Cookie
-	for _, key := range slices.Sorted(maps.Keys(j.whole)) {
-		cookie := j.whole[key]
-		if sent[[2]string{cookie.Name, cookie.Value}] && strings.HasSuffix("."+u.Hostname(), "."+strings.TrimPrefix(cookie.Domain, ".")) {
-			cookies = append(cookies, cookie)
+	var keys []string
+	host := "." + u.Hostname()
+	for key, cookie := range j.whole {
+		domain := strings.TrimPrefix(cookie.Domain, ".")
+		if rest, within := strings.CutSuffix(host, domain); within && strings.HasSuffix(rest, ".") && sent[[2]string{cookie.Name, cookie.Value}] {
+			keys = append(keys, key)
 		}
+	}
+	slices.Sort(keys)
+	var cookies []identity.Cookie
+	for _, key := range keys {
+		cookies = append(cookies, j.whole[key])
 	}
 	return cookies
 }

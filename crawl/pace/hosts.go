@@ -53,6 +53,8 @@ type Hosts struct {
 
 	mu    sync.Mutex
 	hosts map[string]*host
+	// leftBySweep must double before the next sweep, or each new host of a long batch would cost a look at all the others.
+	leftBySweep int
 }
 
 type host struct {
@@ -160,13 +162,14 @@ func (hs *Hosts) host(name string) *host {
 	if h := hs.hosts[name]; h != nil {
 		return h
 	}
-	if len(hs.hosts) >= sweepAbove {
+	if len(hs.hosts) >= max(sweepAbove, 2*hs.leftBySweep) {
 		now := time.Now()
 		for name, h := range hs.hosts {
 			if h.open == 0 && len(h.waiting) == 0 && h.share == nil && now.After(h.restUntil) && now.After(h.closedUntil) && now.After(h.forgetAfter) {
 				delete(hs.hosts, name)
 			}
 		}
+		hs.leftBySweep = len(hs.hosts)
 	}
 	hs.hosts[name] = &host{name: name}
 	return hs.hosts[name]
