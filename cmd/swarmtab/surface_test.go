@@ -55,6 +55,7 @@ func TestTheReleasedSurfaceOnlyGrows(t *testing.T) {
 	addTypes(today)
 	addLibraries(t, today)
 	surface.Tour(t, today)
+	assertTheSDKsHaveEveryField(t, today)
 
 	if breaks := today.Breaks(released); len(breaks) > 0 {
 		t.Fatalf("Programs written against a release would break:\n%s", strings.Join(breaks, "\n"))
@@ -90,6 +91,7 @@ func addTypes(s surface.Surface) {
 	surface.AddType[queue.ChangePage](s, "changes")
 	surface.AddType[queue.PageUsage](s, "kept pages")
 	surface.AddType[query.Result](s, "records")
+	surface.AddType[catalog.Exported](s, "export")
 	surface.AddType[crawl.Row](s, "row")
 	surface.AddType[crawl.Link](s, "map link")
 	surface.AddType[search.Result](s, "search result")

@@ -63,6 +63,8 @@ type Status struct {
 	// Archived counts the kept pages. ArchiveGap, unless empty, says why there are not more.
 	Archived   int    `json:"archived"`
 	ArchiveGap string `json:"archive_gap,omitempty"`
+	// Webhook is nil unless the job has one.
+	Webhook *WebhookStatus `json:"webhook,omitempty"`
 	// NextOffset is nil once the job has ended and no row is left.
 	NextOffset *int `json:"next_offset"`
 }
@@ -83,47 +85,6 @@ type Artifact struct {
 	Path        string `json:"path"`
 	Bytes       int64  `json:"bytes"`
 	FirstOffset int    `json:"first_offset"`
-}
-
-// Row is one page's result.
-type Row struct {
-	Index       int    `json:"index"`
-	URL         string `json:"url"`
-	FinalURL    string `json:"final_url,omitempty"`
-	Status      int    `json:"status"`
-	Depth       int    `json:"depth"`
-	Format      string `json:"format"`
-	Title       string `json:"title,omitempty"`
-	ContentType string `json:"content_type,omitempty"`
-	// Text is the page in its format. For json, see Envelope.
-	Text string `json:"text,omitempty"`
-	// Formats holds the page in each of the formats that were asked for: links and seo as JSON, the rest as strings.
-	Formats map[string]json.RawMessage `json:"formats,omitempty"`
-	// Hash depends on the row's values, or else its text, alone.
-	Hash string `json:"hash,omitempty"`
-	// Change is new, changed, same or removed in a refresh, unless the page failed.
-	Change    string       `json:"change,omitempty"`
-	Rendered  bool         `json:"rendered,omitempty"`
-	Truncated bool         `json:"truncated,omitempty"`
-	Warnings  []RowWarning `json:"warnings,omitempty"`
-	Error     *Error       `json:"error,omitempty"`
-}
-
-// RowWarning says what a row may lack of its page.
-type RowWarning struct {
-	// Code is still_changing, data_failed, load_more, frame or script_links.
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-// Envelope unpacks a row whose format is json.
-func (r Row) Envelope() (Envelope, error) {
-	var envelope Envelope
-	if r.Error != nil {
-		return envelope, r.Error
-	}
-	err := json.Unmarshal([]byte(r.Text), &envelope)
-	return envelope, err
 }
 
 // StoppedError is a job that paused or failed before its last row.

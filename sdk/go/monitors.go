@@ -29,6 +29,8 @@ type MonitorStatus struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Login says, of a monitor just set, that it carries a login.
 	Login bool `json:"login,omitempty"`
+	// Webhook is nil unless the monitor has one.
+	Webhook *WebhookStatus `json:"webhook,omitempty"`
 }
 
 // MonitorList is a page of monitors, newest first.

@@ -27,8 +27,12 @@ export type SiteArgs = {
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
+  /** More formats of the same fetch: markdown, text, html, links, seo */
+  formats?: ReadonlyArray<string>;
   /** CSS of repeated records, with fields */
   items?: string;
+  /** keep links' addresses and images in Markdown; true unless set */
+  link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
   /** Seconds a kept page may be old, to use it in place of a request */
@@ -86,8 +90,12 @@ export type SiteArgs = {
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
+  /** More formats of the same fetch: markdown, text, html, links, seo */
+  formats?: ReadonlyArray<string>;
   /** CSS of repeated records, with fields */
   items?: string;
+  /** keep links' addresses and images in Markdown; true unless set */
+  link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
   /** Seconds a kept page may be old, to use it in place of a request */
@@ -149,6 +157,8 @@ export type SiteArgs = {
   follow_unsafe?: boolean;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
+  /** More formats of the same fetch: markdown, text, html, links, seo */
+  formats?: ReadonlyArray<string>;
   /** URLs that differ only in their query are one page */
   ignore_query?: boolean;
   /** RE2 on path and query: visit only these */
@@ -159,6 +169,8 @@ export type SiteArgs = {
   keep?: ReadonlyArray<string>;
   /** pages to visit; 100 for a crawl and 1 for a monitor unless set */
   limit?: number;
+  /** keep links' addresses and images in Markdown; true unless set */
+  link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
   /** Seconds a kept page may be old, to use it in place of a request */
@@ -214,12 +226,16 @@ export type SiteArgs = {
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
+  /** More formats of the same fetch: markdown, text, html, links, seo */
+  formats?: ReadonlyArray<string>;
   /** CSS of repeated records, with fields */
   items?: string;
   /** the stopped job whose pages are read again; options that are not given stay as they were there */
   job: string;
   /** RE2 on path and query: which visited pages become rows */
   keep?: ReadonlyArray<string>;
+  /** keep links' addresses and images in Markdown; true unless set */
+  link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
   /** Seconds a kept page may be old, to use it in place of a request */
@@ -262,6 +278,8 @@ export type SiteArgs = {
   wait?: number;
 } | {
   action: 'rows';
+  /** fields; only the first record of each combination of their values is taken */
+  distinct?: ReadonlyArray<string>;
   /** the list whose items are the records, where a page's data has several */
   each?: string;
   /** json unless set */
@@ -271,6 +289,32 @@ export type SiteArgs = {
   /** the job's ID */
   job: string;
   /** records wanted; 20 unless set */
+  limit?: number;
+  /** records to skip */
+  offset?: number;
+  /** the fields wanted; all unless set */
+  select?: ReadonlyArray<string>;
+  /** Fields; -name descends */
+  sort?: ReadonlyArray<string>;
+  /** conditions that must all hold */
+  where?: ReadonlyArray<{
+    field: string;
+    op: 'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge' | 'contains' | 'exists';
+    value?: unknown;
+  }>;
+} | {
+  action: 'export';
+  /** fields; only the first record of each combination of their values is taken */
+  distinct?: ReadonlyArray<string>;
+  /** the list whose items are the records, where a page's data has several */
+  each?: string;
+  /** markdown is a ZIP of one file a page, and warc the kept pages */
+  format: 'jsonl' | 'csv' | 'xlsx' | 'parquet' | 'markdown' | 'warc';
+  /** false leaves out incomplete and failed pages; true unless set */
+  incomplete?: boolean;
+  /** the job's ID */
+  job: string;
+  /** records wanted; all unless set */
   limit?: number;
   /** records to skip */
   offset?: number;
@@ -381,6 +425,8 @@ export type SiteArgs = {
   follow_unsafe?: boolean;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
+  /** More formats of the same fetch: markdown, text, html, links, seo */
+  formats?: ReadonlyArray<string>;
   /** URLs that differ only in their query are one page */
   ignore_query?: boolean;
   /** RE2 on path and query: visit only these */
@@ -393,6 +439,8 @@ export type SiteArgs = {
   keep?: ReadonlyArray<string>;
   /** pages to visit; 100 for a crawl and 1 for a monitor unless set */
   limit?: number;
+  /** keep links' addresses and images in Markdown; true unless set */
+  link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
   /** Seconds a kept page may be old, to use it in place of a request */

@@ -66,6 +66,10 @@ export class Swarmtab {
   refresh(job: string, args?: Omit<ActionArgs<'refresh'>, 'job'>): Promise<Result<Status>>;
   /** How far a job's extracted data can be trusted, and which pages to correct. The job may still be running. */
   review(job: string): Promise<Result<Review>>;
+  /** Queries a job's records. */
+  rows(job: string, args?: Omit<ActionArgs<'rows'>, 'job'>): Promise<Result<Records>>;
+  /** Writes a job's records among the agent's files. `download` fetches the file by its `name`. */
+  export(job: string, args: Omit<ActionArgs<'export'>, 'job'>): Promise<Result<Export>>;
   /** Sets a monitor in the session's space, from a `url` or a `job`. */
   monitor(args: ActionArgs<'monitor'>): Promise<Result<MonitorStatus>>;
   /** Lists the monitors of the session's space. */
@@ -213,6 +217,7 @@ export interface Status {
   archived: number;
   /** Why there are not more. */
   archive_gap?: 'full' | 'disk_full' | 'evicted' | 'dropped' | 'login_forgotten';
+  webhook?: WebhookStatus;
   first_offset: number;
   artifact: {uri: string; path: string; bytes: number; first_offset: number} | null;
 }
@@ -231,6 +236,8 @@ export interface Row {
   format: string;
   /** The page in its format. For `json`, an `Envelope` as a JSON string. */
   text: string;
+  /** The page in each of the formats that were asked for. */
+  formats?: Formats;
   /** Depends on the row's values, or else its text, alone. A failed or removed page has none. */
   hash?: string;
   /** Set by a refresh, unless the page failed. A removed page's text is empty. */
@@ -244,10 +251,132 @@ export interface Row {
   error?: {code: string; message: string};
 }
 
+/** The data of a scrape that has no schema or fields. */
+export interface ScrapedPage extends Row {
+  /** Null unless the text, or one of the formats, has more. */
+  next_offset: number | null;
+  /** A kept page was used in place of a request. */
+  cached?: boolean;
+  /** Local origins that the page led to, and that had no grant. */
+  refused?: string[];
+  learnt?: Record<string, Lesson>;
+  /** An image, in base64. */
+  screenshot?: string;
+}
+
+/** The data of a scrape that has a schema or fields. Its own fields are as in a `ScrapedPage`. */
+export interface ScrapedData extends Envelope {
+  url: string;
+  final_url?: string;
+  status: number;
+  formats?: Formats;
+  next_offset?: number;
+  rendered?: boolean;
+  cached?: boolean;
+  refused?: string[];
+  learnt?: Record<string, Lesson>;
+  warnings?: RowWarning[];
+  error?: {code: string; message: string};
+}
+
+/** What the examples taught of one field. */
+export interface Lesson {
+  learnt: boolean;
+  rule?: string;
+  problem?: string;
+}
+
+export interface Formats {
+  markdown?: string;
+  text?: string;
+  html?: string;
+  links?: {url: string; text: string}[];
+  seo?: Record<string, any>;
+}
+
 /** What a row may lack of its page. */
 export interface RowWarning {
   code: 'still_changing' | 'data_failed' | 'load_more' | 'frame' | 'script_links';
   message: string;
+}
+
+/** A page of the records that a query matches. */
+export interface Records {
+  /** `csv` takes its place when the query's format is csv. */
+  rows?: Record<string, any>[];
+  csv?: string;
+  columns: string[];
+  total: number;
+  next_offset: number | null;
+  /** The pages that were left out. */
+  incomplete_pages?: number;
+  failed_pages?: number;
+  /** The job's rows that could no longer be read. */
+  released: number;
+  /** Fields that the query names and no record has. */
+  unknown_fields?: string[];
+  /** Describes the job's table to the command line. Its form may change. */
+  layout?: unknown;
+}
+
+/** A file that holds a job's records. */
+export interface Export {
+  /** What `download` takes. */
+  name: string;
+  /** Where it is on the server's machine. */
+  path: string;
+  bytes: number;
+  records: number;
+  /** The job's rows that could no longer be read, and so are not in it. */
+  released: number;
+  /** The job's. The file of one that has not ended has its rows so far. */
+  state: Status['state'];
+  /** The job's rows that were read, and those among them that failed, are incomplete or gave no value. */
+  rows: number;
+  failed_pages?: number;
+  incomplete_pages?: number;
+  empty_pages?: number;
+  /** Fields that the query names and the job lacks. */
+  unknown_fields?: string[];
+  /** What the file lacks, or had to change. */
+  notes?: string[];
+}
+
+/** Counts the events of a job or a monitor. */
+export interface WebhookStatus {
+  delivered: number;
+  waiting: number;
+  /** Those that were given up. */
+  dropped?: number;
+  last_error?: string;
+}
+
+/** The body that a webhook gets. */
+export type WebhookEvent = JobEvent | MonitorEvent;
+
+export interface JobEvent {
+  type: 'job.rows' | 'job.paused' | 'job.ended';
+  timestamp: string;
+  data: EventStatus;
+}
+
+export interface EventStatus extends Status {
+  /** In `job.rows` only. */
+  rows?: Row[];
+}
+
+export interface MonitorEvent {
+  type: 'monitor.changed';
+  timestamp: string;
+  data: ChangeBatch;
+}
+
+/** Some of the changes that one check found. */
+export interface ChangeBatch {
+  monitor: string;
+  /** That of the first, among all the monitor's changes. */
+  offset: number;
+  changes: Change[];
 }
 
 export interface Review {
@@ -311,6 +440,7 @@ export interface MonitorStatus {
   warnings?: Warning[];
   /** Whether a monitor just set carries a login. */
   login?: boolean;
+  webhook?: WebhookStatus;
 }
 
 export interface MonitorList {
@@ -367,6 +497,8 @@ export interface Envelope<Data = any> {
   truncated: boolean;
   /** Some of the page's text, when the data is incomplete. */
   context?: string;
+  /** The client's own model filled it. */
+  sampled?: boolean;
 }
 
 export class SwarmtabError extends Error {

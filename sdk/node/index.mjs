@@ -62,6 +62,10 @@ export class Swarmtab {
   refresh(job, args = {}) { return this.site('refresh', {...args, job}); }
   /** @param {string} job */
   review(job) { return this.site('review', {job}); }
+  /** @param {string} job */
+  rows(job, args = {}) { return this.site('rows', {...args, job}); }
+  /** @param {string} job */
+  export(job, args = {}) { return this.site('export', {...args, job}); }
   monitor(args = {}) { return this.site('monitor', args); }
   monitors(args = {}) { return this.site('monitors', args); }
   /** @param {string} monitor */

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"io"
 	"net/url"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/swarmtab/swarmtab/api/catalog"
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -39,6 +41,11 @@ func (a *agent) everything() string {
 	} {
 		all.WriteString(r.whole())
 	}
+	file, _, err := catalog.Download(a.session, a.do("logs", args{"kind": "har"}).Name)
+	require.NoError(a.t, err)
+	defer file.Close()
+	_, err = io.Copy(&all, file)
+	require.NoError(a.t, err)
 	return all.String()
 }
 

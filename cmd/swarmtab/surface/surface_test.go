@@ -2,6 +2,7 @@ package surface
 
 import (
 	"context"
+	"encoding/json"
 	"testing"
 
 	"github.com/spf13/cobra"
@@ -83,6 +84,25 @@ func TestResultsMayOnlyGainFields(t *testing.T) {
 	}
 	assert.Equal(t, []string{"type row has lost: .url is always set"},
 		frozen(addAsRow[optionalURL]).Breaks(frozen(addAsRow[urlArg])))
+}
+
+func TestATypeLacksTheFieldsThatItDoesNotDeclare(t *testing.T) {
+	type item struct {
+		URL string `json:"url"`
+	}
+	type page struct {
+		Rows  []item          `json:"rows"`
+		ByURL map[string]item `json:"by_url"`
+		Data  json.RawMessage `json:"data"`
+	}
+	declared, seen := Surface{}, Surface{}
+	declared.AddGoShapes("go", page{})
+	declared.AddTypeScript("node", "export interface base {\n  rows: {url: string}[];\n}\nexport interface page extends base {\n  by_url: Record<string, {url: string}>;\n  data: unknown;\n}\n")
+	seen.AddJSON("reply", gjson.Parse(`{"rows": [{"url": "a", "title": "A"}], "by_url": {"a": {"url": "a", "hash": "1"}}, "data": {"any": 1}, "total": 1}`))
+	seen.AddJSON("reply csv", gjson.Parse(`{"csv": ""}`))
+	for _, sdk := range []string{"go", "node"} {
+		assert.Equal(t, []string{sdk + " page.total", sdk + " page.by_url.a.hash", sdk + " page.rows.title"}, declared.Lacks(sdk, "page", seen, "reply"))
+	}
 }
 
 func addAsRow[T any](s Surface) { AddType[T](s, "row") }

@@ -35,6 +35,7 @@ func Tour(t *testing.T, s Surface) {
 	v.browser()
 	v.takeover()
 	v.files()
+	v.exports()
 	v.spaces()
 	v.commands()
 	v.keptPageCommands()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from . import _jobs
+from ._delivery import Export, Records
 from ._errors import SwarmtabError
 from ._reply import OnApproval, print_approval
 from ._session import Session
@@ -150,6 +151,14 @@ class Swarmtab:
     def review(self, job: str) -> Result[Review]:
         """How far a job's extracted data can be trusted, and which pages to correct. The job may still be running."""
         return self.site("review", {"job": job})
+
+    def rows(self, job: str, args: Args | None = None) -> Result[Records]:
+        """Queries a job's records. args may hold select, where, sort, distinct, offset, limit and more."""
+        return self.site("rows", {**(args or {}), "job": job})
+
+    def export(self, job: str, args: Args) -> Result[Export]:
+        """Writes a job's records among the agent's files. args holds format, and may hold those of rows()."""
+        return self.site("export", {**args, "job": job})
 
     def monitor(self, args: Args) -> Result[MonitorStatus]:
         """Sets a monitor in the session's space, from a url or a job."""

@@ -75,6 +75,15 @@ class ReviewWarning(TypedDict):
     message: str
 
 
+class WebhookStatus(TypedDict):
+    """Counts the events of a job or a monitor. dropped counts those that were given up."""
+
+    delivered: int
+    waiting: int
+    dropped: NotRequired[int]
+    last_error: NotRequired[str]
+
+
 # "from" is a keyword, so a class cannot declare it.
 _Origin = TypedDict("_Origin", {"from": NotRequired[str]})
 
@@ -114,6 +123,7 @@ class Status(_Origin):
     changes: NotRequired[ChangeCounts]
     archived: int
     archive_gap: NotRequired[Literal["full", "disk_full", "evicted", "dropped", "login_forgotten"]]
+    webhook: NotRequired[WebhookStatus]
     first_offset: int
     artifact: Artifact | None
 
@@ -129,6 +139,7 @@ class Row(TypedDict):
     """One page's result. text is the page in its format; for json, an Envelope as a JSON string.
 
     hash depends on the values, or else the text, alone. A refresh sets change; a removed page's text is empty.
+    formats holds the page in each of those that were asked for: links as a list, seo as a dict, the rest as text.
     """
 
     index: int
@@ -137,6 +148,7 @@ class Row(TypedDict):
     depth: int
     format: str
     text: str
+    formats: NotRequired[dict[str, Any]]
     hash: NotRequired[str]
     change: NotRequired[Literal["new", "changed", "same", "removed"]]
     title: NotRequired[str]
@@ -204,6 +216,7 @@ class MonitorStatus(TypedDict):
     note: NotRequired[str]
     warnings: NotRequired[list[ReviewWarning]]
     login: NotRequired[bool]
+    webhook: NotRequired[WebhookStatus]
 
 
 class MonitorList(TypedDict):
@@ -271,3 +284,29 @@ class Envelope(TypedDict):
     sources: dict[str, Source]
     truncated: bool
     context: NotRequired[str]
+    sampled: NotRequired[bool]
+
+
+class _ScrapeFacts(TypedDict):
+    next_offset: NotRequired[int | None]
+    cached: NotRequired[bool]
+    refused: NotRequired[list[str]]
+    learnt: NotRequired[dict[str, Any]]
+
+
+class ScrapedPage(Row, _ScrapeFacts):
+    """The data of a scrape that has no schema or fields. cached says that a kept page was used, with no request."""
+
+    screenshot: NotRequired[str]
+
+
+class ScrapedData(Envelope, _ScrapeFacts):
+    """The data of a scrape that has a schema or fields. Its own fields are as in a ScrapedPage."""
+
+    url: str
+    final_url: NotRequired[str]
+    status: int
+    formats: NotRequired[dict[str, Any]]
+    rendered: NotRequired[bool]
+    warnings: NotRequired[list[RowWarning]]
+    error: NotRequired[PageError]

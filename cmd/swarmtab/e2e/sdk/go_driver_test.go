@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -97,6 +98,12 @@ func (o goOrder) run(clients *sync.Map) (any, error) {
 		return asResult(c.WaitJob(ctx, o.Args[0].(string)))
 	case "jobResults":
 		return asResult(c.JobResults(ctx, o.Args[0].(string), *o.Options.Offset, o.Options.Limit))
+	case "download":
+		var file bytes.Buffer
+		if err := c.Download(ctx, o.Args[0].(string), &file); err != nil {
+			return nil, err
+		}
+		return nil, os.WriteFile(o.Args[1].(string), file.Bytes(), 0o600)
 	case "iterResults":
 		return o.iterate(ctx, c)
 	case "extractSchema":

@@ -41,6 +41,7 @@ var scenarios = []struct {
 	{"rows are released only when safe", retention},
 	{"a slow reader keeps its session", slowReader},
 	{"a job is reextracted, refreshed and monitored", keptPages},
+	{"a job is queried, exported and downloaded", exported},
 }
 
 // onEachSDK runs test with the command of each driver.
