@@ -13,6 +13,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/queue/monitor"
 	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 )
 
 func newMonitorsCommand() *cobra.Command {
@@ -109,7 +110,7 @@ func monitorTable(monitors []queue.MonitorStatus) []byte {
 		if m.Note != "" {
 			notes += m.Monitor + ": " + printable(m.Note) + "\n"
 		}
-		notes += warningLines(m.Monitor+": ", m.Warnings)
+		notes += warningLines(m.Monitor+": ", m.Warnings) + webhookLine(m.Monitor+": ", m.Webhook)
 	}
 	_ = table.Flush() // to memory
 	return append(out.Bytes(), notes...)
@@ -140,6 +141,15 @@ func printChanges(cmd *cobra.Command, id string, offset int, output string) erro
 	}
 	cmd.PrintErrf("%d changes; %d pages watched, %d checks so far. Later changes: %s%s\n", len(changes), page.Pages, page.Checks,
 		commandLine(cmd, "monitors", id, "--offset", fmt.Sprint(page.ChangeCount)), line(page.Note))
-	cmd.PrintErr(warningLines("", page.Warnings))
+	cmd.PrintErr(warningLines("", page.Warnings), webhookLine("", page.Webhook))
 	return nil
+}
+
+// webhookLine tells how delivery stands. It is empty without a webhook.
+func webhookLine(prefix string, tally *webhook.Tally) string {
+	if tally == nil {
+		return ""
+	}
+	text := fmt.Sprintf("%sWebhook events: %d delivered, %d waiting, %d dropped. %s", prefix, tally.Delivered, tally.Waiting, tally.Dropped, printable(tally.LastError))
+	return strings.TrimSpace(text) + "\n"
 }

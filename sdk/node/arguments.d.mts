@@ -116,6 +116,15 @@ export type SiteArgs = {
   token_budget?: number;
   /** 1 to 100 pages; the rows keep this order */
   urls: ReadonlyArray<string>;
+  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  webhook?: {
+    /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
+    events?: ReadonlyArray<string>;
+    /** whsec_ and a key in base64, to sign as Standard Webhooks specifies */
+    secret?: string;
+    /** the receiver */
+    url: string;
+  };
 } | {
   action: 'crawl';
   /** Browser steps on each page before it is read; an optional one may find nothing */
@@ -195,6 +204,15 @@ export type SiteArgs = {
   token_budget?: number;
   /** where to start */
   url: string;
+  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  webhook?: {
+    /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
+    events?: ReadonlyArray<string>;
+    /** whsec_ and a key in base64, to sign as Standard Webhooks specifies */
+    secret?: string;
+    /** the receiver */
+    url: string;
+  };
 } | {
   action: 'reextract';
   /** Browser steps on each page before it is read; an optional one may find nothing */
@@ -254,6 +272,15 @@ export type SiteArgs = {
   site_evidence?: boolean;
   /** Use your own model (sampling) */
   token_budget?: number;
+  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  webhook?: {
+    /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
+    events?: ReadonlyArray<string>;
+    /** whsec_ and a key in base64, to sign as Standard Webhooks specifies */
+    secret?: string;
+    /** the receiver */
+    url: string;
+  };
 } | {
   action: 'refresh';
   /** keep the pages, for reextract and refresh; true unless set */
@@ -266,6 +293,15 @@ export type SiteArgs = {
   job: string;
   /** give no row for a page that is the same */
   only_changes?: boolean;
+  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  webhook?: {
+    /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
+    events?: ReadonlyArray<string>;
+    /** whsec_ and a key in base64, to sign as Standard Webhooks specifies */
+    secret?: string;
+    /** the receiver */
+    url: string;
+  };
 } | {
   action: 'status';
   /** the job's ID */
@@ -465,6 +501,15 @@ export type SiteArgs = {
   token_budget?: number;
   /** where to start */
   url?: string;
+  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  webhook?: {
+    /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
+    events?: ReadonlyArray<string>;
+    /** whsec_ and a key in base64, to sign as Standard Webhooks specifies */
+    secret?: string;
+    /** the receiver */
+    url: string;
+  };
 } | {
   action: 'monitors';
   /** entries wanted; 50 unless set */

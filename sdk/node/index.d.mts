@@ -363,6 +363,7 @@ export interface JobEvent {
 export interface EventStatus extends Status {
   /** In `job.rows` only. */
   rows?: Row[];
+  next_offset?: number;
 }
 
 export interface MonitorEvent {

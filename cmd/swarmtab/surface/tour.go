@@ -36,6 +36,8 @@ func Tour(t *testing.T, s Surface) {
 	v.takeover()
 	v.files()
 	v.exports()
+	v.webhooks()
+	v.notice()
 	v.spaces()
 	v.commands()
 	v.keptPageCommands()

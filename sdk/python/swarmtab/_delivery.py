@@ -46,9 +46,10 @@ class Export(TypedDict):
 
 
 class EventStatus(Status):
-    """It has rows in job.rows only."""
+    """It has rows and next_offset in job.rows only."""
 
     rows: NotRequired[list[Row]]
+    next_offset: NotRequired[int]
 
 
 class JobEvent(TypedDict):

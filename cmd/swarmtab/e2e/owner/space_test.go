@@ -172,6 +172,8 @@ func TestCookiesTravelThroughFilesThatTheAgentCannotRead(t *testing.T) {
 		requireCode(t, "denied", agent.Try("files", args{"action": "read", "name": name}))
 		requireCode(t, "denied", agent.Try("files", args{"action": "upload", "ref": "input", "path": name}))
 	}
+	download := server.Request(http.MethodGet, "/v1/files/cookies.json", nil, "Authorization", "Bearer "+server.Tokens.Agent, "Swarmtab-Session-Id", agent.Session)
+	assert.Equal(t, http.StatusForbidden, download.Status)
 	agent.Call("files", args{"action": "outbox", "name": "cookies.json"})
 	assert.Equal(t, "s3cr3t", ownerGets(t, server, "files/outbox/cookies.json").Get("0.value").Str)
 
