@@ -76,6 +76,9 @@ func (ps *Pages) overflowFor(job ledger.Job) *archive.Overflow {
 		}
 		if claim.jobs[job.ID] == nil && job.Kept.Gap == "" {
 			claim.jobs[job.ID] = archive.NewOverflow(cmp.Or(config.CacheDir, os.TempDir()), config.Key, config.DiskLow)
+			if !job.Saved && (config.DiskLow == nil || !config.DiskLow()) { // it ends with the command, so its pages need no memory
+				_ = ps.private.Close(ps.process.life, job.Shelf(), archive.Full) // it cannot fail
+			}
 		}
 		return claim.jobs[job.ID]
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 type batchArgs struct {
-	URLs []string `json:"urls" required:"true" min:"1" help:"up to 100 pages (the owner's max_batch_urls); the rows keep this order"`
+	URLs tool.LongList `json:"urls" required:"true" min:"1" help:"up to 100 pages (the owner's max_batch_urls); the rows keep this order"`
 	pageArgs
 	paceArgs
 	archiveArgs

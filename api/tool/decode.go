@@ -24,6 +24,12 @@ const maxExactInteger = 1 << 53
 // maxListItems exceeds every argument's own bound. It lets a huge list be refused without decoding each item.
 const maxListItems = 1000
 
+// LongList is a list whose bound is a setting, which its handler checks.
+type LongList []string
+
+// maxLongListItems is about as many short URLs as one request can hold.
+const maxLongListItems = MaxMessageBytes / 16
+
 // decode fills the struct in target. It refuses, by name, any argument that owner (a tool or an action) does not take.
 // A null counts as an argument that was not given.
 func (params parameters) decode(given arguments, target reflect.Value, owner string) error {
@@ -100,8 +106,12 @@ func decodeValue(raw json.RawMessage, target reflect.Value, name string) error {
 }
 
 func decodeList(raw json.RawMessage, target reflect.Value, name string) error {
-	if count := gjson.GetBytes(raw, "#").Int(); count > maxListItems {
-		return Invalid(name, "holds %d items, and no list may hold more than %d", count, maxListItems)
+	most := int64(maxListItems)
+	if target.Type() == reflect.TypeFor[LongList]() {
+		most = maxLongListItems
+	}
+	if count := gjson.GetBytes(raw, "#").Int(); count > most {
+		return Invalid(name, "holds %d items, and no list may hold more than %d", count, most)
 	}
 	var items []json.RawMessage
 	if json.Unmarshal(raw, &items) != nil {

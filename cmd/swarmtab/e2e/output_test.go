@@ -47,7 +47,7 @@ func TestABatchReadsALongListFromAFile(t *testing.T) {
 	server := rig.Serve(t)
 	site, _ := lampSite(t)
 	list, urls := "name;Link\r\n", []string{site + "/typed"}
-	for i := range 150 {
+	for i := range 1100 {
 		urls = append(urls, fmt.Sprintf("%s/%d,a", site, i))
 		list += "L\xe4mp;" + urls[i+1] + "\r\n"
 	}
@@ -59,7 +59,7 @@ func TestABatchReadsALongListFromAFile(t *testing.T) {
 
 	requireRefused(t, server.Agent().TrySite("batch", args{"urls": urls}), "invalid_arguments", "max_batch_urls")
 	server.Configure(args{"max_crawl_pages": 120})
-	requireFails(t, server.Home.Run("batch", "--urls", fieldsFile(t, list)), "max_crawl_pages", "150")
+	requireFails(t, server.Home.Run("batch", "--urls", fieldsFile(t, list)), "max_crawl_pages", "1100")
 	requireFails(t, server.Home.Run("batch", "--urls", fieldsFile(t, "a,b\n"+urls[0]+","+urls[0])), "several columns", "--url-column")
 }
 
