@@ -12,6 +12,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/catalog"
 	"github.com/swarmtab/swarmtab/api/console"
 	"github.com/swarmtab/swarmtab/api/files"
+	"github.com/swarmtab/swarmtab/api/firecrawl"
 	"github.com/swarmtab/swarmtab/api/local"
 	"github.com/swarmtab/swarmtab/api/mcp"
 	"github.com/swarmtab/swarmtab/api/metrics"
@@ -36,9 +37,11 @@ const healthTimeout = 3 * time.Second
 type Config struct {
 	Dir datadir.Dir
 	// URL is the address that the owner gives to agents.
-	URL     string
-	Hosts   Hosts
-	Version string
+	URL string
+	// PublicURL is the server's address behind a reverse proxy, if the owner named one.
+	PublicURL string
+	Hosts     Hosts
+	Version   string
 	// Retire is called when another `serve` asks for the data folder; see local.Routes.
 	Retire func(context.Context) bool
 
@@ -54,8 +57,9 @@ type Config struct {
 // Server handles every route.
 type Server struct {
 	http.Handler
-	Sessions *session.Manager
-	console  *console.Console
+	Sessions  *session.Manager
+	console   *console.Console
+	firecrawl *firecrawl.Front
 }
 
 // New puts the routes together.
@@ -96,12 +100,17 @@ func New(config Config) (*Server, error) {
 		Sessions: sessions, Spaces: config.Spaces, Files: folders, Guard: config.Guard, Queue: config.Queue,
 	})
 	owner.Mount(area.public, area.owner)
-	return &Server{router, sessions, owner}, nil
+	front := firecrawl.New(firecrawl.Config{
+		PublicURL: config.PublicURL, Tokens: tokens, Settings: config.Settings, Sessions: sessions,
+		Guard: config.Guard, Queue: config.Queue, Log: config.Log,
+	})
+	return &Server{front.Before(router, newEngine(config.Hosts, config.Log, firecrawl.Refuse)), sessions, owner, front}, nil
 }
 
 // Close ends every session, and with them their calls and streams.
 func (s *Server) Close() {
 	s.console.Close()
+	s.firecrawl.Close()
 	s.Sessions.Close()
 }
 

@@ -60,6 +60,9 @@ func Compile(spec Spec, limits Limits) (*Plan, error) {
 			return nil, err
 		}
 	}
+	if spec.PageTimeoutMS > 0 {
+		p.limits.PageTimeout = min(p.limits.PageTimeout, time.Duration(spec.PageTimeoutMS)*time.Millisecond)
+	}
 	return p, nil
 }
 

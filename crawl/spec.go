@@ -46,6 +46,8 @@ type Spec struct {
 	FollowUnsafe bool `json:"follow_unsafe,omitempty"`
 	Concurrency  int  `json:"concurrency,omitempty"`
 	DelayMS      int  `json:"delay_ms,omitempty"`
+	// PageTimeoutMS, unless zero, gives each page less time than Limits.PageTimeout.
+	PageTimeoutMS int `json:"page_timeout_ms,omitempty"`
 	// NoArchive keeps no pages.
 	NoArchive bool `json:"no_archive,omitempty"`
 	// Past makes the job a reextract or a refresh.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/swarmtab/swarmtab/api/tool"
-	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -73,7 +72,7 @@ func (c *Catalog) listSpaces(ctx context.Context, call *tool.Call, _ struct{}) (
 	if err != nil {
 		return tool.Result{}, err
 	}
-	stored = slices.DeleteFunc(stored, func(info space.Info) bool { return call.Session.ShutOutOf(info.Name) })
+	stored = slices.DeleteFunc(stored, call.Session.ShutOutOf)
 	spaces := []spaceEntry{}
 	text := fmt.Sprintf("%d spaces.", len(stored))
 	for _, info := range stored {

@@ -30,7 +30,7 @@ type agentState struct {
 func stateOf(ctx context.Context, s *session.Session) agentState {
 	ctx, cancel := context.WithTimeout(ctx, viewPatience)
 	defer cancel()
-	return agentState{s.Name, s.Transport, s.Space(), s.Started, s.LastCall(), s.Permits.AwaitsHuman(), s.Replay.Len(), s.Browser.View(ctx)}
+	return agentState{s.Name, s.Transport, s.WorksIn(), s.Started, s.LastCall(), s.Permits.AwaitsHuman(), s.Replay.Len(), s.Browser.View(ctx)}
 }
 
 func (o *Console) listAgents(c *gin.Context) (any, error) {

@@ -11,7 +11,7 @@ interface Approval { id: string; gate: string; agent: string; target: string; me
 interface Tab { id: string; url: string; title: string; active: boolean }
 interface PageDialog { type: string; message: string; default?: string }
 interface Agent {
-  agent: string; transport: 'rest' | 'mcp' | 'local'; space?: string; started_at: string;
+  agent: string; transport: 'rest' | 'mcp' | 'local' | 'firecrawl'; space?: string; started_at: string;
   last_call?: { tool: string; outcome: string; at: string };
   awaits_human: boolean; taken_over: boolean; scripted: boolean; replay_steps: number;
   tabs: Tab[]; dialog: PageDialog | null;
@@ -48,7 +48,7 @@ interface Change {
 interface Holding { id: string; space?: string; pages: number; bytes: number }
 interface PageUsage { bytes: number; limit_bytes: number; private_bytes: number; holders: Holding[] }
 
-interface Space { name: string; created_at: string; login: boolean; bytes: number; holder?: string; paused_jobs: number }
+interface Space { name: string; created_at: string; login: boolean; bytes: number; front?: boolean; holder?: string; paused_jobs: number }
 interface SpaceHeader { name: string; value: string; hosts: string[] }
 interface SpaceConfig { proxy?: string; headers?: SpaceHeader[]; extensions?: string[] }
 

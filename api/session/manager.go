@@ -37,6 +37,8 @@ const (
 	maxRESTSessions     = 32
 	maxRESTStartsMinute = 20
 	maxPendingCalls     = 8
+	// maxPendingFrontCalls is higher because all of the Firecrawl front's clients share one session.
+	maxPendingFrontCalls = 1000
 )
 
 const sweepInterval = 250 * time.Millisecond
@@ -44,11 +46,13 @@ const sweepInterval = 250 * time.Millisecond
 // Transport is how an agent is connected.
 type Transport string
 
-// The transports. Local is a command of the owner's: `swarmtab mcp`, or a crawl.
+// The transports. Local is a command of the owner's: `swarmtab mcp`, or a crawl. Firecrawl is the one session of
+// that front.
 const (
-	REST  Transport = "rest"
-	MCP   Transport = "mcp"
-	Local Transport = "local"
+	REST      Transport = "rest"
+	MCP       Transport = "mcp"
+	Local     Transport = "local"
+	Firecrawl Transport = "firecrawl"
 )
 
 // Config holds the dependencies of sessions.
@@ -67,6 +71,10 @@ type Config struct {
 type Manager struct {
 	config Config
 	stop   context.CancelFunc
+
+	// opening is held while the front's session is found or started.
+	opening sync.Mutex
+	front   *Session
 
 	mu sync.Mutex
 	// sessions keeps a closing session, which still counts against the caps, until it has released everything.
@@ -94,7 +102,11 @@ func (m *Manager) Start(transport Transport, given policy.Given) (*Session, erro
 	if err := m.admit(transport, m.config.Settings.Get().MaxAgents, now); err != nil {
 		return nil, err
 	}
-	name := "agent-" + strings.ToLower(rand.Text()[:6])
+	kind := "agent"
+	if transport == Firecrawl {
+		kind = string(Firecrawl)
+	}
+	name := kind + "-" + strings.ToLower(rand.Text()[:6])
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Session{
 		ID:        "s_" + strings.ToLower(rand.Text()),
@@ -123,7 +135,11 @@ func (m *Manager) admit(transport Transport, maxAgents int, now time.Time) error
 		return &CapError{"The server is shutting down.", time.Second}
 	}
 	if len(m.sessions) >= maxAgents {
-		return &CapError{fmt.Sprintf("%d agents are connected, and the owner's max_agents is %d.", len(m.sessions), maxAgents) + advice, 5 * time.Second}
+		message := fmt.Sprintf("%d agents are connected, and the owner's max_agents is %d.", len(m.sessions), maxAgents)
+		if transport == Firecrawl {
+			return &CapError{message + " The Firecrawl front counts as one more. Wait, or ask the owner to raise that setting.", 5 * time.Second}
+		}
+		return &CapError{message + advice, 5 * time.Second}
 	}
 	if transport != REST {
 		return nil

@@ -93,7 +93,11 @@ func (s *Session) Space() string {
 func (s *Session) Enter() (leave func(), err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.calls >= maxPendingCalls {
+	most := maxPendingCalls
+	if s.Transport == Firecrawl {
+		most = maxPendingFrontCalls
+	}
+	if s.calls >= most {
 		return nil, &CapError{fmt.Sprintf("This session has %d calls pending, which is the limit. Wait for one to finish.", s.calls), time.Second}
 	}
 	return s.occupy(&s.calls), nil
@@ -150,7 +154,8 @@ func (s *Session) Expires() time.Time {
 		idleSince = time.Now()
 	}
 	idleEnd, lifeEnd := idleSince.Add(current.Grace()), s.Started.Add(current.MaxLife())
-	if idleEnd.Before(lifeEnd) {
+	// The front's clients know of no session, so its age alone must not end their calls.
+	if idleEnd.Before(lifeEnd) || s.Transport == Firecrawl && s.calls > 0 {
 		return idleEnd
 	}
 	return lifeEnd

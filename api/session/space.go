@@ -21,8 +21,8 @@ func (s *Session) UseSpace(ctx context.Context, name string) (space.Info, error)
 	if err != nil {
 		return space.Info{}, err
 	}
-	if s.ShutOutOf(name) {
-		return space.Info{}, errcode.Errorf(errcode.Denied, "The space %q keeps the owner's own jobs, and no agent may enter it. Choose another name.", name)
+	if err := s.mayEnter(ctx, name); err != nil {
+		return space.Info{}, err
 	}
 	s.choosing.Lock()
 	defer s.choosing.Unlock()
@@ -42,15 +42,40 @@ func (s *Session) UseSpace(ctx context.Context, name string) (space.Info, error)
 	return info, s.TakeEviction()
 }
 
-// ShutOutOf reports whether a space is the owner's own. A command on which the owner typed its name may still enter.
-func (s *Session) ShutOutOf(name string) bool {
-	return name == space.Console && !s.Permits.Given(policy.Grant{Gate: policy.SavedLogin, Target: name})
+// ShutOutOf reports whether a space is the owner's own, or the Firecrawl front's. A command on which the owner typed its
+// name may still enter.
+func (s *Session) ShutOutOf(info space.Info) bool {
+	return (info.Name == space.Console || info.Front) && !s.Permits.Given(policy.Grant{Gate: policy.SavedLogin, Target: info.Name})
+}
+
+// mayEnter also reserves the name of the front's space, which the front could not use if another made it.
+func (s *Session) mayEnter(ctx context.Context, name string) error {
+	info, err := s.manager.config.Spaces.Find(ctx, name)
+	missing := errcode.Of(err) == errcode.NotFound
+	switch info.Name = name; {
+	case err != nil && !missing:
+		return err
+	case s.ShutOutOf(info), missing && name == s.manager.config.Settings.Get().FirecrawlSpace:
+		return shutOut(name)
+	}
+	return nil
+}
+
+func shutOut(name string) error {
+	whose := "the Firecrawl front's"
+	if name == space.Console {
+		whose = "the owner's own"
+	}
+	return errcode.Errorf(errcode.Denied, "The space %q keeps %s jobs, and no agent may enter it. Choose another name.", name, whose)
 }
 
 // enter runs while the space is reserved, so no other agent can log in there meanwhile.
 func (s *Session) enter(ctx context.Context, name string) (space.Info, error) {
 	foundEmpty := s.manager.config.Settings.Permissions().Revision
 	info, err := s.manager.config.Spaces.Ensure(ctx, name)
+	if err == nil && s.ShutOutOf(info) { // the front has made it meanwhile
+		return space.Info{}, shutOut(name)
+	}
 	if err == nil && info.Login {
 		foundEmpty, err = 0, s.Permits.Check(ctx, policy.SavedLogin, name)
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"strings"
 	"sync"
@@ -79,6 +80,15 @@ func (s *Store) Pair() Pair {
 func (s *Store) Matches(kind Kind, presented string) bool {
 	pair := s.Pair()
 	return subtle.ConstantTimeCompare([]byte(*pair.of(kind)), []byte(presented)) == 1
+}
+
+// Bearer returns the token that a request presents, or "".
+func Bearer(header http.Header) string {
+	scheme, presented, _ := strings.Cut(header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(presented)
 }
 
 // Rotate replaces one token. The old one stops working at once.

@@ -47,12 +47,17 @@ func Answer(c *gin.Context, value any, err error) {
 	Reply(c, http.StatusOK, value)
 }
 
-// Refuse ends the request with an HTTP error, and then drains the request's body. Many clients read nothing until they
-// have sent it all, and would otherwise see only a broken pipe.
+// Refuse ends the request with an HTTP error.
 func Refuse(c *gin.Context, status int, code errcode.Code, message string) {
+	RefuseWith(c, status, map[string]errcode.Error{"error": {Code: code, Message: message}})
+}
+
+// RefuseWith ends the request with an error's body, and then drains the request's. Many clients read nothing until they
+// have sent it all, and would otherwise see only a broken pipe.
+func RefuseWith(c *gin.Context, status int, body any) {
 	connection := http.NewResponseController(c.Writer)
 	_ = connection.EnableFullDuplex()
-	Reply(c, status, map[string]errcode.Error{"error": {Code: code, Message: message}})
+	Reply(c, status, body)
 	c.Abort()
 	_ = connection.Flush()
 	_ = connection.SetReadDeadline(time.Now().Add(drainTimeout))

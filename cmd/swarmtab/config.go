@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -40,10 +41,7 @@ func newConfigCommand() *cobra.Command {
 				}
 				explainProviderChange(cmd, before, gjson.GetBytes(current, "search"))
 			}
-			if key == searchKey {
-				key = "search" // show its parent, which says whether a key is set
-			}
-			value := gjson.GetBytes(current, key)
+			value := gjson.GetBytes(current, cmp.Or(standInFor(key), key))
 			if !value.Exists() {
 				return fmt.Errorf("there is no setting %q: `swarmtab config` lists them", args[0])
 			}
@@ -53,8 +51,13 @@ func newConfigCommand() *cobra.Command {
 	}
 }
 
-// searchKey is the one setting that is never read back.
 const searchKey = "search.key"
+
+// standInFor names the setting that says whether a secret is set, since a secret is never read back. It is empty for
+// any other setting.
+func standInFor(key string) string {
+	return map[string]string{searchKey: "search", "firecrawl_webhook_secret": "firecrawl_webhook_signed"}[key]
+}
 
 // explainProviderChange says what became of the last provider's key and address, and what the new one still needs.
 func explainProviderChange(cmd *cobra.Command, before, after gjson.Result) {
@@ -87,7 +90,7 @@ func searchLack(search gjson.Result) string {
 
 // settingValue reads what was typed as the kind of value that the setting holds.
 func settingValue(key, typed string, present gjson.Result) any {
-	isText := present.Type == gjson.String || key == searchKey
+	isText := present.Type == gjson.String || standInFor(key) != ""
 	switch {
 	case typed == "null":
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/swarmtab/swarmtab/api/firecrawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/deploy/datadir"
 	"github.com/swarmtab/swarmtab/migrations"
@@ -17,6 +18,7 @@ import (
 	"github.com/swarmtab/swarmtab/queue/seal"
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/queue/space"
+	"github.com/swarmtab/swarmtab/queue/webhook"
 	"github.com/swarmtab/swarmtab/render"
 )
 
@@ -96,6 +98,7 @@ func (n *node) open(ctx context.Context, flags nodeFlags, dir datadir.Dir, key *
 	n.onClose(n.Browsers.Close)
 	n.Key, n.Spaces, n.Guard = key, space.NewStore(n.Pool, key), egress.NewGuard()
 	n.CacheDir, n.Workers = dir.Cache(), flags.workers
+	n.Dialects = map[string]webhook.Dialect{firecrawl.DialectName: firecrawl.Dialect(n.Settings.Get)}
 	return nil
 }
 

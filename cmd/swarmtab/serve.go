@@ -106,7 +106,7 @@ func serve(ctx context.Context, flags serveFlags, dir datadir.Dir) (err error) {
 		return idle
 	}
 	front, err = api.New(api.Config{
-		Dir: dir, URL: cmp.Or(address.PublicURL, address.URL), Hosts: address.hosts, Version: release, Retire: retire,
+		Dir: dir, URL: cmp.Or(address.PublicURL, address.URL), PublicURL: address.PublicURL, Hosts: address.hosts, Version: release, Retire: retire,
 		Pool: n.Pool, Settings: n.Settings, Spaces: n.Spaces, Guard: n.Guard, Browsers: n.Browsers, Queue: n.queue, Log: n.Logger,
 	})
 	if err != nil {

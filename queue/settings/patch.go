@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/swarmtab/swarmtab/queue/space"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -69,8 +70,15 @@ func (s *Settings) set(name string, value json.RawMessage) error {
 		return decode(name, value, &s.Headed, "true or false")
 	case "user_agent":
 		return decodeLine(name, value, &s.UserAgent)
+	case "firecrawl_space":
+		return s.setFirecrawlSpace(name, value)
+	case "firecrawl_webhook_secret":
+		return decodeLine(name, value, &s.FirecrawlWebhookSecret)
+	case "firecrawl_webhook_signed": // Derived, like search.configured.
+		return nil
 	}
-	known := append(slices.Sorted(maps.Keys(s.numbers())), "gates", "local_origins", "standing_grants", "search", "replay", "headed", "user_agent")
+	known := append(slices.Sorted(maps.Keys(s.numbers())), "gates", "local_origins", "standing_grants", "search", "replay", "headed", "user_agent",
+		"firecrawl_space", "firecrawl_webhook_secret")
 	return &InvalidError{name, "no such setting; the settings are " + strings.Join(known, ", ")}
 }
 
@@ -112,6 +120,17 @@ func (s *Settings) setStandingGrants(gate string, value json.RawMessage) error {
 	if s.StandingGrants[gate] = targets; len(targets) == 0 {
 		delete(s.StandingGrants, gate)
 	}
+	return nil
+}
+
+func (s *Settings) setFirecrawlSpace(name string, value json.RawMessage) error {
+	given := defaultFirecrawlSpace
+	decodeErr := json.Unmarshal(value, &given)
+	normal, err := space.Normalize(given)
+	if decodeErr != nil || err != nil || normal == space.Console {
+		return &InvalidError{name, fmt.Sprintf("must be a space's name other than %q", space.Console)}
+	}
+	s.FirecrawlSpace = normal
 	return nil
 }
 

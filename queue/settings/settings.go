@@ -53,6 +53,12 @@ type Settings struct {
 	Headed         bool                `json:"headed"`
 	// UserAgent is empty for Swarmtab's own.
 	UserAgent string `json:"user_agent"`
+
+	// FirecrawlSpace is where the Firecrawl front keeps its jobs.
+	FirecrawlSpace string `json:"firecrawl_space"`
+	// FirecrawlWebhookSecret signs the front's events. FirecrawlWebhookSigned stands in for it in public settings.
+	FirecrawlWebhookSecret string `json:"firecrawl_webhook_secret,omitempty"`
+	FirecrawlWebhookSigned bool   `json:"firecrawl_webhook_signed"`
 }
 
 // Search names the owner's search service.
@@ -67,9 +73,11 @@ type Search struct {
 // searxng is the provider that has an address of the owner's own, and no key.
 const searxng = "searxng"
 
+const defaultFirecrawlSpace = "firecrawl"
+
 // Defaults returns the settings of a new installation.
 func Defaults() Settings {
-	s := Settings{Gates: map[string]Mode{}, LocalOrigins: []string{}, StandingGrants: map[string][]string{}}
+	s := Settings{Gates: map[string]Mode{}, LocalOrigins: []string{}, StandingGrants: map[string][]string{}, FirecrawlSpace: defaultFirecrawlSpace}
 	for _, n := range s.numbers() {
 		*n.value = n.standard
 	}
@@ -113,13 +121,14 @@ func (s Settings) clone() Settings {
 	return s
 }
 
-// Public returns the settings without the search key.
+// Public returns the settings without their secrets.
 func (s Settings) Public() Settings {
 	s.Search.Configured = s.Search.Provider != "" && s.Search.Key != ""
 	if s.Search.Provider == searxng {
 		s.Search.Configured = s.Search.BaseURL != ""
 	}
 	s.Search.Key = ""
+	s.FirecrawlWebhookSigned, s.FirecrawlWebhookSecret = s.FirecrawlWebhookSecret != "", ""
 	return s
 }
 

@@ -3,9 +3,11 @@
 package space
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -33,7 +35,7 @@ type Store struct {
 	key  *seal.Key
 }
 
-// Info describes a space without opening it.
+// Info describes a space without opening its login.
 type Info struct {
 	Name      string    `json:"name"`
 	CreatedAt time.Time `json:"created_at"`
@@ -41,12 +43,43 @@ type Info struct {
 	Login bool `json:"login"`
 	// Bytes counts the rows that its jobs retain.
 	Bytes int64 `json:"bytes"`
+	// Front says that the Firecrawl front made the space.
+	Front bool `json:"front,omitempty"`
+}
+
+// storedConfig also holds the front's mark, which is so sealed, and ends with the space.
+type storedConfig struct {
+	Config
+	Front bool `json:"front,omitempty"`
 }
 
 // NewStore returns a Store on a migrated database.
 func NewStore(pool *pgxpool.Pool, key *seal.Key) *Store { return &Store{pool: pool, key: key} }
 
-const selectInfo = `SELECT name, created_at, login IS NOT NULL, saved_bytes FROM spaces`
+const selectInfo = `SELECT name, created_at, login IS NOT NULL, saved_bytes, config FROM spaces`
+
+// infos returns the spaces that the rest of a query chooses.
+func (s *Store) infos(ctx context.Context, rest string, args ...any) ([]Info, error) {
+	return dbretry.Briefly(ctx, func() ([]Info, error) {
+		rows, _ := s.pool.Query(ctx, selectInfo+rest, args...)
+		return pgx.CollectRows(rows, func(row pgx.CollectableRow) (info Info, err error) {
+			var sealed []byte
+			var config storedConfig
+			err = row.Scan(&info.Name, &info.CreatedAt, &info.Login, &info.Bytes, &sealed)
+			info.Front = s.open(info.Name, "config", sealed, &config) == nil && config.Front
+			return info, err
+		})
+	})
+}
+
+// Find describes a space, or fails with not_found.
+func (s *Store) Find(ctx context.Context, name string) (Info, error) {
+	found, err := s.infos(ctx, ` WHERE name = $1`, name)
+	if len(found) == 0 {
+		return Info{}, cmp.Or(err, notFound(name))
+	}
+	return found[0], err
+}
 
 // Ensure normalises name, and creates that space unless it exists.
 func (s *Store) Ensure(ctx context.Context, name string) (Info, error) {
@@ -54,17 +87,31 @@ func (s *Store) Ensure(ctx context.Context, name string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return dbretry.Briefly(ctx, func() (Info, error) { return s.ensure(ctx, name) })
+	return s.ensure(ctx, name, nil)
 }
 
-func (s *Store) ensure(ctx context.Context, name string) (Info, error) {
-	_, err := s.pool.Exec(ctx, `INSERT INTO spaces (name) SELECT $1 WHERE (SELECT count(*) FROM spaces) < $2 ON CONFLICT DO NOTHING`, name, maxSpaces)
+// EnsureFront creates a space as the Firecrawl front's. One that exists stays as it is.
+func (s *Store) EnsureFront(ctx context.Context, name string) (Info, error) {
+	if info, err := s.Find(ctx, name); errcode.Of(err) != errcode.NotFound {
+		return info, err
+	}
+	sealed, err := s.key.SealJSON(label(name, "config"), storedConfig{Front: true})
+	if err != nil {
+		return Info{}, err
+	}
+	return s.ensure(ctx, name, sealed)
+}
+
+func (s *Store) ensure(ctx context.Context, name string, config []byte) (Info, error) {
+	err := dbretry.BrieflyDo(ctx, func() error {
+		_, err := s.pool.Exec(ctx, `INSERT INTO spaces (name, config) SELECT $1, $2 WHERE (SELECT count(*) FROM spaces) < $3 ON CONFLICT DO NOTHING`, name, config, maxSpaces)
+		return err
+	})
 	if err != nil {
 		return Info{}, fmt.Errorf("create the space: %w", err)
 	}
-	rows, _ := s.pool.Query(ctx, selectInfo+` WHERE name = $1`, name)
-	info, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Info])
-	if errors.Is(err, pgx.ErrNoRows) {
+	info, err := s.Find(ctx, name)
+	if errcode.Of(err) == errcode.NotFound {
 		return Info{}, errcode.Errorf(errcode.TooLarge, "there are already %d spaces: use one of them, or ask the owner to delete some", maxSpaces)
 	}
 	return info, err
@@ -79,11 +126,12 @@ func (s *Store) HoldsLogin(ctx context.Context, name string) (bool, error) {
 }
 
 // List returns every space, by name.
-func (s *Store) List(ctx context.Context) ([]Info, error) {
-	return dbretry.Briefly(ctx, func() ([]Info, error) {
-		rows, _ := s.pool.Query(ctx, selectInfo+` ORDER BY name`)
-		return pgx.CollectRows(rows, pgx.RowToStructByPos[Info])
-	})
+func (s *Store) List(ctx context.Context) ([]Info, error) { return s.infos(ctx, ` ORDER BY name`) }
+
+// Fronts returns the spaces that the Firecrawl front made. There are several once the owner has changed firecrawl_space.
+func (s *Store) Fronts(ctx context.Context) ([]Info, error) {
+	configured, err := s.infos(ctx, ` WHERE config IS NOT NULL`)
+	return slices.DeleteFunc(configured, func(info Info) bool { return !info.Front }), err
 }
 
 // Get returns a space's login together with the owner's choices for it.
@@ -144,7 +192,11 @@ func (s *Store) Configure(ctx context.Context, name string, config Config) error
 	if err := config.check(); err != nil {
 		return err
 	}
-	sealed, err := s.key.SealJSON(label(name, "config"), config)
+	info, err := s.Find(ctx, name)
+	if err != nil {
+		return err
+	}
+	sealed, err := s.key.SealJSON(label(name, "config"), storedConfig{config, info.Front})
 	if err != nil {
 		return err
 	}

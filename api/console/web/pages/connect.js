@@ -37,6 +37,11 @@ export function connectPage(view) {
         `export SWARMTAB_AGENT_TOKEN=${token}`,
         'curl "$SWARMTAB_URL/v1/tools" -H "Authorization: Bearer $SWARMTAB_AGENT_TOKEN"',
       ].join('\n')),
+      snippet('Firecrawl’s clients', 'For Dify, n8n, LangChain, Open WebUI, LibreChat and Firecrawl’s SDKs. Set the base URL as well as the key, or they call Firecrawl’s service. n8n needs /v2 after it.', [
+        `export FIRECRAWL_API_URL=${shellQuoted(url)}`,
+        `export FIRECRAWL_API_KEY=${token}`,
+        'curl "$FIRECRAWL_API_URL/v2/team/credit-usage" -H "Authorization: Bearer $FIRECRAWL_API_KEY"',
+      ].join('\n')),
       tokens(),
     ];
   }, POLL_MS);
@@ -51,7 +56,7 @@ async function copy(text) {
 
 const tokens = () => card('Tokens', { about: 'Replace one that may have leaked. The old one stops working at once.' }, h('div.options', {},
   h('div', {},
-    h('div', {}, 'Agent token', h('small', {}, 'Opens the tools.')),
+    h('div', {}, 'Agent token', h('small', {}, 'Opens the tools, and is the API key of Firecrawl’s clients.')),
     riskyButton('Replace agent token', 'Agents connected over REST or HTTP lose their sessions, and need the new token.', async () => {
       await send('POST', 'tokens/agent');
       toast('The agent token is replaced.');

@@ -20,8 +20,10 @@ const LIMITS = {
   max_body_mib: 'Largest page (MiB)',
   max_crawl_pages: 'Pages in a crawl',
   max_crawl_depth: 'Depth of a crawl',
+  max_batch_urls: 'URLs in an agent’s batch',
   job_retention_mib: 'Rows kept for a job (MiB)',
   agent_retention_mib: 'Rows kept for an agent (MiB)',
+  firecrawl_retention_mib: 'Rows kept for Firecrawl (MiB)',
   archive_mib: 'Kept pages in all (MiB)',
 };
 
@@ -39,7 +41,7 @@ export const settingsPage = (view) => poll(view, async () => {
   const settings = await get('settings');
   return [
     heading('Settings', { about: 'Changes apply at once, also to agents that are connected.' }),
-    gates(settings), standingGrants(settings), browser(settings), search(settings), limits(settings),
+    gates(settings), standingGrants(settings), browser(settings), search(settings), firecrawl(settings), limits(settings),
   ];
 }, POLL_MS);
 
@@ -109,6 +111,20 @@ const search = ({ search: { provider, base_url, configured } }) => card('Search'
     field('Key', h('input', { name: 'key', placeholder: configured && provider !== 'searxng' ? 'Unchanged' : null, spellcheck: 'false' })),
     field('Base URL', h('input', { name: 'base_url', type: 'url', value: base_url, placeholder: 'Your SearXNG, or the provider’s own' }))),
   saveButton()));
+
+/** @param {Settings} settings */
+const firecrawl = ({ firecrawl_space: space, firecrawl_webhook_signed: signed }) => card('Firecrawl’s clients', {
+  about: 'Their jobs are kept in a space that is made for them, under a name that is not yet in use. The secret signs their webhooks, and is never shown again.',
+  actions: signed && button('Stop signing', () => save({ firecrawl_webhook_secret: null })),
+},
+form({ class: 'stack' }, async ({ firecrawl_space, secret }, element) => {
+  await save({ firecrawl_space, firecrawl_webhook_secret: secret || undefined });
+  element.secret.value = '';
+},
+h('div.columns', {},
+  field('Space', h('input', { name: 'firecrawl_space', value: space, required: true, spellcheck: 'false' })),
+  field('Webhook secret', h('input', { name: 'secret', placeholder: signed ? 'Unchanged' : 'None: events are not signed', autocomplete: 'off', spellcheck: 'false' }))),
+saveButton()));
 
 /** @param {Settings} settings */
 const limits = (settings) => card('Limits', {},

@@ -32,7 +32,7 @@ async function create({ name }) {
 const spaceTable = (spaces) => table('Spaces', spaces, ({ name }) => name, [
   { title: 'Space', class: 'wide', cell: ({ name }) => h('a.name.clip', { href: path`#/spaces/${name}` }, name) },
   { title: 'Login', cell: ({ login }) => (login ? badge('Saved', 'good') : h('span.faint', {}, 'None')) },
-  { title: 'Held by', cell: ({ holder }) => (holder ? h('a', { href: path`#/agents/${holder}` }, holder) : h('span.faint', {}, 'Nobody')) },
+  { title: 'Held by', cell: ({ holder, front }) => (holder ? h('a', { href: path`#/agents/${holder}` }, holder) : h('span.faint', {}, front ? 'Firecrawl’s clients' : 'Nobody')) },
   { title: 'Paused jobs', class: 'number minor', cell: ({ paused_jobs }) => count(paused_jobs) },
   { title: 'Rows kept', class: 'number minor', cell: (space) => bytes(space.bytes) },
 ]);

@@ -4,7 +4,7 @@ import { download, path } from '../api.js';
 import { button } from './actions.js';
 import { badge } from './layout.js';
 
-export const TRANSPORTS = { rest: 'REST', mcp: 'MCP over HTTP', local: 'stdio or command line' };
+export const TRANSPORTS = { rest: 'REST', mcp: 'MCP over HTTP', local: 'stdio or command line', firecrawl: 'all Firecrawl clients' };
 
 /** @param {Agent} agent */
 export function controlBadge(agent, waiting = agent.awaits_human) {

@@ -1,6 +1,6 @@
 // Package clients tests the built binary against programs that other people
 // wrote: the official MCP clients, their conformance suite, LangChain's converter
-// for Gemini and an OpenAPI validator. `make test` installs them.
+// for Gemini, Firecrawl's SDK and an OpenAPI validator. `make test` installs them.
 package clients
 
 import (
