@@ -1,6 +1,7 @@
 package export
 
 import (
+	"archive/zip"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -58,7 +59,7 @@ func writeXLSX(w io.Writer, table *query.Table, tempDir string, sheetRows int) (
 		notes = append(notes, fmt.Sprintf("A sheet holds %d records, so the workbook has %d sheets.", sheetRows-1, b.sheets))
 	}
 	// excelize would build the whole ZIP in memory.
-	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter { return newWorkbookZIP(w) })
+	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter { return workbookZIP{zip.NewWriter(w)} })
 	return notes, b.file.Write(io.Discard)
 }
 

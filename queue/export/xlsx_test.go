@@ -55,7 +55,7 @@ func TestACellHasItsValuesType(t *testing.T) {
 }
 
 func TestAnyTextComesBackFromACell(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"_", "x", "_x000A", "_x005F_", "_x0041_", "\x00", "\x1b", "\x7f", "\r", "\n", "\t", " ", "<&\"", "\uffff", "😀"})
+	pieces := rapid.SampledFrom([]string{"_", "x", "_x000A", "_x005F_", "_x0041_", "\x00", "\x1b", "\x7f", "-", "\r", "\n", "\t", " ", "<&\"", "\uffff", "😀"})
 	job := func(text string) Job {
 		return jobOf(t, properties(`"v":{}`), "", dataRow("u", encode(object{"v": text}), true))
 	}
@@ -85,4 +85,10 @@ func TestRowsGoOnInFurtherSheets(t *testing.T) {
 	second := cellsOf(t, out.String(), 2)
 	assert.Equal(t, []string{":2", "in:watts", ":3", ":4"}, []string{cellsOf(t, out.String(), 1)["B3"], second["B1"], second["B2"], second["B3"]})
 	assert.Contains(t, result.Notes[0], "has 2 sheets")
+}
+
+// Some readers show escapes as they are written.
+func TestOrdinaryUnderscoresAreNotEscaped(t *testing.T) {
+	const text = "linux_x86_64 photo_x2.png a_x12345_b _x_ _x"
+	assert.Equal(t, []string{text}, cellTexts(text))
 }
