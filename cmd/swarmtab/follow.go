@@ -14,6 +14,8 @@ import (
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
+var errUnreadable = errors.New("no page of the site could be read")
+
 // follow writes a job's rows from offset on until the job stops, then its pages if those are the output, a summary and its warnings.
 func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, offset int) error {
 	if job.Space != "" {
@@ -38,6 +40,10 @@ func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, o
 		resumable := job.Space != "" && job.State != "failed"
 		return explainStop(cmd, a, job, out, rows, errors.Join(err, out.rows.stop(resumable)), resumable)
 	}
+	if table := out.rows.export; unreadable && table != nil && table.replacesFile() {
+		cmd.PrintErrln(summary(job, "nothing", time.Since(started)))
+		return errors.Join(fmt.Errorf("%w, so %s was left as it was", errUnreadable, out.path), out.rows.keep(0))
+	}
 	if err := out.rows.finish(false); err != nil {
 		return explainStop(cmd, a, job, out, rows, err, job.Space != "")
 	}
@@ -51,7 +57,7 @@ func follow(cmd *cobra.Command, a *agent, job *swarmtab.Status, out jobOutput, o
 	report := summary(job, written, time.Since(started))
 	if unreadable {
 		cmd.PrintErrln(report)
-		return errors.New("no page of the site could be read")
+		return errUnreadable
 	}
 	if out.warc != nil && job.Space != "" && job.FirstOffset > 0 {
 		report += fmt.Sprintf("\nThe first %d rows were released to make room; reextract gives them again.", job.FirstOffset)

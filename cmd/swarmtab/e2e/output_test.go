@@ -88,6 +88,8 @@ func TestTheEndingOfTheOutputChoosesItsFormat(t *testing.T) {
 		runJob(t, home, "resume", job, "-o", at(name))
 		require.True(t, strings.HasPrefix(contentOf(t, at(name)), start), name)
 	}
+	requireFails(t, home.Run("crawl", site+"/gone", "-o", at("a.CSV")), "left as it was")
+	require.Equal(t, table, contentOf(t, at("a.CSV")))
 	runJob(t, home, "refresh", job, "--only-changes", "-o", at("none.csv"))
 	require.Regexp(t, `^never,name,watts,[^\n]*\n$`, contentOf(t, at("none.csv")))
 
