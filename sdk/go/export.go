@@ -2,6 +2,7 @@ package swarmtab
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -47,7 +48,7 @@ func (c *Client) Download(ctx context.Context, name string, w io.Writer) error {
 	}
 	_, err = io.Copy(w, readerFunc(func(p []byte) (int, error) {
 		n, err := response.Body.Read(p)
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			err = c.unanswered(ctx, err)
 		}
 		return n, err

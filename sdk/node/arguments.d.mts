@@ -114,7 +114,7 @@ export type SiteArgs = {
   site_evidence?: boolean;
   /** Use your own model (sampling) */
   token_budget?: number;
-  /** 1 to 100 pages; the rows keep this order */
+  /** up to 100 pages (the owner's max_batch_urls); the rows keep this order */
   urls: ReadonlyArray<string>;
   /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
   webhook?: {

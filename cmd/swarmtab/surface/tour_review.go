@@ -30,6 +30,8 @@ func (v *visit) reviews() {
 	saved := gjson.Get(home.MustRun("jobs", "--json", "--space", "reviewed"), "job").Str
 	v.command("review --json", saved)
 	v.command("review -o -", saved)
+	v.command("rows", saved)
+	home.MustRun("export", saved, "-o", filepath.Join(v.t.TempDir(), "lamps.xlsx"))
 
 	v.redesigned.Store(true)
 	require.NotEmpty(v.t, v.action("site check redesign", args{"monitor": monitor, "wait": 50}).Get("changes.0.note").Str)
