@@ -82,22 +82,22 @@ func (f FrontJobs) Submit(ctx context.Context, a Agent, spec crawl.Spec, terms T
 		if errcode.Of(err) != errcode.Retention {
 			return status, err
 		}
-		freed, freeErr := f.free(ctx, a.Space, func(jobs int, _ int64) bool { return jobs >= frontJobsFreed })
+		freed, freeErr := f.free(ctx, a.Space, func(_ ledger.Job, jobs int, _ int64) bool { return jobs >= frontJobsFreed })
 		if freed == 0 || freeErr != nil {
 			return status, errors.Join(freeErr, err)
 		}
 	}
 }
 
-// free deletes a space's ended jobs, the earliest to end first, until that is enough. It counts them.
-func (f FrontJobs) free(ctx context.Context, space string, enough func(jobs int, bytes int64) bool) (jobs int, err error) {
+// free deletes a space's ended jobs, the earliest to end first, until it stops before one. It counts them.
+func (f FrontJobs) free(ctx context.Context, space string, stop func(next ledger.Job, jobs int, bytes int64) bool) (jobs int, err error) {
 	ended, err := f.listIn(ctx, space, ledger.Done, ledger.Cancelled, ledger.Failed)
 	if err != nil {
 		return 0, err
 	}
 	slices.SortFunc(ended, func(a, b ledger.Job) int { return a.ChangedAt.Compare(b.ChangedAt) })
 	var bytes int64
-	for ; jobs < len(ended) && !enough(jobs, bytes); jobs++ {
+	for ; jobs < len(ended) && !stop(ended[jobs], jobs, bytes); jobs++ {
 		if err := f.jobs.Delete(ctx, Owner(), ended[jobs].ID); err != nil && errcode.Of(err) != errcode.NotFound {
 			return jobs, err
 		}

@@ -18,6 +18,9 @@ const (
 	frontPatience = 10 * time.Minute
 	// expiryInterval is how often expired jobs are deleted. They cannot be read meanwhile.
 	expiryInterval = 10 * time.Minute
+	// readingTime is how long an ended job is safe from another's need of room. The JS client takes a job that goes
+	// while it pages for one that has no more.
+	readingTime = 5 * time.Minute
 	// freedShare is the part of the bound on bytes that is freed at once: one in so many.
 	freedShare = 10
 
@@ -58,21 +61,21 @@ func (k *FrontKeeper) Sweep(ctx context.Context, now time.Time) error {
 		}
 		stalls[job.ID] = held
 		if job.State == ledger.Paused {
-			err = errors.Join(err, k.attend(ctx, job, now.Sub(held.since)))
+			err = errors.Join(err, k.attend(ctx, job, held.since, now))
 		}
 	}
 	k.stalls = stalls
 	return errors.Join(err, k.expire(ctx, now))
 }
 
-func (k *FrontKeeper) attend(ctx context.Context, job ledger.Job, heldFor time.Duration) error {
+func (k *FrontKeeper) attend(ctx context.Context, job ledger.Job, heldSince, now time.Time) error {
 	js := k.front.jobs
 	if job.Reason == string(crawl.StopRetention) {
-		if freed, err := k.makeRoom(ctx, job); freed > 0 || err != nil {
+		if freed, err := k.makeRoom(ctx, job, now); freed > 0 || err != nil {
 			return err
 		}
 	}
-	if heldFor < frontPatience {
+	if now.Sub(heldSince) < frontPatience {
 		return nil
 	}
 	note := fmt.Sprintf("The job was held up for %.0f minutes. %s", frontPatience.Minutes(), FrontHoldUp(js.status(ctx, job)))
@@ -81,13 +84,15 @@ func (k *FrontKeeper) attend(ctx context.Context, job ledger.Job, heldFor time.D
 }
 
 // makeRoom deletes ended jobs, which wakes the paused ones. It frees nothing for a job that an earlier deletion woke.
-func (k *FrontKeeper) makeRoom(ctx context.Context, paused ledger.Job) (freed int, err error) {
+func (k *FrontKeeper) makeRoom(ctx context.Context, paused ledger.Job, now time.Time) (freed int, err error) {
 	js := k.front.jobs
-	if now, err := js.store.saved.Get(ctx, paused.ID); err != nil || now.Epoch != paused.Epoch || !now.AtAgentBound {
+	if latest, err := js.store.saved.Get(ctx, paused.ID); err != nil || latest.Epoch != paused.Epoch || !latest.AtAgentBound {
 		return 0, ignoreGone(err)
 	}
 	wanted := js.process.rules.boundsOf(paused).Agent / freedShare
-	return k.front.free(ctx, paused.Owner, func(_ int, bytes int64) bool { return bytes >= wanted })
+	return k.front.free(ctx, paused.Owner, func(next ledger.Job, _ int, bytes int64) bool {
+		return bytes >= wanted || now.Sub(next.ChangedAt) < readingTime
+	})
 }
 
 func (k *FrontKeeper) expire(ctx context.Context, now time.Time) error {

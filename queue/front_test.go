@@ -2,7 +2,9 @@ package queue
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -61,6 +63,25 @@ func TestAFrontJobThatIsHeldUpFailsAndLaterExpires(t *testing.T) {
 	_, err = p.Jobs.Status(t.Context(), a, job)
 	queuetest.RequireCode(t, errcode.NotFound, err)
 	p.look(a, owners)
+}
+
+func TestAnEndedFrontJobMakesRoomForAnothersRowsOnceItCouldBeRead(t *testing.T) {
+	p := install(t).serve()
+	p.set(`{"firecrawl_retention_mib": 1}`)
+	a, front := p.frontAgent(t), p.Jobs.Front()
+	spec := crawl.Spec{Kind: crawl.KindBatch, URLs: []string{serveSite(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, strings.Repeat("word ", 120_000))
+	}))}}
+	old := p.await(a, p.must(front.Submit(t.Context(), a, spec, frontTerms)).Job, ledger.Done, "exhausted")
+	job := p.must(front.Submit(t.Context(), a, spec, frontTerms)).Job
+	assert.Contains(t, FrontHoldUp(p.await(a, job, ledger.Paused, "retention")), "firecrawl_retention_mib")
+
+	require.NoError(t, front.Keeper().Sweep(t.Context(), old.ChangedAt.Add(readingTime-time.Second)))
+	p.look(a, old.Job)
+	require.NoError(t, front.Keeper().Sweep(t.Context(), old.ChangedAt.Add(readingTime)))
+	p.await(a, job, ledger.Done, "exhausted")
+	_, err := front.Status(t.Context(), old.Job)
+	queuetest.RequireCode(t, errcode.NotFound, err)
 }
 
 func TestTheFrontsOldestJobsMakeRoomInAFullSpace(t *testing.T) {

@@ -22,7 +22,7 @@ func (f *Front) batch(ctx context.Context, c call) (any, error) {
 		return text(new(string))(name, value)
 	}
 	err := c.read("", c.body, job.page.options().with(job.options()).with(options{
-		"urls": each(addURL), "ignoreInvalidURLs": flag(&lenient), "appendToId": refused(notBuilt),
+		"urls": each(addURL), "ignoreInvalidURLs": flag(&lenient),
 	}))
 	if err != nil {
 		return nil, err

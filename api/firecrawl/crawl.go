@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
@@ -24,7 +25,7 @@ func (f *Front) crawl(ctx context.Context, c call) (any, error) {
 	var typed string
 	var wholeHost, backward, subdomains, fullURL bool
 	depth, segments := unlimited, unlimited
-	err := c.read("", c.body, reachOptions(spec, &typed).with(job.options()).with(options{
+	err := c.read("", c.body, c.reachOptions(spec, &typed).with(job.options()).with(options{
 		"scrapeOptions":      c.object(job.page.options()),
 		"includePaths":       texts(&spec.Include),
 		"excludePaths":       texts(&spec.Exclude),
@@ -35,11 +36,7 @@ func (f *Front) crawl(ctx context.Context, c call) (any, error) {
 		"allowBackwardLinks": flag(&backward),
 		"allowSubdomains":    flag(&subdomains),
 		"delay":              scaled(&spec.DelayMS, 1000),
-
-		"deduplicateSimilarURLs": ignored,
-		"prompt":                 refused(needsModel),
-		"allowExternalLinks":     refused(notBuilt),
-		"ignoreRobotsTxt":        refused(notBuilt),
+		"prompt":             refused(needsModel),
 	}))
 	if err != nil {
 		return nil, err
@@ -58,7 +55,7 @@ func (f *Front) crawl(ctx context.Context, c call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	job.stored.Source = typed
+	job.stored.Source = strings.TrimSpace(typed)
 	return f.start(ctx, c, job, urls, f.judge(ctx, urls))
 }
 

@@ -63,14 +63,17 @@ func (s shape) document(row crawl.Row) (document, error) {
 	}
 	doc := document{"metadata": meta}
 	warnings := []string{s.Warning}
-	if row.Error == nil {
+	switch {
+	case lacksTags(row):
+		s.fillBlank(doc, markdown, "html") // the other formats are of the whole page, and would not be empty
+	case row.Error != nil:
+		s.fillBlank(doc, s.Formats...)
+	default:
 		lacking, err := s.fill(doc, row)
 		if err != nil {
 			return nil, err
 		}
 		warnings = append(warnings, lacking)
-	} else {
-		s.fillBlank(doc)
 	}
 	if warning := sentences(append(warnings, warningsOf(row)...)...); warning != "" {
 		doc["warning"] = warning
@@ -97,10 +100,11 @@ func (s shape) fill(doc document, row crawl.Row) (lacking string, err error) {
 	return lacking, nil
 }
 
-// fillBlank always adds markdown, which clients read without looking at the status.
-func (s shape) fillBlank(doc document) {
-	for _, name := range append([]string{markdown}, s.Formats...) {
-		if blank := formats[name].blank; blank != "" {
+// fillBlank adds those of the formats that were asked for, and always markdown, which clients read without looking at the status.
+func (s shape) fillBlank(doc document, names ...string) {
+	doc[markdown] = ""
+	for _, name := range names {
+		if blank := formats[name].blank; blank != "" && slices.Contains(s.Formats, name) {
 			doc[name] = json.RawMessage(blank)
 		}
 	}
@@ -125,7 +129,7 @@ func lackOf(envelope schema.Envelope) string {
 
 func warningsOf(row crawl.Row) (warnings []string) {
 	if lacksTags(row) {
-		warnings = append(warnings, "includeTags matches nothing on this page.")
+		warnings = append(warnings, "includeTags matches nothing on this page, so no format was read.")
 	}
 	if row.Truncated {
 		warnings = append(warnings, fmt.Sprintf("The page goes on past what was read, or past the %d MiB that a document may have.", crawl.MaxRowBytes>>20))

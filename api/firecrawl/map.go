@@ -21,8 +21,8 @@ func (f *Front) mapSite(ctx context.Context, c call) (any, error) {
 	var typed, query string
 	var timeoutMS int
 	subdomains := true
-	err := c.read("", c.body, reachOptions(&spec, &typed).with(options{
-		"search": text(&query), "includeSubdomains": flag(&subdomains), "timeout": scaled(&timeoutMS, 1), "location": c.warned,
+	err := c.read("", c.body, c.reachOptions(&spec, &typed).with(options{
+		"search": text(&query), "includeSubdomains": flag(&subdomains), "timeout": scaled(&timeoutMS, 1),
 	}))
 	if err != nil {
 		return nil, err

@@ -91,14 +91,6 @@ func sentences(all ...string) string {
 
 func ignored(string, gjson.Result) error { return nil }
 
-// everywhere are the options that clients send on any route, unasked.
-func everywhere() options {
-	return options{
-		"origin": ignored, "integration": ignored, "domainTools": ignored, "toolDetail": ignored, "lang": ignored, "country": ignored,
-		"threatProtection": refused(paidService), "zeroDataRetention": refused(notBuilt),
-	}
-}
-
 // refused is an option that may only be empty or false.
 func refused(reason string) option {
 	return func(name string, value gjson.Result) error {

@@ -30,7 +30,7 @@ type pageOptions struct {
 func newPageOptions(r *request) *pageOptions { return &pageOptions{request: r, mainOnly: true} }
 
 func (p *pageOptions) options() options {
-	return everywhere().with(options{
+	return p.unserved().with(options{
 		"formats":         each(p.addFormat),
 		"jsonOptions":     p.object(p.jsonOptions()),
 		"extract":         p.object(p.jsonOptions()),
@@ -41,41 +41,7 @@ func (p *pageOptions) options() options {
 		"timeout":         scaled(&p.timeoutMS, 1),
 		"waitFor":         scaled(&p.waitMS, 1),
 		"actions":         each(p.addAction),
-		"parsers":         each(p.checkParser),
-		"proxy":           checkProxy,
-
-		"blockAds": ignored, "removeBase64Images": ignored, "fastMode": ignored, "storeInCache": ignored, "parsePDF": ignored,
-		"skipTlsVerification": ignored,
-		"mobile":              p.warned, "location": p.warned,
-
-		"headers":               refused(ownersChoice),
-		"agent":                 refused(needsModel),
-		"redactPII":             refused(needsModel),
-		"checkPromptInjection":  refused(needsModel),
-		"changeTrackingOptions": refused(notBuilt),
-		"profile":               refused(notBuilt),
-		"lockdown":              refused(notBuilt),
 	})
-}
-
-func checkProxy(name string, value gjson.Result) error {
-	if value.Str == "stealth" || value.Str == "enhanced" {
-		return invalid(name, "%s %s; the owner can give the front's space a proxy", value.Str, paidService)
-	}
-	if isEmpty(value, emptyDepth) {
-		return nil
-	}
-	return choice(new(string), "basic", "auto")(name, value)
-}
-
-func (p *pageOptions) checkParser(name string, value gjson.Result) error {
-	switch kind := typeOf(value); {
-	case kind == "image" || value.Get("mode").Str == "ocr":
-		return invalid(name, needsOCR)
-	case kind != "pdf":
-		return invalid(name, "must be pdf")
-	}
-	return p.details(name, value, options{"mode": ignored})
 }
 
 // addAction reads one of the steps that the engine has too.

@@ -7,7 +7,7 @@ import (
 )
 
 // reachOptions are those that a crawl and a map share.
-func reachOptions(spec *crawl.Spec, url *string) options {
+func (r *request) reachOptions(spec *crawl.Spec, url *string) options {
 	// sitemapFlag is one of v1's options, which n8n can send to v2 too. It gives way to sitemap.
 	sitemapFlag := func(mode string) option {
 		return func(name string, value gjson.Result) error {
@@ -19,7 +19,7 @@ func reachOptions(spec *crawl.Spec, url *string) options {
 			return err
 		}
 	}
-	return everywhere().with(options{
+	return r.unserved().with(options{
 		"url":                   text(url),
 		"limit":                 count(&spec.Limit, 1),
 		"ignoreQueryParameters": flag(&spec.IgnoreQuery),

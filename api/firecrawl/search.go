@@ -26,11 +26,11 @@ func (f *Front) search(ctx context.Context, c call) (any, error) {
 			return nil
 		}
 		web = true
-		return c.details(name, value, options{"tbs": c.warned, "location": c.warned, "lang": ignored, "country": ignored})
+		return c.details(name, value, c.unserved())
 	}
-	err := c.read("", c.body, everywhere().with(options{
+	err := c.read("", c.body, c.unserved().with(options{
 		"query": text(&query), "limit": count(&limit, 1), "timeout": scaled(&timeoutMS, 1), "sources": each(source),
-		"scrapeOptions": c.object(asked.options()), "ignoreInvalidURLs": ignored, "tbs": c.warned, "location": c.warned,
+		"scrapeOptions": c.object(asked.options()), "ignoreInvalidURLs": ignored,
 	}))
 	if err != nil {
 		return nil, err

@@ -45,10 +45,10 @@ func stateOf(s queue.Status) string {
 
 // failureOf says why a job ended without completing, or is "".
 func failureOf(s queue.Status) string {
-	switch {
-	case s.State == ledger.Cancelled:
+	switch s.State {
+	case ledger.Cancelled:
 		return "The job was cancelled."
-	case s.State == ledger.Failed:
+	case ledger.Failed:
 		return cmp.Or(s.Note, *cmp.Or(s.Reason, new("The job failed.")))
 	}
 	return ""

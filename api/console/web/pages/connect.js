@@ -37,7 +37,7 @@ export function connectPage(view) {
         `export SWARMTAB_AGENT_TOKEN=${token}`,
         'curl "$SWARMTAB_URL/v1/tools" -H "Authorization: Bearer $SWARMTAB_AGENT_TOKEN"',
       ].join('\n')),
-      snippet('Firecrawl’s clients', 'For Dify, n8n, LangChain, Open WebUI, LibreChat and Firecrawl’s SDKs. Set the base URL as well as the key, or they call Firecrawl’s service. n8n needs /v2 after it.', [
+      snippet('Firecrawl’s clients', 'For Dify, n8n, LangChain, Open WebUI, LibreChat and Firecrawl’s SDKs. Set the base URL as well as the key, or they call Firecrawl’s service. For n8n, end the URL in /v2.', [
         `export FIRECRAWL_API_URL=${shellQuoted(url)}`,
         `export FIRECRAWL_API_KEY=${token}`,
         'curl "$FIRECRAWL_API_URL/v2/team/credit-usage" -H "Authorization: Bearer $FIRECRAWL_API_KEY"',

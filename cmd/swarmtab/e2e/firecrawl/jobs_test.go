@@ -3,12 +3,12 @@ package firecrawl
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 )
@@ -92,21 +92,11 @@ func TestAJobOutlivesItsServerUntilItIsCancelled(t *testing.T) {
 	assert.Equal(t, "https://swarmtab.example.com"+job+"?skip=1&limit=1", server.get(job+"?limit=1").Get("next").Str)
 }
 
-func TestOldResultsMakeRoomAndAPageIsBoundedInBytes(t *testing.T) {
+func TestAJobPassesTheAgentsBoundsAndItsPagesAreBoundedInBytes(t *testing.T) {
 	t.Parallel()
 	server, site := serve(t, "--allow-local"), newSite(t)
-	server.Configure(args{"firecrawl_retention_mib": 12, "job_retention_mib": 1, "agent_retention_mib": 1})
-	large := func(count int) string {
-		var paths []string
-		for i := range count {
-			paths = append(paths, fmt.Sprint("/large/", i))
-		}
-		return server.start("/v2/batch/scrape", args{"urls": site.urls(paths...), "formats": []string{"markdown", "rawHtml"}})
-	}
-	old := large(4)
-	require.Len(t, server.documents(old), 4)
-	recent := large(10)
-	assert.Len(t, server.documents(recent), 10)
-	assert.Less(t, len(server.get(recent).Body), 9<<20)
-	assertRefused(t, server.do(http.MethodGet, old, nil), 404)
+	server.Configure(args{"job_retention_mib": 1, "agent_retention_mib": 1})
+	job := server.start("/v2/batch/scrape", args{"urls": slices.Repeat(site.urls("/large"), 10), "formats": []string{"markdown", "rawHtml"}})
+	assert.Len(t, server.documents(job), 10)
+	assert.Less(t, len(server.get(job).Body), 9<<20)
 }
