@@ -90,6 +90,7 @@ func (c *Catalog) exportPages(ctx context.Context, call *tool.Call, args exportA
 	if err != nil {
 		return done, status, err
 	}
+	done.Rows = status.RowCount
 	done.Entry, err = call.Session.Files.Write(status.Job+".warc.gz", func(file io.Writer) (err error) {
 		done.Records, err = warc.Write(file, pages, "Swarmtab/"+c.Version)
 		return err

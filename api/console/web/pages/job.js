@@ -162,7 +162,7 @@ function fillRates(job, fields) {
 const describeRows = (job) => [
   job.filled && 'Under each value is where it was found. ',
   job.row_count > job.first_offset && 'A row’s number opens it in full. ',
-  job.first_offset > 0 && `The first ${plural(job.first_offset, 'row')} were released by the agent, so a download has only the other ${count(job.row_count - job.first_offset)}.`,
+  job.first_offset > 0 && `The agent released the first ${plural(job.first_offset, 'row')}, so a download has only the other ${count(job.row_count - job.first_offset)}.`,
 ];
 
 const DOWNLOADS = { csv: 'CSV', xlsx: 'XLSX', parquet: 'Parquet', jsonl: 'JSONL', markdown: 'Markdown' };
