@@ -265,7 +265,7 @@ func TestAMonitorTellsOfChangesAndOfNothingElse(t *testing.T) {
 	spec := crawl.Spec{URLs: []string{serveSite(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, "<!doctype html><p>Ours for <b>%d</b>", price.Load())
 	}))}}
-	spec.Page.Fields = json.RawMessage(`{"price": "b"}`)
+	spec.Page.Fields, spec.Page.Formats = json.RawMessage(`{"price": "b"}`), []string{"text"}
 	created, err := p.Monitors.Create(t.Context(), a, spec, 3600, hookTo(receiver))
 	require.NoError(t, err)
 	check := func() Checked {
@@ -280,6 +280,7 @@ func TestAMonitorTellsOfChangesAndOfNothingElse(t *testing.T) {
 	events := receiver.Await(webhook.MonitorChanged)
 	assert.JSONEq(t, fmt.Sprintf(`{"monitor": %q, "offset": 0, "changes": %s}`, created.Monitor, changes), events[0].Data.Raw)
 	assert.Equal(t, "12", events[0].Data.Get("changes.0.fields.price.new").Str)
+	assert.Equal(t, "Ours for 12", events[0].Data.Get("changes.0.row.formats.text").Str)
 	tally := check().Webhook
 	assert.Equal(t, 1, tally.Delivered+tally.Waiting)
 }
