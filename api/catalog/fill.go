@@ -18,7 +18,7 @@ const (
 )
 
 type typeArgs struct {
-	Ref     elementRef `json:"ref" required:"true" doc:"control number, or CSS"`
+	Ref     elementRef `json:"ref" required:"true" help:"control number, or CSS"`
 	Text    string     `json:"text" required:"true"`
 	Submit  bool       `json:"submit"`
 	Typed   bool       `json:"typed"`

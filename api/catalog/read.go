@@ -17,8 +17,8 @@ import (
 
 type readArgs struct {
 	Format      string      `json:"format" enum:"controls,markdown,text,links,rows,html,seo,storage,script,json,summary"`
-	Find        string      `json:"find" doc:"words that a control or link must have"`
-	Selector    string      `json:"selector" doc:"CSS"`
+	Find        string      `json:"find" help:"words that a control or link must have"`
+	Selector    string      `json:"selector" help:"CSS"`
 	Exclude     string      `json:"exclude_selector"`
 	MainOnly    *bool       `json:"main_only"`
 	MaxChars    int         `json:"max_chars" min:"1"`
@@ -34,7 +34,7 @@ type readArgs struct {
 
 func readTool() tool.Tool {
 	return tool.New("read",
-		"Read the open page. format: controls (default; numbered, find filters by words); markdown or text (selector or main_only narrows); links; "+
+		"Read the open page. format: controls (default; numbered, find filters by words); markdown or text (a CSS selector or main_only narrows); links; "+
 			"rows (a table or cards; limit); html (max_bytes); seo; storage; script (a JS expression); "+
 			"json (a JSON Schema in schema, or fields {name: CSS} with items CSS for a list); summary (token_budget). offset continues a long read.",
 		tool.Acts, inBrowser(readPage)) // a script can do anything that the page can

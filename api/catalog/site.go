@@ -9,11 +9,11 @@ import (
 
 const siteDescription = `Collect pages or typed rows. A JSON Schema in schema is filled with no model, with each value's source and confidence.
 scrape(url): one page now. map(url, query): a site's URLs; page with cursor. search(query): the web.
-crawl(url, limit) and batch(urls) return a job: status(job, wait, offset, limit) gives progress and rows; rows(job, select, where, sort) queries its records, and export(job, format) saves them to your files; also pause, resume, cancel, jobs, and release(job, offset) to free rows already read.
+crawl(url, limit) and batch(urls) return a job: status(job, wait, offset, limit) gives progress and rows; rows(job, select, where, sort) queries its records; export(job, format) saves a file; also pause, resume, cancel, jobs, and release(job, offset) to free rows already read.
 For a right data set: 1. crawl once with a schema. 2. review(job) gives warnings, and pages to check. 3. Read those (scrape, max_age) and correct their data. 4. reextract(job, examples: the corrected pages) redoes every row with no request. 5. review the new job.
 refresh(job, only_changes) fetches what changed.
-To get only product pages use keep: include would also hide the listings that link to them.
-Jobs survive restarts only in a space, where monitor(url or job, every) watches for changes, check(monitor) looks now, and monitors reports them.`
+For only product pages use keep: include also hides the listings that link to them.
+Jobs survive restarts only in a space, where monitor(url or job, every) watches, check(monitor) looks now, and monitors gives the changes.`
 
 func (c *Catalog) siteTool() tool.Tool {
 	return tool.WithActions("site", siteDescription, tool.Acts,

@@ -13,7 +13,7 @@ import (
 // walkArgs describe a crawl, whether it runs once or as a monitor.
 type walkArgs struct {
 	pageArgs
-	Limit int  `json:"limit" min:"1" doc:"crawl: pages to visit (100, up to 5000). Otherwise the size of a reply" help:"pages to visit; 100 for a crawl and 1 for a monitor unless set"`
+	Limit int  `json:"limit" min:"1" doc:"crawl: pages to visit (100, up to 5000). Else a reply's size" help:"pages to visit; 100 for a crawl and 1 for a monitor unless set"`
 	Depth *int `json:"depth" min:"0" help:"links to follow from the start; 10 unless set"`
 	scopeArgs
 	keepArgs
@@ -22,7 +22,7 @@ type walkArgs struct {
 }
 
 type keepArgs struct {
-	Keep []string `json:"keep" doc:"RE2 on path and query: which visited pages become rows"`
+	Keep []string `json:"keep" doc:"RE2: which visited pages become rows" help:"RE2 on path and query: which visited pages become rows"`
 }
 
 type archiveArgs struct {
@@ -45,7 +45,7 @@ func (a walkArgs) spec(url string) crawl.Spec {
 }
 
 type termsArgs struct {
-	Detach bool `json:"detach" doc:"Go on after the session ends; needs a space"`
+	Detach bool `json:"detach" doc:"Outlive the session; needs a space" help:"go on after the session ends; needs a space"`
 	webhookArgs
 }
 

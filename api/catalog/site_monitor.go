@@ -22,7 +22,7 @@ type monitorArgs struct {
 	unsafeArgs
 	archiveArgs
 	webhookArgs
-	Every int `json:"every" required:"true" min:"60" doc:"Seconds between a monitor's checks, at least 60"`
+	Every int `json:"every" required:"true" min:"60" doc:"Seconds, at least 60" help:"seconds between a monitor's checks, at least 60"`
 }
 
 func (c *Catalog) monitor(ctx context.Context, call *tool.Call, args monitorArgs) (tool.Result, error) {

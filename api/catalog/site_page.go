@@ -15,23 +15,23 @@ import (
 // pageArgs say how each page becomes a row.
 type pageArgs struct {
 	Format          string        `json:"format" enum:"markdown,text,html,links,seo,json,summary,screenshot" help:"markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape"`
-	Formats         formatList    `json:"formats" doc:"More formats of the same fetch: markdown, text, html, links, seo"`
-	LinkTargets     *bool         `json:"link_targets" doc:"false: Markdown with links' words alone, and no images" help:"keep links' addresses and images in Markdown; true unless set"`
+	Formats         formatList    `json:"formats" doc:"Also: markdown, text, html, links, seo" help:"more formats of the same fetch: markdown, text, html, links, seo"`
+	LinkTargets     *bool         `json:"link_targets" doc:"false: no link URLs or images" help:"keep links' addresses and images in Markdown; true unless set"`
 	Schema          tool.Object   `json:"schema" help:"a JSON Schema to fill from each page"`
 	Fields          tool.Object   `json:"fields" doc:"Instead of schema: {name: css | {selector, attribute, all}}"`
 	Items           string        `json:"items" doc:"CSS of repeated records, with fields"`
-	Examples        []exampleArgs `json:"examples" max:"5" doc:"1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones"`
+	Examples        []exampleArgs `json:"examples" max:"5" doc:"1-5 pages with their right values (null for none); replaces earlier ones" help:"1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones"`
 	TokenBudget     int           `json:"token_budget" min:"256" max:"65536" doc:"Use your own model (sampling)"`
 	MainOnly        *bool         `json:"main_only" help:"leave out menus, footers and the like; true unless set"`
 	Selector        string        `json:"selector" help:"CSS of the part to read"`
 	ExcludeSelector string        `json:"exclude_selector" help:"CSS of parts to leave out"`
 	MaxChars        int           `json:"max_chars" min:"1" help:"characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut"`
 	Render          string        `json:"render" enum:"auto,never,always" help:"when to use the browser; auto, for pages that need scripts, unless set"`
-	MaxAge          int           `json:"max_age" min:"0" doc:"Seconds a kept page may be old, to use it in place of a request"`
+	MaxAge          int           `json:"max_age" min:"0" doc:"Reuse a page up to this many seconds old" help:"seconds a kept page may be old, to use it in place of a request"`
 	MinConfidence   *float64      `json:"min_confidence" doc:"Leave out values below it; 0.9 is sure"`
 	SiteEvidence    *bool         `json:"site_evidence" help:"in a job, read each page in the light of the site's others; true unless set"`
-	Actions         []actionArgs  `json:"actions" doc:"Browser steps on each page before it is read; an optional one may find nothing"`
-	Expand          *bool         `json:"expand" doc:"Scroll through each page and press its 'load more', keeping all that it shows"`
+	Actions         []actionArgs  `json:"actions" doc:"Browser steps before each page is read" help:"browser steps on each page before it is read; an optional one may find nothing"`
+	Expand          *bool         `json:"expand" doc:"Scroll and press 'load more', keeping all" help:"scroll through each page and press its 'load more', keeping all that it shows"`
 }
 
 type actionArgs struct {

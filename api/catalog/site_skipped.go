@@ -13,7 +13,7 @@ import (
 const shownSkips = 5
 
 type unsafeArgs struct {
-	FollowUnsafe bool `json:"follow_unsafe" doc:"With a login, also follow links that may act, such as delete"`
+	FollowUnsafe bool `json:"follow_unsafe" doc:"With a login, follow links such as delete" help:"with a login, also follow links that may act, such as delete"`
 }
 
 // loginNote tells what a login means for the links that are followed. It starts with a space, or is empty.

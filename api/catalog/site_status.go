@@ -29,7 +29,7 @@ type statusArgs struct {
 	jobArgs
 	Offset *int `json:"offset" min:"0" help:"index of the first row wanted; rows come only with offset or limit"`
 	Limit  int  `json:"limit" min:"1" max:"1000" help:"rows wanted; 10 unless set"`
-	Wait   int  `json:"wait" min:"0" max:"50" doc:"Seconds to wait for the job to stop"`
+	Wait   int  `json:"wait" min:"0" max:"50" doc:"Seconds" help:"seconds to wait for the job to stop"`
 }
 
 func (c *Catalog) status(ctx context.Context, call *tool.Call, args statusArgs) (tool.Result, error) {

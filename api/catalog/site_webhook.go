@@ -10,7 +10,7 @@ import (
 )
 
 type webhookArgs struct {
-	Webhook *hookArgs `json:"webhook" doc:"POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_..."`
+	Webhook *hookArgs `json:"webhook" doc:"events: job.paused, job.ended, monitor.changed; job.rows if named" help:"where to POST the job's or the monitor's events"`
 }
 
 type hookArgs struct {

@@ -21,7 +21,9 @@ interface Frame { jpeg: string; width: number; height: number }
 
 interface Warning { field: string; code: string; message: string }
 
+interface WebhookTally { delivered: number; waiting: number; dropped?: number; last_error?: string }
 interface Job {
+  webhook?: WebhookTally;
   job: string; kind: string; url: string; space: string | null; created_at: string;
   state: string; reason: string | null; note?: string; detached?: boolean;
   visited: number; pending: number; row_count: number; complete: number; failed: number; bytes: number;
@@ -36,6 +38,7 @@ interface Envelope { data: any; complete: boolean; missing: string[]; sources: R
 interface Sample { at: string; visited: number }
 
 interface Monitor {
+  webhook?: WebhookTally;
   monitor: string; url: string; space: string; every: number; state: string; note?: string; warnings?: Warning[];
   next_at: string | null; checked_at: string | null; checks: number; pages: number; change_count: number; first_offset: number;
 }

@@ -20,7 +20,7 @@ const (
 )
 
 func offerImageOnly(t mcp.Tool) mcp.Tool {
-	return withArgument(t, imageOnlyArgument, tool.Schema{Type: "boolean", Description: "Set if a screenshot's picture does not reach you"})
+	return withArgument(t, imageOnlyArgument, tool.Schema{Type: "boolean", Description: "Set if no picture reaches you"})
 }
 
 // cutImageOnly reports whether a call wants an image with no structuredContent, and gives the tool's own arguments.

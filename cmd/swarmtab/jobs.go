@@ -97,5 +97,10 @@ func jobTable(jobs []queue.Status) []byte {
 			printable(*cmp.Or(job.Space, new("-"))), job.CreatedAt.Local().Format(time.DateTime), printable(job.URL))
 	}
 	_ = table.Flush() // to memory
+	for _, job := range jobs {
+		if job.Webhook != nil && job.Webhook.Waiting+job.Webhook.Dropped > 0 {
+			out.WriteString(webhookLine(job.Job+": ", job.Webhook))
+		}
+	}
 	return out.Bytes()
 }

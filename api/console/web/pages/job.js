@@ -10,6 +10,7 @@ import { card, empty, figures, heading, notice, pager, table, time } from '../pa
 import { plot, rates, rateText } from '../parts/plot.js';
 import { fieldNames, rowTable } from '../parts/rows.js';
 import { warningsNotice } from '../parts/warnings.js';
+import { webhookNotice } from '../parts/webhook.js';
 import { poll, refresh } from '../refresh.js';
 
 const ROWS_PER_PAGE = 25;
@@ -86,6 +87,7 @@ function notices(job) {
     (reason || advice) && notice(job.state === 'failed' ? 'bad' : job.state === 'paused' ? 'warn' : 'info', reason && h('strong', {}, `${reason}. `), advice),
     job.retry_at && notice('info', `${job.detached ? 'It tries again at' : 'The site asked it to wait until'} ${new Date(job.retry_at).toLocaleString()}.`),
     job.refused && notice('info', `Pages led to local addresses that this job may not reach: ${job.refused.join(', ')}`),
+    webhookNotice(job),
     warningsNotice(job.warnings, job.space && job.filled && [h('code', {}, `swarmtab review ${job.job}`), ' gives the pages to correct.']),
   ];
 }

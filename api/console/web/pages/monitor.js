@@ -8,6 +8,7 @@ import { changeBadge } from '../parts/change.js';
 import { card, empty, figures, heading, notice, outsideLink, pager, time } from '../parts/layout.js';
 import { monitorBadge } from '../parts/monitor.js';
 import { warningList, warningsNotice } from '../parts/warnings.js';
+import { webhookNotice } from '../parts/webhook.js';
 import { poll, refresh } from '../refresh.js';
 
 const CHANGES_PER_PAGE = 25;
@@ -27,6 +28,7 @@ export function monitorPage(view, id) {
     return [
       header(monitor, route),
       monitor.note && notice('warn', monitor.note),
+      webhookNotice(monitor),
       warningsNotice(monitor.warnings),
       h('section.card', { key: 'summary' }, figures({
         'Pages watched': count(monitor.pages), Checks: count(monitor.checks), Changes: count(monitor.change_count),
