@@ -2,7 +2,7 @@
 
 export type SiteArgs = {
   action: 'scrape';
-  /** Browser steps on each page before it is read; an optional one may find nothing */
+  /** browser steps on each page before it is read; an optional one may find nothing */
   actions?: ReadonlyArray<{
     key?: string;
     ms?: number;
@@ -21,13 +21,13 @@ export type SiteArgs = {
   }>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
-  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  /** scroll through each page and press its 'load more', keeping all that it shows */
   expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
-  /** More formats of the same fetch: markdown, text, html, links, seo */
+  /** more formats of the same fetch: markdown, text, html, links, seo */
   formats?: ReadonlyArray<string>;
   /** CSS of repeated records, with fields */
   items?: string;
@@ -35,7 +35,7 @@ export type SiteArgs = {
   link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a kept page may be old, to use it in place of a request */
+  /** seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -57,7 +57,7 @@ export type SiteArgs = {
   url: string;
 } | {
   action: 'batch';
-  /** Browser steps on each page before it is read; an optional one may find nothing */
+  /** browser steps on each page before it is read; an optional one may find nothing */
   actions?: ReadonlyArray<{
     key?: string;
     ms?: number;
@@ -73,7 +73,7 @@ export type SiteArgs = {
   concurrency?: number;
   /** least time between requests to one host */
   delay_ms?: number;
-  /** Go on after the session ends; needs a space */
+  /** go on after the session ends; needs a space */
   detach?: boolean;
   /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
@@ -84,13 +84,13 @@ export type SiteArgs = {
   }>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
-  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  /** scroll through each page and press its 'load more', keeping all that it shows */
   expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
-  /** More formats of the same fetch: markdown, text, html, links, seo */
+  /** more formats of the same fetch: markdown, text, html, links, seo */
   formats?: ReadonlyArray<string>;
   /** CSS of repeated records, with fields */
   items?: string;
@@ -98,7 +98,7 @@ export type SiteArgs = {
   link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a kept page may be old, to use it in place of a request */
+  /** seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -116,7 +116,7 @@ export type SiteArgs = {
   token_budget?: number;
   /** up to 100 pages (the owner's max_batch_urls); the rows keep this order */
   urls: ReadonlyArray<string>;
-  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  /** where to POST the job's or the monitor's events */
   webhook?: {
     /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
     events?: ReadonlyArray<string>;
@@ -127,7 +127,7 @@ export type SiteArgs = {
   };
 } | {
   action: 'crawl';
-  /** Browser steps on each page before it is read; an optional one may find nothing */
+  /** browser steps on each page before it is read; an optional one may find nothing */
   actions?: ReadonlyArray<{
     key?: string;
     ms?: number;
@@ -145,7 +145,7 @@ export type SiteArgs = {
   delay_ms?: number;
   /** links to follow from the start; 10 unless set */
   depth?: number;
-  /** Go on after the session ends; needs a space */
+  /** go on after the session ends; needs a space */
   detach?: boolean;
   /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
@@ -158,15 +158,15 @@ export type SiteArgs = {
   exclude?: ReadonlyArray<string>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
-  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  /** scroll through each page and press its 'load more', keeping all that it shows */
   expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
-  /** With a login, also follow links that may act, such as delete */
+  /** with a login, also follow links that may act, such as delete */
   follow_unsafe?: boolean;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
-  /** More formats of the same fetch: markdown, text, html, links, seo */
+  /** more formats of the same fetch: markdown, text, html, links, seo */
   formats?: ReadonlyArray<string>;
   /** URLs that differ only in their query are one page */
   ignore_query?: boolean;
@@ -182,7 +182,7 @@ export type SiteArgs = {
   link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a kept page may be old, to use it in place of a request */
+  /** seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -204,7 +204,7 @@ export type SiteArgs = {
   token_budget?: number;
   /** where to start */
   url: string;
-  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  /** where to POST the job's or the monitor's events */
   webhook?: {
     /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
     events?: ReadonlyArray<string>;
@@ -215,7 +215,7 @@ export type SiteArgs = {
   };
 } | {
   action: 'reextract';
-  /** Browser steps on each page before it is read; an optional one may find nothing */
+  /** browser steps on each page before it is read; an optional one may find nothing */
   actions?: ReadonlyArray<{
     key?: string;
     ms?: number;
@@ -227,7 +227,7 @@ export type SiteArgs = {
   }>;
   /** keep the pages, for reextract and refresh; true unless set */
   archive?: boolean;
-  /** Go on after the session ends; needs a space */
+  /** go on after the session ends; needs a space */
   detach?: boolean;
   /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
@@ -238,13 +238,13 @@ export type SiteArgs = {
   }>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
-  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  /** scroll through each page and press its 'load more', keeping all that it shows */
   expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
-  /** More formats of the same fetch: markdown, text, html, links, seo */
+  /** more formats of the same fetch: markdown, text, html, links, seo */
   formats?: ReadonlyArray<string>;
   /** CSS of repeated records, with fields */
   items?: string;
@@ -256,7 +256,7 @@ export type SiteArgs = {
   link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a kept page may be old, to use it in place of a request */
+  /** seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -272,7 +272,7 @@ export type SiteArgs = {
   site_evidence?: boolean;
   /** Use your own model (sampling) */
   token_budget?: number;
-  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  /** where to POST the job's or the monitor's events */
   webhook?: {
     /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
     events?: ReadonlyArray<string>;
@@ -285,15 +285,15 @@ export type SiteArgs = {
   action: 'refresh';
   /** keep the pages, for reextract and refresh; true unless set */
   archive?: boolean;
-  /** Go on after the session ends; needs a space */
+  /** go on after the session ends; needs a space */
   detach?: boolean;
-  /** With a login, also follow links that may act, such as delete */
+  /** with a login, also follow links that may act, such as delete */
   follow_unsafe?: boolean;
   /** the ended job to run again */
   job: string;
   /** give no row for a page that is the same */
   only_changes?: boolean;
-  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  /** where to POST the job's or the monitor's events */
   webhook?: {
     /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
     events?: ReadonlyArray<string>;
@@ -310,7 +310,7 @@ export type SiteArgs = {
   limit?: number;
   /** index of the first row wanted; rows come only with offset or limit */
   offset?: number;
-  /** Seconds to wait for the job to stop */
+  /** seconds to wait for the job to stop */
   wait?: number;
 } | {
   action: 'rows';
@@ -400,7 +400,7 @@ export type SiteArgs = {
   cursor?: string;
   /** RE2 on path and query: never visit these */
   exclude?: ReadonlyArray<string>;
-  /** With a login, also follow links that may act, such as delete */
+  /** with a login, also follow links that may act, such as delete */
   follow_unsafe?: boolean;
   /** RE2 on path and query: visit only these */
   include?: ReadonlyArray<string>;
@@ -422,7 +422,7 @@ export type SiteArgs = {
   query: string;
 } | {
   action: 'monitor';
-  /** Browser steps on each page before it is read; an optional one may find nothing */
+  /** browser steps on each page before it is read; an optional one may find nothing */
   actions?: ReadonlyArray<{
     key?: string;
     ms?: number;
@@ -440,7 +440,7 @@ export type SiteArgs = {
   delay_ms?: number;
   /** links to follow from the start; 10 unless set */
   depth?: number;
-  /** Seconds between a monitor's checks, at least 60 */
+  /** seconds between a monitor's checks, at least 60 */
   every: number;
   /** 1-5 pages with their right values, to learn from; null where a page has none. They replace earlier ones */
   examples?: ReadonlyArray<{
@@ -453,15 +453,15 @@ export type SiteArgs = {
   exclude?: ReadonlyArray<string>;
   /** CSS of parts to leave out */
   exclude_selector?: string;
-  /** Scroll through each page and press its 'load more', keeping all that it shows */
+  /** scroll through each page and press its 'load more', keeping all that it shows */
   expand?: boolean;
   /** Instead of schema: {name: css | {selector, attribute, all}} */
   fields?: object;
-  /** With a login, also follow links that may act, such as delete */
+  /** with a login, also follow links that may act, such as delete */
   follow_unsafe?: boolean;
   /** markdown unless schema or fields make it json; summary needs token_budget; screenshot is for scrape */
   format?: 'markdown' | 'text' | 'html' | 'links' | 'seo' | 'json' | 'summary' | 'screenshot';
-  /** More formats of the same fetch: markdown, text, html, links, seo */
+  /** more formats of the same fetch: markdown, text, html, links, seo */
   formats?: ReadonlyArray<string>;
   /** URLs that differ only in their query are one page */
   ignore_query?: boolean;
@@ -479,7 +479,7 @@ export type SiteArgs = {
   link_targets?: boolean;
   /** leave out menus, footers and the like; true unless set */
   main_only?: boolean;
-  /** Seconds a kept page may be old, to use it in place of a request */
+  /** seconds a kept page may be old, to use it in place of a request */
   max_age?: number;
   /** characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut */
   max_chars?: number;
@@ -501,7 +501,7 @@ export type SiteArgs = {
   token_budget?: number;
   /** where to start */
   url?: string;
-  /** POST events here: job.paused, job.ended, monitor.changed, and job.rows if named. secret: whsec_... */
+  /** where to POST the job's or the monitor's events */
   webhook?: {
     /** job.rows, job.paused, job.ended or monitor.changed; all but job.rows unless set */
     events?: ReadonlyArray<string>;
