@@ -47,21 +47,14 @@ func checkEnding(cmd *cobra.Command, _ []string) error {
 	}
 	path := flag.Value.String()
 	refused := slices.Contains([]string{".sqlite", ".db", ".xls", ".ods"}, endingOf(path))
-	switch hasRows := cmd.Annotations[writesRows] != ""; {
+	switch format, hasRows := exportFormat(path), cmd.Annotations[writesRows] != ""; {
 	case refused && hasRows:
 		return fmt.Errorf("-o: swarmtab writes no %s files. %s", endingOf(path), endingChoices)
-	case !hasRows && (refused || needsRows(path)):
-		return errNoRows(cmd, path)
+	case !hasRows && (refused || format != "" && format != export.CSV): // a list of lines can pass as CSV
+		return fmt.Errorf("-o: %s gives plain text or JSON, and cannot write %s. Name a file such as out.txt or out.json; "+
+			"crawl and batch write .jsonl, .csv, .xlsx, .parquet, .warc.gz and folders of Markdown files", cmd.Name(), path)
 	}
 	return nil
-}
-
-// needsRows is false for CSV, as which a list of lines can pass.
-func needsRows(path string) bool { return exportFormat(path) != "" && exportFormat(path) != export.CSV }
-
-func errNoRows(cmd *cobra.Command, path string) error {
-	return fmt.Errorf("-o: %s gives plain text or JSON here, and cannot write %s. Name a file such as out.txt or out.json; "+
-		"crawl and batch write .jsonl, .csv, .xlsx, .parquet, .warc.gz and folders of Markdown files", cmd.Name(), path)
 }
 
 // withRows marks the commands whose -o takes a table or a folder.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
@@ -16,6 +15,8 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/kept"
 	"github.com/swarmtab/swarmtab/crawl/saved"
 	"github.com/swarmtab/swarmtab/crawl/scope"
+	"github.com/swarmtab/swarmtab/queue/export"
+	"github.com/swarmtab/swarmtab/queue/query"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/dom"
 )
@@ -31,6 +32,8 @@ type extractFlags struct {
 	formats                               []string
 	mainOnly, siteEvidence, linkTargets   bool
 	minConfidence                         float64
+	// layout is set with the reader.
+	layout query.Layout
 }
 
 func newExtractCommand() *cobra.Command {
@@ -95,7 +98,7 @@ func (f *extractFlags) run(cmd *cobra.Command, paths []string) error {
 	if page == nil {
 		return f.printRows(cmd, reader, decoder.shared, files.Pages(), files)
 	}
-	if ending := strings.ToLower(filepath.Ext(f.output)); ending == ".csv" || ending == ".jsonl" {
+	if exportFormat(f.output) != "" || endingOf(f.output) == ".jsonl" {
 		page.URL = cmp.Or(f.address(), page.URL, paths[0])
 		page.FinalURL = page.URL
 		return f.printRows(cmd, reader, decoder.shared, func(yield func(*kept.Page, error) bool) { yield(page, nil) }, files)
@@ -164,7 +167,11 @@ func (f *extractFlags) reader() (reader *schema.Reader, err error) {
 	if reader, err = schema.Compile(o); err != nil {
 		return nil, err
 	}
-	return reader.With(formats), nil
+	if f.layout, err = query.LayoutOf(o, formats, ""); err == nil && isFolder(f.output) && export.CheckMarkdown(f.layout) != nil {
+		formats = append(formats, schema.FormatMarkdown)
+		f.layout.Formats = formats
+	}
+	return reader.With(formats), err
 }
 
 func checkAddress(address string) error {

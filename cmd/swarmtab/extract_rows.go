@@ -26,6 +26,7 @@ func (f *extractFlags) printRows(cmd *cobra.Command, reader *schema.Reader, shar
 		return err
 	}
 	defer out.close()
+	out.layout = f.layout
 	started, written, lacksAddress := time.Now(), 0, false
 	head, err := crawl.ReadPages(cmd.Context(), reader, f.siteEvidence, shared, pages, func(encoded []byte) error {
 		var row swarmtab.Row
@@ -60,6 +61,9 @@ func (f *extractFlags) printRows(cmd *cobra.Command, reader *schema.Reader, shar
 		cmd.PrintErrln(relativeLinkWarning)
 	}
 	cmd.PrintErrf("Done: %d rows (%d complete, %d failed) in %.1f s.%s\n", written, head.Complete, head.Failed, time.Since(started).Seconds(), passedOver)
+	if out.export != nil {
+		printNotes(cmd, *out.export.result)
+	}
 	cmd.PrintErr(warningLines("", head.Warnings(true)))
 	if head.Failed == written {
 		return errors.New("no page could be read")

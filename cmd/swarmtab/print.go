@@ -82,9 +82,6 @@ func commandLine(cmd *cobra.Command, name, id string, flags ...string) string {
 // characters, and anything else gets the result as it is.
 func deliver(cmd *cobra.Command, path string, result []byte) (err error) {
 	out := cmd.OutOrStdout()
-	if needsRows(path) {
-		return errNoRows(cmd, path)
-	}
 	if path != "" && path != "-" {
 		file, openErr := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 		if openErr != nil {

@@ -128,3 +128,15 @@ func TestResumeCompletesATableAndAFolder(t *testing.T) {
 		require.NoFileExists(t, path+".rows.jsonl")
 	}
 }
+
+func TestExtractWritesOnePageByTheEnding(t *testing.T) {
+	t.Parallel()
+	home, folder := rig.NewHome(t), t.TempDir()
+	require.NoError(t, os.WriteFile(folder+"/lamp.html", []byte("<!doctype html><h1>Lamp</h1>"), 0o600))
+	for _, name := range []string{"a.csv", "a.xlsx", "pages/"} {
+		home.MustRun("extract", folder+"/lamp.html", "--fields", fieldsFile(t, `{"never": "q", "name": "h1"}`), "-o", folder+"/"+name)
+	}
+	require.Regexp(t, `^never,name,`, contentOf(t, folder+"/a.csv"))
+	require.Regexp(t, `^PK`, contentOf(t, folder+"/a.xlsx"))
+	require.Len(t, namesIn(t, folder+"/pages"), 1)
+}
