@@ -31,6 +31,9 @@ func newCrawlCommand() *cobra.Command {
 
 // collect starts the job that cmd is named after, and writes its output.
 func collect(cmd *cobra.Command, flags *siteFlags, urls []string, positional swarmtab.Args) error {
+	if flags.noWait {
+		return startDetached(cmd, flags, urls, positional)
+	}
 	if isWARC(flags.output) {
 		if archive := cmd.Flag("archive"); archive.Changed && archive.Value.String() == "false" {
 			return errors.New("a WARC file is made of kept pages, and --archive=false keeps none: leave one of them out")
@@ -57,5 +60,24 @@ func collect(cmd *cobra.Command, flags *siteFlags, urls []string, positional swa
 			return err
 		}
 		return follow(cmd, a, &job, out, 0)
+	})
+}
+
+// startDetached leaves the job to the server, which stays for as long as the job runs.
+func startDetached(cmd *cobra.Command, flags *siteFlags, urls []string, positional swarmtab.Args) error {
+	switch {
+	case flags.space == "":
+		return errors.New("with --no-wait the job outlives its command, so it needs a space: add --space NAME")
+	case flags.output != "":
+		return errors.New("with --no-wait there are no rows to write yet: leave -o out, and use export or resume later")
+	}
+	positional["detach"] = true
+	return flags.run(cmd, urls, positional, func(a *agent, args swarmtab.Args) error {
+		var job swarmtab.Status
+		if _, err := a.site(cmd, cmd.Name(), args, &job); err != nil {
+			return err
+		}
+		cmd.PrintErrf("Job %s, saved in the space %q, goes on by itself. Its rows: %s\n", job.Job, job.Space, resumeCommand(cmd, job.Job, ""))
+		return deliver(cmd, "", []byte(job.Job+"\n"))
 	})
 }

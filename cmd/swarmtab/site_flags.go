@@ -21,6 +21,7 @@ type siteFlags struct {
 	webhook   webhookFlags
 	space     string
 	output    string
+	noWait    bool
 }
 
 // addSiteFlags gives cmd a flag for each argument of the action but those in without.
@@ -32,6 +33,9 @@ func addSiteFlags(cmd *cobra.Command, action string, without ...string) *siteFla
 	if _, takesOne := f.arguments["webhook"]; takesOne {
 		delete(f.arguments, "webhook")
 		f.webhook.register(f.flags)
+	}
+	if _, detaches := f.arguments["detach"]; detaches {
+		f.flags.BoolVar(&f.noWait, "no-wait", false, "start the job detached, print its ID and return; needs a space")
 	}
 	for name, argument := range f.arguments {
 		usage := argument.Help

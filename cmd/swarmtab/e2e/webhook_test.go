@@ -85,3 +85,22 @@ func TestALocalReceiverNeedsItsOwnGrantUnlessTheOwnerTypedIt(t *testing.T) {
 	server.Home.MustRun("batch", url, "--webhook", receiver.URL, "--webhook-secret", webhooktest.Secret, "--webhook-events", "job.rows")
 	assert.Len(t, webhooktest.Rows(receiver.Await("job.rows")), 1)
 }
+
+func TestACommandNeedNotWaitForItsJob(t *testing.T) {
+	t.Parallel()
+	var barrier sitetest.Barrier
+	barrier.HoldFrom(0)
+	defer barrier.Lift()
+	shop := &sitetest.Shop{Pages: 5}
+	url, receiver := rig.Site(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if barrier.Pass(w, r) {
+			shop.ServeHTTP(w, r)
+		}
+	})), webhooktest.Listen(t)
+	home := rig.Serve(t).Home
+	command := []string{"crawl", url, "--no-wait", "--webhook", receiver.URL, "--webhook-secret", webhooktest.Secret}
+	assert.Contains(t, home.Run(command...).Stderr, "add --space")
+	job := strings.TrimSpace(home.MustRun(append(command, "--space", "shop")...))
+	barrier.Lift()
+	assert.Equal(t, fmt.Sprintf(`[%q,"done",5]`, job), receiver.Await("job.ended")[0].Data.Get("[job,state,row_count]").Raw)
+}
