@@ -36,7 +36,7 @@ func post(ctx context.Context, route *egress.Route, url string, message Message,
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("the receiver did not answer within %v", timeout)
 	case err != nil:
-		return fmt.Errorf("the receiver could not be reached: %.300s", err)
+		return fmt.Errorf("the receiver could not be reached: %.300s", err.Error())
 	}
 	defer reply.Body.Close()
 	defer time.AfterFunc(replyWait, cancel).Stop()
