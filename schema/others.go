@@ -23,7 +23,7 @@ func ParseFormats(names, choices []string) ([]string, error) {
 		case slices.Contains(choices, format):
 			formats = append(formats, format)
 		case format == FormatJSON:
-			return nil, fmt.Errorf("takes %s, not json; give a schema or fields, and the values come beside these", strings.Join(choices, ", "))
+			return nil, fmt.Errorf("takes %s, not json; leave it out, since a schema or fields give their values beside these", strings.Join(choices, ", "))
 		default:
 			return nil, fmt.Errorf("takes %s, not %.40q", strings.Join(choices, ", "), name)
 		}

@@ -52,6 +52,7 @@ type csvRows struct {
 func (c *Catalog) rows(ctx context.Context, call *tool.Call, args rowsArgs) (tool.Result, error) {
 	q := args.query()
 	q.Incomplete, q.Limit = args.Incomplete, args.Limit
+	q.Blanks = args.Incomplete && args.Format == "csv"
 	q.MaxBytes = replyRowBytes * 3 / 4 // the text escapes them again
 	found, status, err := c.Queue.Jobs.Query(ctx, call.Session.Holder(), args.Job, q)
 	if err != nil {
@@ -83,6 +84,9 @@ func describeMatches(found query.Result) string {
 	}
 	if found.Failed > 0 {
 		text += fmt.Sprintf(" %d pages failed.", found.Failed)
+	}
+	if found.Empty > 0 {
+		text += fmt.Sprintf(" %d pages gave no value.", found.Empty)
 	}
 	if found.Released > 0 {
 		text += fmt.Sprintf(" The first %d rows were released, and are not searched.", found.Released)

@@ -50,7 +50,7 @@ func checkEnding(cmd *cobra.Command, _ []string) error {
 	switch format, hasRows := exportFormat(path), cmd.Annotations[writesRows] != ""; {
 	case refused && hasRows:
 		return fmt.Errorf("-o: swarmtab writes no %s files. %s", endingOf(path), endingChoices)
-	case !hasRows && (refused || format != "" && format != export.CSV): // a list of lines can pass as CSV
+	case !hasRows && (refused || isWARC(path) || format != "" && format != export.CSV): // a list of lines can pass as CSV
 		return fmt.Errorf("-o: %s gives plain text or JSON, and cannot write %s. Name a file such as out.txt or out.json; "+
 			"crawl and batch write .jsonl, .csv, .xlsx, .parquet, .warc.gz and folders of Markdown files", cmd.Name(), path)
 	}

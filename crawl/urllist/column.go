@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// usualHeader settles which of several columns of URLs is meant.
+const usualHeader = "url"
+
 // column is the place of the URLs in a table.
 type column struct {
 	// index counts from 0, among that many columns.
@@ -59,7 +62,7 @@ func hasNumber(r row) bool {
 	return slices.ContainsFunc(r.cells, func(cell string) bool { return cell != "" && strings.Trim(cell, "0123456789.,-") == "" })
 }
 
-// findColumn returns the column that was chosen, or else the only one of URLs.
+// findColumn returns the column that was chosen, or else the one of URLs.
 func (t table) findColumn(chosen string) (column, error) {
 	header, counts, err := t.survey()
 	if err != nil {
@@ -83,6 +86,9 @@ func (t table) findColumn(chosen string) (column, error) {
 		if found = withURLs(all, counts); len(found) == 0 {
 			return column{}, fmt.Errorf("the file holds no URL such as https://example.com/ in any of its columns: %s; correct them, or %w", labels(all), ErrWhichColumn)
 		}
+	}
+	if named := choose(found, usualHeader); len(named) == 1 && chosen == "" {
+		return named[0], nil
 	}
 	if len(found) > 1 {
 		return column{}, fmt.Errorf("several columns hold URLs: %s; %w", labels(found), ErrWhichColumn)

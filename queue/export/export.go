@@ -1,9 +1,5 @@
 // Package export writes a job's rows as a file: a table, or Markdown pages. It reads the rows several times and holds
 // none of them, and what a format cannot hold as it is goes into the result's notes.
-//
-// The command line fills Job.Rows from its spool. For Job.Layout it calls query.LayoutOf if it has the job's arguments.
-// Otherwise it decodes the field "layout" in the reply of `site rows` with a limit of 1, before it deletes the job.
-// That call is refused for a job that has rows and no schema, where the zero Layout does as well.
 package export
 
 import (

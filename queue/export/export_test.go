@@ -104,6 +104,11 @@ func TestColumnsFollowTheSchemaAndEveryRowHasALine(t *testing.T) {
 			[]string{`{"url":"a","format":"json","data":{"a":1},"complete":true,"change":"new"}`, `{"url":"b","format":"json","change":"removed"}`},
 			"a,_change,_url\n1,new,a\n,removed,b\n",
 		},
+		"complete values beside a format that was cut": {
+			properties(`"a":{}`), "",
+			[]string{`{"url":"a","format":"json","data":{"a":1},"complete":true,"formats":{"text":"Th"},"truncated":true}`},
+			"a,formats.text,_url,_incomplete\n1,Th,a,true\n",
+		},
 		"text and further formats": {
 			schema.Options{}, "",
 			[]string{failedRow("f", "markdown"), `{"url":"a","format":"markdown","title":"T","text":"# T","formats":{"html":"<p>","links":[]},"truncated":true}`},
@@ -140,6 +145,13 @@ func TestAQueryNarrowsAndOrdersTheTable(t *testing.T) {
 		assert.Equal(t, want, strings.ReplaceAll(lines, "\n", ""))
 		assert.Equal(t, strings.Count(lines, "\n"), result.Records)
 	}
+}
+
+func TestPagesThatWhereLeavesOutAddNoColumn(t *testing.T) {
+	job := jobOf(t, properties(`"n":{},"specs":{"type":"object"}`), "", failedRow("f", "json"), dataRow("a", `{"n":1}`, true), dataRow("b", `{"specs":{"w":2}}`, false))
+	job.Query = &query.Query{Incomplete: true, Where: []query.Condition{{Field: "n", Op: "eq", Value: []byte("1")}}}
+	table, _ := written(t, CSV, job)
+	assert.Equal(t, "n,specs.w,_url\n1,,a\n", table)
 }
 
 func TestARowThatCannotBeReadFailsBeforeAnythingIsWritten(t *testing.T) {

@@ -102,7 +102,7 @@ func markdownPage(row query.Row) (query.Record, error) {
 	if row.FinalURL != "" {
 		head += "final_url: " + quoted(row.FinalURL) + "\n"
 	}
-	if row.Incomplete && row.Format != schema.FormatJSON {
+	if row.Truncated {
 		head += "truncated: true\n"
 	}
 	return query.Record{

@@ -37,6 +37,8 @@ func TestMarkdownHasAFileForEachPageWithText(t *testing.T) {
 		failedRow("f", "markdown"), `{"url":"a","final_url":"b","format":"markdown","title":"T","text":"# T","truncated":true}`)))
 	assert.Equal(t, []string{"---\nurl: \"a\"\ntitle: \"\"\n---\n\n````text\n<b>\n```\n````\n"},
 		filesOf(t, jobOf(t, schema.Options{Format: "text"}, "", encode(object{"url": "a", "format": "text", "text": "<b>\n```"}))))
+	assert.Equal(t, []string{"---\nurl: \"a\"\ntitle: \"\"\ntruncated: true\n---\n\nTh\n"},
+		filesOf(t, jobOf(t, schema.Options{}, "", `{"url":"a","format":"json","complete":true,"formats":{"markdown":"Th"},"truncated":true}`)))
 
 	page := func(url, lamps string) string {
 		return `{"url":"` + url + `","format":"json","complete":true,"data":{"lamps":` + lamps + `},"formats":{"markdown":"of ` + url + `"}}`

@@ -35,6 +35,11 @@ func pageColumns() []Column {
 // OfPage reports whether the column tells of the page, and so holds none of its data.
 func (c Column) OfPage() bool { return slices.Contains(pageColumns(), c) }
 
+func withoutPageFields(record Record) Record {
+	ofPage := Names(pageColumns())
+	return slices.DeleteFunc(slices.Clone(record), func(field Field) bool { return slices.Contains(ofPage, field.Name) })
+}
+
 // Names returns the names of columns.
 func Names(columns []Column) []string {
 	names := make([]string, len(columns))

@@ -26,22 +26,22 @@ const itemPointer = "*"
 
 // Column is one field of a job's records.
 type Column struct {
-	Name string `json:"name"`
-	Type string `json:"type,omitempty"`
+	Name string
+	Type string
 	// Items is the type of an array's items.
-	Items string `json:"items,omitempty"`
+	Items string
 	// At is the value's JSON pointer in the data or, after a "*", in an item of the list of records.
-	At string `json:"at,omitempty"`
+	At string
 }
 
 // Layout is what a job's arguments say of its records. With the zero Layout, the rows alone decide.
 type Layout struct {
 	// Format is that of the job's rows, and Formats are the others that it asked for.
-	Format  string   `json:"format"`
-	Formats []string `json:"formats,omitempty"`
+	Format  string
+	Formats []string
 	// List names the property whose items are the records, if there is one.
-	List    string   `json:"list,omitempty"`
-	Columns []Column `json:"columns"`
+	List    string
+	Columns []Column
 }
 
 // LayoutOf lays out the records of a job that has these options and further formats. each is as in Query, and is an

@@ -25,6 +25,8 @@ type Query struct {
 	Each string
 	// Incomplete admits the records of incomplete envelopes, and to a Table the lines of all other pages too.
 	Incomplete bool
+	// Blanks makes a Scan give a record to each page that it admits and that has no value.
+	Blanks bool
 	// A Limit of zero is 20 in a Scan, whose caller bounds it, and no limit in a Table.
 	Offset, Limit int
 	// MaxBytes, unless zero, shortens a page whose JSON would be larger.

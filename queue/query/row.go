@@ -21,6 +21,8 @@ type Row struct {
 	Failed  bool
 	// Incomplete says that the envelope is not complete, or that the text was cut.
 	Incomplete bool
+	// Truncated says that any of the formats was cut, which may leave an envelope complete.
+	Truncated bool
 
 	envelope, change, failure string
 	warnings                  []string
@@ -45,7 +47,7 @@ func ParseRow(rowJSON []byte) Row {
 		case "formats":
 			row.Formats = value
 		case "truncated":
-			row.Incomplete = value.Bool()
+			row.Truncated = value.Bool()
 		case "change":
 			row.change = value.Str
 		case "error":
@@ -56,7 +58,7 @@ func ParseRow(rowJSON []byte) Row {
 			}
 		}
 	}
-	if row.Format == schema.FormatJSON {
+	if row.Incomplete = row.Truncated; row.Format == schema.FormatJSON {
 		row.Text, row.Incomplete = "", !gjson.Get(row.envelope, "complete").Bool()
 	}
 	row.Incomplete = row.Incomplete && !row.Failed && !row.Removed()
@@ -109,7 +111,7 @@ func (t tabulator) lines(row Row) (lines []Record, empty bool) {
 		}
 		empty = len(lines) == 0
 	}
-	if row.Incomplete {
+	if row.Incomplete || row.Truncated {
 		ofPage = append(ofPage, Field{IncompleteField, json.RawMessage("true")})
 	}
 	if len(lines) == 0 {

@@ -17,21 +17,21 @@ type Result struct {
 	// Columns names the selected fields of the schema and of all the job's records, so that every
 	// page has the same CSV header.
 	Columns []string `json:"columns"`
-	// Incomplete and Failed count the pages that were left out.
+	// Incomplete and Failed count the pages that were left out, and Empty the others that gave no value.
 	Incomplete int `json:"incomplete_pages,omitempty"`
 	Failed     int `json:"failed_pages,omitempty"`
+	Empty      int `json:"empty_pages,omitempty"`
 	// Released counts the rows that could no longer be read.
 	Released int `json:"released"`
 	// Unknown lists the fields that the query names and no record has.
 	Unknown []string `json:"unknown_fields,omitempty"`
-	// Layout lets a client write the job's rows as a table.
-	Layout Layout `json:"layout,omitzero"`
 }
 
 // Scan answers a query from rows given one at a time. It holds little more
 // than the records up to the end of the page.
 type Scan struct {
 	query   Query
+	layout  Layout
 	columns columnSet
 	repeats func(rank) bool
 	kept    []ranked[Record]
@@ -44,7 +44,7 @@ func NewScan(q Query, layout Layout) (*Scan, error) {
 		return nil, err
 	}
 	q.Limit = cmp.Or(q.Limit, defaultLimit)
-	return &Scan{query: q, repeats: q.repeats(), result: Result{Layout: layout}}, nil
+	return &Scan{query: q, layout: layout, repeats: q.repeats()}, nil
 }
 
 // Add takes the next row, as status gives it.
@@ -60,7 +60,13 @@ func (s *Scan) Add(rowJSON []byte) error {
 	case row.Incomplete && !s.query.Incomplete:
 		s.result.Incomplete++
 	default:
-		for _, record := range Flatten(row.URL, row.envelope, s.query.Each) {
+		records := Flatten(row.URL, row.envelope, s.query.Each)
+		if len(records) == 0 {
+			if s.result.Empty++; s.query.Blanks {
+				records = []Record{{text(URLField, row.URL)}}
+			}
+		}
+		for _, record := range records {
 			s.consider(append(record, row.remarks()...))
 		}
 	}
@@ -123,7 +129,7 @@ func (s *Scan) Result() Result {
 	if next := s.query.Offset + len(result.Rows); next < result.Total {
 		result.NextOffset = &next
 	}
-	result.Columns = Names(selected(s.columns.arrange(result.Layout.Columns, nil), s.query.Select))
+	result.Columns = Names(selected(s.columns.arrange(s.layout.Columns, nil), s.query.Select))
 	if len(s.columns.names) > 0 {
 		result.Unknown = s.query.unknown(s.columns.names)
 	}

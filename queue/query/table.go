@@ -107,7 +107,7 @@ func inOrder(q Query, take func(Record) error) func(Record, rank) error {
 	}
 }
 
-// matches reads the rows. It shows see the lines of each page that the query admits, and gives take those that pass Where.
+// matches reads the rows. It shows see the fields that need a column, and gives take the lines that pass Where.
 func (t *Table) matches(counts *Counts, see func(Record), take func(Record, rank) error) error {
 	q, tabulator := t.options.Query, newTabulator(t.options.Layout, t.options.Query.Each)
 	return t.source(func(rowJSON []byte) error {
@@ -118,12 +118,11 @@ func (t *Table) matches(counts *Counts, see func(Record), take func(Record, rank
 			return nil
 		}
 		for _, line := range lines {
-			see(line)
-		}
-		for _, line := range lines {
 			if !q.admits(line) {
+				see(withoutPageFields(line))
 				continue
 			}
+			see(line)
 			if t.options.Page != nil {
 				page, err := t.options.Page(row)
 				if page == nil || err != nil {

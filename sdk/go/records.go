@@ -13,15 +13,14 @@ type Records struct {
 	Columns    []string          `json:"columns"`
 	Total      int               `json:"total"`
 	NextOffset *int              `json:"next_offset"`
-	// IncompletePages and FailedPages count the pages that were left out.
+	// IncompletePages and FailedPages count the pages that were left out, and EmptyPages the others that gave no value.
 	IncompletePages int `json:"incomplete_pages,omitempty"`
 	FailedPages     int `json:"failed_pages,omitempty"`
+	EmptyPages      int `json:"empty_pages,omitempty"`
 	// Released counts the job's rows that could no longer be read.
 	Released int `json:"released"`
 	// UnknownFields are those that the query names and no record has.
 	UnknownFields []string `json:"unknown_fields,omitempty"`
-	// Layout describes the job's table to the command line. Its form may change.
-	Layout json.RawMessage `json:"layout,omitempty"`
 }
 
 // Rows queries a job's records. args may hold "select", "where", "sort", "distinct", "offset", "limit" and more.

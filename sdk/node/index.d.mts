@@ -311,12 +311,12 @@ export interface Records {
   /** The pages that were left out. */
   incomplete_pages?: number;
   failed_pages?: number;
+  /** The other pages that gave no value. */
+  empty_pages?: number;
   /** The job's rows that could no longer be read. */
   released: number;
   /** Fields that the query names and no record has. */
   unknown_fields?: string[];
-  /** Describes the job's table to the command line. Its form may change. */
-  layout?: unknown;
 }
 
 /** A file that holds a job's records. */

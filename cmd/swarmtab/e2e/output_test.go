@@ -74,7 +74,9 @@ func TestTheEndingOfTheOutputChoosesItsFormat(t *testing.T) {
 	for _, name := range []string{"a.sqlite", "a.DB", "a.xls", "a.ods"} {
 		requireFails(t, home.Run(append(batch, at(name))...), ".xlsx", ".parquet")
 	}
-	requireFails(t, home.Run("scrape", site, "-o", at("a.xlsx")), "cannot write")
+	for _, name := range []string{"a.xlsx", "a.warc.gz"} {
+		requireFails(t, home.Run("scrape", site, "-o", at(name)), "cannot write")
+	}
 	requireFails(t, home.Run(append(batch, at("missing/a.xlsx"))...), "cannot write")
 	requireFails(t, home.Run(append(batch, at("pages/"), "--concurrency", "999")...), "concurrency")
 	require.Empty(t, namesIn(t, folder))

@@ -30,6 +30,11 @@ func TestAnExportAccountsForEveryRow(t *testing.T) {
 	require.JSONEq(t, `["`+job+`.csv", 4, 1, 1, 0]`, whole.Data("[name,records,failed_pages,incomplete_pages,released]").Raw)
 	require.Contains(t, agent.Call("files", args{"action": "read", "name": job + ".csv"}).Data("text").Str, "Lamp,")
 
+	records := agent.Site("rows", args{"job": job, "incomplete": true})
+	require.JSONEq(t, `[2, 1, 1]`, records.Data("[total,failed_pages,empty_pages]").Raw)
+	lines := agent.Site("rows", args{"job": job, "incomplete": true, "format": "csv"}).Data("csv").Str
+	require.Equal(t, "name,_url\nLamp,/a\n,/blank\nLamp,/b\n", strings.ReplaceAll(lines, site, ""))
+
 	narrowed, table := exported(args{"incomplete": false, "sort": []string{"-_url"}, "distinct": []string{"name"}})
 	require.Equal(t, "\ufeffname,_url\nLamp,/b\n", table)
 	require.Equal(t, job+" (2).csv", narrowed.Data("name").Str)

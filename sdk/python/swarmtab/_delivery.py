@@ -8,8 +8,8 @@ from ._shapes import Change, Row, Status
 class Records(TypedDict):
     """A page of the records that a query matches, as rows or as csv.
 
-    incomplete_pages and failed_pages were left out, and released counts the job's rows that could no longer be read.
-    layout describes the job's table to the command line, and its form may change.
+    incomplete_pages and failed_pages were left out, and empty_pages are the others that gave no value.
+    released counts the job's rows that could no longer be read.
     """
 
     rows: NotRequired[list[dict[str, Any]]]
@@ -19,9 +19,9 @@ class Records(TypedDict):
     next_offset: int | None
     incomplete_pages: NotRequired[int]
     failed_pages: NotRequired[int]
+    empty_pages: NotRequired[int]
     released: int
     unknown_fields: NotRequired[list[str]]
-    layout: NotRequired[Any]
 
 
 class Export(TypedDict):
