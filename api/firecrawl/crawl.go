@@ -25,8 +25,7 @@ func (f *Front) crawl(ctx context.Context, c call) (any, error) {
 	var typed string
 	var wholeHost, backward, subdomains, fullURL bool
 	depth, segments := unlimited, unlimited
-	err := c.read("", c.body, c.reachOptions(spec, &typed).with(job.options()).with(options{
-		"scrapeOptions":      c.object(job.page.options()),
+	err := c.read("", c.body, c.reachOptions(spec, &typed).with(job.options()).with(job.page.nested(c.body)).with(options{
 		"includePaths":       texts(&spec.Include),
 		"excludePaths":       texts(&spec.Exclude),
 		"regexOnFullURL":     flag(&fullURL),

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -91,6 +93,10 @@ func (s shape) fill(doc document, row crawl.Row) (lacking string, err error) {
 				return "", fmt.Errorf("read the page's data: %w", err)
 			}
 			doc[name], lacking = envelope.Data, lackOf(envelope)
+		case ours == schema.FormatMarkdown:
+			doc[name] = textOf(row, ours)
+		case ours == schema.FormatHTML && row.ContentType == "": // any other kind of file has no markup of the site's
+			doc[name] = cleanHTML(textOf(row, ours), cmp.Or(row.FinalURL, row.URL))
 		case ours == row.Format:
 			doc[name] = row.Text
 		case row.Formats[ours] != nil:
@@ -98,6 +104,14 @@ func (s shape) fill(doc document, row crawl.Row) (lacking string, err error) {
 		}
 	}
 	return lacking, nil
+}
+
+// textOf is "" for a format that could not be read, of which the row has a warning.
+func textOf(row crawl.Row, format string) string {
+	if format == row.Format {
+		return row.Text
+	}
+	return gjson.ParseBytes(row.Formats[format]).Str
 }
 
 // fillBlank adds those of the formats that were asked for, and always markdown, which clients read without looking at the status.

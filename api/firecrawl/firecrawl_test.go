@@ -38,6 +38,7 @@ func TestRefusedOptions(t *testing.T) {
 		`{"formats": ["attributes"]}`:                                       "needs selectors",
 		`{"parsers": [{"type": "pdf", "mode": "ocr"}]}`:                     "OCR needs a language model",
 		`{"redactPII": true}`:                                               "redactPII.*model",
+		`{"threatProtection": {"mode": "normal"}}`:                          "threatProtection.*paid",
 		`{"proxy": "stealth"}`:                                              "proxy.*paid",
 		`{"headers": {"Cookie": "a=b"}}`:                                    "headers.*owner.*space",
 		`{"profile": {"name": "work"}}`:                                     "profile: is not built",
@@ -64,6 +65,20 @@ func TestWhatClientsSendUnaskedGetsNoWarning(t *testing.T) {
 		"formats": [], "includeTags": [""], "waitFor": 0, "webhook": "", "maxAge": 14400000}`)
 	require.NoError(t, err)
 	assert.Equal(t, []any{"", []string{markdown}, 4 * 3600, "", []load.Action(nil)}, []any{shape.Warning, shape.Formats, page.MaxAge, page.Selector, page.Actions})
+}
+
+func TestAFormsEmptyFieldsMayHaveAnyType(t *testing.T) {
+	_, shape, err := compilePage(`{"formats": {}, "actions": {}, "includeTags": "", "parsers": false, "jsonOptions": "", "extract": [],
+		"threatProtection": {"mode": "off"}}`)
+	require.NoError(t, err)
+	assert.Equal(t, []any{"", []string{markdown}}, []any{shape.Warning, shape.Formats})
+}
+
+func TestTheFormatsThatN8nPutsBesideScrapeOptions(t *testing.T) {
+	body := gjson.Parse(`{"scrapeOptions": {"formats": {"format": [{"type": "html"}]}, "onlyMainContent": false}, "formats": ["html"]}`)
+	asked := newPageOptions(&request{version: v2})
+	require.NoError(t, asked.read("", body, asked.nested(body)))
+	assert.Equal(t, []any{"", []string{"html"}, false}, []any{asked.warning(), asked.formats, asked.mainOnly})
 }
 
 func TestRefusedRoutes(t *testing.T) {

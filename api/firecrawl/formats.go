@@ -97,14 +97,24 @@ func (p *pageOptions) chooseFormats(page *crawl.PageOptions) error {
 	if err := cmp.Or(p.applySchema(page, slices.Contains(wanted, schema.FormatJSON)), p.applyAttributes(page, wanted)); err != nil {
 		return err
 	}
-	page.Format = schema.FormatSEO // the smallest, for rows that are wanted only for their other formats
-	for _, main := range []string{schema.FormatHTML, schema.FormatMarkdown, schema.FormatJSON} {
-		if slices.Contains(wanted, main) {
-			page.Format = main
-		}
-	}
+	page.Format = p.mainFormat(wanted)
 	page.Formats = append(slices.DeleteFunc(wanted, func(ours string) bool { return ours == page.Format }), crawl.FormatMetadata)
 	return nil
+}
+
+// mainFormat is the one without which a row has no other.
+func (p *pageOptions) mainFormat(wanted []string) string {
+	mains := []string{schema.FormatJSON, schema.FormatMarkdown, schema.FormatHTML}
+	ofWholePage := func(format string) bool { return !slices.Contains(mains, format) }
+	if len(p.include) > 0 && slices.ContainsFunc(wanted, ofWholePage) {
+		mains = mains[:1] // the text fails where includeTags matches nothing
+	}
+	for _, main := range mains {
+		if slices.Contains(wanted, main) {
+			return main
+		}
+	}
+	return schema.FormatSEO // the smallest, for rows that are wanted only for their other formats
 }
 
 func (p *pageOptions) applySchema(page *crawl.PageOptions, wanted bool) error {

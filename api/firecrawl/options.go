@@ -54,7 +54,12 @@ func (r *request) read(name string, object gjson.Result, known options) (err err
 
 // object is an option that has options of its own.
 func (r *request) object(known options) option {
-	return func(name string, value gjson.Result) error { return r.read(name, value, known) }
+	return func(name string, value gjson.Result) error {
+		if isBlank(value) {
+			return nil
+		}
+		return r.read(name, value, known)
+	}
 }
 
 // warned is an option that has no effect here, although a client would expect one.
@@ -113,6 +118,18 @@ func isEmpty(value gjson.Result, depth int) bool {
 	return empty
 }
 
+// isBlank holds for what a client makes of a form's empty field, whatever its type: "", false, [] or {}.
+func isBlank(value gjson.Result) bool {
+	blank := isEmpty(value, 1)
+	if value.Type == gjson.JSON {
+		value.ForEach(func(_, _ gjson.Result) bool {
+			blank = false
+			return false
+		})
+	}
+	return blank
+}
+
 func flag(into *bool) option {
 	return func(name string, value gjson.Result) error {
 		if !value.IsBool() {
@@ -169,6 +186,9 @@ func scaled(into *int, factor float64) option {
 // each is a list of one kind of value.
 func each(take option) option {
 	return func(name string, list gjson.Result) (err error) {
+		if isBlank(list) {
+			return nil
+		}
 		if !list.IsArray() {
 			return invalid(name, "must be a list")
 		}

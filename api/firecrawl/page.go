@@ -44,6 +44,17 @@ func (p *pageOptions) options() options {
 	})
 }
 
+// nested are the options of a body that has a scrape's under scrapeOptions. n8n puts its form's own state in place of
+// the formats there, and their list beside scrapeOptions.
+func (p *pageOptions) nested(body gjson.Result) options {
+	inner := p.options()
+	outer := options{"scrapeOptions": p.object(inner)}
+	if body.Get("scrapeOptions.formats").IsObject() && body.Get("formats").IsArray() {
+		outer["formats"], inner["formats"] = inner["formats"], ignored
+	}
+	return outer
+}
+
 // addAction reads one of the steps that the engine has too.
 func (p *pageOptions) addAction(name string, value gjson.Result) error {
 	var step load.Action

@@ -28,9 +28,9 @@ func (f *Front) search(ctx context.Context, c call) (any, error) {
 		web = true
 		return c.details(name, value, c.unserved())
 	}
-	err := c.read("", c.body, c.unserved().with(options{
+	err := c.read("", c.body, c.unserved().with(asked.nested(c.body)).with(options{
 		"query": text(&query), "limit": count(&limit, 1), "timeout": scaled(&timeoutMS, 1), "sources": each(source),
-		"scrapeOptions": c.object(asked.options()), "ignoreInvalidURLs": ignored,
+		"ignoreInvalidURLs": ignored,
 	}))
 	if err != nil {
 		return nil, err

@@ -33,7 +33,7 @@ func (r *request) unserved() options {
 		"redactPII":             refused(needsModel),
 		"checkPromptInjection":  refused(needsModel),
 		"ocr":                   refused(needsOCR),
-		"threatProtection":      refused(paidService),
+		"threatProtection":      checkThreatProtection,
 		"headers":               refused(ownersChoice),
 		"changeTracking":        refused(notBuilt),
 		"changeTrackingOptions": refused(notBuilt),
@@ -54,6 +54,13 @@ func checkProxy(name string, value gjson.Result) error {
 		return nil
 	}
 	return choice(new(string), "basic", "auto")(name, value)
+}
+
+func checkThreatProtection(name string, value gjson.Result) error {
+	if value.Get("mode").Str == "off" {
+		return nil
+	}
+	return refused(paidService)(name, value)
 }
 
 func (r *request) checkParser(name string, value gjson.Result) error {

@@ -21,7 +21,8 @@ import (
 
 func TestWebhooks(t *testing.T) {
 	t.Parallel()
-	server, site := serve(t), newSite(t)
+	server, site := serve(t, "--workers", "0"), newSite(t)
+	server.Home.Worker()
 	posts := make(chan rig.Response, 20)
 	receiver := rig.Site(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)

@@ -44,6 +44,9 @@ func TestScrape(t *testing.T) {
 			{args{"includeTags": []string{"h1", ".aside"}}, "markdown", "# Tides\n\nBring boots.", "twice"},
 			{args{"excludeTags": []string{"h1", ".aside"}}, "markdown", "twice", "boots"},
 			{args{"includeTags": []string{".absent"}}, "[markdown,warning]", `["","includeTags`, "Tides"},
+			{args{"includeTags": []string{".absent"}, "formats": []string{"markdown", "rawHtml"}}, "[markdown,rawHtml]", `["","<html lang`, "# Tides"},
+			{args{"includeTags": []string{"h1"}, "formats": []string{"markdown", "html", "links"}}, "[markdown,html,links.#]", `["# Tides","<h1>Tides</h1>",1]`, "twice"},
+			{args{"onlyMainContent": false, "formats": []string{"html"}}, "html", `<a href="` + site.url + `/docs/">Manual`, "<meta"},
 			{args{"formats": []string{"links"}}, "@keys", "links", "markdown"},
 			{args{"mobile": true, "blockAds": true, "colour": "red"}, "warning", "colour, mobile", "blockAds"},
 		} {
