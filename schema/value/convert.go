@@ -45,6 +45,8 @@ func (r Reader) ReadAs(f *shape.Field, t *vocab.Term, text string) (any, bool) {
 		v, ok = r.choose(f.Enum, t, text)
 	case f.Type == shape.Boolean:
 		v, ok = readBool(t, text)
+	case f.OrString && (t.Kind == vocab.Code || t.Kind == vocab.ISBN) && !isPlainInteger(text):
+		v, ok = r.text(f.Format, t, text) // a number would be only a part of the code
 	case f.Type == shape.Number || f.Type == shape.Integer:
 		v, ok = r.number(t, text)
 	default:
@@ -54,4 +56,8 @@ func (r Reader) ReadAs(f *shape.Field, t *vocab.Term, text string) (any, bool) {
 		return v, true
 	}
 	return text, f.OrString && f.Accepts(text)
+}
+
+func isPlainInteger(text string) bool {
+	return strings.Trim(text, "0123456789") == "" && (text == "0" || text[0] != '0')
 }

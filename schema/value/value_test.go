@@ -74,6 +74,8 @@ func TestRead(t *testing.T) {
 		{`"phone":{}`, "", "Call +44 (0)20 7946 0000 today", "+44 (0)20 7946 0000"}, {`"phone":{}`, "", "2026-10-17", ""},
 		{`"isbn13":{}`, "", "0-306-40615-2 / 978-0-306-40615-7", "978-0-306-40615-7"}, {`"email":{}`, "", "mailto:a@b.example", "a@b.example"},
 		{`"price":{"type":["number","string"]}`, "", "On request", "On request"},
+		{`"sku":{"type":["integer","string"]}`, "", "AB-12", "AB-12"}, {`"sku":{"type":["integer","string"]}`, "", "00123", "00123"},
+		{`"sku":{"type":["integer","string"]}`, "", "123", "123"}, {`"isbn":{"type":["integer","string"]}`, "", "978-0-306-40615-7", "978-0-306-40615-7"},
 	} {
 		t.Run(c.text, func(t *testing.T) {
 			got := ""
