@@ -154,7 +154,7 @@ func TestWhatCannotBeReviewedLaterWarnsWithNoHint(t *testing.T) {
 
 	empty, _ := runJob(t, home, "batch", crawl[1]+"/gone", "--space", "lamps", "--schema", writeFile(t, "lamp.json", lampSchema))
 	assert.Contains(t, lastLine(home.MustRun("review", empty)), "no page to check")
-	earlier, requireUntouched := earlierFile(t)
+	earlier, requireUntouched := earlierFile(t, "examples.json")
 	requireFails(t, home.Run("review", empty, "-o", earlier), "no examples to write")
 	requireUntouched()
 }

@@ -23,8 +23,8 @@ func contentOf(t *testing.T, path string) string {
 }
 
 // earlierFile returns a file alone in its folder, and the check that both are still as they were.
-func earlierFile(t *testing.T) (path string, requireUntouched func()) {
-	path = filepath.Join(t.TempDir(), "site.warc.gz")
+func earlierFile(t *testing.T, name string) (path string, requireUntouched func()) {
+	path = filepath.Join(t.TempDir(), name)
 	require.NoError(t, os.WriteFile(path, []byte("earlier"), 0o600))
 	return path, func() {
 		t.Helper()
@@ -55,7 +55,7 @@ func TestEachCommandWritesAWARCThatExtractReadsBack(t *testing.T) {
 		require.Equal(t, eachLine(rows.Stdout, "[url,data,hash]"), eachLine(home.MustRun("extract", "--fields", fields, path), "[url,data,hash]"), name)
 	}
 
-	path, requireUntouched := earlierFile(t)
+	path, requireUntouched := earlierFile(t, "site.warc.gz")
 	requireFails(t, home.Run("crawl", site, "--archive=false", "-o", path), "--archive=false")
 	requireFails(t, home.Run("resume", unkept, "-o", path), "kept no pages", "swarmtab reextract "+unkept)
 	requireFails(t, home.Run("crawl", site+"/missing", "-o", path), "no page of the site could be read")
@@ -96,7 +96,7 @@ func TestAWARCOutlastsRetentionAndIsWholeOrNotWritten(t *testing.T) {
 	altered, err := database.Exec(t.Context(), `UPDATE kept_pieces SET sealed = set_byte(sealed, 30, get_byte(sealed, 30) # 1)`)
 	require.NoError(t, err)
 	require.NotZero(t, altered.RowsAffected())
-	path, requireUntouched := earlierFile(t)
+	path, requireUntouched := earlierFile(t, "site.warc.gz")
 	requireFails(t, home.Run("resume", job, "-o", path), "kept pages were altered or cut", path+" was not written")
 	requireUntouched()
 
