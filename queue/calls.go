@@ -51,16 +51,16 @@ func (cs *Calls) Scrape(ctx context.Context, a Agent, spec crawl.Spec) (row craw
 }
 
 // Search asks the owner's search service, as a job that the caller waits for.
-func (cs *Calls) Search(ctx context.Context, _ Agent, query string, count int) (results []search.Result, err error) {
+func (cs *Calls) Search(ctx context.Context, _ Agent, query string, count int) (found search.Found, err error) {
 	if err := search.Check(query, count); err != nil {
-		return nil, err
+		return found, err
 	}
 	err = cs.call(ctx, func(ctx context.Context) (err error) {
 		s := cs.process.config.Settings.Get().Search
-		results, err = search.Query(ctx, cs.process.config.Guard, search.Provider{Name: s.Provider, Key: s.Key, BaseURL: s.BaseURL}, query, count)
+		found, err = search.Query(ctx, cs.process.config.Guard, search.Provider{Name: s.Provider, Key: s.Key, BaseURL: s.BaseURL}, query, count)
 		return err
 	})
-	return results, err
+	return found, err
 }
 
 // Fetch makes one request as the agent, with no queue and no browser.

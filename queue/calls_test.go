@@ -34,10 +34,10 @@ func TestCallsRunOnRiverAndNeverBehindCrawls(t *testing.T) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"type": "search", "web": {"results": [{"url": "https://example.com/", "title": "Lamps", "description": "Brass"}]}}`)
 	}))))
-	results, err := p.Calls.Search(t.Context(), a, "lamps", 5)
+	found, err := p.Calls.Search(t.Context(), a, "lamps", 5)
 	require.NoError(t, err)
-	require.Len(t, results, 1)
-	assert.Equal(t, "Lamps", results[0].Title)
+	require.Len(t, found.Results, 1)
+	assert.Equal(t, "Lamps", found.Results[0].Title)
 
 	assert.Equal(t, 3, callsOnRiver(t, in))
 }

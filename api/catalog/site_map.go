@@ -117,15 +117,16 @@ type searchArgs struct {
 }
 
 func (c *Catalog) search(ctx context.Context, call *tool.Call, args searchArgs) (tool.Result, error) {
-	results, err := c.Queue.Calls.Search(ctx, call.Session.Holder(), args.Query, cmp.Or(args.Count, defaultSearchCount))
+	found, err := c.Queue.Calls.Search(ctx, call.Session.Holder(), args.Query, cmp.Or(args.Count, defaultSearchCount))
 	if err != nil {
 		return tool.Result{}, err
 	}
 	var lines strings.Builder
-	for _, result := range results {
+	for _, result := range found.Results {
 		fmt.Fprintf(&lines, "%d. %s\n%s\n%s\n", result.Rank, result.Title, result.Address, result.Snippet)
 	}
-	return tool.Textf(map[string]any{"results": orEmpty(results)}, "%d results.\n%s", len(results), tool.Untrusted(strings.TrimSpace(lines.String()))), nil
+	found.Results = orEmpty(found.Results)
+	return tool.Textf(found, "%d results.\n%s", len(found.Results), tool.Untrusted(strings.TrimSpace(lines.String()+found.Warning))), nil
 }
 
 // orEmpty makes a list encode as [] and never as null.

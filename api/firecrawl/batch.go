@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
@@ -31,16 +32,16 @@ func (f *Front) batch(ctx context.Context, c call) (any, error) {
 	if len(typed) == 0 || len(typed) > limits.MaxPages {
 		return nil, invalid("urls", "must hold 1 to %d URLs (the owner's max_crawl_pages), not %d", limits.MaxPages, len(typed))
 	}
-	urls, verdicts := f.judgeTyped(ctx, typed)
+	verdicts := f.judgeTyped(ctx, typed)
 	bad := []string{}
 	var firstProblem error
 	for i, v := range verdicts {
-		if v.err == nil {
+		if v.Err == nil {
 			at := len(job.spec.URLs)
-			job.spec.URLs, urls[at], verdicts[at] = append(job.spec.URLs, typed[i]), urls[i], v
+			job.spec.URLs, verdicts[at] = append(job.spec.URLs, typed[i]), v
 			continue
 		}
-		bad, firstProblem = append(bad, typed[i]), cmp.Or(firstProblem, invalid(fmt.Sprintf("urls[%d]", i), "%v", v.err))
+		bad, firstProblem = append(bad, typed[i]), cmp.Or(firstProblem, invalid(fmt.Sprintf("urls[%d]", i), "%v", v.Err))
 	}
 	good := len(job.spec.URLs)
 	if good == 0 || len(bad) > 0 && !lenient {
@@ -50,22 +51,22 @@ func (f *Front) batch(ctx context.Context, c call) (any, error) {
 		return nil, err
 	}
 	job.stored.URLs = good
-	reply, err := f.start(ctx, c, job, urls[:good], verdicts[:good])
+	reply, err := f.start(ctx, c, job, verdicts[:good])
 	if lenient {
 		reply.InvalidURLs = bad
 	}
 	return reply, err
 }
 
-// judgeTyped is judge for URLs as a client wrote them, and gives their canonical forms too.
-func (f *Front) judgeTyped(ctx context.Context, typed []string) ([]string, []verdict) {
+// judgeTyped has a verdict for each URL as a client wrote it.
+func (f *Front) judgeTyped(ctx context.Context, typed []string) []egress.Verdict {
 	urls, problems := make([]string, len(typed)), make([]error, len(typed))
 	for i, url := range typed {
 		urls[i], problems[i] = scope.Parse(url)
 	}
-	verdicts := f.judge(ctx, urls)
+	verdicts := f.Guard.JudgeAll(ctx, urls)
 	for i, problem := range problems {
-		verdicts[i].err = cmp.Or(problem, verdicts[i].err)
+		verdicts[i].Err = cmp.Or(problem, verdicts[i].Err)
 	}
-	return urls, verdicts
+	return verdicts
 }

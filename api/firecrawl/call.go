@@ -6,12 +6,10 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/gin-gonic/gin"
 	"github.com/tidwall/gjson"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/api/session"
@@ -22,12 +20,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-const (
-	// maxVisits leaves the queue enough slots for the calls of all other agents. More wait for their turn.
-	maxVisits = 100
-	// lookups is how many of a batch's host names are resolved at once.
-	lookups = 32
-)
+// maxVisits leaves the queue enough slots for the calls of all other agents. More wait for their turn.
+const maxVisits = 100
 
 // call is a request that visits pages, and so passes the gates as the front's agent.
 type call struct {
@@ -88,44 +82,14 @@ func visit[Result any](ctx context.Context, f *Front, work func() (Result, error
 	return result, inTheirWords(err)
 }
 
-// verdict is what the guard says of an origin.
-type verdict struct {
-	local bool
-	err   error
-}
-
-// judge asks the guard about each origin among canonical URLs. It returns a verdict for each URL.
-func (f *Front) judge(ctx context.Context, urls []string) []verdict {
-	verdicts := make([]verdict, len(urls))
-	asking := map[string]func() verdict{}
-	var group errgroup.Group
-	group.SetLimit(lookups)
-	for i, url := range urls {
-		origin, _ := egress.Origin(url) // the guard gives the same error
-		if asking[origin] == nil {
-			asking[origin] = sync.OnceValue(func() verdict {
-				_, local, err := f.Guard.Judge(ctx, url)
-				return verdict{local, err}
-			})
-		}
-		ask := asking[origin]
-		group.Go(func() error {
-			verdicts[i] = ask()
-			return nil
-		})
-	}
-	_ = group.Wait()
-	return verdicts
-}
-
 // agent returns the front's agent once it may reach every one of the canonical URLs.
 func (f *Front) agent(ctx context.Context, c call, urls ...string) (queue.Agent, error) {
-	return f.agentJudged(ctx, c, urls, f.judge(ctx, urls))
+	return f.agentJudged(ctx, c, f.Guard.JudgeAll(ctx, urls))
 }
 
-func (f *Front) agentJudged(ctx context.Context, c call, urls []string, verdicts []verdict) (queue.Agent, error) {
-	if at := slices.IndexFunc(verdicts, func(v verdict) bool { return v.err != nil }); at >= 0 {
-		return queue.Agent{}, verdicts[at].err
+func (f *Front) agentJudged(ctx context.Context, c call, verdicts []egress.Verdict) (queue.Agent, error) {
+	if at := slices.IndexFunc(verdicts, func(v egress.Verdict) bool { return v.Err != nil }); at >= 0 {
+		return queue.Agent{}, verdicts[at].Err
 	}
 	if deadline, ok := ctx.Deadline(); ok { // a client gives up at its timeout, and must hear of the approval first
 		var cancel context.CancelFunc
@@ -134,20 +98,19 @@ func (f *Front) agentJudged(ctx context.Context, c call, urls []string, verdicts
 	}
 	var awaited *policy.Notice
 	ctx = policy.WithListener(ctx, func(notice *policy.Notice) { awaited = cmp.Or(notice, awaited) })
-	agent, err := passGates(ctx, c.session, urls, verdicts)
+	agent, err := passGates(ctx, c.session, verdicts)
 	if awaited != nil && errors.Is(err, context.DeadlineExceeded) {
 		err = errcode.New(errcode.ApprovalPending, awaited.Message+" Then repeat this call.")
 	}
 	return agent, err
 }
 
-func passGates(ctx context.Context, s *session.Session, urls []string, verdicts []verdict) (queue.Agent, error) {
-	for i, url := range urls {
-		if !verdicts[i].local {
+func passGates(ctx context.Context, s *session.Session, verdicts []egress.Verdict) (queue.Agent, error) {
+	for _, v := range verdicts {
+		if !v.Local {
 			continue
 		}
-		origin, _ := egress.Origin(url) // the guard has read it
-		if err := s.Permits.Check(ctx, policy.AllowLocal, origin); err != nil {
+		if err := s.Permits.Check(ctx, policy.AllowLocal, v.Origin); err != nil {
 			return queue.Agent{}, err
 		}
 	}

@@ -55,7 +55,7 @@ func (f *Front) crawl(ctx context.Context, c call) (any, error) {
 		return nil, err
 	}
 	job.stored.Source = strings.TrimSpace(typed)
-	return f.start(ctx, c, job, urls, f.judge(ctx, urls))
+	return f.start(ctx, c, job, f.Guard.JudgeAll(ctx, urls))
 }
 
 func crawlScope(wholeHost, subdomains bool) string {

@@ -42,17 +42,17 @@ func (f *Front) search(ctx context.Context, c call) (any, error) {
 	}
 	ctx, cancel := within(ctx, timeoutMS)
 	defer cancel()
-	var results []search.Result
+	var found search.Found
 	if web || !others {
-		results, err = visit(ctx, f, func() ([]search.Result, error) {
+		found, err = visit(ctx, f, func() (search.Found, error) {
 			return f.Queue.Calls.Search(ctx, c.session.Holder(), query, min(limit, search.MaxCount))
 		})
 		if err != nil {
 			return nil, fromOutside(err)
 		}
 	}
-	docs := make([]document, len(results))
-	for i, result := range results {
+	docs := make([]document, len(found.Results))
+	for i, result := range found.Results {
 		docs[i] = document{"url": result.Address, "title": result.Title, "description": result.Snippet}
 	}
 	if scrapes {
@@ -60,7 +60,7 @@ func (f *Front) search(ctx context.Context, c call) (any, error) {
 			return nil, err
 		}
 	}
-	return dataReply{true, map[version]any{v1: docs, v2: gin.H{"web": docs}}[c.version], c.warning()}, nil
+	return dataReply{true, map[version]any{v1: docs, v2: gin.H{"web": docs}}[c.version], sentences(c.warning(), found.Warning)}, nil
 }
 
 // addPages gives each result its page's document, or else a warning. The client did not name these URLs, so the owner

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -72,15 +73,15 @@ type startReply struct {
 }
 
 // start submits a job once the front may reach its URLs and its webhook's.
-func (f *Front) start(ctx context.Context, c call, job *jobOptions, urls []string, verdicts []verdict) (startReply, error) {
+func (f *Front) start(ctx context.Context, c call, job *jobOptions, verdicts []egress.Verdict) (startReply, error) {
 	hook, err := job.webhook.hook(job.stored.shape)
 	if err != nil {
 		return startReply{}, err
 	}
 	if hook != nil {
-		urls, verdicts = append(urls, hook.URL), append(verdicts, f.judge(ctx, []string{hook.URL})...)
+		verdicts = append(verdicts, f.Guard.JudgeAll(ctx, []string{hook.URL})...)
 	}
-	agent, err := f.agentJudged(ctx, c, urls, verdicts)
+	agent, err := f.agentJudged(ctx, c, verdicts)
 	if err != nil {
 		return startReply{}, err
 	}

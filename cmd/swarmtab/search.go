@@ -20,11 +20,11 @@ func newSearchCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print JSON lines")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		return flags.run(cmd, nil, swarmtab.Args{"query": strings.Join(words, " ")}, func(a *agent, args swarmtab.Args) error {
-			var found struct{ Results []search.Result }
+			var found search.Found
 			if _, err := a.site(cmd, "search", args, &found); err != nil {
 				return err
 			}
-			cmd.PrintErrf("%d results.\n", len(found.Results))
+			cmd.PrintErrf("%d results.%s\n", len(found.Results), line(found.Warning))
 			return deliverList(cmd, flags.output, *asJSON, found.Results, func(r search.Result) string {
 				return fmt.Sprintf("%d. %s\n   %s\n   %s", r.Rank, printable(r.Title), printable(r.Address), printable(r.Snippet))
 			})

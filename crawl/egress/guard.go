@@ -8,7 +8,11 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
+
+const lookupsAtOnce = 32
 
 // Guard blocks the destinations that no identity may reach. A process has one.
 type Guard struct {
@@ -44,6 +48,38 @@ func (g *Guard) Judge(ctx context.Context, rawURL string) (origin string, isLoca
 	addrs, _ := resolve(ctx, to.host)
 	isLocal, err = g.judge(to, addrs)
 	return to.origin(), isLocal, err
+}
+
+// Verdict is what Judge says of a URL.
+type Verdict struct {
+	Origin string
+	Local  bool
+	Err    error
+}
+
+// JudgeAll returns a verdict for each URL. It looks each origin up once, and several at a time.
+func (g *Guard) JudgeAll(ctx context.Context, urls []string) []Verdict {
+	verdicts, byOrigin := make([]Verdict, len(urls)), map[string]*Verdict{}
+	shared := make([]*Verdict, len(urls))
+	var lookups errgroup.Group
+	lookups.SetLimit(lookupsAtOnce)
+	for i, url := range urls {
+		origin, _ := Origin(url) // Judge gives the same error
+		if byOrigin[origin] == nil {
+			v := new(Verdict)
+			byOrigin[origin] = v
+			lookups.Go(func() error {
+				v.Origin, v.Local, v.Err = g.Judge(ctx, url)
+				return nil
+			})
+		}
+		shared[i] = byOrigin[origin]
+	}
+	_ = lookups.Wait() // each verdict has its own error
+	for i, v := range shared {
+		verdicts[i] = *v
+	}
+	return verdicts
 }
 
 // judge applies the strictest verdict among a name's addresses.

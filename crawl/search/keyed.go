@@ -50,7 +50,7 @@ func newKeyed(service service, key, baseURL string) (*keyed, error) {
 
 func (k *keyed) origin() string { return k.endpoint.Scheme + "://" + k.endpoint.Host }
 
-func (k *keyed) search(ctx context.Context, route *egress.Route, query string, count int) ([]Result, error) {
+func (k *keyed) search(ctx context.Context, route *egress.Route, query string, count int) (Found, error) {
 	ask := func() (*http.Response, []byte, error) {
 		req, err := k.service.request(ctx, k.endpoint.String(), k.key, query, count)
 		if err != nil {
@@ -69,16 +69,16 @@ func (k *keyed) search(ctx context.Context, route *egress.Route, query string, c
 		}
 	}
 	if err != nil {
-		return nil, unanswered(k.service.name(), err)
+		return Found{}, unanswered(k.service.name(), err)
 	}
 	if resp.StatusCode != http.StatusOK {
-		return nil, k.refused(resp, body)
+		return Found{}, k.refused(resp, body)
 	}
 	results, err := k.service.results(body)
 	if err != nil {
-		return nil, unusualReply(k.service.name())
+		return Found{}, unusualReply(k.service.name())
 	}
-	return results, nil
+	return Found{Results: results}, nil
 }
 
 func (k *keyed) refused(resp *http.Response, body []byte) error {

@@ -44,11 +44,18 @@ type Result struct {
 	Snippet string `json:"snippet"`
 }
 
+// Found is what a search gives.
+type Found struct {
+	Results []Result `json:"results"`
+	// Warning says why there are fewer results than the provider may have.
+	Warning string `json:"warning,omitempty"`
+}
+
 // searcher is a provider that is ready to be asked.
 type searcher interface {
 	// origin is the only place that a search may reach.
 	origin() string
-	search(ctx context.Context, route *egress.Route, query string, count int) ([]Result, error)
+	search(ctx context.Context, route *egress.Route, query string, count int) (Found, error)
 }
 
 // Check refuses, with a *schema.ArgError, what no provider would take. A count of zero is the default.
@@ -65,32 +72,32 @@ func Check(query string, count int) error {
 }
 
 // Query returns at most count results, best first.
-func Query(ctx context.Context, guard *egress.Guard, provider Provider, query string, count int) ([]Result, error) {
+func Query(ctx context.Context, guard *egress.Guard, provider Provider, query string, count int) (Found, error) {
 	if err := Check(query, count); err != nil {
-		return nil, err
+		return Found{}, err
 	}
 	asked, err := provider.searcher()
 	if err != nil {
-		return nil, err
+		return Found{}, err
 	}
 	// The owner configured this address, so it needs no separate grant.
 	route, err := guard.Route(func() egress.Grants { return egress.Grants{Origins: []string{asked.origin()}} }, "")
 	if err != nil {
-		return nil, err
+		return Found{}, err
 	}
 	defer route.Close()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	count = cmp.Or(count, DefaultCount)
-	results, err := asked.search(ctx, route, strings.TrimSpace(query), count)
+	found, err := asked.search(ctx, route, strings.TrimSpace(query), count)
 	if err != nil {
-		return nil, err
+		return Found{}, err
 	}
-	results = results[:min(len(results), count)]
-	for i := range results {
-		results[i].Rank = i + 1
+	found.Results = found.Results[:min(len(found.Results), count)]
+	for i := range found.Results {
+		found.Results[i].Rank = i + 1
 	}
-	return results, nil
+	return found, nil
 }
 
 func (p Provider) searcher() (searcher, error) {

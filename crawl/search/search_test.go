@@ -22,7 +22,8 @@ func TestProviders(t *testing.T) {
 			defer server.Close()
 			provider := search.Provider{Name: name, Key: searchtest.Key, BaseURL: server.URL + "/"}
 			ask := func(query string, count int) ([]search.Result, error) {
-				return search.Query(t.Context(), egress.NewGuard(), provider, query, count)
+				found, err := search.Query(t.Context(), egress.NewGuard(), provider, query, count)
+				return found.Results, err
 			}
 
 			results, err := ask("café & tea #1", 0)
@@ -58,9 +59,9 @@ func TestAMonthlyLimitOfZeroIsNoLimit(t *testing.T) {
 	server := httptest.NewServer(&searchtest.Service{NoMonthlyLimit: true})
 	defer server.Close()
 	provider := search.Provider{Name: "brave", Key: searchtest.Key, BaseURL: server.URL}
-	results, err := search.Query(t.Context(), egress.NewGuard(), provider, searchtest.QueryTooFast, 3)
+	found, err := search.Query(t.Context(), egress.NewGuard(), provider, searchtest.QueryTooFast, 3)
 	require.NoError(t, err)
-	assert.Len(t, results, 3)
+	assert.Len(t, found.Results, 3)
 }
 
 func TestWithoutAKeyItSaysHowToSetOne(t *testing.T) {

@@ -37,12 +37,14 @@ func newSearxng(baseURL string) (*searxng, error) {
 func (s *searxng) origin() string { return s.endpoint.Scheme + "://" + s.endpoint.Host }
 
 // search reads pages until it has count results or a page adds none. A later page that fails leaves the results so far.
-func (s *searxng) search(ctx context.Context, route *egress.Route, query string, count int) ([]Result, error) {
+func (s *searxng) search(ctx context.Context, route *egress.Route, query string, count int) (Found, error) {
 	results, seen := []Result{}, map[string]bool{}
 	for page := 1; page <= maxSearxngPages && len(results) < count; page++ {
 		hits, err := s.page(ctx, route, query, page)
 		if err != nil && page == 1 {
-			return nil, err
+			return Found{}, err
+		} else if err != nil {
+			return Found{results, fmt.Sprintf("There may be more results, but page %d of them failed: %v.", page, err)}, nil
 		}
 		before := len(results)
 		for _, hit := range hits {
@@ -55,7 +57,7 @@ func (s *searxng) search(ctx context.Context, route *egress.Route, query string,
 			break
 		}
 	}
-	return results, nil
+	return Found{Results: results}, nil
 }
 
 func (s *searxng) page(ctx context.Context, route *egress.Route, query string, page int) ([]Result, error) {

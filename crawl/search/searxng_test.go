@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,7 +17,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-func askSearxng(t *testing.T, instance http.HandlerFunc, path string, count int) ([]search.Result, error) {
+func askSearxng(t *testing.T, instance http.HandlerFunc, path string, count int) (search.Found, error) {
 	server := httptest.NewServer(instance)
 	defer server.Close()
 	provider := search.Provider{Name: "searxng", Key: searchtest.Key, BaseURL: server.URL + path}
@@ -26,17 +27,17 @@ func askSearxng(t *testing.T, instance http.HandlerFunc, path string, count int)
 func TestSearxngIsReadPageByPage(t *testing.T) {
 	for count, wantRequests := range map[int]int{3: 1, 8: 1, 9: 2, 20: 3} {
 		requests := 0
-		results, err := askSearxng(t, func(w http.ResponseWriter, r *http.Request) {
+		found, err := askSearxng(t, func(w http.ResponseWriter, r *http.Request) {
 			requests++
 			assert.NotContains(t, fmt.Sprint(r.URL, r.Header), searchtest.Key)
 			new(searchtest.Service).ServeHTTP(w, r)
 		}, "", count)
 		require.NoError(t, err)
-		require.Len(t, results, count)
+		require.Len(t, found.Results, count)
 		assert.Equal(t, wantRequests, requests)
 		assert.Equal(t, search.Result{
 			Address: fmt.Sprint("https://example.com/", count), Rank: count, Title: fmt.Sprint("Result ", count), Snippet: "About café & tea",
-		}, results[count-1])
+		}, found.Results[count-1])
 	}
 }
 
@@ -48,12 +49,12 @@ func TestSearxngAddresses(t *testing.T) {
 		"/searx/search/":                    "/searx/search?format=json&" + params,
 		"/search?q=<query>&language=de#top": "/search?format=json&language=de&" + params,
 	} {
-		results, err := askSearxng(t, func(w http.ResponseWriter, r *http.Request) {
+		found, err := askSearxng(t, func(w http.ResponseWriter, r *http.Request) {
 			assert.Equal(t, want, r.RequestURI)
 			_, _ = io.WriteString(w, `{"results": []}`)
 		}, path, 1)
 		require.NoError(t, err)
-		assert.Equal(t, []search.Result{}, results)
+		assert.Equal(t, []search.Result{}, found.Results)
 	}
 }
 
@@ -62,14 +63,15 @@ func TestSearxngKeepsWhatItCanUse(t *testing.T) {
 		{"url": "magnet:?xt=1"}, {"url": "https://a.example/", "title": "Again"}, {"url": "https://b.example/", "title": 7, "content": "B"}],
 		"unresponsive_engines": [["one", "timeout"]]}`
 	for _, laterStatus := range []int{http.StatusOK, http.StatusTooManyRequests} {
-		results, err := askSearxng(t, func(w http.ResponseWriter, r *http.Request) {
+		found, err := askSearxng(t, func(w http.ResponseWriter, r *http.Request) {
 			if r.FormValue("pageno") != "1" {
 				w.WriteHeader(laterStatus)
 			}
 			_, _ = io.WriteString(w, body)
 		}, "", 10)
 		require.NoError(t, err)
-		assert.Equal(t, []search.Result{{Address: "https://a.example/", Rank: 1, Title: "A <b>"}, {Address: "https://b.example/", Rank: 2, Snippet: "B"}}, results)
+		assert.Equal(t, []search.Result{{Address: "https://a.example/", Rank: 1, Title: "A <b>"}, {Address: "https://b.example/", Rank: 2, Snippet: "B"}}, found.Results)
+		assert.Equal(t, laterStatus != http.StatusOK, strings.Contains(found.Warning, "page 2 of them failed: SearXNG answered 429"), found.Warning)
 	}
 }
 
