@@ -10,11 +10,8 @@ import (
 	"github.com/swarmtab/swarmtab/render/control"
 )
 
-// The most characters of a receipt's text that go to a field's value, and to what appeared on the same page.
-const (
-	keptValueChars = 500
-	appearedChars  = 2500
-)
+// appearedChars is the most characters of a receipt's text that go to what appeared on the same page.
+const appearedChars = 2500
 
 // receipted makes the reply to an input. done says what was done, as in "Clicked".
 func receipted(done string) func(browse.Receipt, error) (tool.Result, error) {
@@ -82,28 +79,6 @@ func statusNote(status int) string {
 		return ""
 	}
 	return fmt.Sprintf(" with HTTP status %d", status)
-}
-
-func describeHit(done string, receipt browse.Receipt) string {
-	text := done
-	if receipt.Target != nil {
-		text += " " + receipt.Target.String()
-	}
-	switch value := receipt.Value.(type) {
-	case nil:
-	case bool:
-		text += map[bool]string{true: "; it is checked", false: "; it is unchecked"}[value]
-	default:
-		kept, rest := tool.Window(quoted(value), 0, keptValueChars)
-		if rest != nil {
-			kept += "…"
-		}
-		text += "; it holds " + kept
-	}
-	if at := receipt.Scroll; at != nil {
-		text += fmt.Sprintf("; now at %d of %d pixels", at.Top, at.Max)
-	}
-	return text + "."
 }
 
 // consequences describes what followed an action, other than navigation.
