@@ -104,14 +104,16 @@ function queryAll(selector) {
   return [...found];
 }
 
+// The innermost element at a point. Each step goes one shadow root deeper.
 function elementAt({ x, y }) {
   let el = document.elementFromPoint(x, y);
   while (el?.shadowRoot) {
     const root = el.shadowRoot;
+    const isOwn = (at) => at?.getRootNode() === root;
     const top = root.elementFromPoint(x, y);
-    // Over slotted text the browser returns the shadow host, but the element drawn there is the slot's parent.
-    const inner = top === el ? root.elementsFromPoint(x, y).find((at) => at.getRootNode() === root) : top;
-    if (!inner || inner === el) break;
+    // Over slotted text the browser returns the host that holds the text, which may be several roots further out.
+    const inner = isOwn(top) ? top : root.elementsFromPoint(x, y).find(isOwn);
+    if (!inner) break;
     el = inner;
   }
   return el;
