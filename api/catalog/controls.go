@@ -3,10 +3,10 @@ package catalog
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/render/browse"
 	"github.com/swarmtab/swarmtab/render/control"
 )
 
@@ -41,27 +41,40 @@ type pageHeading struct {
 type controlQuery struct {
 	find             string
 	offset, maxChars int
+	// repeats are in the data, but not in the text.
+	repeats control.Repeats
 }
 
-// listControls writes a page's controls under their headings, as many as fit.
-func listControls(outline control.Outline, tab string, q controlQuery) (controlsPage, string) {
-	page := controlsPage{URL: outline.URL, Title: outline.Title, Tab: tab, Controls: []control.Control{}}
-	lines := []string{heading(outline.Title, outline.URL)}
-	room := min(cmp.Or(q.maxChars, tool.DefaultMaxChars), maxListingChars) - framingChars - utf8.RuneCountInString(lines[0])
-	writer := newItemWriter(outline.URL)
-	// above holds the headings and notices that are printed only if the next control is shown.
+// listControls writes a page's controls under their headings, as many as fit. The lines are page data, unlike the footer.
+func listControls(listing browse.Listing, q controlQuery) (page controlsPage, lines []string, footer string) {
+	page = controlsPage{URL: listing.URL, Title: listing.Title, Tab: listing.Tab, Controls: []control.Control{}}
+	writer := newItemWriter(listing.URL)
+	lines = []string{heading(listing.Title, listing.URL)}
+	listed := page.fill(listing.Items, q, writer, framingChars+size(lines[0]))
+	for _, item := range unfolded(listed, q.repeats) {
+		lines = append(lines, writer.line(item))
+	}
+	listing.Told.Note(listing.Outline, page.Controls)
+	return page, lines, page.footer(q)
+}
+
+// fill takes the items that q asks for into the page, and returns them. spent characters go to other lines.
+func (p *controlsPage) fill(items []control.Item, q controlQuery, writer itemWriter, spent int) (listed []control.Item) {
+	room := min(cmp.Or(q.maxChars, tool.DefaultMaxChars), maxListingChars) - spent
+	spare := maxListingChars - spent - room // for folded controls, which take room only in the data
+	// above holds the headings and notices that are listed only if the next control is.
 	var above []control.Item
-	show := func(items []control.Item, before *int) {
+	take := func(items []control.Item, before *int) {
 		for _, item := range items {
-			if lines = append(lines, writer.line(item)); item.Kind == control.KindHeading {
-				page.Headings = append(page.Headings, pageHeading{item.Level, item.Name, before})
+			if listed = append(listed, item); item.Kind == control.KindHeading {
+				p.Headings = append(p.Headings, pageHeading{item.Level, item.Name, before})
 			}
 		}
 	}
-	for _, item := range outline.Items {
+	for _, item := range items {
 		if item.Kind != control.KindControl {
 			// In a filtered read, or before the offset, keep only the nearest heading as the control's context.
-			if q.find != "" || page.Total < q.offset {
+			if q.find != "" || p.Total < q.offset {
 				above = above[:0]
 			}
 			above = append(above, item)
@@ -70,32 +83,42 @@ func listControls(outline control.Outline, tab string, q controlQuery) (controls
 		if !matchesFind(item.Control, q.find) {
 			continue
 		}
-		if page.Total++; page.Total <= q.offset || page.NextOffset != nil {
+		if p.Total++; p.Total <= q.offset || p.NextOffset != nil {
 			continue
 		}
-		if len(page.Controls) == 0 {
-			above = writer.fit(above, room-writer.size(item)) // one control always fits, so that paging ends
-		} else if writer.size(above...)+writer.size(item) > room {
-			page.NextOffset = new(page.Total - 1)
+		own := writer.size(item)
+		if _, repeated := q.repeats.Numbers[item.Ref]; repeated && own <= spare {
+			own, spare = 0, spare-own
+		}
+		if len(p.Controls) == 0 {
+			above = writer.fit(above, room-own) // one control always fits, so that paging ends
+		} else if writer.size(above...)+own > room {
+			p.NextOffset = new(p.Total - 1)
 			continue
 		}
-		above = append(above, item)
-		room -= writer.size(above...)
-		show(above, &item.Ref)
-		page.Controls, above = append(page.Controls, item.Control), nil
+		room -= writer.size(above...) + own
+		take(append(above, item), &item.Ref)
+		p.Controls, above = append(p.Controls, item.Control), nil
 	}
-	if page.NextOffset == nil && q.find == "" && q.offset <= page.Total {
-		show(writer.fit(above, room), nil)
+	if p.NextOffset == nil && q.find == "" && q.offset <= p.Total {
+		take(writer.fit(above, room), nil)
 	}
-	return page, tool.Untrusted(strings.Join(lines, "\n")) + page.footer(q)
+	return listed
 }
 
-func (p controlsPage) footer(q controlQuery) string {
+func (p *controlsPage) footer(q controlQuery) string {
+	count, numbers := describeFolded(p.Controls, q.repeats)
+	folded := ""
+	if count > 0 {
+		folded = fmt.Sprintf("\n%d controls as on the last page: %s; read lists them.", count, numbers)
+	}
 	switch {
 	case p.NextOffset != nil:
-		return fmt.Sprintf("\nTab %s: %d of %d controls. For more, read with offset %d, or with find.", p.Tab, len(p.Controls), p.Total, *p.NextOffset)
+		return folded + fmt.Sprintf("\nTab %s: %d of %d controls. For more, read with offset %d, or with find.", p.Tab, len(p.Controls), p.Total, *p.NextOffset)
 	case p.Total == 0 && q.find != "":
 		return fmt.Sprintf("\nTab %s: no control matches. Try fewer words, or read without find.", p.Tab)
+	case count > 0:
+		return folded
 	}
 	return fmt.Sprintf("\nTab %s: %d controls. For the page's words, read with format markdown.", p.Tab, p.Total)
 }

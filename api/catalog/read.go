@@ -47,9 +47,12 @@ func readPage(ctx context.Context, call *tool.Call, args readArgs) (tool.Result,
 	}
 	switch args.Format {
 	case "controls":
-		outline, tab, err := call.Session.Browser.Outline(ctx)
-		page, text := listControls(outline, tab, controlQuery{args.Find, args.Offset, args.MaxChars})
-		return tool.Result{Text: text, Notices: noticesOf(outline), Data: page}, err
+		listing, err := call.Session.Browser.Outline(ctx)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		page, lines, footer := listControls(listing, controlQuery{find: args.Find, offset: args.Offset, maxChars: args.MaxChars})
+		return tool.Result{Text: tool.Untrusted(strings.Join(lines, "\n")) + footer, Notices: noticesOf(listing.Outline), Data: page}, nil
 	case "storage":
 		storage, err := call.Session.Browser.Storage(ctx)
 		return jsonResult(storage, storage, args), err

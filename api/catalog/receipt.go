@@ -1,8 +1,8 @@
 package catalog
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/swarmtab/swarmtab/api/tool"
@@ -28,35 +28,51 @@ func receipted(done string) func(browse.Receipt, error) (tool.Result, error) {
 			// Appeared holds the controls that are new on the same page.
 			Appeared []control.Control `json:"appeared,omitempty"`
 		}
-		var listing string
+		var footer string
 		notices := receiptNotices(receipt)
+		if receipt.Target != nil {
+			receipt.Told.Used(*receipt.Target)
+		}
 		switch {
 		case receipt.Outline != nil && receipt.Navigated:
 			var page controlsPage
-			page, listing = listControls(*receipt.Outline, receipt.ActiveTab, controlQuery{})
+			var lines []string
+			listing := listingOf(receipt)
+			page, lines, footer = listControls(listing, controlQuery{repeats: repeatsIn(listing)})
 			more.Title, more.Controls, more.Headings, more.NextOffset = page.Title, page.Controls, page.Headings, page.NextOffset
-			listing = "\nNavigated" + statusNote(receipt.Status) + " to:\n" + listing
+			lines[0] = "Navigated" + statusNote(receipt.Status) + " to: " + lines[0]
+			facts = append(facts, lines...)
 		case receipt.Outline != nil:
 			var lines, remarks []string
 			more.Appeared, lines, remarks = appeared(*receipt.Outline)
+			receipt.Told.Note(*receipt.Outline, more.Appeared)
 			facts, notices = append(facts, lines...), append(notices, remarks...)
 		case receipt.Navigated:
 			facts = append(facts, "Navigated to "+receipt.URL)
 		}
-		return tool.Result{Text: tool.Untrusted(strings.Join(facts, "\n")) + listing + advice(receipt), Notices: notices, Data: extended{receipt, more}}, nil
+		facts = append(facts, broughtLines(receipt)...)
+		return tool.Result{Text: tool.Untrusted(strings.Join(facts, "\n")) + footer + advice(receipt), Notices: notices, Data: extended{receipt, more}}, nil
 	}
+}
+
+func listingOf(receipt browse.Receipt) browse.Listing {
+	return browse.Listing{Outline: *receipt.Outline, Tab: receipt.ActiveTab, Told: receipt.Told}
 }
 
 // arrived makes the reply to a navigation: the control read of the page that it ends on.
 func arrived(receipt browse.Receipt, maxChars int) tool.Result {
-	var outline control.Outline
+	page := controlsPage{URL: receipt.URL, Tab: receipt.ActiveTab, Controls: []control.Control{}}
+	text := "Tab " + receipt.ActiveTab + " could not be read yet."
 	if receipt.Outline != nil {
-		outline = *receipt.Outline
-	}
-	outline.URL = cmp.Or(outline.URL, receipt.URL)
-	page, text := listControls(outline, receipt.ActiveTab, controlQuery{maxChars: maxChars})
-	if receipt.Outline == nil {
-		text = "Tab " + receipt.ActiveTab + " could not be read yet."
+		listing := listingOf(receipt)
+		query := controlQuery{maxChars: maxChars}
+		// An agent that loads the same page again wants to see it.
+		if repeats := repeatsIn(listing); repeats.From != listing.URL {
+			query.repeats = repeats
+		}
+		var lines []string
+		page, lines, text = listControls(listing, query)
+		text = tool.Untrusted(strings.Join(lines, "\n")) + text
 	}
 	if note := statusNote(receipt.Status); note != "" {
 		text = "Loaded" + note + ":\n" + text
@@ -120,6 +136,8 @@ func advice(receipt browse.Receipt) string {
 		return "\nAnswer it with the dialog tool; the tab does nothing until then."
 	case receipt.TabURL != "":
 		return fmt.Sprintf("\nThe active tab is still %s; tabs switch goes to %s.", receipt.ActiveTab, receipt.Tab)
+	case receipt.TextCut:
+		return "\nThe new text goes on; read with format text has all of it."
 	}
 	return ""
 }
@@ -128,17 +146,9 @@ func advice(receipt browse.Receipt) string {
 // describe none of the outline's items.
 func appeared(outline control.Outline) (controls []control.Control, lines, remarks []string) {
 	writer := newItemWriter(outline.URL)
-	room, left := appearedChars, 0
-	for _, item := range outline.Items {
-		if !item.New {
-			continue
-		}
-		line := writer.line(item)
-		if room -= size(line); room < 0 {
-			left++
-			continue
-		}
-		if lines = append(lines, line); item.Kind == control.KindControl {
+	shown, left := newItems(outline)
+	for _, item := range shown {
+		if lines = append(lines, writer.line(item)); item.Kind == control.KindControl {
 			controls = append(controls, item.Control)
 		}
 	}
@@ -154,4 +164,11 @@ func appeared(outline control.Outline) (controls []control.Control, lines, remar
 		remarks = append(remarks, lines[0])
 	}
 	return controls, lines, remarks
+}
+
+// newItems gives as many of a page's new controls and notices as a receipt has room for, and counts the rest.
+func newItems(outline control.Outline) (shown []control.Item, left int) {
+	all := slices.DeleteFunc(slices.Clone(outline.Items), func(item control.Item) bool { return !item.New })
+	shown = newItemWriter(outline.URL).fit(all, appearedChars)
+	return shown, len(all) - len(shown)
 }

@@ -24,14 +24,21 @@ func read[T any](ctx context.Context, d *Driver, query func(*control.Controller,
 	return result, err
 }
 
-// Outline numbers the active tab's controls, and gives that tab's ID.
-func (d *Driver) Outline(ctx context.Context) (outline control.Outline, tabID string, err error) {
+// Listing is a tab's page, with what the agent knows of it.
+type Listing struct {
+	control.Outline
+	Tab  string
+	Told *control.Told
+}
+
+// Outline numbers the active tab's controls.
+func (d *Driver) Outline(ctx context.Context) (listing Listing, err error) {
 	err = d.use(ctx, func(ctx context.Context, t *tab) (err error) {
-		d.update(func() { tabID = t.id })
-		outline, err = t.controls.Outline(ctx)
+		d.update(func() { listing.Tab, listing.Told = t.id, &t.told })
+		listing.Outline, err = t.controls.Outline(ctx)
 		return err
 	})
-	return outline, tabID, err
+	return listing, err
 }
 
 // Snapshot gives the page as a reader sees it; see control.Controller.Snapshot.

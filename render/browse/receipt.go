@@ -35,9 +35,14 @@ type Receipt struct {
 	Dialog   *Dialog           `json:"dialog,omitempty"`
 	Download *Download         `json:"download,omitempty"`
 	Scroll   *control.Position `json:"scroll,omitempty"`
+	// Text holds the words that the action brought onto the same page. TextCut says that there were more.
+	Text    string `json:"text,omitempty"`
+	TextCut bool   `json:"-"`
 
 	// ActiveTab is the ID of the tab that was acted on.
 	ActiveTab string `json:"-"`
+	// Told is what the agent knows of that tab's controls.
+	Told *control.Told `json:"-"`
 	// TabURL is where Tab is, or empty if it has closed again.
 	TabURL string `json:"-"`
 	// Outline is the page afterwards, if the action navigated or changed it.
@@ -83,6 +88,11 @@ func (d *Driver) act(ctx context.Context, a action) (Receipt, error) {
 			return nil // the first part closed its tab
 		}
 		t.controls.ForgetSigns()
+		if !a.arrives && !hit.Sent {
+			if err := t.controls.NoteWords(ctx); err != nil {
+				return err
+			}
+		}
 		if hit, err = a.send(ctx, t); err != nil {
 			return err
 		}
@@ -148,8 +158,11 @@ func (d *Driver) observe(ctx context.Context, t *tab, a action, receipt *Receipt
 		return nil
 	}
 	outline, err := t.controls.Outline(ctx)
-	if err == nil {
-		receipt.Outline = &outline
+	if err != nil {
+		return err
+	}
+	if receipt.Outline = &outline; !a.arrives && now.LoaderID == a.began.document.LoaderID {
+		receipt.Text, receipt.TextCut, err = t.controls.BroughtWords(ctx)
 	}
 	return err
 }
@@ -214,7 +227,7 @@ func (d *Driver) complete(receipt *Receipt, began actionStart) {
 		receipt.Download = new(*download.download)
 	}
 	now := began.tab.Document()
-	receipt.ActiveTab, receipt.URL = began.tab.id, d.secrets.Hide(now.URL)
+	receipt.ActiveTab, receipt.Told, receipt.URL = began.tab.id, &began.tab.told, d.secrets.Hide(now.URL)
 	if receipt.Navigated = now.LoaderID != began.document.LoaderID || now.URL != began.document.URL; receipt.Navigated {
 		receipt.Status = now.Status
 	}

@@ -23,6 +23,7 @@ type tab struct {
 	turn     chan struct{}
 	controls *control.Controller
 	history  history
+	told     control.Told
 
 	// The rest is guarded by Driver.mu.
 	id     string

@@ -39,6 +39,8 @@ type Controller struct {
 	signs    Signs
 	// touched is the frame of the element last found.
 	touched *frame
+	// inputBegan is the time of the last NoteWords, in milliseconds since 1970, or 0 if there was none.
+	inputBegan float64
 }
 
 // New wraps a tab. remote returns the CDP session of an out-of-process frame, or nil for any other frame. If remote is

@@ -113,6 +113,11 @@ func (f *frame) identify(ctx context.Context, operation string, args ...any) (*e
 	if err := f.call(ctx, el, operation, args...); err != nil {
 		return nil, err
 	}
+	if f != f.controller.touched && f.parent != nil {
+		if err := f.noteWords(ctx); err != nil {
+			return nil, err
+		}
+	}
 	f.controller.touched = f
 	el.target = Target{Role: el.Role, Name: f.controller.tidy(el.Name, nameChars)}
 	return el, nil

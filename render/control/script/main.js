@@ -19,6 +19,7 @@ const operations = {
   remember: () => void remember(),
   identify, focused, stateOf, aim, lift, steady, arm, verdict, reveal, foreignFrames,
   beginTyping, pick, choose, isOpenList, customOption, selectedText, offerPaste,
+  noteLines, broughtLines,
   scrollPane, scrollToControl, concealFocused, noteSecretFields, veil, pose, unpose, nextFrame,
   find: (selector) => identify(handleFor(onlyMatch(selector))),
   fieldLength: (handle) => lengthOf(fieldOf(peek(handle))),

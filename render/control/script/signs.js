@@ -4,22 +4,29 @@ const NOTICES = 'output, [role=alert], [role=status], [role=log], [aria-live=pol
 const GLIMPSE_PAUSE = 200; // milliseconds; a toast stays for longer
 const GLIMPSES = 15; // enough to cover the longest timer that an action waits for
 
-let changed = false;
+let isWatching = false;
+let changed = false; // since the last outline
+let changes = 0; // counts the times that changed was set
 let downloads = 0;
+
+function noteChange() {
+  changed = true;
+  changes++;
+}
 
 // The host only needs to know that something changed, so stop observing after the first change.
 const changeWatcher = new MutationObserver(() => {
-  changed = true;
+  noteChange();
   changeWatcher.disconnect();
 });
 
 function watchForChange(roots) {
-  changed = false;
+  [isWatching, changed] = [true, false];
   for (const root of roots) changeWatcher.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
 // These show and hide things without touching the DOM.
-for (const type of ['toggle', 'change', 'invalid']) addEventListener(type, () => (changed = true), true);
+for (const type of ['toggle', 'change', 'invalid']) addEventListener(type, noteChange, true);
 
 globalThis.navigation?.addEventListener('navigate', (event) => {
   if (event.downloadRequest !== null) downloads++;
