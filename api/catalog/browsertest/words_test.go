@@ -31,7 +31,7 @@ func TestAReceiptHasTheWordsThatItsInputBrought(t *testing.T) {
 		<iframe src=/form></iframe>`)
 
 	ran := a.click("#run")
-	assert.Equal(t, "Code | 200\n{\n\"pets\": 3\n}\nCopy Save", ran.Text)
+	assert.Equal(t, "Code | 200\n{\n\"pets\": 3\n}\nCopy\nSave", ran.Text)
 	assert.Contains(t, ran.Said, "New text:\nCode | 200\n{\n\"pets\": 3\n}\n</untrusted-page-data>")
 
 	a.ask(`void document.body.append('Came by itself')`)
