@@ -15,7 +15,7 @@ const maxMessageChars = 4000
 
 func (c *Catalog) askHumanTool() tool.Tool {
 	return tool.New("ask_human",
-		"Hand your tab to the owner for a login, 2FA, a CAPTCHA or a question, and wait for the answer. Never ask for a password: they type it themselves.",
+		"Hand your tab to the owner for a login, 2FA, a CAPTCHA or a question. Never ask for a password: they type it themselves.",
 		tool.Adds, c.askHuman)
 }
 

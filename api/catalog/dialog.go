@@ -12,7 +12,7 @@ type dialogArgs struct {
 }
 
 func dialogTool() tool.Tool {
-	return tool.New("dialog", "Answer the open confirm, prompt (with text) or leave-page dialog.",
+	return tool.New("dialog", "Answer a confirm, prompt or leave-page dialog.",
 		tool.Acts, inBrowser(func(ctx context.Context, call *tool.Call, args dialogArgs) (tool.Result, error) {
 			done := "Dismissed"
 			if args.Accept {

@@ -13,7 +13,7 @@ import (
 )
 
 func (c *Catalog) fetchTool() tool.Tool {
-	return tool.New("fetch", "GET one URL with no browser: the quickest way to read a plain page, a document or an API.", tool.Reads, c.fetch)
+	return tool.New("fetch", "GET one URL with no browser: quickest for a plain page, document or API.", tool.Reads, c.fetch)
 }
 
 type fetchArgs struct {

@@ -39,8 +39,8 @@ type outboxArgs struct {
 
 func (c *Catalog) filesTool() tool.Tool {
 	return tool.WithActions("files",
-		"downloads lists your files; read gives one by name, or a job's artifact by uri; inbox lists what the owner offers; outbox hands name to the owner. "+
-			"upload sets the file input or button ref from path(s), or from=inbox with name(s). pdf prints the page to your files.",
+		"downloads lists your files; read gives one by name, or an artifact by uri; inbox lists the owner's; outbox hands name to the owner. "+
+			"upload sets the file input or button ref from path(s), or from=inbox with name(s). pdf prints the page.",
 		tool.Acts,
 		tool.On("downloads", listDownloads),
 		tool.On("read", c.readFile),

@@ -22,7 +22,7 @@ type logsArgs struct {
 }
 
 func logsTool() tool.Tool {
-	return tool.New("logs", "The newest console messages or network requests of your tabs. har saves the requests to a file.", tool.Adds, inBrowser(readLogs))
+	return tool.New("logs", "Your tabs' newest console messages or requests. har saves the requests.", tool.Adds, inBrowser(readLogs))
 }
 
 func readLogs(ctx context.Context, call *tool.Call, args logsArgs) (tool.Result, error) {

@@ -17,6 +17,6 @@ func navTool() tool.Tool {
 			return arrived(receipt, 0), err
 		}))
 	}
-	return tool.WithActions("nav", "Go back or forward, or reload; lists the page's controls.", tool.Acts,
+	return tool.WithActions("nav", "Go back or forward, or reload.", tool.Acts,
 		step("back", browse.Back), step("forward", browse.Forward), step("reload", browse.Reload))
 }

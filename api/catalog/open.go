@@ -15,7 +15,7 @@ type openArgs struct {
 
 func (c *Catalog) openTool() tool.Tool {
 	return tool.New("open",
-		"Load an http(s) URL in the browser and list its numbered controls. To only get a page's content, fetch or site scrape is quicker.",
+		"Load a URL in the browser and list its numbered controls. For content alone, fetch or site scrape is quicker.",
 		tool.Adds, inBrowser(func(ctx context.Context, call *tool.Call, args openArgs) (tool.Result, error) {
 			url, err := c.admitTyped(ctx, call, args.URL)
 			if err != nil {

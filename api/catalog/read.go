@@ -34,9 +34,9 @@ type readArgs struct {
 
 func readTool() tool.Tool {
 	return tool.New("read",
-		"Read the open page. format: controls (default; numbered, find filters by words); markdown or text (a CSS selector or main_only narrows); links; "+
-			"rows (a table or cards; limit); html (max_bytes); seo; storage; script (a JS expression); "+
-			"json (a JSON Schema in schema, or fields {name: CSS} with items CSS for a list); summary (token_budget). offset continues a long read.",
+		"Read the open page. format: controls (default; find filters by words); markdown or text (selector or main_only narrows); "+
+			"rows (a table or cards); script (a JS expression); "+
+			"json (schema, or fields {name: CSS} with items CSS for a list); and others. offset continues a long read.",
 		tool.Acts, inBrowser(readPage)) // a script can do anything that the page can
 }
 

@@ -15,7 +15,7 @@ type scrollArgs struct {
 
 func scrollTool() tool.Tool {
 	return tool.New("scroll",
-		"Scroll the page, or the pane that holds ref, to load more. n is pixels, or the number for to=control. Reads and clicks need no scrolling.",
+		"Scroll the page, or ref's pane, to load more. n is pixels, or the control's number. Reads and clicks need no scrolling.",
 		tool.Adds, inBrowser(scroll))
 }
 

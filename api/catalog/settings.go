@@ -21,7 +21,7 @@ type settingsArgs struct {
 }
 
 func settingsTool() tool.Tool {
-	return tool.New("settings", "Set the viewport (1440x900), or close this session with its tabs, files and private jobs.", tool.Acts, changeSettings)
+	return tool.New("settings", "Set the viewport (1440x900), or close this session, with its files and private jobs.", tool.Acts, changeSettings)
 }
 
 func changeSettings(_ context.Context, call *tool.Call, args settingsArgs) (tool.Result, error) {

@@ -27,10 +27,10 @@ type pageArgs struct {
 	ExcludeSelector string        `json:"exclude_selector" help:"CSS of parts to leave out"`
 	MaxChars        int           `json:"max_chars" min:"1" help:"characters of text for each page; 12,000 for scrape and no limit in jobs; JSON is never cut"`
 	Render          string        `json:"render" enum:"auto,never,always" help:"when to use the browser; auto, for pages that need scripts, unless set"`
-	MaxAge          int           `json:"max_age" min:"0" doc:"Reuse a page up to this many seconds old" help:"seconds a kept page may be old, to use it in place of a request"`
+	MaxAge          int           `json:"max_age" min:"0" doc:"Seconds; reuse a page this old" help:"seconds a kept page may be old, to use it in place of a request"`
 	MinConfidence   *float64      `json:"min_confidence" doc:"Leave out values below it; 0.9 is sure"`
 	SiteEvidence    *bool         `json:"site_evidence" help:"in a job, read each page in the light of the site's others; true unless set"`
-	Actions         []actionArgs  `json:"actions" doc:"Browser steps before each page is read" help:"browser steps on each page before it is read; an optional one may find nothing"`
+	Actions         []actionArgs  `json:"actions" doc:"Browser steps before each read" help:"browser steps on each page before it is read; an optional one may find nothing"`
 	Expand          *bool         `json:"expand" doc:"Scroll and press 'load more', keeping all" help:"scroll through each page and press its 'load more', keeping all that it shows"`
 }
 

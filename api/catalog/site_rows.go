@@ -31,7 +31,7 @@ func (a recordArgs) query() query.Query {
 type rowsArgs struct {
 	jobArgs
 	recordArgs
-	Incomplete bool   `json:"incomplete" doc:"Take pages that lack a required field" help:"also take records from incomplete pages"`
+	Incomplete bool   `json:"incomplete" doc:"Keep rows that lack a required field" help:"also take records from incomplete pages"`
 	Limit      int    `json:"limit" min:"1" max:"10000" help:"records wanted; 20 unless set"`
 	Format     string `json:"format" enum:"json,csv" help:"json unless set"`
 }

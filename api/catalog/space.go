@@ -12,7 +12,7 @@ import (
 func (c *Catalog) spaceTool() tool.Tool {
 	return tool.WithActions("space",
 		"A space is a saved identity: its login and jobs outlive your session. use(name) enters or creates one, and closes your tabs. "+
-			"Cookies go out and in through a file (path), with the owner's approval.",
+			"Cookies move through a file (path).",
 		tool.Adds,
 		tool.On("use", unlessWithOwner(c.useSpace)),
 		tool.On("list", c.listSpaces),

@@ -21,7 +21,7 @@ type closeTabArgs struct {
 }
 
 func (c *Catalog) tabsTool() tool.Tool {
-	return tool.WithActions("tabs", "List tabs, open url in a new one, or switch to or close one by id (t1, t2). Other tools use the active tab.", tool.Adds,
+	return tool.WithActions("tabs", "Manage tabs, by id (t1, t2). Other tools use the active one.", tool.Adds,
 		tool.On("list", inBrowser(func(ctx context.Context, call *tool.Call, _ struct{}) (tool.Result, error) {
 			return listTabs(ctx, call, "")
 		})),

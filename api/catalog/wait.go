@@ -29,7 +29,7 @@ type waitArgs struct {
 
 func waitTool() tool.Tool {
 	return tool.New("wait",
-		"Wait until text shows, selector matches (exactly count times; visible true or false), or the address contains url. "+
+		"Wait until text shows, selector matches (count times; visible or not), or the address contains url. "+
 			"seconds or timeout_ms is the limit (10 s); seconds alone just waits. Inputs already wait for what they start.",
 		tool.Reads, inBrowser(wait))
 }
