@@ -123,7 +123,7 @@ generate:
 
 # BENCH takes flags, such as BENCH='-only shop -runs 5'. The real sites are Debian's documentation packages.
 bench: build $(NODE22)
-	@deploy/install.sh postgres headless-shell scrapy doc-sites
+	@deploy/install.sh postgres headless-shell scrapy doc-sites dokuwiki
 	cd cmd/swarmbench/peers && npm install --no-package-lock --ignore-scripts --no-audit --no-fund
 	go build -o bin/swarmbench ./cmd/swarmbench
 	bin/swarmbench $(BENCH)

@@ -62,7 +62,7 @@ func main() {
 	flag.StringVar(&b.binary, "swarmtab", "bin/swarmtab", "the binary to measure")
 	flag.StringVar(&b.peers, "peers", "cmd/swarmbench/peers", "the folder of the peers' scripts")
 	flag.IntVar(&b.runs, "runs", 3, "runs of each crawl, of which the median counts")
-	only := flag.String("only", "", "a pattern for the comparisons to run: shop, scrapy, delay, script, calls, browser, javadoc, kept, evidence, scale, start")
+	only := flag.String("only", "", "a pattern for the comparisons to run: shop, scrapy, delay, script, calls, browser, wiki, javadoc, kept, evidence, scale, start")
 	flag.Parse()
 	wanted, err := regexp.Compile(*only)
 	if err != nil || b.runs < 1 {
@@ -72,7 +72,7 @@ func main() {
 	fmt.Println("| Work | Swarmtab | Beside | Ratio | Aim |\n|---|---|---|---|---|")
 	for _, c := range []comparison{
 		{"shop", (*bench).shop}, {"scrapy", (*bench).scrapy}, {"delay", (*bench).delays}, {"script", (*bench).scriptShop},
-		{"calls", (*bench).calls}, {"browser", (*bench).browser}, {"javadoc", (*bench).javadoc}, {"kept", (*bench).kept},
+		{"calls", (*bench).calls}, {"browser", (*bench).browser}, {"wiki", (*bench).wiki}, {"javadoc", (*bench).javadoc}, {"kept", (*bench).kept},
 		{"evidence", (*bench).evidence}, {"scale", (*bench).scale}, {"start", (*bench).start},
 	} {
 		if wanted.MatchString(c.name) {

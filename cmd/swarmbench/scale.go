@@ -41,7 +41,7 @@ func (b *bench) crawlOfSize(pages int) (cost scaled, err error) {
 	served := serveShop(&sitetest.Shop{Pages: pages})
 	defer served.Close()
 	err = b.withServer(func(s *server) error {
-		if err := s.configure(map[string]int{"max_crawl_pages": largeCrawlPages, "job_retention_mib": 256, "agent_retention_mib": 256}); err != nil {
+		if err := s.configure(map[string]any{"max_crawl_pages": largeCrawlPages, "job_retention_mib": 256, "agent_retention_mib": 256}); err != nil {
 			return err
 		}
 		times, err := medians(b.runs, s.crawl(served.schemaCrawl(), func(job string, rows []swarmtab.Row) (err error) {

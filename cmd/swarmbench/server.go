@@ -62,16 +62,20 @@ func (s *server) launch() error {
 	s.startedIn = time.Since(began)
 	go func() { _, _ = io.Copy(io.Discard, log) }()
 
-	running, _ := datadir.Dir(s.dir).Running()
-	tokens, err := token.Read(datadir.Dir(s.dir).Tokens())
-	if err != nil {
-		return err
-	}
-	if s.agent, err = swarmtab.New(swarmtab.Options{BaseURL: running.URL, Token: tokens.Agent}); err != nil {
+	if s.agent, err = s.newClient(); err != nil {
 		return err
 	}
 	_, err = s.agent.Space(s.ctx, swarmtab.Args{"action": "use", "name": "bench"})
 	return err
+}
+
+func (s *server) newClient() (*swarmtab.Client, error) {
+	running, _ := datadir.Dir(s.dir).Running()
+	tokens, err := token.Read(datadir.Dir(s.dir).Tokens())
+	if err != nil {
+		return nil, err
+	}
+	return swarmtab.New(swarmtab.Options{BaseURL: running.URL, Token: tokens.Agent})
 }
 
 func (s *server) stop() {
@@ -81,9 +85,9 @@ func (s *server) stop() {
 	}
 }
 
-func (s *server) configure(settings map[string]int) error {
+func (s *server) configure(settings map[string]any) error {
 	for key, value := range settings {
-		if out, err := exec.Command(s.binary, "config", "--data-dir", s.dir, key, strconv.Itoa(value)).CombinedOutput(); err != nil {
+		if out, err := exec.Command(s.binary, "config", "--data-dir", s.dir, key, fmt.Sprint(value)).CombinedOutput(); err != nil {
 			return fmt.Errorf("%w: %s", err, out)
 		}
 	}
