@@ -52,7 +52,7 @@ func performOne(ctx context.Context, tab *Tab, page *control.Controller, action 
 		err = act(ctx, page, action)
 	}
 	if err == nil {
-		err = tab.Settle(ctx, mark)
+		err = tab.SettleAndFollow(ctx, mark)
 	}
 	if err != nil || action.Type == "scroll" || action.Type == "wait" {
 		return err

@@ -18,8 +18,20 @@ import (
 const clearPixel = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 
 // dropSpeculation removes a page's speculation rules before they request its links. No interception sees those requests.
-const dropSpeculation = `new MutationObserver(() => document.querySelectorAll('script[type=speculationrules i]').forEach(rules => rules.remove()))
-	.observe(document, {childList: true, subtree: true})`
+// A page that puts them back 100 times in one task would never yield, so from then on a policy forbids its inline scripts.
+const dropSpeculation = `{
+	let rounds = 0;
+	const watcher = new MutationObserver(() => {
+		const found = Document.prototype.querySelectorAll.call(document, 'script[type=speculationrules i]');
+		if (found.length && !rounds++) setTimeout(() => { rounds = 0 });
+		if (rounds > 100) {
+			watcher.disconnect();
+			document.head?.append(Object.assign(document.createElement('meta'), {httpEquiv: 'Content-Security-Policy', content: 'script-src *'}));
+		}
+		found.forEach(rules => rules.remove());
+	});
+	watcher.observe(document, {childList: true, subtree: true});
+}`
 
 func (c *Context) guardsLogin() bool { return c.use != forAgent && len(c.opts.Identity.Hosts()) > 0 }
 

@@ -54,6 +54,7 @@ type Tracker struct {
 	navigating      bool
 	navigationBegan time.Time
 	requests        requests
+	refreshes       refreshes
 	// begun counts the requests and navigations that were worth waiting for.
 	begun int
 	// unsettled says that the last Settle left the page at work.
@@ -69,6 +70,7 @@ func Track(tab *chrome.Target) *Tracker {
 	chrome.Send(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchScript})
 	t.followNavigation()
 	t.followRequests()
+	t.followRefreshes()
 	return t
 }
 
@@ -140,6 +142,7 @@ func (t *Tracker) commit(frame *cdp.Frame) {
 	if t.incoming.LoaderID != frame.LoaderID {
 		t.incoming = Document{LoaderID: frame.LoaderID}
 	}
+	t.refreshes.leave(t.document.URL)
 	t.document = t.incoming
 	t.document.URL = frame.URL + frame.URLFragment
 	if frame.UnreachableURL == "" {

@@ -17,6 +17,10 @@
   const {now} = Date;
   const {apply} = Reflect;
   const sourceOf = Function.prototype.toString;
+  // A named image or form hides the document's member of that name, as a field does its form's.
+  const {get: member} = Reflect;
+  const ofDocument = name => member(Document.prototype, name, document);
+  const findIn = selector => apply(Document.prototype.querySelector, document, [selector]);
 
   // performance.timeOrigin will not do: Chromium works it out from two clocks, and on a busy machine it reads early.
   const documentBegan = now();
@@ -34,7 +38,7 @@
   let changes = 0;
   const weigh = nodes => {
     let weight = 0;
-    for (const node of nodes) if (node.nodeType === Node.ELEMENT_NODE) weight++;
+    for (const node of nodes) if (member(Node.prototype, 'nodeType', node) === Node.ELEMENT_NODE) weight++;
     return weight;
   };
   const count = records => {
@@ -185,16 +189,19 @@
       watcher.disconnect();
       callback();
     });
-    if (document.documentElement) watcher.observe(document.documentElement);
+    const root = ofDocument('documentElement');
+    if (root) watcher.observe(root);
   };
 
   // Returns the signs that a page has more content to come.
   const signs = () => {
-    if (!document.scripts.length || !document.body) return {};
-    const text = document.body.innerText.trim();
-    const saysLoading = /^(loading|please wait)\b.{0,30}$/im.test(text) || !!document.querySelector('[aria-busy=true]')?.checkVisibility();
-    const showsSomething = el => el.shadowRoot || el.matches('img, svg, canvas, video, iframe, input, button');
-    const empty = !text && ![...document.body.querySelectorAll('*')].some(showsSomething);
+    const body = ofDocument('body');
+    if (!ofDocument('scripts').length || !body) return {};
+    const text = body.innerText.trim();
+    const busy = findIn('[aria-busy=true]');
+    const saysLoading = /^(loading|please wait)\b.{0,30}$/im.test(text) || !!busy && apply(Element.prototype.checkVisibility, busy, []);
+    const shown = 'img, svg, canvas, video, iframe, input, button';
+    const empty = !text && !body.querySelector(shown) && ![...body.querySelectorAll('*')].some(el => el.shadowRoot);
     return {saysLoading, bare: empty || saysLoading && text.length < PLACEHOLDER_CHARS, hasTimers: hadLongTimer || timers.size > 0};
   };
 

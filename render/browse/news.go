@@ -2,6 +2,7 @@ package browse
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
 
@@ -51,8 +53,8 @@ func (d *Driver) claim(since time.Time, wanted func(event) bool) (claimed event,
 	return claimed, true
 }
 
-// TakeNews returns a sentence for each event that no receipt has reported: alerts, popups, downloads and closed tabs.
-// The sentences include text from pages.
+// TakeNews returns a sentence for each event that no receipt has reported: alerts, popups, downloads, closed tabs
+// and a refresh to come. The sentences include text from pages.
 func (d *Driver) TakeNews() []string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -77,7 +79,20 @@ func (d *Driver) TakeNews() []string {
 		}
 	}
 	d.news = nil
+	if d.active != nil {
+		if refresh := d.active.TakeRefresh(); refresh != nil {
+			sentences = append(sentences, d.describeRefresh(*refresh))
+		}
+	}
 	return sentences
+}
+
+func (d *Driver) describeRefresh(refresh activity.Refresh) string {
+	seconds := max(1, math.Ceil(time.Until(refresh.Due).Seconds()))
+	if refresh.Reloads {
+		return fmt.Sprintf("The page will reload itself in %.0f s.", seconds)
+	}
+	return fmt.Sprintf("The page will go to %.300s in %.0f s.", d.secrets.Hide(refresh.URL), seconds)
 }
 
 // followExpected notes that a page has asked for a tab or a download. The browser announces those only later, perhaps

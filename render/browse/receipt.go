@@ -129,7 +129,7 @@ func describeTarget(target *control.Target) string {
 // observe waits for what an action started, and reads the page if there is something new on it.
 func (d *Driver) observe(ctx context.Context, t *tab, a action, receipt *Receipt) error {
 	t.controls.Drain(ctx)
-	if err := t.Settle(ctx, a.began.mark); err != nil {
+	if err := t.SettleAndFollow(ctx, a.began.mark); err != nil {
 		return err
 	}
 	if d.awaitPopup(ctx, a.began.at) {

@@ -68,6 +68,11 @@ func (d *Driver) evaluate(ctx context.Context, t *tab, expression string) (json.
 	written, err := cdp.Call(ctx, t, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: resultScript, ObjectID: evaluated.Result.ObjectID, AwaitPromise: new(true), Silent: new(true), ObjectGroup: scriptObjects,
 	})
+	if !time.Now().Before(deadline) {
+		// A function, or a getter of the value, may be in an endless loop. If none is, the empty script is the one stopped.
+		chrome.Send(t.Target, runtime.TerminateExecution, cdp.Empty{})
+		chrome.Send(t.Target, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	}
 	if err := d.scriptFailure(err, written.ExceptionDetails); err != nil {
 		return nil, err
 	}

@@ -34,14 +34,14 @@ var scripts embed.FS
 // installer joins the scripts into one function, each after those that it needs at load time.
 var installer = sync.OnceValue(func() string {
 	var source strings.Builder
-	for _, name := range []string{"tree", "sight", "name", "secret", "handle", "signs", "words", "outline", "aim", "edit", "scroll", "snapshot", "styled", "source", "memory", "expand", "main"} {
+	for _, name := range []string{"bounds", "tree", "sight", "name", "secret", "handle", "signs", "words", "outline", "aim", "edit", "scroll", "snapshot", "styled", "source", "memory", "expand", "main"} {
 		script, err := scripts.ReadFile("script/" + name + ".js")
 		if err != nil {
 			panic(err)
 		}
 		source.Write(script)
 	}
-	return "function () {\n'use strict';\n" + source.String() + "}"
+	return "function () {\n'use strict';\n" + withAliases(source.String()) + "}"
 })
 
 // frame is our isolated world in one document.
@@ -125,7 +125,7 @@ func (f *frame) call(ctx context.Context, result any, operation string, args ...
 	if err != nil {
 		return err
 	}
-	returned, err := f.run(ctx, "(args) => "+world+"?.call(...args)", &runtime.CallArgument{Value: encoded})
+	returned, err := f.dispatch(ctx, operation, encoded)
 	if err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (f *frame) call(ctx context.Context, result any, operation string, args ...
 	f.controller.signs.Changed = f.controller.signs.Changed || reply.Changed
 	f.controller.signs.Downloads += reply.Downloads
 	if reply.Refusal != nil {
-		return reply.Refusal
+		return reply.Refusal.orBound()
 	}
 	return nil
 }
@@ -174,16 +174,20 @@ func (f *frame) run(ctx context.Context, function string, args ...*runtime.CallA
 		FunctionDeclaration: function, Arguments: args, ExecutionContextID: f.context,
 		AwaitPromise: new(true), Silent: new(true), ObjectGroup: worldName,
 	})
+	return f.outcome(ctx, reply.Result, reply.ExceptionDetails, err)
+}
+
+func (f *frame) outcome(ctx context.Context, result *runtime.RemoteObject, thrown *runtime.ExceptionDetails, err error) (*runtime.RemoteObject, error) {
 	if err != nil {
 		return nil, f.failure(ctx, err)
 	}
-	if thrown := reply.ExceptionDetails; thrown != nil {
+	if thrown != nil {
 		if thrown.Exception != nil {
 			return nil, fmt.Errorf("page script: %s", thrown.Exception.Description)
 		}
 		return nil, fmt.Errorf("page script: %s", thrown.Text)
 	}
-	return reply.Result, nil
+	return result, nil
 }
 
 // failure maps a protocol error, or the end of a child frame's own CDP session, to reasonGone.

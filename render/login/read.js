@@ -13,13 +13,22 @@ async (origin, maxChars) => {
   };
 
   // A value that JSON cannot hold becomes [type, ...parts]. So do arrays and objects, to keep the encoding unambiguous.
+  // Parts that are shared are written each time, so a small record could grow without end.
+  const MOST_DEPTH = 500;
+  let partsLeft;
   const encode = async (value, ancestors = []) => {
     if (value === undefined) return ['undefined'];
     if (typeof value === 'bigint') return ['BigInt', String(value)];
     if (typeof value === 'number' && !Number.isFinite(value)) return ['Number', String(value)];
     if (value === null || typeof value !== 'object') return value;
     if (ancestors.includes(value)) throw new Error('a value contains itself');
-    const each = values => Promise.all(Array.from(values, part => encode(part, [...ancestors, value])));
+    if (ancestors.length > MOST_DEPTH) throw new Error('it is nested too deeply');
+    const each = async values => {
+      if ((partsLeft -= values.length ?? values.size) < 0) throw new Error('it is too large');
+      const [parts, path] = [[], [...ancestors, value]];
+      for (const part of values) parts.push(await encode(part, path));
+      return parts;
+    };
     const type = Object.prototype.toString.call(value).slice('[object '.length, -1);
     switch (type) {
       case 'Array': case 'Set': case 'Map': return [type, await each(value)];
@@ -50,6 +59,7 @@ async (origin, maxChars) => {
       const [keys, values] = await Promise.all([answer(batch.getAllKeys(after, BATCH)), answer(batch.getAll(after, BATCH))]);
       for (const [i, key] of keys.entries()) {
         try {
+          partsLeft = maxChars / 2; // each takes two characters or more
           records.push(await encode([key, values[i]]));
           budget.chars -= JSON.stringify(records.at(-1)).length;
         } catch (error) {

@@ -39,11 +39,11 @@ function progress(pressed, pattern, labelChars) {
 }
 
 // The page's path and headline, without the numbers that a further page of its list may change.
-const viewName = () => `${location.pathname.replace(/\W*(page)?\W*\d*\W*$/, '')} ${document.querySelector('h1')?.textContent.replace(/[\d\s,.]/g, '')}`;
+const viewName = () => `${location.pathname.replace(/(?<!\W)\W*(page\W*)?((?<!\d)\d+\W*)?$/, '')} ${document.querySelector('h1')?.textContent.replace(/[\d\s,.]/g, '')}`;
 
 function lostMost(before, after) {
   const now = new Set(textsOf(after));
-  const earlier = textsOf(before).filter((text) => !/\d+\D+\d+/.test(text) || now.has(text)); // but for a count such as "10 of 40"
+  const earlier = textsOf(before).filter((text) => !/\d\D+\d/.test(text) || now.has(text)); // but for a count such as "10 of 40"
   return earlier.filter((text) => !now.has(text)).length > earlier.length / 2;
 }
 

@@ -46,11 +46,11 @@ globalThis[WORLD] ??= {
   element: (handle) => fieldOf(peek(handle)),
   noteListeners: (elements) => elements.forEach((el) => listening.add(el)),
 
-  async call(expectedID, name, args) {
+  async call(milliseconds, expectedID, name, args) {
     forgetSights();
     try {
       if (expectedID !== documentID) throw new Refusal('gone');
-      return JSON.stringify({ value: await operations[name](...args), secrets: secretValues(), ...takeSigns() });
+      return JSON.stringify({ value: await withinBounds(milliseconds, () => operations[name](...args)), secrets: secretValues(), ...takeSigns() });
     } catch (thrown) {
       if (thrown instanceof Refusal) return JSON.stringify({ refusal: thrown });
       throw thrown;

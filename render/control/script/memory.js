@@ -39,7 +39,7 @@ const watchRoot = (root) => memory.watcher.observe(root, { subtree: true, childL
 function noteChanges(changes) {
   for (const { target } of changes) {
     // A change among a host's children shows in its slots.
-    for (const start of [target.host ?? target, ...(target.shadowRoot?.querySelectorAll('slot') ?? [])]) {
+    for (const start of [target instanceof ShadowRoot ? target.host : target, ...(target.shadowRoot?.querySelectorAll('slot') ?? [])]) {
       for (let node = start; node && !memory.dirty.has(node); node = parentOf(node)) memory.dirty.add(node);
     }
   }

@@ -13,11 +13,11 @@ const forgetSights = () => (sights = new Map());
 //   scrollX/Y how far its ancestors are scrolled, to tell "scrolled past" from "off screen"
 function sightOf(el) {
   let sight = sights.get(el);
-  if (!sight) {
-    const parent = parentOf(el);
-    sight = look(el, parent ? sightOf(parent) : { scrollX, scrollY });
-    sights.set(el, sight);
-  }
+  if (sight) return sight;
+  const unknown = [el];
+  for (let at = parentOf(el); at && !(sight = sights.get(at)); at = parentOf(at)) unknown.push(at);
+  sight ??= { scrollX, scrollY };
+  for (const at of unknown.reverse()) sights.set(at, (sight = look(at, sight)));
   return sight;
 }
 
@@ -134,16 +134,18 @@ const alphaOf = (colour) => Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(colour)?
 
 // The plain colour behind an element, or null where a picture or another layer might be there.
 function backdropOf(el) {
-  if (!el) return 'rgb(255, 255, 255)';
-  const sight = sightOf(el);
-  if (sight.backdrop === undefined) {
-    const { backgroundColor, backgroundImage, position, colorScheme } = sight.style;
-    if (backgroundImage !== 'none') sight.backdrop = null;
-    else if (alphaOf(backgroundColor) > 0) sight.backdrop = backgroundColor;
-    else if (position !== 'static' || sight.display === 'grid' || colorScheme.includes('dark')) sight.backdrop = null;
-    else sight.backdrop = parentOf(el) || window === top ? backdropOf(parentOf(el)) : null;
-  }
-  return sight.backdrop;
+  const painted = closest(el, (at) => (sightOf(at).backdrop = ownBackdrop(sightOf(at))) !== undefined);
+  const backdrop = painted ? sightOf(painted).backdrop : window === top ? 'rgb(255, 255, 255)' : null;
+  for (let at = el; at !== painted; at = parentOf(at)) sightOf(at).backdrop = backdrop;
+  return backdrop;
+}
+
+// undefined means that the parent's backdrop shows through.
+function ownBackdrop({ backdrop, style, display }) {
+  if (backdrop !== undefined) return backdrop;
+  if (style.backgroundImage !== 'none') return null;
+  if (alphaOf(style.backgroundColor) > 0) return style.backgroundColor;
+  return style.position !== 'static' || display === 'grid' || style.colorScheme.includes('dark') ? null : undefined;
 }
 
 const isInline = (el) => el.localName !== 'br' && /^(inline|contents)$/.test(sightOf(el).display);

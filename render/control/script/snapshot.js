@@ -33,7 +33,7 @@ const typedText = (el) => (el.isContentEditable ? SECRET : escapeText(valueOf(el
 function markup(node) {
   if (isText(node)) {
     const unseen = node.data.trim() && !UNDRAWN_TAGS.has(parentOf(node).localName) && !isLegible(node);
-    return escapeText(unseen ? node.data.replace(/^(\s*)(?=\S)/gm, '$1[hidden] ') : node.data);
+    return escapeText(unseen ? node.data.replace(/^([^\S\n\r\u2028\u2029]*)(?=\S)/gm, '$1[hidden] ') : node.data);
   }
   if (!isElement(node)) return '';
   const attributes = attributesOf(node);

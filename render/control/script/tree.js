@@ -1,6 +1,6 @@
 // The flat tree: the page as it is drawn, through open shadow roots and slots.
-// A form's fields shadow its properties ("children", "id", "name"), so these
-// scripts keep to attributes and sibling pointers on elements of unknown kind.
+// A form's fields hide its properties ("children", "id", "name"), so on elements of unknown kind these scripts keep to
+// the members that bounds.go lists. Every walk goes through parentOf or childrenOf, which count its steps.
 
 // Thrown to decline an operation. The host turns the reason into a code and a sentence.
 class Refusal {
@@ -16,10 +16,14 @@ const isFrame = (el) => el.localName === 'iframe' || el.localName === 'frame';
 const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
 
 function parentOf(node) {
+  countStep();
   return node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
 }
 
-function childrenOf(el) {
+const childrenOf = (el) => (passedOver ? withoutWrappers(ownChildrenOf(el)) : ownChildrenOf(el));
+
+function ownChildrenOf(el) {
+  countStep();
   if (el instanceof HTMLSlotElement) {
     const assigned = el.assignedNodes();
     if (assigned.length) return assigned;
@@ -52,7 +56,7 @@ const queryRoots = (selector, roots = allRoots()) => roots.flatMap((root) => [..
 function splitSelector(selector, separators) {
   const parts = [''];
   let depth = 0;
-  for (const [token] of selector.matchAll(/\\[0-9a-f]{1,6} ?|\\.|"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|./gis)) {
+  for (const [token] of selector.matchAll(/\\[0-9a-f]{1,6} ?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|./gis)) {
     if ('(['.includes(token)) depth++;
     if (')]'.includes(token)) depth--;
     if (depth === 0 && separators.includes(token)) parts.push(token, '');
@@ -61,18 +65,23 @@ function splitSelector(selector, separators) {
   return parts;
 }
 
-// Matches compound selectors from the right, letting combinators cross shadow boundaries.
+// Matches compound selectors from the right, letting combinators cross shadow boundaries. No element is tried twice
+// for one step.
 function matchesSteps(el, steps) {
-  if (!el.matches(steps.at(-1))) return false;
-  if (steps.length === 1) return true;
-  const combinator = steps.at(-2);
-  const sideways = '+~'.includes(combinator);
-  const next = (at) => (sideways ? at.previousElementSibling : (at.parentElement ?? at.parentNode?.host));
-  for (let at = next(el); at; at = next(at)) {
-    if (matchesSteps(at, steps.slice(0, -2))) return true;
-    if ('>+'.includes(combinator)) break;
+  let matched = [el];
+  for (let i = steps.length - 2; i > 0 && matched.length; i -= 2) {
+    const next = (at) => ('+~'.includes(steps[i]) ? at.previousElementSibling : (at.parentElement ?? at.parentNode?.host));
+    const reached = new Set();
+    for (const start of matched) {
+      for (let at = next(start); at && !reached.has(at); at = next(at)) {
+        countStep();
+        reached.add(at);
+        if ('>+'.includes(steps[i])) break;
+      }
+    }
+    matched = [...reached].filter((at) => at.matches(steps[i - 1]));
   }
-  return false;
+  return matched.length > 0;
 }
 
 function selectorSteps(selector) {
