@@ -25,11 +25,11 @@ func wikiTask(a *agent, wiki wikiSite) {
 
 	a.click("button", "Add Images")
 	a.enterPopup()
-	a.upload("input[type=file]", filepath.Join(wiki.dir, wikiPicture))
+	a.upload(".qq-upload-button", filepath.Join(wiki.dir, wikiPicture))
 	a.click("button", "Upload")
 	a.click("button", "Done")
 
-	a.clickOn("a.select")
+	a.click("generic", wikiPicture)
 	a.click("button", "Insert")
 	a.leavePopup()
 
