@@ -15,10 +15,16 @@ import (
 )
 
 // Upload sets the files of a file input, in place of any that it had. ref is
-// the input, which may be hidden, its label, or a button that opens its chooser.
+// the input, which may be hidden, its label, an element that holds no other, or a button that opens its chooser.
 func (c *Controller) Upload(ctx context.Context, ref Ref, paths []string) (hit Hit, err error) {
 	el, err := c.withElement(ctx, ref, func(el *element, _ bool) error {
 		hit.Target = el.target
+		held, err := el.frame.identify(ctx, "heldFileInput", el.Handle)
+		if err != nil {
+			return err
+		}
+		held.target = el.target
+		*el = *held
 		return el.call(ctx, nil, "requireOperable")
 	})
 	if err != nil {

@@ -217,3 +217,14 @@ func TestScreenshotDoesNotShowARevealedPassword(t *testing.T) {
 	}
 	assert.Equal(t, pictures[0], pictures[1])
 }
+
+func TestAnUploadFindsTheInputInsideAButtonOrDropZone(t *testing.T) {
+	a := visit(t, `<div id=button style="position: relative; width: 90px; padding: 4px; border: 3px solid">Select
+			<input type=file style="position: absolute; inset: 0; width: 100%; opacity: 0" onchange="note('button ' + files[0].name)"></div>
+		<div id=zone>Drop files here<input type=file hidden onchange="note('zone ' + files[0].name)"></div>`)
+	name := a.do("files", args{"action": "pdf"}).Name
+	for _, ref := range []string{"#button", "#zone"} {
+		assert.Equal(t, name, a.do("files", args{"action": "upload", "ref": ref, "path": name}).Value)
+	}
+	a.saw("button "+name, "zone "+name)
+}

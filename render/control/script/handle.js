@@ -98,3 +98,10 @@ function focused() {
   const found = identify(handleFor(el));
   return el === document.body && !el.isContentEditable ? { ...found, role: 'document', name: document.title } : found;
 }
+
+// The only file input inside an element, as in an upload button or a drop zone, or else the element itself.
+function heldFileInput(handle) {
+  const el = elementOf(handle);
+  const held = queryRoots('input[type=file i]').filter((input) => within(input, el));
+  return identify(held.length === 1 ? handleFor(held[0]) : handle);
+}

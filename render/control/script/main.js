@@ -23,6 +23,7 @@ const operations = {
   scrollPane, scrollToControl, concealFocused, noteSecretFields, veil, pose, unpose, nextFrame,
   find: (selector) => identify(handleFor(onlyMatch(selector))),
   fieldLength: (handle) => lengthOf(fieldOf(peek(handle))),
+  heldFileInput,
   requireOperable: (handle) => requireOperable(elementOf(handle)),
   outOfFrame: (handle, points) => points.map((point) => outOfFrame(elementOf(handle), point)),
   frames: () => queryRoots('iframe, frame').filter(isLaidOut).map((frame) => handleFor(frame)),
