@@ -29,7 +29,7 @@ func wikiTask(a *agent, wiki wikiSite) {
 	a.click("button", "Upload")
 	a.click("button", "Done")
 
-	a.click("generic", wikiPicture)
+	a.clickOn(".thumb a")
 	a.click("button", "Insert")
 	a.leavePopup()
 
