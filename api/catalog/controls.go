@@ -49,11 +49,10 @@ type controlQuery struct {
 func listControls(listing browse.Listing, q controlQuery) (page controlsPage, lines []string, footer string) {
 	page = controlsPage{URL: listing.URL, Title: listing.Title, Tab: listing.Tab, Controls: []control.Control{}}
 	writer := newItemWriter(listing.URL)
+	writer.searched = q.find != ""
 	lines = []string{heading(listing.Title, listing.URL)}
 	listed := page.fill(listing.Items, q, writer, framingChars+size(lines[0]))
-	for _, item := range unfolded(listed, q.repeats) {
-		lines = append(lines, writer.line(item))
-	}
+	lines = append(lines, writer.lines(unfolded(listed, q.repeats))...)
 	listing.Told.Note(listing.Outline, page.Controls)
 	return page, lines, page.footer(q)
 }

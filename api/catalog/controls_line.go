@@ -9,11 +9,20 @@ import (
 	"github.com/swarmtab/swarmtab/render/control"
 )
 
-// hrefChars is the length at which a link's address is cut in the text. The data has all of it.
-const hrefChars = 120
+const (
+	// optionsChars is the length after which a list of options is cut in the text, if more than fewOptions are left.
+	optionsChars = 100
+	fewOptions   = 4
+	// contextRun is the number of controls in a row from which their context is said once, above them.
+	contextRun = 4
+)
 
 // itemWriter writes the lines of one page's outline.
-type itemWriter struct{ origin, document string }
+type itemWriter struct {
+	origin, document string
+	// searched says that the items are those that a find matched.
+	searched bool
+}
 
 func newItemWriter(pageURL string) itemWriter {
 	var w itemWriter
@@ -41,6 +50,34 @@ func (w itemWriter) fit(items []control.Item, room int) []control.Item {
 	return items
 }
 
+// lines writes items that follow one another, and says a context that they share only once. The result is no longer
+// than the items' own lines.
+func (w itemWriter) lines(items []control.Item) (lines []string) {
+	var heading string
+	for len(items) > 0 {
+		first, run := items[0], 1
+		if first.Kind == control.KindHeading {
+			heading = first.Name
+		}
+		for first.Context != "" && run < len(items) && items[run].Context == first.Context {
+			run++
+		}
+		// A heading that says the same is enough for a run, and for a link.
+		said := run >= contextRun && first.Context == heading || first.Href != "" && run == 1 && heading != "" && strings.HasPrefix(first.Context, heading)
+		if !said && run >= contextRun {
+			lines, said = append(lines, fmt.Sprintf("The next %d are near %q:", run, first.Context)), true
+		}
+		for _, item := range items[:run] {
+			if said {
+				item.Context = ""
+			}
+			lines = append(lines, w.line(item))
+		}
+		items = items[run:]
+	}
+	return lines
+}
+
 func (w itemWriter) line(item control.Item) string {
 	switch item.Kind {
 	case control.KindHeading:
@@ -58,13 +95,13 @@ func (w itemWriter) line(item control.Item) string {
 			parts = append(parts, part)
 		}
 	}
-	if item.Href != "" {
-		return strings.Join(append(parts, w.href(item.Href)), " ") + stateWords(item)
-	}
+	add(item.Hint != "", fmt.Sprintf("hint %q", item.Hint))
+	address := w.shownAddress(item.Href, item.Name)
+	add(address != "", address)
 	add(item.Type != "", "type="+item.Type)
 	add(item.Value != nil && item.Value != "", "= "+quoted(item.Value))
-	add(len(item.Options) > 0, "options: "+strings.Join(item.Options, " | "))
-	add(item.Context != "", fmt.Sprintf("near %q", item.Context))
+	add(len(item.Options) > 0, "options: "+w.options(item.Options))
+	add(item.Context != "" && !addressTells(address, item.Name, item.Context), fmt.Sprintf("near %q", item.Context))
 	return strings.Join(parts, " ") + stateWords(item)
 }
 
@@ -92,17 +129,16 @@ func stateWords(item control.Item) string {
 	return " (" + strings.Join(words, ", ") + ")"
 }
 
-// href leaves out what an address shares with the page's.
-func (w itemWriter) href(address string) string {
-	if fragment, ok := strings.CutPrefix(address, w.document+"#"); ok {
-		address = "#" + fragment
-	} else if path, ok := strings.CutPrefix(address, w.origin+"/"); ok {
-		address = "/" + path
+// options lists the first of a select's options, unless the agent has searched for the control.
+func (w itemWriter) options(all []string) string {
+	shown, room := 0, optionsChars
+	for ; shown < len(all) && (room > 0 || w.searched); shown++ {
+		room -= size(all[shown])
 	}
-	if short, next := tool.Window(address, 0, hrefChars); next != nil {
-		return short + "…"
+	if len(all)-shown <= fewOptions {
+		return strings.Join(all, " | ")
 	}
-	return address
+	return strings.Join(all[:shown], " | ") + " | … (find lists more)"
 }
 
 func quoted(value any) string {

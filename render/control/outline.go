@@ -9,7 +9,9 @@ import (
 const (
 	nameChars    = 200
 	valueChars   = 300
-	contextChars = 80
+	contextChars = 120
+	optionChars  = 80
+	hintChars    = 40
 	noticeChars  = 500
 )
 
@@ -33,7 +35,9 @@ type Control struct {
 	Type    string   `json:"type,omitempty"`
 	Options []string `json:"options,omitempty"`
 	Href    string   `json:"href,omitempty"`
-	// Context is the text beside a control whose name is empty or shared.
+	// Hint is what the markup calls a control that has no name: a class, an ID or an image's file name, say.
+	Hint string `json:"hint,omitempty"`
+	// Context is the words that tell a control from others, if its name is empty or shared.
 	Context string `json:"context,omitempty"`
 	// Frame is the address of the frame that holds the control.
 	Frame string `json:"frame,omitempty"`
@@ -63,6 +67,8 @@ type Item struct {
 	New bool
 
 	Handle int
+	// HintSource is the hint as the page wrote it. It is cleared once secrets are masked.
+	HintSource string
 }
 
 // Outline is a page's controls under its headings, with its alerts and status
@@ -131,7 +137,7 @@ func (f *frame) outline(ctx context.Context) (Outline, error) {
 		case KindControl:
 			numbers := f.controller.numbers
 			known := len(numbers.controls)
-			item.Ref = numbers.assign(f, item.Handle, item.Role, f.controller.tidy(item.Name, nameChars))
+			item.Ref = numbers.assign(f, item.Handle, Target{Role: item.Role, Name: f.controller.tidy(item.Name, nameChars), Hint: f.controller.tidyHint(item.Hint, item.HintSource)})
 			item.New = item.Ref >= known
 			if f.parent != nil {
 				item.Frame = own.URL
@@ -165,6 +171,7 @@ func (c *Controller) tidyItem(item *Item) {
 		chars = noticeChars
 	}
 	item.Name = c.tidy(item.Name, chars)
+	item.Hint, item.HintSource = c.tidyHint(item.Hint, item.HintSource), ""
 	item.Context = c.tidy(item.Context, contextChars)
 	item.Invalid = c.tidy(item.Invalid, nameChars)
 	item.Href, item.Frame = c.Secrets.Hide(item.Href), c.Secrets.Hide(item.Frame)
@@ -174,6 +181,14 @@ func (c *Controller) tidyItem(item *Item) {
 		item.Value = c.Secrets.HideInValue(item.Value)
 	}
 	for i, option := range item.Options {
-		item.Options[i] = c.tidy(option, contextChars)
+		item.Options[i] = c.tidy(option, optionChars)
 	}
+}
+
+// tidyHint masks a hint. It looks for secrets in the source, since a hint may be only a part of one.
+func (c *Controller) tidyHint(hint, source string) string {
+	if c.Secrets.Hide(source) != source {
+		hint = source
+	}
+	return c.tidy(hint, hintChars)
 }

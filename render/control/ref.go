@@ -42,13 +42,19 @@ type Target struct {
 	Ref  *int   `json:"ref,omitempty"`
 	Role string `json:"role"`
 	Name string `json:"name"`
+	// Hint is as in Control.
+	Hint string `json:"hint,omitempty"`
 }
 
 func (t Target) String() string {
-	if t.Ref != nil {
-		return fmt.Sprintf("[%d] %s %q", *t.Ref, t.Role, t.Name)
+	text := fmt.Sprintf("%s %q", t.Role, t.Name)
+	if t.Hint != "" {
+		text += fmt.Sprintf(" hint %q", t.Hint)
 	}
-	return fmt.Sprintf("%s %q", t.Role, t.Name)
+	if t.Ref != nil {
+		return fmt.Sprintf("[%d] %s", *t.Ref, text)
+	}
+	return text
 }
 
 // numbering gives out the control numbers of one main document and its frames.
@@ -77,14 +83,16 @@ func newNumbering(document string) *numbering {
 	return &numbering{document: document, byHandle: map[handleKey]int{}, listeners: map[listenerKey]bool{}}
 }
 
-func (n *numbering) assign(f *frame, handle int, role, name string) int {
+func (n *numbering) assign(f *frame, handle int, target Target) int {
 	key := handleKey{f.document, handle}
 	number, known := n.byHandle[key]
 	if !known {
 		number = len(n.controls)
 		n.byHandle[key] = number
-		n.controls = append(n.controls, numbered{f, handle, Target{&number, role, name}})
+		n.controls = append(n.controls, numbered{frame: f, handle: handle})
 	}
+	target.Ref = &number
+	n.controls[number].target = target // a hint may change, as a star's does when it is filled
 	return number
 }
 
@@ -95,6 +103,8 @@ type element struct {
 
 	Handle     int
 	Role, Name string
+	Hint       string
+	HintSource string
 	Tag, Type  string
 	Checked    *bool
 	Multiple   bool
@@ -119,7 +129,7 @@ func (f *frame) identify(ctx context.Context, operation string, args ...any) (*e
 		}
 	}
 	f.controller.touched = f
-	el.target = Target{Role: el.Role, Name: f.controller.tidy(el.Name, nameChars)}
+	el.target = Target{Role: el.Role, Name: f.controller.tidy(el.Name, nameChars), Hint: f.controller.tidyHint(el.Hint, el.HintSource)}
 	return el, nil
 }
 

@@ -23,8 +23,8 @@ func TestControlReadServesAModelByItself(t *testing.T) {
 Checkout — `+a.URL+`/
 alert: Card declined
 # Your order
-[0] button "Remove" near "Lamp Remove"
-[1] button "Remove" near "Chair Remove"
+[0] button "Remove" near "Lamp"
+[1] button "Remove" near "Chair"
 ## Address
 [2] textbox "Town" = "Oslo" (required)
 [3] checkbox "Gift wrap" (checked)

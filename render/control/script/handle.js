@@ -76,6 +76,7 @@ function identify(handle) {
     handle,
     role: roleOf(field),
     name: nameOf(field),
+    ...(nameOf(field) ? {} : bestHint(hintsOf(field))),
     tag: field.localName,
     type: field instanceof HTMLInputElement ? field.type : '',
     multiple: field.multiple === true,

@@ -13,6 +13,7 @@ const isWidget = (el) => isNativeControl(el) || WIDGET_ROLES.has(roleOf(el));
 function isInviting(el) {
   if (el === document.body || el === document.documentElement || fieldOf(el) !== el) return false;
   if (el.getAttribute('draggable') === 'true' || startsPointerCursor(el)) return true;
+  if (isDayCell(el)) return true;
   // A listener on a list or table is meant for its entries.
   if (/^(ul|ol|table|tbody)$/.test(el.localName)) return false;
   if (el.hasAttribute('onclick')) return true;
@@ -20,6 +21,12 @@ function isInviting(el) {
   if (!servedByList && !listening.has(el) && !(el.hasAttribute('tabindex') && el.tabIndex >= 0)) return false;
   // A listener on a container of other controls usually only handles their events.
   return !el.shadowRoot?.querySelector('a[href], button, input') && !el.querySelector('a[href], button, input, select, textarea, [role]');
+}
+
+// In a calendar built as an ARIA grid, only one day is a tab stop, and the listener may be anywhere.
+function isDayCell(el) {
+  if (el.getAttribute('role') !== 'gridcell' || !(el.hasAttribute('tabindex') || el.hasAttribute('aria-selected'))) return false;
+  return /^\s*\p{Nd}{1,2}\s*$/u.test(el.textContent) && !el.querySelector('a[href], button, input, [role], [tabindex]');
 }
 
 function startsPointerCursor(el) {
@@ -81,21 +88,11 @@ function describeControl(el, role) {
   return control;
 }
 
-// Adds the nearby text to controls that have no name or share one, to show for example which row a "Delete" is in.
-function addContext(items) {
-  const controls = items.filter((item) => item.kind === 'control' && !item.href);
-  const texts = new Map();
-  const textAround = (el) => texts.get(el) ?? texts.set(el, visibleText(el, 200)).get(el);
-  for (const group of Map.groupBy(controls, (control) => labelFor(control.role, control.name)).values()) {
-    if (group.length > 1) bindToRows(group.map((control) => control.handle));
-    for (const control of group.length > 1 || !group[0].name ? group : []) {
-      const el = peek(control.handle);
-      const around = rowOf(el) ?? closest(parentOf(el), (at) => textAround(at).length > control.name.length);
-      const text = around && around !== document.body ? textAround(around) : '';
-      if (/[\p{L}\p{N}]/u.test(text) && text !== control.value) control.context = text.slice(0, NAME_LIMIT);
-      else if (!control.name) control.context = el.getAttribute('name') || tagOf(el);
-    }
-  }
+// A plain element around a month's worth of controls listens only on their behalf. later is the item that far after it.
+function servesItsContents(item, later) {
+  if (item.role !== 'generic' || later?.kind !== 'control') return false;
+  const el = peek(item.handle);
+  return el.contains(peek(later.handle)) && !startsPointerCursor(el) && el.draggable !== true;
 }
 
 function describeLandmark(el, role) {
@@ -148,6 +145,9 @@ async function outline() {
     for (const child of childrenOf(el)) if (isElement(child)) visit(child, inControl, inDialog);
   };
   if (document.documentElement) visit(modal ?? document.documentElement, false, false);
-  addContext(items);
-  return { url: location.href, title: document.title, items, glimpsed: takeGlimpses() };
+  const listed = items.filter((item, i) => !servesItsContents(item, items[i + MONTH_DAYS]));
+  const controls = listed.filter((item) => item.kind === 'control');
+  addHints(controls);
+  addContext(controls);
+  return { url: location.href, title: document.title, items: inSeenOrder(listed), glimpsed: takeGlimpses() };
 }

@@ -1,0 +1,120 @@
+// The words of a page apart from its controls, from which context.js chooses.
+
+const PHRASES_KEPT = 12; // of one element; a context is made of its first few
+const STRIP_CELLS = 7; // a week's days, as column headings
+const STRIP_CHARS = 10; // the length of "Donnerstag"
+
+const hasLetter = (text) => /\p{L}/u.test(text);
+const isHeading = (el) => roleOf(el) === 'heading';
+
+// Reads the phrases of one outline's page, each element once. A phrase is { text, node, heading, aside }: the words of
+// one block or cell. aside marks a control's name, and with value a field's value or an image's alt text. These serve
+// as context only where nothing else does.
+class Wording {
+  #phrases = new Map();
+  #children = new Map();
+  #places = new Map();
+
+  // controls maps an element, or its label, to { control, shared }.
+  constructor(controls) {
+    this.controls = controls;
+  }
+
+  children(el) {
+    if (!this.#children.has(el)) {
+      const children = childrenOf(el).filter((node) => isElement(node) || (isText(node) && node.data.trim()));
+      children.forEach((node, i) => this.#places.set(node, i));
+      this.#children.set(el, children);
+    }
+    return this.#children.get(el);
+  }
+
+  // The sibling that is step places after a node.
+  sibling(node, step) {
+    const parent = parentOf(node);
+    return parent ? this.children(parent)[this.#places.get(node) + step] : undefined;
+  }
+
+  phrases(node) {
+    if (!this.#phrases.has(node)) this.#phrases.set(node, isText(node) ? this.#ofText(node) : this.#ofElement(node));
+    return this.#phrases.get(node);
+  }
+
+  #ofText(node) {
+    const text = squeeze(node.data.slice(0, NAME_LIMIT));
+    return /[\p{L}\p{N}]/u.test(text) && isLegible(node) ? [{ text, node }] : [];
+  }
+
+  #ofElement(el) {
+    if (sightOf(el).gone || el.matches('script, style, select, textarea') && !this.controls.has(el)) return [];
+    const listed = this.controls.get(el);
+    // A card or row that can itself be clicked still has words for the controls inside it.
+    if (listed && !listed.holdsControls) return this.#ofControl(el, listed);
+    if (el instanceof HTMLImageElement) return el.alt.trim() && isVisible(el) ? [{ text: squeeze(el.alt.slice(0, NAME_LIMIT)), node: el, aside: true, value: true }] : [];
+    const phrases = [];
+    let joinable = false;
+    let spaced = false;
+    for (const child of childrenOf(el)) {
+      if (phrases.length >= PHRASES_KEPT + STRIP_CELLS || phrases.at(-1)?.text.length >= NAME_LIMIT) break;
+      if (!isText(child) && !isElement(child)) continue;
+      const found = this.phrases(child);
+      const inline = isText(child) || (!sightOf(child).gone && isInline(child) && !this.controls.has(child) && found.length < 2);
+      if (found.length && joinable && inline && !found[0].aside) {
+        const last = phrases.pop();
+        const gap = spaced || !isText(child) || !isElement(last.node) || /^\s/.test(child.data) ? ' ' : '';
+        phrases.push({ ...last, text: last.text + gap + found[0].text });
+      } else phrases.push(...found);
+      joinable = inline && (found.length ? !found[0].aside : joinable);
+      spaced = !found.length || isText(child);
+    }
+    const kept = phrases.slice(0, PHRASES_KEPT + STRIP_CELLS);
+    return isHeading(el) ? telling(kept).map((phrase) => ({ ...phrase, heading: true, aside: false })) : kept;
+  }
+
+  #ofControl(el, { control, shared }) {
+    if (el instanceof HTMLSelectElement) return el.selectedOptions.length === 1 ? [{ text: el.selectedOptions[0].label, node: el, aside: true, value: true }] : [];
+    if (typeof control.value === 'string') return control.value && !isSecret(el) ? [{ text: squeeze(control.value.slice(0, NAME_LIMIT)), node: el, aside: true, value: true }] : [];
+    const text = shared || !hasLetter(control.name) ? '' : visibleText(el, NAME_LIMIT);
+    // A link that leads somewhere is often the title of its row, as is a tick box's label, or a button with a year.
+    return hasLetter(text) ? [{ text, node: el, aside: !leadsSomewhere(control) && !/\d{4}/.test(text) }] : [];
+  }
+}
+
+const leadsSomewhere = (control) => control.href !== undefined && !/#[!0/]?$/.test(control.href);
+
+// Leaves out asides if there are other words, and gives nothing unless a letter is left.
+function telling(phrases) {
+  const choices = [phrases.filter((phrase) => !phrase.aside), phrases.filter((phrase) => !phrase.aside || phrase.value), phrases];
+  return choices.find((choice) => choice.some(({ text }) => hasLetter(text))) ?? [];
+}
+
+// Leaves out the days of the week above a calendar: the last seven short words in a row, in one phrase or in seven.
+function withoutWeekdays(phrases) {
+  const isShort = (text) => text.length <= STRIP_CHARS && /^[\p{L}\p{M}.'׳-]+$/u.test(text);
+  const isStrip = (texts) => texts.length >= STRIP_CELLS && texts.every(isShort);
+  const kept = phrases.filter(({ text }) => !(isStrip(text.split(' ')) && text.split(' ').length <= STRIP_CELLS + 1));
+  for (let end = kept.length; end >= STRIP_CELLS; end--) {
+    if (!isStrip(kept.slice(end - STRIP_CELLS, end).map(({ text }) => text))) continue;
+    // A column of week numbers has a heading too.
+    const first = end - STRIP_CELLS;
+    const start = first > 0 && kept[first - 1].text.length <= 4 && onOneLine(kept[first - 1].node, kept[first].node) ? first - 1 : first;
+    return withoutWeekdays(kept.toSpliced(start, end - start));
+  }
+  return kept;
+}
+
+const boundsOf = (node) => (isText(node) ? rangeOver(node) : node).getBoundingClientRect();
+
+function onOneLine(a, b) {
+  const [first, second] = [boundsOf(a), boundsOf(b)];
+  return Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top) > Math.min(first.height, second.height) / 2;
+}
+
+// What a group, grid or form is called by its ARIA label, caption or legend.
+function groupLabel(el) {
+  if (isWidget(el) && roleOf(el) !== 'listbox') return [];
+  const title = /^(table|fieldset)$/.test(el.localName) && el.querySelector(':scope > caption, :scope > legend');
+  const sources = referenced(el, 'aria-labelledby').map((source) => visibleText(source, NAME_LIMIT) || spokenText(source, el, true));
+  const text = squeeze((title && visibleText(title, NAME_LIMIT)) || sources.join(' ') || el.getAttribute('aria-label') || '');
+  return text ? [{ text: text.slice(0, NAME_LIMIT), node: el }] : [];
+}
