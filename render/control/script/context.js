@@ -232,12 +232,18 @@ function shareAmongChoices(entries) {
   entries.toReversed().forEach((entry, i, reversed) => share(reversed[i - 1], entry));
 }
 
+// Reports whether a link leads to a part of a page that is called what the link is, as cross-references do.
+function namesItsTarget({ name, href }) {
+  const fragment = /#([^/!\d][^/\d]*)$/.exec(href ?? '')?.[1];
+  return fragment !== undefined && name !== '' && fragment.toLowerCase().includes(firstWord(name)?.toLowerCase() ?? '');
+}
+
 // Adds context to the controls that have no name or share one.
 function addContext(controls) {
   const entries = controls.map((control) => ({ control, el: peek(control.handle) }));
   // Icons that differ are not namesakes. Fields are, since their hints often differ only by a number.
   const keyOf = ({ control, el }) => labelFor(control.role, control.name) + (control.name || el.matches(FIELDS) ? '' : withoutDigits(control.hint));
-  const groups = [...Map.groupBy(entries, keyOf).values()].filter((group) => {
+  const groups = [...Map.groupBy(entries.filter(({ control }) => !namesItsTarget(control)), keyOf).values()].filter((group) => {
     const { control } = group[0];
     // Links that lead to one place need not be told apart.
     if (leadsSomewhere(control) && group.every((other) => other.control.href === control.href)) return false;

@@ -5,6 +5,7 @@ const STRIP_CELLS = 7; // a week's days, as column headings
 const STRIP_CHARS = 10; // the length of "Donnerstag"
 
 const hasLetter = (text) => /\p{L}/u.test(text);
+const hasWord = (text) => /[\p{L}\p{N}]/u.test(text);
 const isHeading = (el) => roleOf(el) === 'heading';
 
 // Reads the phrases of one outline's page, each element once. A phrase is { text, node, heading, aside }: the words of
@@ -36,13 +37,14 @@ class Wording {
   }
 
   phrases(node) {
-    if (!this.#phrases.has(node)) this.#phrases.set(node, isText(node) ? this.#ofText(node) : this.#ofElement(node));
-    return this.#phrases.get(node);
+    return this.#untrimmed(node).filter(({ text }) => hasWord(text)).map((phrase) => ({ ...phrase, text: squeeze(phrase.text) }));
   }
 
-  #ofText(node) {
-    const text = squeeze(node.data.slice(0, NAME_LIMIT));
-    return /[\p{L}\p{N}]/u.test(text) && isLegible(node) ? [{ text, node }] : [];
+  // Spaces and punctuation are kept until it is known what stands beside them.
+  #untrimmed(node) {
+    if (isText(node)) return !node.data.trim() || isLegible(node) ? [{ text: node.data.replace(/\s+/g, ' ').slice(0, NAME_LIMIT), node }] : [];
+    if (!this.#phrases.has(node)) this.#phrases.set(node, this.#ofElement(node));
+    return this.#phrases.get(node);
   }
 
   #ofElement(el) {
@@ -51,24 +53,33 @@ class Wording {
     // A card or row that can itself be clicked still has words for the controls inside it.
     if (listed && !listed.holdsControls) return this.#ofControl(el, listed);
     if (el instanceof HTMLImageElement) return el.alt.trim() && isVisible(el) ? [{ text: squeeze(el.alt.slice(0, NAME_LIMIT)), node: el, aside: true, value: true }] : [];
+    const phrases = this.#ofChildren(el);
+    return isHeading(el) ? telling(phrases).map((phrase) => ({ ...phrase, heading: true, aside: false })) : phrases;
+  }
+
+  // Joins the words that run on in one line of text.
+  #ofChildren(el) {
     const phrases = [];
-    let joinable = false;
-    let spaced = false;
+    let open = null; // the phrase that inline words are being added to
+    const close = () => {
+      if (open && (hasWord(open.text) || isInline(el))) phrases.push(open);
+      open = null;
+    };
     for (const child of childrenOf(el)) {
-      if (phrases.length >= PHRASES_KEPT + STRIP_CELLS || phrases.at(-1)?.text.length >= NAME_LIMIT) break;
-      if (!isText(child) && !isElement(child)) continue;
-      const found = this.phrases(child);
-      const inline = isText(child) || (!sightOf(child).gone && isInline(child) && !this.controls.has(child) && found.length < 2);
-      if (found.length && joinable && inline && !found[0].aside) {
-        const last = phrases.pop();
-        const gap = spaced || !isText(child) || !isElement(last.node) || /^\s/.test(child.data) ? ' ' : '';
-        phrases.push({ ...last, text: last.text + gap + found[0].text });
-      } else phrases.push(...found);
-      joinable = inline && (found.length ? !found[0].aside : joinable);
-      spaced = !found.length || isText(child);
+      if (phrases.length > PHRASES_KEPT + STRIP_CELLS || open?.text.length > NAME_LIMIT) break;
+      if (!isText(child) && (!isElement(child) || sightOf(child).gone)) continue;
+      const found = this.#untrimmed(child);
+      if (isText(child) || (isInline(child) && !this.controls.has(child) && found.length < 2 && !found[0]?.aside)) {
+        // A margin may be all that parts two elements.
+        const gap = isElement(child) && child.previousSibling && isElement(child.previousSibling) ? ' ' : '';
+        if (found.length) open = { ...(open && hasWord(open.text) ? open : found[0]), text: (open?.text ?? '') + gap + found[0].text };
+      } else {
+        close();
+        phrases.push(...found.filter(({ text }) => hasWord(text)));
+      }
     }
-    const kept = phrases.slice(0, PHRASES_KEPT + STRIP_CELLS);
-    return isHeading(el) ? telling(kept).map((phrase) => ({ ...phrase, heading: true, aside: false })) : kept;
+    close();
+    return phrases.slice(0, PHRASES_KEPT + STRIP_CELLS + 1);
   }
 
   #ofControl(el, { control, shared }) {
