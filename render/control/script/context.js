@@ -51,7 +51,7 @@ class Namesakes {
     for (let at = parentOf(el); !isPage(at) && !this.holdsSeveral(at); at = parentOf(at)) {
       const phrases = this.wording.phrases(at);
       if (found.length && phrases.length > PHRASES_KEPT && !at.matches(ROWS)) break;
-      const label = groupLabel(at);
+      const label = this.wording.label(at);
       const own = telling(phrases);
       if (label.length) return found.length ? found : at.matches('tr, li, [role=row]') ? [...label, ...own] : label;
       if (!own.length) continue;
@@ -69,7 +69,7 @@ class Namesakes {
     for (let at = el; !found && !isPage(at) && !(found = this.#titles.get(at));) {
       passed.push(at);
       const { phrases, holder } = this.#beside(at, numerals);
-      const label = holder || isPage(parentOf(at)) ? [] : groupLabel(parentOf(at));
+      const label = holder || isPage(parentOf(at)) ? [] : this.wording.label(parentOf(at));
       if (phrases.length || label.length) found = phrases.length ? phrases : label;
       at = holder ?? parentOf(at);
     }
@@ -196,7 +196,7 @@ function tellTiesApart(members, wording, headingsOf, round) {
 // The title of the largest element that holds el and no other member.
 function widerWords(el, namesakes, had) {
   const part = closest(el, (at) => isPage(parentOf(at)) || namesakes.holdsSeveral(parentOf(at)));
-  const label = groupLabel(part).filter((phrase) => !had(phrase));
+  const label = namesakes.wording.label(part).filter((phrase) => !had(phrase));
   if (label.length) return label;
   const [first] = telling(namesakes.wording.phrases(part));
   return first && !had(first) ? [first] : namesakes.title(part, false).filter((phrase) => !had(phrase));
@@ -232,10 +232,12 @@ function shareAmongChoices(entries) {
   entries.toReversed().forEach((entry, i, reversed) => share(reversed[i - 1], entry));
 }
 
-// Reports whether a link leads to a part of a page that is called what the link is, as cross-references do.
-function namesItsTarget({ name, href }) {
-  const fragment = /#([^/!\d][^/\d]*)$/.exec(href ?? '')?.[1];
-  return fragment !== undefined && name !== '' && fragment.toLowerCase().includes(firstWord(name)?.toLowerCase() ?? '');
+// A link within a sentence, or to a part of a page that is called what the link is, is explained by its name and address.
+function isCrossReference({ control, el }) {
+  if (!control.name || !leadsSomewhere(control)) return false;
+  if ([el.previousSibling, el.nextSibling].every((node) => node && isText(node)) && hasLetter(el.nextSibling.data)) return true;
+  const fragment = /#([^/!\d][^/\d]*)$/.exec(control.href)?.[1];
+  return fragment !== undefined && fragment.toLowerCase().includes(firstWord(control.name)?.toLowerCase() ?? '');
 }
 
 // Adds context to the controls that have no name or share one.
@@ -243,7 +245,7 @@ function addContext(controls) {
   const entries = controls.map((control) => ({ control, el: peek(control.handle) }));
   // Icons that differ are not namesakes. Fields are, since their hints often differ only by a number.
   const keyOf = ({ control, el }) => labelFor(control.role, control.name) + (control.name || el.matches(FIELDS) ? '' : withoutDigits(control.hint));
-  const groups = [...Map.groupBy(entries.filter(({ control }) => !namesItsTarget(control)), keyOf).values()].filter((group) => {
+  const groups = [...Map.groupBy(entries.filter((entry) => !isCrossReference(entry)), keyOf).values()].filter((group) => {
     const { control } = group[0];
     // Links that lead to one place need not be told apart.
     if (leadsSomewhere(control) && group.every((other) => other.control.href === control.href)) return false;

@@ -13,6 +13,7 @@ const isHeading = (el) => roleOf(el) === 'heading';
 // as context only where nothing else does.
 class Wording {
   #phrases = new Map();
+  #trimmed = new Map();
   #children = new Map();
   #places = new Map();
 
@@ -37,7 +38,18 @@ class Wording {
   }
 
   phrases(node) {
-    return this.#untrimmed(node).filter(({ text }) => hasWord(text)).map((phrase) => ({ ...phrase, text: squeeze(phrase.text) }));
+    if (!this.#trimmed.has(node)) this.#trimmed.set(node, this.#untrimmed(node).filter(({ text }) => hasWord(text)).map((phrase) => ({ ...phrase, text: squeeze(phrase.text) })));
+    return this.#trimmed.get(node);
+  }
+
+  // What a group or grid is called by its caption, legend or ARIA label, as a list of one phrase or none.
+  label(el) {
+    const title = (el.localName === 'table' || el.localName === 'fieldset') && el.querySelector(':scope > caption, :scope > legend');
+    if (!title && !el.hasAttribute('aria-label') && !el.hasAttribute('aria-labelledby')) return [];
+    if (isWidget(el) && roleOf(el) !== 'listbox') return [];
+    const textOf = (source) => telling(this.phrases(source)).map(({ text }) => text).join(' ') || spokenText(source, el, true);
+    const text = squeeze((title && textOf(title)) || referenced(el, 'aria-labelledby').map(textOf).join(' ') || el.getAttribute('aria-label') || '');
+    return text ? [{ text: text.slice(0, NAME_LIMIT), node: el }] : [];
   }
 
   // Spaces and punctuation are kept until it is known what stands beside them.
@@ -95,8 +107,9 @@ const leadsSomewhere = (control) => control.href !== undefined && !/#[!0/]?$/.te
 
 // Leaves out asides if there are other words, and gives nothing unless a letter is left.
 function telling(phrases) {
-  const choices = [phrases.filter((phrase) => !phrase.aside), phrases.filter((phrase) => !phrase.aside || phrase.value), phrases];
-  return choices.find((choice) => choice.some(({ text }) => hasLetter(text))) ?? [];
+  const tells = (choice) => choice.some(({ text }) => hasLetter(text));
+  const own = phrases.filter((phrase) => !phrase.aside);
+  return tells(own) ? own : ([phrases.filter((phrase) => !phrase.aside || phrase.value), phrases].find(tells) ?? []);
 }
 
 // Leaves out the days of the week above a calendar: the last seven short words in a row, in one phrase or in seven.
@@ -119,13 +132,4 @@ const boundsOf = (node) => (isText(node) ? rangeOver(node) : node).getBoundingCl
 function onOneLine(a, b) {
   const [first, second] = [boundsOf(a), boundsOf(b)];
   return Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top) > Math.min(first.height, second.height) / 2;
-}
-
-// What a group, grid or form is called by its ARIA label, caption or legend.
-function groupLabel(el) {
-  if (isWidget(el) && roleOf(el) !== 'listbox') return [];
-  const title = /^(table|fieldset)$/.test(el.localName) && el.querySelector(':scope > caption, :scope > legend');
-  const sources = referenced(el, 'aria-labelledby').map((source) => visibleText(source, NAME_LIMIT) || spokenText(source, el, true));
-  const text = squeeze((title && visibleText(title, NAME_LIMIT)) || sources.join(' ') || el.getAttribute('aria-label') || '');
-  return text ? [{ text: text.slice(0, NAME_LIMIT), node: el }] : [];
 }
