@@ -145,10 +145,10 @@ func advice(receipt browse.Receipt) string {
 // appeared gives the controls and notices that an action brought onto the page. remarks are those of the lines that
 // describe none of the outline's items.
 func appeared(outline control.Outline) (controls []control.Control, lines, remarks []string) {
-	writer := newItemWriter(outline.URL)
 	shown, left := newItems(outline)
+	lines = newItemWriter(outline.URL).lines(shown)
 	for _, item := range shown {
-		if lines = append(lines, writer.line(item)); item.Kind == control.KindControl {
+		if item.Kind == control.KindControl {
 			controls = append(controls, item.Control)
 		}
 	}
