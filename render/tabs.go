@@ -14,6 +14,7 @@ import (
 
 	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
+	"github.com/swarmtab/swarmtab/render/control"
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
@@ -99,6 +100,7 @@ func (c *Context) adopt(t *chrome.Target) {
 	}
 	if t.HasDocument() {
 		chrome.Send(t, page.Enable, page.EnableParams{})
+		chrome.Send(t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: control.InternalsScript})
 		if c.use != forAgent {
 			chrome.Send(t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: dismissDialogs})
 		}

@@ -173,7 +173,7 @@ func (c *Controller) Check(ctx context.Context, ref Ref, on bool) (hit Hit, err 
 		switch {
 		case el.Checked == nil:
 			return errcode.Errorf(errcode.NotActionable, "%s is not a checkbox, radio button or switch; use click", el.target)
-		case *el.Checked == on:
+		case *el.Checked == on && !el.Mixed:
 			return el.call(ctx, nil, "requireOperable")
 		case !on && el.Role == "radio":
 			return errcode.Errorf(errcode.NotActionable, "%s cannot be turned off; check another radio button of its group", el.target)
@@ -182,6 +182,15 @@ func (c *Controller) Check(ctx context.Context, ref Ref, on bool) (hit Hit, err 
 	})
 	if err != nil {
 		return hit, err
+	}
+	if el.Mixed {
+		// A click turns a partly ticked box on or off, as the page likes.
+		_ = el.frame.call(ctx, nil, "nextFrame")
+		if now, err := c.find(ctx, ref); err == nil && !now.Mixed {
+			second, err := c.Check(ctx, ref, on)
+			second.Sent = true
+			return second, err
+		}
 	}
 	// A framework may take a moment to accept the change.
 	err = c.persist(ctx, func(last bool) error {

@@ -107,6 +107,7 @@ type element struct {
 	HintSource string
 	Tag, Type  string
 	Checked    *bool
+	Mixed      bool
 	Multiple   bool
 	Secret     bool
 	Draggable  bool

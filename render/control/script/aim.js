@@ -19,6 +19,8 @@ function requireAwake(el) {
 
 // The elements that a pointer may hit to operate el: itself, and for a tick box or file field its labels.
 function surfacesOf(el) {
+  const core = coreOf(el);
+  if (core && roleOf(core) !== 'slider' && isLaidOut(el)) return [...[core, ...labelsOf(core).filter(() => isTickBox(core))].filter(isLaidOut), el];
   const labels = isInput(el, 'checkbox', 'radio', 'file') ? labelsOf(el) : [];
   const surfaces = [el, ...labels].filter(isLaidOut);
   if (!surfaces.length) throw new Refusal('hidden');
@@ -27,7 +29,8 @@ function surfacesOf(el) {
 
 // Returns 2 when a hit operates el itself, 1 when it operates a control inside el, and 0 when it misses.
 function reach(hit, el) {
-  const surface = closest(hit, (at) => at === el || fieldOf(at) === el);
+  if (hit !== el && el.localName === 'input' && roleOf(el) === 'combobox' && sightOf(el).veiled) el = parentOf(el); // it lies under its tags
+  const surface = closest(hit, (at) => at === el || labelled(at) === el);
   if (!surface) return hit === closest(el, isWidget) ? 2 : 0; // an icon that lets the pointer through to its button
   const inner = closest(hit, (at) => at === surface || isWidget(at));
   if (inner === surface || inner === fieldOf(surface)) return 2;

@@ -64,8 +64,9 @@ function onlyMatch(selector) {
   return found[0];
 }
 
-// A label stands for its field.
-const fieldOf = (el) => (el instanceof HTMLLabelElement && el.control) || el;
+// A label stands for its field, and a component for the control inside it.
+const labelled = (el) => (el instanceof HTMLLabelElement && el.control) || el;
+const fieldOf = (el) => coreOf(labelled(el)) ?? labelled(el);
 
 // What the host needs to know before it acts on an element.
 function identify(handle) {
@@ -81,8 +82,9 @@ function identify(handle) {
     type: field instanceof HTMLInputElement ? field.type : '',
     multiple: field.multiple === true,
     checked: checkedState(field),
+    mixed: isMixed(field),
     secret: isSecret(field),
-    popup: /listbox|menu|true/.test(field.getAttribute('aria-haspopup')),
+    popup: /listbox|menu|true/.test(ariaOf(field, 'aria-haspopup')),
     draggable: closest(el, (at) => at.draggable === true) !== null,
   };
 }
@@ -91,6 +93,8 @@ function identify(handle) {
 function stateOf(handle) {
   const el = peek(handle);
   if (!el) throw new Refusal('gone');
+  // A menu's item that has closed with its menu no longer tells its state.
+  if (!el.isConnected && !isNativeControl(el)) throw new Refusal('gone');
   return { value: valueOf(fieldOf(el)), checked: checkedState(fieldOf(el)) };
 }
 

@@ -20,6 +20,7 @@ const operations = {
   identify, focused, stateOf, aim, lift, steady, arm, verdict, reveal, foreignFrames,
   beginTyping, pick, choose, isOpenList, customOption, selectedText, offerPaste,
   noteLines, broughtLines,
+  beginSliding, sliderValue,
   scrollPane, scrollToControl, concealFocused, noteSecretFields, veil, pose, unpose, nextFrame,
   find: (selector) => identify(handleFor(onlyMatch(selector))),
   fieldLength: (handle) => lengthOf(fieldOf(peek(handle))),

@@ -22,7 +22,7 @@ const isInput = (el, ...types) => el instanceof HTMLInputElement && types.includ
 const isEditingHost = (el) => el.hasAttribute('contenteditable') && el.isContentEditable && !el.parentElement?.isContentEditable;
 
 function roleOf(el) {
-  const explicit = el.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0];
+  const explicit = ariaOf(el, 'role')?.trim().toLowerCase().split(/\s+/)[0];
   if (explicit && explicit !== 'none' && explicit !== 'presentation') return explicit;
   switch (el.localName) {
     case 'a':
@@ -37,18 +37,21 @@ function roleOf(el) {
 }
 
 function referenced(el, attribute) {
+  // A script may set the elements themselves, also those of an outer root.
+  if (attribute === 'aria-labelledby' && el.getAttribute(attribute) === '') return [...(el.ariaLabelledByElements ?? [])];
   const ids = el.getAttribute(attribute)?.trim().split(/\s+/) ?? [];
   return ids.map((id) => el.getRootNode().getElementById?.(id)).filter(Boolean);
 }
 
-const labelsOf = (el) => (el.labels instanceof NodeList ? [...el.labels] : []);
+const labelsOf = (el) => (el.labels instanceof NodeList ? [...el.labels] : customLabels(el));
 
 function nameOf(el, role = roleOf(el)) {
   const from = (sources) => sources.map((source) => spokenText(source, el, sightOf(source).gone)).join(' ');
   const candidates = [
     () => from(referenced(el, 'aria-labelledby')),
-    () => el.getAttribute('aria-label'),
+    () => ariaOf(el, 'aria-label'),
     () => from(labelsOf(el)),
+    () => nameFromHost(el, from),
     () => nativeName(el),
     () => (VALUE_ROLES.has(role) || DIALOG_ROLES.has(role) ? '' : contentText(el, el, false)),
     () => el.getAttribute('title'),
@@ -75,6 +78,7 @@ function spokenText(node, owner, evenHidden) {
   const sight = sightOf(node);
   const hidden = sight.gone || sight.style.visibility !== 'visible' || node.getAttribute('aria-hidden') === 'true';
   if (hidden && !evenHidden) return '';
+  if (/^(group|menu)$/.test(node.getAttribute('role')) && /^(tree|menu)item/.test(roleOf(owner))) return ''; // the items below it
   const given = node.getAttribute('aria-label') || nativeName(node);
   if (given) return ` ${given} `;
   const text = contentText(node, owner, evenHidden) || (node.getAttribute('title') ?? '');
@@ -96,16 +100,18 @@ function generatedText(el, pseudo) {
 }
 
 function isDisabled(el) {
-  return closest(el, (at) => at.getAttribute('aria-disabled') === 'true' || (at.matches(':disabled') && at.localName !== 'fieldset')) !== null;
+  return closest(el, (at) => ariaOf(at, 'aria-disabled') === 'true' || (at.matches(':disabled') && at.localName !== 'fieldset')) !== null;
 }
 
 // true or false for something that can be ticked, otherwise undefined.
 function checkedState(el) {
   if (isInput(el, 'checkbox', 'radio')) return el.checked;
-  const state = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
+  const state = ariaOf(el, 'aria-checked') ?? ariaOf(el, 'aria-pressed');
   if (state !== null) return state === 'true';
   return /checkbox|radio|switch/.test(roleOf(el)) ? false : undefined;
 }
+
+const isMixed = (el) => (isInput(el, 'checkbox') && el.indeterminate) || ariaOf(el, 'aria-checked') === 'mixed';
 
 // What a field holds: a string, a list for several choices, or undefined for anything else.
 function valueOf(el) {
@@ -117,7 +123,7 @@ function valueOf(el) {
   if (el.isContentEditable) return editedText(el);
   const role = roleOf(el);
   if (!VALUE_ROLES.has(role) || role === 'listbox') return undefined;
-  return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ?? visibleText(el, NAME_LIMIT);
+  return ariaOf(el, 'aria-valuetext') ?? ariaOf(el, 'aria-valuenow') ?? visibleText(el, NAME_LIMIT);
 }
 
 // An element's tag with its id or first class.

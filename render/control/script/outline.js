@@ -11,16 +11,17 @@ const isWidget = (el) => isNativeControl(el) || WIDGET_ROLES.has(roleOf(el));
 
 // Reports whether an element with no widget role still looks clickable or draggable.
 function isInviting(el) {
-  if (el === document.body || el === document.documentElement || fieldOf(el) !== el) return false;
-  if (el.getAttribute('draggable') === 'true' || startsPointerCursor(el)) return true;
+  if (el === document.body || el === document.documentElement || el.control instanceof Element) return false;
+  if (el.getAttribute('draggable') === 'true') return true;
+  if (startsPointerCursor(el)) return getComputedStyle(el).cursor !== 'pointer' || !isMereWrapper(el);
   if (isDayCell(el)) return true;
   // A listener on a list or table is meant for its entries.
   if (/^(ul|ol|table|tbody)$/.test(el.localName)) return false;
-  if (el.hasAttribute('onclick')) return true;
+  if (el.hasAttribute('onclick')) return !isMereWrapper(el);
   const servedByList = /^(li|tr)$/.test(el.localName) && (listening.has(el.parentElement) || listening.has(el.closest('table')));
   if (!servedByList && !listening.has(el) && !(el.hasAttribute('tabindex') && el.tabIndex >= 0)) return false;
   // A listener on a container of other controls usually only handles their events.
-  return !el.shadowRoot?.querySelector('a[href], button, input') && !el.querySelector('a[href], button, input, select, textarea, [role]');
+  return !el.querySelector('a[href], button, input, select, textarea, [role]') && !holdsWidget(el) && !isCaption(el) && roleOf(el) !== 'tabpanel';
 }
 
 // In a calendar built as an ARIA grid, only one day is a tab stop, and the listener may be anywhere.
@@ -41,8 +42,9 @@ function isOffered(el) {
   if (isVisible(el)) return true;
   if (!el.matches('input, select, textarea')) return false;
   if (isInput(el, 'checkbox', 'radio', 'file') && labelsOf(el).some(isVisible)) return true;
+  if (isFormTwin(el)) return false;
   const around = sightOf(parentOf(el));
-  if (around.gone || around.veiled) return false;
+  if (around.gone || around.veiled) return isRestingField(el);
   return isInput(el, 'file') || isLaidOut(el);
 }
 
@@ -68,16 +70,16 @@ function describeControl(el, role) {
   const control = { kind: 'control', handle: handleFor(el, labelFor(role, name)), role, name };
   if (isDisabled(el)) control.disabled = true;
   if (namedByHiddenText(el, name)) control.hidden_text = true;
-  if (el.hasAttribute('aria-expanded')) control.expanded = el.getAttribute('aria-expanded') === 'true';
+  control.expanded = expandedState(el, role);
   if (role === 'link') {
     control.href = URL.parse(el.getAttribute('href') ?? el.getAttribute('xlink:href') ?? 'javascript:', el.baseURI)?.href;
     if (/^(javascript|data):/.test(control.href)) delete control.href;
     return control;
   }
-  control.value = valueOf(el);
+  control.value = isMixed(el) ? 'mixed' : valueOf(el);
   control.checked = checkedState(el);
   if (el.localName === 'summary') control.expanded = el.parentElement?.open === true;
-  if (el.getAttribute('aria-selected') === 'true') control.selected = true;
+  if (ariaOf(el, 'aria-selected') === 'true') control.selected = true;
   if (el.required === true) control.required = true;
   if (el.matches(':user-invalid')) control.invalid = el.validationMessage;
   if (isInput(el, 'password', 'file', 'color', 'date', 'time', 'datetime-local', 'month', 'week')) control.type = el.type;
@@ -123,7 +125,9 @@ async function outline() {
   watchForChange(roots);
   const items = [];
   const modal = topModal(roots);
+  const dialog = focusedDialog();
   const visit = (el, inControl, inDialog) => {
+    if (isBehind(el, dialog)) return void items.push(...[...el.querySelectorAll(NOTICES)].map((at) => describeLandmark(at, roleOf(at))).filter((item) => item?.name));
     if (el.hasAttribute('inert') || el.localName === 'head') return;
     const role = roleOf(el);
     const add = (item) => items.push(inDialog ? { ...item, inDialog } : item);
@@ -136,7 +140,7 @@ async function outline() {
       add({ kind: 'dialog', name: nameOf(el, role) || visibleText(el, 200) });
     }
     const landmark = describeLandmark(el, role);
-    if (landmark?.name) add(landmark);
+    if (landmark?.name && !(landmark.kind === 'notice' && items.at(-1)?.kind === 'notice' && items.at(-1).name === landmark.name)) add(landmark);
     if (WIDGET_ROLES.has(role) || isNativeControl(el) || (!inControl && !DIALOG_ROLES.has(role) && isInviting(el))) {
       if (isOffered(el) && !hasOnlyHiddenWords(el)) add(describeControl(el, role));
       inControl = role !== 'generic' && role !== 'listbox';
