@@ -32,7 +32,9 @@ type selection struct {
 func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit, err error) {
 	var selected selection
 	el, err := c.withElement(ctx, ref, func(el *element, _ bool) error {
-		hit.Target = el.target
+		if hit.Target = el.target; el.isDrawnSlider() {
+			return c.slide(ctx, el, typing, &hit)
+		}
 		if typing.Keys && el.Tag == "input" && strings.ContainsAny(typing.Text, "\r\n") {
 			return &schema.ArgError{Arg: "text", Problem: "a line break would press Enter in this one-line field; leave it out and use submit"}
 		}
@@ -44,7 +46,7 @@ func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit,
 		}
 		return el.call(ctx, &selected, "beginTyping", typing.Text, typing.Append)
 	})
-	if err != nil {
+	if err != nil || el.isDrawnSlider() {
 		return hit, err
 	}
 	if el.Secret {
