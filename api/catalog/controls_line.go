@@ -116,6 +116,7 @@ func stateWords(item control.Item) string {
 	add(item.Checked != nil && !*item.Checked, "unchecked")
 	add(item.Expanded != nil && *item.Expanded, "expanded")
 	add(item.Expanded != nil && !*item.Expanded, "collapsed")
+	add(item.ValueCut, "value cut; read format text for the rest")
 	add(item.Selected, "selected")
 	add(item.Disabled, "disabled")
 	add(item.Required, "required")

@@ -21,7 +21,7 @@ const liveContextChars = 4000
 
 // liveDocument parses the open page as a reader sees it.
 func liveDocument(ctx context.Context, call *tool.Call) (*dom.Document, error) {
-	snapshot, err := call.Session.Browser.Snapshot(ctx)
+	snapshot, err := call.Session.Browser.Snapshot(ctx, false)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,12 @@ func readContent(ctx context.Context, call *tool.Call, args readArgs) (tool.Resu
 	if err != nil {
 		return tool.Result{}, err
 	}
-	doc, err := liveDocument(ctx, call)
+	var doc *dom.Document
+	if args.Format == schema.FormatMarkdown || args.Format == schema.FormatText {
+		doc, reader, err = liveText(ctx, call, options)
+	} else {
+		doc, err = liveDocument(ctx, call)
+	}
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -99,6 +99,9 @@ func statusNote(status int) string {
 
 // consequences describes what followed an action, other than navigation.
 func consequences(receipt browse.Receipt) (facts []string) {
+	if receipt.Remark != "" {
+		facts = append(facts, receipt.Remark)
+	}
 	switch {
 	case receipt.TabURL != "":
 		facts = append(facts, fmt.Sprintf("Opened the new tab %s: %.300s", receipt.Tab, receipt.TabURL))

@@ -39,7 +39,8 @@ func (d *Driver) Type(ctx context.Context, ref control.Ref, typing control.Typin
 // Select chooses options.
 func (d *Driver) Select(ctx context.Context, ref control.Ref, values []string) (Receipt, error) {
 	return d.act(ctx, action{verb: "select in", send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.controls.Select(ctx, ref, values)
+		mark := t.Mark()
+		return t.controls.Select(ctx, ref, values, func(ctx context.Context) error { return t.Settle(ctx, mark) })
 	}})
 }
 

@@ -42,8 +42,10 @@ func (d *Driver) Outline(ctx context.Context) (listing Listing, err error) {
 }
 
 // Snapshot gives the page as a reader sees it; see control.Controller.Snapshot.
-func (d *Driver) Snapshot(ctx context.Context) (control.Snapshot, error) {
-	return read(ctx, d, (*control.Controller).Snapshot)
+func (d *Driver) Snapshot(ctx context.Context, values bool) (control.Snapshot, error) {
+	return read(ctx, d, func(p *control.Controller, ctx context.Context) (control.Snapshot, error) {
+		return p.Snapshot(ctx, values)
+	})
 }
 
 // Markup gives the live HTML of the page, or of a selector's matches.

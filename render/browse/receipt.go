@@ -39,6 +39,8 @@ type Receipt struct {
 	Text    string `json:"text,omitempty"`
 	TextCut bool   `json:"-"`
 
+	// Remark is as in control.Hit.
+	Remark string `json:"-"`
 	// ActiveTab is the ID of the tab that was acted on.
 	ActiveTab string `json:"-"`
 	// Told is what the agent knows of that tab's controls.
@@ -100,7 +102,7 @@ func (d *Driver) act(ctx context.Context, a action) (Receipt, error) {
 		return d.observe(ctx, t, a, &receipt)
 	})
 	if hit.Target.Role != "" {
-		receipt.Target, receipt.Value = &hit.Target, hit.Value
+		receipt.Target, receipt.Value, receipt.Remark = &hit.Target, hit.Value, hit.Remark
 	}
 	if !hit.Sent {
 		return receipt, err

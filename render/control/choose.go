@@ -2,31 +2,50 @@ package control
 
 import (
 	"context"
+	"strings"
+	"time"
 
 	"github.com/swarmtab/swarmtab/schema"
-	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
-// Select chooses options by value, or else by visible text. It handles a native select, and also one built from ARIA
-// roles, which it operates by clicking.
-func (c *Controller) Select(ctx context.Context, ref Ref, wanted []string) (hit Hit, err error) {
+const reasonNotAList = "not_a_list"
+
+// Select chooses options by value, or else by visible text. It handles a native select, an input with a datalist, and a
+// select that is built from other elements, which it operates as a person would. settle waits for the work that the page
+// has started.
+func (c *Controller) Select(ctx context.Context, ref Ref, wanted []string, settle func(context.Context) error) (hit Hit, err error) {
+	wanted = append([]string{}, wanted...)
+	l := &list{Controller: c, settle: settle, hit: &hit, deadline: time.Now().Add(scrollTime)}
 	el, err := c.withElement(ctx, ref, func(el *element, _ bool) error {
-		hit.Target = el.target
-		if el.Tag != "select" {
-			return el.call(ctx, nil, "requireOperable")
-		}
-		if _, err := el.aim(ctx, toFocus); err != nil {
+		hit.Target, l.Widget = el.target, &element{frame: el.frame, target: el.target}
+		if err := el.call(ctx, l, "beginChoosing", wanted); err != nil || l.Widget.Tag != "select" {
 			return err
 		}
-		return el.set(ctx, &hit, "choose", append([]string{}, wanted...))
+		if _, err := l.Widget.aim(ctx, toFocus); err != nil {
+			return err
+		}
+		return l.Widget.set(ctx, &hit, "choose", wanted)
 	})
-	if err == nil && el.Tag != "select" {
-		err = c.selectByClicks(ctx, el, wanted, &hit)
+	if err != nil {
+		return hit, err
 	}
-	if err == nil {
-		c.readBack(ctx, el, &hit)
+	if el.Role == "generic" && el.target.Ref == nil {
+		hit.Target = Target{Role: l.Widget.Role, Name: c.tidy(l.Widget.Name, nameChars)}
 	}
-	return hit, err
+	switch {
+	case l.Widget.Tag == "select":
+		c.readBack(ctx, l.Widget, &hit)
+		return hit, nil
+	case len(wanted) == 0:
+		return hit, &schema.ArgError{Arg: "value", Problem: "name at least one option"}
+	case l.Suggests:
+		err = l.takeSuggestion(ctx)
+	default:
+		if err = l.chooseAll(ctx); err == nil && el.Tag == "select" {
+			c.readBack(ctx, el, &hit)
+		}
+	}
+	return hit, c.explain(err, hit.Target.String())
 }
 
 // set runs an operation that gives a field its value. If it is cut short, as by
@@ -37,33 +56,39 @@ func (e *element) set(ctx context.Context, hit *Hit, operation string, value any
 	return err
 }
 
-func (c *Controller) selectByClicks(ctx context.Context, list *element, wanted []string, hit *Hit) error {
-	if !list.Popup && list.Role != "combobox" && list.Role != "listbox" {
-		return errcode.Errorf(errcode.NotActionable, "%s is not a select, combobox or listbox; click it, then click the option that appears", list.target)
+// takeSuggestion types the value of an option of an input's datalist. The page may fill that list as the text comes.
+func (l *list) takeSuggestion(ctx context.Context) error {
+	if len(l.Labels) != 1 && (l.Widget.Type != "email" || !l.Widget.Multiple) {
+		return &refusal{Reason: "single_choice"}
 	}
-	if len(wanted) == 0 {
-		return &schema.ArgError{Arg: "value", Problem: "name at least one option"}
+	if _, err := l.Widget.aim(ctx, toFocus); err != nil {
+		return err
 	}
-	for _, one := range wanted {
-		err := c.persist(ctx, func(last bool) error {
-			var open bool
-			if err := list.call(ctx, &open, "isOpenList"); err != nil || open {
-				return err
+	var state struct{ Value string }
+	if err := l.Widget.call(ctx, &state, "stateOf"); err != nil {
+		return err
+	}
+	l.search = &search{Field: l.Widget, Text: state.Value}
+	values := make([]string, len(l.Labels))
+	for i, label := range l.Labels {
+		err := l.Widget.call(ctx, &values[i], "suggestion", label)
+		if refusedFor(err, "no_option") && !l.Widget.isPicker() {
+			if err = l.query(ctx, label); err == nil {
+				_ = l.settle(ctx) // a page that has failed fails the next call
+				err = l.Widget.call(ctx, &values[i], "suggestion", label)
 			}
-			return c.click(ctx, list, SingleClick, last, hit)
-		})
-		if err == nil {
-			err = c.persist(ctx, func(last bool) error {
-				option, err := list.frame.identify(ctx, "customOption", list.Handle, one)
-				if err != nil {
-					return err
-				}
-				return c.click(ctx, option, SingleClick, last, hit)
-			})
 		}
 		if err != nil {
-			return c.explain(err, list.target.String())
+			l.restoreSearch(ctx)
+			return err
 		}
 	}
-	return nil
+	var err error
+	if text := strings.Join(values, ","); l.Widget.isPicker() {
+		err = l.Widget.set(ctx, l.hit, "pick", text)
+	} else {
+		err = l.query(ctx, text)
+	}
+	l.readBack(ctx, l.Widget, l.hit)
+	return err
 }

@@ -21,7 +21,9 @@ type Control struct {
 	Role string `json:"role"`
 	Name string `json:"name"`
 	// Value is a string, or a list of strings for a multiple select.
-	Value    any   `json:"value,omitempty"`
+	Value any `json:"value,omitempty"`
+	// ValueCut says that Value is only a part of what the field holds.
+	ValueCut bool  `json:"value_cut,omitempty"`
 	Checked  *bool `json:"checked,omitempty"`
 	Expanded *bool `json:"expanded,omitempty"`
 	Selected bool  `json:"selected,omitempty"`
@@ -177,6 +179,7 @@ func (c *Controller) tidyItem(item *Item) {
 	item.Href, item.Frame = c.Secrets.Hide(item.Href), c.Secrets.Hide(item.Frame)
 	if text, ok := item.Value.(string); ok {
 		item.Value = c.tidy(text, valueChars)
+		item.ValueCut = item.ValueCut || item.Value != c.Secrets.Hide(text)
 	} else {
 		item.Value = c.Secrets.HideInValue(item.Value)
 	}

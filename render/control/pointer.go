@@ -15,6 +15,8 @@ type Hit struct {
 	// Value is what the field holds afterwards: a string, a list of strings, a
 	// bool for a tick box, or nil.
 	Value any
+	// Remark says what Value does not: that it is only a part, or why there is none.
+	Remark string
 }
 
 // Gesture is something that a mouse does in one place.

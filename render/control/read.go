@@ -6,6 +6,16 @@ import (
 	"strings"
 )
 
+// The attributes that a snapshot with values gives to a field, as in script/fields.js.
+const (
+	// ValueAttr holds all that the field holds.
+	ValueAttr = "data-swarmtab-value"
+	// LabelAttr holds the name of a field that has no visible label.
+	LabelAttr = "data-swarmtab-label"
+	// PartAttr marks an editor that holds more than its value says.
+	PartAttr = "data-swarmtab-part"
+)
+
 // Snapshot is a page's DOM as HTML.
 type Snapshot struct {
 	URL   string
@@ -15,27 +25,32 @@ type Snapshot struct {
 
 // Snapshot gives the page as a reader sees it: shadow roots and frames are in
 // place, and text that cannot be seen is left out.
-func (c *Controller) Snapshot(ctx context.Context) (snapshot Snapshot, err error) {
+// With values, each field that shows something has the attributes ValueAttr, and perhaps LabelAttr.
+func (c *Controller) Snapshot(ctx context.Context, values bool) (snapshot Snapshot, err error) {
 	err = c.inTop(ctx, func(top *frame) (err error) {
-		snapshot, err = top.snapshot(ctx)
+		snapshot, err = top.snapshot(ctx, values)
 		return err
 	})
 	return c.masked(snapshot), err
 }
 
-func (f *frame) snapshot(ctx context.Context) (Snapshot, error) {
+func (f *frame) snapshot(ctx context.Context, values bool) (Snapshot, error) {
 	var own struct {
 		Snapshot
 		Frames []int
 	}
-	if err := f.call(ctx, &own, "snapshot"); err != nil {
+	var editors map[int]string
+	if values {
+		editors = f.editorTexts(ctx)
+	}
+	if err := f.call(ctx, &own, "snapshot", editors); err != nil {
 		return Snapshot{}, err
 	}
 	var fillings []string
 	for i, handle := range own.Frames {
 		inner := Snapshot{HTML: "<p>[a frame that could not be read]</p>"}
 		_ = f.inChild(ctx, handle, func(ctx context.Context, child *frame) error {
-			read, err := child.snapshot(ctx)
+			read, err := child.snapshot(ctx, values)
 			if err == nil {
 				inner = read
 			}

@@ -112,6 +112,8 @@ type element struct {
 	Secret     bool
 	Draggable  bool
 	Popup      bool
+	// These are set by typingTarget in script/typing.js.
+	Typable, MayLead bool
 }
 
 func (e *element) call(ctx context.Context, result any, operation string, args ...any) error {

@@ -69,12 +69,16 @@ func (r *refusal) ruling() ruling {
 		return ruling{errcode.NotActionable, true, "no field has the focus; click one first, or give its selector"}
 	case "not_editable":
 		return ruling{errcode.NotActionable, false, "$target is not a text field; use click, select, check or files upload for other controls"}
+	case reasonLedNowhere:
+		return ruling{errcode.NotActionable, true, "$target is not a text field, and a click on it put the focus in none; nothing was typed"}
 	case "bad_value":
 		return ruling{errcode.InvalidArguments, false, "text: $target takes $detail; it was left as it was"}
 	case "single_choice":
 		return ruling{errcode.InvalidArguments, false, "value: $target takes exactly one option"}
 	case "no_option":
 		return ruling{errcode.NoMatch, true, "$target has no option $detail"}
+	case reasonNotAList:
+		return ruling{errcode.NotActionable, false, "$target is not a select, combobox or listbox; click it, then click the option that appears"}
 	case "option_disabled":
 		return ruling{errcode.NotActionable, false, `the option "$detail" of $target is disabled; choose another`}
 	}

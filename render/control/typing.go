@@ -8,63 +8,144 @@ import (
 	"github.com/swarmtab/swarmtab/schema"
 )
 
+const reasonLedNowhere = "led_nowhere"
+
 // Typing is text for a field, and how to enter it.
 type Typing struct {
 	Text string
 	// Append keeps the old text; otherwise it is replaced.
 	Append bool
-	// Keys sends key after key, with Delay between them.
+	// Keys sends key after key, with Delay between them. Without it, keys are sent only to a field that needs them.
 	Keys  bool
 	Delay time.Duration
 	// Submit presses Enter afterwards.
 	Submit bool
+
+	// search is set for a list's search field, where single keys could choose or drop an option.
+	search bool
 }
 
-// selection is what beginTyping in script/edit.js has selected.
-type selection struct {
+// fieldKind says how a field takes text.
+type fieldKind string
+
+const (
+	plainField    fieldKind = "plain"    // an input or textarea that holds its own text
+	richField     fieldKind = "rich"     // contenteditable
+	editorField   fieldKind = "editor"   // it keeps its text and its selection to itself
+	keyedField    fieldKind = "keyed"    // a text box by its role only
+	terminalField fieldKind = "terminal" // it takes keys, and has no text to replace
+)
+
+// field is an element that beginTyping in script/typing.js has readied for the keyboard.
+type field struct {
+	*element `json:"-"`
+
+	Kind   fieldKind
 	Length int
-	// Rich is set for a rich-text editor, unlike an input or textarea. Whole is set when the
-	// target is the entire editor.
-	Rich, Whole bool
+	// Whole is set unless the target is only a part of a rich-text editor.
+	Whole bool
+	// Boxed is set if the field may be the first of a row of boxes that share the text.
+	Boxed bool
+	// Apple is set where shortcuts take the Meta key.
+	Apple bool
 }
 
 // Type enters text through the browser's editing path, and reads back what the field kept.
 func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit, err error) {
-	var selected selection
-	el, err := c.withElement(ctx, ref, func(el *element, _ bool) error {
+	var f field
+	el, err := c.withElement(ctx, ref, func(el *element, last bool) (err error) {
 		if hit.Target = el.target; el.isDrawnSlider() {
 			return c.slide(ctx, el, typing, &hit)
 		}
-		if typing.Keys && el.Tag == "input" && strings.ContainsAny(typing.Text, "\r\n") {
-			return &schema.ArgError{Arg: "text", Problem: "a line break would press Enter in this one-line field; leave it out and use submit"}
-		}
-		if _, err := el.aim(ctx, toFocus); err != nil {
+		if f.element, err = c.fieldFor(ctx, el, last, &hit); err != nil {
 			return err
 		}
-		if el.isPicker() {
-			return el.set(ctx, &hit, "pick", typing.Text)
+		if typing.Keys && f.Tag == "input" && strings.ContainsAny(typing.Text, "\r\n") {
+			return &schema.ArgError{Arg: "text", Problem: "a line break would press Enter in this one-line field; leave it out and use submit"}
 		}
-		return el.call(ctx, &selected, "beginTyping", typing.Text, typing.Append)
+		if f.isPicker() {
+			return f.set(ctx, &hit, "pick", typing.Text)
+		}
+		return f.begin(ctx, typing)
 	})
 	if err != nil || el.isDrawnSlider() {
 		return hit, err
 	}
-	if el.Secret {
+	if f.Secret {
 		c.Secrets.Typed(typing.Text)
 	}
 	hit.Sent = true
-	if !el.isPicker() {
-		if err := c.enter(ctx, el, selected, typing); err != nil {
+	if f.isPicker() {
+		_ = f.frame.call(ctx, nil, "nextFrame")
+		c.readBack(ctx, f.element, &hit)
+	} else {
+		if err := c.enter(ctx, f, typing, &hit); err != nil {
 			return hit, err
 		}
+		c.readTyped(ctx, f, typing.Text, &hit)
 	}
-	// Masks and frameworks rewrite the value a moment after the edit.
-	_ = el.frame.call(ctx, nil, "nextFrame")
-	c.readBack(ctx, el, &hit)
 	if typing.Submit {
 		return hit, c.keyboard.Press(ctx, "Enter")
 	}
 	return hit, nil
+}
+
+func (f *field) begin(ctx context.Context, typing Typing) error {
+	return f.call(ctx, f, "beginTyping", typing.Text, typing.Append, f.MayLead)
+}
+
+// fieldFor finds the field that takes the text which is meant for el, and checks that a person could reach it. If
+// MayLead is set on the result, it is no field but listens for keys.
+func (c *Controller) fieldFor(ctx context.Context, el *element, last bool, hit *Hit) (*element, error) {
+	target, err := el.frame.identify(ctx, "typingTarget", el.Handle)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case target.Tag == "iframe":
+		inner, err := el.frame.child(ctx, target.Handle)
+		if err == nil {
+			target, err = inner.identify(ctx, "find", "body")
+		}
+		if err != nil {
+			return nil, err
+		}
+	case target.MayLead:
+		return c.clickIntoField(ctx, el, last, hit)
+	case target.Handle != el.Handle && el.target.Ref == nil:
+		hit.Target = target.target
+	}
+	_, err = target.aim(ctx, toFocus)
+	return target, err
+}
+
+// clickIntoField clicks a surface once, and gives the field that the page then puts the focus in.
+func (c *Controller) clickIntoField(ctx context.Context, surface *element, last bool, hit *Hit) (target *element, err error) {
+	if !hit.Sent {
+		if _, err := surface.aim(ctx, toPress); err != nil {
+			return nil, err
+		}
+		// A field that kept the focus from before must not get the text.
+		if err := surface.frame.call(ctx, nil, "blur"); err != nil {
+			return nil, err
+		}
+		if err := c.click(ctx, surface, SingleClick, last, hit); err != nil {
+			return nil, err
+		}
+	}
+	err = c.persist(ctx, func(bool) (err error) {
+		if target, err = c.focused(ctx); err != nil {
+			return err
+		}
+		if target, err = target.frame.identify(ctx, "typingTarget", target.Handle); err != nil {
+			return err
+		}
+		if !target.Typable && (!target.MayLead || !target.hearsKeys(ctx, false)) {
+			return &refusal{Reason: reasonLedNowhere}
+		}
+		return nil
+	})
+	return target, c.explain(err, surface.target.String())
 }
 
 func (e *element) isPicker() bool {
@@ -75,42 +156,32 @@ func (e *element) isPicker() bool {
 	return false
 }
 
-func (c *Controller) enter(ctx context.Context, el *element, old selection, typing Typing) error {
-	// In a plain field the new text replaces the selection in one edit, so the page never sees the field empty.
-	if !typing.Append && old.Length > 0 && (old.Rich || typing.Keys || typing.Text == "") {
-		if err := c.erase(ctx, el, old); err != nil {
-			return err
+// readTyped records what the field holds after text was entered, unless that replaced the page.
+func (c *Controller) readTyped(ctx context.Context, f field, text string, hit *Hit) {
+	var state struct {
+		Value   any
+		Outcome string
+		Editor  *int
+	}
+	if f.frame.call(ctx, &state, "endTyping", text) != nil {
+		return
+	}
+	if state.Editor != nil && !f.Secret {
+		if whole, told := f.frame.editorText(ctx, *state.Editor); told {
+			state.Value, state.Outcome = whole, ""
 		}
 	}
-	switch {
-	case typing.Keys:
-		return c.keyboard.Type(ctx, typing.Text, typing.Delay)
-	case typing.Text != "":
-		return c.keyboard.Insert(ctx, typing.Text)
+	hit.Value = c.Secrets.HideInValue(state.Value)
+	switch state.Outcome {
+	case "partial":
+		hit.Remark = "That is only the part that the editor draws."
+	case "last_line":
+		hit.Remark = "That is the terminal's last line."
+	case "spread":
+		hit.Remark = "The page spread the text over several boxes."
+	case "unshown":
+		hit.Remark = "The text was sent, but what the page made of it cannot be read here; look before typing it again."
+	case "emptied":
+		hit.Remark = "The page handled the text itself and keeps the field empty; look before typing it again."
 	}
-	return nil
-}
-
-// erase deletes the selected text with key presses, since some editors handle nothing else. In an editor that ignores
-// selections, it deletes one character at a time.
-func (c *Controller) erase(ctx context.Context, el *element, old selection) error {
-	if old.Rich && old.Whole {
-		if err := c.keyboard.Press(ctx, "Control+a"); err != nil {
-			return err
-		}
-	}
-	for left := old.Length; left > 0; {
-		if old.Rich {
-			// An editor learns of a selection from selectionchange, and redraws, on the next frame.
-			_ = el.frame.call(ctx, nil, "nextFrame")
-		}
-		if err := c.keyboard.Press(ctx, "Backspace"); err != nil {
-			return err
-		}
-		before := left
-		if el.call(ctx, &left, "fieldLength") != nil || left >= before {
-			break
-		}
-	}
-	return ctx.Err()
 }

@@ -50,6 +50,19 @@ func (k Keyboard) Strike(ctx context.Context, c Chord) error {
 	return nil
 }
 
+// Around holds down the key of r, without its character, while do runs.
+func (k Keyboard) Around(ctx context.Context, r rune, do func() error) error {
+	key := characterKey(r)
+	if _, err := cdp.Call(ctx, k.Tab, cdpinput.DispatchKeyEvent, key.event(cdpinput.DispatchKeyEventTypeRawKeyDown, 0)); err != nil {
+		return err
+	}
+	if err := do(); err != nil {
+		return err
+	}
+	_, err := cdp.Call(ctx, k.Tab, cdpinput.DispatchKeyEvent, key.event(cdpinput.DispatchKeyEventTypeKeyUp, 0))
+	return err
+}
+
 // Insert enters text in one edit, as an input method does: the page sees
 // beforeinput and input, and no key events.
 func (k Keyboard) Insert(ctx context.Context, text string) error {

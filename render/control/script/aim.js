@@ -22,13 +22,14 @@ function surfacesOf(el) {
   const core = coreOf(el);
   if (core && roleOf(core) !== 'slider' && isLaidOut(el)) return [...[core, ...labelsOf(core).filter(() => isTickBox(core))].filter(isLaidOut), el];
   const labels = isInput(el, 'checkbox', 'radio', 'file') ? labelsOf(el) : [];
-  const surfaces = [el, ...labels].filter(isLaidOut);
+  const surfaces = [faceOf(el) ?? el, ...labels].filter(isLaidOut);
   if (!surfaces.length) throw new Refusal('hidden');
   return surfaces;
 }
 
 // Returns 2 when a hit operates el itself, 1 when it operates a control inside el, and 0 when it misses.
 function reach(hit, el) {
+  if (hit !== el) el = faceOf(el) ?? el;
   if (hit !== el && el.localName === 'input' && roleOf(el) === 'combobox' && sightOf(el).veiled) el = parentOf(el); // it lies under its tags
   const surface = closest(hit, (at) => at === el || labelled(at) === el);
   if (!surface) return hit === closest(el, isWidget) ? 2 : 0; // an icon that lets the pointer through to its button

@@ -49,7 +49,7 @@ function elementOf(handle) {
   if (!el?.isConnected || el.ownerDocument !== document) throw new Refusal('gone');
   const { label } = handles[handle];
   // A hidden element has no name to compare; it is refused later for being hidden.
-  if (label && (isLaidOut(el) || el instanceof HTMLInputElement)) {
+  if (label && (isLaidOut(el) || el instanceof HTMLInputElement) && !renamesItself(el, label)) {
     const now = labelFor(roleOf(el), nameOf(el));
     if (now !== label) throw new Refusal('changed', now);
     if (isRowReused(handle)) throw new Refusal('changed', `${now} in the row "${visibleText(rowOf(el) ?? el, 200)}"`);

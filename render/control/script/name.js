@@ -33,7 +33,7 @@ function roleOf(el) {
     case 'select':
       return el.multiple || el.size > 1 ? 'listbox' : 'combobox';
   }
-  return isEditingHost(el) ? 'textbox' : (TAG_ROLES.get(el.localName) ?? 'generic');
+  return isEditingHost(el) || el.editContext ? 'textbox' : (TAG_ROLES.get(el.localName) ?? 'generic');
 }
 
 function referenced(el, attribute) {
@@ -116,9 +116,12 @@ const isMixed = (el) => (isInput(el, 'checkbox') && el.indeterminate) || ariaOf(
 // What a field holds: a string, a list for several choices, or undefined for anything else.
 function valueOf(el) {
   if (isSecret(el)) return el.value ? SECRET : '';
+  const drawn = editorValue(el);
+  if (drawn) return drawn.text;
   if (el instanceof HTMLSelectElement) return el.multiple ? [...el.selectedOptions].map((option) => option.value) : el.value;
   if (isInput(el, 'file')) return [...el.files].map((file) => file.name).join(', ');
   if (isInput(el, 'checkbox', 'radio', 'submit', 'reset', 'button', 'image')) return undefined;
+  if (el instanceof HTMLInputElement && !el.value && el.getAttribute('role') === 'combobox') return oneOrAll(chosenBeside(el));
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el.isContentEditable) return editedText(el);
   const role = roleOf(el);
@@ -141,7 +144,8 @@ function sketch(el) {
 
 // An editor makes a block of each line, which innerText would set apart with blank ones.
 function editedText(el) {
+  if (showsOnlyPlaceholder(el)) return '';
   const nodes = [...el.childNodes].filter((node) => node instanceof Element || node.textContent.trim());
   const lines = nodes.length && nodes.every((node) => node.matches?.('p, div')) ? nodes : [el];
-  return lines.map((line) => line.innerText.replace(/\u00a0/g, ' ').replace(/\n$/, '')).join('\n');
+  return lines.map((line) => line.innerText.replace(/\u00a0/g, ' ').replace(/\ufeff/g, '').replace(/\n$/, '')).join('\n');
 }

@@ -39,6 +39,8 @@ function startsPointerCursor(el) {
 // Styled forms hide the real field, or make it transparent, and draw something in its place.
 function isOffered(el) {
   if (isInput(el, 'hidden')) return false;
+  if (faceOf(el) && isVisible(faceOf(el))) return true;
+  if (el.localName === 'textarea' && el.closest(CODE_EDITORS) && isHiddenField(el)) return false; // a helper of the editor's field
   if (isVisible(el)) return true;
   if (!el.matches('input, select, textarea')) return false;
   if (isInput(el, 'checkbox', 'radio', 'file') && labelsOf(el).some(isVisible)) return true;
@@ -77,6 +79,7 @@ function describeControl(el, role) {
     return control;
   }
   control.value = isMixed(el) ? 'mixed' : valueOf(el);
+  if (editorValue(el)?.partial) control.value_cut = true;
   control.checked = checkedState(el);
   if (el.localName === 'summary') control.expanded = el.parentElement?.open === true;
   if (ariaOf(el, 'aria-selected') === 'true') control.selected = true;
@@ -126,6 +129,7 @@ async function outline() {
   const items = [];
   const modal = topModal(roots);
   const dialog = focusedDialog();
+  const editors = editorsIn(roots);
   const visit = (el, inControl, inDialog) => {
     if (isBehind(el, dialog)) return void items.push(...[...el.querySelectorAll(NOTICES)].map((at) => describeLandmark(at, roleOf(at))).filter((item) => item?.name));
     if (el.hasAttribute('inert') || el.localName === 'head') return;
@@ -139,6 +143,7 @@ async function outline() {
       inDialog = true;
       add({ kind: 'dialog', name: nameOf(el, role) || visibleText(el, 200) });
     }
+    inControl ||= editors.has(el); // its field is listed for it
     const landmark = describeLandmark(el, role);
     if (landmark?.name && !(landmark.kind === 'notice' && items.at(-1)?.kind === 'notice' && items.at(-1).name === landmark.name)) add(landmark);
     if (WIDGET_ROLES.has(role) || isNativeControl(el) || (!inControl && !DIALOG_ROLES.has(role) && isInviting(el))) {

@@ -46,11 +46,13 @@ function markup(node) {
 
 // The page for reading: text that cannot be seen is left out, while elements
 // keep their places and metadata stays. Each frame leaves a numbered comment for the host to fill.
-async function snapshot() {
+// With editorTexts, fields also carry their values; see markValue.
+async function snapshot(editorTexts) {
   const roots = allRoots();
   await wakeLazyFrames(roots);
   noteSecretFields(roots);
   const frames = [];
+  const markValue = editorTexts && valueMarker(roots, editorTexts);
   const write = (node, isData) => {
     if (isText(node)) return isData || !node.data.trim() || isLegible(node) ? escapeText(node.data) : '';
     if (!isElement(node) || node.localName === 'style' || node.localName === 'noscript') return '';
@@ -59,6 +61,7 @@ async function snapshot() {
     if (node.localName === 'script') return /json/i.test(node.type) ? element(node, attributes, () => node.textContent) : '';
     if (isInput(node, 'hidden')) attributes.delete('value');
     if (!UNDRAWN_TAGS.has(node.localName)) markLooks(node, attributes);
+    markValue?.(node, attributes);
     if (document.characterSet !== 'UTF-8') escapeQueries(attributes);
     if (window !== top) absolutise(node, attributes);
     const holdsData = isData || node.localName === 'title' || (attributes.has('hidden') && attributes.has('itemprop') && !attributes.has('itemscope'));
