@@ -8,7 +8,7 @@ import (
 )
 
 // wikiCharsAim is half of what the first release's replies to the task came to.
-const wikiCharsAim = 11_000
+const wikiCharsAim = 11_664
 
 const wikiDraft = "====== Field trip ======\n\nWe meet at the quarry.\n\n"
 
