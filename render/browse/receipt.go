@@ -113,6 +113,8 @@ func (d *Driver) act(ctx context.Context, a action) (Receipt, error) {
 		receipt.Dialog, err = &dialog.Dialog, nil
 		d.update(func() { dialog.holder.interrupted = a.began })
 	} else if errors.Is(a.began.tab.Err(), chrome.ErrClosed) {
+		// The reply is to name the tab that is active in its place.
+		d.await(ctx, popupPatience, func() bool { return !slices.Contains(d.tabs, a.began.tab) })
 		err = nil
 	}
 	if err == nil {

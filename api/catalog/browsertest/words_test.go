@@ -15,7 +15,7 @@ func TestAReceiptHasTheWordsThatItsInputBrought(t *testing.T) {
 	a.serve("/help", `<p>Framed help</p>`)
 	a.open("/", `<style>#tip { display: none } #hover:hover + #tip { display: block } .shut { max-height: 0; overflow: hidden }
 			#drawer { position: fixed; left: -200px; width: 200px; top: 0 }</style>
-		<p>Words from before</p><div id=out></div>
+		<p>Words from before</p><div id=out></div><p>Code | 200</p>
 		<button id=run onclick="fetch('/answer').then(r => r.text()).then(body => out.innerHTML =
 			'<table><tr><td>Code<td>200</table><pre>' + body + '</pre><button>Copy</button> <button>Save</button><p hidden>No</p><p style=color:white>Unseen</p>')">Run</button>
 		<button id=redraw onclick="list.innerHTML += '<li>Pear'">Redraw</button><ul id=list><li>Apple<li>Pear</ul>
@@ -62,4 +62,11 @@ func TestBroughtWordsAreBoundedMaskedAndSaidOnce(t *testing.T) {
 	flood := a.click("#flood")
 	assert.Len(t, []rune(flood.Text), 2001)
 	assert.Contains(t, flood.Said, "The new text goes on")
+}
+
+func TestAVeryLargePageGivesTheWordsThatWereWritten(t *testing.T) {
+	a := visit(t, `<button onclick="count.firstChild.data++; list.insertAdjacentHTML('beforeend', '<li>A <b>new</b> row<li hidden>No')">Add</button>
+		<p id=count>0</p><ul id=list><li>An old row</ul><div hidden>`+strings.Repeat("<i></i>", 20_000))
+	assert.Equal(t, "1\nA new row", a.click(0).Text)
+	assert.Equal(t, "2\nA new row", a.click(0).Text)
 }
