@@ -54,7 +54,10 @@ require (
 	github.com/xuri/nfp v0.0.2-0.20250530014748-2ddeb826f9a9 // indirect
 )
 
-require github.com/standard-webhooks/standard-webhooks/libraries v1.4.2
+require (
+	github.com/standard-webhooks/standard-webhooks/libraries v1.4.2
+	golang.org/x/image v0.44.0
+)
 
 require (
 	github.com/PuerkitoBio/goquery v1.11.0 // indirect

@@ -30,6 +30,8 @@ type Shot struct {
 	// Scale is 1 if zero.
 	Scale  float64
 	Freeze bool
+	// Numbers draws each control's number on the picture.
+	Numbers bool
 }
 
 // Picture is a screenshot.
@@ -40,32 +42,56 @@ type Picture struct {
 	Height int    `json:"height"`
 	// Truncated says that the page was too large, and the picture shows only its top left.
 	Truncated bool `json:"truncated,omitempty"`
+	// Numbers are the control numbers that were drawn, and Crowded counts those that there was no room for.
+	Numbers []int `json:"numbers,omitzero"`
+	Crowded int   `json:"crowded,omitempty"`
 }
 
 // Screenshot captures the active tab. frames must grant the origin of each cross-origin frame in the picture.
 func (d *Driver) Screenshot(ctx context.Context, shot Shot, frames Granted) (picture Picture, err error) {
-	err = d.use(ctx, func(ctx context.Context, t *tab) error {
-		return t.controls.Posed(ctx, shot.Freeze, func() error {
-			clip, view, err := shot.clip(ctx, t)
-			if err != nil {
+	err = d.use(ctx, func(ctx context.Context, t *tab) (err error) {
+		var outline control.Outline
+		if shot.Numbers {
+			if outline, err = t.controls.Outline(ctx); err != nil {
 				return err
 			}
-			picture.Truncated = fit(&clip)
-			shown := control.Box{{X: clip.X - view.PageX, Y: clip.Y - view.PageY}, {X: clip.X + clip.Width - view.PageX, Y: clip.Y + clip.Height - view.PageY}}
-			if err := requireFrames(ctx, t, frames, shown.Overlaps); err != nil {
-				return err
-			}
-			beyond := shown[0].X < 0 || shown[0].Y < 0 || shown[1].X > view.ClientWidth || shown[1].Y > view.ClientHeight
-			params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatPng, Clip: &clip, CaptureBeyondViewport: &beyond}
-			if !shot.PNG {
-				params.Format, params.Quality = page.CaptureScreenshotFormatJpeg, new(int64(jpegQuality))
-			}
-			captured, err := cdp.Call(ctx, t, page.CaptureScreenshot, params)
-			picture.Bytes, picture.URL = captured.Data, d.secrets.Hide(t.Document().URL)
-			picture.Width, picture.Height = int(math.Round(clip.Width*clip.Scale)), int(math.Round(clip.Height*clip.Scale))
+		}
+		return t.controls.Posed(ctx, shot.Freeze, func() (err error) {
+			picture, err = shot.take(ctx, t, frames, outline)
+			picture.URL = d.secrets.Hide(t.Document().URL)
 			return err
 		})
 	})
+	return picture, err
+}
+
+// take captures a page that is posed, and numbers the controls of outline on it if the shot asks for that.
+func (shot Shot) take(ctx context.Context, t *tab, frames Granted, outline control.Outline) (picture Picture, err error) {
+	clip, view, err := shot.clip(ctx, t)
+	if err != nil {
+		return picture, err
+	}
+	picture.Truncated = fit(&clip)
+	picture.Width, picture.Height = int(math.Round(clip.Width*clip.Scale)), int(math.Round(clip.Height*clip.Scale))
+	shown := control.Box{{X: clip.X - view.PageX, Y: clip.Y - view.PageY}, {X: clip.X + clip.Width - view.PageX, Y: clip.Y + clip.Height - view.PageY}}
+	marks, err := t.controls.Marks(ctx, outline, shown)
+	if err != nil {
+		return picture, err
+	}
+	if err := requireFrames(ctx, t, frames, shown.Overlaps); err != nil {
+		return picture, err
+	}
+	beyond := shown[0].X < 0 || shown[0].Y < 0 || shown[1].X > view.ClientWidth || shown[1].Y > view.ClientHeight
+	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormatPng, Clip: &clip, CaptureBeyondViewport: &beyond}
+	if shot.Numbers {
+		params.OptimizeForSpeed = new(true) // the picture is encoded again
+	} else if !shot.PNG {
+		params.Format, params.Quality = page.CaptureScreenshotFormatJpeg, new(int64(jpegQuality))
+	}
+	captured, err := cdp.Call(ctx, t, page.CaptureScreenshot, params)
+	if picture.Bytes = captured.Data; err == nil && shot.Numbers {
+		err = picture.number(marks, shown[0], clip.Scale, shot.PNG)
+	}
 	return picture, err
 }
 

@@ -39,16 +39,17 @@ function isHash(part) {
   return /\d[a-z]+\d|[a-z]\d+[a-z]|^\d+[a-z]{3}|^[^aeiouy\d\P{ASCII}]+$/iu.test(part) || (/[a-z]/.test(part) && humps > 1 && part.length <= 3 * humps);
 }
 
-// A class, ID or file name without its hashes, or '' if no telling word is left.
-function tellingPart(code) {
+// A class, ID or file name without its hashes, or '' if it is all generated.
+function withoutHashes(code) {
   if (/^(css|sc|jsx|jss|svelte|emotion|astro|ng-tns)-|^(jss|ember)\d|[:«_]r_?\w{1,3}[:»_]/.test(code)) return '';
-  const kept = code.replace(/[-_.]*([\p{L}\p{N}]+)/gu, (whole, part) => (isHash(part) ? '' : whole)).replace(/^[-_.]+|[-_.]+$/g, '');
-  return wordsOfCode(kept).some((word) => !PLAIN_WORDS.has(word)) ? kept : '';
+  return code.replace(/[-_.]?([\p{L}\p{N}]+)/gu, (whole, part) => (isHash(part) ? '' : whole)).replace(/^[-_.]+/, '').replace(/(?<![-_.])[-_.]+(?=$|\.)/g, '');
 }
 
+// How telling a hint is, or undefined if it tells nothing.
 function rankOf(kind, hint) {
   if (kind === 'said') return HINT_RANK.said;
   const telling = wordsOfCode(hint).filter((word) => !PLAIN_WORDS.has(word));
+  if (!telling.length) return kind === 'file' && hint.includes('.') ? HINT_RANK.vague : undefined;
   if (kind === 'icon') return /\dx$/.test(hint) ? HINT_RANK.vague : HINT_RANK.icon; // "fa-2x" is a size
   if (telling.every((word) => word.length < 2 || VAGUE_WORDS.has(word))) return HINT_RANK.vague;
   return /\d$/.test(hint) ? HINT_RANK.numbered : HINT_RANK[kind];
@@ -91,8 +92,9 @@ function hintsOf(control) {
   const found = [];
   const add = (kind, source) => {
     if (!source || source.length > NAME_LIMIT) return;
-    const hint = kind === 'said' ? squeeze(source) : tellingPart(source);
-    if (hint) found.push({ hint, source, rank: rankOf(kind, hint) });
+    const hint = kind === 'said' ? squeeze(source) : withoutHashes(source);
+    const rank = rankOf(kind, hint);
+    if (hint && rank !== undefined) found.push({ hint, source, rank });
   };
   const elements = [control];
   for (const el of elements) {

@@ -24,6 +24,7 @@ const operations = {
   noteLines, broughtLines,
   beginSliding, sliderValue,
   scrollPane, scrollToControl, concealFocused, noteSecretFields, veil, pose, unpose, nextFrame,
+  marks, liftMarks,
   find: (selector) => identify(handleFor(onlyMatch(selector))),
   fieldLength: () => lengthOf(entry.field),
   blur: () => focusedElement()?.blur(),

@@ -1,6 +1,8 @@
 // The outline of a document: its controls, headings, notices and frames, in reading order.
 
 const OPTIONS_LISTED = 25; // choices shown for a <select>; the rest can still be chosen
+// Controls that may have clickable things inside them, as a mail's row has its star.
+const HOLDING_ROLES = words('cell generic listbox listitem row');
 const LAZY_FRAME_WAIT = 1000; // milliseconds
 
 // Elements with a pointer listener of their own. Only the host can see listeners, so it fills this in.
@@ -148,7 +150,7 @@ async function outline() {
     if (landmark?.name && !(landmark.kind === 'notice' && items.at(-1)?.kind === 'notice' && items.at(-1).name === landmark.name)) add(landmark);
     if (WIDGET_ROLES.has(role) || isNativeControl(el) || (!inControl && !DIALOG_ROLES.has(role) && isInviting(el))) {
       if (isOffered(el) && !hasOnlyHiddenWords(el)) add(describeControl(el, role));
-      inControl = role !== 'generic' && role !== 'listbox';
+      inControl = !HOLDING_ROLES.has(role);
     }
     if (el.localName === 'select' || el.localName === 'textarea') return;
     for (const child of childrenOf(el)) if (isElement(child)) visit(child, inControl, inDialog);
