@@ -13,8 +13,8 @@ type Mark struct {
 	Box Box
 }
 
-// sighting is a mark on its way out through the frames, with the points on it that nothing has covered so far.
-type sighting struct {
+// exposure is a mark on its way out through the frames, with the points on it that nothing has covered so far.
+type exposure struct {
 	Box    Box           `json:"box"`
 	Points []input.Point `json:"points"`
 }
@@ -31,11 +31,11 @@ func (c *Controller) Marks(ctx context.Context, outline Outline, shown Box) (mar
 	}
 	for _, controls := range byDocument {
 		f := controls[0].frame
-		sightings, err := f.sight(ctx, controls, shown)
+		exposures, err := f.exposed(ctx, controls, shown)
 		if err != nil && f.parent == nil {
 			return nil, c.explain(err, "the page")
 		}
-		for i, seen := range sightings {
+		for i, seen := range exposures {
 			if seen != nil {
 				marks = append(marks, Mark{*controls[i].target.Ref, seen.Box})
 			}
@@ -45,8 +45,8 @@ func (c *Controller) Marks(ctx context.Context, outline Outline, shown Box) (mar
 	return marks, ctx.Err()
 }
 
-// sight gives what the main frame's viewport shows of each of f's controls, or nil for one that it does not show.
-func (f *frame) sight(ctx context.Context, controls []numbered, shown Box) (sightings []*sighting, err error) {
+// exposed gives what the main frame's viewport shows of each of f's controls, or nil for one that it does not show.
+func (f *frame) exposed(ctx context.Context, controls []numbered, shown Box) (exposures []*exposure, err error) {
 	if f.parent != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, frameTimeout)
@@ -62,15 +62,15 @@ func (f *frame) sight(ctx context.Context, controls []numbered, shown Box) (sigh
 	for i, control := range controls {
 		handles[i] = control.handle
 	}
-	if err := f.call(ctx, &sightings, "marks", handles, boundsIn(f)); err != nil {
+	if err := f.call(ctx, &exposures, "marks", handles, boundsIn(f)); err != nil {
 		return nil, err
 	}
 	for ; f.parent != nil; f = f.parent {
-		var lifted []*sighting
-		if err := f.parent.call(ctx, &lifted, "liftMarks", f.owner, sightings, boundsIn(f.parent)); err != nil {
+		var lifted []*exposure
+		if err := f.parent.call(ctx, &lifted, "liftMarks", f.owner, exposures, boundsIn(f.parent)); err != nil {
 			return nil, err
 		}
-		sightings = lifted
+		exposures = lifted
 	}
-	return sightings, nil
+	return exposures, nil
 }
