@@ -86,7 +86,7 @@ func act(ctx context.Context, page *control.Controller, action load.Action) (err
 			err = ctx.Err()
 		}
 	case "click":
-		_, err = page.Click(ctx, control.CSS(action.Selector), control.SingleClick)
+		_, err = page.Click(ctx, control.Place{Ref: new(control.CSS(action.Selector))}, control.SingleClick)
 	case "type":
 		if action.Selector == "" {
 			return page.TypeAtFocus(ctx, action.Text)

@@ -134,7 +134,7 @@ func TestEachClickIsWaitedForLikeTheFirst(t *testing.T) {
 	page := control.New(tab, nil)
 	for n := 1; n <= 4; n++ {
 		mark := tab.Mark()
-		_, err := page.Click(rendertest.Deadline(t), control.CSS("button"), control.SingleClick)
+		_, err := page.Click(rendertest.Deadline(t), control.Place{Ref: new(control.CSS("button"))}, control.SingleClick)
 		require.NoError(t, err)
 		require.NoError(t, tab.Settle(rendertest.Deadline(t), mark))
 		assert.Equal(t, fmt.Sprint(n), rendertest.Eval[string](t, tab, "out.textContent"))

@@ -30,5 +30,5 @@ func describeHit(done string, receipt browse.Receipt) string {
 	if at := receipt.Scroll; at != nil {
 		text += fmt.Sprintf("; now at %d of %d pixels", at.Top, at.Max)
 	}
-	return text + "."
+	return text + describeEffects(receipt) + "."
 }

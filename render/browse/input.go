@@ -8,24 +8,28 @@ import (
 	"github.com/swarmtab/swarmtab/render/input"
 )
 
-// Click makes a mouse gesture on an element.
-func (d *Driver) Click(ctx context.Context, ref control.Ref, gesture control.Gesture) (Receipt, error) {
-	return d.act(ctx, action{verb: gesture.String(), reveals: gesture == control.Hover, send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.controls.Click(ctx, ref, gesture)
+// Click makes a mouse gesture at a place.
+func (d *Driver) Click(ctx context.Context, place control.Place, gesture control.Gesture) (Receipt, error) {
+	reveals := gesture.Held(0) == control.Hover
+	return d.act(ctx, action{verb: gesture.String(), reveals: reveals, send: func(ctx context.Context, t *tab) (control.Hit, error) {
+		return t.controls.Click(ctx, place, gesture)
 	}})
 }
 
-// DragTo drags one element onto another.
-func (d *Driver) DragTo(ctx context.Context, from, to control.Ref) (Receipt, error) {
+// Drag drags, and tells what that changed.
+func (d *Driver) Drag(ctx context.Context, dragging control.Dragging) (Receipt, error) {
 	return d.act(ctx, action{verb: "drag", send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.controls.DragTo(ctx, from, to)
-	}})
-}
-
-// DragBy drags an element by a distance in pixels.
-func (d *Driver) DragBy(ctx context.Context, from control.Ref, dx, dy float64) (Receipt, error) {
-	return d.act(ctx, action{verb: "drag", send: func(ctx context.Context, t *tab) (control.Hit, error) {
-		return t.controls.DragBy(ctx, from, dx, dy)
+		mark := t.Mark()
+		hit, err := t.controls.Drag(ctx, dragging)
+		if err == nil {
+			// A page may move the item only when its server has answered.
+			t.controls.Drain(ctx)
+			err = t.Settle(ctx, mark)
+		}
+		if err == nil {
+			t.controls.DragOutcome(ctx, &hit)
+		}
+		return hit, err
 	}})
 }
 

@@ -38,6 +38,7 @@ type Receipt struct {
 	// Text holds the words that the action brought onto the same page. TextCut says that there were more.
 	Text    string `json:"text,omitempty"`
 	TextCut bool   `json:"-"`
+	control.Effects
 
 	// Remark is as in control.Hit.
 	Remark string `json:"-"`
@@ -102,7 +103,7 @@ func (d *Driver) act(ctx context.Context, a action) (Receipt, error) {
 		return d.observe(ctx, t, a, &receipt)
 	})
 	if hit.Target.Role != "" {
-		receipt.Target, receipt.Value, receipt.Remark = &hit.Target, hit.Value, hit.Remark
+		receipt.Target, receipt.Value, receipt.Remark, receipt.Effects = &hit.Target, hit.Value, hit.Remark, hit.Effects
 	}
 	if !hit.Sent {
 		return receipt, err

@@ -41,6 +41,7 @@ type Controller struct {
 	touched *frame
 	// inputBegan is the time of the last NoteWords, in milliseconds since 1970, or 0 if there was none.
 	inputBegan float64
+	dragged    *dragWatch
 }
 
 // New wraps a tab. remote returns the CDP session of an out-of-process frame, or nil for any other frame. If remote is

@@ -2,69 +2,247 @@ package control
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/swarmtab/swarmtab/render/input"
+	"github.com/swarmtab/swarmtab/schema"
 )
 
-// DragTo drags one element onto another.
-func (c *Controller) DragTo(ctx context.Context, from, to Ref) (Hit, error) {
-	// The destination must exist before anything is picked up. It may come into view only afterwards.
-	if _, err := c.withElement(ctx, to, func(*element, bool) error { return nil }); err != nil {
-		return Hit{}, err
+const (
+	// usualHold outlasts the 250 ms after which lists lift a row, and ends before a long press begins.
+	usualHold = 260 * time.Millisecond
+	// lineMoves is the most moves in one line of a drag: libraries ignore a single jump.
+	lineMoves = 8
+	// pathMoves is the number of moves that the lines of a path share, if it has fewer lines than that.
+	pathMoves = 32
+	// maxRests bounds the wait at one stop for rows to slide into place.
+	maxRests = 8
+)
+
+// Dragging is a drag. It goes To an element, By a distance, or along a Path whose points are measured as From's is.
+type Dragging struct {
+	From Place
+	To   *Ref
+	By   *input.Point
+	Path []input.Point
+	// Hold is the time between the press and the first move. If it is nil, that suits what is pressed.
+	Hold *time.Duration
+}
+
+// dragRun is a drag from its press to its drop.
+type dragRun struct {
+	*input.Drag
+	c    *Controller
+	from grip
+	// points are the way in the viewport. For a drag to an element, they only give the direction.
+	points []input.Point
+	// target is the element to drop on. inRows says that it and the dragged one are in rows of a kind.
+	target *element
+	inRows bool
+}
+
+// Drag presses, moves and releases. Once the page has settled, DragOutcome tells what that changed.
+func (c *Controller) Drag(ctx context.Context, d Dragging) (hit Hit, err error) {
+	run := &dragRun{c: c}
+	c.dragged = nil
+	if d.To != nil {
+		// The destination must exist before anything is picked up. It may come into view only afterwards.
+		_, err := c.withElement(ctx, *d.To, func(el *element, _ bool) error {
+			run.target = el
+			return el.call(ctx, &el.Handle, "unnamed") // a drop zone often changes its words during a drag
+		})
+		if err != nil {
+			return hit, err
+		}
 	}
-	return c.drag(ctx, from, func(input.Point) (input.Point, error) {
-		var at spot
-		_, err := c.withElement(ctx, to, func(el *element, _ bool) (err error) {
-			at, err = el.aim(ctx, toDrop)
+	ahead := d.Path
+	if d.By != nil && d.From.At != nil {
+		ahead = []input.Point{d.From.At.Plus(*d.By)}
+	}
+	err = c.reach(ctx, d.From, toPress, ahead, &hit, func(g grip) error {
+		run.from = g
+		if err := run.narrow(ctx, &hit); err != nil {
 			return err
-		})
-		return at.Point, err
+		}
+		if err := run.plan(ctx, d); err != nil {
+			return err
+		}
+		return run.press(ctx, &hit)
 	})
+	if err != nil {
+		return hit, err
+	}
+	defer run.Close(ctx)
+	if err := run.hold(ctx, d.Hold); err != nil {
+		return hit, err
+	}
+	if d.To != nil {
+		err = run.goToTarget(ctx, *d.To)
+	} else {
+		err = run.follow(ctx)
+	}
+	if err == nil {
+		err = run.Drop(ctx)
+	}
+	return hit, err
 }
 
-// DragBy drags an element by a distance in pixels.
-func (c *Controller) DragBy(ctx context.Context, from Ref, dx, dy float64) (Hit, error) {
-	return c.drag(ctx, from, func(start input.Point) (input.Point, error) {
-		return input.Point{X: start.X + dx, Y: start.Y + dy}, nil
-	})
+// narrow takes what is dragged to be the part that a point hit, since a list or a board often listens for all its items.
+func (r *dragRun) narrow(ctx context.Context, hit *Hit) error {
+	point := r.from.point
+	if point == nil || point.Innermost == r.from.el.Handle || r.from.el.Role != "generic" {
+		return nil
+	}
+	part, err := r.from.el.frame.describe(ctx, "describePart", point.Innermost)
+	if err != nil {
+		return err
+	}
+	if r.from.el = part.el; part.el.Name != "" {
+		hit.Target = part.el.target
+	}
+	return nil
 }
 
-func (c *Controller) drag(ctx context.Context, from Ref, destination func(start input.Point) (input.Point, error)) (hit Hit, err error) {
-	var start input.Point
-	var drag *input.Drag
-	el, err := c.withElement(ctx, from, func(el *element, last bool) (err error) {
-		hit.Target = el.target
-		if start, err = c.approach(ctx, el, last); err != nil {
+// plan works out the way, and begins to watch the page.
+func (r *dragRun) plan(ctx context.Context, d Dragging) (err error) {
+	el := r.from.el
+	switch {
+	case d.By != nil:
+		r.points = []input.Point{r.from.at.Plus(*d.By)}
+	case d.To != nil:
+		// A destination that is not there yet has no direction.
+		r.points = []input.Point{r.from.at.Plus(input.Point{Y: 2 * input.LiftDistance})}
+		var box Box
+		if r.target.call(ctx, &box, "corners") == nil && box != (Box{}) && r.target.frame.toViewport(ctx, &box) == nil {
+			r.points[0] = box.middle()
+		}
+	default:
+		if r.points, err = r.pathInViewport(ctx, d); err != nil {
 			return err
 		}
-		// A press on selected text would drag the text instead.
-		if err := el.frame.call(ctx, nil, "deselect"); err != nil {
-			return err
+	}
+	// A press on selected text would drag the text instead.
+	if err := el.frame.call(ctx, nil, "deselect"); err != nil {
+		return err
+	}
+	if err := r.c.watchDrag(ctx, el, r.target); err != nil || r.target == nil || r.target.frame.document != el.frame.document {
+		return err
+	}
+	var pressed *input.Point
+	if r.from.point != nil {
+		pressed = &r.from.point.Local
+	}
+	return el.call(ctx, &r.inRows, "planLanding", r.target.Handle, pressed)
+}
+
+func (b Box) middle() input.Point {
+	return input.Point{X: (b[0].X + b[1].X) / 2, Y: (b[0].Y + b[1].Y) / 2}
+}
+
+func (r *dragRun) pathInViewport(ctx context.Context, d Dragging) (points []input.Point, err error) {
+	origin := r.from.origin
+	if d.From.At == nil {
+		box, err := r.from.el.box(ctx, toPress)
+		if err != nil {
+			return nil, err
 		}
-		err = el.guarded(ctx, &hit, func() (err error) {
-			drag, err = c.mouse.Grab(ctx, start)
-			return err
-		})
-		if err != nil && drag != nil {
-			drag.Close(ctx)
-			drag = nil
+		origin = box.origin()
+	}
+	var size input.Point
+	if err := r.c.inTop(ctx, func(top *frame) error { return top.call(ctx, &size, "viewport") }); err != nil {
+		return nil, err
+	}
+	for _, given := range d.Path {
+		p := origin.Plus(given)
+		if p.X < 0 || p.Y < 0 || p.X > size.X || p.Y > size.Y {
+			return nil, &schema.ArgError{Arg: "path", Problem: fmt.Sprintf("the point %s is outside the %.0fx%.0f viewport; drag in parts, or enlarge the viewport", given, size.X, size.Y)}
 		}
+		points = append(points, p)
+	}
+	return points, nil
+}
+
+func (r *dragRun) press(ctx context.Context, hit *Hit) error {
+	err := r.from.el.guarded(ctx, hit, 0, func() (err error) {
+		r.Drag, err = r.c.mouse.Grab(ctx, r.from.at)
 		return err
 	})
-	if err != nil {
-		return hit, err
+	if err != nil && r.Drag != nil {
+		r.Close(ctx)
+		r.Drag = nil
 	}
-	defer drag.Close(ctx)
-	if err := drag.Lift(ctx, el.Draggable); err != nil {
-		return hit, err
+	return err
+}
+
+func (r *dragRun) hold(ctx context.Context, given *time.Duration) error {
+	hold := usualHold
+	if el := r.from.el; given != nil {
+		hold = *given
+	} else if el.Tag == "canvas" || el.Tag == "input" {
+		hold = 0
 	}
-	end, err := destination(start)
-	if err != nil {
-		return hit, err
+	if hold == 0 {
+		return nil
 	}
-	if err := drag.Drop(ctx, end); err != nil {
-		return hit, err
+	if err := pause(ctx, hold); err != nil {
+		return err
 	}
-	c.readBack(ctx, el, &hit)
-	return hit, nil
+	// On a busy machine the page's own timer may be late.
+	_ = r.from.el.frame.call(ctx, nil, "nextFrame")
+	return ctx.Err()
+}
+
+// follow goes through the points in straight lines.
+func (r *dragRun) follow(ctx context.Context) error {
+	moves, lifted := min(pathMoves/len(r.points), lineMoves), false
+	for _, p := range r.points {
+		if !lifted && r.from.at.Distance(p) > input.LiftDistance {
+			if err := r.lift(ctx, p); err != nil {
+				return err
+			}
+			lifted = true
+		}
+		if err := r.Move(ctx, p, moves); err != nil {
+			return err
+		}
+	}
+	if r.from.el.Tag == "canvas" {
+		return pause(ctx, input.RestPause) // one more move would be drawn as one more point
+	}
+	return r.rest(ctx)
+}
+
+func (r *dragRun) lift(ctx context.Context, toward input.Point) error {
+	if err := r.Lift(ctx, toward); err != nil {
+		return err
+	}
+	return r.joinNative(ctx)
+}
+
+// joinNative takes over the drag if the page has made it an HTML5 one.
+func (r *dragRun) joinNative(ctx context.Context) error {
+	var native bool
+	if r.from.el.frame.call(ctx, &native, "isNativeDrag") != nil || !native {
+		return ctx.Err()
+	}
+	return r.AwaitNative(ctx)
+}
+
+// rest keeps the pointer in place until the page has caught up with it.
+func (r *dragRun) rest(ctx context.Context) error {
+	if err := r.joinNative(ctx); err != nil {
+		return err
+	}
+	// The page must get one whole rest in which nothing slides.
+	for i, calm := 0, 0; i < maxRests && calm < 2; i++ {
+		if err := r.Rest(ctx); err != nil {
+			return err
+		}
+		var shuffling bool
+		if calm++; r.from.el.frame.call(ctx, &shuffling, "isShuffling") == nil && shuffling {
+			calm = 0
+		}
+	}
+	return nil
 }

@@ -44,6 +44,8 @@ type Target struct {
 	Name string `json:"name"`
 	// Hint is as in Control.
 	Hint string `json:"hint,omitempty"`
+	// Tag is set for something under a point that is not a control, as in "<canvas#map>".
+	Tag string `json:"tag,omitempty"`
 }
 
 func (t Target) String() string {
@@ -54,7 +56,7 @@ func (t Target) String() string {
 	if t.Ref != nil {
 		return fmt.Sprintf("[%d] %s", *t.Ref, text)
 	}
-	return text
+	return strings.TrimSpace(text + " " + t.Tag)
 }
 
 // numbering gives out the control numbers of one main document and its frames.
@@ -110,7 +112,6 @@ type element struct {
 	Mixed      bool
 	Multiple   bool
 	Secret     bool
-	Draggable  bool
 	Popup      bool
 	// These are set by typingTarget in script/typing.js.
 	Typable, MayLead bool
@@ -126,14 +127,19 @@ func (f *frame) identify(ctx context.Context, operation string, args ...any) (*e
 	if err := f.call(ctx, el, operation, args...); err != nil {
 		return nil, err
 	}
+	el.target = Target{Role: el.Role, Name: f.controller.tidy(el.Name, nameChars), Hint: f.controller.tidyHint(el.Hint, el.HintSource)}
+	return el, f.touch(ctx)
+}
+
+// touch notes that input is about to go to a frame.
+func (f *frame) touch(ctx context.Context) error {
 	if f != f.controller.touched && f.parent != nil {
 		if err := f.noteWords(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	f.controller.touched = f
-	el.target = Target{Role: el.Role, Name: f.controller.tidy(el.Name, nameChars), Hint: f.controller.tidyHint(el.Hint, el.HintSource)}
-	return el, nil
+	return nil
 }
 
 func (c *Controller) find(ctx context.Context, ref Ref) (*element, error) {
@@ -148,7 +154,11 @@ func (c *Controller) find(ctx context.Context, ref Ref) (*element, error) {
 		return nil, &refusal{Reason: reasonUnknown}
 	}
 	control := c.numbers.controls[ref.number]
-	el, err := control.frame.identify(ctx, "identify", control.handle)
+	var el *element
+	err = c.despiteHover(ctx, &element{frame: control.frame, Handle: control.handle}, func() (err error) {
+		el, err = control.frame.identify(ctx, "identify", control.handle)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

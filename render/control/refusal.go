@@ -23,6 +23,8 @@ const (
 	reasonCovered = "covered"
 	reasonOutside = "outside"
 	reasonMoving  = "moving"
+	// reasonRenamed is a change of name that a hover may have caused.
+	reasonRenamed = "renamed"
 )
 
 // ruling says how a refusal is reported, and whether it may be temporary. In the sentence, $target is the element aimed
@@ -39,7 +41,7 @@ func (r *refusal) ruling() ruling {
 		return ruling{errcode.StaleRef, false, "$target was not given out for this page; read the controls and use a number from that read"}
 	case reasonGone:
 		return ruling{errcode.StaleRef, false, "$target is no longer on the page; read the controls again"}
-	case "changed":
+	case "changed", reasonRenamed:
 		return ruling{errcode.StaleRef, false, "$target has become $detail; read the controls again"}
 	case "bad_selector":
 		return ruling{errcode.InvalidArguments, false, "$target is not valid CSS; use a control number from a read, or a CSS selector"}
@@ -54,11 +56,15 @@ func (r *refusal) ruling() ruling {
 	case "inert":
 		return ruling{errcode.NotActionable, true, "$target is in an inert part of the page; close the dialog or panel in front of it first"}
 	case reasonCovered:
-		return ruling{errcode.NotActionable, true, "$target is covered by $detail; close or answer that first"}
+		return ruling{errcode.NotActionable, true, "$target is covered by $detail; close or answer that first. A popup may close on Escape, or on a click at an x and y outside it"}
 	case "no_pointer":
 		return ruling{errcode.NotActionable, true, "$target ignores the pointer (pointer-events: none), as if disabled; do what the page asks for first"}
 	case reasonOutside:
 		return ruling{errcode.NotActionable, true, "$target cannot be scrolled into view; open whatever holds it, or enlarge the viewport"}
+	case "off_viewport":
+		return ruling{errcode.InvalidArguments, false, "x, y: $target is outside the $detail viewport; scroll first, or measure from a ref"}
+	case "off_element":
+		return ruling{errcode.InvalidArguments, false, "x, y: $target is $detail is outside it; with no ref, points are measured in the viewport"}
 	case reasonMoving:
 		return ruling{errcode.NotActionable, true, "$target keeps moving; wait, then try again"}
 	case "readonly":

@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"encoding/json"
+	"math"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -11,21 +12,25 @@ import (
 )
 
 const (
-	// dragSteps is how many moves make up a drag: libraries ignore a single jump.
-	dragSteps = 6
-	// dragThreshold is a distance in pixels past which browsers and libraries take a press for a drag.
-	dragThreshold = 8
+	// LiftDistance is how far in pixels a pressed pointer goes before a browser is sure to take it for a drag.
+	LiftDistance = 7
+	// stride is the length in pixels of one move, as long as a line needs no more moves than it is allowed.
+	stride = 12
+	// nativePace spaces the moves of an HTML5 drag a frame apart, as Chromium does those of a mouse.
+	nativePace = 16 * time.Millisecond
+	// RestPause is longer than the period at which lists look at the pointer, and than the time from which maps work
+	// out a fling.
+	RestPause = 60 * time.Millisecond
 	// nativeDragWait bounds the wait for Chromium to hand over an HTML5 drag.
 	nativeDragWait = time.Second
-	// letGoWait bounds the clean-up after a drag whose context has ended.
+	// letGoWait bounds the release of a button after the context has ended.
 	letGoWait = time.Second
 )
 
 // Drag is a drag in progress. It is an HTML5 drag if the page starts one, and
 // plain pointer movement otherwise.
 type Drag struct {
-	mouse       Mouse
-	at          Point
+	mouse       *Mouse
 	held        bool
 	intercepted <-chan jsonv2.Value
 	unsubscribe func()
@@ -33,8 +38,8 @@ type Drag struct {
 }
 
 // Grab presses the left button at a point. The caller must Close the drag.
-func (m Mouse) Grab(ctx context.Context, at Point) (*Drag, error) {
-	d := &Drag{mouse: m, at: at}
+func (m *Mouse) Grab(ctx context.Context, at Point) (*Drag, error) {
+	d := &Drag{mouse: m}
 	d.intercepted, d.unsubscribe = m.Tab.Subscribe(cdpinput.DragIntercepted.Method)
 	_, err := cdp.Call(ctx, m.Tab, cdpinput.SetInterceptDrags, cdpinput.SetInterceptDragsParams{Enabled: true})
 	if err == nil {
@@ -48,15 +53,22 @@ func (m Mouse) Grab(ctx context.Context, at Point) (*Drag, error) {
 	return d, nil
 }
 
-// Lift moves just far enough for the drag to begin. native says that the page
-// is expected to start an HTML5 drag, which is then waited for.
-func (d *Drag) Lift(ctx context.Context, native bool) error {
-	for range 2 {
-		if err := d.step(ctx, Point{d.at.X + dragThreshold/2, d.at.Y + dragThreshold/2}); err != nil {
-			return err
+// Lift begins the way to a point with two short moves, so that the page starts the drag on what was pressed.
+func (d *Drag) Lift(ctx context.Context, toward Point) error {
+	from := d.mouse.at
+	for _, way := range []float64{LiftDistance / 2, LiftDistance} {
+		if length := from.Distance(toward); way < length {
+			if err := d.step(ctx, from.toward(toward, way/length)); err != nil {
+				return err
+			}
 		}
 	}
-	if !native || d.data != nil {
+	return nil
+}
+
+// AwaitNative waits for Chromium to hand over the HTML5 drag that the page has begun.
+func (d *Drag) AwaitNative(ctx context.Context) error {
+	if d.data != nil {
 		return nil
 	}
 	select {
@@ -69,21 +81,34 @@ func (d *Drag) Lift(ctx context.Context, native bool) error {
 	}
 }
 
-// Drop moves the drag to a point and releases the button.
-func (d *Drag) Drop(ctx context.Context, to Point) error {
-	from := d.at
-	// The last move is made twice, since a drop zone accepts a drop only after a dragover that follows its dragenter.
-	for i := 1; i <= dragSteps+1; i++ {
-		share := min(float64(i)/dragSteps, 1)
-		if err := d.step(ctx, Point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}); err != nil {
+// Move goes to a point in a straight line, in at most the given number of moves.
+func (d *Drag) Move(ctx context.Context, to Point, moves int) error {
+	from := d.mouse.at
+	steps := max(min(math.Ceil(from.Distance(to)/stride), float64(moves)), 1)
+	for i := 1.0; i < steps; i++ {
+		if err := d.step(ctx, from.toward(to, i/steps)); err != nil {
 			return err
 		}
 	}
+	return d.step(ctx, to)
+}
+
+// Rest stays in place for a moment, and then tells the page again where the pointer is. A drop zone accepts a drop
+// only after a dragover that follows its dragenter.
+func (d *Drag) Rest(ctx context.Context) error {
+	if err := wait(ctx, RestPause); err != nil {
+		return err
+	}
+	return d.step(ctx, d.mouse.at)
+}
+
+// Drop releases the button.
+func (d *Drag) Drop(ctx context.Context) error {
 	d.held = false
 	if d.data != nil {
 		return d.send(ctx, cdpinput.DispatchDragEventTypeDrop)
 	}
-	return d.mouse.Up(ctx, to, Left, 1)
+	return d.mouse.Up(ctx, d.mouse.at, Left, 1)
 }
 
 // Close abandons the drag if it was not dropped, so that no button stays down.
@@ -96,22 +121,27 @@ func (d *Drag) Close(ctx context.Context) {
 	case d.held && d.data != nil:
 		_ = d.send(ctx, cdpinput.DispatchDragEventTypeDragCancel)
 	case d.held:
-		_ = d.mouse.Up(ctx, d.at, Left, 1)
+		_ = d.mouse.Up(ctx, d.mouse.at, Left, 1)
 	}
 	_, _ = cdp.Call(ctx, d.mouse.Tab, cdpinput.SetInterceptDrags, cdpinput.SetInterceptDragsParams{})
 }
 
 func (d *Drag) step(ctx context.Context, to Point) error {
-	d.at = to
-	if d.data != nil {
-		return d.send(ctx, cdpinput.DispatchDragEventTypeDragOver)
+	if d.data == nil {
+		select {
+		case event := <-d.intercepted:
+			if err := d.adopt(ctx, event); err != nil {
+				return err
+			}
+		default:
+			return d.mouse.Move(ctx, to, Left)
+		}
 	}
-	select {
-	case event := <-d.intercepted:
-		return d.adopt(ctx, event)
-	default:
-		return d.mouse.Move(ctx, to, Left)
+	if err := wait(ctx, nativePace); err != nil {
+		return err
 	}
+	d.mouse.at = to
+	return d.send(ctx, cdpinput.DispatchDragEventTypeDragOver)
 }
 
 // adopt takes over the HTML5 drag that the page began.
@@ -126,6 +156,6 @@ func (d *Drag) adopt(ctx context.Context, raw jsonv2.Value) error {
 
 func (d *Drag) send(ctx context.Context, kind cdpinput.DispatchDragEventType) error {
 	_, err := cdp.Call(ctx, d.mouse.Tab, cdpinput.DispatchDragEvent,
-		cdpinput.DispatchDragEventParams{Type: kind, X: d.at.X, Y: d.at.Y, Data: d.data})
+		cdpinput.DispatchDragEventParams{Type: kind, X: d.mouse.at.X, Y: d.mouse.at.Y, Data: d.data})
 	return err
 }

@@ -1,10 +1,8 @@
-// Finding a point at which a pointer reaches an element, and making sure that the event lands there.
+// Finding a point at which a pointer reaches an element.
 
 const GRID = [0.5, 0.3, 0.7, 0.12, 0.88, 0.03, 0.97]; // shares of a box's width and height, best first
 const RIM = 2; // pixels inside a box's edge: the last resort, when all but a strip is covered
 const POINTS_OFFERED = 12; // enough that one is likely to be uncovered in the parent frames too
-const GUARD_LIFE = 3000; // milliseconds after which a guard that was not disarmed removes itself
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 
 function requireOperable(el) {
   if (isDisabled(fieldOf(el))) throw new Refusal('disabled');
@@ -82,6 +80,9 @@ function isOwnDecoration(hit, el) {
   return hit.getBoundingClientRect().height <= 2 * el.getBoundingClientRect().height || !isVisible(el);
 }
 
+// The dragged element may lie over its destination. A destination that its pane clips away is not there at all.
+const liesOver = (hit, el, { x, y }) => !within(el, hit) && el.getRootNode().elementsFromPoint(x, y).some((at) => within(at, el));
+
 // Returns points in this frame's viewport at which el can be hit. purpose is "press", "focus", "hover" (which a
 // disabled element allows) or "drop" (where the dragged element may cover el).
 function aim(handle, purpose, align) {
@@ -89,14 +90,15 @@ function aim(handle, purpose, align) {
   const surfaces = surfacesOf(el);
   if (purpose === 'hover' || purpose === 'drop') requireAwake(el);
   else requireOperable(el);
-  const tolerated = { focus: isOwnDecoration, drop: (hit) => !within(el, hit) }[purpose];
+  expectOwnChange(el);
+  const tolerated = { focus: isOwnDecoration, drop: liesOver }[purpose];
   let refusal;
   for (const surface of surfaces) {
     if (align) bringIntoView(surface, align);
     const found = [[], [], []];
     for (const point of pointsOn(surface)) {
       const hit = elementAt(point);
-      const grade = hit ? reach(hit, el) || (tolerated?.(hit, el) ? 1 : 0) : 0;
+      const grade = hit ? reach(hit, el) || (tolerated?.(hit, el, point) ? 1 : 0) : 0;
       if (!grade) refusal ??= coveredBy(hit, el);
       if (found[grade].push(point) >= (window === top ? 1 : POINTS_OFFERED) && grade === 2) break;
     }
@@ -158,52 +160,11 @@ function isSliding(el) {
   });
 }
 
-let guard = null;
-
-// Checks the next press when it arrives. If it is not on the element, or the element has changed, the page gets none of
-// its events. If handle is a frame's element, any press in this document is blocked.
-function arm(handle) {
-  disarm();
-  const armed = (guard = { stop: new AbortController(), refusal: null });
-  const judge = (event) => {
-    if (!event.isTrusted) return;
-    armed.refusal ??= judgePress(handle, event);
-    if (!armed.refusal) return armed.stop.abort();
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  for (const type of PRESS_EVENTS) addEventListener(type, judge, { capture: true, signal: armed.stop.signal });
-  setTimeout(() => armed.stop.abort(), GUARD_LIFE);
-}
-
-function judgePress(handle, event) {
-  forgetSights();
-  try {
-    const el = elementOf(handle);
-    const hit = event.composedPath().find((node) => node instanceof Element);
-    if (isFrame(el) && hit === el) return new Refusal('moving');
-    return reach(hit, el) || reach(elementAt(event), el) ? null : coveredBy(hit, el);
-  } catch (refusal) {
-    return refusal instanceof Refusal ? refusal : null;
-  }
-}
-
-// Ends the guard, and returns its reason if it had to stop the press.
-function verdict() {
-  const refusal = guard?.refusal;
-  disarm();
-  return refusal;
-}
-
-function disarm() {
-  guard?.stop.abort();
-  guard = null;
-}
-
 // The element's box in this frame's viewport, after scrolling to it.
 function reveal(handle) {
   const el = elementOf(handle);
   const [surface] = surfacesOf(el);
+  expectOwnChange(el);
   bringIntoView(surface, 'center');
   return cornersOf(surface);
 }

@@ -1,7 +1,7 @@
 // Handles are how the host refers to elements. A control's handle is valid only while the element keeps the role and
 // name that it was listed with. If only its row distinguished it from other controls, the row must stay the same too.
 
-const handles = []; // handle -> { element: WeakRef, label, row: { text, texts } }
+const handles = []; // handle -> { element: WeakRef, label, aliases, pointed, row: { text, texts } }
 const handlesByElement = new WeakMap(); // element -> Map(label -> handle)
 
 const labelFor = (role, name) => `${role} "${name}"`;
@@ -10,8 +10,11 @@ const labelFor = (role, name) => `${role} "${name}"`;
 function handleFor(el, label = '') {
   let known = handlesByElement.get(el);
   if (!known) handlesByElement.set(el, (known = new Map()));
+  if (label && !known.has(label)) learnOwnChange(el, label);
   if (!known.has(label) || isRowReused(known.get(label))) known.set(label, handles.push({ element: new WeakRef(el), label }) - 1);
-  return known.get(label);
+  const handle = known.get(label);
+  if (label && handles[handle].label === label) handles[handle].pointed = underPointer();
+  return handle;
 }
 
 const rowOf = (el) => closest(el, (at) => at.matches('tr, li, article, [role=row], [role=listitem]'));
@@ -50,8 +53,9 @@ function elementOf(handle) {
   const { label } = handles[handle];
   // A hidden element has no name to compare; it is refused later for being hidden.
   if (label && (isLaidOut(el) || el instanceof HTMLInputElement) && !renamesItself(el, label)) {
-    const now = labelFor(roleOf(el), nameOf(el));
-    if (now !== label) throw new Refusal('changed', now);
+    const now = currentLabel(el);
+    if (!hasLabel(handle, now)) learnOwnChange(el, now);
+    if (!hasLabel(handle, now)) throw new Refusal(mayBeHover(handle, now) ? 'renamed' : 'changed', now);
     if (isRowReused(handle)) throw new Refusal('changed', `${now} in the row "${visibleText(rowOf(el) ?? el, 200)}"`);
   }
   return el;
@@ -85,7 +89,6 @@ function identify(handle) {
     mixed: isMixed(field),
     secret: isSecret(field),
     popup: /listbox|menu|true/.test(ariaOf(field, 'aria-haspopup')),
-    draggable: closest(el, (at) => at.draggable === true) !== null,
   };
 }
 

@@ -1,0 +1,36 @@
+package control
+
+import "context"
+
+// despiteHover runs check. If that finds el under another name since the pointer came or went, the pointer is put as it
+// was when el was listed. A name that then returns was only the hover's doing, and check is run again.
+func (c *Controller) despiteHover(ctx context.Context, el *element, check func() error) error {
+	refused := check()
+	if el == nil || !refusedFor(refused, reasonRenamed) {
+		return refused
+	}
+	var trial struct {
+		Label string
+		Spots []spot
+	}
+	if el.call(ctx, &trial, "beginHoverTrial") != nil || len(trial.Spots) == 0 {
+		return refused
+	}
+	spots, err := el.frame.lift(ctx, trial.Spots, true)
+	if err != nil {
+		return refused
+	}
+	home := c.mouse.At()
+	if err := c.mouse.Move(ctx, spots[0].Point, ""); err != nil {
+		return err
+	}
+	var returned bool
+	_ = el.call(ctx, &returned, "endHoverTrial", trial.Label) // a failure leaves the refusal standing
+	if err := c.mouse.Move(ctx, home, ""); err != nil {
+		return err
+	}
+	if !returned {
+		return refused
+	}
+	return check()
+}

@@ -1,0 +1,149 @@
+// Where to let go of a row so that it takes another row's place. Lists differ in how far the pointer must go, so it
+// tries one depth after another until the list makes room.
+
+const PAST_MIDDLE = 3; // pixels
+const NEAR_EDGE = 0.12; // share of a row that is left at the deepest stop
+const MADE_ROOM = 6; // pixels that a row moves to make room; a line that marks the place is thinner
+const SCROLL_ZONE = 0.25; // share of a pane, at each edge, in which a list scrolls by itself during a drag
+const RUN_UP = 2.2; // rows
+const MARKED_ROWS = 'li, tr, [draggable=true], [role=listitem], [role=row], [role=option], [role=treeitem], [role=tab]';
+const ROW_PARTS = 'span, a, b, i, button, img, svg, svg *, label, input, p, td, th, h1, h2, h3, h4, h5, h6';
+
+function isAlike(a, b) {
+  if (a.localName !== b.localName) return false;
+  if ((a.classList.length || b.classList.length) && !a.matches(MARKED_ROWS) && ![...a.classList].some((name) => b.classList.contains(name))) return false;
+  const [one, other] = [a, b].map((el) => el.getBoundingClientRect());
+  return ['width', 'height'].some((side) => one[side] > 0 && Math.abs(one[side] - other[side]) <= one[side] / 10);
+}
+
+function neighbour(el, step) {
+  let next = step(el);
+  while (next && !(isLaidOut(next) && isAlike(el, next))) next = step(next);
+  return next;
+}
+
+const neighboursOf = (el) => [neighbour(el, (at) => at.previousElementSibling), neighbour(el, (at) => at.nextElementSibling)];
+const isRow = (el) => el.matches(MARKED_ROWS) || (!el.matches(ROW_PARTS) && neighboursOf(el).some(Boolean));
+
+// The rows that hold source and target, if they are of one kind. A target that is a list or a drop zone has none.
+function rowsOf(source, target) {
+  for (let item = source; item && !within(target, item); item = parentOf(item)) {
+    const row = closest(target, (at) => within(source, at) || isAlike(item, at));
+    if (!within(source, row) && (parentOf(row) === parentOf(item) || isRow(item) || isRow(row))) return [item, row];
+    if (isRow(item) && !item.matches(ROW_PARTS)) break;
+  }
+  return [];
+}
+
+// An element's box within its list, which scrolling leaves as it is.
+function boxIn(list, el) {
+  const { x, y, width, height } = el.getBoundingClientRect();
+  const origin = originOf(list);
+  return { x: x - origin.x, y: y - origin.y, width, height };
+}
+
+function originOf(list) {
+  const { x, y } = list.getBoundingClientRect();
+  return list === document.scrollingElement ? { x, y } : { x: x - list.scrollLeft, y: y - list.scrollTop };
+}
+
+// The axis along which a row's list runs, and 1 if it runs right or down.
+function flowOf(row) {
+  const at = centreOf(row);
+  const steps = neighboursOf(row).flatMap((el, after) => {
+    const sign = after ? 1 : -1;
+    return el ? [{ x: sign * (centreOf(el).x - at.x), y: sign * (centreOf(el).y - at.y) }] : [];
+  });
+  const { width, height } = row.getBoundingClientRect();
+  const beside = steps.find((step) => Math.abs(step.y) < height / 2 && Math.abs(step.x) > width / 2);
+  return beside ? ['x', Math.sign(beside.x)] : ['y', Math.sign(steps[0]?.y) || 1];
+}
+
+let landing = null;
+
+// Plans the drop before the press, which restyles the rows. Reports whether source and target are in rows. pressed is
+// null for a press on the middle of source.
+function planLanding(sourceHandle, targetHandle, pressed) {
+  const source = peek(sourceHandle), target = peek(targetHandle);
+  const [item, row] = rowsOf(source, target);
+  if (!row || !isLaidOut(row)) return false;
+  const list = parentOf(row);
+  const [axis, flow] = flowOf(row);
+  const sameList = parentOf(item) === list;
+  // In its own list a row goes past the other. From another list it goes before it.
+  const sign = sameList && item.compareDocumentPosition(row) & Node.DOCUMENT_POSITION_FOLLOWING ? flow : -flow;
+  const shareOf = (point, el) => {
+    const { x, y, width, height } = el.getBoundingClientRect();
+    const inside = (share) => Math.min(Math.max(share, NEAR_EDGE / 4), 1 - NEAR_EDGE / 4);
+    return { x: inside((point.x - x) / width), y: inside((point.y - y) / height) };
+  };
+  const grip = shareOf(pressed ?? centreOf(source), item), aimed = shareOf(centreOf(target), row);
+  const side = axis === 'x' ? 'width' : 'height';
+  const length = row.getBoundingClientRect()[side];
+  const past = 0.5 + sign * Math.min(PAST_MIDDLE / length, 0.25), deep = 0.5 + sign * (0.5 - NEAR_EDGE);
+  const at = (depth, across = grip) => ({ ...across, [axis]: depth });
+  // A list that judges by the dragged row's box needs it squarely over the other, wherever its handle is.
+  const stops = Math.abs(grip[axis] - 0.5) > NEAR_EDGE ? [grip, at(past)] : [at(past)];
+  // Rows that stand side by side may still be judged by their upper and lower halves.
+  stops.push(at(deep, { ...grip, y: 0.5 + sign * flow * (0.5 - NEAR_EDGE) }));
+  // If no room is made, the page decides at the drop. The target may then be a zone that is only a part of its row.
+  const isZone = !isAlike(source, target) && !target.matches(ROW_PARTS) && Math.abs(aimed[axis] - past) * length > target.getBoundingClientRect()[side] / 2;
+  stops.push(isZone ? aimed : at(past, aimed));
+  const [before] = sameList ? [] : neighboursOf(row);
+  const runUp = sameList && at(0.5 - sign * RUN_UP);
+  landing = { runUp, item, row, list, before, stops, back: [at(1 - past), at(1 - deep)], slot: boxIn(list, row), beforeSlot: before && boxIn(list, before) };
+  return true;
+}
+
+function hasLeft(el, slot) {
+  return !el.isConnected || distance(boxIn(landing.list, el), slot) > MADE_ROOM;
+}
+
+function pointOfSlot(shares) {
+  const { list, slot } = landing;
+  const origin = originOf(list);
+  return { x: Math.round(origin.x + slot.x + shares.x * slot.width), y: Math.round(origin.y + slot.y + shares.y * slot.height) };
+}
+
+function stopPoint() {
+  const { list, row, stops } = landing;
+  const point = pointOfSlot(stops[0]);
+  scrollToShow(row.isConnected ? row : (list.firstElementChild ?? list), [point, point], SCROLL_ZONE);
+  return pointOfSlot(stops[0]);
+}
+
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+// Where the pointer goes next, in a list of one, or nowhere once it is time to let go.
+function nextStop() {
+  const { item, row, list, before, runUp, last } = landing;
+  if (!list.isConnected) return [];
+  // A row that is lifted out of its list lets the others close up.
+  if (!last && row.isConnected && (!item.isConnected || !isLaidOut(item) || /absolute|fixed/.test(sightOf(item).style.position))) landing.slot = boxIn(list, row);
+  const unscrolled = originOf(list);
+  let point = stopPoint();
+  // A scroll may bring the row to the pointer, but a list measures its rows again only once the pointer has crossed one.
+  if (!last && runUp && distance(originOf(list), unscrolled) > distance(point, pointOfSlot(runUp)) && elementAt(pointOfSlot(runUp))) point = pointOfSlot(runUp);
+  else if (last && distance(point, last) < PAST_MIDDLE) {
+    const tooEarly = before?.isConnected && hasLeft(before, landing.beforeSlot);
+    if (!tooEarly && hasLeft(row, landing.slot)) return [];
+    if (tooEarly && landing.back.length) landing.stops.unshift(landing.back.shift());
+    else landing.stops.shift();
+    if (!landing.stops.length) return [];
+    point = stopPoint();
+  }
+  landing.last = point;
+  return [point];
+}
+
+// The middle of an empty list that has no height, in a list of one.
+function flatTarget(handle) {
+  const el = elementOf(handle);
+  if (sightOf(el).gone || !el.getBoundingClientRect().width || sightOf(el).style.visibility !== 'visible') throw new Refusal('hidden');
+  return scrollToShow(el, [centreOf(el), centreOf(el)], 0).slice(1);
+}
+
+// Reports whether rows are still sliding to their places. A list ignores the pointer meanwhile.
+function isShuffling() {
+  return document.getAnimations().some(({ playState, effect }) => playState === 'running' && effect.getComputedTiming().endTime <= SETTLE_MS);
+}
