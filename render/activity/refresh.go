@@ -2,7 +2,6 @@ package activity
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +19,8 @@ const (
 	chainLimit = 8 * time.Second
 	// rememberedHops bounds the addresses kept for a chain that goes on for hours.
 	rememberedHops = 32
+	// loopRounds is how often a chain may come back to a page that leaves at once.
+	loopRounds = 4
 )
 
 // Refresh is a navigation that a meta element or a Refresh header has scheduled.
@@ -28,6 +29,8 @@ type Refresh struct {
 	Due time.Time
 	// Reloads is set if URL is the page's own.
 	Reloads bool
+	// Stopped is set if it was one of a loop without delays, and so was not let through.
+	Stopped bool
 }
 
 // refreshes follows the top frame's pending refresh, and the chain of refreshes that led to its document.
@@ -35,9 +38,11 @@ type refreshes struct {
 	pending *Refresh
 	delay   time.Duration
 	told    bool
-	// fired lasts from when a refresh is due until the next document. other is set while Chromium reports another kind
-	// of navigation, which leaves the refresh pending.
+	// asked is the address of a refresh that is due, and fired is set from when its navigation starts until the next
+	// one does. other is set while Chromium reports another kind of navigation, which leaves the refresh pending.
+	asked        string
 	fired, other bool
+	stopped      bool
 	chainBegan   time.Time
 	// left holds the addresses from which the chain has gone on.
 	left []string
@@ -69,7 +74,10 @@ func (t *Tracker) followRefreshes() {
 		if r.other = !isRefresh(page.ClientNavigationReason(ev.Reason)); r.other {
 			return
 		}
-		if r.chainBegan.IsZero() {
+		if r.pending != nil && r.pending.URL == ev.URL && ev.Seconds == 0 {
+			return // Chromium tells of it again when it is due
+		}
+		if r.chainBegan.IsZero() || r.pending != nil {
 			r.chainBegan = time.Now()
 		}
 		r.delay, r.told = time.Duration(ev.Seconds*float64(time.Second)), false
@@ -85,10 +93,36 @@ func (t *Tracker) followRefreshes() {
 		r.other = false
 	})
 	follow(t, page.FrameRequestedNavigation, func(_ *chrome.Target, ev page.EventFrameRequestedNavigation) {
-		if t.isTop(ev.FrameID) {
-			r.fired = isRefresh(ev.Reason)
+		if t.isTop(ev.FrameID) && isRefresh(ev.Reason) {
+			r.asked = ev.URL
 		}
 	})
+	follow(t, page.FrameStartedNavigating, func(_ *chrome.Target, ev page.EventFrameStartedNavigating) {
+		if !t.isTop(ev.FrameID) {
+			return
+		}
+		r.fired, r.asked = ev.URL == r.asked, ""
+		if r.fired && r.delay == 0 && r.visits(t.document.URL) >= loopRounds {
+			r.stopped, r.told = true, false
+			chrome.Send(t.tab, page.StopLoading, cdp.Empty{})
+		}
+	})
+}
+
+func (r *refreshes) visits(url string) (n int) {
+	for _, left := range r.left {
+		if left == withoutFragment(url) {
+			n++
+		}
+	}
+	return n
+}
+
+// endChain makes the next refresh the first of its chain, if the last one has come to rest.
+func (r *refreshes) endChain() {
+	if r.pending == nil {
+		r.chainBegan, r.left = time.Time{}, nil
+	}
 }
 
 // leave notes that another document replaces the one at url.
@@ -102,7 +136,7 @@ func (r *refreshes) leave(url string) {
 
 // isWorthWaiting reports whether the pending refresh is short, follows from what was done since, and does not go round.
 func (r *refreshes) isWorthWaiting(since time.Time) bool {
-	if r.pending == nil || r.chainBegan.Before(since) || slices.Contains(r.left, withoutFragment(r.pending.URL)) {
+	if r.pending == nil || r.chainBegan.Before(since) || r.visits(r.pending.URL) > 0 {
 		return false
 	}
 	if r.pending.Reloads {
@@ -163,6 +197,9 @@ func (t *Tracker) TakeRefresh() *Refresh {
 	if t.refreshes.told {
 		return nil
 	}
-	t.refreshes.told = true
+	if t.refreshes.told = true; t.refreshes.stopped {
+		t.refreshes.stopped = false
+		return &Refresh{Stopped: true}
+	}
 	return t.refreshes.pending
 }

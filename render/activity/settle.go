@@ -38,6 +38,9 @@ func (t *Tracker) Mark() Mark {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.requests.forgetFinished()
+	if _, wanted := t.requests.open[wantedNavigation]; !wanted && !t.navigating {
+		t.refreshes.endChain()
+	}
 	return Mark{time.Now()}
 }
 

@@ -89,6 +89,9 @@ func (d *Driver) TakeNews() []string {
 
 func (d *Driver) describeRefresh(refresh activity.Refresh) string {
 	seconds := max(1, math.Ceil(time.Until(refresh.Due).Seconds()))
+	if refresh.Stopped {
+		return "The page kept refreshing without a pause, so it was stopped."
+	}
 	if refresh.Reloads {
 		return fmt.Sprintf("The page will reload itself in %.0f s.", seconds)
 	}

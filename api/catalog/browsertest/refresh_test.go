@@ -52,3 +52,10 @@ func TestRefreshesThatGoRoundHoldOneCallOnly(t *testing.T) {
 	a.do("press", args{"key": "a"})
 	assert.Less(t, time.Since(began), 3*time.Second)
 }
+
+func TestARefreshLoopWithNoDelayIsStopped(t *testing.T) {
+	a := newAgent(t)
+	assert.Contains(t, a.open("/", refresh("0")+"<button>Here</button>").Said, "so it was stopped")
+	a.serve("/end", "Arrived")
+	assert.Equal(t, a.URL+"/end", a.open("/next", refresh("1; url=/end")).URL)
+}
