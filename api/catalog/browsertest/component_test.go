@@ -13,8 +13,10 @@ const components = define + `
 	<span id=styled><input type=checkbox aria-label=Some></span>
 	<button role=switch aria-checked=false>Wifi</button><input type=checkbox aria-hidden=true tabindex=-1 style="opacity:0">
 	<x-card id=card onclick="note('card')" style="display:block;cursor:pointer"></x-card>
-	<div role=tree><div role=treeitem>Trees<div role=group><div role=treeitem>Oak</div></div></div></div>
+	<div role=tree><div role=treeitem><i class=toggle style="padding:8px"></i>Trees<div role=group><div role=treeitem>Oak</div></div></div></div>
+	<x-range id=volume></x-range>
 	<script>
+	define('x-range', '<label id=l>Volume <output>50</output></label><input type=range aria-labelledby=l>');
 	define('x-button', '<button><slot></slot></button>', {}, el => el.addEventListener('click', () => {}));
 	off.shadowRoot.firstChild.disabled = true;
 	define('x-input', '<input oninput="note(value)"><button>Clear</button>');
@@ -36,13 +38,14 @@ func TestComponentsAreListedOnceAndOperatedByTheirHosts(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		"button Save", "button Off", "button Close", "textbox City", "button Clear", "textbox Notes", "checkbox Agree", "radio Large",
-		"checkbox Some", "switch Wifi", "generic Brass lamp Remove", "button Remove", "treeitem Trees", "treeitem Oak",
+		"checkbox Some", "switch Wifi", "generic Brass lamp Remove", "button Remove", "treeitem Trees", "generic ", "treeitem Oak", "slider Volume",
 	}, listed)
 	assert.Equal(t, "mixed", a.control("Some").Value)
 
 	assert.Contains(t, a.click("#save").Said, `button "Save"`)
 	assert.Contains(t, a.refused("not_actionable", "click", args{"ref": "#off"}), "disabled")
 	assert.Equal(t, "Oslo", a.do("type", args{"ref": "#city", "text": "Oslo"}).Value)
+	assert.Equal(t, "30", a.do("type", args{"ref": "#volume", "text": "30"}).Value)
 	a.do("type", args{"ref": "#rest", "text": "None"})
 	assert.Equal(t, true, a.do("check", args{"ref": "#agree", "on": true}).Value)
 	assert.Equal(t, true, a.do("check", args{"ref": "#large", "on": true}).Value)

@@ -58,7 +58,7 @@ function textsIn(box, field) {
       for (const child of childrenOf(node).reverse()) pending.push(child);
     }
   }
-  return texts.map(squeeze).filter((text) => /[\p{L}\p{N}]/u.test(text));
+  return texts.map(squeeze).filter((text) => /[\p{L}\p{N}]/u.test(text) && text !== labelWithin(field));
 }
 
 // The choices that a combobox shows beside its empty input.

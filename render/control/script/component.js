@@ -3,6 +3,7 @@
 
 const SHELL_ELEMENTS = 150; // an element that holds more is a part of the page, not one control
 const FIELD_TRIM = 100; // pixels of height that a field's label and help text may add to it
+const EXPANDER_NAME = /expand|switcher|toggle|twist|chevron|caret|disclos/i;
 
 const isCustom = (el) => el.localName.includes('-');
 
@@ -107,13 +108,32 @@ function isMereWrapper(el) {
   return widgets.length > 0 && !showsMore && (widgets.length > 1 || [widgets[0], ...labelsOf(widgets[0])].some((part) => heightOf(part) * 3 >= heightOf(el)));
 }
 
+const isRipple = (el) => !el.firstChild && !el.shadowRoot && getComputedStyle(el).pointerEvents === 'none';
+
 const captionsIn = onceFor((root) => {
   const named = [...root.querySelectorAll('[aria-labelledby]')].filter((el) => isWidget(el) || roleOf(el) === 'radiogroup');
   return new Set(named.flatMap((el) => referenced(el, 'aria-labelledby')));
 });
 
 // A caption that passes its clicks to a control, as a label does.
-const isCaption = (el) => el.hasAttribute('id') && captionsIn(el.getRootNode()).has(el);
+const isCaption = (el) => referenced(el, 'for').length > 0 || (el.hasAttribute('id') && captionsIn(el.getRootNode()).has(el));
+
+// The icon that opens a tree's item, where a click on the item itself may only select it.
+function isExpander(el) {
+  const named = (at) => EXPANDER_NAME.test(at.getAttribute('class'));
+  if (!named(el) || named(parentOf(el))) return false;
+  const item = closest(el, isWidget);
+  return item !== null && roleOf(item) === 'treeitem' && expandedState(item, 'treeitem') !== undefined && !visibleText(el, NAME_LIMIT) && !holdsWidget(el);
+}
+
+// A component may draw its label inside its field.
+const labelWithin = (field) => (field.getRootNode() instanceof ShadowRoot && !hasOwnValue(field) ? field.getAttribute('aria-label') : null);
+
+// An option's value, which a component keeps on its host.
+function optionValue(option) {
+  const host = option.getRootNode().host;
+  return option.getAttribute('data-value') ?? option.getAttribute('value') ?? (host && coreOf(host) === option ? host.getAttribute('value') : null);
+}
 
 // A component's field that stays transparent until it has the focus, while its label is drawn in its place.
 function isRestingField(el) {

@@ -115,8 +115,7 @@ function shownMatch(wanted) {
   const texts = new Map(options.map((option) => [option, textsOfOption(option)]));
   // A list may give the role to a message such as "No results".
   for (const [option, [name]] of texts) if (!option.matches('[aria-live], [class*=notice], [class*=message]')) choice.seen.add(name);
-  const valueOfOption = (option) => option.getAttribute('data-value') ?? option.getAttribute('value');
-  return { options, match: matchOption(options, wanted, valueOfOption, (option) => texts.get(option)) };
+  return { options, match: matchOption(options, wanted, optionValue, (option) => texts.get(option)) };
 }
 
 // Identifies the option to click. Its handle goes stale if a windowed list gives its element to another option.

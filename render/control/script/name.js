@@ -75,6 +75,7 @@ function nativeName(el) {
 function spokenText(node, owner, evenHidden) {
   if (isText(node)) return node.data;
   if (!isElement(node) || node.matches('script, style, input, select, textarea')) return '';
+  if (node.localName === 'output' && roleOf(owner) === 'slider') return ''; // it shows the value
   const sight = sightOf(node);
   const hidden = sight.gone || sight.style.visibility !== 'visible' || node.getAttribute('aria-hidden') === 'true';
   if (hidden && !evenHidden) return '';
@@ -126,6 +127,7 @@ function valueOf(el) {
   if (el.isContentEditable) return editedText(el);
   const role = roleOf(el);
   if (!VALUE_ROLES.has(role) || role === 'listbox') return undefined;
+  if (role === 'combobox' && labelWithin(el)) return oneOrAll(textsIn(el, el));
   return ariaOf(el, 'aria-valuetext') ?? ariaOf(el, 'aria-valuenow') ?? visibleText(el, NAME_LIMIT);
 }
 

@@ -15,7 +15,7 @@ const isWidget = (el) => isNativeControl(el) || WIDGET_ROLES.has(roleOf(el));
 function isInviting(el) {
   if (el === document.body || el === document.documentElement || el.control instanceof Element) return false;
   if (el.getAttribute('draggable') === 'true') return true;
-  if (startsPointerCursor(el)) return getComputedStyle(el).cursor !== 'pointer' || !isMereWrapper(el);
+  if (startsPointerCursor(el)) return getComputedStyle(el).cursor !== 'pointer' || !(isMereWrapper(el) || isRipple(el));
   if (isDayCell(el)) return true;
   // A listener on a list or table is meant for its entries.
   if (/^(ul|ol|table|tbody)$/.test(el.localName)) return false;
@@ -148,7 +148,7 @@ async function outline() {
     inControl ||= editors.has(el); // its field is listed for it
     const landmark = describeLandmark(el, role);
     if (landmark?.name && !(landmark.kind === 'notice' && items.at(-1)?.kind === 'notice' && items.at(-1).name === landmark.name)) add(landmark);
-    if (WIDGET_ROLES.has(role) || isNativeControl(el) || (!inControl && !DIALOG_ROLES.has(role) && isInviting(el))) {
+    if (WIDGET_ROLES.has(role) || isNativeControl(el) || (inControl ? isExpander(el) : !DIALOG_ROLES.has(role) && isInviting(el))) {
       if (isOffered(el) && !hasOnlyHiddenWords(el)) add(describeControl(el, role));
       inControl = !HOLDING_ROLES.has(role);
     }

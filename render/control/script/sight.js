@@ -3,6 +3,7 @@
 const FAINT = 0.05; // opacity or alpha below which nothing can be read
 const TINY = 2; // pixels: a box or a font smaller than this shows nothing
 const FAR = 5000; // pixels: an offset this large exists only to hide something
+const CLOSING = 500; // milliseconds: a longer fade is not the closing of a popup
 
 let sights = new Map();
 const forgetSights = () => (sights = new Map());
@@ -28,7 +29,8 @@ function look(el, outer) {
   if (display === 'none') return { gone: true };
   if (display !== 'contents' && !el.checkVisibility() && !el.closest('select')) return { gone: true };
   const sight = { style, display, veiled: outer.veiled, scrollX: outer.scrollX, scrollY: outer.scrollY, scrolls: outer.scrolls };
-  sight.veiled ||= style.opacity < FAINT && !isFadingIn(el);
+  const { opacity } = style;
+  sight.veiled ||= opacity < FAINT ? !isFadingIn(el) : opacity < 1 && isFadingOut(el);
   sight.veiled ||= /opacity\((.+?)\)/.exec(style.filter)?.[1] < FAINT;
   if (display === 'inline' || display === 'contents' || el === document.documentElement) return sight;
   sight.veiled ||= isClippedAway(el, style);
@@ -41,6 +43,12 @@ function look(el, outer) {
 }
 
 const isFadingIn = (el) => el.getAnimations().some((a) => a.playState === 'running' && a.effect.getKeyframes().at(-1)?.opacity > FAINT);
+
+// A menu that is closing is as good as gone.
+const isFadingOut = (el) => el.getAnimations().some(({ playState, effect }) => {
+  const { endTime, direction } = effect.getComputedTiming();
+  return playState === 'running' && endTime <= CLOSING && direction === 'normal' && effect.getKeyframes().at(-1)?.opacity < FAINT;
+});
 
 function isClippedAway(el, style) {
   if (/^rect\(([01]px,? ?){4}\)$/.test(style.clip) && /absolute|fixed/.test(style.position)) return true;

@@ -24,7 +24,7 @@ function fieldFor(el) {
 function typingTarget(handle) {
   const el = elementOf(handle);
   const field = fieldFor(el);
-  const mayLead = !takesText(field) && !closest(el, isWidget) && !el.matches('html, body') && sightOf(el).style?.cursor !== 'pointer';
+  const mayLead = !takesText(field) && !closest(fieldOf(el), isWidget) && !el.matches('html, body') && sightOf(el).style?.cursor !== 'pointer';
   return { ...identify(field === fieldOf(el) ? handle : handleFor(field)), typable: takesText(field), mayLead };
 }
 
