@@ -31,13 +31,15 @@ const (
 )
 
 // nodeMembers are the members that the scripts use on an element that may be a form.
-const nodeMembers = `addEventListener assignedSlot attributes baseURI blur checkVisibility childElementCount childNodes
-	children classList className click clientHeight clientLeft clientTop clientWidth closest compareDocumentPosition contains
-	dispatchEvent draggable editContext firstChild firstElementChild focus getAnimations getAttribute getAttributeNames
-	getBoundingClientRect getClientRects getRootNode hasAttribute innerText isConnected isContentEditable lastChild lastElementChild
-	localName matches nextElementSibling nextSibling nodeType offsetHeight offsetParent offsetWidth ownerDocument parentElement
-	parentNode previousElementSibling previousSibling querySelector querySelectorAll scrollBy scrollHeight scrollIntoView scrollLeft
-	scrollTop scrollWidth shadowRoot tabIndex tagName textContent`
+const nodeMembers = `
+	addEventListener ariaChecked ariaExpanded ariaLabelledByElements ariaMultiSelectable ariaReadOnly ariaSelected assignedSlot
+	attributes baseURI blur checkVisibility childElementCount childNodes children classList className click clientHeight
+	clientLeft clientTop clientWidth cloneNode closest compareDocumentPosition contains dispatchEvent draggable editContext
+	firstChild firstElementChild focus getAnimations getAttribute getAttributeNames getBoundingClientRect getClientRects
+	getElementsByTagName getRootNode hasAttribute innerText isConnected isContentEditable lastChild lastElementChild localName
+	matches nextElementSibling nextSibling nodeType offsetHeight offsetParent offsetWidth ownerDocument parentElement parentNode
+	previousElementSibling previousSibling querySelector querySelectorAll removeEventListener scrollBy scrollHeight
+	scrollIntoView scrollLeft scrollTo scrollTop scrollWidth shadowRoot tabIndex tagName textContent`
 
 // withAliases makes source reach nodeMembers by names that a page cannot know, and so cannot give to a form's fields.
 func withAliases(source string) string {
