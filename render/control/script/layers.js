@@ -52,7 +52,7 @@ function stackOf(el) {
   const stack = [];
   for (let at = el; at && at !== document.documentElement; at = parentOf(at)) {
     if (isTopLayer(at)) return [{ el: at, level: Infinity }, ...stack];
-    const { position, zIndex, opacity, transform, isolation } = sightOf(at).style;
+    const { position, zIndex, opacity, transform, isolation } = getComputedStyle(at);
     const placed = position !== 'static';
     const isContext = (placed && zIndex !== 'auto') || /fixed|sticky/.test(position) || opacity < 1 || transform !== 'none' || isolation === 'isolate';
     if (isContext || (placed && !stack.length)) stack.unshift({ el: at, level: (placed && Number(zIndex)) || 0 });
