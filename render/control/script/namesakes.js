@@ -46,9 +46,10 @@ class Namesakes {
     let found = [];
     let figures = []; // all that a row without a letter has
     for (let at = parentOf(el); !isPage(at) && !this.holdsSeveral(at); at = parentOf(at)) {
-      const phrases = this.wording.phrases(at);
       const isRow = at.matches(ROWS);
-      if (found.length && phrases.length > PHRASES_KEPT && !isRow) break;
+      // Something with many parts is no card.
+      if (found.length && !isRow && (at.childElementCount > PHRASES_KEPT || this.wording.phrases(at).length > PHRASES_KEPT)) break;
+      const phrases = this.wording.phrases(at);
       const label = this.wording.label(at);
       const own = telling(phrases);
       if (label.length) return [...label, ...(at.matches('tr, li, [role=row]') ? own : found)];
@@ -90,7 +91,7 @@ class Namesakes {
       // A day that cannot be chosen is no title, whatever else its cell says.
       if (numerals && at.localName === node.localName && /^\p{Nd}{1,2}$/u.test(phrases[0]?.text)) continue;
       between = step < 0 ? [...phrases, ...between] : [...between, ...phrases];
-      if (between.length > PHRASES_KEPT + STRIP_CELLS) break;
+      if (between.length > PHRASES_KEPT + STRIP_CELLS || between.reduce((sum, { text }) => sum + text.length, 0) > TEXT_CHARS) break;
     }
     const phrases = telling(numerals ? withoutWeekdays(between) : between);
     const lettered = phrases.filter(({ text }) => hasLetter(text));

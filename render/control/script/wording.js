@@ -1,6 +1,8 @@
 // The words of a page apart from its controls, from which context.js chooses.
 
 const PHRASES_KEPT = 12; // of one element; a context is made of its first few
+const PHRASE_CHARS = 200; // characters of running text, and
+const TEXT_CHARS = 400; // of all an element's phrases, after which no more of it is read
 const STRIP_CELLS = 7; // a week's days, as column headings
 const STRIP_CHARS = 10; // the length of "Donnerstag"
 
@@ -72,15 +74,17 @@ class Wording {
   // Joins the words that run on in one line of text.
   #ofChildren(el) {
     const phrases = [];
+    let chars = 0;
     let open = null; // the phrase that inline words are being added to
     const close = () => {
       if (open && (hasWord(open.text) || isInline(el))) phrases.push(open);
       open = null;
     };
     for (const child of childrenOf(el)) {
-      if (phrases.length > PHRASES_KEPT + STRIP_CELLS || open?.text.length > NAME_LIMIT) break;
+      if (phrases.length > PHRASES_KEPT + STRIP_CELLS || open?.text.length > PHRASE_CHARS || chars > TEXT_CHARS) break;
       if (!isText(child) && (!isElement(child) || sightOf(child).gone)) continue;
       const found = this.#untrimmed(child);
+      for (const { text } of found) chars += text.trim().length;
       if (isText(child) || (isInline(child) && !this.controls.has(child) && found.length < 2 && !found[0]?.aside)) {
         // A margin may be all that parts two elements.
         const gap = isElement(child) && child.previousSibling && isElement(child.previousSibling) ? ' ' : '';
