@@ -43,7 +43,7 @@ func (c *Controller) enter(ctx context.Context, f field, typing Typing, hit *Hit
 	}
 	if !typing.Keys && (f.Kind == editorField || f.Kind == richField && strings.Count(typing.Text, "\n") > insertedLines) {
 		var taken bool
-		if err := f.frame.call(ctx, &taken, "pasteInEditor", typing.Text); err != nil || taken {
+		if err := f.frame.call(ctx, &taken, "pasteInEditor", typing.Text, f.Kind == richField); err != nil || taken {
 			return c.explain(err, f.target.String())
 		}
 	}
@@ -72,7 +72,7 @@ func (c *Controller) insertRich(ctx context.Context, f field, text string) error
 			return nil
 		}
 	}
-	return c.explain(f.frame.call(ctx, nil, "pasteInEditor", text), f.target.String())
+	return c.explain(f.frame.call(ctx, nil, "pasteInEditor", text, false), f.target.String())
 }
 
 // needsKeys reports whether the page could miss a text that came in one edit.

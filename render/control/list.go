@@ -44,8 +44,8 @@ type search struct {
 }
 
 type listState struct {
-	Open, Popup bool
-	Shown       int
+	Open, Popup, Scrolls bool
+	Shown                int
 }
 
 func (l *list) ask(ctx context.Context, result any, operation string, args ...any) error {
@@ -90,7 +90,7 @@ func (l *list) chooseAll(ctx context.Context) (err error) {
 	})
 	l.hit.Value = l.Secrets.HideInValue(chosen.Value)
 	if len(chosen.Missing) > 0 {
-		l.hit.Remark = l.tidy(fmt.Sprintf("The field does not show %q as chosen, though it was clicked.", strings.Join(chosen.Missing, ", ")), detailChars)
+		l.hit.Remark = l.tidy(fmt.Sprintf("%q was clicked, but the field does not show it as chosen.", strings.Join(chosen.Missing, ", ")), detailChars)
 	}
 	return nil
 }
@@ -148,6 +148,8 @@ func (l *list) close(ctx context.Context, chosen bool) {
 		return !state.Open || !state.Popup || chosen && state.Shown == 0
 	}
 	if !l.opened || closed() || chosen && await(ctx, closed) {
+		// The rows of a list that is fading out would be reported as new.
+		await(ctx, func() bool { return !l.opened || !closed() || !state.Popup || state.Shown == 0 })
 		return
 	}
 	if l.Widget.Tag == "input" && l.ask(ctx, nil, "blur") == nil && (await(ctx, closed) || state.Shown == 0) {

@@ -72,7 +72,7 @@ func (l *list) searchFor(ctx context.Context, wanted string) error {
 				return err
 			}
 		}
-		if err := l.settleUntil(ctx, func() bool { return l.shows(ctx, wanted) }); err != nil {
+		if err := l.settleUntil(ctx, func() bool { return l.shows(ctx, wanted) || query == "" && l.state(ctx).Scrolls }); err != nil {
 			return err
 		}
 		seen, err := l.look(ctx, wanted, "top")

@@ -40,15 +40,17 @@ function listsChoices(list) {
 }
 
 // The separate texts in a box, without its label, placeholder, buttons and open list.
-function textsIn(box, field) {
+// counts may refuse a text node.
+function textsIn(box, field, counts = () => true) {
   const hints = [...labelsOf(field), ...referenced(field, 'aria-describedby').filter((hint) => !hint.matches('ul, [role=textbox]'))];
   const isAside = (el) => hints.includes(el) || /placeholder/i.test(el.getAttribute('class'))
-    || (el.matches(`label, legend, button, select, textarea, [role=listbox], ${NOTICES}`) && !listsChoices(el));
+    || (el.matches(`label, legend, select, textarea, kbd, [role=listbox], ${OPTIONS}, ${NOTICES}`) && !listsChoices(el.closest('[role=listbox]')))
+    || el.localName === 'button';
   const texts = [''];
   for (const pending = childrenOf(box).reverse(); pending.length; ) {
     const node = pending.pop();
     if (node === null) texts.push('');
-    else if (isText(node)) texts[texts.length - 1] += !node.data.trim() || isLegible(node) ? node.data : '';
+    else if (isText(node)) texts[texts.length - 1] += !node.data.trim() || (isLegible(node) && counts(node)) ? node.data : '';
     else if (isElement(node) && !sightOf(node).gone && !isAside(node)) {
       const apart = !isInline(node) || node.matches('a, [role]') || parentOf(node) === box;
       if (apart) {
@@ -61,10 +63,14 @@ function textsIn(box, field) {
   return texts.map(squeeze).filter((text) => /[\p{L}\p{N}]/u.test(text) && text !== labelWithin(field));
 }
 
-// The choices that a combobox shows beside its empty input.
+// The choices that a combobox shows beside its empty input. Other words may share the box, so a text counts only if the
+// input gives way to it, or if it is marked as an item or can be removed.
 function chosenBeside(input) {
   const box = boxOf(input);
-  return box ? textsIn(box, input) : [];
+  if (!box) return [];
+  const givesWay = isSpeck(input) || !isVisible(input);
+  const isItem = (el) => el.matches('[data-value], [title]') || (el.querySelector('button, [role=button], svg') && el.compareDocumentPosition(input) & Node.DOCUMENT_POSITION_FOLLOWING);
+  return textsIn(box, input, (node) => givesWay || !closest(parentOf(node), (at) => at.contains(input) || isItem(at))?.contains(input));
 }
 
 const isPlainList = (widget) => roleOf(widget) === 'listbox' && !widget.hasAttribute('aria-haspopup');
@@ -78,6 +84,6 @@ function chosenIn(widget, clicked = []) {
   const beside = chosenBeside(widget);
   if (widget.value) return beside.some((text) => clicked.includes(text)) ? beside : [widget.value];
   if (beside.length) return beside;
-  const around = wrappersOf(widget).map((wrapper) => textsIn(wrapper, widget)).find((texts) => texts.length) ?? [];
-  return around.some((text) => clicked.some((label) => text.includes(label))) ? around : [];
+  const isClicked = (text) => clicked.some((label) => text.includes(label));
+  return wrappersOf(widget).map((wrapper) => textsIn(wrapper, widget).filter(isClicked)).find((texts) => texts.length) ?? [];
 }

@@ -18,6 +18,9 @@ function isHiddenField(el) {
   if (el.localName !== 'textarea' && !isInput(el, 'text') && !el.editContext) return false;
   const { gone, style } = sightOf(el);
   if (gone || style.visibility !== 'visible' || isSecret(el) || roleOf(el) === 'combobox') return false;
+  // A transparent field of full size may well hold its own text.
+  const isOverlay = () => !isSpeck(el) && isLaidOut(el) && !sightOf(parentOf(el)).veiled && !el.closest(`${CODE_EDITORS}, ${TERMINALS}`);
+  if (!isVisible(el) && isOverlay() && (el.value || el.hasAttribute('name') || isRestingField(el))) return false;
   // An input that grows with its text starts as a speck.
   return !isVisible(el) || (el.localName !== 'input' && (isSpeck(el) || style.zIndex < 0));
 }

@@ -13,12 +13,13 @@ const isBuiltWidget = (el) => el.localName !== 'select' && isLaidOut(faceOf(el) 
 
 // The widget that is drawn in place of a hidden select, or else the select.
 function widgetForSelect(select, wanted) {
+  if (widgetAround(select)) return widgetAround(select);
   // Only the select itself can drop a choice.
   const dropsSome = select.multiple && [...select.selectedOptions].some(({ value, label }) => !wanted.includes(value) && !wanted.includes(label));
   if (isVisible(select) || (isLaidOut(select) && (dropsSome || !isSpeck(select)))) return select;
   const next = select.nextElementSibling;
   const follows = next && !next.matches('select') && !next.querySelector('select');
-  return widgetAround(select) ?? (follows ? widgetsIn(next).find(isBuiltWidget) : null) ?? select;
+  return (follows ? widgetsIn(next).find(isBuiltWidget) : null) ?? select;
 }
 
 // The widget that does the choosing for el: el itself, the one around it, or the only one inside it.
@@ -85,11 +86,12 @@ function shownOptions() {
 
 function listState() {
   const { widget } = choice;
-  const shown = shownOptions().length;
+  const options = shownOptions();
+  const shown = options.length;
   const isList = isPlainList(widget);
   const said = [widget, ...widget.querySelectorAll('input')].find((el) => el.hasAttribute('aria-expanded'))?.ariaExpanded;
   // A list that is fading out is still drawn, and one that was emptied may still claim to be open.
-  return { open: isList || (said ? said === 'true' : shown > 0), popup: !isList, shown };
+  return { open: isList || (said ? said === 'true' : shown > 0), popup: !isList, shown, scrolls: shown > 0 && scrollerOf(options[0]) !== null };
 }
 
 const focusList = () => choice.widget.focus({ preventScroll: true });
@@ -149,7 +151,7 @@ function endChoosing(wanted) {
   const { widget, clicked, labels } = choice;
   if (!widget.isConnected) return { missing: [] };
   if (isSecret(widget)) return { value: valueOf(widget), missing: [] };
-  const shown = chosenIn(widget, [...clicked, ...wanted]);
+  const shown = chosenIn(widget, clicked);
   const isShown = (one) => [one, ...(labels.get(one) ?? [])].some((text) => shown.some((own) => own.toLowerCase().includes(text.toLowerCase())));
   return { value: shown.length ? oneOrAll(shown) : undefined, missing: wanted.filter((one) => !isShown(one)) };
 }

@@ -29,6 +29,15 @@ function secretValues() {
   return values.filter((value) => typeof value === 'string' && value);
 }
 
+// A field for a code may lie over boxes that each draw one of its characters.
+function spellsSecret(node, box) {
+  if (node.data.length !== 1) return false;
+  return [...secretFields].some((field) => {
+    const over = field.getBoundingClientRect();
+    return field.value?.includes(node.data) && box.left < over.right && box.right > over.left && box.top < over.bottom && box.bottom > over.top;
+  });
+}
+
 function concealFocused() {
   const el = focusedElement();
   if (el && isTextField(el)) secretFields.add(el);

@@ -126,7 +126,7 @@ function isLegible(node) {
   sight.inked ??= hasInk(el, sight.style);
   if (!sight.inked) return false;
   const box = rangeOver(node).getBoundingClientRect();
-  return box.width > 0 && box.height >= TINY && !isOffScreen(el, box, sight);
+  return box.width > 0 && box.height >= TINY && !isOffScreen(el, box, sight) && !spellsSecret(node, box);
 }
 
 function hasInk(el, style) {

@@ -66,7 +66,8 @@ function beginTyping(handle, text, append, listens) {
   const kind = kindOfField(el);
   if (kind === 'plain') el.select();
   if (kind === 'plain' && append) getSelection().modify('move', 'forward', 'documentboundary');
-  if (kind === 'rich' || kind === 'keyed') (append ? caretToEnd : (all) => getSelection().selectAllChildren(all))(el);
+  if (kind === 'rich' || kind === 'keyed') getSelection().selectAllChildren(el);
+  if (append && (kind === 'rich' || kind === 'keyed')) caretToEnd(el);
   watchEntry(el);
   const boxed = el.maxLength > 0 && el.maxLength <= BOX_CHARS && text.length > el.maxLength;
   return { kind, length: lengthOf(el), whole: el === host || kind === 'editor', boxed, apple: navigator.platform.startsWith('Mac') };
@@ -100,11 +101,11 @@ async function nextBox() {
 }
 
 // Pastes into an editor, which then neither indents nor closes brackets. Reports whether the editor took the text.
-async function pasteInEditor(text) {
+async function pasteInEditor(text, asParagraphs) {
   const before = lengthOf(entry.field);
   // As plain text, blank lines and indents are lost in some rich-text editors.
   const paragraph = (line) => `<p style="white-space:pre-wrap">${escapeText(line).replace(/(?<=^| ) /g, '&nbsp;') || '<br>'}</p>`;
-  if (!offerPaste(text, kindOfField(entry.field) === 'rich' ? text.split(/\r?\n/).map(paragraph).join('') : '')) return true;
+  if (!offerPaste(text, asParagraphs ? text.split(/\r?\n/).map(paragraph).join('') : '')) return true;
   await nextFrame();
   forgetSights();
   return lengthOf(entry.field) !== before;
@@ -116,9 +117,14 @@ function boxesFilled(field, text) {
   const inputs = queryRoots('input').filter((input) => hasOwnValue(input) && isLaidOut(input));
   const boxes = inputs.slice(inputs.indexOf(field));
   const last = boxes.indexOf(focusedElement());
+  const filled = [];
   let joined = '';
-  const end = boxes.findIndex((box, i) => !box.value || (i > last && !text.startsWith(joined + box.value)) || !(joined += box.value));
-  return end < 0 ? boxes : boxes.slice(0, end);
+  for (const box of boxes) {
+    joined += box.value;
+    if (!box.value || (filled.length > last && !text.startsWith(joined))) break;
+    filled.push(box);
+  }
+  return filled;
 }
 
 // What the field holds once text was entered. Without a value, it cannot be told. The outcomes are those of
