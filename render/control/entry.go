@@ -133,7 +133,7 @@ func (c *Controller) offer(ctx context.Context, f field, typing Typing, byKeys b
 
 // isPlainKey reports whether r has a key that does nothing in the field but type it.
 func isPlainKey(r rune, f field) bool {
-	return r <= 0xFFFF && unicode.IsGraphic(r) && !unicode.IsSpace(r) && (f.Tag == "input" || !strings.ContainsRune(openers, r))
+	return r <= 0xFFFF && unicode.IsGraphic(r) && !unicode.IsSpace(r) && (f.Tag == "input" || f.Kind == editorField || !strings.ContainsRune(openers, r))
 }
 
 func (c *Controller) sendKeys(ctx context.Context, f field, typing Typing) error {

@@ -200,5 +200,9 @@ func (l *list) query(ctx context.Context, text string) error {
 func (l *list) restoreSearch(ctx context.Context) {
 	if l.search != nil && l.search.used {
 		_ = l.query(ctx, l.search.Text) // the field may have gone with its popup
+		// A debounced search would open the list again after it was closed.
+		brief, stop := context.WithTimeout(ctx, listPatience)
+		defer stop()
+		_ = l.settle(brief)
 	}
 }

@@ -30,6 +30,9 @@ func (c *Controller) Press(ctx context.Context, key string) (hit Hit, err error)
 		return hit, err
 	}
 	c.readBack(ctx, el, &hit)
+	if state := new(editorState); el.Role == "textbox" && el.call(ctx, state, "editorState") == nil {
+		c.completeValue(ctx, el, *state, &hit)
+	}
 	return hit, nil
 }
 

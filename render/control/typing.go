@@ -155,33 +155,3 @@ func (e *element) isPicker() bool {
 	}
 	return false
 }
-
-// readTyped records what the field holds after text was entered, unless that replaced the page.
-func (c *Controller) readTyped(ctx context.Context, f field, text string, hit *Hit) {
-	var state struct {
-		Value   any
-		Outcome string
-		Editor  *int
-	}
-	if f.frame.call(ctx, &state, "endTyping", text) != nil {
-		return
-	}
-	if state.Editor != nil && !f.Secret {
-		if whole, told := f.frame.editorText(ctx, *state.Editor); told {
-			state.Value, state.Outcome = whole, ""
-		}
-	}
-	hit.Value = c.Secrets.HideInValue(state.Value)
-	switch state.Outcome {
-	case "partial":
-		hit.Remark = "That is only the part that the editor draws."
-	case "last_line":
-		hit.Remark = "That is the terminal's last line."
-	case "spread":
-		hit.Remark = "The page spread the text over several boxes."
-	case "unshown":
-		hit.Remark = "The text was sent, but what the page made of it cannot be read here; look before typing it again."
-	case "emptied":
-		hit.Remark = "The page handled the text itself and keeps the field empty; look before typing it again."
-	}
-}

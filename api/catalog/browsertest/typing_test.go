@@ -104,3 +104,11 @@ func TestTypeAcrossBoxesAndThroughASurface(t *testing.T) {
 	assert.Contains(t, a.refused("not_actionable", "type", args{"ref": "#prose", "text": "lost"}), "not a text field")
 	assert.Equal(t, "new", a.ask("edit.value"))
 }
+
+func TestCodeDrawnUnderItsFieldStaysSecret(t *testing.T) {
+	a := visit(t, `<div style="position:relative;height:30px"><div id=slots style="display:flex"></div>
+		<input autocomplete=one-time-code style="position:absolute;inset:0;opacity:0" oninput="slots.innerHTML = value.replace(/./g, '<p style=margin:4px>$&</p>')"></div>`)
+	assert.Empty(t, a.do("type", args{"ref": 0, "text": "9352"}).Text)
+	assert.NotRegexp(t, `\d`, a.do("read", args{"format": "text"}).Text)
+	assert.Equal(t, "9352", a.ask("slots.textContent"))
+}

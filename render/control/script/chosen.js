@@ -80,7 +80,11 @@ const selectedIn = (list) => [...list.querySelectorAll(OPTIONS)].filter((option)
 // known in a widget that has no box.
 function chosenIn(widget, clicked = []) {
   if (isPlainList(widget)) return selectedIn(widget).map((option) => nameOf(option));
-  if (!hasOwnValue(widget)) return textsIn(widget, widget);
+  if (!hasOwnValue(widget)) {
+    // Its label may be drawn inside it.
+    const name = nameOf(widget);
+    return textsIn(widget, widget).filter((text, _, all) => text !== name || all.length === 1 || clicked.includes(text));
+  }
   const beside = chosenBeside(widget);
   if (widget.value) return beside.some((text) => clicked.includes(text)) ? beside : [widget.value];
   if (beside.length) return beside;

@@ -71,17 +71,18 @@ function drawnRows(surface) {
   return { rows, reach };
 }
 
-// Takes the line numbers out of rows.
-function dropGutter(rows) {
+// Takes the line numbers out of rows, and the blank that draws a caret.
+function dropTrim(rows) {
   const isLineNumber = (piece) => /^\d+$/.test(piece.text) && closest(piece.parent, (at) => /gutter|line-?num/i.test(at.getAttribute('class')));
-  return rows.map((row) => row.filter((piece) => !isLineNumber(piece)));
+  const isCaret = (piece) => !piece.text.trim() && /cursor|caret/i.test(piece.parent.getAttribute('class'));
+  return rows.map((row) => row.filter((piece) => !isLineNumber(piece) && !isCaret(piece)));
 }
 
 // The text on a surface. partial says that the editor has more lines than it draws.
 function drawnText(surface) {
   const { rows, reach } = drawnRows(surface);
   if (!rows.length) return { text: '', partial: false };
-  const lines = dropGutter(rows).map((row) => row.map((piece) => piece.text).join('').replace(/\u00a0/g, ' ').replace(/\u200b/g, ''));
+  const lines = dropTrim(rows).map((row) => row.map((piece) => piece.text).join('').replace(/\u00a0/g, ' ').replace(/\u200b/g, ''));
   const frame = surface.getBoundingClientRect();
   const { top, height } = rows[0][0].first;
   const { bottom } = rows.at(-1).at(-1).last;
@@ -116,4 +117,10 @@ function renamesItself(el, label) {
 function showsOnlyPlaceholder(el) {
   const placeholder = el.querySelector('[contenteditable=false]');
   return placeholder !== null && getComputedStyle(placeholder).pointerEvents === 'none' && squeeze(placeholder.textContent) === squeeze(el.textContent);
+}
+
+// For an editor's field: the handle of its code editor, and whether its value is only a part of its text.
+function editorState(field) {
+  const editor = codeEditorOf(field);
+  return { editor: editor && handleFor(editor), partial: editorValue(field)?.partial || Boolean(editor?.querySelector('.cm-gap')) };
 }

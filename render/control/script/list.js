@@ -153,5 +153,8 @@ function endChoosing(wanted) {
   if (isSecret(widget)) return { value: valueOf(widget), missing: [] };
   const shown = chosenIn(widget, clicked);
   const isShown = (one) => [one, ...(labels.get(one) ?? [])].some((text) => shown.some((own) => own.toLowerCase().includes(text.toLowerCase())));
-  return { value: shown.length ? oneOrAll(shown) : undefined, missing: wanted.filter((one) => !isShown(one)) };
+  const missing = wanted.filter((one) => !isShown(one));
+  // The words on a menu's button are its name.
+  const holds = shown.length && (!missing.length || roleOf(widget) !== 'button');
+  return { value: holds ? oneOrAll(shown) : undefined, missing };
 }

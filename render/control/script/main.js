@@ -33,6 +33,7 @@ const operations = {
   corners: (handle) => cornersOf(elementOf(handle)),
   viewport: () => ({ x: innerWidth, y: innerHeight }),
   fieldLength: () => lengthOf(entry.field),
+  editorState: (handle) => editorState(peek(handle)),
   blur: () => focusedElement()?.blur(),
   heldFileInput,
   requireOperable: (handle) => requireOperable(elementOf(handle)),

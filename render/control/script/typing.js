@@ -128,7 +128,7 @@ function boxesFilled(field, text) {
 }
 
 // What the field holds once text was entered. Without a value, it cannot be told. The outcomes are those of
-// readTyped in ../typing.go.
+// readTyped in ../typed.go.
 async function endTyping(text) {
   const { field, keys, stop } = entry;
   const kind = kindOfField(field);
@@ -141,14 +141,13 @@ async function endTyping(text) {
     forgetSights();
   } while (--frames > 0 && !echoed());
   stop.abort();
-  const editor = codeEditorOf(field);
   const drawn = editorValue(field);
   if (kind === 'terminal') return drawn && echoed() ? { value: drawn.text.trimEnd().split('\n').at(-1), outcome: 'last_line' } : { outcome: 'unshown' };
   const boxes = boxesFilled(field, text);
   if (boxes.length > 1) return { value: boxes.some(isSecret) ? SECRET : boxes.map((box) => box.value).join(''), outcome: 'spread' };
   const value = valueOf(field);
   const handled = kind === 'editor' || entry.redrawn || keys.some((event) => event.defaultPrevented);
-  const state = { editor: editor ? handleFor(editor) : null };
+  const state = editorState(field);
   if (!value && text.trim() && handled) return { ...state, outcome: kind === 'editor' ? 'unshown' : 'emptied' };
-  return { ...state, value, outcome: drawn?.partial || editor?.querySelector('.cm-gap') ? 'partial' : '' };
+  return { ...state, value };
 }
