@@ -74,7 +74,7 @@ function aliasMembers(names, suffix) {
       get() { return this[name]; },
       set(value) { this[name] = value; },
     });
-    for (const { prototype } of [EventTarget, Node, Element, HTMLElement, Document]) {
+    for (const { prototype } of [EventTarget, Node, Text, Element, HTMLElement, Document]) {
       const member = Object.getOwnPropertyDescriptor(prototype, name);
       if (member) Object.defineProperty(prototype, alias, member);
     }

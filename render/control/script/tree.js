@@ -10,8 +10,9 @@ class Refusal {
   }
 }
 
-const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
-const isText = (node) => node.nodeType === Node.TEXT_NODE;
+const { ELEMENT_NODE, TEXT_NODE } = Node;
+const isElement = (node) => node.nodeType === ELEMENT_NODE;
+const isText = (node) => node.nodeType === TEXT_NODE;
 const isFrame = (el) => el.localName === 'iframe' || el.localName === 'frame';
 const squeeze = (text) => text.replace(/\s+/g, ' ').trim();
 
