@@ -63,6 +63,8 @@ func describeStillDrag(drag control.Outcome, selected bool) []string {
 		return []string{"nothing moved or changed on the page"}
 	case drag.Idle:
 		return []string{"it did not move, and only attributes changed"}
+	case drag.Missed:
+		return []string{"it did not move, though something else changed"}
 	}
 	return []string{"it kept its place, but the page changed"}
 }
@@ -70,7 +72,7 @@ func describeStillDrag(drag control.Outcome, selected bool) []string {
 // dragAdvice suggests a longer hold for a drag that the page seems to have ignored.
 func dragAdvice(receipt browse.Receipt, args clickArgs) string {
 	meantToSelect := receipt.Selected != "" && args.To == nil
-	if receipt.Drag == nil || !receipt.Drag.Idle || receipt.Navigated || meantToSelect {
+	if receipt.Drag == nil || !receipt.Drag.Idle && !receipt.Drag.Missed || receipt.Navigated || meantToSelect {
 		return ""
 	}
 	return "If it should have moved, drag its handle, or try a longer hold_ms."

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -12,12 +13,6 @@ import (
 const (
 	// usualHold outlasts the 250 ms after which lists lift a row, and ends before a long press begins.
 	usualHold = 260 * time.Millisecond
-	// lineMoves is the most moves in one line of a drag: libraries ignore a single jump.
-	lineMoves = 8
-	// pathMoves is the number of moves that the lines of a path share, if it has fewer lines than that.
-	pathMoves = 32
-	// maxRests bounds the wait at one stop for rows to slide into place.
-	maxRests = 8
 )
 
 // Dragging is a drag. It goes To an element, By a distance, or along a Path whose points are measured as From's is.
@@ -40,6 +35,8 @@ type dragRun struct {
 	// target is the element to drop on. inRows says that it and the dragged one are in rows of a kind.
 	target *element
 	inRows bool
+	// centred says that the dragged element has been scrolled to the middle, to make room for the way.
+	centred bool
 }
 
 // Drag presses, moves and releases. Once the page has settled, DragOutcome tells what that changed.
@@ -110,6 +107,9 @@ func (r *dragRun) plan(ctx context.Context, d Dragging) (err error) {
 	switch {
 	case d.By != nil:
 		r.points = []input.Point{r.from.at.Plus(*d.By)}
+		if err := r.makeRoom(ctx, d); err != nil {
+			return err
+		}
 	case d.To != nil:
 		// A destination that is not there yet has no direction.
 		r.points = []input.Point{r.from.at.Plus(input.Point{Y: 2 * input.LiftDistance})}
@@ -133,11 +133,23 @@ func (r *dragRun) plan(ctx context.Context, d Dragging) (err error) {
 	if r.from.point != nil {
 		pressed = &r.from.point.Local
 	}
-	return el.call(ctx, &r.inRows, "planLanding", r.target.Handle, pressed)
+	err = el.call(ctx, &r.inRows, "planLanding", r.target.Handle, pressed)
+	r.c.dragged.inRows = r.inRows
+	return err
 }
 
-func (b Box) middle() input.Point {
-	return input.Point{X: (b[0].X + b[1].X) / 2, Y: (b[0].Y + b[1].Y) / 2}
+// makeRoom centres the dragged element, once, if the drag would end outside the viewport, where the element gets no release.
+func (r *dragRun) makeRoom(ctx context.Context, d Dragging) error {
+	if r.centred || d.From.At != nil || r.from.last {
+		return nil
+	}
+	view, err := r.c.viewport(ctx)
+	if err != nil || view.reaches(r.points[0]) {
+		return err
+	}
+	r.centred = true
+	middle := input.Point{X: 0.5, Y: 0.5}
+	return cmp.Or[error](r.from.el.show(ctx, Box{middle, middle}, 0.5), &refusal{Reason: reasonMoving})
 }
 
 func (r *dragRun) pathInViewport(ctx context.Context, d Dragging) (points []input.Point, err error) {
@@ -149,14 +161,14 @@ func (r *dragRun) pathInViewport(ctx context.Context, d Dragging) (points []inpu
 		}
 		origin = box.origin()
 	}
-	var size input.Point
-	if err := r.c.inTop(ctx, func(top *frame) error { return top.call(ctx, &size, "viewport") }); err != nil {
+	view, err := r.c.viewport(ctx)
+	if err != nil {
 		return nil, err
 	}
 	for _, given := range d.Path {
 		p := origin.Plus(given)
-		if p.X < 0 || p.Y < 0 || p.X > size.X || p.Y > size.Y {
-			return nil, &schema.ArgError{Arg: "path", Problem: fmt.Sprintf("the point %s is outside the %.0fx%.0f viewport; drag in parts, or enlarge the viewport", given, size.X, size.Y)}
+		if !view.reaches(p) {
+			return nil, &schema.ArgError{Arg: "path", Problem: fmt.Sprintf("the point %s is outside the %.0fx%.0f viewport; drag in parts, or enlarge the viewport", given, view[1].X, view[1].Y)}
 		}
 		points = append(points, p)
 	}
@@ -191,58 +203,4 @@ func (r *dragRun) hold(ctx context.Context, given *time.Duration) error {
 	// On a busy machine the page's own timer may be late.
 	_ = r.from.el.frame.call(ctx, nil, "nextFrame")
 	return ctx.Err()
-}
-
-// follow goes through the points in straight lines.
-func (r *dragRun) follow(ctx context.Context) error {
-	moves, lifted := min(pathMoves/len(r.points), lineMoves), false
-	for _, p := range r.points {
-		if !lifted && r.from.at.Distance(p) > input.LiftDistance {
-			if err := r.lift(ctx, p); err != nil {
-				return err
-			}
-			lifted = true
-		}
-		if err := r.Move(ctx, p, moves); err != nil {
-			return err
-		}
-	}
-	if r.from.el.Tag == "canvas" {
-		return pause(ctx, input.RestPause) // one more move would be drawn as one more point
-	}
-	return r.rest(ctx)
-}
-
-func (r *dragRun) lift(ctx context.Context, toward input.Point) error {
-	if err := r.Lift(ctx, toward); err != nil {
-		return err
-	}
-	return r.joinNative(ctx)
-}
-
-// joinNative takes over the drag if the page has made it an HTML5 one.
-func (r *dragRun) joinNative(ctx context.Context) error {
-	var native bool
-	if r.from.el.frame.call(ctx, &native, "isNativeDrag") != nil || !native {
-		return ctx.Err()
-	}
-	return r.AwaitNative(ctx)
-}
-
-// rest keeps the pointer in place until the page has caught up with it.
-func (r *dragRun) rest(ctx context.Context) error {
-	if err := r.joinNative(ctx); err != nil {
-		return err
-	}
-	// The page must get one whole rest in which nothing slides.
-	for i, calm := 0, 0; i < maxRests && calm < 2; i++ {
-		if err := r.Rest(ctx); err != nil {
-			return err
-		}
-		var shuffling bool
-		if calm++; r.from.el.frame.call(ctx, &shuffling, "isShuffling") == nil && shuffling {
-			calm = 0
-		}
-	}
-	return nil
 }

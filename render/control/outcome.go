@@ -28,6 +28,8 @@ type Outcome struct {
 	OnCanvas bool `json:"-"`
 	// Idle says that nothing moved and no words or values changed, so the page may have ignored the drag.
 	Idle bool `json:"-"`
+	// Missed says that a row was dragged to another and stayed where it was, whatever else changed.
+	Missed bool `json:"-"`
 }
 
 // Shift is a distance in pixels.
@@ -46,6 +48,7 @@ type Size struct {
 type dragWatch struct {
 	el     *element
 	frames []*frame
+	inRows bool
 }
 
 // watchDrag notes how the documents of a drag's two ends stand, and those around them. target may be nil.
@@ -108,10 +111,12 @@ func (c *Controller) DragOutcome(ctx context.Context, hit *Hit) {
 		altered, restyled, opaque = altered || seen.Altered, restyled || seen.Restyled, opaque || seen.Opaque
 	}
 	outcome.Container = c.tidy(outcome.Container, contextChars)
-	outcome.Idle = !altered && outcome == Outcome{}
-	if changed := altered || restyled || hit.Selected != "" || outcome != (Outcome{Idle: outcome.Idle, OnCanvas: outcome.OnCanvas}); changed || !opaque {
+	still := outcome == Outcome{OnCanvas: outcome.OnCanvas}
+	outcome.Idle = still && !altered && !outcome.OnCanvas
+	if changed := altered || restyled || hit.Selected != "" || !still; changed || !opaque {
 		outcome.Changed = &changed
 	}
+	outcome.Missed = watch.inRows && still
 	hit.Drag = &outcome
 }
 

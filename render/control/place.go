@@ -22,6 +22,8 @@ type grip struct {
 	point *pointed
 	// at and origin are in the viewport. origin is what the place's point was measured from.
 	at, origin input.Point
+	// last says that a refusal now would be final.
+	last bool
 }
 
 // reach moves the pointer to a place and runs use, until neither is refused or patience runs out. ahead holds the points
@@ -52,7 +54,7 @@ func (c *Controller) reach(ctx context.Context, place Place, purpose string, ahe
 		if err != nil {
 			return err
 		}
-		hit.Target = g.el.target
+		hit.Target, g.last = g.el.target, last
 		return use(g)
 	})
 	return err
@@ -101,6 +103,19 @@ func (c *Controller) pointOn(ctx context.Context, el *element, offset input.Poin
 
 // origin is a box's top left corner on a whole pixel, as pages are told of the pointer in whole pixels.
 func (b Box) origin() input.Point { return input.Point{X: math.Round(b[0].X), Y: math.Round(b[0].Y)} }
+
+func (b Box) middle() input.Point {
+	return input.Point{X: (b[0].X + b[1].X) / 2, Y: (b[0].Y + b[1].Y) / 2}
+}
+
+func (b Box) reaches(p input.Point) bool {
+	return b[0].X <= p.X && p.X <= b[1].X && b[0].Y <= p.Y && p.Y <= b[1].Y
+}
+
+func (c *Controller) viewport(ctx context.Context) (view Box, err error) {
+	err = c.inTop(ctx, func(top *frame) error { return top.call(ctx, &view[1], "viewport") })
+	return view, err
+}
 
 // sharesOf gives the part of an element that holds some points, in shares of its size.
 func sharesOf(size, first input.Point, rest []input.Point) Box {
@@ -163,69 +178,4 @@ func (c *Controller) pointAt(ctx context.Context, holder *element, at input.Poin
 		err = &refusal{Reason: reasonMoving}
 	}
 	return grip{el: found.el, point: &found, at: at}, err
-}
-
-// pointed is what describeHit and under in script/point.js tell of an element, beyond what identify does.
-type pointed struct {
-	el *element
-	// Listed is the handle under which a read listed it.
-	Listed            *int
-	Sketch            string
-	NameChars         int
-	Hovered, Disabled bool
-	// Innermost is the handle of the part of it that was hit, and Local the point in its frame.
-	Innermost int
-	Local     input.Point
-	// Inner is the point in the viewport of the frame that the element holds.
-	Inner *input.Point
-}
-
-// under finds what is at a point of the viewport, through frames. Unless holder is nil, that must be in holder.
-func (c *Controller) under(ctx context.Context, holder *element, at input.Point) (pointed, error) {
-	holders := map[string]*int{}
-	if holder != nil {
-		for f, handle := holder.frame, holder.Handle; f != nil; f, handle = f.parent, f.owner {
-			holders[f.document] = new(handle)
-		}
-	}
-	f, err := c.top(ctx)
-	if err != nil {
-		return pointed{}, err
-	}
-	found, err := f.describe(ctx, "under", at, holders[f.document])
-	for err == nil && found.Inner != nil {
-		owner := found
-		err = owner.el.frame.inChild(ctx, owner.el.Handle, func(ctx context.Context, child *frame) (err error) {
-			found, err = child.describe(ctx, "under", owner.Inner, holders[child.document])
-			return err
-		})
-		if err != nil && holder == nil {
-			return owner, ctx.Err() // a frame that cannot be entered is named itself
-		}
-	}
-	return found, err
-}
-
-// describe runs an operation that answers as describeHit does.
-func (f *frame) describe(ctx context.Context, operation string, args ...any) (pointed, error) {
-	var reply struct {
-		element
-		pointed
-	}
-	if err := f.call(ctx, &reply, operation, args...); err != nil {
-		return pointed{}, err
-	}
-	c, el := f.controller, &reply.element
-	reply.el, el.frame = el, f
-	chars := nameChars
-	if reply.NameChars > 0 {
-		chars = reply.NameChars
-	}
-	el.target = Target{Role: el.Role, Name: c.tidy(el.Name, chars), Hint: c.tidyHint(el.Hint, el.HintSource), Tag: c.tidy(reply.Sketch, chars)}
-	if reply.Listed != nil {
-		if number, known := c.numbers.byHandle[handleKey{f.document, *reply.Listed}]; known {
-			el.target = c.numbers.controls[number].target
-		}
-	}
-	return reply.pointed, nil
 }

@@ -1,6 +1,7 @@
 // What a drag changed, found by comparing the page before the press with the page after the drop.
 
 const SETTLE_MS = 1000; // the longest slide into place that is waited for
+const WATCH_LIFE = 300000; // milliseconds after which the watch of a drag that failed ends itself
 const STILL_FRAMES = 3;
 const HOLDERS = 12; // levels above the pressed element at which the thing that it moves may be
 const NEAR_HOLDERS = 3; // levels at which a box that it resizes, or a slider that it sets, may be
@@ -47,7 +48,9 @@ function watchDrag(source, target) {
   const noteStart = (event) => (watch.start = event);
   addEventListener('dragstart', noteStart, true);
   const watch = (dragWatch = { attributes, content: contentOf(roots), holders: [], contents: [], sliders: [] });
+  const expiry = setTimeout(() => watch.stop(), WATCH_LIFE);
   watch.stop = () => {
+    clearTimeout(expiry);
     observer.disconnect();
     removeEventListener('dragstart', noteStart, true);
     dragWatch = landing = null;

@@ -6,8 +6,72 @@ import (
 	"github.com/swarmtab/swarmtab/render/input"
 )
 
-// maxStops bounds the corrections of a drag whose destination moves.
-const maxStops = 10
+// The way of a drag, from its press to its drop.
+
+const (
+	// lineMoves is the most moves in one line of a drag: libraries ignore a single jump.
+	lineMoves = 8
+	// pathMoves is the number of moves that the lines of a path share, if it has fewer lines than that.
+	pathMoves = 32
+	// maxRests bounds the wait at one stop for rows to slide into place.
+	maxRests = 8
+	// maxStops bounds the corrections of a drag whose destination moves.
+	maxStops = 10
+)
+
+// follow goes through the points in straight lines.
+func (r *dragRun) follow(ctx context.Context) error {
+	moves, lifted := min(pathMoves/len(r.points), lineMoves), false
+	for _, p := range r.points {
+		if !lifted && r.from.at.Distance(p) > input.LiftDistance {
+			if err := r.lift(ctx, p); err != nil {
+				return err
+			}
+			lifted = true
+		}
+		if err := r.Move(ctx, p, moves); err != nil {
+			return err
+		}
+	}
+	if r.from.el.Tag == "canvas" {
+		return pause(ctx, input.RestPause) // one more move would be drawn as one more point
+	}
+	return r.rest(ctx)
+}
+
+func (r *dragRun) lift(ctx context.Context, toward input.Point) error {
+	if err := r.Lift(ctx, toward); err != nil {
+		return err
+	}
+	return r.joinNative(ctx)
+}
+
+// joinNative takes over the drag if the page has made it an HTML5 one.
+func (r *dragRun) joinNative(ctx context.Context) error {
+	var native bool
+	if r.from.el.frame.call(ctx, &native, "isNativeDrag") != nil || !native {
+		return ctx.Err()
+	}
+	return r.AwaitNative(ctx)
+}
+
+// rest keeps the pointer in place until the page has caught up with it.
+func (r *dragRun) rest(ctx context.Context) error {
+	if err := r.joinNative(ctx); err != nil {
+		return err
+	}
+	// The page must get one whole rest in which nothing slides.
+	for i, calm := 0, 0; i < maxRests && calm < 2; i++ {
+		if err := r.Rest(ctx); err != nil {
+			return err
+		}
+		var shuffling bool
+		if calm++; r.from.el.frame.call(ctx, &shuffling, "isShuffling") == nil && shuffling {
+			calm = 0
+		}
+	}
+	return nil
+}
 
 // goToTarget moves from stop to stop until the pointer is where the drop belongs.
 func (r *dragRun) goToTarget(ctx context.Context, to Ref) error {
@@ -66,10 +130,6 @@ func (r *dragRun) nextStop(ctx context.Context, to Ref, first bool) (*input.Poin
 		return nil, ctx.Err()
 	}
 	return &at.Point, r.c.explain(err, el.target.String())
-}
-
-func (b Box) reaches(p input.Point) bool {
-	return b[0].X <= p.X && p.X <= b[1].X && b[0].Y <= p.Y && p.Y <= b[1].Y
 }
 
 func (e *element) aimToDrop(ctx context.Context) (spot, error) {
