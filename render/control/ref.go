@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -94,6 +95,7 @@ func (n *numbering) assign(f *frame, handle int, target Target) int {
 		n.controls = append(n.controls, numbered{frame: f, handle: handle})
 	}
 	target.Ref = &number
+	target.Name = cmp.Or(n.controls[number].target.Name, target.Name) // a hover may have taken the name away
 	n.controls[number].target = target // a hint may change, as a star's does when it is filled
 	return number
 }

@@ -133,5 +133,8 @@ func TestANameThatOnlyThePointerOrTheFocusChangesIsNotStale(t *testing.T) {
 	a.click(5)
 	assert.Contains(t, a.refused("stale_ref", "click", args{"ref": 5}), "Really erase")
 	a.click(listedUnderThePointer.Ref)
+	a.do("click", args{"ref": 6, "action": "hover"})
+	a.ask(`more.textContent = 'More for everyone'`)
+	a.refused("stale_ref", "click", args{"ref": 6})
 	a.saw("icon", "icon", "css", "css", "script", "script", "tip", "more", "armed", "late")
 }

@@ -10,7 +10,6 @@ const labelFor = (role, name) => `${role} "${name}"`;
 function handleFor(el, label = '') {
   let known = handlesByElement.get(el);
   if (!known) handlesByElement.set(el, (known = new Map()));
-  if (label && !known.has(label)) learnOwnChange(el, label);
   if (!known.has(label) || isRowReused(known.get(label))) known.set(label, handles.push({ element: new WeakRef(el), label }) - 1);
   const handle = known.get(label);
   if (label && handles[handle].label === label) handles[handle].pointed = underPointer();

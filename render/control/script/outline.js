@@ -124,6 +124,7 @@ async function wakeLazyFrames(roots) {
 }
 
 async function outline() {
+  endApproach();
   const roots = allRoots();
   await wakeLazyFrames(roots);
   noteSecretFields(roots);

@@ -40,25 +40,30 @@ function isSameWording(handle, label) {
   return before.includes(after) || after.includes(before) || [el, ...labelsOf(el)].some((source) => spaced(wordsOf(source)).includes(before));
 }
 
+// What our hover, focus or scroll changes about an element.
+const stanceOf = (el) => `${hoverLevel(el, underPointer().deref())} ${el.matches(':focus-within')} ${el.getBoundingClientRect().top}`;
+
 let approached = [];
 let approachTimer;
 
 // Notes that el, and the element that is about to lose the focus, are as listed just before we scroll, point or focus.
 function expectOwnChange(el) {
-  approached = [...new Set([el, fieldOf(el), focusedElement()])].flatMap(fittingHandles);
+  approached = [...new Set([el, fieldOf(el), focusedElement()])].flatMap(fittingHandles).map((handle) => ({ handle, stance: stanceOf(peek(handle)) }));
   clearTimeout(approachTimer);
   approachTimer = setTimeout(endApproach, OWN_CHANGE_MS);
 }
 
 function learnOwnChange(el, label) {
-  for (const handle of approached) if (peek(handle) === el && isSameWording(handle, label)) addAlias(handle, label);
+  for (const { handle, stance } of approached) {
+    if (peek(handle) === el && !hasLabel(handle, label) && stance !== stanceOf(el) && isSameWording(handle, label)) addAlias(handle, label);
+  }
 }
 
-// What changes from the release or the first key on is the page's answer to the input.
+// What changes after the release, the first key or a read is the page's own doing.
 function endApproach() {
   if (!approached.length) return;
   forgetSights();
-  for (const el of new Set(approached.map(peek))) if (el?.isConnected && isLaidOut(el)) learnOwnChange(el, currentLabel(el));
+  for (const el of new Set(approached.map(({ handle }) => peek(handle)))) if (el?.isConnected && isLaidOut(el)) learnOwnChange(el, currentLabel(el));
   approached = [];
 }
 
