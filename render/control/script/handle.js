@@ -10,10 +10,8 @@ const labelFor = (role, name) => `${role} "${name}"`;
 function handleFor(el, label = '') {
   let known = handlesByElement.get(el);
   if (!known) handlesByElement.set(el, (known = new Map()));
-  if (!known.has(label) || isRowReused(known.get(label))) known.set(label, handles.push({ element: new WeakRef(el), label }) - 1);
-  const handle = known.get(label);
-  if (label && handles[handle].label === label) handles[handle].pointed = underPointer();
-  return handle;
+  if (!known.has(label) || isRowReused(known.get(label))) known.set(label, handles.push({ element: new WeakRef(el), label, pointed: label && underPointer() }) - 1);
+  return known.get(label);
 }
 
 const rowOf = (el) => closest(el, (at) => at.matches('tr, li, article, [role=row], [role=listitem]'));
