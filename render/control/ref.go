@@ -95,7 +95,8 @@ func (n *numbering) assign(f *frame, handle int, target Target) int {
 		n.controls = append(n.controls, numbered{frame: f, handle: handle})
 	}
 	target.Ref = &number
-	target.Name = cmp.Or(n.controls[number].target.Name, target.Name) // a hover may have taken the name away
+	// A hover may have taken the name away.
+	target.Name = cmp.Or(n.controls[number].target.Name, target.Name)
 	n.controls[number].target = target // a hint may change, as a star's does when it is filled
 	return number
 }
