@@ -80,7 +80,7 @@ func (b *bench) inNewWiki(a *agent, start func(wikiSite) (tools, func(), error))
 			defer end()
 			// Neither browser's start is timed.
 			warm := agent{tools: session}
-			warm.open(wiki.url + "/lib/index.html")
+			warm.open(wiki.url + "/lib/images/blank.gif")
 			*a = agent{tools: session, err: warm.err}
 			began := time.Now()
 			wikiTask(a, wiki)
