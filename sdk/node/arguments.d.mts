@@ -562,11 +562,23 @@ export type ReadArgs = {
 };
 
 export type ClickArgs = {
-  action?: 'click' | 'double_click' | 'right_click' | 'hover' | 'drag';
+  action?: 'click' | 'double_click' | 'triple_click' | 'right_click' | 'hover' | 'drag';
   dx?: number;
   dy?: number;
-  ref: number | string;
+  /** how long the button is down before a drag moves, or in a long press */
+  hold_ms?: number;
+  /** up to 500 points to drag through, measured as x and y are; without those, it starts at the first */
+  path?: ReadonlyArray<{
+    x: number;
+    y: number;
+  }>;
+  /** control number, or CSS; may be left out with x and y, or a path */
+  ref?: number | string;
   to?: number | string;
+  /** CSS pixels from the left edge of ref, or of the viewport */
+  x?: number;
+  /** CSS pixels from the top edge of ref, or of the viewport */
+  y?: number;
 };
 
 export type TypeArgs = {
@@ -639,6 +651,8 @@ export type ScreenshotArgs = {
   format?: 'jpeg' | 'png';
   freeze_animations?: boolean;
   full?: boolean;
+  /** draw refs on it */
+  numbers?: boolean;
   ref?: number | string;
   scale?: number;
 };
