@@ -116,6 +116,8 @@ func (p *controlsPage) footer(q controlQuery) string {
 		return folded + fmt.Sprintf("\nTab %s: %d of %d controls. For more, read with offset %d, or with find.", p.Tab, len(p.Controls), p.Total, *p.NextOffset)
 	case p.Total == 0 && q.find != "":
 		return fmt.Sprintf("\nTab %s: no control matches. Try fewer words, or read without find.", p.Tab)
+	case q.find != "":
+		return fmt.Sprintf("\nTab %s: %d found.", p.Tab, p.Total)
 	case count > 0:
 		return folded
 	}

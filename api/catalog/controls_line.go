@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/swarmtab/swarmtab/api/tool"
@@ -13,7 +14,7 @@ const (
 	// optionsChars is the length after which a list of options is cut in the text, if more than fewOptions are left.
 	optionsChars = 100
 	fewOptions   = 4
-	// contextRun is the number of controls in a row from which their context is said once, above them.
+	// contextRun is the number of controls in a row from which their context, or their being in a dialog, is said once.
 	contextRun = 4
 )
 
@@ -50,9 +51,35 @@ func (w itemWriter) fit(items []control.Item, room int) []control.Item {
 	return items
 }
 
-// lines writes items that follow one another, and says a context that they share only once. The result is no longer
+// lines writes items that follow one another, and says only once what many in a row share. The result is no longer
 // than the items' own lines.
 func (w itemWriter) lines(items []control.Item) (lines []string) {
+	items = slices.Clone(items)
+	for len(items) > 0 {
+		run, controls := 0, 0
+		for ; run < len(items) && items[run].InDialog == items[0].InDialog; run++ {
+			if items[run].Kind == control.KindControl {
+				controls++
+			}
+		}
+		if !items[0].InDialog || controls < contextRun {
+			lines = append(lines, w.linesInPlace(items[:run])...)
+		} else {
+			for i := range run {
+				items[i].InDialog = false
+			}
+			if items[0].Kind != control.KindDialog {
+				lines = append(lines, "In a dialog:")
+			}
+			lines = slices.Concat(lines, w.linesInPlace(items[:run]), []string{"End of dialog."})
+		}
+		items = items[run:]
+	}
+	return lines
+}
+
+// linesInPlace writes items that are all in dialogs or all outside them.
+func (w itemWriter) linesInPlace(items []control.Item) (lines []string) {
 	var heading string
 	for len(items) > 0 {
 		first, run := items[0], 1

@@ -7,8 +7,12 @@ import (
 	"github.com/swarmtab/swarmtab/render/browse"
 )
 
-// keptValueChars is the most characters of a receipt's text that go to a field's value.
-const keptValueChars = 500
+const (
+	// keptValueChars is the most characters of a receipt's text that go to a field's value.
+	keptValueChars = 500
+	// echoedChars is the length above which a value that is just what was typed is not repeated in the text.
+	echoedChars = 60
+)
 
 // describeHit says what an input hit, and what that holds afterwards.
 func describeHit(done string, receipt browse.Receipt) string {
@@ -22,7 +26,9 @@ func describeHit(done string, receipt browse.Receipt) string {
 		text += map[bool]string{true: "; it is checked", false: "; it is unchecked"}[value]
 	default:
 		kept, rest := tool.Window(quoted(value), 0, keptValueChars)
-		if rest != nil {
+		if receipt.AsGiven && size(kept) > echoedChars {
+			kept = "just that text"
+		} else if rest != nil {
 			kept += "…"
 		}
 		text += "; it holds " + kept

@@ -35,9 +35,11 @@ func (d *Driver) Drag(ctx context.Context, dragging control.Dragging) (Receipt, 
 
 // Type enters text in a field.
 func (d *Driver) Type(ctx context.Context, ref control.Ref, typing control.Typing) (Receipt, error) {
-	return d.act(ctx, action{verb: "type into", send: func(ctx context.Context, t *tab) (control.Hit, error) {
+	receipt, err := d.act(ctx, action{verb: "type into", send: func(ctx context.Context, t *tab) (control.Hit, error) {
 		return t.controls.Type(ctx, ref, typing)
 	}})
+	receipt.AsGiven = receipt.Value == typing.Text
+	return receipt, err
 }
 
 // Select chooses options.

@@ -42,6 +42,8 @@ type Receipt struct {
 
 	// Remark is as in control.Hit.
 	Remark string `json:"-"`
+	// AsGiven says that Value is just the text that was typed.
+	AsGiven bool `json:"-"`
 	// ActiveTab is the ID of the tab that was acted on.
 	ActiveTab string `json:"-"`
 	// Told is what the agent knows of that tab's controls.
@@ -162,12 +164,32 @@ func (d *Driver) observe(ctx context.Context, t *tab, a action, receipt *Receipt
 	if receipt.LoadError != nil || !moved && !a.arrives && !a.reveals && !signs.Changed {
 		return nil
 	}
+	if now.LoaderID != a.began.document.LoaderID {
+		return t.readArrival(ctx, receipt)
+	}
 	outline, err := t.controls.Outline(ctx)
 	if err != nil {
 		return err
 	}
-	if receipt.Outline = &outline; !a.arrives && now.LoaderID == a.began.document.LoaderID {
+	if receipt.Outline = &outline; !a.arrives {
 		receipt.Text, receipt.TextCut, err = t.controls.BroughtWords(ctx)
+	}
+	return err
+}
+
+// readArrival outlines a new document.
+func (t *tab) readArrival(ctx context.Context, receipt *Receipt) error {
+	mark := t.Mark()
+	moved, err := t.controls.Withdraw(ctx)
+	if moved && err == nil {
+		err = t.Settle(ctx, mark)
+	}
+	if err != nil {
+		return err
+	}
+	outline, err := t.controls.Outline(ctx)
+	if err == nil {
+		receipt.Outline = &outline
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -82,8 +83,12 @@ func (o Outline) controls() (controls []Control) {
 	return controls
 }
 
-// looks is all that a listing says of a control, except its number and addresses.
+// looks is all that a listing says of a control, except its number and addresses. A link to another page is told from
+// its namesakes by its address, so its context is left out too.
 func looks(c Control) string {
+	if c.Href != "" && !strings.Contains(c.Href, "#") {
+		c.Context = ""
+	}
 	c.Ref, c.Href, c.Frame = 0, "", ""
 	encoded, _ := json.Marshal(c) // it was decoded from JSON
 	return string(encoded)

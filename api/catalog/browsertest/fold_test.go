@@ -83,3 +83,23 @@ func (a *agent) pagesByQuery(path string, pages map[string]string) {
 		fmt.Fprint(w, "<!doctype html>", pages[r.URL.RawQuery])
 	})
 }
+
+func TestANewPageIsReadWithoutTheHoverThatThePointerLeftOnIt(t *testing.T) {
+	a := newAgent(t)
+	menu := `<style>li ul { display: none } li:hover ul { display: block }</style><li><a href=/next>Shop</a><ul><li><a href=/lamps>Lamps</a></ul>`
+	a.serve("/next", menu+`<script>setTimeout(() => document.title = 'Late', 300)</script>`)
+	a.open("/", menu)
+	assert.Equal(t, []string{"Shop"}, names(a.click(0).Controls))
+	assert.Equal(t, []string{"Lamps"}, names(a.do("click", args{"ref": 0, "action": "hover"}).Appeared))
+}
+
+func TestAReplyDoesNotRepeatWhatItCanSayOnce(t *testing.T) {
+	a := visit(t, `<textarea maxlength=100></textarea><div role=dialog aria-label=Size><button>S</button><button>M</button><button>L</button><button>XL</button></div>`)
+	assert.Contains(t, a.do("read", nil).Said, "open dialog: Size\n[1] button \"S\"\n[2] button \"M\"\n[3] button \"L\"\n[4] button \"XL\"\nEnd of dialog.\n[0] textbox")
+
+	long := strings.Repeat("word ", 20)
+	kept := a.do("type", args{"ref": 0, "text": long})
+	assert.Equal(t, long, kept.Value)
+	assert.Contains(t, kept.Said, "it holds just that text.")
+	assert.Contains(t, a.do("type", args{"ref": 0, "text": long + "more"}).Said, `it holds "`+long+`"`)
+}

@@ -178,3 +178,11 @@ function foreignFrames() {
   const foreign = queryRoots('iframe, frame').filter((frame) => !frame.contentDocument && isLaidOut(frame));
   return foreign.map((frame) => ({ handle: handleFor(frame), origin: URL.parse(frame.src)?.origin ?? 'null', box: cornersOf(frame) }));
 }
+
+// A point that is on no control, if the pointer is on one. It is inside the viewport, since a pointer that leaves sets off
+// some pages' offers.
+function restingPlace(pointer) {
+  const isFree = (point) => !closest(elementAt(point), (at) => isWidget(at) || isFrame(at));
+  const corners = [innerHeight - RIM, innerHeight / 2].flatMap((y) => [RIM, innerWidth - RIM].map((x) => ({ x, y })));
+  return isFree(pointer) ? null : corners.find(isFree);
+}

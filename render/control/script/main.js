@@ -17,7 +17,7 @@ const storageOf = (name) => {
 const operations = {
   outline, snapshot, liveMarkup, source, forget, beginExpanding, progress, pressControl, scrollOn,
   remember: () => void remember(),
-  identify, focused, stateOf, aim, lift, steady, arm, verdict, reveal, foreignFrames,
+  identify, focused, stateOf, aim, lift, steady, arm, verdict, restingPlace, reveal, foreignFrames,
   strayRelease, beginHoverTrial, endHoverTrial, boxFor, showPart, showFramePart, under, shownSelection,
   planLanding, nextStop, flatTarget, isShuffling, watchDrag, isNativeDrag, dragOutcome,
   typingTarget, beginTyping, keysTaken, nextBox, pasteInEditor, endTyping, codeEditors,
