@@ -69,11 +69,15 @@ func describeStillDrag(drag control.Outcome, selected bool) []string {
 	return []string{"it kept its place, but the page changed"}
 }
 
-// dragAdvice suggests a longer hold for a drag that the page seems to have ignored.
+// dragAdvice suggests what to change in a drag that the page seems to have ignored.
 func dragAdvice(receipt browse.Receipt, args clickArgs) string {
 	meantToSelect := receipt.Selected != "" && args.To == nil
 	if receipt.Drag == nil || !receipt.Drag.Idle && !receipt.Drag.Missed || receipt.Navigated || meantToSelect {
 		return ""
 	}
-	return "If it should have moved, drag its handle, or try a longer hold_ms."
+	advice := "If it should have moved, drag its handle, or try a longer hold_ms, or 0."
+	if receipt.Drag.Missed {
+		advice += " Some lists need a drop on the row beyond."
+	}
+	return advice
 }

@@ -37,6 +37,8 @@ type Controller struct {
 	topID    cdp.FrameID
 	numbers  *numbering
 	signs    Signs
+	// entered is the main document as last entered. Checking it takes one round trip, and entering takes two.
+	entered *frame
 	// touched is the frame of the element last found.
 	touched *frame
 	// inputBegan is the time of the last NoteWords, in milliseconds since 1970, or 0 if there was none.
@@ -58,6 +60,9 @@ func New(tab cdp.Session, remote func(cdp.FrameID) cdp.Session) *Controller {
 
 // top enters the main document, and restarts the control numbers if the document is new.
 func (c *Controller) top(ctx context.Context) (*frame, error) {
+	if c.entered != nil && c.entered.isCurrent(ctx) {
+		return c.entered, nil
+	}
 	if c.topID == "" {
 		tree, err := cdp.Call(ctx, c.tab, page.GetFrameTree, cdp.Empty{})
 		if err != nil {
@@ -72,6 +77,7 @@ func (c *Controller) top(ctx context.Context) (*frame, error) {
 	if c.numbers == nil || c.numbers.document != f.document {
 		c.numbers = newNumbering(f.document)
 	}
+	c.entered = f
 	return f, nil
 }
 

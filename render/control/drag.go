@@ -10,10 +10,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema"
 )
 
-const (
-	// usualHold outlasts the 250 ms after which lists lift a row, and ends before a long press begins.
-	usualHold = 260 * time.Millisecond
-)
+// usualHold outlasts the 250 ms after which lists lift a row, and ends before a long press begins.
+const usualHold = 260 * time.Millisecond
 
 // Dragging is a drag. It goes To an element, By a distance, or along a Path whose points are measured as From's is.
 type Dragging struct {
@@ -57,6 +55,8 @@ func (c *Controller) Drag(ctx context.Context, d Dragging) (hit Hit, err error) 
 	if d.By != nil && d.From.At != nil {
 		ahead = []input.Point{d.From.At.Plus(*d.By)}
 	}
+	// A dialog that interrupts the drag leaves a receipt, and not an error.
+	hit.Remark = "The drag was cut short before the drop."
 	err = c.reach(ctx, d.From, toPress, ahead, &hit, func(g grip) error {
 		run.from = g
 		if err := run.narrow(ctx, &hit); err != nil {
@@ -79,10 +79,12 @@ func (c *Controller) Drag(ctx context.Context, d Dragging) (hit Hit, err error) 
 	} else {
 		err = run.follow(ctx)
 	}
-	if err == nil {
-		err = run.Drop(ctx)
+	if err != nil {
+		return hit, err
 	}
-	return hit, err
+	hit.Remark = ""
+	c.nameAsPressed(run.from.el, &hit)
+	return hit, run.Drop(ctx)
 }
 
 // narrow takes what is dragged to be the part that a point hit, since a list or a board often listens for all its items.
@@ -122,8 +124,7 @@ func (r *dragRun) plan(ctx context.Context, d Dragging) (err error) {
 			return err
 		}
 	}
-	// A press on selected text would drag the text instead.
-	if err := el.frame.call(ctx, nil, "deselect"); err != nil {
+	if err := el.call(ctx, nil, "deselectIn"); err != nil {
 		return err
 	}
 	if err := r.c.watchDrag(ctx, el, r.target); err != nil || r.target == nil || r.target.frame.document != el.frame.document {
@@ -191,7 +192,7 @@ func (r *dragRun) hold(ctx context.Context, given *time.Duration) error {
 	hold := usualHold
 	if el := r.from.el; given != nil {
 		hold = *given
-	} else if el.Tag == "canvas" || el.Tag == "input" {
+	} else if el.Tag == "canvas" || el.Tag == "input" || el.Role == "slider" {
 		hold = 0
 	}
 	if hold == 0 {

@@ -34,7 +34,7 @@ var scripts embed.FS
 // installer joins the scripts into one function, each after those that it needs at load time.
 var installer = sync.OnceValue(func() string {
 	var source strings.Builder
-	for _, name := range []string{"bounds", "tree", "sight", "name", "component", "secret", "handle", "signs", "words", "hint", "wording", "namesakes", "numerals", "context", "order", "outline", "aim", "guard", "rename", "point", "landing", "outcome", "marks", "layers", "edit", "editor", "typing", "chosen", "list", "seek", "fields", "scroll", "snapshot", "styled", "source", "memory", "expand", "main"} {
+	for _, name := range []string{"bounds", "tree", "sight", "name", "component", "secret", "handle", "signs", "words", "hint", "wording", "namesakes", "numerals", "context", "order", "outline", "draglist", "aim", "guard", "rename", "point", "landing", "outcome", "marks", "layers", "edit", "editor", "typing", "chosen", "list", "seek", "fields", "scroll", "snapshot", "styled", "source", "memory", "expand", "main"} {
 		script, err := scripts.ReadFile("script/" + name + ".js")
 		if err != nil {
 			panic(err)
@@ -70,6 +70,12 @@ func (f *frame) enter(ctx context.Context, id cdp.FrameID) error {
 		return err
 	}
 	return json.Unmarshal(found.Value, &f.document)
+}
+
+// isCurrent reports whether the frame still holds the document that was entered.
+func (f *frame) isCurrent(ctx context.Context) bool {
+	found, err := f.run(ctx, fmt.Sprintf("() => %s?.documentID === %q", world, f.document))
+	return err == nil && string(found.Value) == "true"
 }
 
 // child enters the frame whose element has the given handle.

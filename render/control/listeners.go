@@ -2,7 +2,9 @@ package control
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
@@ -20,7 +22,13 @@ const (
 
 type listenerKey struct {
 	document string
-	node     cdp.BackendNodeID
+	listeningNode
+}
+
+// listeningNode is a node that listens for the pointer. events names all that it listens for, with spaces between.
+type listeningNode struct {
+	id     cdp.BackendNodeID
+	events string
 }
 
 func isPointerEvent(name string) bool {
@@ -44,7 +52,7 @@ func (f *frame) noteListeners(ctx context.Context) error {
 	group.SetLimit(resolvesAtOnce)
 	for i, node := range nodes {
 		group.Go(func() error {
-			params := dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: f.context, ObjectGroup: worldName}
+			params := dom.ResolveNodeParams{BackendNodeID: node.id, ExecutionContextID: f.context, ObjectGroup: worldName}
 			// A node that has gone, or that belongs to a child frame, does not resolve.
 			if resolved, err := cdp.Call(ctx, f.session, dom.ResolveNode, params); err == nil && resolved.Object.ObjectID != "" {
 				elements[i] = &runtime.CallArgument{ObjectID: resolved.Object.ObjectID}
@@ -55,8 +63,18 @@ func (f *frame) noteListeners(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	var events []string
+	for i, node := range nodes {
+		if elements[i] != nil {
+			events = append(events, node.events)
+		}
+	}
+	encoded, err := json.Marshal(events)
+	if err != nil {
+		return err
+	}
 	elements = slices.DeleteFunc(elements, func(element *runtime.CallArgument) bool { return element == nil })
-	if _, err := f.run(ctx, "(...elements) => "+world+".noteListeners(elements)", elements...); err != nil {
+	if _, err := f.run(ctx, "(events, ...elements) => "+world+".noteListeners(elements, events)", slices.Insert(elements, 0, &runtime.CallArgument{Value: encoded})...); err != nil {
 		return err
 	}
 	for _, node := range nodes {
@@ -65,7 +83,7 @@ func (f *frame) noteListeners(ctx context.Context) error {
 	return nil
 }
 
-func (f *frame) newListeningNodes(ctx context.Context) ([]cdp.BackendNodeID, error) {
+func (f *frame) newListeningNodes(ctx context.Context) ([]listeningNode, error) {
 	document, err := f.pagesDocument(ctx)
 	if err != nil {
 		return nil, f.failure(ctx, err)
@@ -76,13 +94,21 @@ func (f *frame) newListeningNodes(ctx context.Context) ([]cdp.BackendNodeID, err
 	if err != nil {
 		return nil, f.failure(ctx, err)
 	}
-	var nodes []cdp.BackendNodeID
+	var order []cdp.BackendNodeID
+	events := map[cdp.BackendNodeID][]string{}
 	for _, listener := range found.Listeners {
-		if isPointerEvent(listener.Type) && !f.controller.numbers.listeners[listenerKey{f.document, listener.BackendNodeID}] {
-			nodes = append(nodes, listener.BackendNodeID)
+		id := listener.BackendNodeID
+		if events[id] = append(events[id], listener.Type); len(events[id]) == 1 {
+			order = append(order, id)
 		}
 	}
-	nodes = slices.Compact(nodes)
+	var nodes []listeningNode
+	for _, id := range order {
+		node := listeningNode{id, strings.Join(events[id], " ")}
+		if slices.ContainsFunc(events[id], isPointerEvent) && !f.controller.numbers.listeners[listenerKey{f.document, node}] {
+			nodes = append(nodes, node)
+		}
+	}
 	return nodes[:min(len(nodes), maxNewListeners)], nil
 }
 

@@ -3,6 +3,8 @@ package control
 import (
 	"context"
 	"slices"
+
+	"github.com/swarmtab/swarmtab/render/secret"
 )
 
 // Outcome is what a drag changed.
@@ -122,7 +124,12 @@ func (c *Controller) DragOutcome(ctx context.Context, hit *Hit) {
 
 // readSelection records the text that is selected in an element's document.
 func (c *Controller) readSelection(ctx context.Context, el *element, hit *Hit) {
-	if el.frame.call(ctx, &hit.Selected, "shownSelection") == nil {
-		hit.Selected = c.tidy(hit.Selected, noticeChars)
+	var seen struct{ Before, Text, After string }
+	if el.frame.call(ctx, &seen, "selection") != nil || seen.Text == "" {
+		return
+	}
+	hide := c.Secrets.Hide
+	if hit.Selected = c.tidy(seen.Text, noticeChars); hide(seen.Before+seen.Text+seen.After) != hide(seen.Before)+hide(seen.Text)+hide(seen.After) {
+		hit.Selected = secret.Mask // it holds a part of one
 	}
 }

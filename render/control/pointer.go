@@ -81,6 +81,7 @@ func (c *Controller) Click(ctx context.Context, place Place, gesture Gesture) (h
 		hit.Sent = hit.Sent || gesture.count == 0 && ctx.Err() != nil
 		return hit, err
 	}
+	c.nameAsPressed(el, &hit)
 	if el.Checked != nil || el.Role == "slider" {
 		c.readBack(ctx, el, &hit)
 	}
@@ -192,10 +193,14 @@ func (e *element) guarded(ctx context.Context, hit *Hit, hold time.Duration, pre
 		// If the document cannot answer, the press replaced it, and so was delivered.
 		var verdict struct {
 			Refusal *refusal
+			Name    string
 			Strayed bool
 		}
 		if f.call(ctx, &verdict, "verdict") == nil && verdict.Refusal != nil {
 			stopped, hit.Sent = verdict.Refusal, false
+		}
+		if f == e.frame {
+			e.pressedAs = verdict.Name
 		}
 		if verdict.Strayed {
 			if released, err := f.describe(ctx, "strayRelease"); err == nil {

@@ -105,6 +105,8 @@ func (n *numbering) assign(f *frame, handle int, target Target) int {
 type element struct {
 	frame  *frame
 	target Target
+	// pressedAs is its name when the last press reached it.
+	pressedAs string
 
 	Handle     int
 	Role, Name string

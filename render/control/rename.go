@@ -1,6 +1,21 @@
 package control
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// nameAsPressed gives the target the name that it had at the press, unless that is only the start of its known name.
+func (c *Controller) nameAsPressed(el *element, hit *Hit) {
+	known, pressed := hit.Target.Name, c.tidy(el.pressedAs, nameChars)
+	if hit.Target.Tag != "" || strings.HasPrefix(known, pressed) {
+		return
+	}
+	if hit.Target.Name, hit.Target.Hint = pressed, ""; known != "" {
+		hit.Remark = fmt.Sprintf("Before the pointer came it read %q.", known)
+	}
+}
 
 // despiteHover runs check. If that finds el under another name since the pointer came or went, the pointer is put as it
 // was when el was listed. A name that then returns was only the hover's doing, and check is run again.

@@ -16,7 +16,7 @@ const (
 	// maxRests bounds the wait at one stop for rows to slide into place.
 	maxRests = 8
 	// maxStops bounds the corrections of a drag whose destination moves.
-	maxStops = 10
+	maxStops = 12
 )
 
 // follow goes through the points in straight lines.

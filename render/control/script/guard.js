@@ -10,17 +10,17 @@ let guard = null;
 // press is blocked. hold is how long the button stays down.
 function arm(handle, hold, isTarget) {
   disarm();
-  const armed = (guard = { stop: new AbortController(), refusal: null, passed: false });
+  const armed = (guard = { el: peek(handle), stop: new AbortController(), refusal: null, passed: false });
   const judge = (event) => {
     if (!event.isTrusted) return;
     if (armed.passed) {
       if (event.type !== 'pointerup') return;
-      armed.stray = judgeRelease(peek(handle), event);
+      armed.stray = judgeRelease(armed.el, event);
       return armed.stop.abort();
     }
     armed.refusal ??= judgePress(handle, event, isTarget);
     armed.passed = !armed.refusal;
-    if (armed.passed) return;
+    if (armed.passed) return void Object.assign(armed, { name: nameOf(fieldOf(armed.el)), closed: isClosed(armed.el) });
     event.preventDefault();
     event.stopImmediatePropagation();
   };
@@ -28,6 +28,7 @@ function arm(handle, hold, isTarget) {
   setTimeout(() => armed.stop.abort(), GUARD_LIFE + hold);
 }
 
+const isClosed = (el) => ariaOf(fieldOf(el), 'aria-expanded') !== 'true';
 const targetOf = (event) => event.composedPath().find((node) => node instanceof Element);
 
 function judgePress(handle, event, isTarget) {
@@ -55,12 +56,13 @@ function judgeRelease(el, event) {
 
 let stray = null;
 
-// Ends the guard. Returns its reason if it had to stop the press, and whether the release strayed.
+// Ends the guard. Returns its reason if it had to stop the press, the element's name at the press, and whether the
+// release strayed. A press that opened the element's menu needed no click.
 function verdict() {
-  const refusal = guard?.refusal;
-  stray = guard?.stray;
+  const { refusal, name, closed, el } = guard ?? {};
+  stray = closed && !isClosed(el) ? null : guard?.stray;
   disarm();
-  return { refusal, strayed: Boolean(stray) };
+  return { refusal, name, strayed: Boolean(stray) };
 }
 
 const strayRelease = () => describeHit(stray);

@@ -89,14 +89,53 @@ function planLanding(sourceHandle, targetHandle, pressed) {
   // If no room is made, the page decides at the drop. The target may then be a zone that is only a part of its row.
   const isZone = !isAlike(source, target) && !target.matches(ROW_PARTS) && Math.abs(aimed[axis] - past) * length > target.getBoundingClientRect()[side] / 2;
   stops.push(isZone ? aimed : at(past, aimed));
-  const [before] = sameList ? [] : neighboursOf(row);
-  const runUp = sameList && at(0.5 - sign * RUN_UP);
-  landing = { runUp, item, row, list, before, stops, back: [at(1 - past), at(1 - deep)], slot: boxIn(list, row), beforeSlot: before && boxIn(list, before) };
+  const [previous, next] = neighboursOf(row);
+  const further = sign === flow ? next : previous;
+  const slot = boxIn(list, row);
+  const noted = (el) => el && { el, text: textOfRow(el), slot: boxIn(list, el) };
+  landing = {
+    list, slot, stops, axis, sign, item: noted(item), row: noted(row), before: !sameList && noted(previous),
+    runUp: sameList && at(0.5 - sign * RUN_UP),
+    back: [at(1 - past), at(1 - deep)],
+    beyond: [...(further ? [1 - past, past].map((depth) => sharesIn(slot, boxIn(list, further), at(depth))) : [at(0.5 + sign * (0.5 + PAST_MIDDLE / length))]), stops.at(-1)],
+    rows: new Set(childrenOf(list)), forward: sign === flow,
+  };
   return true;
 }
 
-function hasLeft(el, slot) {
+// Turns shares of another box into shares of slot.
+const sharesIn = (slot, box, { x, y }) => ({ x: (box.x - slot.x + x * box.width) / slot.width, y: (box.y - slot.y + y * box.height) / slot.height });
+
+// A row that was noted in the plan, or the one with its words if the list was drawn again.
+function rowNow({ el, text }) {
+  if (el.isConnected && textOfRow(el) === text) return el;
+  return childrenOf(landing.list).find((at) => isElement(at) && text && textOfRow(at) === text) ?? el;
+}
+
+function hasLeft(noted, slot = noted.slot) {
+  const el = rowNow(noted);
   return !el.isConnected || distance(boxIn(landing.list, el), slot) > MADE_ROOM;
+}
+
+const isInFlow = (el) => el.isConnected && isLaidOut(el) && !/absolute|fixed/.test(sightOf(el).style.position);
+
+// Where the list holds a place for the dragged row, with that row or a new element: -1 just short of the target row, 1
+// just past it, and otherwise 0.
+function heldPlace() {
+  const { list, rows, forward } = landing;
+  const row = rowNow(landing.row), item = rowNow(landing.item);
+  const shown = childrenOf(list).filter((el) => isElement(el) && (el === row || isInFlow(el)));
+  const at = shown.indexOf(row);
+  const besides = (side) => at >= 0 && shown[at + (forward ? side : -side)];
+  const isNew = (el) => el && rows.has(row) && !rows.has(el);
+  return [1, -1].find((side) => isNew(besides(side))) ?? [1, -1].find((side) => besides(side) === item) ?? 0;
+}
+
+// A place that is held short of the row may push it further away, which is not making room.
+function isPushedAway() {
+  const { list, row, slot, axis, sign } = landing;
+  const box = boxIn(list, row.el), way = sign * (box[axis] - slot[axis]);
+  return row.el.isConnected && way > MADE_ROOM && distance(box, slot) - way < 1 && heldPlace() <= 0;
 }
 
 function pointOfSlot(shares) {
@@ -108,7 +147,7 @@ function pointOfSlot(shares) {
 function stopPoint() {
   const { list, row, stops } = landing;
   const point = pointOfSlot(stops[0]);
-  scrollToShow(row.isConnected ? row : (list.firstElementChild ?? list), [point, point], SCROLL_ZONE);
+  scrollToShow(row.el.isConnected ? row.el : (list.firstElementChild ?? list), [point, point], SCROLL_ZONE);
   return pointOfSlot(stops[0]);
 }
 
@@ -119,16 +158,18 @@ function nextStop() {
   const { item, row, list, before, runUp, last } = landing;
   if (!list.isConnected) return [];
   // A row that is lifted out of its list lets the others close up.
-  if (!last && row.isConnected && (!item.isConnected || !isLaidOut(item) || /absolute|fixed/.test(sightOf(item).style.position))) landing.slot = boxIn(list, row);
+  if (last ? isPushedAway() : row.el.isConnected && !isInFlow(item.el)) landing.slot = boxIn(list, row.el);
   const unscrolled = originOf(list);
   let point = stopPoint();
   // A scroll may bring the row to the pointer, but a list measures its rows again only once the pointer has crossed one.
   if (!last && runUp && distance(originOf(list), unscrolled) > distance(point, pointOfSlot(runUp)) && elementAt(pointOfSlot(runUp))) point = pointOfSlot(runUp);
   else if (last && distance(point, last) < PAST_MIDDLE) {
-    const tooEarly = before?.isConnected && hasLeft(before, landing.beforeSlot);
-    if (!tooEarly && hasLeft(row, landing.slot)) return [];
+    const tooEarly = before && rowNow(before).isConnected && hasLeft(before);
+    if (!tooEarly && (heldPlace() > 0 || hasLeft(row, landing.slot))) return [];
     if (tooEarly && landing.back.length) landing.stops.unshift(landing.back.shift());
     else landing.stops.shift();
+    // A list that always inserts on one side of the row under the pointer needs the pointer on the next row.
+    if (landing.stops.length === 1 && landing.beyond && heldPlace() < 0) [landing.stops, landing.beyond] = [landing.beyond, null];
     if (!landing.stops.length) return [];
     point = stopPoint();
   }

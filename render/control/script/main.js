@@ -18,7 +18,7 @@ const operations = {
   outline, snapshot, liveMarkup, source, forget, beginExpanding, progress, pressControl, scrollOn,
   remember: () => void remember(),
   identify, focused, stateOf, aim, lift, steady, arm, verdict, restingPlace, reveal, foreignFrames,
-  strayRelease, beginHoverTrial, endHoverTrial, boxFor, showPart, showFramePart, under, shownSelection,
+  strayRelease, beginHoverTrial, endHoverTrial, boxFor, showPart, showFramePart, under, selection, deselectIn,
   planLanding, nextStop, flatTarget, isShuffling, watchDrag, isNativeDrag, dragOutcome,
   typingTarget, beginTyping, keysTaken, nextBox, pasteInEditor, endTyping, codeEditors,
   beginChoosing, listState, focusList, searchField, seekOption, soughtOption, missedOption, isChosen, endChoosing, suggestion,
@@ -46,7 +46,6 @@ const operations = {
   storage: () => ({ local: storageOf('localStorage'), session: storageOf('sessionStorage') }),
   closing: () => closed,
   origin: () => origin,
-  deselect: () => getSelection().removeAllRanges(),
   count(selector) {
     const matches = queryAll(selector);
     return { all: matches.length, visible: matches.filter(isVisible).length };
@@ -57,7 +56,7 @@ globalThis[WORLD] ??= {
   documentID,
   // These two return or take elements, which JSON cannot carry.
   element: (handle) => fieldOf(peek(handle)),
-  noteListeners: (elements) => elements.forEach((el) => listening.add(el)),
+  noteListeners: (elements, events) => elements.forEach((el, i) => listening.set(el, events[i])),
 
   async call(milliseconds, expectedID, name, args) {
     forgetSights();

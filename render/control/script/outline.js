@@ -5,8 +5,9 @@ const OPTIONS_LISTED = 25; // choices shown for a <select>; the rest can still b
 const HOLDING_ROLES = words('cell generic listbox listitem row');
 const LAZY_FRAME_WAIT = 1000; // milliseconds
 
-// Elements with a pointer listener of their own. Only the host can see listeners, so it fills this in.
-const listening = new WeakSet();
+// Elements with a pointer listener of their own, and the names of all the events that they listen for. Only the host can
+// see listeners, so it fills this in.
+const listening = new WeakMap();
 
 const isNativeControl = (el) => el.matches('a[href], area[href], button, input, select, textarea, summary');
 const isWidget = (el) => isNativeControl(el) || WIDGET_ROLES.has(roleOf(el));
@@ -18,7 +19,8 @@ function isInviting(el) {
   if (startsPointerCursor(el)) return getComputedStyle(el).cursor !== 'pointer' || !(isMereWrapper(el) || isRipple(el));
   if (isDayCell(el)) return true;
   // A listener on a list or table is meant for its entries.
-  if (/^(ul|ol|table|tbody)$/.test(el.localName)) return false;
+  if (/^(ul|ol|table|tbody)$/.test(el.localName) || isDragList(el)) return false;
+  if (isDraggedRow(el)) return true;
   if (el.hasAttribute('onclick')) return !isMereWrapper(el);
   const servedByList = /^(li|tr)$/.test(el.localName) && (listening.has(el.parentElement) || listening.has(el.closest('table')));
   if (!servedByList && !listening.has(el) && !(el.hasAttribute('tabindex') && el.tabIndex >= 0)) return false;

@@ -87,6 +87,22 @@ function under(point, holder) {
   return isFrame(hit) ? { ...found, inner: intoFrame(hit, point) } : found;
 }
 
+// A press on selected text would drag the text. A selection elsewhere stays, since a slider may be about to act on it.
+function deselectIn(handle) {
+  const el = peek(handle);
+  if (el.selectionStart < el.selectionEnd) el.selectionEnd = el.selectionStart;
+  else if (el.getRootNode() !== document || getSelection().containsNode(el, true)) getSelection().removeAllRanges();
+}
+
+// The selected text with the text on each side of it, which shows the host a secret that the selection cuts in two.
+function selection() {
+  const field = focusedElement();
+  const range = getSelection().isCollapsed ? null : getSelection().getRangeAt(0);
+  const [start, from, end, to] = range ? [range.startContainer.data, range.startOffset, range.endContainer.data, range.endOffset] : [field?.value, field?.selectionStart, field?.value, field?.selectionEnd];
+  const whole = (text) => (typeof text === 'string' ? text : '');
+  return { text: shownSelection(), before: whole(start).slice(0, from).slice(-NAME_LIMIT), after: whole(end).slice(to).slice(0, NAME_LIMIT) };
+}
+
 // The text that is selected, without the parts that a person cannot see.
 function shownSelection() {
   let text = squeeze(selectedText());

@@ -32,13 +32,8 @@ function wordsOf(node) {
   return [...NAME_SOURCES.map((name) => node.getAttribute(name) ?? ''), ...childrenOf(node).map(wordsOf)].join(' ');
 }
 
-// Reports whether words were only shown, hidden, added or taken away. "Save" turned "Delete" is not such a change.
-function isSameWording(handle, label) {
-  const spaced = (text) => ` ${text.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join(' ') ?? ''} `.replace('  ', ' ');
-  const el = peek(handle);
-  const [before, after] = [handles[handle].label, label].map((one) => spaced(partsOf(one)[1]));
-  return before.includes(after) || after.includes(before) || [el, ...labelsOf(el)].some((source) => spaced(wordsOf(source)).includes(before));
-}
+const wordsIn = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+const markupWords = (el) => new Set(wordsIn([el, ...labelsOf(el), ...referenced(el, 'aria-labelledby')].map(wordsOf).join(' ')));
 
 // What our hover, focus or scroll changes about an element.
 const stanceOf = (el) => `${hoverLevel(el, underPointer().deref())} ${el.matches(':focus-within')} ${el.getBoundingClientRect().top}`;
@@ -48,14 +43,26 @@ let approachTimer;
 
 // Notes that el, and the element that is about to lose the focus, are as listed just before we scroll, point or focus.
 function expectOwnChange(el) {
-  approached = [...new Set([el, fieldOf(el), focusedElement()])].flatMap(fittingHandles).map((handle) => ({ handle, stance: stanceOf(peek(handle)) }));
+  approached = [...new Set([el, fieldOf(el), focusedElement()])].flatMap((one) => fittingHandles(one).map((handle) => (
+    { handle, stance: stanceOf(one), focused: one.matches(':focus-within'), markup: markupWords(one) })));
   clearTimeout(approachTimer);
   approachTimer = setTimeout(endApproach, OWN_CHANGE_MS);
 }
 
+// Reports whether words were only shown, hidden or taken away, or were given to an icon or added with the focus. Words
+// that a script writes as the pointer arrives, as in "Delete" turned "Delete all", need a trial instead.
+function isSameWording({ handle, focused, markup }, label) {
+  const el = peek(handle);
+  const [before, after] = [handles[handle].label, label].map((one) => wordsIn(partsOf(one)[1]));
+  if (`${before.join(' ')} `.startsWith(`${after.join(' ')} `) || !after.length) return true;
+  const present = markupWords(el);
+  if (!before.every((word) => after.includes(word) || present.has(word))) return false;
+  return !before.length || focused !== el.matches(':focus-within') || after.every((word) => markup.has(word) || before.includes(word));
+}
+
 function learnOwnChange(el, label) {
-  for (const { handle, stance } of approached) {
-    if (peek(handle) === el && !hasLabel(handle, label) && stance !== stanceOf(el) && isSameWording(handle, label)) addAlias(handle, label);
+  for (const noted of approached) {
+    if (peek(noted.handle) === el && !hasLabel(noted.handle, label) && noted.stance !== stanceOf(el) && isSameWording(noted, label)) addAlias(noted.handle, label);
   }
 }
 
