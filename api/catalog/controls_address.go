@@ -57,11 +57,13 @@ func repeatsName(address, name string) bool {
 	return name != "" && slices.Equal(addressWords(address), plainWords(name))
 }
 
-// addressTells reports whether an address has a word of a link's context that its name does not.
+// addressTells reports whether an address has most words of a link's context, and one that the link's name does not.
+// One alone may be in every row, as "order" is in /order/7 and /order/8.
 func addressTells(address, name, context string) bool {
-	has, named := addressWords(address), plainWords(name)
-	return slices.ContainsFunc(plainWords(context), func(word string) bool {
-		return len(word) >= tellingLetters && strings.ContainsFunc(word, unicode.IsLetter) && slices.Contains(has, word) && !slices.Contains(named, word)
+	has, named, all := addressWords(address), plainWords(name), plainWords(context)
+	shared := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return !slices.Contains(has, word) })
+	return 2*len(shared) > len(all) && slices.ContainsFunc(shared, func(word string) bool {
+		return len(word) >= tellingLetters && strings.ContainsFunc(word, unicode.IsLetter) && !slices.Contains(named, word)
 	})
 }
 

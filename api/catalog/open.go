@@ -2,10 +2,12 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 type openArgs struct {
@@ -30,6 +32,9 @@ func (c *Catalog) openTool() tool.Tool {
 // scheme. One that has a scheme is loaded exactly as given.
 func (c *Catalog) admitTyped(ctx context.Context, call *tool.Call, typed string) (string, error) {
 	url := strings.TrimSpace(typed)
+	if strings.IndexAny(url, "/?&#") == 0 && !strings.HasPrefix(url, "//") {
+		return "", &schema.ArgError{Arg: "url", Problem: fmt.Sprintf("%.200q is not an absolute URL; click the link's number, or write it as https://host/path", url)}
+	}
 	if completed, err := crawl.NormalizeURL("url", url); err == nil && !strings.Contains(url, "://") {
 		url = completed
 	}

@@ -37,7 +37,7 @@ type Receipt struct {
 	Scroll   *control.Position `json:"scroll,omitempty"`
 	// Text holds the words that the action brought onto the same page. TextCut says that there were more.
 	Text    string `json:"text,omitempty"`
-	TextCut bool   `json:"-"`
+	TextCut bool   `json:"text_cut,omitempty"`
 	control.Effects
 
 	// Remark is as in control.Hit.
@@ -166,6 +166,9 @@ func (d *Driver) observe(ctx context.Context, t *tab, a action, receipt *Receipt
 	}
 	if now.LoaderID != a.began.document.LoaderID {
 		return t.readArrival(ctx, receipt)
+	}
+	if err := t.controls.AwaitReveals(ctx); err != nil {
+		return err
 	}
 	outline, err := t.controls.Outline(ctx)
 	if err != nil {

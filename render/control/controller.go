@@ -41,6 +41,8 @@ type Controller struct {
 	entered *frame
 	// touched is the frame of the element last found.
 	touched *frame
+	// watched holds those frames of the last outline that are looked at around every input.
+	watched []*frame
 	// inputBegan is the time of the last NoteWords, in milliseconds since 1970, or 0 if there was none.
 	inputBegan float64
 	dragged    *dragWatch

@@ -124,6 +124,7 @@ func (i Item) rank() int {
 
 func (f *frame) outline(ctx context.Context) (Outline, error) {
 	var own Outline
+	f.controller.watch(f)
 	if err := f.noteListeners(ctx); err != nil {
 		return own, err
 	}

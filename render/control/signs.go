@@ -18,8 +18,10 @@ func (c *Controller) ForgetSigns() { c.signs, c.touched = Signs{}, nil }
 
 // Signs returns what has been noticed since ForgetSigns.
 func (c *Controller) Signs(ctx context.Context) (Signs, error) {
-	if f := c.touched; f != nil && f.parent != nil && f.call(ctx, nil, "closing") != nil {
-		c.signs.Changed = true // the frame has moved on to another document
+	for _, f := range append([]*frame{c.touched}, c.watched...) {
+		if f != nil && f.parent != nil && f.call(ctx, nil, "closing") != nil {
+			c.signs.Changed = true // the frame has moved on to another document
+		}
 	}
 	err := c.inTop(ctx, func(top *frame) error { return top.call(ctx, &c.signs.Closing, "closing") })
 	return c.signs, err

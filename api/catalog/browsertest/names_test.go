@@ -43,7 +43,7 @@ func TestNamelessControlHasAHint(t *testing.T) {
 		{"basket.png", `<a href=/c><img src="/i/basket.png?v=3" width=9 height=9></a>`},
 		{"settings", `<button><span aria-hidden=true>settings</span></button>`},
 		{"zoom-in", `<button id=":r1:" class=zoom-in></button>`},
-		{"", `<button class="p-2 flex"></button>`},
+		{"flex", `<button class="p-2 flex"></button>`},
 		{"close-tab", `<button class=close-tab>×</button>`},
 		{"clear-search", `<button class=clear-search>×</button>`},
 		{strings.Repeat("la", 20) + "…", `<button id=` + strings.Repeat("la", 200) + `></button>`},

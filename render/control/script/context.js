@@ -1,6 +1,7 @@
 // Context: the words that tell a control from others of its name, such as the dish beside a "+" or the month above a day.
 
 const CONTEXT_CHARS = 80; // no further phrase is added beyond this length
+const TITLE_CHARS = 40;
 const CONTEXT_ROUNDS = 3; // a column, its row and the table's title
 const LABEL_GAP = 40; // pixels between a field and the words above it that are about it
 const HEAD_ROWS = 3; // of a table, in which its columns' headings are looked for
@@ -28,9 +29,21 @@ function columnHeading(cell, headingsOf) {
 
 // A control with no namesake is explained only by the words on its line or, if it is a field, just above it.
 function explains({ node, aside }, el) {
-  if (aside) return false;
+  if (aside || boundsOf(el).height > innerHeight / 2 && !el.matches(FIELDS)) return false; // all is level with a backdrop
   const gap = boundsOf(el).top - boundsOf(node).bottom;
   return onOneLine(node, el) || (el.matches(FIELDS) && gap > -TINY && gap < LABEL_GAP);
+}
+
+// Neither a control's words nor the page's title are about one part of the page.
+const isLocal = ({ aside, control, heading, node }) => !aside && (heading || !control) && !closest(node, (at) => at.localName === 'h1');
+
+// Namesakes that are not built alike, such as two search buttons, have no row. Far words would mislead, so only a
+// heading or a short title counts.
+function titleOfStray(phrases, el) {
+  const own = phrases.filter((phrase) => isLocal(phrase) && boundsOf(phrase.node).top < boundsOf(el).bottom);
+  if (own[0]?.heading) return own.slice(0, 1);
+  const isTitle = phrases.length <= TITLE_PHRASES && own.length > 0 && own[0].text.length <= TITLE_CHARS && !/[.!。]$/.test(own[0].text);
+  return isTitle ? own : [];
 }
 
 function joinPhrases(texts) {
@@ -47,7 +60,7 @@ function tellApart(members, wording, headingsOf, round = 0) {
   let inCards = false;
   const phrasesFor = ({ el, control }) => {
     const had = (phrase) => phrase.node === el || phrase.text === control.name || control.context?.includes(phrase.text);
-    if (round > 0) return widerWords(el, namesakes, had);
+    if (round > 0) return control.context || namesakes.isInSeries(el) ? widerWords(el, namesakes, had) : [];
     const cell = closest(el, (at) => at.matches(CELLS) || at.matches(ROWS));
     const row = cell?.matches(CELLS) && !namesakes.holdsSeveral(cell) && parentOf(cell);
     const column = row && namesakes.holdsSeveral(row) ? columnHeading(cell, headingsOf) : [];
@@ -55,7 +68,11 @@ function tellApart(members, wording, headingsOf, round = 0) {
     const card = namesakes.card(el).filter((phrase) => !had(phrase));
     const label = control.name && labelsOf(el).find((one) => one.contains(el));
     const title = () => namesakes.title(label || el, false).filter((phrase) => !had(phrase));
-    if (members.length === 1 && !(card.length && rowOf(el))) return [title(), card].map((phrases) => phrases.filter((phrase) => explains(phrase, el))).find((phrases) => phrases.length) ?? [];
+    if (!namesakes.isInSeries(el) && !(card.length && rowOf(el))) {
+      const beside = [title(), card].map((phrases) => phrases.filter((phrase) => (!control.name || isLocal(phrase)) && explains(phrase, el)));
+      const above = members.length > 1 ? titleOfStray(card.length ? card : title(), el) : [];
+      return (control.name ? [above, ...beside] : [...beside, above]).find((phrases) => phrases.length) ?? [];
+    }
     inCards ||= card.length > 0;
     return card.length ? card : title();
   };
@@ -77,7 +94,7 @@ function tellTiesApart(members, wording, headingsOf, round) {
 
 // The title of the largest element that holds el and no other member.
 function widerWords(el, namesakes, had) {
-  const part = closest(el, (at) => isPage(parentOf(at)) || namesakes.holdsSeveral(parentOf(at)));
+  const part = namesakes.partOf(el);
   const label = namesakes.wording.label(part).filter((phrase) => !had(phrase));
   if (label.length) return label;
   const [first] = telling(namesakes.wording.phrases(part));

@@ -21,8 +21,8 @@ const STYLE_WORDS = words(
 const STYLE_CLASS = /[:[\]/!@.%]|^-|^text-(center|left|right)$|^(text|fill|top|left|right|select|align|order|scale|rotate|translate)-(.*\d|none|auto|full|current|middle|items.*|self.*|white|black|muted|nowrap)$/;
 const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|ph|la|bx|lucide|feather)-|icon/i;
 
-// The sources of a hint, most telling first.
-const HINT_RANK = { said: 0, icon: 1, test: 2, file: 3, name: 4, id: 5, class: 6, numbered: 7, vague: 8 };
+// The sources of a hint, most telling first. From plain on they say nothing, and serve only where there is no other.
+const HINT_RANK = { said: 0, icon: 1, test: 2, file: 3, name: 4, id: 5, class: 6, numbered: 7, vague: 8, plain: 9, style: 10, hash: 11 };
 const HINT_ATTRIBUTES = Object.entries({
   'data-tooltip': 'said', 'data-title': 'said', 'data-original-title': 'said', 'data-bs-original-title': 'said', 'data-tippy-content': 'said',
   'data-icon': 'icon', 'data-lucide': 'icon', 'data-feather': 'icon', icon: 'icon',
@@ -36,6 +36,7 @@ const wordsOfCode = (code) => code.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowe
 function isHash(part) {
   if (part.length < 5) return false;
   const humps = part.match(/[A-Z]/g)?.length ?? 0;
+  if (/^[a-zA-Z]?[a-z]{2,}(\d[a-z]{4,}|[A-Z]{2,}|[A-Z][a-z]{2,})$/.test(part)) return false; // as in html5video, closeBTN and pwdBtn
   return /\d[a-z]+\d|[a-z]\d+[a-z]|^\d+[a-z]{3}|^[^aeiouy\d\P{ASCII}]+$/iu.test(part) || (/[a-z]/.test(part) && humps > 1 && part.length <= 3 * humps);
 }
 
@@ -45,15 +46,16 @@ function withoutHashes(code) {
   return code.replace(/[-_.]?([\p{L}\p{N}]+)/gu, (whole, part) => (isHash(part) ? '' : whole)).replace(/^[-_.]+/, '').replace(/(?<![-_.])[-_.]+(?=$|\.)/g, '');
 }
 
-// How telling a hint is, or undefined if it tells nothing.
 function rankOf(kind, hint) {
-  if (kind === 'said') return HINT_RANK.said;
+  if (kind === 'said' || kind === 'style') return HINT_RANK[kind];
   const telling = wordsOfCode(hint).filter((word) => !PLAIN_WORDS.has(word));
-  if (!telling.length) return kind === 'file' && hint.includes('.') ? HINT_RANK.vague : undefined;
+  if (!telling.length) return kind === 'file' && hint.includes('.') ? HINT_RANK.vague : HINT_RANK.plain;
   if (kind === 'icon') return /\dx$/.test(hint) ? HINT_RANK.vague : HINT_RANK.icon; // "fa-2x" is a size
   if (telling.every((word) => word.length < 2 || VAGUE_WORDS.has(word))) return HINT_RANK.vague;
   return /\d$/.test(hint) ? HINT_RANK.numbered : HINT_RANK[kind];
 }
+
+const isTelling = ({ rank }) => rank < HINT_RANK.plain;
 
 function isStyleClass(name) {
   const [first, second] = name.split('-');
@@ -84,48 +86,58 @@ function picturesOf(el) {
   const styles = el instanceof SVGElement ? [] : [sightOf(el).style, getComputedStyle(el, '::before'), getComputedStyle(el, '::after')];
   const drawn = styles.filter((style, i) => style && (i === 0 || style.content !== 'none'));
   const addresses = drawn.map((style) => /url\("([^"]*)"/.exec(`${style.content} ${style.maskImage} ${style.backgroundImage}`)?.[1]);
-  return [el.getAttribute('src'), ...addresses].map(fileOf);
+  return [el.getAttribute('src') ?? el.currentSrc, ...addresses].map(fileOf);
 }
 
-// Everything that a control and its contents are called, as { hint, source, rank }. source is the hint as the page wrote it.
+// Everything that a control and its contents are called, as { hint, stem, source, rank }. source is the hint as the page
+// wrote it, and stem is the hint without its digits.
 function hintsOf(control) {
   const found = [];
   const add = (kind, source) => {
-    if (!source || source.length > NAME_LIMIT) return;
+    if (!source?.trim() || source.length > NAME_LIMIT) return;
     const hint = kind === 'said' ? squeeze(source) : withoutHashes(source);
-    const rank = rankOf(kind, hint);
-    if (hint && rank !== undefined) found.push({ hint, source, rank });
+    const isHashed = !hint || (kind === 'file' && source.endsWith(`.${hint}`));
+    const shown = isHashed ? source : hint;
+    found.push({ hint: shown, stem: withoutDigits(shown), source, rank: isHashed ? HINT_RANK.hash : rankOf(kind, hint) });
   };
   const elements = [control];
   for (const el of elements) {
-    if (el !== control && sightOf(el).gone) continue;
+    if (el !== control && (sightOf(el).gone || el.matches(DIALOGS))) continue;
     for (const [attribute, kind] of HINT_ATTRIBUTES) add(el !== control && attribute === 'name' ? 'icon' : kind, el.getAttribute(attribute));
     // Of several classes, the last is usually the most specific.
     for (const name of [...el.classList].reverse()) {
       if (ICON_CLASS.test(name) && !/[:[]/.test(name)) add(el === control && /button|btn/i.test(name) ? 'class' : 'icon', name);
-      else if (!isStyleClass(name)) add('class', name);
+      else add(isStyleClass(name) ? 'style' : 'class', name);
     }
     if (el.localName === 'use') add('icon', fileOf(el.getAttribute('href') ?? el.getAttribute('xlink:href')));
-    for (const file of picturesOf(el)) add('file', file);
+    if (!el.matches(FIELDS)) for (const file of picturesOf(el)) add('file', file);
     if (el.matches('select, textarea') || isEditingHost(el)) break;
     for (const child of childrenOf(el)) if (isElement(child) && elements.length < HINT_ELEMENTS) elements.push(child);
   }
   if (control.matches('button, input[type=radio i], input[type=checkbox i]')) add('id', control.getAttribute('value'));
   // An icon font may draw a word, such as "delete", that is kept from screen readers.
-  const drawn = VALUE_ROLES.has(roleOf(control)) ? '' : visibleText(control, NAME_LIMIT).replace(/\p{Co}/gu, '');
+  const drawn = VALUE_ROLES.has(roleOf(control)) || control.querySelector(DIALOGS) ? '' : visibleText(control, NAME_LIMIT).replace(/\p{Co}/gu, '');
   if (drawn && !nameOf(control)) add('said', drawn);
+  // The name may be on a wrapper, as in <li class="trash"><a>.
+  const wrapper = parentOf(control);
+  if (!found.some(isTelling) && !isPage(wrapper) && wrapper.childElementCount === 1) {
+    for (const name of [wrapper.getAttribute('id'), ...wrapper.classList]) if (name && !isStyleClass(name)) add('class', name);
+  }
   return found;
 }
 
 const withoutDigits = (text = '') => text.replace(/\d+/g, '');
 
-// The best of a control's hints, if it has any. One that most of its neighbours also have comes last.
-function bestHint(hints, neighbours = []) {
-  const scored = hints.map((one) => {
-    const sharing = neighbours.filter((theirs) => theirs.some((other) => withoutDigits(other.hint) === withoutDigits(one.hint))).length;
-    return { ...one, sharing, common: 2 * sharing > neighbours.length };
+// The best of a control's hints, if it has any. One that most of its neighbours also have comes after the others that
+// say something.
+function bestHint(hints, neighbours = [], inOneRow = false) {
+  const telling = hints.filter(isTelling);
+  const scored = (telling.length ? telling : hints).map((one) => {
+    const sharing = (key) => neighbours.filter((theirs) => theirs.some((other) => other[key] === one[key])).length;
+    return { ...one, sharing: sharing('stem'), common: 2 * sharing('stem') > neighbours.length, same: inOneRow && sharing('hint') > 0 };
   });
-  const [best] = scored.sort((a, b) => a.common - b.common || a.rank - b.rank || a.sharing - b.sharing);
+  // Numbers that differ tell apart the buttons of one row, but only repeat what the rows of a list say.
+  const [best] = scored.sort((a, b) => a.common - b.common || a.same - b.same || a.rank - b.rank || a.sharing - b.sharing);
   return { hint: best?.hint, hintSource: best?.source };
 }
 
@@ -140,13 +152,13 @@ function addHints(controls) {
     const around = nameless.slice(Math.max(i - HINT_NEIGHBOURS, 0), i + HINT_NEIGHBOURS + 1);
     const siblings = around.filter((other) => other.el !== el && parentOf(other.el) === parentOf(el));
     const neighbours = siblings.length ? siblings : around.filter((other) => other.el !== el && other.family === family);
-    Object.assign(control, bestHint(hints, neighbours.map((other) => other.hints)));
+    Object.assign(control, bestHint(hints, neighbours.map((other) => other.hints), siblings.length > 0));
   });
   const symbols = controls.filter((control) => /^[^\p{L}\p{N}]+$/u.test(control.name) && !control.href);
   for (const group of Map.groupBy(symbols, (control) => control.name).values()) {
     // A symbol that every row of a list has is told apart by its row.
     if (group.length < 2 || group.length > 2 * HINT_NEIGHBOURS) continue;
-    const hints = group.map((control) => bestHint(hintsOf(peek(control.handle))));
+    const hints = group.map((control) => bestHint(hintsOf(peek(control.handle)).filter(isTelling)));
     if (new Set(hints.map(({ hint }) => withoutDigits(hint))).size > 1) group.forEach((control, i) => Object.assign(control, hints[i]));
   }
 }

@@ -23,7 +23,7 @@ const operations = {
   typingTarget, beginTyping, keysTaken, nextBox, pasteInEditor, endTyping, codeEditors,
   beginChoosing, listState, focusList, searchField, seekOption, soughtOption, missedOption, isChosen, endChoosing, suggestion,
   pick, choose, selectedText, offerPaste,
-  noteLines, broughtLines,
+  noteLines, awaitReveals, broughtLines,
   beginSliding, sliderValue,
   scrollPane, scrollToControl, concealFocused, noteSecretFields, veil, pose, unpose, nextFrame,
   marks, liftMarks,

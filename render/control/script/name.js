@@ -8,6 +8,7 @@ const WIDGET_ROLES = words(
 );
 const VALUE_ROLES = words('combobox listbox searchbox slider spinbutton textbox');
 const DIALOG_ROLES = words('alertdialog dialog');
+const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 const INPUT_ROLES = {
   button: 'button', checkbox: 'checkbox', file: 'button', image: 'button', number: 'spinbutton',
   radio: 'radio', range: 'slider', reset: 'button', search: 'searchbox', submit: 'button',
@@ -80,6 +81,7 @@ function spokenText(node, owner, evenHidden) {
   const hidden = sight.gone || sight.style.visibility !== 'visible' || node.getAttribute('aria-hidden') === 'true';
   if (hidden && !evenHidden) return '';
   if (/^(group|menu)$/.test(node.getAttribute('role')) && /^(tree|menu)item/.test(roleOf(owner))) return ''; // the items below it
+  if (node.matches(DIALOGS) && roleOf(owner) === 'generic') return ''; // owner is its backdrop
   const given = node.getAttribute('aria-label') || nativeName(node);
   if (given) return ` ${given} `;
   const text = contentText(node, owner, evenHidden) || (node.getAttribute('title') ?? '');

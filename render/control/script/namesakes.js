@@ -1,6 +1,7 @@
 // Finding the words around one of a set of controls that read alike.
 
 const SIBLINGS_SEARCHED = 50; // a month's empty and disabled days, and its weekdays
+const TITLE_PHRASES = 3; // more are a part of the page, and not the title of one
 const ROWS = 'tr, li, article, fieldset, [role=row], [role=listitem], [role=group], [role=radiogroup]';
 
 const isPage = (el) => !el || el === document.body || el === document.documentElement;
@@ -18,9 +19,11 @@ class Namesakes {
   #several = new Set();
   #titles = new Map();
   #sides = new Map();
+  #series = null;
 
   // Phrases whose text is in ignored are never a title.
   constructor(elements, wording, ignored = new Set()) {
+    this.elements = elements;
     this.wording = wording;
     this.ignored = ignored;
     for (const el of elements) if (!this.#branches.has(el)) this.#add(el);
@@ -41,6 +44,27 @@ class Namesakes {
 
   holdsSeveral = (el) => this.#several.has(el);
 
+  // The largest element that holds el and no other member.
+  partOf = (el) => closest(el, (at) => isPage(parentOf(at)) || this.holdsSeveral(parentOf(at)));
+
+  // Reports whether a member is one of a series: whether another sits in a part of the page that is built like its own.
+  isInSeries(el) {
+    if (!this.#series) {
+      const alike = Map.groupBy(this.elements.flatMap((member) => this.#shapesOf(member).map((shape) => ({ member, shape }))), ({ shape }) => shape);
+      this.#series = new Set([...alike.values()].filter((group) => group.length > 1).flat().map(({ member }) => member));
+    }
+    return this.#series.has(el);
+  }
+
+  // Parts are alike if they have one tag and are rows, or have a class or the tags that lead to their member in common.
+  #shapesOf(el) {
+    const part = this.partOf(el);
+    if (part.matches(ROWS)) return [part.localName];
+    let path = '';
+    for (let at = el; at !== part; at = parentOf(at)) path += ` ${at.localName}`;
+    return [`${part.localName} >${path}`, ...[...part.classList].map((name) => `${part.localName}.${name}`)];
+  }
+
   // The words of the row or card around el, which holds no other member.
   card(el) {
     let found = [];
@@ -56,7 +80,7 @@ class Namesakes {
       if (isRow && !figures.length) figures = phrases.filter((phrase) => !phrase.aside);
       if (!own.length) continue;
       const heading = own.findIndex((phrase) => phrase.heading);
-      found = own.slice(Math.max(heading, 0));
+      found = heading < 0 ? own : own.slice(heading).filter((phrase) => phrase.heading || !phrase.control);
       if (heading >= 0 || isRow || isOneOfMany(at)) break;
     }
     return found.length ? found : figures;
@@ -88,6 +112,9 @@ class Namesakes {
         break;
       }
       const phrases = this.wording.phrases(at).filter(({ text }) => !this.ignored.has(text)).map((phrase) => ({ ...phrase, distance: i }));
+      // The rows of a list are no title of what follows it, and neither is one link of a menu that of the next.
+      const isPeer = at.localName === 'li' && node.localName === 'li' && phrases.every((phrase) => phrase.control);
+      if (!numerals && (isPeer || (phrases.length > TITLE_PHRASES && phrases.some((phrase) => phrase.listed) && !phrases.some((phrase) => phrase.heading)))) continue;
       // A day that cannot be chosen is no title, whatever else its cell says.
       if (numerals && at.localName === node.localName && /^\p{Nd}{1,2}$/u.test(phrases[0]?.text)) continue;
       between = step < 0 ? [...phrases, ...between] : [...between, ...phrases];

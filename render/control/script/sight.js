@@ -118,6 +118,11 @@ function imageOf(area) {
 
 // Reports whether a person can read a text node.
 function isLegible(node) {
+  if (!sights.has(node)) sights.set(node, { legible: looksLegible(node) });
+  return sights.get(node).legible;
+}
+
+function looksLegible(node) {
   const el = parentOf(node);
   const sight = sightOf(el);
   if (sight.gone || sight.veiled) return false;

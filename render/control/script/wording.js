@@ -5,6 +5,7 @@ const PHRASE_CHARS = 200; // characters of running text, and
 const TEXT_CHARS = 400; // of all an element's phrases, after which no more of it is read
 const STRIP_CELLS = 7; // a week's days, as column headings
 const STRIP_CHARS = 10; // the length of "Donnerstag"
+const LISTS = 'ul, ol, menu, nav, tbody, [role=list], [role=menu], [role=menubar], [role=rowgroup]';
 
 const hasLetter = (text) => /\p{L}/u.test(text);
 const hasWord = (text) => /[\p{L}\p{N}]/u.test(text);
@@ -12,7 +13,8 @@ const isHeading = (el) => roleOf(el) === 'heading';
 
 // Reads the phrases of one outline's page, each element once. A phrase is { text, node, heading, aside }: the words of
 // one block or cell. aside marks a control's name, and with value a field's value or an image's alt text. These serve
-// as context only where nothing else does.
+// as context only where nothing else does. control marks the words of any control, and listed those that have been read
+// from outside their list.
 class Wording {
   #phrases = new Map();
   #trimmed = new Map();
@@ -65,10 +67,13 @@ class Wording {
     if (sightOf(el).gone || el.matches('script, style, select, textarea') && !this.controls.has(el)) return [];
     const listed = this.controls.get(el);
     // A card or row that can itself be clicked still has words for the controls inside it.
-    if (listed && !listed.holdsControls) return this.#ofControl(el, listed);
+    if (listed && !listed.holdsControls && !isHeading(el)) return this.#ofControl(el, listed);
     if (el instanceof HTMLImageElement) return el.alt.trim() && isVisible(el) ? [{ text: squeeze(el.alt.slice(0, NAME_LIMIT)), node: el, aside: true, value: true }] : [];
     const phrases = this.#ofChildren(el);
-    return isHeading(el) ? telling(phrases).map((phrase) => ({ ...phrase, heading: true, aside: false })) : phrases;
+    if (isHeading(el)) return telling(phrases).map((phrase) => ({ ...phrase, heading: true, aside: false }));
+    if (!el.matches(LISTS)) return phrases;
+    // The links of a menu are about other pages.
+    return el.childElementCount > 1 && phrases.length > 1 && phrases.every((phrase) => phrase.control) ? [] : phrases.map((phrase) => ({ ...phrase, listed: true }));
   }
 
   // Joins the words that run on in one line of text.
@@ -103,7 +108,7 @@ class Wording {
     if (typeof control.value === 'string') return control.value && !isSecret(el) ? [{ text: squeeze(control.value.slice(0, NAME_LIMIT)), node: el, aside: true, value: true }] : [];
     const text = shared || !hasLetter(control.name) ? '' : visibleText(el, NAME_LIMIT);
     // A link that leads somewhere is often the title of its row, as is a tick box's label, or a button with a year.
-    return hasLetter(text) ? [{ text, node: el, aside: !leadsSomewhere(control) && !/\d{4}/.test(text) }] : [];
+    return hasLetter(text) ? [{ text, node: el, control: true, aside: !leadsSomewhere(control) && !/\d{4}/.test(text) }] : [];
   }
 }
 

@@ -3,6 +3,8 @@
 const BROUGHT_CHARS = 8000; // the host masks secrets and then cuts further
 const GROWN_LINE = 200; // characters from which a line that has grown gives only its new end
 const GROWN_LINES = 20; // long lines that each new one is compared with
+const REVEAL_WAIT = 1000; // milliseconds
+const PLACING = /^(visibility|transform|translate|scale|left|right|top|bottom|clipPath|gridTemplateRows|margin.*|(max)?(height|width))$/i;
 const LARGE_PAGE = 20000; // elements from which comparing the whole page would slow every input down
 
 // The lines that were shown when the page was last looked at, and the input that came next.
@@ -80,6 +82,23 @@ function takeWritten() {
   const outermost = [...written].filter((node) => node.isConnected && parentOf(node) && !closest(parentOf(node), (at) => written.has(at)));
   written.clear();
   return outermost;
+}
+
+// Reports whether an animation that will soon end may be bringing words into sight, as when a drawer slides in.
+function isRevealing({ playState, effect }) {
+  const { endTime, localTime } = effect.getComputedTiming();
+  const el = effect.target;
+  if (playState !== 'running' || !(endTime - localTime <= REVEAL_WAIT) || !el || effect.pseudoElement) return false;
+  const last = effect.getKeyframes().at(-1) ?? {};
+  if (!Object.keys(last).some((property) => PLACING.test(property)) || last.visibility === 'hidden') return false;
+  if (isWidget(el) || !flatText(el).trim() || closest(el, isFadingOut)) return false;
+  const { left, right } = el.getBoundingClientRect();
+  return !visibleText(el, 1) || (sightOf(el).style.position === 'fixed' && (left < -TINY || right > innerWidth + TINY));
+}
+
+async function awaitReveals() {
+  const ends = allRoots().flatMap((root) => root.getAnimations()).filter(isRevealing).map((animation) => animation.finished);
+  if (ends.length) await Promise.race([Promise.allSettled(ends), new Promise((resolve) => setTimeout(resolve, REVEAL_WAIT))]);
 }
 
 // Pairs the lines of two looks by their text: first those that kept their nodes, then those that were drawn again.
