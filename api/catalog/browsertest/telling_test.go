@@ -35,6 +35,7 @@ func TestFarWordsAreNoContext(t *testing.T) {
 		{``, `<header><h1>Handbook</h1>` + menu + `<form><button>Search</button></form><p>Trace:</header>
 			<main><p>Here are the results of your search.<div><input aria-label=Query value=field><button>Search</button></div></main>`},
 		{`Save@Billing|Save@Shipping`, `<section><h2>Billing</h2><p>We bill monthly.<p><button>Save</button></section><div><b>Shipping</b><br><button>Save</button></div>`},
+		{`Buy@Lamp|Buy@Desk`, `<div><a href=/l>Lamp</a><div><button>Buy</button></div></div><section><a href=/d>Desk</a><button>Buy</button></section>`},
 		{``, `<p><button>Apply</button></p><table><tr><td>Ada<td>Admin<tr><td>Bob<td>Guest</table><p><button>Apply</button>`},
 		{``, `<ul><li><a href=/p>Posts</a><li><a href=/m>Media</a><li><a href=/u>Users</a><li><a href=/n>Media</a></ul>`},
 		{`Up@News None yet|Up@Drafts Two`, `<div><h2 style=cursor:move>News</h2><button>Up</button><p>None yet</div><div><h2 style=cursor:move>Drafts</h2><button>Up</button><p>Two</div>`},
@@ -42,6 +43,12 @@ func TestFarWordsAreNoContext(t *testing.T) {
 	} {
 		assert.Equal(t, c[0], strings.Join(contexts(a.open(fmt.Sprint("/", i), c[1]).Controls), "|"), c[1])
 	}
+}
+
+func TestAClickOnABackdropLandsBesideItsDialog(t *testing.T) {
+	a := visit(t, `<div id=veil onclick="if (event.target === this) this.innerHTML = 'Dismissed'" style="position:fixed;inset:0">
+		<div role=dialog style="margin:100px;height:500px">Delete it?</div></div>`)
+	assert.Equal(t, "Dismissed", a.click("#veil").Text)
 }
 
 func TestAShortenedAddressMisleadsNoOne(t *testing.T) {

@@ -25,13 +25,13 @@ function surfacesOf(el) {
   return surfaces;
 }
 
-// Returns 2 when a hit operates el itself, 1 when it operates a control inside el, and 0 when it misses.
+// Returns 2 when a hit operates el itself, 1 when it operates a control or dialog inside el, and 0 when it misses.
 function reach(hit, el) {
   if (hit !== el) el = faceOf(el) ?? el;
   if (hit !== el && el.localName === 'input' && roleOf(el) === 'combobox' && sightOf(el).veiled) el = parentOf(el); // it lies under its tags
   const surface = closest(hit, (at) => at === el || labelled(at) === el);
   if (!surface) return hit === closest(el, isWidget) ? 2 : 0; // an icon that lets the pointer through to its button
-  const inner = closest(hit, (at) => at === surface || isWidget(at));
+  const inner = closest(hit, (at) => at === surface || isWidget(at) || at.matches(DIALOGS));
   if (inner === surface || inner === fieldOf(surface)) return 2;
   return surface instanceof HTMLLabelElement ? 0 : 1;
 }

@@ -34,13 +34,13 @@ function explains({ node, aside }, el) {
   return onOneLine(node, el) || (el.matches(FIELDS) && gap > -TINY && gap < LABEL_GAP);
 }
 
-// Neither a control's words nor the page's title are about one part of the page.
-const isLocal = ({ aside, control, heading, node }) => !aside && (heading || !control) && !closest(node, (at) => at.localName === 'h1');
+const isPageTitle = ({ node }) => closest(node, (at) => at.localName === 'h1') !== null;
 
 // Namesakes that are not built alike, such as two search buttons, have no row. Far words would mislead, so only a
 // heading or a short title counts.
 function titleOfStray(phrases, el) {
-  const own = phrases.filter((phrase) => isLocal(phrase) && boundsOf(phrase.node).top < boundsOf(el).bottom);
+  if (phrases.some(isPageTitle)) return [];
+  const own = phrases.filter((phrase) => !phrase.aside && boundsOf(phrase.node).top < boundsOf(el).bottom);
   if (own[0]?.heading) return own.slice(0, 1);
   const isTitle = phrases.length <= TITLE_PHRASES && own.length > 0 && own[0].text.length <= TITLE_CHARS && !/[.!。]$/.test(own[0].text);
   return isTitle ? own : [];
@@ -69,7 +69,7 @@ function tellApart(members, wording, headingsOf, round = 0) {
     const label = control.name && labelsOf(el).find((one) => one.contains(el));
     const title = () => namesakes.title(label || el, false).filter((phrase) => !had(phrase));
     if (!namesakes.isInSeries(el) && !(card.length && rowOf(el))) {
-      const beside = [title(), card].map((phrases) => phrases.filter((phrase) => (!control.name || isLocal(phrase)) && explains(phrase, el)));
+      const beside = [title(), card].map((phrases) => phrases.filter((phrase) => !(control.name && (phrase.control || isPageTitle(phrase))) && explains(phrase, el)));
       const above = members.length > 1 ? titleOfStray(card.length ? card : title(), el) : [];
       return (control.name ? [above, ...beside] : [...beside, above]).find((phrases) => phrases.length) ?? [];
     }
