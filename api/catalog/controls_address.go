@@ -57,13 +57,14 @@ func repeatsName(address, name string) bool {
 	return name != "" && slices.Equal(addressWords(address), plainWords(name))
 }
 
-// addressTells reports whether an address has most words of a link's context, and one that the link's name does not.
-// One alone may be in every row, as "order" is in /order/7 and /order/8.
+// addressTells reports whether an address has a word of a link's context that its name does not. It must end in that
+// word or have most of the others too, since an earlier word may be in every row, as in /order/7 and /order/8.
 func addressTells(address, name, context string) bool {
 	has, named, all := addressWords(address), plainWords(name), plainWords(context)
 	shared := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return !slices.Contains(has, word) })
-	return 2*len(shared) > len(all) && slices.ContainsFunc(shared, func(word string) bool {
-		return len(word) >= tellingLetters && strings.ContainsFunc(word, unicode.IsLetter) && !slices.Contains(named, word)
+	return slices.ContainsFunc(shared, func(word string) bool {
+		isTelling := len(word) >= tellingLetters && strings.ContainsFunc(word, unicode.IsLetter) && !slices.Contains(named, word)
+		return isTelling && (2*len(shared) > len(all) || word == has[len(has)-1])
 	})
 }
 
