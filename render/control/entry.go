@@ -15,9 +15,11 @@ const (
 	takenChars = 2000
 )
 
-// insertedLines is the most lines that a rich-text editor gets as an edit rather than a paste. The time that the
-// browser takes for such an edit grows with the square of its lines.
-const insertedLines = 40
+// The most lines that the browser is given to insert, which takes a time that grows with their square.
+const (
+	insertedLines = 40 // in a rich-text editor
+	textareaLines = 200
+)
 
 // redrawFrames is how many frames a rich-text editor gets to show an edit.
 const redrawFrames = 10
@@ -26,8 +28,8 @@ const redrawFrames = 10
 const openers = "([{<\"'`"
 
 // enter puts text in a field, in the way that the field takes it.
-func (c *Controller) enter(ctx context.Context, f field, typing Typing, hit *Hit) error {
-	byKeys := typing.Keys || f.needsKeys(ctx, typing)
+func (c *Controller) enter(ctx context.Context, f field, typing Typing) error {
+	byKeys := typing.Keys || f.needsKeys(typing)
 	var err error
 	switch {
 	case f.Kind == terminalField:
@@ -53,7 +55,7 @@ func (c *Controller) enter(ctx context.Context, f field, typing Typing, hit *Hit
 	case f.Kind == richField:
 		return c.insertRich(ctx, f, typing.Text)
 	}
-	return c.offer(ctx, f, typing, byKeys, hit)
+	return c.offer(ctx, f, typing, byKeys)
 }
 
 // insertRich enters text in one edit. An editor that undoes such an edit for its line breaks gets it as a paste.
@@ -76,49 +78,47 @@ func (c *Controller) insertRich(ctx context.Context, f field, text string) error
 }
 
 // needsKeys reports whether the page could miss a text that came in one edit.
-func (f field) needsKeys(ctx context.Context, typing Typing) bool {
+func (f field) needsKeys(typing Typing) bool {
 	chars := utf8.RuneCountInString(typing.Text)
 	switch {
 	case f.Kind == terminalField, f.Kind == keyedField:
 		return chars <= takenChars
-	case f.Kind == richField, f.Secret, typing.search, chars == 0, chars > heardChars, strings.ContainsAny(typing.Text, "\r\n\t"):
+	case f.Kind == richField, f.Secret, chars == 0, strings.ContainsAny(typing.Text, "\r\n\t"):
 		return false
-	case f.Tag != "input" && strings.ContainsAny(typing.Text, openers):
+	case f.heard.collects && f.Tag == "input":
+		return chars <= takenChars
+	case chars > heardChars, f.Tag != "input" && strings.ContainsAny(typing.Text, openers):
 		return false
 	}
-	// Frameworks listen for every key at their root, so such a listener counts only where a miss would be acted on.
-	return f.hearsKeys(ctx, typing.Submit)
+	// Frameworks and shortcuts listen for every key at the root, which counts only where a miss would be acted on.
+	return f.heard.own || f.heard.collects || f.heard.around && typing.Submit
 }
 
 // offer starts with the text's first key. If the page handles that itself, or with byKeys, the rest follows as keys.
 // Otherwise the text goes in as one edit, between that key's down and up.
-func (c *Controller) offer(ctx context.Context, f field, typing Typing, byKeys bool, hit *Hit) error {
+func (c *Controller) offer(ctx context.Context, f field, typing Typing, byKeys bool) error {
+	typing.Text = strings.ReplaceAll(typing.Text, "\r\n", "\n")
 	first, size := utf8.DecodeRuneInString(typing.Text)
 	lines := f.Tag == "input" && strings.ContainsAny(typing.Text, "\r\n")
 	if long := utf8.RuneCountInString(typing.Text) > takenChars; long || lines || !byKeys && !isPlainKey(first, f) {
-		if typing.Submit && f.hearsKeys(ctx, false) {
-			hit.Remark = "The text went in as one edit, which a page that reads single keys does not see."
-		}
-		return c.keyboard.Insert(ctx, typing.Text)
+		return c.insert(ctx, f, typing.Text)
 	}
-	var taken bool
+	var fate keyFate
 	var err error
 	if byKeys {
-		if err = c.keyboard.Type(ctx, string(first), 0); err == nil {
-			_ = f.frame.call(ctx, &taken, "keysTaken")
-		}
+		fate, err = c.sendKey(ctx, f, first)
 	} else {
 		err = c.keyboard.Around(ctx, first, func() error {
-			if _ = f.frame.call(ctx, &taken, "keysTaken"); taken {
+			if _ = f.frame.call(ctx, &fate, "keyFate"); fate == keyTaken {
 				return nil
 			}
-			return c.keyboard.Insert(ctx, typing.Text)
+			return c.insert(ctx, f, typing.Text)
 		})
 	}
-	if err != nil || !byKeys && !taken {
+	if err != nil || !byKeys && fate != keyTaken {
 		return err
 	}
-	if taken && f.Kind == plainField && f.Length > 0 && !typing.Append {
+	if fate == keyTaken && f.Kind == plainField && f.Length > 0 && !typing.Append {
 		// Such a page may have added the key to the old text.
 		if err := f.begin(ctx, typing); err != nil {
 			return c.explain(err, f.target.String())
@@ -128,7 +128,41 @@ func (c *Controller) offer(ctx context.Context, f field, typing Typing, byKeys b
 		}
 		size = 0
 	}
-	return c.keyboard.Type(ctx, typing.Text[size:], 0)
+	rest := typing.Text
+	for ; err == nil && fate != keyStrayed && size < len(rest); fate, err = c.sendKey(ctx, f, first) {
+		rest = rest[size:]
+		first, size = utf8.DecodeRuneInString(rest)
+	}
+	if err == nil && fate == keyStrayed {
+		return c.insert(ctx, f, rest)
+	}
+	return err
+}
+
+// keyFate is what keyFate in script/typing.js says became of a key. It is empty for one that was simply typed.
+type keyFate string
+
+const (
+	keyTaken   keyFate = "taken"   // the page handles keys itself
+	keyStrayed keyFate = "strayed" // it was a shortcut, and typed nothing
+)
+
+func (c *Controller) sendKey(ctx context.Context, f field, r rune) (fate keyFate, err error) {
+	if err = c.keyboard.Type(ctx, string(r), 0); err == nil {
+		_ = f.frame.call(ctx, &fate, "keyFate") // the key may have replaced the page
+	}
+	return fate, err
+}
+
+// insert enters text in one edit.
+func (c *Controller) insert(ctx context.Context, f field, text string) error {
+	if f.Tag == "textarea" && strings.Count(text, "\n") > textareaLines {
+		var done bool
+		if err := f.frame.call(ctx, &done, "insertLines", text); err != nil || done {
+			return c.explain(err, f.target.String())
+		}
+	}
+	return c.keyboard.Insert(ctx, text)
 }
 
 // isPlainKey reports whether r has a key that does nothing in the field but type it.

@@ -34,7 +34,7 @@ var scripts embed.FS
 // installer joins the scripts into one function, each after those that it needs at load time.
 var installer = sync.OnceValue(func() string {
 	var source strings.Builder
-	for _, name := range []string{"bounds", "tree", "sight", "name", "component", "secret", "handle", "signs", "words", "hint", "wording", "namesakes", "numerals", "context", "order", "outline", "draglist", "aim", "guard", "rename", "point", "landing", "outcome", "marks", "layers", "edit", "editor", "typing", "chosen", "list", "seek", "fields", "scroll", "snapshot", "styled", "source", "memory", "expand", "main"} {
+	for _, name := range []string{"bounds", "tree", "sight", "name", "component", "secret", "handle", "signs", "words", "hint", "wording", "namesakes", "numerals", "context", "order", "outline", "draglist", "aim", "guard", "rename", "point", "landing", "outcome", "marks", "layers", "edit", "editor", "typing", "chosen", "list", "multiple", "seek", "fields", "scroll", "snapshot", "styled", "source", "memory", "expand", "main"} {
 		script, err := scripts.ReadFile("script/" + name + ".js")
 		if err != nil {
 			panic(err)

@@ -72,10 +72,14 @@ func (l *list) chooseAll(ctx context.Context) (err error) {
 	for i := 1; i < len(l.Labels) && err == nil; i++ {
 		_, err = l.locate(ctx, l.Labels[i])
 	}
-	for i := 0; i < len(l.Labels) && err == nil; i++ {
-		err = l.chooseOne(ctx, l.Labels[i])
+	if err == nil {
+		err = l.chooseEach(ctx)
+	}
+	if err == nil {
+		err = l.dropOthers(ctx)
 	}
 	l.restoreSearch(ctx)
+	_ = l.ask(ctx, nil, "noteMarked")
 	l.close(ctx, err == nil)
 	if err != nil {
 		return err
@@ -95,10 +99,49 @@ func (l *list) chooseAll(ctx context.Context) (err error) {
 	return nil
 }
 
-func (l *list) chooseOne(ctx context.Context, wanted string) error {
-	if chosen, err := l.locate(ctx, wanted); err != nil || chosen {
-		return err
+func (l *list) chooseEach(ctx context.Context) error {
+	for _, wanted := range l.Labels {
+		chosen, err := l.locate(ctx, wanted)
+		if err == nil && !chosen {
+			err = l.clickOption(ctx, wanted)
+		}
+		if err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+// dropOthers takes out the choices that are not wanted, where the list marks them. The receipt shows any that stay.
+func (l *list) dropOthers(ctx context.Context) error {
+	var some bool
+	if l.ask(ctx, &some, "mayHoldOthers", l.Labels) != nil || !some {
+		return nil // a choice may replace the page
+	}
+	if err := l.open(ctx); err != nil {
+		return ctx.Err()
+	}
+	await(ctx, func() bool { return l.state(ctx).Shown > 0 })
+	var others []string
+	_ = l.ask(ctx, &others, "otherChoices", l.Labels)
+	var dropped bool
+	for _, other := range others {
+		if l.reveal(ctx, other) != nil {
+			break // the list leaves out what is chosen
+		}
+		var marked bool
+		if l.ask(ctx, &marked, "canDrop", other) == nil && marked {
+			dropped = l.clickOption(ctx, other) == nil || dropped
+		}
+	}
+	if !dropped {
+		return ctx.Err()
+	}
+	// A click on an option such as "All" takes wanted ones out too.
+	return l.chooseEach(ctx)
+}
+
+func (l *list) clickOption(ctx context.Context, wanted string) error {
 	err := l.persist(ctx, func(last bool) error {
 		option, err := l.Widget.frame.identify(ctx, "soughtOption", wanted)
 		if err == nil {
@@ -147,9 +190,9 @@ func (l *list) close(ctx context.Context, chosen bool) {
 		state = l.state(ctx)
 		return !state.Open || !state.Popup || chosen && state.Shown == 0
 	}
+	// The rows of a list that is fading out would be reported as new, and it may ignore the next click.
+	defer await(ctx, func() bool { return !l.opened || !closed() || !state.Popup || state.Shown == 0 })
 	if !l.opened || closed() || chosen && await(ctx, closed) {
-		// The rows of a list that is fading out would be reported as new.
-		await(ctx, func() bool { return !l.opened || !closed() || !state.Popup || state.Shown == 0 })
 		return
 	}
 	if l.Widget.Tag == "input" && l.ask(ctx, nil, "blur") == nil && (await(ctx, closed) || state.Shown == 0) {

@@ -31,17 +31,20 @@ func (l *list) locate(ctx context.Context, wanted string) (chosen bool, err erro
 	if err := l.ask(ctx, &chosen, "isChosen", wanted); err != nil || chosen {
 		return chosen, err
 	}
-	if err := l.open(ctx); err != nil {
-		return false, err
-	}
-	seen, err := l.look(ctx, wanted, "here")
-	if err == nil && !seen.found {
-		err = l.searchFor(ctx, wanted)
-	}
-	if err == nil {
+	if err = l.reveal(ctx, wanted); err == nil {
 		err = l.ask(ctx, &chosen, "isChosen", wanted)
 	}
 	return chosen, err
+}
+
+func (l *list) reveal(ctx context.Context, wanted string) error {
+	if err := l.open(ctx); err != nil {
+		return err
+	}
+	if seen, err := l.look(ctx, wanted, "here"); err != nil || seen.found {
+		return err
+	}
+	return l.searchFor(ctx, wanted)
 }
 
 // searchFor finds an option that the list does not show at once. A list that has a search field is searched first,
@@ -182,14 +185,14 @@ func (l *list) findSearch(ctx context.Context) bool {
 	return l.search != nil
 }
 
-// query puts text in the search field.
+// query puts text in the search field, in one edit, since single keys could choose or drop an option.
 func (l *list) query(ctx context.Context, text string) error {
-	f, typing := field{element: l.search.Field}, Typing{Text: text, search: true}
+	f, typing := field{element: l.search.Field}, Typing{Text: text}
 	if err := f.begin(ctx, typing); err != nil {
 		return err
 	}
 	l.search.used, l.hit.Sent = true, true
-	if err := l.enter(ctx, f, typing, new(Hit)); err != nil {
+	if err := l.enter(ctx, f, typing); err != nil {
 		return err
 	}
 	_ = l.ask(ctx, nil, "endTyping", "")

@@ -118,8 +118,9 @@ type element struct {
 	Multiple   bool
 	Secret     bool
 	Popup      bool
-	// These are set by typingTarget in script/typing.js.
-	Typable, MayLead bool
+	// typingTarget in script/typing.js sets Remote for a hidden field that lies apart from its surface, and Keyed for an
+	// element that is no field but takes the focus.
+	Remote, Keyed bool
 }
 
 func (e *element) call(ctx context.Context, result any, operation string, args ...any) error {

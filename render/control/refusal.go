@@ -73,10 +73,8 @@ func (r *refusal) ruling() ruling {
 		return ruling{errcode.NotActionable, true, "$target does not take the focus, which stays on $detail; click it, then use press"}
 	case reasonNoFocus:
 		return ruling{errcode.NotActionable, true, "no field has the focus; click one first, or give its selector"}
-	case "not_editable":
-		return ruling{errcode.NotActionable, false, "$target is not a text field; use click, select, check or files upload for other controls"}
-	case reasonLedNowhere:
-		return ruling{errcode.NotActionable, true, "$target is not a text field, and a click on it put the focus in none; nothing was typed"}
+	case reasonNotEditable:
+		return ruling{errcode.NotActionable, false, "$target is not a text field; if a click opens one, click first; other controls take click, select, check or files upload"}
 	case "bad_value":
 		return ruling{errcode.InvalidArguments, false, "text: $target takes $detail; it was left as it was"}
 	case "single_choice":

@@ -23,6 +23,10 @@ func (c *Controller) readTyped(ctx context.Context, f field, text string, hit *H
 		return
 	}
 	switch state.Outcome {
+	case "one_edit":
+		if f.heard.collects && !f.Secret {
+			hit.Remark = "The text went in as one edit; if the page wants single keys, use typed."
+		}
 	case "last_line":
 		hit.Remark = "That is the terminal's last line."
 	case "spread":

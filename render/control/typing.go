@@ -8,7 +8,7 @@ import (
 	"github.com/swarmtab/swarmtab/schema"
 )
 
-const reasonLedNowhere = "led_nowhere"
+const reasonNotEditable = "not_editable"
 
 // Typing is text for a field, and how to enter it.
 type Typing struct {
@@ -20,9 +20,6 @@ type Typing struct {
 	Delay time.Duration
 	// Submit presses Enter afterwards.
 	Submit bool
-
-	// search is set for a list's search field, where single keys could choose or drop an option.
-	search bool
 }
 
 // fieldKind says how a field takes text.
@@ -48,16 +45,18 @@ type field struct {
 	Boxed bool
 	// Apple is set where shortcuts take the Meta key.
 	Apple bool
+
+	heard hearing
 }
 
 // Type enters text through the browser's editing path, and reads back what the field kept.
 func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit, err error) {
 	var f field
-	el, err := c.withElement(ctx, ref, func(el *element, last bool) (err error) {
+	el, err := c.withElement(ctx, ref, func(el *element, _ bool) (err error) {
 		if hit.Target = el.target; el.isDrawnSlider() {
 			return c.slide(ctx, el, typing, &hit)
 		}
-		if f.element, err = c.fieldFor(ctx, el, last, &hit); err != nil {
+		if f.element, err = fieldFor(ctx, el, &hit); err != nil {
 			return err
 		}
 		if typing.Keys && f.Tag == "input" && strings.ContainsAny(typing.Text, "\r\n") {
@@ -65,6 +64,9 @@ func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit,
 		}
 		if f.isPicker() {
 			return f.set(ctx, &hit, "pick", typing.Text)
+		}
+		if f.heard = f.hearing(ctx); f.Keyed && !f.heard.collects {
+			return &refusal{Reason: reasonNotEditable}
 		}
 		return f.begin(ctx, typing)
 	})
@@ -79,7 +81,7 @@ func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit,
 		_ = f.frame.call(ctx, nil, "nextFrame")
 		c.readBack(ctx, f.element, &hit)
 	} else {
-		if err := c.enter(ctx, f, typing, &hit); err != nil {
+		if err := c.enter(ctx, f, typing); err != nil {
 			return hit, err
 		}
 		c.readTyped(ctx, f, typing.Text, &hit)
@@ -91,12 +93,12 @@ func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit,
 }
 
 func (f *field) begin(ctx context.Context, typing Typing) error {
-	return f.call(ctx, f, "beginTyping", typing.Text, typing.Append, f.MayLead)
+	return f.call(ctx, f, "beginTyping", typing.Text, typing.Append)
 }
 
-// fieldFor finds the field that takes the text which is meant for el, and checks that a person could reach it. If
-// MayLead is set on the result, it is no field but listens for keys.
-func (c *Controller) fieldFor(ctx context.Context, el *element, last bool, hit *Hit) (*element, error) {
+// fieldFor finds the field that takes the text which is meant for el, and checks that a person could reach it. It
+// sends no input.
+func fieldFor(ctx context.Context, el *element, hit *Hit) (*element, error) {
 	target, err := el.frame.identify(ctx, "typingTarget", el.Handle)
 	if err != nil {
 		return nil, err
@@ -110,42 +112,14 @@ func (c *Controller) fieldFor(ctx context.Context, el *element, last bool, hit *
 		if err != nil {
 			return nil, err
 		}
-	case target.MayLead:
-		return c.clickIntoField(ctx, el, last, hit)
+	case target.Remote:
+		_, err = el.aim(ctx, toFocus)
+		return target, err
 	case target.Handle != el.Handle && el.target.Ref == nil:
 		hit.Target = target.target
 	}
 	_, err = target.aim(ctx, toFocus)
 	return target, err
-}
-
-// clickIntoField clicks a surface once, and gives the field that the page then puts the focus in.
-func (c *Controller) clickIntoField(ctx context.Context, surface *element, last bool, hit *Hit) (target *element, err error) {
-	if !hit.Sent {
-		if _, err := surface.aim(ctx, toPress); err != nil {
-			return nil, err
-		}
-		// A field that kept the focus from before must not get the text.
-		if err := surface.frame.call(ctx, nil, "blur"); err != nil {
-			return nil, err
-		}
-		if err := c.click(ctx, surface, SingleClick, last, hit); err != nil {
-			return nil, err
-		}
-	}
-	err = c.persist(ctx, func(bool) (err error) {
-		if target, err = c.focused(ctx); err != nil {
-			return err
-		}
-		if target, err = target.frame.identify(ctx, "typingTarget", target.Handle); err != nil {
-			return err
-		}
-		if !target.Typable && (!target.MayLead || !target.hearsKeys(ctx, false)) {
-			return &refusal{Reason: reasonLedNowhere}
-		}
-		return nil
-	})
-	return target, c.explain(err, surface.target.String())
 }
 
 func (e *element) isPicker() bool {

@@ -92,17 +92,13 @@ func TestOrdinaryFieldsGetTheTextInOneEdit(t *testing.T) {
 	assert.Equal(t, []any{"5", "10000", false}, a.ask("[seen[0], seen.at(-1), seen.includes('sent')]"))
 }
 
-func TestTypeAcrossBoxesAndThroughASurface(t *testing.T) {
+func TestTypeAcrossBoxes(t *testing.T) {
 	const boxes = `<p oninput="event.target.nextElementSibling?.focus()">`
 	a := visit(t, boxes+strings.Repeat(`<input maxlength=1 class=code value=0>`, 4)+`</p>`+
-		boxes+strings.Repeat(`<input maxlength=1 autocomplete=one-time-code>`, 4)+`</p>
-		<div id=cell onclick="edit.hidden = false; edit.focus()">Title</div><input id=edit hidden><p id=prose>Words</p>`)
+		boxes+strings.Repeat(`<input maxlength=1 autocomplete=one-time-code>`, 4)+`</p>`)
 	assert.Equal(t, "4711", a.do("type", args{"ref": 0, "text": "4711"}).Value)
 	assert.NotContains(t, a.do("type", args{"ref": 4, "text": "9352"}).whole(), "9352")
 	assert.Equal(t, "47119352", a.ask("[...document.querySelectorAll('[maxlength]')].map(box => box.value).join('')"))
-	assert.Equal(t, "new", a.do("type", args{"ref": "#cell", "text": "new"}).Value)
-	assert.Contains(t, a.refused("not_actionable", "type", args{"ref": "#prose", "text": "lost"}), "not a text field")
-	assert.Equal(t, "new", a.ask("edit.value"))
 }
 
 func TestCodeDrawnUnderItsFieldStaysSecret(t *testing.T) {

@@ -19,8 +19,10 @@ function isHiddenField(el) {
   const { gone, style } = sightOf(el);
   if (gone || style.visibility !== 'visible' || isSecret(el) || roleOf(el) === 'combobox') return false;
   // A transparent field of full size may well hold its own text.
-  const isOverlay = () => !isSpeck(el) && isLaidOut(el) && !sightOf(parentOf(el)).veiled && !el.closest(`${CODE_EDITORS}, ${TERMINALS}`);
-  if (!isVisible(el) && isOverlay() && (el.value || el.hasAttribute('name') || isRestingField(el))) return false;
+  const isOverlay = () => !isSpeck(el) && isLaidOut(el) && !el.closest(`${CODE_EDITORS}, ${TERMINALS}`);
+  const holdsText = () => isRestingField(el) || (!sightOf(parentOf(el)).veiled && (el.value || el.hasAttribute('name')));
+  if (!isVisible(el) && isOverlay() && holdsText()) return false;
+  if (el.localName === 'textarea' && !el.value && !el.placeholder && !el.name && !hasInk(el, style)) return true;
   // An input that grows with its text starts as a speck.
   return !isVisible(el) || (el.localName !== 'input' && (isSpeck(el) || style.zIndex < 0));
 }
@@ -32,11 +34,18 @@ function editorSurface(el) {
   if (el.getAttribute('aria-hidden') === 'true' || (el.hasAttribute('name') && !isLaidOut(el))) return null;
   let surface = parentOf(el);
   for (let depth = 0; surface && (isSpeck(surface) || !isVisible(surface)); depth++) surface = depth < SURFACE_DEPTH ? parentOf(surface) : null;
-  if (!surface || surface.matches('html, body, form')) return null;
+  if (!surface || surface.matches('html, body, form')) return surfaceBeside(el);
   const known = surface.closest(`${CODE_EDITORS}, ${TERMINALS}`);
   if (known) return known.querySelector('textarea, [role=textbox]') === el ? known : null;
   const others = [...surface.querySelectorAll('input, select, textarea, h1, h2')];
-  return others.some((other) => other !== el && isVisible(other)) ? null : surface;
+  return others.some((other) => other !== el && isVisible(other)) ? surfaceBeside(el) : surface;
+}
+
+// The surface of a field that shares no box with it: a neighbour that looks like a place for text.
+function surfaceBeside(field) {
+  const item = parentOf(field)?.childElementCount === 1 && isSpeck(parentOf(field)) ? parentOf(field) : field;
+  const showsText = (el) => el && isVisible(el) && !isWidget(el) && !holdsWidget(el) && (sightOf(el).style.cursor === 'text' || /^pre/.test(sightOf(el).style.whiteSpace));
+  return field.value || field.name ? null : ([item.nextElementSibling, item.previousElementSibling].find(showsText) ?? null);
 }
 
 // Maps the surfaces of a document's editors to their fields.

@@ -44,7 +44,7 @@ function beginChoosing(handle, wanted) {
   const labelOf = (one) => (el.localName === 'select' && [...el.options].find((option) => option.value === one)?.label) || one;
   if (el.localName === 'select' && !el.multiple && wanted.length !== 1) throw new Refusal('single_choice');
   const strangers = widget.ariaExpanded === 'true' ? [] : queryRoots(OPTIONS).filter((option) => isVisible(option) && !within(option, widget));
-  choice = { widget, focus: focusedElement(), labels: new Map(), strangers: new Set(strangers), clicked: [], seen: new Set() };
+  choice = { widget, focus: focusedElement(), labels: new Map(), strangers: new Set(strangers), clicked: [], seen: new Set(), several: wanted.length > 1 };
   const inner = [...widget.querySelectorAll('input, textarea')].find((field) => hasOwnValue(field) && isVisible(field));
   return {
     widget: identify(widget === el ? handle : handleFor(widget)),
@@ -135,24 +135,14 @@ function missedOption(wanted) {
   return { count: seen.length, offer: listOptions(seen), near: seen.some((text) => text.toLowerCase().includes(wanted.toLowerCase())) };
 }
 
-// Reports whether an option is chosen already, when a click would take it out again.
-function isChosen(wanted) {
-  const { widget } = choice;
-  const { match } = shownMatch(wanted);
-  const list = match && closest(match, (at) => at.ariaMultiSelectable === 'true');
-  // Where there is a search field, aria-selected may only mark the row that the arrow keys are on.
-  if (list && !searchField()) return match.ariaSelected === 'true' || match.ariaChecked === 'true';
-  const shown = hasOwnValue(widget) ? chosenBeside(widget) : isPlainList(widget) ? [] : textsIn(widget, widget);
-  return [wanted, ...(match ? textsOfOption(match) : [])].some((text) => shown.includes(text));
-}
-
 // What the widget shows as chosen, and which of the wanted options are not among that.
 function endChoosing(wanted) {
   const { widget, clicked, labels } = choice;
   if (!widget.isConnected) return { missing: [] };
   if (isSecret(widget)) return { value: valueOf(widget), missing: [] };
-  const shown = chosenIn(widget, clicked);
+  let shown = chosenIn(widget, clicked);
   const isShown = (one) => [one, ...(labels.get(one) ?? [])].some((text) => shown.some((own) => own.toLowerCase().includes(text.toLowerCase())));
+  if (choice.marked?.length && !wanted.every(isShown)) shown = choice.marked;
   const missing = wanted.filter((one) => !isShown(one));
   // The words on a menu's button are its name.
   const holds = shown.length && (!missing.length || roleOf(widget) !== 'button');

@@ -2,8 +2,8 @@
 // a "show password" toggle.
 
 const SECRET = '[secret]';
-// A combobox claims to be for a password only to turn off the browser's suggestions.
-const SECRET_FIELDS = 'input[type=password i], input[autocomplete*=password i]:not([role=combobox]), input[autocomplete*=one-time-code i], input[autocomplete*=cc-csc i]';
+// A combobox claims to be for a new password only to turn off the browser's suggestions.
+const SECRET_FIELDS = 'input[type=password i], input[autocomplete*=password i]:not([role=combobox][autocomplete=new-password i]), input[autocomplete*=one-time-code i], input[autocomplete*=cc-csc i]';
 
 const secretFields = new Set();
 

@@ -47,7 +47,7 @@ async function seekOption(wanted, from) {
     const { scrollTop, scrollHeight, clientHeight } = scroller;
     const isWindowed = scrollHeight > WINDOWED_ROWS * options.length * options[0].offsetHeight;
     if (from === 'top' && isWindowed && (await bisectList(scroller, wanted))) return 'found';
-    if (from === 'top' && scroller.scrollTop > 0) {
+    if (from === 'top' && (isWindowed || scrollTop > 0)) {
       choice.seen.clear();
       await scrollList(scroller, 0);
       continue;

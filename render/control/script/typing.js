@@ -4,14 +4,18 @@ const BOX_CHARS = 4; // a field that holds no more may be one of a row of boxes 
 const ECHO_FRAMES = 12; // frames that an editor may take to draw what was typed
 
 const takesKeys = (el) => !isNativeControl(el) && /textbox|searchbox|spinbutton/.test(roleOf(el));
+const isKeyedSurface = (el) => !takesText(el) && !isWidget(el) && el.hasAttribute('tabindex') && el !== document.body;
 const takesText = (el) => isTextField(el) || takesKeys(el) || el.shadowRoot?.delegatesFocus === true;
 
 // The field that takes the text which is meant for el: el itself, the field of the editor that el is part of, or the
 // only field or frame inside it.
 function fieldFor(el) {
   el = fieldOf(el);
-  if (takesText(el) || isFrame(el) || (isWidget(el) && roleOf(el) !== 'combobox') || el.matches('html, body')) return el;
+  if (isTextField(el) || isFrame(el)) return el;
   const editors = editorsIn();
+  const drawing = takesKeys(el) && [...editors.values()].filter((field) => within(field, el));
+  if (drawing.length === 1) return drawing[0];
+  if (takesText(el) || (isWidget(el) && roleOf(el) !== 'combobox') || el.matches('html, body')) return el;
   const surface = closest(el, (at) => editors.has(at));
   if (surface) return editors.get(surface);
   const isUsable = (field) => within(field, el) && (takesText(field) || isFrame(field)) && (isVisible(field) || editorSurface(field));
@@ -20,12 +24,21 @@ function fieldFor(el) {
   return outermost.length === 1 ? outermost[0] : el;
 }
 
-// Identifies the field for an element. If there is none, mayLead says whether a click on it may put the focus in one.
+// The hidden field, kept elsewhere on the page, that takes the keys for a surface: the one that a click on the surface
+// has put the focus in or, if the surface has a text cursor, the only one.
+function remoteField(surface) {
+  const remote = queryRoots('textarea, input').filter((field) => isHiddenField(field) && !editorSurface(field) && !field.value && !isFormTwin(field));
+  if (surface.matches(':hover') && remote.includes(focusedElement())) return focusedElement();
+  return remote.length === 1 && !remote[0].name && sightOf(surface).style?.cursor === 'text' ? remote[0] : null;
+}
+
+// Identifies the field for an element. See Remote and Keyed in ../ref.go.
 function typingTarget(handle) {
   const el = elementOf(handle);
   const field = fieldFor(el);
-  const mayLead = !takesText(field) && !closest(fieldOf(el), isWidget) && !el.matches('html, body') && sightOf(el).style?.cursor !== 'pointer';
-  return { ...identify(field === fieldOf(el) ? handle : handleFor(field)), typable: takesText(field), mayLead };
+  const remote = !takesText(field) && !isFrame(field) && !closest(field, isWidget) && !el.matches('html, body') ? remoteField(field) : null;
+  if (remote) return { ...identify(handleFor(remote)), remote: true };
+  return { ...identify(field === fieldOf(el) ? handle : handleFor(field)), keyed: isKeyedSurface(field) };
 }
 
 // What the page did while text was entered.
@@ -33,9 +46,10 @@ let entry = null;
 
 function watchEntry(field) {
   entry?.stop.abort();
-  const watched = (entry = { field, before: field.value, focus: field, keys: [], redrawn: false, stop: new AbortController() });
+  const watched = (entry = { field, before: field.value, focus: field, keys: [], inserts: [], redrawn: false, stop: new AbortController() });
   const { signal } = watched.stop;
   for (const type of ['keydown', 'keypress']) addEventListener(type, (event) => event.key?.length === 1 && !event.ctrlKey && watched.keys.push(event), { capture: true, signal });
+  addEventListener('beforeinput', (event) => watched.inserts.push(event), { capture: true, signal });
   const observer = new MutationObserver(() => (watched.redrawn = true));
   observer.observe(document, { subtree: true, childList: true, characterData: true });
   signal.addEventListener('abort', () => observer.disconnect());
@@ -51,10 +65,10 @@ function kindOfField(el) {
 }
 
 // Gives a field the focus and selects its text, or puts the caret at the end. An editor keeps its own selection, which
-// the host sets with keys. listens admits an element that is no field, but has a key listener.
-function beginTyping(handle, text, append, listens) {
+// the host sets with keys.
+function beginTyping(handle, text, append) {
   let el = fieldOf(elementOf(handle));
-  if (!takesText(el) && !listens) throw new Refusal('not_editable');
+  if (!takesText(el) && !isKeyedSurface(el)) throw new Refusal('not_editable');
   if (isInput(el, 'number') && text && !isNumber(text)) throw new Refusal('bad_value', 'a number');
   const host = el.isContentEditable ? (closest(el, isEditingHost) ?? el) : el;
   host.focus({ preventScroll: true });
@@ -69,7 +83,7 @@ function beginTyping(handle, text, append, listens) {
   if (kind === 'rich' || kind === 'keyed') getSelection().selectAllChildren(el);
   if (append && (kind === 'rich' || kind === 'keyed')) caretToEnd(el);
   watchEntry(el);
-  const boxed = el.maxLength > 0 && el.maxLength <= BOX_CHARS && text.length > el.maxLength;
+  const boxed = el.maxLength > 0 && el.maxLength <= BOX_CHARS && text.length > el.maxLength && inputsFrom(el)[1]?.maxLength > 0;
   return { kind, length: lengthOf(el), whole: el === host || kind === 'editor', boxed, apple: navigator.platform.startsWith('Mac') };
 }
 
@@ -82,16 +96,21 @@ function caretToEnd(el) {
 
 const lengthOf = (el) => (editorValue(el)?.text ?? (hasOwnValue(el) ? el.value : el.textContent.trim())).length;
 
-// Reports whether the page has handled a character's key itself. If the key was a shortcut that took the focus away,
-// the focus is put back.
-function keysTaken() {
-  const { field, before } = entry;
-  if (!within(focusedElement(), field) && field.isConnected && field.value === before) {
-    field.focus({ preventScroll: true });
-    entry.keys = [];
-  }
-  return entry.keys.some((event) => event.defaultPrevented);
+// What became of the last key; see keyFate in ../entry.go. If it was a shortcut that took the focus away, the focus is
+// put back.
+function keyFate() {
+  const { field, before, keys } = entry;
+  entry.before = field.value;
+  if (within(focusedElement(), field) || !field.isConnected || entry.left) return keys.some((event) => event.defaultPrevented) ? 'taken' : '';
+  // A field that has changed is full, and passes the focus on.
+  if ((entry.left = field.value !== before)) return '';
+  field.focus({ preventScroll: true });
+  entry.keys = [];
+  return 'strayed';
 }
+
+// Puts many lines in a textarea as one piece, where the keyboard's way makes an edit of each. Reports whether it could.
+const insertLines = (text) => document.execCommand('insertHTML', false, escapeText(text));
 
 // In a row of boxes, waits for the page to move the focus on, and selects what the next box holds.
 async function nextBox() {
@@ -111,11 +130,15 @@ async function pasteInEditor(text, asParagraphs) {
   return lengthOf(entry.field) !== before;
 }
 
+function inputsFrom(field) {
+  const inputs = queryRoots('input').filter((input) => hasOwnValue(input) && isLaidOut(input));
+  return inputs.slice(inputs.indexOf(field));
+}
+
 // The boxes from field on that hold the parts of text, if the page spread it over several.
 function boxesFilled(field, text) {
   if (field.localName !== 'input' || !field.value || field.value.length > BOX_CHARS || field.value.length >= text.length) return [];
-  const inputs = queryRoots('input').filter((input) => hasOwnValue(input) && isLaidOut(input));
-  const boxes = inputs.slice(inputs.indexOf(field));
+  const boxes = inputsFrom(field);
   const last = boxes.indexOf(focusedElement());
   const filled = [];
   let joined = '';
@@ -130,7 +153,7 @@ function boxesFilled(field, text) {
 // What the field holds once text was entered. Without a value, it cannot be told. The outcomes are those of
 // readTyped in ../typed.go.
 async function endTyping(text) {
-  const { field, keys, stop } = entry;
+  const { field, keys, inserts, stop } = entry;
   const kind = kindOfField(field);
   const tail = squeeze(text).slice(-20);
   const echoed = () => squeeze(editorValue(field)?.text ?? '').includes(tail);
@@ -146,8 +169,8 @@ async function endTyping(text) {
   const boxes = boxesFilled(field, text);
   if (boxes.length > 1) return { value: boxes.some(isSecret) ? SECRET : boxes.map((box) => box.value).join(''), outcome: 'spread' };
   const value = valueOf(field);
-  const handled = kind === 'editor' || entry.redrawn || keys.some((event) => event.defaultPrevented);
+  const handled = kind === 'editor' || entry.redrawn || [...keys, ...inserts].some((event) => event.defaultPrevented);
   const state = editorState(field);
   if (!value && text.trim() && handled) return { ...state, outcome: kind === 'editor' ? 'unshown' : 'emptied' };
-  return { ...state, value };
+  return { ...state, value, outcome: kind === 'plain' && keys.length <= 1 && text.length > 1 ? 'one_edit' : '' };
 }
