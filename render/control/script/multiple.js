@@ -45,12 +45,15 @@ function mayHoldOthers(wanted) {
   return holdsOthers && chips.length > 1 && (hasOwnValue(choice.widget) || !choice.clicked.length);
 }
 
-// The texts of the choices that are not wanted. The ticks of a menu or a tree stay, since they may be separate settings.
+// The ticks of a menu or a tree stay, since they may be separate settings.
+const isDroppable = (option) => !/^(menu|tree)item/.test(roleOf(option));
+
+// The texts of the choices that are not wanted.
 function otherChoices(wanted) {
   const options = shownOptions();
   const kept = wanted.map((one) => shownMatch(one).match);
-  const marked = takesSeveral(options) ? options.filter((option) => !/^(menu|tree)item/.test(roleOf(option)) && !kept.includes(option) && isMarked(option)) : [];
-  const chips = hasOwnValue(choice.widget) ? chipsOf(choice.widget) : [];
+  const marked = takesSeveral(options) ? options.filter((option) => isDroppable(option) && !kept.includes(option) && isMarked(option)) : [];
+  const chips = chipsOf(choice.widget).filter((text) => hasOwnValue(choice.widget) || (choice.multiple && options.some((option) => nameOf(option) === text && isDroppable(option))));
   const keptTexts = kept.flatMap((option) => (option ? textsOfOption(option) : []));
   return [...new Set([...marked.map((option) => nameOf(option)), ...chips])].filter((text) => !isWanted(text, [...wanted, ...keptTexts]));
 }

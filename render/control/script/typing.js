@@ -18,7 +18,8 @@ function fieldFor(el) {
   if (takesText(el) || (isWidget(el) && roleOf(el) !== 'combobox') || el.matches('html, body')) return el;
   const surface = closest(el, (at) => editors.has(at));
   if (surface) return editors.get(surface);
-  const isUsable = (field) => within(field, el) && (takesText(field) || isFrame(field)) && (isVisible(field) || editorSurface(field));
+  const isShown = (field) => editorSurface(field) || (isVisible(field) && !isHiddenField(field));
+  const isUsable = (field) => within(field, el) && (takesText(field) || isFrame(field)) && isShown(field);
   const inner = queryRoots('input, textarea, [contenteditable], [role=textbox], iframe').filter(isUsable);
   const outermost = inner.filter((field) => !field.parentElement?.isContentEditable);
   return outermost.length === 1 ? outermost[0] : el;
