@@ -33,6 +33,14 @@ func TestARowTakesTheOthersPlaceWhicheverSideTheListInsertsOn(t *testing.T) {
 	}
 }
 
+func TestAListThatDecidesAtTheDropGetsItOnTheRow(t *testing.T) {
+	a := visit(t, `<style>li {display:block;height:30px;user-select:none} .marks li:hover {padding-top:9px}</style>
+		<ul class=marks>`+rowsOf("abc")+`</ul><ul onmouseleave="note('left')">`+rowsOf("de")+`</ul><script>onmouseup = e => note(e.target.id)</script>`)
+	a.do("click", args{"ref": "#c", "action": "drag", "to": "#b", "hold_ms": 0})
+	a.do("click", args{"ref": "#d", "action": "drag", "to": "#e", "hold_ms": 0})
+	a.saw("b", "e")
+}
+
 func TestPlainRowsOfAListThatListensAreControls(t *testing.T) {
 	a := visit(t, `<div id=plain><div>Ash</div><div>Box</div><div>Elm</div></div><div id=card><div>Title</div><div>Text</div></div>
 		<div id=todo><div>Wash <button>Done</button></div></div><div id=app><div>Head</div><div>Main</div><div>Foot</div></div>

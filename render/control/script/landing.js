@@ -97,7 +97,7 @@ function planLanding(sourceHandle, targetHandle, pressed) {
     list, slot, stops, axis, sign, item: noted(item), row: noted(row), before: !sameList && noted(previous),
     runUp: sameList && at(0.5 - sign * RUN_UP),
     back: [at(1 - past), at(1 - deep)],
-    beyond: [...(further ? [1 - past, past].map((depth) => sharesIn(slot, boxIn(list, further), at(depth))) : [at(0.5 + sign * (0.5 + PAST_MIDDLE / length))]), stops.at(-1)],
+    beyond: further ? [1 - past, past].map((depth) => sharesIn(slot, boxIn(list, further), at(depth))) : [at(0.5 + sign * (0.5 + PAST_MIDDLE / length))],
     rows: new Set(childrenOf(list)), forward: sign === flow,
   };
   return true;
@@ -138,6 +138,14 @@ function isPushedAway() {
   return row.el.isConnected && way > MADE_ROOM && distance(box, slot) - way < 1 && heldPlace() <= 0;
 }
 
+// A list that always inserts on one side of the row under the pointer needs the pointer on the next row. Leaving the list
+// may cancel the drag, so that is tried only once the list has shown that it rearranges during one.
+function mustGoBeyond() {
+  const { beyond, list, item, rows } = landing;
+  if (!beyond || heldPlace() >= 0) return false;
+  return within(elementAt(pointOfSlot(beyond[0])), list) || hasLeft(item) || childrenOf(list).some((el) => !rows.has(el));
+}
+
 function pointOfSlot(shares) {
   const { list, slot } = landing;
   const origin = originOf(list);
@@ -165,11 +173,11 @@ function nextStop() {
   if (!last && runUp && distance(originOf(list), unscrolled) > distance(point, pointOfSlot(runUp)) && elementAt(pointOfSlot(runUp))) point = pointOfSlot(runUp);
   else if (last && distance(point, last) < PAST_MIDDLE) {
     const tooEarly = before && rowNow(before).isConnected && hasLeft(before);
-    if (!tooEarly && (heldPlace() > 0 || hasLeft(row, landing.slot))) return [];
+    // A mark on the row beyond may shift the target row, so there only the held place counts.
+    if (!tooEarly && (heldPlace() > 0 || (landing.beyond && hasLeft(row, landing.slot)))) return [];
     if (tooEarly && landing.back.length) landing.stops.unshift(landing.back.shift());
     else landing.stops.shift();
-    // A list that always inserts on one side of the row under the pointer needs the pointer on the next row.
-    if (landing.stops.length === 1 && landing.beyond && heldPlace() < 0) [landing.stops, landing.beyond] = [landing.beyond, null];
+    if (landing.stops.length === 1 && mustGoBeyond()) [landing.stops, landing.beyond] = [[...landing.beyond, ...landing.stops], null];
     if (!landing.stops.length) return [];
     point = stopPoint();
   }
