@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// nameAsPressed gives the target the name that it had at the press, unless that is only the start of its known name.
+// nameAsPressed gives a control the name that it had at the press, unless that is only the start of its known name.
 func (c *Controller) nameAsPressed(el *element, hit *Hit) {
 	known, pressed := hit.Target.Name, c.tidy(el.pressedAs, nameChars)
-	if hit.Target.Tag != "" || strings.HasPrefix(known, pressed) {
+	isControl := hit.Target.Tag == "" && hit.Target.Role != "document"
+	if !isControl || strings.HasPrefix(known, pressed) {
 		return
 	}
 	if hit.Target.Name, hit.Target.Hint = pressed, ""; known != "" {

@@ -51,7 +51,9 @@ func TestAPointNamesWhatIsUnderIt(t *testing.T) {
 	assert.Contains(t, a.refused("not_actionable", "click", args{"ref": "#buy", "x": 20, "y": 10}), "#veil")
 	assert.Equal(t, "Buy", a.do("click", args{"ref": "#buy", "x": 150, "y": 10}).Target.Name)
 	assert.Contains(t, a.refused("not_actionable", "click", args{"x": 20, "y": 110}), "disabled")
-	assert.Equal(t, "document", a.do("click", args{"x": 600, "y": 600}).Target.Role)
+	outside := a.do("click", args{"x": 600, "y": 600})
+	assert.Equal(t, &control.Target{Role: "document", Name: a.ask("document.title").(string)}, outside.Target)
+	assert.NotContains(t, outside.Said, "Before the pointer came")
 	a.saw("b", "p", "button")
 }
 

@@ -114,6 +114,7 @@ function hintsOf(control) {
     if (el.matches('select, textarea') || isEditingHost(el)) break;
     for (const child of childrenOf(el)) if (isElement(child) && elements.length < HINT_ELEMENTS) elements.push(child);
   }
+  if (control.matches('canvas, video, audio')) add('class', control.localName);
   if (control.matches('button, input[type=radio i], input[type=checkbox i]')) add('id', control.getAttribute('value'));
   // An icon font may draw a word, such as "delete", that is kept from screen readers.
   const drawn = VALUE_ROLES.has(roleOf(control)) || control.querySelector(DIALOGS) ? '' : visibleText(control, NAME_LIMIT).replace(/\p{Co}/gu, '');
