@@ -2,12 +2,9 @@ package control
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto"
@@ -27,22 +24,6 @@ const (
 	// maxFrameDepth bounds the recursion into pages that embed themselves.
 	maxFrameDepth = 8
 )
-
-//go:embed script/*.js
-var scripts embed.FS
-
-// installer joins the scripts into one function, each after those that it needs at load time.
-var installer = sync.OnceValue(func() string {
-	var source strings.Builder
-	for _, name := range []string{"bounds", "tree", "sight", "name", "component", "secret", "handle", "signs", "words", "hint", "wording", "namesakes", "numerals", "context", "order", "outline", "draglist", "aim", "guard", "rename", "point", "landing", "outcome", "marks", "layers", "edit", "editor", "typing", "chosen", "list", "multiple", "seek", "fields", "scroll", "snapshot", "styled", "source", "memory", "expand", "main"} {
-		script, err := scripts.ReadFile("script/" + name + ".js")
-		if err != nil {
-			panic(err)
-		}
-		source.Write(script)
-	}
-	return "function () {\n'use strict';\n" + withAliases(source.String()) + "}"
-})
 
 // frame is our isolated world in one document.
 type frame struct {

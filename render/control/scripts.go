@@ -1,0 +1,48 @@
+package control
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf16"
+)
+
+//go:embed script/*.js
+var scripts embed.FS
+
+// scriptOrder names each script after those that it needs at load time.
+const scriptOrder = `bounds tree sight name component secret handle signs words hint wording namesakes numerals context order outline
+	draglist aim guard rename point landing outcome marks layers edit editor typing chosen list multiple seek fields
+	scroll snapshot styled source memory expand main`
+
+// installer joins the scripts into one function.
+var installer = sync.OnceValue(func() string {
+	var source strings.Builder
+	for name := range strings.FieldsSeq(scriptOrder) {
+		script, err := scripts.ReadFile("script/" + name + ".js")
+		if err != nil {
+			panic(err)
+		}
+		writeCompactly(&source, string(script))
+	}
+	return "function () {\n'use strict';\n" + withAliases(source.String()) + "}"
+})
+
+// writeCompactly leaves out indents and lines of comment, since the source is sent to every document. It keeps to
+// ASCII, because one other character would double its size inside Chromium.
+func writeCompactly(to *strings.Builder, script string) {
+	for line := range strings.Lines(script) {
+		if line = strings.TrimLeft(line, " "); strings.HasPrefix(line, "//") {
+			continue
+		}
+		for _, unit := range utf16.Encode([]rune(line)) {
+			if unit > unicode.MaxASCII {
+				fmt.Fprintf(to, `\u%04x`, unit)
+			} else {
+				to.WriteByte(byte(unit))
+			}
+		}
+	}
+}
