@@ -71,6 +71,9 @@ func (c *Controller) top(ctx context.Context) (*frame, error) {
 			return nil, err
 		}
 		c.topID = tree.FrameTree.Frame.ID
+		if err := c.preload(ctx); err != nil {
+			return nil, err
+		}
 	}
 	f := &frame{controller: c, session: c.tab}
 	if err := f.enter(ctx, c.topID); err != nil {

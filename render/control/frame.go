@@ -18,6 +18,8 @@ const (
 	worldName = "swarmtab-control"
 	// world is where script/main.js leaves its entry points.
 	world = `globalThis[Symbol.for("swarmtab")]`
+	// preloaded is where preload leaves the installer.
+	preloaded = `globalThis[Symbol.for("swarmtab.install")]`
 
 	// frameTimeout keeps one stuck frame from holding up a read of the page around it.
 	frameTimeout = 3 * time.Second
@@ -43,7 +45,7 @@ func (f *frame) enter(ctx context.Context, id cdp.FrameID) error {
 		return f.failure(ctx, err)
 	}
 	f.context = created.ExecutionContextID
-	found, err := f.run(ctx, "() => "+world+"?.documentID")
+	found, err := f.run(ctx, "() => "+world+"?.documentID ?? "+preloaded+"?.()")
 	if err == nil && len(found.Value) == 0 {
 		found, err = f.run(ctx, installer())
 	}

@@ -1,12 +1,16 @@
 package control
 
 import (
+	"context"
 	"embed"
 	"fmt"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 )
 
 //go:embed script/*.js
@@ -30,7 +34,7 @@ var installer = sync.OnceValue(func() string {
 	return "function () {\n'use strict';\n" + withAliases(source.String()) + "}"
 })
 
-// writeCompactly leaves out indents and lines of comment, since the source is sent to every document. It keeps to
+// writeCompactly leaves out indents and lines of comment, since the source is sent to every tab. It keeps to
 // ASCII, because one other character would double its size inside Chromium.
 func writeCompactly(to *strings.Builder, script string) {
 	for line := range strings.Lines(script) {
@@ -45,4 +49,13 @@ func writeCompactly(to *strings.Builder, script string) {
 			}
 		}
 	}
+}
+
+// preload has Chromium put the installer in each of the tab's documents, which is quicker than sending it to each.
+// A frame in another process is still sent it.
+func (c *Controller) preload(ctx context.Context) error {
+	_, err := cdp.Call(ctx, c.tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source: preloaded + " = " + installer(), WorldName: worldName, RunImmediately: new(true),
+	})
+	return err
 }
