@@ -19,7 +19,7 @@ export default [
   {linterOptions: {reportUnusedDisableDirectives: 'error'}, rules: {'no-var': 'error', 'prefer-const': 'error', eqeqeq: ['error', 'smart']}},
   {files: ['**/*.mjs'], ignores: ['api/**'], languageOptions: {globals: globals.nodeBuiltin}},
   {files: ['**/*.js', 'api/**/*.mjs', 'cmd/swarmbench/peers/crawlee.mjs'], languageOptions: {globals: globals.browser}},
-  {files: ['render/browse/result.js'], processor: bracketed},
+  {files: ['render/browse/result.js', 'render/control/editor_text.js'], processor: bracketed},
   {
     files: [`${JOINED}/*.js`],
     languageOptions: {sourceType: 'script', parserOptions: {ecmaFeatures: {globalReturn: true}}, globals: Object.fromEntries(joinedNames)},

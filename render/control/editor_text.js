@@ -7,7 +7,7 @@ function () {
     () => content.cmView.view.state.doc.toString(),
     () => content.cmTile.view.state.doc.toString(),
     () => this.env.editor.getValue(),
-    () => monaco.editor.getModel(monaco.Uri.parse(this.dataset.uri)).getValue(1),
+    () => window.monaco.editor.getModel(window.monaco.Uri.parse(this.dataset.uri)).getValue(1),
   ];
   for (const ask of askers) {
     try {
