@@ -27,6 +27,12 @@ type agentState struct {
 	browse.View
 }
 
+func (o *Console) mountAgents(owner gin.IRouter) {
+	owner.GET("/agents", answer(o.listAgents))
+	owner.DELETE("/agents/:agent", answer(o.closeAgent))
+	owner.GET("/agents/:agent/replay", answer(o.exportReplay))
+}
+
 func stateOf(ctx context.Context, s *session.Session) agentState {
 	ctx, cancel := context.WithTimeout(ctx, viewPatience)
 	defer cancel()

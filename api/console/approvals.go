@@ -7,6 +7,11 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 )
 
+func (o *Console) mountApprovals(owner gin.IRouter) {
+	owner.GET("/approvals", answer(o.listApprovals))
+	owner.POST("/approvals/:id", answer(withBody(o.decide)))
+}
+
 func (o *Console) listApprovals(*gin.Context) (any, error) {
 	return gin.H{"approvals": o.Policy.Open()}, nil
 }

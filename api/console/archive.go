@@ -10,6 +10,12 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
+func (o *Console) mountArchive(owner gin.IRouter) {
+	owner.GET("/archive", answer(o.showArchive))
+	owner.DELETE("/archive", answer(o.dropAllPages))
+	owner.DELETE("/archive/:id", answer(o.dropPages))
+}
+
 func (o *Console) showArchive(c *gin.Context) (any, error) {
 	return o.Queue.Pages.Usage(c.Request.Context())
 }

@@ -28,6 +28,11 @@ type crawlBody struct {
 	Keep  []string `json:"keep"`
 }
 
+func (o *Console) mountCollect(owner gin.IRouter) {
+	owner.POST("/scrape", answer(withBody(o.scrape)))
+	owner.POST("/crawl", answer(withBody(o.crawl)))
+}
+
 func (b pageBody) spec(kind string) crawl.Spec {
 	return crawl.Spec{Kind: kind, URLs: []string{b.URL}, Page: crawl.PageOptions{Options: schema.Options{Schema: b.Schema}, Render: b.Render}}
 }

@@ -14,6 +14,13 @@ import (
 // maxFileBytes is as much as an agent can upload to a page.
 const maxFileBytes = 200 << 20
 
+func (o *Console) mountFiles(owner gin.IRouter) {
+	owner.GET("/files/:box", answer(o.inBox(listFiles)))
+	owner.POST("/files/:box/:name", answer(o.inBox(addFile)))
+	owner.GET("/files/:box/:name", answer(o.inBox(downloadFile)))
+	owner.DELETE("/files/:box/:name", answer(o.inBox(removeFile)))
+}
+
 func (o *Console) inBox(handle func(*gin.Context, files.Folder) (any, error)) route {
 	return func(c *gin.Context) (any, error) {
 		box, found := map[string]files.Folder{"inbox": o.Files.Inbox, "outbox": o.Files.Outbox}[c.Param("box")]

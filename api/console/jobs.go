@@ -18,6 +18,19 @@ const (
 	maxPerPage = 1000
 )
 
+func (o *Console) mountJobs(owner gin.IRouter) {
+	owner.GET("/jobs", answer(o.listJobs))
+	owner.GET("/jobs/:job", answer(o.showJob))
+	owner.DELETE("/jobs/:job", answer(o.deleteJob))
+	owner.POST("/jobs/:job/pause", answer(steerJob(o.Queue.Jobs.Pause)))
+	owner.POST("/jobs/:job/resume", answer(o.resumeJob))
+	owner.POST("/jobs/:job/cancel", answer(steerJob(o.Queue.Jobs.Cancel)))
+	owner.GET("/jobs/:job/rows", answer(o.showRows))
+	owner.GET("/jobs/:job/progress", answer(o.showProgress))
+	owner.GET("/jobs/:job/review", answer(o.reviewJob))
+	owner.GET("/jobs/:job/download", answer(o.downloadRows))
+}
+
 func (o *Console) listJobs(c *gin.Context) (any, error) {
 	offset, limit, err := paging(c, 0, maxPerPage)
 	if err != nil {

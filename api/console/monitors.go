@@ -6,6 +6,12 @@ import (
 	"github.com/swarmtab/swarmtab/queue"
 )
 
+func (o *Console) mountMonitors(owner gin.IRouter) {
+	owner.GET("/monitors", answer(o.listMonitors))
+	owner.GET("/monitors/:monitor", answer(o.showChanges))
+	owner.POST("/monitors/:monitor/cancel", answer(o.cancelMonitor))
+}
+
 func (o *Console) listMonitors(c *gin.Context) (any, error) {
 	offset, limit, err := paging(c, 0, maxPerPage)
 	if err != nil {

@@ -12,6 +12,13 @@ import (
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
+func (o *Console) mountSettings(owner gin.IRouter) {
+	owner.GET("/connect", answer(o.showConnection))
+	owner.POST("/tokens/:kind", answer(o.rotateToken))
+	owner.GET("/settings", answer(o.showSettings))
+	owner.PATCH("/settings", answer(o.patchSettings))
+}
+
 func (o *Console) showSettings(*gin.Context) (any, error) { return o.Settings.Get().Public(), nil }
 
 func (o *Console) patchSettings(c *gin.Context) (any, error) {

@@ -21,6 +21,17 @@ type spaceEntry struct {
 	PausedJobs int    `json:"paused_jobs"`
 }
 
+func (o *Console) mountSpaces(owner gin.IRouter) {
+	// A space's name can be any text, so it cannot be part of the path.
+	owner.GET("/spaces", answer(o.listSpaces))
+	owner.POST("/spaces", answer(withBody(o.createSpace)))
+	owner.GET("/space", answer(o.showSpace))
+	owner.PUT("/space", answer(withBody(o.configureSpace)))
+	owner.DELETE("/space", answer(o.deleteSpace))
+	owner.GET("/space/login", answer(o.showLogin))
+	owner.DELETE("/space/login", answer(o.forgetLogin))
+}
+
 func (o *Console) listSpaces(c *gin.Context) (any, error) {
 	stored, err := o.Spaces.List(c.Request.Context())
 	if err != nil {

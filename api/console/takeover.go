@@ -15,6 +15,15 @@ import (
 // maxEvents is more input events than a person produces during one request.
 const maxEvents = 1000
 
+func (o *Console) mountTakeover(owner gin.IRouter) {
+	owner.GET("/agents/:agent/live", answer(o.streamLive))
+	owner.POST("/agents/:agent/takeover", answer(o.takeOver))
+	owner.DELETE("/agents/:agent/takeover", answer(o.handBack))
+	owner.POST("/agents/:agent/input", answer(inTakeover(o, sendInput)))
+	owner.POST("/agents/:agent/navigate", answer(inTakeover(o, navigate)))
+	owner.POST("/agents/:agent/dialog", answer(inTakeover(o, answerDialog)))
+}
+
 func (o *Console) takeOver(c *gin.Context) (any, error) {
 	s, err := o.agent(c)
 	if err != nil {

@@ -1,5 +1,7 @@
 // Calls the owner's routes with the window token.
 
+import { parse } from './json.js';
+
 const TOKEN_KEY = 'swarmtab-window-token';
 
 /** A refusal by the server, as opposed to no answer. */
@@ -41,7 +43,7 @@ async function request(method, route, body, signal) {
 }
 
 /** @param {string} method @param {string} route @param {unknown} [body] @returns {Promise<any>} */
-export const send = async (method, route, body) => (await request(method, route, body)).json();
+export const send = async (method, route, body) => parse(await (await request(method, route, body)).text());
 
 /** @param {string} route */
 export const get = (route) => send('GET', route);

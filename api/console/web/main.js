@@ -12,6 +12,7 @@ import { jobPage } from './pages/job.js';
 import { jobsPage } from './pages/jobs.js';
 import { monitorPage } from './pages/monitor.js';
 import { monitorsPage } from './pages/monitors.js';
+import { rowPage } from './pages/row.js';
 import { settingsPage } from './pages/settings.js';
 import { signInPage } from './pages/signin.js';
 import { spacePage } from './pages/space.js';
@@ -19,10 +20,10 @@ import { spacesPage } from './pages/spaces.js';
 import { showApprovals } from './parts/approvals.js';
 import { showFailure } from './refresh.js';
 
-/** For each section, its own page and the page of one of its items. @type {Map<string, ((view: View, item: string) => unknown)[]>} */
+/** For each section, its own page and the page of one of its items. @type {Map<string, ((view: View, item: string, part?: string) => unknown)[]>} */
 const SECTIONS = new Map([
   ['agents', [agentsPage, agentPage]],
-  ['jobs', [jobsPage, (view, item) => (item === 'new' ? crawlPage(view) : jobPage(view, item))]],
+  ['jobs', [jobsPage, (view, item, row) => (item === 'new' ? crawlPage(view) : row ? rowPage(view, item, Number(row)) : jobPage(view, item))]],
   ['monitors', [monitorsPage, monitorPage]],
   ['archive', [archivePage]],
   ['spaces', [spacesPage, spacePage]],
@@ -46,13 +47,13 @@ async function show() {
   document.body.classList.toggle('signed-out', !token());
   if (!token()) return signInPage(view);
 
-  const [, named, item = ''] = location.hash.split('/');
+  const [, named, item = '', part] = location.hash.split('?')[0].split('/');
   const section = SECTIONS.has(named) ? named : 'agents';
   for (const link of document.querySelectorAll('nav a')) link.ariaCurrent = link.getAttribute('href') === `#/${section}` ? 'page' : null;
   showApprovals({ root: find('#approvals'), signal: view.signal });
   const [list, single = list] = SECTIONS.get(section) ?? [];
   try {
-    await (item ? single : list)(view, decodeURIComponent(item));
+    await (item ? single : list)(view, decodeURIComponent(item), part);
   } catch (error) {
     showFailure(view.root, error);
   }

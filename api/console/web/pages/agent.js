@@ -2,11 +2,11 @@
 
 import { path, send, stream } from '../api.js';
 import { h, patch } from '../dom.js';
-import { unmasked } from '../format.js';
-import { button, form, riskyButton } from '../parts/actions.js';
+import { button, riskyButton } from '../parts/actions.js';
 import { controlBadge, replayButtons, TRANSPORTS } from '../parts/agent.js';
 import { empty, heading, notice, time } from '../parts/layout.js';
 import { liveScreen } from '../parts/screen.js';
+import { toolbar } from '../parts/toolbar.js';
 import { showFailure } from '../refresh.js';
 
 const RECONNECT_MS = 1000;
@@ -22,7 +22,7 @@ export async function agentPage({ root, signal }, name) {
   function state(agent) {
     const tab = agent.tabs.find(({ active }) => active);
     patch(top, header(agent), tab ? advice(agent) : empty('No browser is open', 'This agent has not opened a page. Its crawls and scrapes need no tab.'));
-    patch(chrome, tab && [tabStrip(agent), addressBar(agent, tab), agent.dialog && pageDialog(agent, agent.dialog)]);
+    patch(chrome, tab && toolbar(agent, tab));
     browser.hidden = !tab;
     screen.follow(agent);
   }
@@ -61,37 +61,3 @@ const advice = ({ taken_over, scripted }) => taken_over && [
   scripted && notice('bad', 'This agent has run its own script in this browser, and a script can read keys. Do not type a password here unless you trust it.'),
   h('p.about', { key: 'advice' }, 'Check the address, click the page, then type or paste. What you enter is masked for the agent. Escape twice frees your keyboard.'),
 ];
-
-/** @param {Agent} agent @param {object} target */
-const navigate = ({ agent }, target) => send('POST', path`agents/${agent}/navigate`, target);
-
-/** @param {Agent} agent */
-const tabStrip = (agent) => h('div.tabs', { key: 'tabs' }, agent.tabs.map((tab) => button(tab.title || tab.id, () => navigate(agent, { tab: tab.id }),
-  { key: tab.id, title: tab.url, disabled: !agent.taken_over, 'aria-current': tab.active && 'true' })));
-
-/** @param {Agent} agent @param {Tab} tab */
-function addressBar(agent, tab) {
-  const disabled = !agent.taken_over;
-  /** @param {string} action @param {string} symbol */
-  const step = (action, symbol) => button(symbol, () => navigate(agent, { action }), { disabled, 'aria-label': action, title: action });
-  // Shown without any user name, which could pose as the host.
-  const { origin = 'null', pathname, search } = URL.parse(tab.url) ?? {};
-  return form({ class: 'address', key: 'address' }, async ({ url }, element) => {
-    await navigate(agent, { url: url.trim() });
-    element.reset();
-  },
-  step('back', '←'), step('forward', '→'), step('reload', '↻'),
-  h('p.location', { title: tab.url }, origin === 'null' ? h('span', {}, unmasked(tab.url)) : [h('strong', {}, origin), h('span', {}, pathname, search)]),
-  !disabled && h('input', { name: 'url', type: 'url', required: true, placeholder: 'Paste a sign-in link', 'aria-label': 'Open an address in this tab' }));
-}
-
-/** @param {Agent} agent @param {PageDialog} dialog */
-function pageDialog({ agent, taken_over }, dialog) {
-  return form({ class: 'page-dialog', key: 'dialog' }, ({ text, pressed }) => send('POST', path`agents/${agent}/dialog`, { accept: pressed !== 'cancel', text }),
-    h('p', {}, h('strong', {}, 'The page asks: '), dialog.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : dialog.message),
-    taken_over && [
-      dialog.type === 'prompt' && h('input', { name: 'text', value: dialog.default, 'aria-label': 'Your answer to the page' }),
-      h('button.primary', {}, 'OK'),
-      h('button', { name: 'pressed', value: 'cancel' }, 'Cancel'),
-    ]);
-}

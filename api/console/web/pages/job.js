@@ -4,6 +4,7 @@ import { download, get, path, send } from '../api.js';
 import { h } from '../dom.js';
 import { bytes, count, plural, shortURL, unmasked } from '../format.js';
 import { button, riskyButton } from '../parts/actions.js';
+import { againButtons, requestCard } from '../parts/again.js';
 import { dropButton } from '../parts/archive.js';
 import { failedCount, isActive, kindOf, progressBar, stateBadge, stopReason } from '../parts/job.js';
 import { card, empty, figures, heading, notice, pager, table, time } from '../parts/layout.js';
@@ -50,6 +51,7 @@ export function jobPage(view, id) {
           wanted = to;
           refresh();
         })),
+      requestCard(job),
       keptPages(job, route),
       skippedAddresses(job),
     ];
@@ -75,7 +77,7 @@ function header(job, route) {
         riskyButton('Cancel job', 'It cannot be resumed afterwards. Its rows stay readable.', steer('cancel')),
         isActive(job) ? button('Pause', steer('pause'), { key: 'steer' }) : button('Resume', steer('resume'), { key: 'steer', class: 'primary' }),
       ]
-      : riskyButton('Delete job', 'Its rows and kept pages are deleted. A saved job’s artifact file stays for 30 days.', remove),
+      : [riskyButton('Delete job', 'Its rows and kept pages are deleted. A saved job’s artifact file stays for 30 days.', remove), againButtons(job)],
   });
 }
 

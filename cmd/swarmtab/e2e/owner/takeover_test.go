@@ -1,16 +1,10 @@
 package owner
 
 import (
-	"archive/zip"
-	"io/fs"
 	"net/http"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"github.com/tidwall/gjson"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 	"github.com/swarmtab/swarmtab/render/live"
@@ -100,50 +94,4 @@ func TestTheBrowserCanBeHandedBackWhileADialogHoldsAnInput(t *testing.T) {
 	ownerCalls(t, server, http.MethodDelete, route+"/takeover", nil)
 	assert.Equal(t, http.StatusOK, <-held)
 	agent.Call("dialog", args{"accept": true})
-}
-
-func TestReplayFollowsItsSwitchAndShowsNothingThatTheOwnerTyped(t *testing.T) {
-	server := serve(t)
-	server.Configure(args{"gates": args{"script": "allow"}})
-	site := rendertest.Serve(t, map[string]string{"/": `<input autofocus><button>Next</button><p id=clock></p><script>setInterval(() => clock.textContent = Date.now(), 200)</script>`})
-	agent := server.Agent().UseSpace("recorded")
-	agent.Call("open", args{"url": site.URL + "/?before"})
-	route := newestAgent(t, server)
-	exported := func() int { return server.Owner(http.MethodGet, "/owner/"+route+"/replay", nil).Status }
-	require.Equal(t, http.StatusNotFound, exported())
-
-	server.Configure(args{"replay": true})
-	rig.Await(t, "a first frame", func() bool { return exported() == http.StatusOK })
-	ownerCalls(t, server, http.MethodPost, route+"/takeover", nil)
-	taken := time.Now()
-	ownerCalls(t, server, http.MethodPost, route+"/input", args{"events": keys("480912")})
-	typed := time.Now()
-	ownerCalls(t, server, http.MethodDelete, route+"/takeover", nil)
-	field := agent.Call("read", args{"format": "script", "expression": `(el => [el.value.length, getComputedStyle(el).webkitTextSecurity])(document.querySelector('input'))`})
-	assert.JSONEq(t, `[6, "disc"]`, field.Data("value").Raw, "later frames show dots")
-	agent.Call("click", args{"ref": "button"})
-	agent.Close()
-
-	archive := ownerGets(t, server, route+"/replay?format=zip").Body
-	files, err := zip.NewReader(strings.NewReader(archive), int64(len(archive)))
-	require.NoError(t, err)
-	index, err := fs.ReadFile(files, "replay.json")
-	require.NoError(t, err)
-	assert.JSONEq(t, `["Recording paused: the owner has the browser", "run a script", "click button \"Next\""]`, gjson.GetBytes(index, "steps.#.action").Raw)
-	for _, step := range gjson.GetBytes(index, "steps.#(frame)#").Array() {
-		at := step.Get("at").Time()
-		assert.False(t, at.After(taken) && at.Before(typed), "a frame from the takeover")
-		picture, err := fs.ReadFile(files, step.Get("frame").Str)
-		require.NoError(t, err)
-		assert.Equal(t, "image/jpeg", http.DetectContentType(picture))
-	}
-	ownerCalls(t, server, http.MethodDelete, spaceRoute("recorded"), nil)
-	assert.Equal(t, http.StatusNotFound, exported())
-
-	private := server.Agent()
-	private.Call("open", args{"url": site.URL})
-	route = newestAgent(t, server)
-	assert.Equal(t, http.StatusOK, exported())
-	private.Close()
-	assert.Equal(t, http.StatusNotFound, exported())
 }

@@ -1,23 +1,4 @@
-// The shapes that the console's scripts share. Only the type checker reads this file.
-
-type Child = Node | string | number | false | null | undefined | Child[];
-type Props = Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>;
-
-/** Where a page draws, until its signal aborts. */
-interface View { root: HTMLElement; signal: AbortSignal }
-
-interface Approval { id: string; gate: string; agent: string; target: string; message?: string; opened_at: string }
-
-interface Tab { id: string; url: string; title: string; active: boolean }
-interface PageDialog { type: string; message: string; default?: string }
-interface Agent {
-  agent: string; transport: 'rest' | 'mcp' | 'local' | 'firecrawl'; space?: string; started_at: string;
-  last_call?: { tool: string; outcome: string; at: string };
-  awaits_human: boolean; taken_over: boolean; scripted: boolean; replay_steps: number;
-  tabs: Tab[]; dialog: PageDialog | null;
-}
-interface PastReplay { agent: string; space: string; ended_at: string; steps: number }
-interface Frame { jpeg: string; width: number; height: number }
+// Jobs, monitors and their kept pages, as the owner's routes give them.
 
 interface Warning { field: string; code: string; message: string }
 
@@ -50,13 +31,3 @@ interface Change {
 
 interface Holding { id: string; space?: string; pages: number; bytes: number }
 interface PageUsage { bytes: number; limit_bytes: number; private_bytes: number; holders: Holding[] }
-
-interface Space { name: string; created_at: string; login: boolean; bytes: number; front?: boolean; holder?: string; paused_jobs: number }
-interface SpaceHeader { name: string; value: string; hosts: string[] }
-interface SpaceConfig { proxy?: string; headers?: SpaceHeader[]; extensions?: string[] }
-
-interface Settings extends Record<string, any> {
-  gates: Record<string, string>; local_origins: string[]; standing_grants: Record<string, string[]>;
-  search: { provider: string; base_url: string; configured: boolean };
-}
-interface Connection { url: string; agent_token: string; command: string; data_dir: string; version: string }

@@ -1,0 +1,43 @@
+// What stands above an agent's tab: its tabs, its address, and what its page asks.
+
+import { path, send } from '../api.js';
+import { h } from '../dom.js';
+import { unmasked } from '../format.js';
+import { button, form } from './actions.js';
+
+/** @param {Agent} agent @param {Tab} tab */
+export const toolbar = (agent, tab) => [tabStrip(agent), addressBar(agent, tab), agent.dialog && pageDialog(agent, agent.dialog)];
+
+/** @param {Agent} agent @param {object} target */
+const navigate = ({ agent }, target) => send('POST', path`agents/${agent}/navigate`, target);
+
+/** @param {Agent} agent */
+const tabStrip = (agent) => h('div.tabs', { key: 'tabs' }, agent.tabs.map((tab) => button(tab.title || tab.id, () => navigate(agent, { tab: tab.id }),
+  { key: tab.id, title: tab.url, disabled: !agent.taken_over, 'aria-current': tab.active && 'true' })));
+
+/** @param {Agent} agent @param {Tab} tab */
+function addressBar(agent, tab) {
+  const disabled = !agent.taken_over;
+  /** @param {string} action @param {string} symbol */
+  const step = (action, symbol) => button(symbol, () => navigate(agent, { action }), { disabled, 'aria-label': action, title: action });
+  // Shown without any user name, which could pose as the host.
+  const { origin = 'null', pathname, search } = URL.parse(tab.url) ?? {};
+  return form({ class: 'address', key: 'address' }, async ({ url }, element) => {
+    await navigate(agent, { url: url.trim() });
+    element.reset();
+  },
+  step('back', '←'), step('forward', '→'), step('reload', '↻'),
+  h('p.location', { title: tab.url }, origin === 'null' ? h('span', {}, unmasked(tab.url)) : [h('strong', {}, origin), h('span', {}, pathname, search)]),
+  !disabled && h('input', { name: 'url', type: 'url', required: true, placeholder: 'Paste a sign-in link', 'aria-label': 'Open an address in this tab' }));
+}
+
+/** @param {Agent} agent @param {PageDialog} dialog */
+function pageDialog({ agent, taken_over }, dialog) {
+  return form({ class: 'page-dialog', key: 'dialog' }, ({ text, pressed }) => send('POST', path`agents/${agent}/dialog`, { accept: pressed !== 'cancel', text }),
+    h('p', {}, h('strong', {}, 'The page asks: '), dialog.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : dialog.message),
+    taken_over && [
+      dialog.type === 'prompt' && h('input', { name: 'text', value: dialog.default, 'aria-label': 'Your answer to the page' }),
+      h('button.primary', {}, 'OK'),
+      h('button', { name: 'pressed', value: 'cancel' }, 'Cancel'),
+    ]);
+}
