@@ -2,9 +2,7 @@ package browse
 
 import (
 	"context"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -12,14 +10,6 @@ import (
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/schema/errcode"
-)
-
-const (
-	// concealPatience bounds each read of a page's fields, so that a stuck page cannot block the owner's typing or
-	// the return of the browser.
-	concealPatience = 2 * time.Second
-	// shortestLinkToken is the length from which a part of an address, if it has a digit, is taken for a sign-in token.
-	shortestLinkToken = 16
 )
 
 func humanControl() error {
@@ -33,16 +23,6 @@ func (d *Driver) agentsTurn() error {
 	return nil
 }
 
-// OwnerTyped reports whether the owner has, or may have, typed into this session's browser.
-func (d *Driver) OwnerTyped() bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.ownerTyped
-}
-
-// AssumeOwnerTyped sets OwnerTyped. It is for a headed browser, where keystrokes do not pass through a Takeover.
-func (d *Driver) AssumeOwnerTyped() { d.update(func() { d.ownerTyped = true }) }
-
 // Takeover is the owner's control of a session's browser. While it lasts the agent's calls fail with human_control, and
 // the logs omit anything that a page could derive from keystrokes. What the owner types stays masked afterwards.
 type Takeover struct {
@@ -51,9 +31,8 @@ type Takeover struct {
 	held context.Context
 	end  context.CancelFunc
 
-	mu sync.Mutex
-	// entry is the text typed since the focus last moved.
-	entry []rune
+	mu     sync.Mutex
+	typing typing
 }
 
 // TakeOver gives the browser to the owner, ending any call that is using it.
@@ -64,7 +43,7 @@ func (d *Driver) TakeOver(ctx context.Context) (takeover *Takeover, err error) {
 	}
 	d.update(func() {
 		if d.takeover == nil {
-			d.takeover = &Takeover{driver: d}
+			d.takeover = &Takeover{driver: d, typing: typing{driver: d}}
 			d.takeover.held, d.takeover.end = context.WithCancel(context.Background())
 			d.journal.Withhold(true)
 		}
@@ -90,35 +69,14 @@ func (o *Takeover) Release(ctx context.Context) {
 	d := o.driver
 	o.end()
 	o.mu.Lock()
-	o.noteEntry()
+	o.typing.finish(ctx)
 	o.mu.Unlock()
-	d.mu.Lock()
-	tabs, typed := d.tabs, d.ownerTyped
-	d.mu.Unlock()
-	if typed {
-		var veiling sync.WaitGroup
-		for _, t := range tabs {
-			veiling.Go(func() { t.veil(ctx) })
-		}
-		veiling.Wait()
-	}
 	d.update(func() {
 		if d.takeover == o {
 			d.takeover = nil
 			d.journal.Withhold(false)
 		}
 	})
-}
-
-func (t *tab) veil(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, concealPatience)
-	defer cancel()
-	select {
-	case t.turn <- struct{}{}:
-		defer func() { <-t.turn }()
-		_ = t.controls.Veil(ctx) // the keys themselves are masked even if the page does not answer
-	case <-ctx.Done():
-	}
 }
 
 // Send passes one of the owner's mouse, key or paste events to the active tab.
@@ -128,15 +86,8 @@ func (o *Takeover) Send(ctx context.Context, in live.Input) error {
 		return err
 	}
 	return o.on(ctx, func(ctx context.Context, t *tab) error {
-		switch key := in.Type == "keydown"; {
-		case in.Typed() != "":
-			o.addToEntry(ctx, t, in.Typed())
-		case key && in.Key == "Backspace":
-			o.entry = o.entry[:max(0, len(o.entry)-1)]
-		case key && (in.Key == "Enter" || in.Key == "Tab"):
-			o.endEntry(ctx, t)
-		case in.Type == "mousedown":
-			o.endEntry(ctx, t)
+		o.typing.noteInput(ctx, t, in)
+		if in.Type == "mousedown" {
 			brief, cancel := context.WithTimeout(ctx, concealPatience)
 			defer cancel()
 			_ = t.Screen.BringListIntoPicture(brief, in.X, in.Y) // on failure, keys still operate the hidden list
@@ -151,13 +102,8 @@ func (o *Takeover) Open(ctx context.Context, url string) error {
 		if err := o.driver.currentRoute().Check(ctx, url); err != nil {
 			return err
 		}
-		o.endEntry(ctx, t)
-		for _, part := range strings.FieldsFunc(url, func(r rune) bool { return strings.ContainsRune("/?&=#", r) }) {
-			if len(part) >= shortestLinkToken && strings.ContainsAny(part, "0123456789") && !strings.HasSuffix(originOf(url), part) {
-				o.driver.secrets.Typed(part)
-			}
-		}
-		o.driver.AssumeOwnerTyped()
+		o.typing.endEntry(ctx, t)
+		o.typing.noteLink(url)
 		chrome.Send(t.Target, page.Navigate, page.NavigateParams{URL: url})
 		return nil
 	})
@@ -166,7 +112,7 @@ func (o *Takeover) Open(ctx context.Context, url string) error {
 // Go starts a step through the active tab's history.
 func (o *Takeover) Go(ctx context.Context, step Step) error {
 	return o.on(ctx, func(ctx context.Context, t *tab) error {
-		o.endEntry(ctx, t)
+		o.typing.endEntry(ctx, t)
 		entry, _, err := t.history.plan(ctx, t, step)
 		switch {
 		case err != nil:
@@ -185,8 +131,7 @@ func (o *Takeover) SwitchTab(id string) error { return o.driver.activate(id) }
 // AnswerDialog accepts or dismisses the open dialog. text answers a prompt, and is then a secret too.
 func (o *Takeover) AnswerDialog(ctx context.Context, accept bool, text *string) error {
 	if text != nil && *text != "" {
-		o.driver.secrets.Typed(*text)
-		o.driver.AssumeOwnerTyped()
+		o.typing.noteAnswer(*text)
 	}
 	_, err := o.driver.answer(ctx, accept, text)
 	return err
@@ -217,30 +162,4 @@ func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) erro
 		return err
 	}
 	return nil
-}
-
-// addToEntry records typed text, and marks the field that is about to receive it as secret.
-func (o *Takeover) addToEntry(ctx context.Context, t *tab, text string) {
-	o.entry = append(o.entry, []rune(text)...)
-	o.driver.AssumeOwnerTyped()
-	ctx, cancel := context.WithTimeout(ctx, concealPatience)
-	defer cancel()
-	_ = t.controls.ConcealFocused(ctx) // the entry itself is masked even if the page does not answer
-}
-
-func (o *Takeover) noteEntry() {
-	o.driver.secrets.Typed(string(o.entry))
-	o.entry = nil
-}
-
-// endEntry records both the typed keys and the fields' resulting values as secrets. It runs before an input that may
-// move the focus or leave the page.
-func (o *Takeover) endEntry(ctx context.Context, t *tab) {
-	o.noteEntry()
-	if !o.driver.OwnerTyped() {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, concealPatience)
-	defer cancel()
-	_ = t.controls.NoteSecrets(ctx)
 }

@@ -12,25 +12,40 @@ const EVENTS_PER_REQUEST = 200;
 /** @param {any} event @param {string[]} fields */
 const copy = (event, fields) => Object.fromEntries(fields.map((name) => [name, event[name]]));
 
+/** Input by agent. It outlives the agent's page. @type {Map<string, { waiting: Record<string, unknown>[], sending?: Promise<void>, lost?: boolean }>} */
+const queues = new Map();
+
 /** Sends events in order, one request at a time. @param {string} agent */
 function inputQueue(agent) {
-  /** @type {Record<string, unknown>[]} */
-  const waiting = [];
-  let sending = false;
-  return async (/** @type {Record<string, unknown>} */ event) => {
-    if (event.type === 'mousemove' && waiting.at(-1)?.type === 'mousemove') waiting.pop();
-    waiting.push(event);
-    if (sending) return;
-    sending = true;
+  const queue = queues.get(agent) ?? { waiting: [] };
+  queues.set(agent, queue);
+  const { waiting } = queue;
+  async function drain() {
     while (waiting.length) {
       const events = waiting.splice(0, EVENTS_PER_REQUEST);
       await send('POST', path`agents/${agent}/input`, { events }).catch((error) => {
-        waiting.length = 0; // never send the rest of a password without its beginning
-        if (events.some(({ type }) => type !== 'mousemove' && type !== 'keyup')) toast(`Your input did not arrive. ${error.message}`, 'bad');
+        // The rest of a password is never sent without its beginning.
+        if ([...events, ...waiting.splice(0)].every(({ type }) => type === 'mousemove' || type === 'keyup')) return;
+        queue.lost = true;
+        toast(`Your input did not arrive. ${error.message}`, 'bad');
       });
     }
-    sending = false;
+    queue.sending = undefined;
+  }
+  return (/** @type {Record<string, unknown>} */ event) => {
+    if (event.type === 'mousemove' && waiting.at(-1)?.type === 'mousemove') waiting.pop();
+    waiting.push(event);
+    queue.sending ??= drain();
   };
+}
+
+/** Resolves when all of the owner's input has arrived. It rejects, once, if some was lost. @param {string} agent */
+export async function inputSettled(agent) {
+  const queue = queues.get(agent);
+  await queue?.sending;
+  if (!queue?.lost) return;
+  queue.lost = false;
+  throw new Error('Some of your input did not arrive. Check the page, then try again.');
 }
 
 /** @param {string} agent @param {AbortSignal} signal */
