@@ -47,6 +47,14 @@ func (js *Jobs) Spec(ctx context.Context, a Agent, id string) (crawl.Spec, error
 	return spec, js.process.explain(id, err)
 }
 
+// Recorded reports whether a job's rows were given to Record, so that its spec does not say how they were read.
+func (js *Jobs) Recorded(ctx context.Context, a Agent, id string) (bool, error) {
+	job, err := js.store.find(ctx, a, id)
+	return recorded(job), err
+}
+
+func recorded(job ledger.Job) bool { return job.URLSegments == 0 && job.Rows > 0 }
+
 // recall returns a stopped job, and its spec with what it found as the Past. The spec leaves out what the caller must
 // ask for afresh, and max_age, which would keep a later job from asking the site.
 func (s *jobStore) recall(ctx context.Context, a Agent, id string) (job ledger.Job, spec crawl.Spec, err error) {
@@ -56,7 +64,7 @@ func (s *jobStore) recall(ctx context.Context, a Agent, id string) (job ledger.J
 	if job.State.Active() {
 		return job, spec, errcode.Errorf(errcode.InvalidArguments, "job: %s is still %s; wait for it with status, or pause or cancel it", id, job.State)
 	}
-	if job.URLSegments == 0 && job.Rows > 0 {
+	if recorded(job) {
 		return job, spec, errcode.Errorf(errcode.InvalidArguments, "job: %s was read by your model within one call, and has no pages to go back to; make that call again", id)
 	}
 	jobs := s.ledgerOf(job)

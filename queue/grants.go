@@ -90,14 +90,17 @@ func goesWithoutLogin(grants egress.Grants) bool {
 
 // jobVisitor returns who a job is to a site.
 func (c *crawler) jobVisitor(ctx context.Context, job ledger.Job) (visitor, error) {
-	if !job.Saved || grantsOf(job).Login == egress.LoginNone {
+	if !job.Saved {
 		return c.privateVisitor(job.Owner, job.Login), nil
 	}
-	return c.grantedVisitor(ctx, job.Owner, job.Grants)
+	return c.grantedVisitor(ctx, job.Owner, grantsOf(job))
 }
 
 // grantedVisitor is a space's visitor. Work that began with no login goes on without a later one that it may not use.
 func (c *crawler) grantedVisitor(ctx context.Context, spaceName string, grants egress.Grants) (visitor, error) {
+	if grants.Login == egress.LoginNone {
+		return c.privateVisitor(spaceName, identity.Login{}), nil
+	}
 	v, err := c.spaceVisitor(ctx, spaceName)
 	if goesWithoutLogin(grants) && !c.process.config.Settings.Permissions().MayUseLogin(grants, spaceName) {
 		v.Login = identity.Login{}

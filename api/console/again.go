@@ -3,6 +3,9 @@ package console
 import (
 	"context"
 	"slices"
+	"time"
+
+	"github.com/gin-gonic/gin"
 
 	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/crawl/egress"
@@ -10,6 +13,70 @@ import (
 	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
+
+// checkWait is how long the owner's request waits for a monitor's check.
+const checkWait = 20 * time.Second
+
+type refreshBody struct {
+	OnlyChanges bool `json:"only_changes"`
+}
+
+type monitorBody struct {
+	Every int `json:"every"`
+}
+
+func (o *Console) mountAgain(owner gin.IRouter) {
+	owner.GET("/jobs/:job/grants", answer(o.showGrants))
+	owner.POST("/jobs/:job/refresh", answer(withBody(o.refreshJob)))
+	owner.POST("/jobs/:job/monitor", answer(withBody(o.monitorJob)))
+	owner.POST("/monitors/:monitor/check", answer(o.checkMonitor))
+}
+
+// showGrants says what a refresh or a monitor of a job would visit with, so that the owner knows before granting it.
+func (o *Console) showGrants(c *gin.Context) (any, error) {
+	ctx, job := c.Request.Context(), c.Param("job")
+	spec, err := o.Queue.Jobs.Spec(ctx, queue.Owner(), job)
+	if err != nil {
+		return nil, err
+	}
+	spec.Past = nil
+	agent, err := o.agentAfter(ctx, job, spec)
+	if err != nil {
+		return nil, err
+	}
+	var login bool
+	nobody := agent.Grants.Login == egress.LoginNone
+	if agent.Space == "" || !nobody && o.Settings.Permissions().MayUseLogin(agent.Grants, agent.Space) {
+		login, err = o.Queue.CarriesLogin(ctx, agent, spec)
+	}
+	return gin.H{"nobody": nobody, "login": login, "local_origins": append([]string{}, agent.Grants.Origins...)}, err
+}
+
+func (o *Console) refreshJob(c *gin.Context, body refreshBody) (any, error) {
+	ctx, job := c.Request.Context(), c.Param("job")
+	spec, err := o.Queue.Jobs.Refreshment(ctx, queue.Owner(), job, body.OnlyChanges)
+	if err != nil {
+		return nil, err
+	}
+	return o.submitAfter(ctx, job, spec)
+}
+
+func (o *Console) monitorJob(c *gin.Context, body monitorBody) (any, error) {
+	ctx, job := c.Request.Context(), c.Param("job")
+	spec, err := o.Queue.Monitors.Baseline(ctx, queue.Owner(), job)
+	if err != nil {
+		return nil, err
+	}
+	agent, err := o.agentAfter(ctx, job, spec)
+	if err != nil {
+		return nil, err
+	}
+	return o.Queue.Monitors.Create(ctx, agent, spec, body.Every, nil)
+}
+
+func (o *Console) checkMonitor(c *gin.Context) (any, error) {
+	return o.Queue.Monitors.Check(c.Request.Context(), queue.Owner(), c.Param("monitor"), checkWait)
+}
 
 // submitAfter starts a reextract or a refresh of a job. One of a saved job is detached. One of a private job is private
 // to the same session, so that nothing of it reaches a disk.
