@@ -32,6 +32,8 @@ type Approval struct {
 	// on stays, hidden, until the agent's next call collects the decision.
 	decision *Decision
 	decided  chan struct{}
+	// settled says that the settings gave the answer, and decision is empty.
+	settled bool
 }
 
 // Decision is the owner's reply to an Approval.
@@ -44,6 +46,7 @@ type Decision struct {
 
 // Open lists the approvals that wait for the owner, oldest first.
 func (p *Policy) Open() []Approval {
+	p.Settle()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	open := []Approval{}
@@ -53,6 +56,27 @@ func (p *Policy) Open() []Approval {
 		}
 	}
 	return open
+}
+
+// Settle ends the approvals that the owner has answered by setting their gate or by a standing grant, whether or not a
+// call still waits for them.
+func (p *Policy) Settle() {
+	p.mu.Lock()
+	all := slices.Clone(p.approvals)
+	p.mu.Unlock()
+	answered := slices.DeleteFunc(all, func(a *Approval) bool {
+		return a.Gate == AskHuman || !a.asker.holds(a.Grant) && p.settings.Get().Gate(string(a.Gate)) != settings.Deny
+	})
+	p.drop(func(a *Approval) bool {
+		if !slices.Contains(answered, a) {
+			return false
+		}
+		if a.decision == nil {
+			a.settled = true
+			a.decide(Decision{})
+		}
+		return true
+	})
 }
 
 // Find returns an open approval.
@@ -125,14 +149,14 @@ func (p *Permits) await(ctx context.Context, approval *Approval) (answer string,
 	for {
 		// The owner may also answer by changing the gate's mode or the standing grants.
 		changed := p.policy.settings.Changed()
-		if grant.Gate != AskHuman && (p.holds(grant) || p.policy.settings.Get().Gate(string(grant.Gate)) == settings.Deny) {
-			collect()
-			return "", p.Check(ctx, grant.Gate, grant.Target)
-		}
+		p.policy.Settle()
 		select {
 		case <-changed:
 		case <-approval.decided:
 			collect()
+			if approval.settled {
+				return "", p.Check(ctx, grant.Gate, grant.Target)
+			}
 			if !approval.decision.Approve {
 				return "", errcode.New(errcode.Denied, strings.TrimSpace(fmt.Sprintf("The owner refused %s (%s). Do without it. %s", grant.Gate, grant.Target, approval.decision.Answer)))
 			}
