@@ -17,6 +17,7 @@ const maxFileBytes = 200 << 20
 func (o *Console) mountFiles(owner gin.IRouter) {
 	owner.GET("/files/:box", answer(o.inBox(listFiles)))
 	owner.POST("/files/:box/:name", answer(o.inBox(addFile)))
+	owner.PUT("/files/:box/:name", answer(o.inBox(putFile)))
 	owner.GET("/files/:box/:name", answer(o.inBox(downloadFile)))
 	owner.DELETE("/files/:box/:name", answer(o.inBox(removeFile)))
 }
@@ -33,15 +34,25 @@ func (o *Console) inBox(handle func(*gin.Context, files.Folder) (any, error)) ro
 
 func listFiles(_ *gin.Context, box files.Folder) (any, error) {
 	entries, err := box.List()
-	return gin.H{"files": entries, "path": box.Path("")}, err
+	return gin.H{"files": entries, "path": box.Path(""), "max_bytes": maxFileBytes}, err
 }
 
 func addFile(c *gin.Context, box files.Folder) (any, error) {
+	return receiveFile(c, func(body io.Reader) (files.Entry, error) { return box.Save(c.Param("name"), body) })
+}
+
+func putFile(c *gin.Context, box files.Folder) (any, error) {
+	return receiveFile(c, func(body io.Reader) (files.Entry, error) {
+		return box.Put(c.Param("name"), body, c.Query("replace") == "true")
+	})
+}
+
+func receiveFile(c *gin.Context, save func(io.Reader) (files.Entry, error)) (any, error) {
 	tooLarge := errcode.Errorf(errcode.TooLarge, "A file may hold at most %d MiB, which is what one upload takes.", maxFileBytes>>20)
 	if c.Request.ContentLength > maxFileBytes {
 		return nil, tooLarge
 	}
-	saved, err := box.Save(c.Param("name"), http.MaxBytesReader(c.Writer, c.Request.Body, maxFileBytes))
+	saved, err := save(http.MaxBytesReader(c.Writer, c.Request.Body, maxFileBytes))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return nil, tooLarge
 	}

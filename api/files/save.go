@@ -15,7 +15,7 @@ import (
 const (
 	// maxNameBytes leaves room for a counter within file systems' 255 bytes.
 	maxNameBytes = 200
-	// partialPrefix begins the name of a file that is still being written. No saved file's name begins with a dot.
+	// partialPrefix begins the name of a file that is still being written. No saved file's name begins so.
 	partialPrefix = ".partial-"
 )
 
@@ -24,14 +24,32 @@ func isPartial(name string) bool { return strings.HasPrefix(name, partialPrefix)
 // Save writes content under a safe form of the suggested name. The file appears only once it is whole, also across a
 // crash. It never replaces a file: a name that is taken gains a counter.
 func (f Folder) Save(suggested string, content io.Reader) (Entry, error) {
-	return f.Write(suggested, func(file io.Writer) error {
+	return f.Write(suggested, copyOf(content))
+}
+
+func copyOf(content io.Reader) func(io.Writer) error {
+	return func(file io.Writer) error {
 		_, err := io.Copy(file, content)
 		return err
-	})
+	}
 }
 
 // Write is Save for the content that write produces. If write fails, no file is left.
 func (f Folder) Write(suggested string, write func(io.Writer) error) (Entry, error) {
+	return f.store(write, func(root *os.Root, partial string) (string, error) {
+		wanted := safeName(suggested)
+		name, extension := wanted, filepath.Ext(wanted)
+		for count := 2; ; count++ {
+			if err := publish(root, partial, name); !errors.Is(err, fs.ErrExist) {
+				return name, err
+			}
+			name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, extension), count, extension)
+		}
+	})
+}
+
+// store writes a partial file, and has place give it its name once it is whole.
+func (f Folder) store(write func(io.Writer) error, place func(root *os.Root, partial string) (name string, err error)) (Entry, error) {
 	root, err := f.root()
 	if err != nil {
 		return Entry{}, err
@@ -51,16 +69,11 @@ func (f Folder) Write(suggested string, write func(io.Writer) error) (Entry, err
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return Entry{}, err
 	}
-	wanted := safeName(suggested)
-	name, extension := wanted, filepath.Ext(wanted)
-	for count := 2; ; count++ {
-		if err := publish(root, partial, name); err == nil {
-			return Entry{name, size}, nil
-		} else if !errors.Is(err, fs.ErrExist) {
-			return Entry{}, err
-		}
-		name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, extension), count, extension)
+	name, err := place(root, partial)
+	if err != nil {
+		return Entry{}, err
 	}
+	return Entry{name, size}, nil
 }
 
 // publish gives a whole file its name, or fails with fs.ErrExist. A hard link does that in one step. A file system
