@@ -9,6 +9,8 @@ import (
 	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/token"
 	"github.com/swarmtab/swarmtab/api/wire"
+	"github.com/swarmtab/swarmtab/queue/settings"
+	"github.com/swarmtab/swarmtab/queue/stale"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -19,7 +21,21 @@ func (o *Console) mountSettings(owner gin.IRouter) {
 	owner.PATCH("/settings", answer(o.patchSettings))
 }
 
-func (o *Console) showSettings(*gin.Context) (any, error) { return o.Settings.Get().Public(), nil }
+func (o *Console) showSettings(c *gin.Context) (any, error) {
+	return o.shownSettings(c, o.Settings.Get()), nil
+}
+
+// shownSettings has no secrets, and has versions only if the request asks for them.
+func (o *Console) shownSettings(c *gin.Context, current settings.Settings) any {
+	shown := struct {
+		settings.Settings
+		Versions stale.Versions `json:"versions,omitempty"`
+	}{Settings: current.Public()}
+	if c.Query("versions") == "true" {
+		shown.Versions = o.Settings.Versions(current)
+	}
+	return shown
+}
 
 func (o *Console) patchSettings(c *gin.Context) (any, error) {
 	patch, err := wire.Object(c)
@@ -28,7 +44,8 @@ func (o *Console) patchSettings(c *gin.Context) (any, error) {
 	}
 	patched, err := o.Settings.Patch(c.Request.Context(), patch)
 	o.Sessions.EnforceLogins()
-	return patched.Public(), err
+	o.Policy.Settle()
+	return o.shownSettings(c, patched), err
 }
 
 func (o *Console) showConnection(*gin.Context) (any, error) {

@@ -28,6 +28,8 @@ func (o *Console) mountSpaces(owner gin.IRouter) {
 	owner.GET("/space", answer(o.showSpace))
 	owner.PUT("/space", answer(withBody(o.configureSpace)))
 	owner.DELETE("/space", answer(o.deleteSpace))
+	owner.GET("/space/config", answer(o.showSpaceForm))
+	owner.PATCH("/space/config", answer(withBody(o.editSpace)))
 	owner.GET("/space/login", answer(o.showLogin))
 	owner.DELETE("/space/login", answer(o.forgetLogin))
 }
@@ -66,14 +68,30 @@ func (o *Console) showSpace(c *gin.Context) (any, error) {
 }
 
 func (o *Console) configureSpace(c *gin.Context, config space.Config) (any, error) {
-	ctx := c.Request.Context()
 	name, err := space.Normalize(c.Query("name"))
 	if err != nil {
 		return nil, err
 	}
-	stored, _ := o.Spaces.Config(ctx, name) // one that is missing or damaged has no secrets to keep
-	config = config.WithSecretsOf(stored)
-	return config.Public(), o.Spaces.Configure(ctx, name, config)
+	if err := o.Spaces.Configure(c.Request.Context(), name, config); err != nil {
+		return nil, err
+	}
+	return o.showSpace(c)
+}
+
+func (o *Console) showSpaceForm(c *gin.Context) (any, error) {
+	name, err := space.Normalize(c.Query("name"))
+	if err != nil {
+		return nil, err
+	}
+	return o.Spaces.Form(c.Request.Context(), name)
+}
+
+func (o *Console) editSpace(c *gin.Context, edit space.Edit) (any, error) {
+	name, err := space.Normalize(c.Query("name"))
+	if err != nil {
+		return nil, err
+	}
+	return o.Spaces.Edit(c.Request.Context(), name, edit)
 }
 
 func (o *Console) deleteSpace(c *gin.Context) (any, error) {

@@ -76,6 +76,8 @@ func (s *Settings) set(name string, value json.RawMessage) error {
 		return decodeLine(name, value, &s.FirecrawlWebhookSecret)
 	case "firecrawl_webhook_signed": // Derived, like search.configured.
 		return nil
+	case ifVersions: // Store.Patch checks it.
+		return nil
 	}
 	known := append(slices.Sorted(maps.Keys(s.numbers())), "gates", "local_origins", "standing_grants", "search", "replay", "headed", "user_agent",
 		"firecrawl_space", "firecrawl_webhook_secret")

@@ -121,9 +121,13 @@ func (s *Store) BeginRun(ctx context.Context, allowLocal bool) error {
 	})
 }
 
-// Patch applies and stores a JSON merge patch, and returns the new settings.
+// Patch applies and stores a JSON merge patch, and returns the new settings. Its member if_versions, if any, lists
+// settings that must still have those versions.
 func (s *Store) Patch(ctx context.Context, patch json.RawMessage) (Settings, error) {
 	err := s.write(ctx, func(next *record) (err error) {
+		if err := s.checkVersions(next.inForce(), patch); err != nil {
+			return err
+		}
 		if next.Settings, err = next.merged(patch); err != nil || !setsAllowLocal(patch) {
 			return err
 		}

@@ -39,22 +39,25 @@ func (c Config) Public() Config {
 	return c
 }
 
-// WithSecretsOf undoes Public: an unchanged proxy, and a header with no value, take what is stored.
-func (c Config) WithSecretsOf(stored Config) Config {
-	if c.Proxy == stored.Public().Proxy {
-		c.Proxy = stored.Proxy
-	}
-	c.Headers = slices.Clone(c.Headers)
-	for i, header := range c.Headers {
-		namesakes := slices.DeleteFunc(slices.Clone(stored.Headers), func(h identity.Header) bool { return !strings.EqualFold(h.Name, header.Name) })
+// withSecretsOf undoes Public: a proxy with the stand-in for a password, and a header with no value, take what is stored.
+func (c Config) withSecretsOf(stored Config) (_ Config, err error) {
+	c.Headers = withValuesOf(stored.Headers, c.Headers)
+	c.Proxy, err = withPasswordOf(stored.Proxy, escapeCredentials(c.Proxy))
+	return c, err
+}
+
+func withValuesOf(stored, headers []identity.Header) []identity.Header {
+	headers = slices.Clone(headers)
+	for i, header := range headers {
+		namesakes := slices.DeleteFunc(slices.Clone(stored), func(h identity.Header) bool { return !strings.EqualFold(h.Name, header.Name) })
 		if len(namesakes) > 1 { // several have this name, so match by hosts
 			namesakes = slices.DeleteFunc(namesakes, func(h identity.Header) bool { return !slices.Equal(h.Hosts, header.Hosts) })
 		}
 		if header.Value == "" && len(namesakes) > 0 {
-			c.Headers[i].Value = namesakes[0].Value
+			headers[i].Value = namesakes[0].Value
 		}
 	}
-	return c
+	return headers
 }
 
 func (c Config) check() error {

@@ -64,9 +64,9 @@ func (s *Store) infos(ctx context.Context, rest string, args ...any) ([]Info, er
 		rows, _ := s.pool.Query(ctx, selectInfo+rest, args...)
 		return pgx.CollectRows(rows, func(row pgx.CollectableRow) (info Info, err error) {
 			var sealed []byte
-			var config storedConfig
 			err = row.Scan(&info.Name, &info.CreatedAt, &info.Login, &info.Bytes, &sealed)
-			info.Front = s.open(info.Name, "config", sealed, &config) == nil && config.Front
+			config, damage := s.openConfig(info.Name, sealed)
+			info.Front = damage == nil && config.Front
 			return info, err
 		})
 	})
@@ -146,8 +146,8 @@ func (s *Store) Get(ctx context.Context, name string) (identity.Identity, error)
 		return identity.Identity{}, fmt.Errorf("read the space: %w", err)
 	}
 	var login identity.Login
-	var config Config
-	if err := errors.Join(s.open(name, "login", sealedLogin, &login), s.open(name, "config", sealedConfig, &config)); err != nil {
+	config, damage := s.openConfig(name, sealedConfig)
+	if err := errors.Join(s.open(name, "login", sealedLogin, &login), damage); err != nil {
 		return identity.Identity{}, err
 	}
 	return identity.Identity{Login: login, Proxy: config.Proxy, Headers: config.Headers, Extensions: config.Extensions}, nil
@@ -158,6 +158,12 @@ func (s *Store) open(name, part string, sealed []byte, into any) error {
 		return errcode.Errorf(errcode.CheckpointInvalid, "the stored %s of space %q was altered and is refused: the owner can replace it, or delete the space", part, name)
 	}
 	return nil
+}
+
+func (s *Store) openConfig(name string, sealed []byte) (config storedConfig, err error) {
+	err = s.open(name, "config", sealed, &config)
+	config.Proxy = escapeCredentials(config.Proxy) // earlier releases stored it as it was typed
+	return config, err
 }
 
 // SaveLogin replaces a space's login. An empty one signs the space out.
@@ -183,24 +189,43 @@ func (s *Store) Config(ctx context.Context, name string) (config Config, err err
 	} else if err != nil {
 		return config, fmt.Errorf("read the space: %w", err)
 	}
-	err = s.open(name, "config", sealed, &config)
-	return config, err
+	stored, err := s.openConfig(name, sealed)
+	return stored.Config, err
 }
 
-// Configure replaces the owner's choices for a space.
+// Configure replaces the owner's choices for a space. The secrets that Public leaves out are kept.
 func (s *Store) Configure(ctx context.Context, name string, config Config) error {
-	if err := config.check(); err != nil {
-		return err
+	// A damaged config has no secrets to keep, and this is how it is replaced.
+	_, err := s.reconfigure(ctx, name, func(stored Config, _ error) (Config, error) { return config.withSecretsOf(stored) })
+	return err
+}
+
+// reconfigure stores what change makes of a space's config, with no other change in between.
+func (s *Store) reconfigure(ctx context.Context, name string, change func(stored Config, damage error) (Config, error)) (config Config, err error) {
+	err = dbretry.BrieflyDo(ctx, func() error {
+		return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+			var sealed []byte
+			if err := tx.QueryRow(ctx, `SELECT config FROM spaces WHERE name = $1 FOR NO KEY UPDATE`, name).Scan(&sealed); err != nil {
+				return err
+			}
+			stored, damage := s.openConfig(name, sealed)
+			if config, err = change(stored.Config, damage); err != nil {
+				return err
+			}
+			if err := config.check(); err != nil {
+				return err
+			}
+			if sealed, err = s.key.SealJSON(label(name, "config"), storedConfig{config, stored.Front}); err != nil {
+				return err
+			}
+			_, err := tx.Exec(ctx, `UPDATE spaces SET config = $2 WHERE name = $1`, name, sealed)
+			return err
+		})
+	})
+	if errors.Is(err, pgx.ErrNoRows) {
+		return config, notFound(name)
 	}
-	info, err := s.Find(ctx, name)
-	if err != nil {
-		return err
-	}
-	sealed, err := s.key.SealJSON(label(name, "config"), storedConfig{config, info.Front})
-	if err != nil {
-		return err
-	}
-	return s.change(ctx, name, `UPDATE spaces SET config = $2 WHERE name = $1`, sealed)
+	return config, err
 }
 
 // Delete removes a space that has no jobs or monitors. Engine.DeleteSpace
