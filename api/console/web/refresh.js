@@ -4,6 +4,9 @@ import { Refusal } from './api.js';
 import { find, patch } from './dom.js';
 import { empty } from './parts/layout.js';
 
+// A server that has hung keeps its connections open, so no request fails.
+const SILENCE_MS = 10_000;
+
 const changes = new EventTarget();
 
 /** Makes everything that polls refresh at once. */
@@ -20,6 +23,7 @@ export async function poll({ root, signal }, draw, intervalMs = 1000) {
   while (!signal.aborted) {
     const round = new AbortController();
     const woken = new Promise((wake) => changes.addEventListener('change', wake, { signal: round.signal }));
+    const silence = setTimeout(() => signal.aborted || showOutage(), SILENCE_MS);
     try {
       const drawn = await draw();
       if (!signal.aborted) patch(root, drawn);
@@ -27,6 +31,7 @@ export async function poll({ root, signal }, draw, intervalMs = 1000) {
     } catch (error) {
       if (!signal.aborted) showFailure(root, error);
     }
+    clearTimeout(silence);
     await Promise.race([woken, new Promise((wake) => setTimeout(wake, intervalMs))]);
     round.abort();
   }
@@ -40,6 +45,10 @@ export function showFailure(root, error) {
       : empty('This cannot be shown', error.message));
     return;
   }
-  find('#outage').hidden = false;
+  showOutage();
   console.warn(error);
+}
+
+function showOutage() {
+  find('#outage').hidden = false;
 }

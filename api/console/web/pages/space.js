@@ -1,38 +1,43 @@
 // One space: its login, and the owner's choices for how it reaches sites.
 
-import { get, path, send } from '../api.js';
+import { get, path, Refusal, send } from '../api.js';
 import { h } from '../dom.js';
 import { lines } from '../format.js';
-import { button, field, form, riskyButton, toast } from '../parts/actions.js';
+import { button, field, riskyButton } from '../parts/actions.js';
+import { editor, textOf } from '../parts/editor.js';
 import { badge, card, empty, heading, notice, time } from '../parts/layout.js';
+import { proxyPart } from '../parts/proxy.js';
 import { poll } from '../refresh.js';
 
 const POLL_MS = 3000;
 
 /** @param {View} view @param {string} name */
-export async function spacePage({ root, signal }, name) {
-  // The editor is shown only after the content above it is drawn, so that it never moves under the pointer.
-  const [top, editor] = [h('div.stack'), h('div.stack', { hidden: true })];
-  root.append(top, editor);
-  poll({ root: top, signal }, async () => {
+export function spacePage({ root, signal }, name) {
+  const route = path`space/config?name=${name}`;
+  const source = { load: () => get(route), save: (/** @type {object} */ edit) => send('PATCH', route, edit), saved: 'Saved. It applies to browsers and jobs that start from now on.' };
+  const config = editor(source, [proxyPart, headersPart, extensionsPart], configCards, { class: 'primary' });
+  const top = h('div.stack');
+  root.append(top, config.element);
+  return poll({ root: top, signal }, async () => {
     /** @type {{ spaces: Space[] }} */
     const { spaces } = await get('spaces');
     const space = spaces.find((listed) => listed.name === name);
-    const login = space?.login && await loginCard(name);
-    editor.hidden = !space;
-    return space ? [header(space), login] : empty('There is no such space', 'It may have been deleted.');
+    if (!space) {
+      config.element.hidden = true;
+      return empty('There is no such space', 'It may have been deleted.');
+    }
+    // The form loads last, so that what is above it never moves it under the pointer.
+    const login = space.login && await loginCard(name);
+    const damage = await source.load().then(config.show).then(() => null, (error) => damagedConfig(name, error));
+    return [header(space), login, damage];
   }, POLL_MS);
+}
 
-  /** @param {SpaceConfig} config */
-  const edit = (config) => editor.replaceChildren(configForm(config, async (changed) => {
-    edit(await send('PUT', path`space?name=${name}`, changed));
-    toast('Saved. It applies to browsers and jobs that start from now on.');
-  }));
-  // If the configuration cannot be read, show an empty editor, so that it can still be replaced or the space deleted.
-  await get(path`space?name=${name}`).then(edit, (error) => {
-    edit({});
-    editor.prepend(notice('bad', error.message));
-  });
+/** Offers to replace a configuration that cannot be read. Any other failure is passed on. @param {string} name @param {unknown} error */
+function damagedConfig(name, error) {
+  if (!(error instanceof Refusal && error.code === 'checkpoint_invalid')) throw error;
+  const clear = riskyButton('Clear them', 'The space’s proxy, headers and extensions are deleted, so that you can enter them again.', () => send('PUT', path`space?name=${name}`, {}));
+  return card('Proxy, headers and extensions', { actions: clear }, notice('bad', error.message));
 }
 
 /** @param {Space} space */
@@ -52,18 +57,31 @@ const header = ({ name, login, holder, created_at }) => heading([h('span.clip', 
 const loginCard = async (name) => card('Login', { about: 'An agent that you let into this space uses what these sites have stored, and so acts as whoever signed in.' },
   await get(path`space/login?name=${name}`).then(({ sites }) => h('p', {}, sites.join(', ')), (error) => notice('bad', error.message)));
 
-/** @param {SpaceConfig} config @param {(config: SpaceConfig) => unknown} save */
-function configForm({ proxy, headers = [], extensions = [] }, save) {
-  const headerRows = h('div.stack', {}, headers.map(headerRow));
-  const addHeader = () => headerRows.appendChild(headerRow()).querySelector('input')?.focus();
-  return form({ class: 'stack' }, (values, element) => save({ proxy: values.proxy.trim(), headers: readHeaders(new FormData(element)), extensions: lines(values.extensions) }),
-    card('Proxy', { about: 'Its browser, fetches and jobs all connect through this. A password is never shown again.' },
-      field('Address', h('input', { name: 'proxy', value: proxy, placeholder: 'http://user:password@proxy.example:3128', spellcheck: 'false' }), 'http, https or socks5')),
-    card('Headers', { about: 'Each goes only to the hosts that you name. Values are never shown again.', actions: button('Add header', addHeader) }, headerRows),
-    card('Extensions', { about: 'A space with extensions gets a full Chromium of its own.' },
-      field('Folders', h('textarea.code', { name: 'extensions', rows: 2, spellcheck: 'false' }, extensions.join('\n')), 'One unpacked extension a line, as an absolute path on the server.')),
-    h('div.actions', {}, h('button.primary', {}, 'Save')));
+/** @param {...HTMLElement} fields */
+function configCards(...[proxy, headers, extensions]) {
+  const addHeader = () => headers.firstElementChild?.appendChild(headerRow()).querySelector('input')?.focus();
+  return [
+    card('Proxy', { about: 'Its browser, fetches and jobs all connect through this. A password is never shown again.' }, proxy),
+    card('Headers', { about: 'Each goes only to the hosts that you name. Values are never shown again.', actions: button('Add header', addHeader) }, headers),
+    card('Extensions', { about: 'A space with extensions gets a full Chromium of its own.' }, extensions),
+  ];
 }
+
+/** @type {import('../parts/editor.js').Part<SpaceForm>} */
+const headersPart = {
+  name: 'headers',
+  draw: ({ headers }) => h('div.stack', {}, headers.map(headerRow)),
+  read: readHeaders,
+  describe: ({ headers }) => headers.map(({ name, hosts }) => `${name} for ${hosts.join(', ')}`).join('; ') || 'none',
+};
+
+/** @type {import('../parts/editor.js').Part<SpaceForm>} */
+const extensionsPart = {
+  name: 'extensions',
+  draw: ({ extensions }) => field('Folders', h('textarea.code', { name: 'extensions', rows: 2, spellcheck: 'false' }, extensions.join('\n')), 'One unpacked extension a line, as an absolute path on the server.'),
+  read: (fields) => lines(textOf(fields, 'extensions')),
+  describe: ({ extensions }) => extensions.join(', ') || 'none',
+};
 
 /** @param {SpaceHeader} [stored] */
 function headerRow(stored) {

@@ -1,16 +1,10 @@
 package owner
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/swarmtab/swarmtab/cmd/swarmtab/rig"
 	"github.com/swarmtab/swarmtab/render/rendertest"
@@ -56,7 +50,7 @@ func TestSettingsAndFilesAreChangedFromTheConsole(t *testing.T) {
 	awaitSetting("replay", "true")
 	console.fill("max_agents", "51")
 	console.send(keys("\r")...)
-	console.awaitText("max_agents: must be a whole number from 1 to 50")
+	console.awaitText("Agents at once: must be a whole number from 1 to 50")
 	console.fill("max_agents", "12")
 	console.send(keys("\r")...)
 	awaitSetting("max_agents", "12")
@@ -71,13 +65,8 @@ func TestSettingsAndFilesAreChangedFromTheConsole(t *testing.T) {
 	console.click("Revoke")
 	awaitSetting("local_origins", "[]")
 
-	chosen := filepath.Join(t.TempDir(), "50% off #1.txt")
-	require.NoError(t, os.WriteFile(chosen, []byte("for the agents"), 0o600))
 	console.visit("files", "Inbox")
-	input, err := cdp.Call(rendertest.Deadline(t), console.tab, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.querySelector('input[type=file]')"})
-	require.NoError(t, err)
-	_, err = cdp.Call(rendertest.Deadline(t), console.tab, dom.SetFileInputFiles, dom.SetFileInputFilesParams{ObjectID: input.Result.ObjectID, Files: []string{chosen}})
-	require.NoError(t, err)
+	console.choose(fileWith(t, "50% off #1.txt", "for the agents"))
 	console.awaitText("50% off #1.txt", "14 B")
 	assert.Equal(t, "50% off #1.txt", agent.Call("files", args{"action": "inbox"}).Data("files.0.name").Str)
 	name, content := console.download("Download")

@@ -87,7 +87,7 @@ func TestASpacesFormStaysWhereItAppearsWhicheverReplyIsLate(t *testing.T) {
 	agent := server.Agent().UseSpace("team")
 	agent.Call("open", args{"url": site.URL + "/set?cookie=sid%3D1"})
 	agent.Call("space", args{"action": "leave"})
-	for _, late := range []string{"/spaces", "/space", "/space/login"} {
+	for _, late := range []string{"/spaces", "/space/config", "/space/login"} {
 		console := openConsole(t, server)
 		ask[any](console, `(late) => {
 			const atOnce = fetch;
@@ -97,7 +97,7 @@ func TestASpacesFormStaysWhereItAppearsWhicheverReplyIsLate(t *testing.T) {
 			};
 			const tops = new Set();
 			window.look = () => {
-				const field = document.querySelector('[name=proxy]');
+				const field = document.querySelector('[name=kind]');
 				if (field?.checkVisibility()) tops.add(field.offsetTop);
 				return [...tops];
 			};
