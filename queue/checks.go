@@ -61,7 +61,7 @@ func (ms *Monitors) work(ctx context.Context, ticket dispatch.Ticket) {
 		return
 	}
 	if err != nil {
-		outcome = monitor.Outcome{Note: fmt.Sprintf("The last check failed: %v.", err)}
+		outcome = monitor.Outcome{Failed: true, Note: fmt.Sprintf("The last check failed: %v.", err)}
 	}
 	if m, err = ms.store.Commit(ctx, m, outcome); err != nil {
 		ms.process.log.Warn("check not recorded", "monitor", m.ID, "error", err)

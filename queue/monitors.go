@@ -51,6 +51,9 @@ type MonitorStatus struct {
 	CheckedAt   *time.Time `json:"checked_at"`
 	Pages       int        `json:"pages"`
 	ChangeCount int        `json:"change_count"`
+	// FailedChecks and FailedPages are as in monitor.Tally.
+	FailedChecks int `json:"failed_checks,omitempty"`
+	FailedPages  int `json:"failed_pages,omitempty"`
 	// FirstOffset is that of the oldest change that is still kept.
 	FirstOffset int    `json:"first_offset"`
 	Note        string `json:"note,omitempty"`
@@ -64,7 +67,7 @@ func (ms *Monitors) status(ctx context.Context, m monitor.Monitor) MonitorStatus
 	s := MonitorStatus{
 		Monitor: m.ID, Space: m.Space, CreatedAt: m.CreatedAt.UTC(), Every: m.EverySeconds, State: "active", NextAt: m.DueAt,
 		Checks: m.Checks, CheckedAt: m.CheckedAt, Pages: m.Pages, ChangeCount: m.Changes, FirstOffset: m.FirstChange(), Note: m.Note,
-		Warnings: m.Warnings,
+		Warnings: m.Warnings, FailedChecks: m.FailedChecks, FailedPages: m.FailedPages,
 	}
 	if m.Damage != nil {
 		s.State, s.Note = "failed", m.Damage.Error()

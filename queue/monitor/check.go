@@ -31,6 +31,9 @@ type Outcome struct {
 	// Fresh says that the snapshot is of this check, so that its kept pages replace the last one's.
 	Fresh   bool
 	Changes []Change
+	// Failed says that the check read no page, and FailedPages counts those that it could not read.
+	Failed      bool
+	FailedPages int
 	// Note says what kept the check from seeing everything.
 	Note string
 	// Warnings are the reasons to doubt the data that the check read.
@@ -57,7 +60,7 @@ func Check(spec crawl.Spec, before Snapshot, collect Collect) (Outcome, error) {
 		return Outcome{}, err
 	}
 	if before.Closers = found.Head.Closers; found.Stop == crawl.StopNetwork {
-		return Outcome{Snapshot: before, Note: outageNote(found.Head)}, nil
+		return Outcome{Snapshot: before, Failed: true, Note: outageNote(found.Head)}, nil
 	}
 	c.at = time.Now().UTC()
 	maps.Copy(c.after, before.Pages)
@@ -71,8 +74,9 @@ func Check(spec crawl.Spec, before Snapshot, collect Collect) (Outcome, error) {
 			failed = append(failed, row)
 		}
 	}
+	failedPages := len(failed) + found.Head.Skipped[frontier.UnkeptFailed.Reason()]
 	if before.Pages == nil && len(failed) > 0 && len(failed) == len(found.Rows) { // a check that read nothing is no baseline
-		return Outcome{Snapshot: before, Note: shortfall(found, failed)}, nil
+		return Outcome{Snapshot: before, Failed: true, FailedPages: failedPages, Note: shortfall(found, failed)}, nil
 	}
 	past, forgotten, err := crawl.Record{Spec: spec, Head: found.Head, Segments: found.Segments}.Past()
 	if err != nil {
@@ -88,6 +92,7 @@ func Check(spec crawl.Spec, before Snapshot, collect Collect) (Outcome, error) {
 	changes, drift := sayOnce(c.changes, review.Drifts(warnings), spec.URLs[0], len(watched), c.at)
 	return Outcome{
 		Snapshot: Snapshot{Pages: watched, Past: past, Closers: found.Head.Closers}, Fresh: true,
+		Failed: found.Head.Changes.New+found.Head.Changes.Changed+found.Head.Changes.Same == 0, FailedPages: failedPages,
 		Changes: changes, Warnings: warnings, Note: strings.TrimSpace(drift + " " + strings.TrimSpace(shortfall(found, failed)+remarks(found.Head, forgotten, c.renewed))),
 	}, nil
 }

@@ -40,7 +40,10 @@ func (s *Store) Snapshot(ctx context.Context, m Monitor) (snapshot Snapshot, err
 // snapshot and the choice of kept pages are stored together or not at all. An outcome with an empty snapshot leaves the stored one as it is.
 func (s *Store) Commit(ctx context.Context, m Monitor, outcome Outcome) (_ Monitor, err error) {
 	now, first := time.Now().UTC(), m.Changes
-	m.Warnings = outcome.Warnings
+	m.Warnings, m.FailedPages = outcome.Warnings, outcome.FailedPages
+	if m.FailedChecks++; !outcome.Failed {
+		m.FailedChecks = 0
+	}
 	m.Checks, m.CheckedAt, m.Changes, m.Note = m.Checks+1, &now, first+len(outcome.Changes), outcome.Note
 	var pages []byte
 	if outcome.Snapshot.Pages != nil || outcome.Snapshot.Closers != nil {

@@ -77,6 +77,9 @@ type Tally struct {
 	Checks    int        `json:"checks"`
 	CheckedAt *time.Time `json:"checked_at"`
 	Pages     int        `json:"pages"`
+	// FailedChecks counts the latest checks in a row that read no page, and FailedPages those that the last could not read.
+	FailedChecks int `json:"failed_checks,omitempty"`
+	FailedPages  int `json:"failed_pages,omitempty"`
 	// Changes includes the changes that the history no longer holds, of which there are at least Forgotten.
 	Changes   int `json:"changes"`
 	Forgotten int `json:"forgotten,omitempty"`

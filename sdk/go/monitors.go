@@ -22,6 +22,9 @@ type MonitorStatus struct {
 	Checks      int       `json:"checks"`
 	Pages       int       `json:"pages"`
 	ChangeCount int       `json:"change_count"`
+	// FailedChecks counts the latest checks in a row that read no page, and FailedPages those that the last could not read.
+	FailedChecks int `json:"failed_checks,omitempty"`
+	FailedPages  int `json:"failed_pages,omitempty"`
 	// FirstOffset is that of the oldest change that is still kept.
 	FirstOffset int    `json:"first_offset"`
 	Note        string `json:"note,omitempty"`

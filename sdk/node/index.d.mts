@@ -434,6 +434,10 @@ export interface MonitorStatus {
   checks: number;
   pages: number;
   change_count: number;
+  /** The latest checks in a row that read no page. */
+  failed_checks?: number;
+  /** The pages that the last check could not read. */
+  failed_pages?: number;
   /** That of the oldest change that is still kept. */
   first_offset: number;
   note?: string;

@@ -212,6 +212,8 @@ class MonitorStatus(TypedDict):
     checks: int
     pages: int
     change_count: int
+    failed_checks: NotRequired[int]
+    failed_pages: NotRequired[int]
     first_offset: int
     note: NotRequired[str]
     warnings: NotRequired[list[ReviewWarning]]
