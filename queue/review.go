@@ -25,6 +25,8 @@ type Review struct {
 	review.Report
 	// Note says what the review lacks.
 	Note string `json:"note,omitempty"`
+
+	caveat string
 }
 
 // Review reviews a job as of its last checkpoint.
@@ -65,6 +67,7 @@ func (js *Jobs) Review(ctx context.Context, a Agent, id string) (Review, error) 
 	if rows.Tally.Pages < r.Pages {
 		notes = append(notes, fmt.Sprintf("Only %d of these pages have a retained row, so distinct may be too low.", rows.Tally.Pages))
 	}
+	r.caveat = strings.Join(notes, " ")
 	if spec.Page.Schema == nil {
 		notes = append(notes, "This job has CSS fields, which take no examples: correct the selectors, and reextract with those.")
 	}

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -76,6 +77,51 @@ func (js *Jobs) readRows(ctx context.Context, job ledger.Job, offset, limit, max
 		})
 	})
 	return rows, now, err
+}
+
+// MatchPage is a RowPage of the rows that pass a filter. Its offsets count only those.
+type MatchPage struct {
+	RowPage
+	// Matched counts all the retained rows that pass.
+	Matched int `json:"matched"`
+}
+
+// Matches is as Rows, for the rows that pass a filter. It reads every retained row once, and keeps only those it returns.
+func (js *Jobs) Matches(ctx context.Context, a Agent, id string, filter query.Filter, offset, limit, maxBytes int) (MatchPage, error) {
+	passes, err := filter.Compile()
+	if err := cmp.Or(err, checkPaging(offset, limit)); err != nil {
+		return MatchPage{}, err
+	}
+	job, err := js.store.find(ctx, a, id)
+	if err != nil {
+		return MatchPage{}, err
+	}
+	var page MatchPage
+	jobs, end := js.store.ledgerOf(job), offset+cmp.Or(limit, defaultRowsLimit)
+	job, err = dbretry.Briefly(ctx, func() (ledger.Job, error) {
+		page = MatchPage{RowPage: RowPage{Rows: []json.RawMessage{}}} // an attempt may have broken off half-way
+		room := cmp.Or(maxBytes, math.MaxInt)
+		return jobs.Rows(ctx, id, FirstRetained, math.MaxInt, func(row []byte) bool {
+			if !passes(query.ParseRow(row)) {
+				return ctx.Err() == nil
+			}
+			if offset <= page.Matched && page.Matched < end {
+				if room -= len(row) + len(","); room >= 0 || len(page.Rows) == 0 {
+					page.Rows = append(page.Rows, bytes.Clone(row)) // a row shares its memory with its whole segment
+				}
+			}
+			page.Matched++
+			return ctx.Err() == nil
+		})
+	})
+	if err := cmp.Or(js.process.explain(id, err), ctx.Err()); err != nil {
+		return MatchPage{}, err
+	}
+	page.Status = js.status(ctx, job)
+	if next := offset + len(page.Rows); next < page.Matched || !job.State.Ended() {
+		page.NextOffset = &next
+	}
+	return page, nil
 }
 
 // Query answers q from the rows that a job retains, and returns the job's status as of that read.

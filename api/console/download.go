@@ -1,6 +1,8 @@
 package console
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -10,6 +12,8 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/queue"
 	"github.com/swarmtab/swarmtab/queue/export"
+	"github.com/swarmtab/swarmtab/queue/query"
+	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
 )
 
 // releasedHeader gives the number of rows that a download lacks because they were released.
@@ -27,7 +31,12 @@ func (o *Console) downloadRows(c *gin.Context) (any, error) {
 	if !known {
 		return nil, tool.Invalid("format", "must be jsonl, csv, xlsx, parquet, markdown or warc")
 	}
-	snapshot, err := o.Queue.Jobs.Snapshot(c.Request.Context(), queue.Owner(), c.Param("job"), nil)
+	lines, each := c.Query("lines"), c.Query("each")
+	write, err := writerOf(format, lines, each)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := o.Queue.Jobs.Snapshot(c.Request.Context(), queue.Owner(), c.Param("job"), &query.Query{Each: each, Incomplete: true})
 	if err != nil {
 		return nil, err
 	}
@@ -39,23 +48,51 @@ func (o *Console) downloadRows(c *gin.Context) (any, error) {
 		c.Header(releasedHeader, strconv.Itoa(snapshot.Status.FirstOffset))
 		attach(c, snapshot.FileName(format), contentType)
 	}}
-	if err := writeRows(reply, format, snapshot); err != nil {
+	if err := write(reply, snapshot.Job); err != nil {
 		return nil, err
 	}
 	_, err = reply.Write(nil) // an empty file is a download too
 	return nil, err
 }
 
-// writeRows gives JSON lines as the job has them, with their sources, and not as flat records.
-func writeRows(w io.Writer, format export.Format, snapshot queue.Snapshot) error {
-	if format == export.JSONL {
-		return snapshot.Rows(func(row []byte) error {
-			_, err := fmt.Fprintf(w, "%s\n", row)
-			return err
-		})
+// writerOf chooses how a download is written. lines says what each line of JSON is.
+func writerOf(format export.Format, lines, each string) (func(io.Writer, export.Job) error, error) {
+	if format != export.JSONL && lines != "" {
+		return nil, tool.Invalid("lines", "needs the format jsonl")
 	}
-	_, err := export.Write(w, format, snapshot.Job)
-	return err
+	if format != export.JSONL || lines == "records" {
+		return func(w io.Writer, job export.Job) error {
+			_, err := export.Write(w, format, job)
+			return err
+		}, nil
+	}
+	write, known := map[string]func(io.Writer, export.Job) error{"stored": writeStored, "unpacked": writeUnpacked}[cmp.Or(lines, "stored")]
+	switch {
+	case !known:
+		return nil, tool.Invalid("lines", "must be stored, unpacked or records")
+	case each != "":
+		return nil, tool.Invalid("each", "needs a table, or lines=records")
+	}
+	return write, nil
+}
+
+func writeStored(w io.Writer, job export.Job) error {
+	return job.Rows(func(row []byte) error {
+		_, err := fmt.Fprintf(w, "%s\n", row)
+		return err
+	})
+}
+
+func writeUnpacked(w io.Writer, job export.Job) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return job.Rows(func(stored []byte) error {
+		var row swarmtab.Row
+		if err := json.Unmarshal(stored, &row); err != nil {
+			return err
+		}
+		return encoder.Encode(export.Unpack(row))
+	})
 }
 
 // lateAttachment begins its reply at the first write, so that an error before that can still be the answer.

@@ -9,6 +9,7 @@ import (
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/queue"
+	"github.com/swarmtab/swarmtab/queue/query"
 	"github.com/swarmtab/swarmtab/queue/settings"
 )
 
@@ -26,6 +27,7 @@ func (o *Console) mountJobs(owner gin.IRouter) {
 	owner.POST("/jobs/:job/resume", answer(o.resumeJob))
 	owner.POST("/jobs/:job/cancel", answer(steerJob(o.Queue.Jobs.Cancel)))
 	owner.GET("/jobs/:job/rows", answer(o.showRows))
+	owner.GET("/jobs/:job/outline", answer(o.outlineJob))
 	owner.GET("/jobs/:job/progress", answer(o.showProgress))
 	owner.GET("/jobs/:job/review", answer(o.reviewJob))
 	owner.GET("/jobs/:job/download", answer(o.downloadRows))
@@ -44,7 +46,11 @@ func (o *Console) showJob(c *gin.Context) (any, error) {
 }
 
 func (o *Console) reviewJob(c *gin.Context) (any, error) {
-	return o.Queue.Jobs.Review(c.Request.Context(), queue.Owner(), c.Param("job"))
+	return o.Queue.Jobs.PlaceReview(c.Request.Context(), queue.Owner(), c.Param("job"))
+}
+
+func (o *Console) outlineJob(c *gin.Context) (any, error) {
+	return o.Queue.Jobs.Outline(c.Request.Context(), queue.Owner(), c.Param("job"))
 }
 
 func steerJob(steer func(context.Context, queue.Agent, string) (queue.Status, error)) route {
@@ -77,11 +83,22 @@ func (o *Console) deleteJob(c *gin.Context) (any, error) {
 }
 
 func (o *Console) showRows(c *gin.Context) (any, error) {
+	if filter := (query.Filter{Only: c.Query("only"), Field: c.Query("field"), Code: c.Query("code"), Search: c.Query("search")}); filter != (query.Filter{}) {
+		return o.showMatches(c, filter)
+	}
 	offset, limit, err := paging(c, queue.FirstRetained, maxPerPage)
 	if err != nil {
 		return nil, err
 	}
 	return o.Queue.Jobs.Rows(c.Request.Context(), queue.Owner(), c.Param("job"), offset, limit, tool.MaxMessageBytes)
+}
+
+func (o *Console) showMatches(c *gin.Context, filter query.Filter) (any, error) {
+	offset, limit, err := paging(c, 0, maxPerPage)
+	if err != nil {
+		return nil, err
+	}
+	return o.Queue.Jobs.Matches(c.Request.Context(), queue.Owner(), c.Param("job"), filter, offset, limit, tool.MaxMessageBytes)
 }
 
 func (o *Console) showProgress(c *gin.Context) (any, error) {

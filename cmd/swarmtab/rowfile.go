@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/swarmtab/swarmtab/crawl"
 	"github.com/swarmtab/swarmtab/queue/export"
 	"github.com/swarmtab/swarmtab/queue/query"
 	swarmtab "github.com/swarmtab/swarmtab/sdk/go"
@@ -37,15 +36,6 @@ type rowFile struct {
 	// export is set if the file is a spool. With the zero layout, the rows alone decide the columns.
 	export *exportFile
 	layout query.Layout
-}
-
-// record is a row as it is printed: a json row's envelope is unpacked into it.
-type record struct {
-	swarmtab.Row
-	*swarmtab.Envelope
-	// Text and Truncated override the embedded structs' fields of the same names.
-	Text      *string `json:"text,omitempty"`
-	Truncated bool    `json:"truncated"`
 }
 
 // openRowFile makes sure that path can be written, and changes nothing in it yet.
@@ -136,15 +126,7 @@ func (f *rowFile) keep(size int64) error {
 	return f.file.Truncate(size)
 }
 
-func (f *rowFile) write(row swarmtab.Row) error {
-	line := record{Row: row, Text: &row.Text, Truncated: row.Truncated}
-	if row.Change == crawl.Removed {
-		line.Text = nil
-	} else if envelope, err := row.Envelope(); row.Format == "json" && err == nil {
-		line.Envelope, line.Text, line.Truncated = &envelope, nil, row.Truncated || envelope.Truncated
-	}
-	return f.encoder.Encode(line)
-}
+func (f *rowFile) write(row swarmtab.Row) error { return f.encoder.Encode(export.Unpack(row)) }
 
 func (f *rowFile) flush() error { return f.buffer.Flush() }
 

@@ -13,6 +13,7 @@ import (
 
 // Row is what tables need of one page's result.
 type Row struct {
+	Index         int
 	URL, FinalURL string
 	Format, Title string
 	// Text is empty in the json format.
@@ -34,6 +35,8 @@ func ParseRow(rowJSON []byte) Row {
 	row := Row{envelope: parsed.Raw}
 	for name, value := range parsed.ForEach {
 		switch name.Str {
+		case "index":
+			row.Index = int(value.Int())
 		case "url":
 			row.URL = value.Str
 		case "final_url":
