@@ -14,3 +14,12 @@ export function setQuery(changes) {
   history.replaceState(null, '', location.hash.split('?')[0] + (changed.size ? `?${changed}` : ''));
   refresh();
 }
+
+/** Where the page's list starts, as an offset. The address counts from 1. */
+export function position() {
+  const from = Number(query().get('from'));
+  return Number.isInteger(from) && from > 0 && from < 2 ** 31 ? from - 1 : 0;
+}
+
+/** @param {number} offset */
+export const setPosition = (offset) => setQuery({ from: offset > 0 ? offset + 1 : '' });

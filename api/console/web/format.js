@@ -1,10 +1,15 @@
 // Numbers, times and values, in words.
 
+import { isRecord } from './json.js';
+
 /** @param {number} n */
 export const count = (n) => n.toLocaleString('en');
 
 /** @param {number} n @param {string} noun */
 export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? '' : 's'}`;
+
+/** Only none is 0%, and only all is 100%. @param {number} part @param {number} whole */
+export const percent = (part, whole) => `${part <= 0 ? 0 : part >= whole ? 100 : Math.min(99, Math.max(1, Math.round(100 * part / whole)))}%`;
 
 /** @param {number} n */
 export function bytes(n) {
@@ -30,8 +35,12 @@ export function relative(time) {
 /** @param {string} url */
 export const shortURL = (url) => url.replace(/^https?:\/\//, '').replace(/^([^/]*)\/$/, '$1');
 
-/** An extracted value as one piece of text. @param {unknown} value */
-export const valueText = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
+/** An extracted value as one piece of text. @param {unknown} value @returns {string} */
+export function valueText(value) {
+  if (Array.isArray(value)) return value.map(valueText).join(' · ') || 'no items';
+  if (isRecord(value)) return Object.entries(value).map(([name, member]) => `${name}: ${valueText(member)}`).join(', ');
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
 
 /** Escapes characters that could hide or reorder text that the owner is asked to approve. @param {string} text */
 export const unmasked = (text) => text.replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);

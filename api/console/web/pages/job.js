@@ -1,20 +1,22 @@
 // One job: how far it is, how fast it goes, and what it has found.
 
-import { download, get, path, send } from '../api.js';
+import { query } from '../address.js';
+import { download, get, path, Refusal, send } from '../api.js';
 import { h } from '../dom.js';
 import { bytes, count, plural, shortURL, unmasked } from '../format.js';
 import { button, riskyButton } from '../parts/actions.js';
 import { againButtons, requestCard } from '../parts/again.js';
 import { dropButton } from '../parts/archive.js';
-import { failedCount, isActive, kindOf, progressBar, stateBadge, stopReason } from '../parts/job.js';
-import { card, empty, figures, heading, notice, pager, table, time } from '../parts/layout.js';
+import { ROW_WARNINGS, rowsLink, scrollToRows } from '../parts/filter.js';
+import { failedPages, incompleteRows, isActive, kindOf, outcomeOf, progressBar, stateBadge } from '../parts/job.js';
+import { rowLoader, rowsCard } from '../parts/jobrows.js';
+import { card, figures, heading, notice, table, time } from '../parts/layout.js';
 import { plot, rates, rateText } from '../parts/plot.js';
-import { fieldNames, rowTable } from '../parts/rows.js';
+import { reviewCard } from '../parts/review.js';
 import { warningsNotice } from '../parts/warnings.js';
 import { webhookNotice } from '../parts/webhook.js';
-import { poll, refresh } from '../refresh.js';
-
-const ROWS_PER_PAGE = 25;
+import { poll } from '../refresh.js';
+import { remembering } from '../remember.js';
 
 /** @type {Record<string, string>} */
 const SKIPS = {
@@ -26,36 +28,44 @@ const SKIPS = {
 /** @param {View} view @param {string} id */
 export function jobPage(view, id) {
   const route = path`jobs/${id}`;
-  let wanted = 0;
-  /** @type {{ key: string, rows: Row[] }} A row never changes, so the same ones are not fetched again. */
-  let held = { key: '', rows: [] };
+  const loadRows = rowLoader(id);
+  /** @type {ReturnType<typeof remembering<Review | Refusal>>} */
+  const recallReview = remembering();
+  /** @type {Outline | undefined} */
+  let outline;
+  if (query().size) onceDrawn(view, scrollToRows);
+
+  /** A review that is refused leaves the rest of the page as it is. @param {Job} job */
+  const loadReview = (job) => recallReview(id, `${job.visited} ${job.first_offset} ${job.state}`, !isActive(job),
+    () => get(`${route}/review`).catch((error) => (error instanceof Refusal ? error : Promise.reject(error))));
 
   return poll(view, async () => {
-    /** @type {[Job, { samples: Sample[] }]} */
-    const [job, { samples }] = await Promise.all([get(route), get(`${route}/progress`)]);
-    const offset = Math.max(wanted, job.first_offset);
-    const key = `${offset} ${Math.min(job.row_count, offset + ROWS_PER_PAGE)}`;
-    if (key !== held.key) held = { key, rows: (await get(`${route}/rows?offset=${offset}&limit=${ROWS_PER_PAGE}`)).rows };
-    const { rows } = held;
-    const fields = [...new Set([...fieldNames(rows), ...Object.keys(job.filled ?? {})])];
+    /** @type {[Job, { samples: Sample[] }, Outline]} */
+    const [job, { samples }, known] = await Promise.all([get(route), get(`${route}/progress`), outline ?? get(`${route}/outline`)]);
+    outline = known;
+    const [shown, review] = await Promise.all([loadRows(job), known.fields.length > 0 && loadReview(job)]);
     return [
       header(job, route),
       notices(job),
       summary(job),
       changeCounts(job),
       keepFailures(job),
-      h('div.columns', { key: 'charts' }, speed(job, samples), fields.length > 0 && fillRates(job, fields)),
-      card('Rows', { about: describeRows(job), actions: job.row_count > job.first_offset && downloads(route, rows) },
-        rows.length ? rowTable(rows) : empty('No rows to show', isActive(job) ? 'They appear as pages are read.' : 'This job holds none.'),
-        pager({ offset, shown: rows.length, size: ROWS_PER_PAGE, first: job.first_offset, total: job.row_count, more: offset + rows.length < job.row_count }, (to) => {
-          wanted = to;
-          refresh();
-        })),
+      review instanceof Refusal ? notice('warn', `The fields cannot be reviewed: ${review.message}`) : review && review.pages > 0 && reviewCard(job, known, review),
+      rowsCard(job, known, shown),
       requestCard(job),
+      speed(job, samples),
       keptPages(job, route),
       skippedAddresses(job),
     ];
   });
+}
+
+/** @param {View} view @param {() => void} act */
+function onceDrawn({ root }, act) {
+  new MutationObserver((_, observer) => {
+    observer.disconnect();
+    act();
+  }).observe(root, { childList: true });
 }
 
 /** @param {Job} job @param {string} route */
@@ -83,32 +93,40 @@ function header(job, route) {
 
 /** @param {Job} job */
 function notices(job) {
-  const reason = job.reason === 'requested' ? '' : stopReason(job);
+  const { tone, why } = outcomeOf(job);
+  const reason = job.reason === 'requested' ? '' : why;
   const advice = job.reason === 'retention' ? ['Raise the allowance in ', h('a', { href: '#/settings' }, 'Settings'), ' and resume, or have its agent release rows.'] : job.note;
   return [
-    (reason || advice) && notice(job.state === 'failed' ? 'bad' : job.state === 'paused' ? 'warn' : 'info', reason && h('strong', {}, `${reason}. `), advice),
+    (reason || advice) && notice(tone === 'bad' ? 'bad' : job.state === 'paused' ? 'warn' : 'info', reason && h('strong', {}, `${reason}. `), advice),
     job.retry_at && notice('info', `${job.detached ? 'It tries again at' : 'The site asked it to wait until'} ${new Date(job.retry_at).toLocaleString()}.`),
     job.refused && notice('info', `Pages led to local addresses that this job may not reach: ${job.refused.join(', ')}`),
     webhookNotice(job),
-    warningsNotice(job.warnings, job.space && job.filled && [h('code', {}, `swarmtab review ${job.job}`), ' gives the pages to correct.']),
+    warningsNotice(job.warnings),
   ];
 }
 
+/** @param {number} n @param {string} only @param {string} [tone] */
+const rowCount = (n, only, tone) => (n ? rowsLink({ only }, h('span', { class: tone }, count(n)), { title: `Show the ${only} rows` }) : 0);
+
 /** @param {Job} job */
 function summary(job) {
+  const warned = Object.entries(job.warned ?? {}).map(([code, n], i) => [i > 0 && ' · ', rowsLink({ only: 'warned', code }, `${count(n)} ${ROW_WARNINGS[code] ?? code}`)]);
   const skipped = Object.entries(job.skipped).map(([why, n]) => `${count(n)} ${SKIPS[why] ?? why}`).join(' · ');
   return h('section.card', { key: 'summary' },
     figures({
       'Pages visited': count(job.visited), Waiting: count(job.pending), Rows: count(job.row_count),
-      Complete: count(job.complete), Failed: failedCount(job), Size: bytes(job.bytes),
+      Complete: rowCount(job.complete, 'complete'), Incomplete: rowCount(incompleteRows(job), 'incomplete', 'warn'),
+      Failed: job.failed ? rowCount(failedPages(job), 'failed', 'bad') : h('span', { class: failedPages(job) > 0 && 'bad' }, count(failedPages(job))),
+      Size: bytes(job.bytes),
     }),
     progressBar(job),
+    warned.length > 0 && h('p.about', {}, 'Pages not all read: ', warned),
     skipped && h('p.about', {}, `Skipped: ${skipped}`));
 }
 
 /** @param {Job} job */
 const changeCounts = ({ changes }) => changes && card('Changes', {},
-  figures({ New: count(changes.new), Changed: count(changes.changed), Same: count(changes.same), Removed: count(changes.removed) }));
+  figures({ New: rowCount(changes.new, 'new'), Changed: rowCount(changes.changed, 'changed'), Same: rowCount(changes.same, 'same'), Removed: rowCount(changes.removed, 'removed') }));
 
 /** A WARC file is offered only when it would be whole. @param {Job} job @param {string} route */
 const keptPages = (job, route) => job.archived > 0 && card('Kept pages', {
@@ -145,36 +163,6 @@ function skippedAddresses({ skipped_urls: urls = {}, skipped }) {
 function speed(job, samples) {
   const points = rates(samples);
   const latest = points.at(-1);
-  return card('Pages per second', { actions: latest && job.state === 'running' && h('span.reading', {}, `${rateText(latest.rate)} now`) },
-    latest ? plot(points) : h('p.about', {}, isActive(job) ? 'Measuring…' : 'Not measured: the job took under a second, or ran before the server last started.'));
+  return (latest || isActive(job)) && card('Pages per second', { actions: latest && job.state === 'running' && h('span.reading', {}, `${rateText(latest.rate)} now`) },
+    latest ? plot(points) : h('p.about', {}, 'Measuring…'));
 }
-
-/** @param {Job} job @param {string[]} fields */
-function fillRates(job, fields) {
-  const read = job.row_count - job.failed - (job.changes?.removed ?? 0);
-  const filled = new Map(Object.entries(job.filled ?? {}));
-  return card('Fields filled', { actions: h('span.about', {}, `of ${plural(read, 'page')} read`) }, h('div.rates', {}, fields.map((name) => {
-    const share = (filled.get(name) ?? 0) / Math.max(1, read);
-    return h('label', { key: name, title: plural(filled.get(name) ?? 0, 'page') },
-      h('span.clip', {}, name),
-      h('progress', { value: share, class: share < 0.9 && 'warn' }),
-      h('span.number', {}, `${Math.floor(share * 100)}%`));
-  })));
-}
-
-/** @param {Job} job */
-const describeRows = (job) => [
-  job.filled && 'Under each value is where it was found. ',
-  job.row_count > job.first_offset && 'A row’s number opens it in full. ',
-  job.first_offset > 0 && `The agent released the first ${plural(job.first_offset, 'row')}, so a download has only the other ${count(job.row_count - job.first_offset)}.`,
-];
-
-const DOWNLOADS = { csv: 'CSV', xlsx: 'XLSX', parquet: 'Parquet', jsonl: 'JSONL', markdown: 'Markdown' };
-
-/** @param {Row} row */
-const hasText = (row) => [row.format, ...Object.keys(row.formats ?? {})].some((format) => format === 'markdown' || format === 'text');
-
-/** @param {string} route @param {Row[]} rows */
-const downloads = (route, rows) => Object.entries(DOWNLOADS)
-  .filter(([format]) => format !== 'markdown' || rows.some(hasText))
-  .map(([format, label]) => button(`Download ${label}`, () => download(`${route}/download?format=${format}`)));

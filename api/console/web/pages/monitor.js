@@ -1,15 +1,16 @@
 // One monitor and its changes, newest first.
 
-import { get, path, send } from '../api.js';
+import { query, setQuery } from '../address.js';
+import { get, path } from '../api.js';
 import { h } from '../dom.js';
 import { count, duration, shortURL, valueText } from '../format.js';
-import { riskyButton } from '../parts/actions.js';
 import { changeBadge } from '../parts/change.js';
 import { card, empty, figures, heading, notice, outsideLink, pager, time } from '../parts/layout.js';
-import { monitorBadge } from '../parts/monitor.js';
+import { cancelButton, monitorBadge, monitorHealth } from '../parts/monitor.js';
 import { warningList, warningsNotice } from '../parts/warnings.js';
 import { webhookNotice } from '../parts/webhook.js';
-import { poll, refresh } from '../refresh.js';
+import { poll } from '../refresh.js';
+import { remembering } from '../remember.js';
 
 const CHANGES_PER_PAGE = 25;
 const POLL_MS = 3000;
@@ -17,38 +18,50 @@ const POLL_MS = 3000;
 /** @param {View} view @param {string} id */
 export function monitorPage(view, id) {
   const route = path`monitors/${id}`;
-  let skipped = 0; // of the newest changes
+  /** @type {ReturnType<typeof remembering<Change[]>>} */
+  const recall = remembering();
   return poll(view, async () => {
     /** @type {Monitor} */
     const monitor = await get(`${route}?limit=1`);
-    const end = monitor.change_count - skipped;
-    const start = Math.max(monitor.first_offset, end - CHANGES_PER_PAGE);
-    /** @type {Change[]} */
-    const changes = start < end ? (await get(`${route}?offset=${start}&limit=${end - start}`)).changes : [];
+    const { change_count: total, first_offset: first } = monitor;
+    // The address has the number of the newest change shown, which later changes do not move.
+    const end = Math.min(total, Math.max(first + 1, Math.trunc(Number(query().get('upto'))) || total));
+    const start = Math.max(first, end - CHANGES_PER_PAGE);
+    const changes = await recall(`${start} ${end}`, '', true, () => changesBetween(route, start, end));
+    const { tone, why } = monitorHealth(monitor);
     return [
-      header(monitor, route),
-      monitor.note && notice('warn', monitor.note),
+      header(monitor),
+      (why || monitor.note) && notice(tone === 'bad' ? 'bad' : 'warn', why && h('strong', {}, `${why}. `), monitor.note),
       webhookNotice(monitor),
       warningsNotice(monitor.warnings),
       h('section.card', { key: 'summary' }, figures({
         'Pages watched': count(monitor.pages), Checks: count(monitor.checks), Changes: count(monitor.change_count),
         'Last check': monitor.checked_at ? time(monitor.checked_at) : '–', 'Next check': monitor.next_at ? time(monitor.next_at) : '–',
       })),
-      card('Changes', {},
-        changes.length ? changes.map((change, i) => changeEntry(change, start + i)).reverse() : empty('Nothing has changed', 'The first check is the baseline. Later ones report what differs from it.'),
-        pager({ offset: skipped, shown: end - start, size: CHANGES_PER_PAGE, total: monitor.change_count - monitor.first_offset, more: start > monitor.first_offset }, (to) => {
-          skipped = to;
-          refresh();
-        })),
+      card('Changes', { about: first > 0 && `The oldest ${count(first)} are no longer kept.` },
+        changes.length ? changes.map((change, i) => changeEntry(change, start + i)).reverse() : noChanges(tone === 'bad'),
+        pager({ offset: total - end, shown: end - start, size: CHANGES_PER_PAGE, total: total - first, more: start > first }, (to) => setQuery({ upto: to ? total - to : '' }))),
     ];
   }, POLL_MS);
 }
 
-/** @param {Monitor} monitor @param {string} route */
-const header = (monitor, route) => heading([h('span.clip', { title: monitor.url }, shortURL(monitor.url)), monitorBadge(monitor)], {
+/** A reply stops at a size, so large changes take several. @param {string} route @param {number} start @param {number} end @returns {Promise<Change[]>} */
+async function changesBetween(route, start, end) {
+  if (start >= end) return [];
+  const { changes, next_offset: next } = await get(`${route}?offset=${start}&limit=${end - start}`);
+  return [...changes, ...await changesBetween(route, next ?? end, end)];
+}
+
+/** @param {boolean} failing */
+const noChanges = (failing) => (failing
+  ? empty('No change has been seen', 'A check that reads no page cannot tell whether the site has changed.')
+  : empty('Nothing has changed', 'The first check is the baseline. Later ones report what differs from it.'));
+
+/** @param {Monitor} monitor */
+const header = (monitor) => heading([h('span.clip', { title: monitor.url }, shortURL(monitor.url)), monitorBadge(monitor)], {
   parent: ['Monitors', '#/monitors'],
   about: `${monitor.monitor} · in the space “${monitor.space}” · every ${duration(monitor.every)}`,
-  actions: monitor.state !== 'cancelled' && riskyButton('Cancel monitor', 'It checks no more, and its kept pages are deleted. Its changes stay readable.', () => send('POST', `${route}/cancel`)),
+  actions: monitor.state !== 'cancelled' && cancelButton(monitor),
 });
 
 /** @param {Change} change @param {number} offset */

@@ -32,7 +32,7 @@ export const figures = (values) => h('dl.figures', {},
 /**
  * A cell that fills the rest of its row takes the place of those after it.
  * @template T
- * @typedef {{ title: string, cell: (item: T) => Child, class?: string, fills?: (item: T) => unknown }} Column
+ * @typedef {{ title: Child, cell: (item: T) => Child, class?: string, fills?: (item: T) => unknown }} Column
  */
 
 /** @template T @param {string} label @param {T[]} items @param {(item: T) => string | number} key @param {Column<T>[]} columns */
@@ -47,16 +47,26 @@ function cells(item, columns) {
   return columns.slice(0, last + 1).map((column, i) => h('td', { class: column.class, colspan: i === last && columns.length - last }, column.cell(item)));
 }
 
+/** The offset of a list's last window. @param {number} first @param {number} total @param {number} size */
+export const lastWindow = (first, total, size) => first + Math.max(0, Math.ceil((total - first) / size) - 1) * size;
+
 /**
  * Buttons that move a window over a list.
  * @param {{ offset: number, shown: number, size: number, first?: number, total?: number, more: boolean }} window @param {(offset: number) => void} move
  */
 export function pager({ offset, shown, size, first = 0, total, more }, move) {
+  /** @param {string} label @param {boolean} possible @param {number} to */
+  const step = (label, possible, to) => h('button', { type: 'button', disabled: !possible, onclick: () => move(to) }, label);
   return (offset > first || more) && h('div.pager', { key: 'pager' },
-    h('span', {}, `${count(offset + 1)}–${count(offset + shown)}`, total !== undefined && ` of ${count(total)}`),
-    h('button', { type: 'button', disabled: offset <= first, onclick: () => move(Math.max(first, offset - size)) }, 'Previous'),
-    h('button', { type: 'button', disabled: !more, onclick: () => move(offset + shown) }, 'Next'));
+    h('span', {}, shown > 0 && [`${count(offset + 1)}–${count(offset + shown)}`, total !== undefined && ` of ${count(total)}`]),
+    step('First', offset > first, first),
+    step('Previous', offset > first, Math.max(first, offset - size)),
+    step('Next', more, offset + shown),
+    total !== undefined && step('Last', more, Math.max(offset + shown, lastWindow(first, total, size))));
 }
+
+/** What a list shows at a position past its end. */
+export const pastTheEnd = () => empty('The list ends before here', 'Press First to see it from its start.');
 
 /** A link to a crawled page. Any other kind of address stays text. @param {string} url @param {string} text */
 export const outsideLink = (url, text) => (/^https?:\/\//i.test(url) ? h('a', { href: url, title: url, target: '_blank', rel: 'noreferrer' }, text) : text);

@@ -1,136 +1,95 @@
 // Rows as a table: extracted values, each with where on its page it was found, or else the pages' text.
 
+import { path } from '../api.js';
 import { h } from '../dom.js';
-import { plural, shortURL, valueText } from '../format.js';
-import { modal } from './actions.js';
+import { envelopeOf, fieldName, fieldsOf, itemsAt, membersOf, shortfalls, valueAt } from '../envelope.js';
+import { count, plural, shortURL, valueText } from '../format.js';
 import { changeBadge } from './change.js';
-import { notice, outsideLink, table } from './layout.js';
+import { outsideLink, table } from './layout.js';
+import { REMOVED } from './result.js';
+import { notFound, requiredMark, sourceLine } from './value.js';
 
-/** The most records shown for one page. The downloads hold them all. */
-const RECORDS_PER_PAGE = 10;
+export { pageResult } from './result.js';
+
+/** The most records shown of a row that is not unfolded. */
+const FOLDED_RECORDS = 5;
 const SHOWN_CHARS = 300;
 
-/** @typedef {{ row: Row, at: string, record?: Record<string, unknown>, envelope?: Envelope, more?: number }} Line */
+/**
+ * One line of the table: a row, or the item at a place in its list.
+ * @typedef {{ row: Row, envelope?: Envelope, place: number, item?: unknown, items: number, last: boolean }} Line
+ * @typedef {import('./layout.js').Column<Line>} Column
+ */
 
-/** @param {string} name */
-const escapePointer = (name) => name.replaceAll('~', '~0').replaceAll('/', '~1');
+/** The address of a row's own page, which may start on a field. @param {string} job @param {number} index @param {string} [field] */
+export const rowAddress = (job, index, field) => path`#/jobs/${job}/${index + 1}` + (field ? path`?field=${field}` : '');
 
-/** @param {string} pointer */
-const unescapePointer = (pointer) => pointer.replaceAll('~1', '/').replaceAll('~0', '~');
-
-/** @param {Row} row */
-const isRemoved = (row) => row.change === 'removed';
-
-const REMOVED = 'The site no longer has this page, or no longer links to it.';
-
-/** A line for each of a row's records. at is the record's JSON pointer. @param {Row} row @returns {Line[]} */
-function linesOf(row) {
-  if (row.error || isRemoved(row) || row.format !== 'json') return [{ row, at: '' }];
-  /** @type {Envelope} */
-  const envelope = JSON.parse(row.text);
-  /** @param {unknown} value */
-  const asRecord = (value) => ({ ...(typeof value === 'object' && !Array.isArray(value) ? value : { value }) });
-  if (!Array.isArray(envelope.data)) return [{ row, at: '', envelope, record: asRecord(envelope.data) }];
-  /** @type {Line[]} */
-  const lines = envelope.data.slice(0, RECORDS_PER_PAGE).map((item, i) => ({ row, at: `/${i}`, envelope, record: asRecord(item) }));
-  if (envelope.data.length > RECORDS_PER_PAGE) lines[lines.length - 1].more = envelope.data.length - RECORDS_PER_PAGE;
-  return lines.length ? lines : [{ row, at: '', envelope, record: {} }];
-}
-
-/** The fields that these rows have or lack, the schema's order first. @param {Row[]} rows */
-export function fieldNames(rows) {
-  const lines = rows.flatMap(linesOf);
-  const found = lines.map(({ record }) => Object.keys(record ?? {})).sort((a, b) => b.length - a.length);
-  const lacking = lines.map(({ at, envelope }) => (envelope?.missing ?? [])
-    .filter((pointer) => pointer.slice(0, pointer.lastIndexOf('/')) === at)
-    .map((pointer) => unescapePointer(pointer.slice(at.length + 1))));
-  return [...new Set([...found, ...lacking].flat())];
-}
-
-/** A value's own source, or that of the list that holds it, or that of its first part. @param {Envelope} envelope @param {string} pointer */
-function sourceOf({ sources }, pointer) {
-  const nearest = Object.keys(sources).find((at) => at.startsWith(`${pointer}/`) || pointer.startsWith(`${at}/`));
-  return sources[pointer] ?? (nearest === undefined ? undefined : sources[nearest]);
+/** @param {Row} row @param {Field | undefined} list @param {boolean} unfolded @returns {Line[]} */
+function linesOf(row, list, unfolded) {
+  const envelope = envelopeOf(row);
+  const items = envelope && list ? itemsAt(envelope.data, list.pointer) : [];
+  const shown = items.length ? items.slice(0, unfolded ? undefined : FOLDED_RECORDS) : [undefined];
+  return shown.map((item, place) => ({ row, envelope, place, item, items: items.length, last: place === shown.length - 1 }));
 }
 
 /** @param {string} text */
 const excerpt = (text) => h('div.clip', { title: text.slice(0, SHOWN_CHARS) }, text.slice(0, SHOWN_CHARS));
 
-/** A field's value as text and its source, or nothing if it was not found. @param {Line} line @param {string} name */
-function finding({ record, envelope, at }, name) {
-  if (!record || !envelope || !Object.hasOwn(record, name) || record[name] === null) return undefined;
-  return { text: valueText(record[name]), source: sourceOf(envelope, `${at}/${escapePointer(name)}`) };
+/** @param {Field} field @param {unknown} value */
+function brief(field, value) {
+  if (value === undefined) return notFound(field);
+  if (!Array.isArray(value)) return excerpt(valueText(value));
+  return excerpt(field.kind === 'records' ? plural(value.length, 'record') : `${plural(value.length, 'item')}: ${valueText(value)}`);
 }
 
-const notFound = () => h('span.faint', {}, 'not found');
+/** What belongs to a whole row stands in its first line. @param {(line: Line) => Child} cell @returns {(line: Line) => Child} */
+const once = (cell) => (line) => line.place === 0 && cell(line);
 
-/** @param {Line} line @param {string} name */
-function valueCell(line, name) {
-  const found = finding(line, name);
-  if (!found) return notFound();
-  const { text, source } = found;
-  return [excerpt(text), source && h('small.source', { title: source.at }, h('b', {}, source.kind), h('span.clip', {}, h('bdi', {}, source.at)))];
-}
-
-/** @param {Line} line @param {boolean} oneHost */
-function pageCell({ row, envelope, more }, oneHost) {
-  return [
-    h('div.clip', {}, outsideLink(row.url, oneHost ? row.url.replace(/^\w+:\/\/[^/]*(?=\/)/, '') : shortURL(row.url))),
-    row.final_url && h('small.clip', {}, 'redirected to ', outsideLink(row.final_url, shortURL(row.final_url))),
-    row.warnings && h('small.warn', {}, 'not all read'),
-    envelope && !envelope.complete && h('small.warn', {}, 'incomplete'),
-    more && h('small', {}, `and ${plural(more, 'more record')}`),
-  ];
-}
-
-/** What a row says of its page, beside the content. @param {Row} row */
-const pageNotes = (row) => [
-  row.final_url && notice('info', 'Redirected to ', outsideLink(row.final_url, shortURL(row.final_url))),
-  ...(row.warnings ?? []).map(({ message }) => notice('warn', message)),
-];
-
-/** One line in full, with nothing cut. @param {Line} line */
-function detail(line) {
-  const { row } = line;
-  if (row.error) return notice('bad', h('strong', {}, 'The page could not be read: '), row.error.message);
-  if (isRemoved(row)) return notice('info', REMOVED);
-  if (!line.record) return h('pre.snippet', { tabindex: 0 }, row.text);
-  return table('Fields', fieldNames([row]).map((name) => ({ name, found: finding(line, name) })), ({ name }) => name, [
-    { title: 'Field', class: 'label', cell: ({ name }) => name },
-    { title: 'Value and source', class: 'prose', cell: ({ found }) => (found ? [found.text, found.source && h('small', {}, h('b', {}, found.source.kind), ' ', found.source.at)] : notFound()) },
-  ]);
-}
-
-/** @param {Line} line */
-const showDetail = (line) => modal({ class: 'roomy', 'aria-label': `Row ${line.row.index + 1}`, closedby: 'any' },
-  h('h2', {}, outsideLink(line.row.url, shortURL(line.row.url))),
-  pageNotes(line.row),
-  detail(line),
-  h('form.actions', { method: 'dialog' }, h('button', {}, 'Close')));
-
-/** One page's result: in full, unless it is a list of records. @param {Row} row */
-export function pageResult(row) {
-  const lines = linesOf(row);
-  return h('div', {}, pageNotes(row), lines.length === 1 ? detail(lines[0]) : rowTable([row]));
+/** @param {Field} field @param {Field[]} fields @param {Field | undefined} list @returns {Column[]} */
+function columnsOf(field, fields, list) {
+  const title = (/** @type {Field} */ named) => [fieldName(named.pointer), requiredMark(named)];
+  if (field.pointer !== list?.pointer) {
+    return [{ title: title(field), class: 'value', cell: once(({ envelope }) => [brief(field, valueAt(envelope?.data, field.pointer)), sourceLine(envelope?.sources[field.pointer])]) }];
+  }
+  const members = field.kind === 'records' ? membersOf(fields, field) : [{ ...field, within: '' }];
+  return members.map((member) => ({ title: title(member), class: 'value', cell: ({ item }) => brief(member, valueAt(item, member.within)) }));
 }
 
 /** Why a row has no content, if it has none. @param {Row} row */
-const absence = (row) => (row.error ? h('span.aside.bad.clip', {}, row.error.message) : isRemoved(row) && h('span.aside.faint.clip', {}, REMOVED));
+const absence = (row) => (row.error ? h('span.aside.bad.clip', { title: row.error.message }, row.error.message) : row.change === 'removed' && h('span.aside.faint.clip', {}, REMOVED));
 
-/** @type {import('./layout.js').Column<Line>} */
-const CHANGE_COLUMN = { title: 'Change', class: 'label', cell: ({ row }) => row.change && changeBadge(row.change) };
+/** @param {Row} row @param {Field[]} fields @param {boolean} oneHost */
+const aboutPage = (row, fields, oneHost) => [
+  h('div.clip', {}, outsideLink(row.url, oneHost ? row.url.replace(/^\w+:\/\/[^/]*(?=\/)/, '') : shortURL(row.url))),
+  row.final_url && h('small.clip', {}, 'redirected to ', outsideLink(row.final_url, shortURL(row.final_url))),
+  row.warnings && h('small.warn', { title: row.warnings.map(({ message }) => message).join('\n') }, 'not all read'),
+  shortfalls(row, fields).map((reason) => h('small.warn.reason', {}, reason)),
+];
 
-/** @param {Row[]} rows */
-export function rowTable(rows) {
-  const names = fieldNames(rows);
+/** @type {Column} */
+const CHANGE_COLUMN = { title: 'Change', class: 'label', cell: once(({ row }) => row.change && changeBadge(row.change)) };
+
+/** @type {Column} */
+const TEXT_COLUMN = { title: 'Text', class: 'wide', cell: ({ row }) => [excerpt(row.title ?? ''), h('small', {}, excerpt(row.text))] };
+
+/**
+ * @param {string} job @param {Row[]} rows
+ * @param {{ given: Field[], each?: string, unfolded: number, unfold: (index: number) => void }} options each names the list that gives the lines, and unfolded is the index of the row that shows all of it.
+ */
+export function rowTable(job, rows, { given, each, unfolded, unfold }) {
+  const fields = fieldsOf(rows, given);
+  const list = fields.find((field) => (field.pointer === '' && field.kind === 'records') || (each && field.each === each));
   const oneHost = new Set(rows.map(({ url }) => URL.parse(url)?.host)).size === 1;
-  /** @type {import('./layout.js').Column<Line>[]} */
-  const [first, ...others] = names.length
-    ? names.map((name) => ({ title: name, class: 'value', cell: (line) => valueCell(line, name) }))
-    : [{ title: 'Text', class: 'wide', cell: ({ row }) => [excerpt(row.title ?? ''), h('small', {}, excerpt(row.text))] }];
-  return table('Rows', rows.flatMap(linesOf), ({ row, at }) => row.index + at, [
-    { title: '#', class: 'number index', cell: (line) => h('button', { type: 'button', title: 'Show this row in full', onclick: () => showDetail(line) }, line.row.index + 1) },
-    { title: 'Page', class: 'value origin', cell: (line) => pageCell(line, oneHost) },
+  const listFirst = membersOf(fields).sort((a, b) => Number(b.pointer === list?.pointer) - Number(a.pointer === list?.pointer));
+  const [first = TEXT_COLUMN, ...others] = listFirst.flatMap((field) => columnsOf(field, fields, list));
+  /** @param {Line} line */
+  const aboutList = ({ row, envelope, place, items, last }) => list && items > 0 && [
+    place === 0 && sourceLine(envelope?.sources[list.pointer]),
+    last && place + 1 < items && h('button.plain', { type: 'button', onclick: () => unfold(row.index) }, `Show all ${count(items)}`),
+  ];
+  return table('Rows', rows.flatMap((row) => linesOf(row, list, row.index === unfolded)), ({ row, place }) => `${row.index} ${place}`, [
+    { title: '#', class: 'number index', cell: once(({ row }) => h('a', { href: rowAddress(job, row.index), title: 'Open this row' }, row.index + 1)) },
+    { title: 'Page', class: 'value origin', cell: (line) => [line.place === 0 && aboutPage(line.row, fields, oneHost), aboutList(line)] },
     ...(rows.some(({ change }) => change) ? [CHANGE_COLUMN] : []),
     { ...first, fills: ({ row }) => absence(row), cell: (line) => absence(line.row) || first.cell(line) },
     ...others,

@@ -40,9 +40,12 @@ func TestTheOwnerSeesARefreshAndDownloadsAndDropsKeptPages(t *testing.T) {
 	monitor := agent.Site("monitor", args{"job": second, "every": 3600}).Data("monitor").Str
 
 	console := openConsole(t, server)
-	console.visit("jobs/"+second, "refresh "+second+" of "+first, "New\n1\nChanged\n1\nSame\n1\nRemoved\n1", "price\n100%", "4 of 4 pages visited", "no longer has this page")
+	console.visit("jobs/"+second, "refresh "+second+" of "+first, "New\n1\nChanged\n1\nSame\n1\nRemoved\n1", "4 of 4 pages visited", "no longer has this page")
+	assert.Equal(t, "100%", console.lineOf("Fields", "price")["Filled"])
 	assert.Equal(t, []string{"/ Same", "/lamp Changed", "/desk New", "/vase Removed"},
-		ask[[]string](console, `() => [...document.querySelectorAll('tbody tr')].map(({ cells }) => cells[1].textContent + ' ' + cells[2].textContent)`))
+		ask[[]string](console, `() => [...document.querySelectorAll('#rows tbody tr')].map(({ cells }) => cells[1].textContent + ' ' + cells[2].textContent)`))
+	console.clickOn(`[title="Show the removed rows"]`, "1")
+	console.awaitRows("4")
 	name, content := console.download("Download WARC")
 	assert.Equal(t, second+".warc.gz", name)
 	unzipped, err := gzip.NewReader(strings.NewReader(content))

@@ -30,8 +30,6 @@ func TestRowsNameTheirHostsAndFailuresAndOpenInFull(t *testing.T) {
 	assert.NotContains(t, console.text(), "The end.")
 	console.click("2")
 	console.awaitText(long)
-	console.click("Close")
-	rig.Await(t, "the focus to return", func() bool { return ask[string](console, `() => document.activeElement.textContent`) == "2" })
 }
 
 func TestTheOwnerResumesAJobWhoseAgentLeft(t *testing.T) {

@@ -24,7 +24,7 @@ func TestAJobsPageWarnsAndAMonitorsTellsOfARedesign(t *testing.T) {
 	}).Data("job").Str
 	agent.Wait(job)
 	console := openConsole(t, server)
-	console.visit("jobs/"+job, "Some values may be wrong", "maker (constant): 3 of 3 values are the same.", "finish (sparse)", "swarmtab review "+job)
+	console.visit("jobs/"+job, "Some values may be wrong", "maker (constant): 3 of 3 values are the same.", "finish (sparse)", "Pages to check")
 
 	monitor := agent.Site("monitor", args{"job": job, "every": 3600}).Data("monitor").Str
 	redesigned.Store(true)
