@@ -64,5 +64,7 @@ func TestADoubleClickActsOnce(t *testing.T) {
 	ask[any](console, `() => document.querySelector('[aria-label="Record replays"]').focus()`)
 	console.send(keys("\r")...)
 	console.click("Revoke")
-	rig.Await(t, "both changes", func() bool { return ownerGets(t, server, "settings").Get("[replay,standing_grants]").Raw == "[false,{}]" })
+	rig.Await(t, "both changes", func() bool {
+		return ownerGets(t, server, "settings").Get("[replay,standing_grants]").Raw == "[false,{}]"
+	})
 }
