@@ -54,6 +54,7 @@ export async function draftOf(id) {
       maxAge && 'using kept pages in place of requests',
       job.webhook && 'its webhook',
       job.login && !job.space && 'the login of its agent’s browser',
+      !job.space && 'its privacy, since a job that starts here is saved',
     ].filter(Boolean),
   };
 }

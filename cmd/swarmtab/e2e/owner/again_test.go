@@ -1,11 +1,14 @@
 package owner
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"sync/atomic"
 	"testing"
 
+	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -156,4 +159,34 @@ func TestARefreshOfAPrivateJobStaysPrivateToItsSession(t *testing.T) {
 	assert.JSONEq(t, `[null, 1]`, agent.Wait(refresh).Data("[space,changes.same]").Raw)
 	agent.Close()
 	console.awaitText("This is no longer here")
+}
+
+type summariser struct{}
+
+func (summariser) CreateMessage(context.Context, mcp.CreateMessageRequest) (*mcp.CreateMessageResult, error) {
+	return &mcp.CreateMessageResult{SamplingMessage: mcp.SamplingMessage{Role: mcp.RoleAssistant, Content: mcp.NewTextContent("A lamp.")}, Model: "test"}, nil
+}
+
+func TestAJobThatAModelReadSaysWhyItCannotBeRefreshed(t *testing.T) {
+	server, site := serve(t), rendertest.Serve(t, map[string]string{"/": itemMarkup(1)})
+	agent := server.MCPAgent(rig.OldRevision, client.WithSamplingHandler(summariser{}))
+	job := agent.Site("crawl", args{"url": site.URL, "limit": 1, "format": "summary", "token_budget": 300}).Data("job").Str
+	console := openConsole(t, server)
+	console.visit("jobs/"+job, "cannot be refreshed or monitored")
+	assert.NotContains(t, console.text(), "Refresh")
+	console.click("Crawl again")
+	console.awaitText("Left out from that job: its schema and options")
+}
+
+func TestADraftDoesNotSwapItsDeletedSpaceForAnother(t *testing.T) {
+	server := serve(t)
+	ownerCalls(t, server, http.MethodPost, "spaces", args{"name": "lamps"})
+	console := openConsole(t, server)
+	console.visit("jobs/new", "Visit as")
+	console.fill("url", rendertest.Serve(t, nil).URL)
+	console.enter("space", "lamps")
+	ownerCalls(t, server, http.MethodDelete, spaceRoute("lamps"), nil)
+	console.loadAfresh("lamps (deleted)")
+	console.click("Start crawl")
+	console.awaitComplaint("The space “lamps” no longer exists")
 }
