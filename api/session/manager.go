@@ -122,7 +122,7 @@ func (m *Manager) Start(transport Transport, given policy.Given) (*Session, erro
 	}
 	s.callsCtx, s.endCalls = context.WithCancel(ctx)
 	s.Browser, s.Replay = s.newBrowser(), new(replay.Recorder)
-	s.Browser.OnAction(s.noteAction)
+	s.Browser.OnAction(s.beginAction)
 	go s.followSettings()
 	m.sessions[s.ID] = s
 	m.config.Log.Info("session started", "agent", name, "transport", transport)

@@ -71,8 +71,20 @@ func (s *Session) pageFrames(ctx context.Context) iter.Seq[live.Frame] {
 	}
 }
 
-func (s *Session) noteAction(description string) {
-	if s.manager.config.Settings.Get().Replay {
-		s.Replay.Note(description)
+func (s *Session) beginAction() (note func(description string)) {
+	if !s.manager.config.Settings.Get().Replay {
+		return func(string) {}
 	}
+	return s.Replay.Begin()
+}
+
+// Recording is "on", "off", or "paused" while the owner has the browser.
+func (s *Session) Recording() string {
+	switch {
+	case !s.manager.config.Settings.Get().Replay:
+		return "off"
+	case s.Browser.Takeover() != nil:
+		return "paused"
+	}
+	return "on"
 }

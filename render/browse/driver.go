@@ -56,7 +56,8 @@ type Driver struct {
 	takeover   *Takeover
 	ownerTyped bool
 	scripted   bool
-	onAction   func(description string)
+	actions    int
+	onAction   func() (describe func(string))
 }
 
 // New returns a Driver that starts no browser until it is first used.
@@ -143,17 +144,31 @@ func (d *Driver) currentRoute() *egress.Route {
 	return d.route
 }
 
-// OnAction registers listen to receive a short description of each later action. Descriptions hold no secrets.
-func (d *Driver) OnAction(listen func(description string)) {
-	d.update(func() { d.onAction = listen })
+// OnAction registers begin to be called before each later action. If the action takes place, describe then gets a short
+// description of it, which holds no secrets.
+func (d *Driver) OnAction(begin func() (describe func(string))) {
+	d.update(func() { d.onAction = begin })
 }
 
-func (d *Driver) announce(description string) {
+// Actions counts the agent's actions so far. A read is none, unless it runs a script.
+func (d *Driver) Actions() int {
 	d.mu.Lock()
-	listen := d.onAction
+	defer d.mu.Unlock()
+	return d.actions
+}
+
+// foretell is called before an action can change the picture, and announce once it has taken place.
+func (d *Driver) foretell() (announce func(description string)) {
+	d.mu.Lock()
+	begin := d.onAction
 	d.mu.Unlock()
-	if listen != nil {
-		listen(secret.Scrub(d.secrets.Hide(description)))
+	describe := func(string) {}
+	if begin != nil {
+		describe = begin()
+	}
+	return func(description string) {
+		d.update(func() { d.actions++ })
+		describe(secret.Scrub(d.secrets.Hide(description)))
 	}
 }
 

@@ -75,11 +75,12 @@ type actionStart struct {
 	at       time.Time
 	mark     activity.Mark
 	document activity.Document
+	announce func(description string)
 }
 
 func (d *Driver) begin(t *tab) actionStart {
 	d.update(func() { d.expected = tally{} })
-	return actionStart{t, time.Now(), t.Mark(), t.Document()}
+	return actionStart{t, time.Now(), t.Mark(), t.Document(), d.foretell()}
 }
 
 // act sends an action once, waits for what it started, and reports that.
@@ -110,7 +111,7 @@ func (d *Driver) act(ctx context.Context, a action) (Receipt, error) {
 	if !hit.Sent {
 		return receipt, err
 	}
-	d.announce(strings.TrimSpace(a.verb + " " + describeTarget(receipt.Target)))
+	a.began.announce(strings.TrimSpace(a.verb + " " + describeTarget(receipt.Target)))
 	// Once the input has been sent, a dialog or the tab's closing is its outcome, not an error.
 	if dialog, ok := errors.AsType[*DialogError](err); ok {
 		receipt.Dialog, err = &dialog.Dialog, nil

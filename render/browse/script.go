@@ -33,7 +33,7 @@ func (d *Driver) Script(ctx context.Context, expression string, granted Granted)
 			return err
 		}
 		d.update(func() { d.scripted = true })
-		d.announce("run a script")
+		d.foretell()("run a script")
 		defer chrome.Send(t.Target, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: scriptObjects})
 		value, err = d.evaluate(ctx, t, expression)
 		return err

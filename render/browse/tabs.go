@@ -86,10 +86,11 @@ func (d *Driver) SwitchTab(id string) error {
 	if err := d.agentsTurn(); err != nil {
 		return err
 	}
+	announce := d.foretell()
 	if err := d.activate(id); err != nil {
 		return err
 	}
-	d.announce("switch to tab " + id)
+	announce("switch to tab " + id)
 	return nil
 }
 
@@ -123,9 +124,10 @@ func (d *Driver) CloseTab(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
+	announce := d.foretell()
 	t.Close()
 	d.update(func() { d.forget(t) })
-	d.announce("close tab " + t.id)
+	announce("close tab " + t.id)
 	return nil
 }
 

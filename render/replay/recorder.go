@@ -33,7 +33,7 @@ type step struct {
 
 func (s step) size() int { return stepOverheadBytes + len(s.jpeg) + len(s.action) }
 
-// Recorder is one session's recording. The zero value is ready, and safe for concurrent use.
+// Recorder is one session's recording, in the order of time. The zero value is ready, and safe for concurrent use.
 type Recorder struct {
 	mu      sync.Mutex
 	steps   []step
@@ -41,6 +41,8 @@ type Recorder struct {
 	dropped int
 	pauses  int
 	resumed time.Time
+	// acted is when the latest action began.
+	acted time.Time
 }
 
 // Record stores frames until the sequence ends. Pass it Screen.Frames of the active tab.
@@ -57,12 +59,14 @@ func (r *Recorder) addFrame(frame live.Frame) {
 	if r.pauses > 0 || frame.At.Before(r.resumed) {
 		return
 	}
-	if n := len(r.steps); n > 0 && r.steps[n-1].jpeg != nil {
+	if n := r.countUpTo(frame.At); n > 0 && r.steps[n-1].jpeg != nil {
 		last := &r.steps[n-1]
 		if bytes.Equal(last.jpeg, frame.JPEG) {
 			return
 		}
-		if frame.At.Sub(last.at) < frameGap {
+		// An action that is still under way has no step yet.
+		actedBetween := !r.acted.Before(last.at) && !r.acted.After(frame.At)
+		if frame.At.Sub(last.at) < frameGap && !actedBetween {
 			r.bytes += len(frame.JPEG) - len(last.jpeg)
 			last.jpeg = frame.JPEG
 			r.makeRoom()
@@ -72,15 +76,23 @@ func (r *Recorder) addFrame(frame live.Frame) {
 	r.add(step{at: frame.At, jpeg: frame.JPEG})
 }
 
-// Note keeps a line that says what was done. The caller leaves secrets out of it.
-func (r *Recorder) Note(action string) {
-	if len(action) > maxActionBytes {
-		action = strings.ToValidUTF8(action[:maxActionBytes], "") + "…"
-	}
+// Begin marks the start of an action. note keeps a line that says what was done, ahead of the pictures taken since.
+// The caller leaves secrets out of it, and does not call it if nothing was done.
+func (r *Recorder) Begin() (note func(action string)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.pauses == 0 {
-		r.add(step{at: time.Now(), action: action})
+	if r.pauses > 0 {
+		return func(string) {}
+	}
+	began := time.Now()
+	r.acted = began
+	return func(action string) {
+		if len(action) > maxActionBytes {
+			action = strings.ToValidUTF8(action[:maxActionBytes], "") + "…"
+		}
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.add(step{at: began, action: action})
 	}
 }
 
@@ -107,8 +119,18 @@ func (r *Recorder) Len() int {
 	return len(r.steps)
 }
 
+// countUpTo counts the steps that are no later than at.
+func (r *Recorder) countUpTo(at time.Time) int {
+	n := len(r.steps)
+	for n > 0 && r.steps[n-1].at.After(at) {
+		n--
+	}
+	return n
+}
+
+// add puts a step at its time, since pictures and the words for actions both arrive late.
 func (r *Recorder) add(s step) {
-	r.steps = append(r.steps, s)
+	r.steps = slices.Insert(r.steps, r.countUpTo(s.at), s)
 	r.bytes += s.size()
 	r.makeRoom()
 }

@@ -54,7 +54,7 @@ func TestNothingFromAPauseIsKept(t *testing.T) {
 	resume := r.Pause("the owner has the browser")
 	during := time.Now().Add(-time.Microsecond)
 	show(&r, "password", during)
-	r.Note("typed the password")
+	r.Begin()("typed the password")
 	resume()
 	show(&r, "password, late", during)
 	show(&r, "welcome", time.Now())
@@ -64,15 +64,29 @@ func TestNothingFromAPauseIsKept(t *testing.T) {
 
 func TestABurstKeepsItsLastFrame(t *testing.T) {
 	var r replay.Recorder
+	earlier := time.Now().Add(-time.Minute)
+	show(&r, "a", earlier)
+	show(&r, "b", earlier.Add(time.Millisecond))
+	r.Begin()("click")
 	now := time.Now()
-	show(&r, "a", now)
-	show(&r, "b", now.Add(time.Millisecond))
-	r.Note("click")
 	show(&r, "c", now.Add(2*time.Millisecond))
 	show(&r, "c", now.Add(time.Minute))
 	show(&r, "d", now.Add(time.Hour))
 	steps, _ := contents(t, &r)
 	assert.Equal(t, []string{"b", "click", "c", "d"}, steps)
+}
+
+func TestAnActionLiesBetweenThePicturesBeforeAndAfterIt(t *testing.T) {
+	var r replay.Recorder
+	before := time.Now().Add(-time.Millisecond)
+	show(&r, "form", before)
+	note := r.Begin()
+	show(&r, "result", time.Now().Add(time.Millisecond))
+	note("click")
+	show(&r, "an old picture that came late", before.Add(-time.Minute))
+	r.Begin() // an action that was refused
+	steps, _ := contents(t, &r)
+	assert.Equal(t, []string{"an old picture that came late", "form", "click", "result"}, steps)
 }
 
 func TestTheOldestStepsMakeRoom(t *testing.T) {
@@ -90,7 +104,7 @@ func TestExportsShowFramesAndKeepTextAsText(t *testing.T) {
 	site := rendertest.Serve(t, map[string]string{"/": "<h1>Recorded</h1>"})
 	tab := rendertest.Tab(t, rendertest.Context(t, rendertest.Pool(t), render.ContextOptions{}), site.URL)
 	var r replay.Recorder
-	r.Note(markup)
+	r.Begin()(markup)
 	for frame := range tab.Screen.Frames(rendertest.Deadline(t)) {
 		show(&r, string(frame.JPEG), frame.At)
 		break

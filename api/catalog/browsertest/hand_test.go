@@ -103,7 +103,9 @@ func TestPointsAndNumbersPassTheGates(t *testing.T) {
 	require.NoError(t, a.policy.Decide(t.Context(), a.policy.Open()[0].ID, policy.Decision{Approve: true}))
 	a.do("open", args{"url": a.URL})
 	var replay []string
-	a.session.Browser.OnAction(func(description string) { replay = append(replay, description) })
+	a.session.Browser.OnAction(func() func(string) {
+		return func(description string) { replay = append(replay, description) }
+	})
 	assert.Equal(t, []string{other.URL}, a.do("click", args{"x": 15, "y": 15}).Refused)
 	assert.Zero(t, reached.Load())
 	assert.Equal(t, []string{`click [0] link "Away"`}, replay)

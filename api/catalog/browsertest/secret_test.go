@@ -56,7 +56,9 @@ func TestPasswordIsInNoReadReceiptOrLog(t *testing.T) {
 			a := visit(t, strings.Replace(leakyLogin, "%s", "", 1))
 			a.serve("/done", `<p>Welcome</p>`)
 			var actions strings.Builder
-			a.session.Browser.OnAction(func(description string) { actions.WriteString(description + "\n") })
+			a.session.Browser.OnAction(func() func(string) {
+				return func(description string) { actions.WriteString(description + "\n") }
+			})
 
 			got := a.do("type", args{"ref": a.ref("Password"), "text": password, "typed": typed}).whole() + a.click(a.ref("Show")).whole()
 			require.Equal(t, []any{"text", password}, a.ask("[pw.type, pw.value]"))
