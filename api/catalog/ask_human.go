@@ -39,8 +39,33 @@ func (c *Catalog) askHuman(ctx context.Context, call *tool.Call, args askHumanAr
 	if question.Message() != args.Message {
 		text += fmt.Sprintf("\nThey saw only the message that was already waiting: %q", question.Message())
 	}
+	if question.Answered {
+		text += "\nThey answered your earlier call, and have not seen this one. To ask them anew, call again."
+	}
 	if answer != "" {
 		text += "\nTheir answer: " + answer
 	}
 	return tool.Result{Text: text, Data: map[string]string{"answer": answer}}, nil
+}
+
+// collectAnswer is for a browser call that has shown the agent that the browser is its own again. It takes an answer
+// that no call was waiting for, and words it for this call's reply. The owner's words and refusals outlast a mere look
+// at the page, since a program may yet repeat its call for them.
+func collectAnswer(permits *policy.Permits, acted bool) (note string) {
+	take := permits.TakeBareAnswer
+	if acted {
+		take = permits.TakeAnswer
+	}
+	decision := take()
+	if decision == nil {
+		return ""
+	}
+	note = "\nThe owner is done with your ask_human. Calling it again would ask them anew."
+	if !decision.Approve {
+		note = "\nThe owner refused your ask_human."
+	}
+	if decision.Answer != "" {
+		note += "\nTheir answer: " + decision.Answer
+	}
+	return note
 }

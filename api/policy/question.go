@@ -6,17 +6,40 @@ import (
 )
 
 // Question is an agent's request for the owner's help.
-type Question struct{ approval *Approval }
+type Question struct {
+	approval *Approval
+	// Answered says that the owner had answered before this repeat of the request.
+	Answered bool
+}
 
 // Ask opens a request for help. An agent has one at a time: asking again returns the open request, and does not change
-// the message that the owner may be reading.
+// the message that the owner may be reading. An uncollected answer serves only a repeat of its own request.
 func (p *Permits) Ask(target, message string) (*Question, error) {
-	// Drop an uncollected answer if it was given to a different message.
-	p.policy.drop(func(a *Approval) bool {
-		return a.asker == p && a.Gate == AskHuman && a.decision != nil && a.Message != message && a.reworded != message
-	})
+	p.takeAnswer(func(a *Approval) bool { return a.Target != target || a.Message != message && a.reworded != message })
 	approval, err := p.open(Grant{AskHuman, target}, message)
-	return &Question{approval}, err
+	return &Question{approval, !p.AwaitsHuman()}, err
+}
+
+// TakeAnswer removes and returns the uncollected answer to a request for help, so that the next request goes to the
+// owner. It returns nil if there is none.
+func (p *Permits) TakeAnswer() *Decision {
+	return p.takeAnswer(func(*Approval) bool { return true })
+}
+
+// TakeBareAnswer is TakeAnswer for an answer that says only that the owner is done.
+func (p *Permits) TakeBareAnswer() *Decision {
+	return p.takeAnswer(func(a *Approval) bool { return a.decision.Approve && a.decision.Answer == "" })
+}
+
+func (p *Permits) takeAnswer(wanted func(*Approval) bool) (taken *Decision) {
+	p.policy.drop(func(a *Approval) bool {
+		if a.asker != p || a.Gate != AskHuman || a.decision == nil || !wanted(a) {
+			return false
+		}
+		taken = a.decision
+		return true
+	})
+	return taken
 }
 
 // Message is the text that the owner sees.

@@ -4,11 +4,15 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/swarmtab/swarmtab/api/policy"
 	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/render/browse"
 )
+
+// repeatWithin is how long an agent may go on with other calls after the owner's answer, and still collect it.
+const repeatWithin = 5 * time.Minute
 
 // Named returns the live session that the owner knows by name, or nil.
 func (m *Manager) Named(name string) *Session {
@@ -27,6 +31,9 @@ func (s *Session) WithOwner() bool { return s.Permits.AwaitsHuman() || s.Browser
 func (s *Session) AskOwner(ctx context.Context, target, message string) (*policy.Question, error) {
 	s.handover.Lock()
 	defer s.handover.Unlock()
+	if s.LastCall().At.Sub(s.answered) > repeatWithin {
+		s.Permits.TakeAnswer()
+	}
 	question, err := s.Permits.Ask(target, message)
 	if active, _ := s.Browser.ActiveTab(); err == nil && active != nil && s.Permits.AwaitsHuman() {
 		_, err = s.takeOver(ctx)
@@ -129,6 +136,9 @@ func (s *Session) HandBack(ctx context.Context, decision policy.Decision) {
 		s.SaveLogin(ctx)
 		s.resumeReplay()
 		s.resumeReplay = nil
+	}
+	if s.Permits.AwaitsHuman() {
+		s.answered = time.Now()
 	}
 	s.Permits.Answer(decision)
 }

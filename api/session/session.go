@@ -42,6 +42,8 @@ type Session struct {
 	// handover is held while the browser passes between the agent and the owner.
 	handover     sync.Mutex
 	resumeReplay func()
+	// answered is when the owner last answered a request for help.
+	answered time.Time
 
 	concealing sync.Mutex
 	concealed  []os.FileInfo
