@@ -102,7 +102,7 @@ func (c *Catalog) readFile(ctx context.Context, call *tool.Call, args readFileAr
 	}
 	text, next := tool.Window(call.Session.Browser.Hide(strings.TrimPrefix(string(content), "\ufeff")), args.Offset, args.MaxChars)
 	data["text"], data["next_offset"] = text, next
-	return tool.Result{Text: tool.Untrusted(text) + tool.More(next), Data: data}, nil
+	return sayingMasked(tool.Result{Text: tool.Untrusted(text) + tool.More(next), Data: data}, nil)
 }
 
 func readWhole(file *os.File) ([]byte, error) {

@@ -37,7 +37,10 @@ func readTool() tool.Tool {
 		"Read the open page. format: controls (default; find filters by words); markdown or text (selector or main_only narrows); "+
 			"rows (a table or cards); script (a JS expression); "+
 			"json (schema, or fields {name: CSS} with items CSS for a list); and others. offset continues a long read.",
-		tool.Acts, inBrowser(readPage)) // a script can do anything that the page can
+		tool.Acts, // a script can do anything that the page can
+		inBrowser(func(ctx context.Context, call *tool.Call, args readArgs) (tool.Result, error) {
+			return sayingMasked(readPage(ctx, call, args))
+		}))
 }
 
 func readPage(ctx context.Context, call *tool.Call, args readArgs) (tool.Result, error) {

@@ -76,7 +76,7 @@ func readContent(ctx context.Context, call *tool.Call, args readArgs) (tool.Resu
 	case schema.FormatSEO:
 		return jsonResult(json.RawMessage(output.Text), json.RawMessage(output.Text), args), nil
 	case schema.FormatJSON:
-		return envelopeResult(doc, output.Text), nil
+		return envelopeResult(doc, output.Text)
 	}
 	page := textPage{URL: doc.URL, Title: doc.Title()}
 	// Mask again: a secret that the page split across several elements is contiguous only in the converted text.
@@ -88,18 +88,17 @@ func readContent(ctx context.Context, call *tool.Call, args readArgs) (tool.Resu
 func sampleLive(ctx context.Context, task *sampling, doc *dom.Document, markdown string, offset int) (tool.Result, error) {
 	markdown, _ = tool.Window(markdown, offset, len(markdown)+1)
 	row, err := task.one(ctx, crawl.Row{URL: doc.URL, Text: markdown})
+	if err != nil {
+		return tool.Result{}, err
+	}
 	if row.Format == schema.FormatJSON {
-		return envelopeResult(doc, row.Text), err
+		return envelopeResult(doc, row.Text)
 	}
 	page := textPage{URL: doc.URL, Title: doc.Title(), Text: row.Text}
 	if row.Truncated {
 		page.NextOffset = new(offset + task.maxChars)
 	}
-	return page.result(), err
-}
-
-func envelopeResult(doc *dom.Document, envelope string) tool.Result {
-	return tool.Result{Text: tool.Untrusted(envelope), Data: extended{json.RawMessage(envelope), map[string]any{"url": doc.URL}}}
+	return page.result(), nil
 }
 
 func listLinks(doc *dom.Document, encoded string, args readArgs) (tool.Result, error) {

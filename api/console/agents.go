@@ -24,11 +24,14 @@ type agentState struct {
 	LastCall    session.Call      `json:"last_call,omitzero"`
 	AwaitsHuman bool              `json:"awaits_human"`
 	ReplaySteps int               `json:"replay_steps"`
+	Recording   string            `json:"recording"`
+	ShowEntries bool              `json:"show_entries"`
 	browse.View
 }
 
 func (o *Console) mountAgents(owner gin.IRouter) {
 	owner.GET("/agents", answer(o.listAgents))
+	owner.PATCH("/agents/:agent", answer(withBody(o.changeAgent)))
 	owner.DELETE("/agents/:agent", answer(o.closeAgent))
 	owner.GET("/agents/:agent/replay", answer(o.exportReplay))
 }
@@ -36,7 +39,10 @@ func (o *Console) mountAgents(owner gin.IRouter) {
 func stateOf(ctx context.Context, s *session.Session) agentState {
 	ctx, cancel := context.WithTimeout(ctx, viewPatience)
 	defer cancel()
-	return agentState{s.Name, s.Transport, s.WorksIn(), s.Started, s.LastCall(), s.Permits.AwaitsHuman(), s.Replay.Len(), s.Browser.View(ctx)}
+	return agentState{
+		s.Name, s.Transport, s.WorksIn(), s.Started, s.LastCall(), s.Permits.AwaitsHuman(), s.Replay.Len(),
+		s.Recording(), s.Browser.ShowsEntries(), s.Browser.View(ctx),
+	}
 }
 
 func (o *Console) listAgents(c *gin.Context) (any, error) {
@@ -54,6 +60,22 @@ func (o *Console) agent(c *gin.Context) (*session.Session, error) {
 		return s, nil
 	}
 	return nil, errcode.Errorf(errcode.NotFound, "No agent named %.40q is connected. Its session may have ended.", c.Param("agent"))
+}
+
+type agentPatch struct {
+	ShowEntries *bool `json:"show_entries"`
+}
+
+func (o *Console) changeAgent(c *gin.Context, patch agentPatch) (any, error) {
+	if patch.ShowEntries == nil {
+		return nil, tool.Invalid("show_entries", "is required: true or false")
+	}
+	s, err := o.agent(c)
+	if err != nil {
+		return nil, err
+	}
+	s.Browser.ShowEntries(c.Request.Context(), *patch.ShowEntries)
+	return stateOf(c.Request.Context(), s), nil
 }
 
 func (o *Console) closeAgent(c *gin.Context) (any, error) {

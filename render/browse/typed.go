@@ -6,16 +6,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
+
 	"github.com/swarmtab/swarmtab/render/live"
+	"github.com/swarmtab/swarmtab/render/secret"
 )
 
-const (
-	// concealPatience bounds each read of a page's fields, so that a stuck page cannot block the owner's typing or
-	// the return of the browser.
-	concealPatience = 2 * time.Second
-	// shortestLinkToken is the length from which a part of an address, if it has a digit, is taken for a sign-in token.
-	shortestLinkToken = 16
-)
+// concealPatience bounds each read of a page's fields, so that a stuck page cannot block the owner's typing or
+// the return of the browser.
+const concealPatience = 2 * time.Second
 
 // OwnerTyped reports whether the owner has, or may have, typed into this session's browser.
 func (d *Driver) OwnerTyped() bool {
@@ -27,11 +26,52 @@ func (d *Driver) OwnerTyped() bool {
 // AssumeOwnerTyped sets OwnerTyped. It is for a headed browser, where keystrokes do not pass through a Takeover.
 func (d *Driver) AssumeOwnerTyped() { d.update(func() { d.ownerTyped = true }) }
 
-// typing records what the owner enters during a Takeover, for masking. The Takeover's lock guards entry.
+// ShowEntries lets the agent see what the owner enters in ordinary fields, or masks that again.
+func (d *Driver) ShowEntries(ctx context.Context, show bool) {
+	d.secrets.ShowEntries(show)
+	if d.Takeover() == nil { // or else the return of the browser does it
+		d.inEveryTab(ctx, func(ctx context.Context, t *tab) { _ = t.controls.Veil(ctx) }) // any later call redraws the dots too
+	}
+}
+
+// ShowsEntries reports the choice that ShowEntries made.
+func (d *Driver) ShowsEntries() bool { return d.secrets.ShowsEntries() }
+
+// inEveryTab visits the tabs at once, each in its turn, if the owner has typed.
+func (d *Driver) inEveryTab(ctx context.Context, visit func(context.Context, *tab)) {
+	d.mu.Lock()
+	tabs, typed := d.tabs, d.ownerTyped
+	d.mu.Unlock()
+	if !typed {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, concealPatience)
+	defer cancel()
+	var visiting sync.WaitGroup
+	for _, t := range tabs {
+		visiting.Go(func() {
+			select {
+			case t.turn <- struct{}{}:
+				defer func() { <-t.turn }()
+				visit(ctx, t)
+			case <-ctx.Done():
+			}
+		})
+	}
+	visiting.Wait()
+}
+
+// typing records what the owner enters during a Takeover, for masking. The Takeover's lock guards it.
 type typing struct {
 	driver *Driver
-	// entry is the text typed since the focus last moved.
+	// entry is the text typed since the focus last moved, and field the kind of place that took it.
 	entry []rune
+	field secret.Field
+	// unanswered says that the page did not tell where some of entry went.
+	unanswered bool
+	// before is what the page in the tab typedIn held before the entry. typedIn is nil between entries.
+	before  string
+	typedIn *tab
 }
 
 // noteInput runs before the tab receives an input.
@@ -48,70 +88,78 @@ func (k *typing) noteInput(ctx context.Context, t *tab, in live.Input) {
 
 // noteLink records the parts of an address that may be sign-in tokens.
 func (k *typing) noteLink(url string) {
-	for _, part := range strings.FieldsFunc(url, func(r rune) bool { return strings.ContainsRune("/?&=#", r) }) {
-		if len(part) >= shortestLinkToken && strings.ContainsAny(part, "0123456789") && !strings.HasSuffix(originOf(url), part) {
-			k.driver.secrets.Typed(part)
-		}
-	}
+	k.driver.secrets.Opened(url)
 	k.driver.AssumeOwnerTyped()
 }
 
-// noteAnswer records the answer to a page's prompt. It needs no lock.
+// noteAnswer records the answer to a prompt that is still open. Any but the page's own, such as the browser's for a
+// password, takes a secret. It needs no lock.
 func (k *typing) noteAnswer(text string) {
-	k.driver.secrets.Typed(text)
-	k.driver.AssumeOwnerTyped()
-}
-
-// finish records the last entry, and puts dots in every field that the owner typed in.
-func (k *typing) finish(ctx context.Context) {
-	k.noteEntry()
 	d := k.driver
-	d.mu.Lock()
-	tabs, typed := d.tabs, d.ownerTyped
-	d.mu.Unlock()
-	if !typed {
-		return
+	var wordings []string
+	d.update(func() {
+		d.ownerTyped = true
+		for _, t := range d.tabs {
+			if t.dialog != nil && t.dialog.Type == string(page.DialogTypePrompt) {
+				wordings = append(wordings, t.dialog.Message, t.dialog.Default)
+			}
+		}
+	})
+	field := secret.UnknownField
+	if wordings == nil || secret.AsksForSecret(wordings...) {
+		field = secret.SecretField
 	}
-	var veiling sync.WaitGroup
-	for _, t := range tabs {
-		veiling.Go(func() { t.veil(ctx) })
-	}
-	veiling.Wait()
+	d.secrets.Entered(field, text, strings.Join(wordings, "\n"))
 }
 
-func (t *tab) veil(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, concealPatience)
-	defer cancel()
-	select {
-	case t.turn <- struct{}{}:
-		defer func() { <-t.turn }()
-		_ = t.controls.Veil(ctx) // the keys themselves are masked even if the page does not answer
-	case <-ctx.Done():
-	}
+// finish records the last entry, and puts dots in every masked field.
+func (k *typing) finish(ctx context.Context) {
+	k.noteKeys()
+	k.driver.inEveryTab(ctx, func(ctx context.Context, t *tab) {
+		// The keys themselves are masked even if the page does not answer.
+		_ = t.controls.NoteEntries(ctx, k.before)
+		_ = t.controls.Veil(ctx)
+	})
 }
 
-// addToEntry records typed text, and marks the field that is about to receive it as secret.
+// addToEntry records typed text, and masks the field that is about to receive it.
 func (k *typing) addToEntry(ctx context.Context, t *tab, text string) {
-	k.entry = append(k.entry, []rune(text)...)
 	k.driver.AssumeOwnerTyped()
-	ctx, cancel := context.WithTimeout(ctx, concealPatience)
-	defer cancel()
-	_ = t.controls.ConcealFocused(ctx) // the entry itself is masked even if the page does not answer
-}
-
-func (k *typing) noteEntry() {
-	k.driver.secrets.Typed(string(k.entry))
-	k.entry = nil
-}
-
-// endEntry records both the typed keys and the fields' resulting values as secrets. It runs before an input that may
-// move the focus or leave the page.
-func (k *typing) endEntry(ctx context.Context, t *tab) {
-	k.noteEntry()
-	if !k.driver.OwnerTyped() {
-		return
+	if k.typedIn != t {
+		k.noteKeys()
+		brief, cancel := context.WithTimeout(ctx, concealPatience)
+		k.typedIn = t
+		k.before, _ = t.controls.Contents(brief) // what cannot be read counts as absent, which masks more
+		cancel()
 	}
 	ctx, cancel := context.WithTimeout(ctx, concealPatience)
 	defer cancel()
-	_ = t.controls.NoteSecrets(ctx)
+	switch field, err := t.controls.ConcealFocused(ctx); {
+	case err != nil:
+		k.unanswered = true
+	case k.field == "":
+		k.field = field
+	case field != k.field: // the page has moved the focus
+		k.noteKeys()
+		k.field = field
+	}
+	k.entry = append(k.entry, []rune(text)...)
+}
+
+func (k *typing) noteKeys() {
+	if k.unanswered {
+		k.field = secret.SecretField
+	}
+	k.driver.secrets.Entered(k.field, string(k.entry), k.before)
+	k.entry, k.field, k.unanswered = nil, "", false
+}
+
+// endEntry records both the typed keys and the fields' resulting values. It runs before an input that may move the
+// focus or leave the page. It also runs before any typing, to see a password field before a "show" toggle changes it.
+func (k *typing) endEntry(ctx context.Context, t *tab) {
+	k.noteKeys()
+	ctx, cancel := context.WithTimeout(ctx, concealPatience)
+	defer cancel()
+	_ = t.controls.NoteEntries(ctx, k.before)
+	k.typedIn = nil
 }

@@ -46,6 +46,8 @@ type Controller struct {
 	// inputBegan is the time of the last NoteWords, in milliseconds since 1970, or 0 if there was none.
 	inputBegan float64
 	dragged    *dragWatch
+	// halfTyped keeps the values of secret fields out of Secrets.
+	halfTyped bool
 }
 
 // New wraps a tab. remote returns the CDP session of an out-of-process frame, or nil for any other frame. If remote is

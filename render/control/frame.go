@@ -110,7 +110,7 @@ func (f *frame) inChild(ctx context.Context, handle int, visit func(context.Cont
 
 // call runs one of the operations of script/main.js. result may be nil.
 func (f *frame) call(ctx context.Context, result any, operation string, args ...any) error {
-	encoded, err := json.Marshal([]any{f.document, operation, append([]any{}, args...)})
+	encoded, err := json.Marshal([]any{f.document, operation, append([]any{}, args...), f.controller.Secrets.ShowsEntries()})
 	if err != nil {
 		return err
 	}
@@ -135,7 +135,9 @@ func (f *frame) call(ctx context.Context, result any, operation string, args ...
 	if err := json.Unmarshal([]byte(text), &reply); err != nil {
 		return err
 	}
-	f.controller.Secrets.Seen(reply.Secrets...)
+	if !f.controller.halfTyped {
+		f.controller.Secrets.Seen(reply.Secrets...)
+	}
 	f.controller.signs.Changed = f.controller.signs.Changed || reply.Changed
 	f.controller.signs.Downloads += reply.Downloads
 	if reply.Refusal != nil {

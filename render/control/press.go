@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/swarmtab/swarmtab/render/input"
-	"github.com/swarmtab/swarmtab/render/secret"
 )
 
 // Clipboard holds the text last copied by a key. It stands in for the
@@ -83,16 +82,4 @@ func (c *Controller) focused(ctx context.Context) (el *element, err error) {
 		}
 	})
 	return el, err
-}
-
-// ConcealFocused makes the field that has the focus a secret one, as a password field is.
-func (c *Controller) ConcealFocused(ctx context.Context) error {
-	// The field is half typed: recording its value would make each prefix a secret.
-	defer func(kept *secret.Set) { c.Secrets = kept }(c.Secrets)
-	c.Secrets = new(secret.Set)
-	el, err := c.focused(ctx)
-	if err != nil {
-		return err
-	}
-	return c.explain(el.frame.call(ctx, nil, "concealFocused"), "the focused field")
 }

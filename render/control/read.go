@@ -110,11 +110,6 @@ func (c *Controller) NoteSecrets(ctx context.Context) error {
 	return c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "noteSecretFields") })
 }
 
-// Veil is like NoteSecrets, and also makes those fields show dots from then on.
-func (c *Controller) Veil(ctx context.Context) error {
-	return c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error { return f.call(ctx, nil, "veil") })
-}
-
 func (c *Controller) inEveryFrame(ctx context.Context, visit func(context.Context, *frame) error) error {
 	return c.inTop(ctx, func(top *frame) error { return top.each(ctx, visit) })
 }

@@ -116,8 +116,9 @@ type element struct {
 	Checked    *bool
 	Mixed      bool
 	Multiple   bool
-	Secret     bool
 	Popup      bool
+	// Secret says that the value is masked. OwnersEntry says that this is only because the owner typed it.
+	Secret, OwnersEntry bool
 	// typingTarget in script/typing.js sets Remote for a hidden field that lies apart from its surface, and Keyed for an
 	// element that is no field but takes the focus.
 	Remote, Keyed bool

@@ -73,7 +73,7 @@ func (c *Controller) Type(ctx context.Context, ref Ref, typing Typing) (hit Hit,
 	if err != nil || el.isDrawnSlider() {
 		return hit, err
 	}
-	if f.Secret {
+	if f.Secret && !f.OwnersEntry {
 		c.Secrets.Typed(typing.Text)
 	}
 	hit.Sent = true

@@ -8,10 +8,12 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/swarmtab/swarmtab/crawl/scope"
 )
 
 // Mask stands in for a value that is withheld.
-const Mask = "[secret]"
+const Mask = scope.Mask
 
 const (
 	// shortSecret is the length in characters below which a secret is masked
@@ -19,7 +21,7 @@ const (
 	shortSecret = 4
 	// shortestSeen is the shortest value that Seen records. It excludes the one-digit boxes of a one-time code.
 	shortestSeen = 3
-	// longSecret is the length in characters of the pieces in which a longer secret is matched.
+	// longSecret is the greatest length in characters of the pieces in which a secret is matched.
 	longSecret = 256
 	// maxSecrets bounds the cost of masking on a page that keeps rewriting a
 	// password field. Past it, the oldest values that the page supplied are forgotten.
@@ -32,6 +34,9 @@ type Set struct {
 	mu    sync.Mutex
 	typed []string // entered through Swarmtab; never dropped
 	seen  []string // found in the page's fields
+	// entries are what the owner entered in ordinary fields. They are masked unless showEntries is set.
+	entries     []string
+	showEntries bool
 
 	whole, partial *regexp.Regexp // built on demand
 }
@@ -63,20 +68,16 @@ func (s *Set) with(list []string, value string) []string {
 	return append(list, value)
 }
 
-// Hide masks every secret in text, in any letter case and in the encodings that
+// Hide masks every secret and entry in text, in any letter case and in the encodings that
 // pages commonly give it.
-func (s *Set) Hide(text string) string {
-	return replace(s.pattern(&s.whole, spellings), text)
-}
+func (s *Set) Hide(text string) string { return replace(s.wholePattern(), text) }
 
 // HideInLog is like Hide, but also masks a secret's prefixes, since a page that logs each
 // keystroke reveals it gradually.
-func (s *Set) HideInLog(text string) string {
-	return replace(s.pattern(&s.partial, beginnings), s.Hide(text))
-}
+func (s *Set) HideInLog(text string) string { return replace(s.partialPattern(), s.Hide(text)) }
 
 // Empty reports whether there is nothing to hide.
-func (s *Set) Empty() bool { return s.pattern(&s.whole, spellings) == nil }
+func (s *Set) Empty() bool { return s.wholePattern() == nil }
 
 func replace(pattern *regexp.Regexp, text string) string {
 	if pattern == nil {
@@ -85,22 +86,46 @@ func replace(pattern *regexp.Regexp, text string) string {
 	return pattern.ReplaceAllLiteralString(text, Mask)
 }
 
-func (s *Set) pattern(cached **regexp.Regexp, patterns func([]rune) []string) *regexp.Regexp {
+func (s *Set) wholePattern() *regexp.Regexp {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if *cached != nil || len(s.typed)+len(s.seen) == 0 {
-		return *cached
+	if s.whole == nil {
+		values := slices.Concat(s.typed, s.seen)
+		if !s.showEntries {
+			values = append(values, s.entries...)
+		}
+		s.whole = compile(values, spellings)
+	}
+	return s.whole
+}
+
+func (s *Set) partialPattern() *regexp.Regexp {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.partial == nil {
+		s.partial = compile(slices.Concat(s.typed, s.seen), beginnings)
+	}
+	return s.partial
+}
+
+// compile returns nil if there are no values.
+func compile(values []string, patterns func([]rune) []string) *regexp.Regexp {
+	if len(values) == 0 {
+		return nil
 	}
 	all := []string{regexp.QuoteMeta(Mask)} // so that masking twice changes nothing
-	for _, value := range slices.Concat(s.typed, s.seen) {
-		for piece := range slices.Chunk([]rune(value), longSecret) {
-			if trimmed := strings.TrimSpace(string(piece)); trimmed != "" {
+	for _, value := range values {
+		// The pieces are of like length, since a short last one would match all over a page.
+		chars := []rune(value)
+		pieces := (len(chars) + longSecret - 1) / longSecret
+		for i := range pieces {
+			if trimmed := strings.TrimSpace(string(chars[i*len(chars)/pieces : (i+1)*len(chars)/pieces])); trimmed != "" {
 				all = append(all, patterns([]rune(trimmed))...)
 			}
 		}
 	}
 	slices.Sort(all)
-	*cached = regexp.MustCompile("(?i)" + strings.Join(slices.Compact(all), "|"))
-	(*cached).Longest()
-	return *cached
+	pattern := regexp.MustCompile("(?i)" + strings.Join(slices.Compact(all), "|"))
+	pattern.Longest()
+	return pattern
 }

@@ -19,6 +19,8 @@ type Envelope struct {
 	// Context is some of the page's text, when the data is incomplete.
 	Context string `json:"context,omitempty"`
 	Sampled bool   `json:"sampled,omitempty"`
+	// Masked says that the open page had secrets masked. Data that this changed is not Complete.
+	Masked bool `json:"masked,omitempty"`
 }
 
 // Source is a kind of evidence and a place in it.

@@ -500,6 +500,8 @@ export interface Envelope<Data = any> {
    */
   sources: Record<string, {kind: string; at: string; confidence?: number}>;
   truncated: boolean;
+  /** The open page had secrets masked. Data that this changed is not complete. */
+  masked?: boolean;
   /** Some of the page's text, when the data is incomplete. */
   context?: string;
   /** The client's own model filled it. */

@@ -85,6 +85,7 @@ function identify(handle) {
     checked: checkedState(field),
     mixed: isMixed(field),
     secret: isSecret(field),
+    ownersEntry: isSecret(field) && !isSecretField(field),
     popup: /listbox|menu|true/.test(ariaOf(field, 'aria-haspopup')),
   };
 }

@@ -26,7 +26,8 @@ const operations = {
   pick, choose, selectedText, offerPaste,
   noteLines, awaitReveals, broughtLines,
   beginSliding, sliderValue,
-  scrollPane, scrollToControl, concealFocused, noteSecretFields, veil, pose, unpose, nextFrame,
+  scrollPane, scrollToControl, noteSecretFields, veil, pose, unpose, nextFrame,
+  pageContents, concealFocused, keepEntrySecret, takeEntries,
   marks, liftMarks,
   find: (selector) => identify(handleFor(onlyMatch(selector))),
   describePart: (handle) => describeHit(elementOf(handle)),
@@ -59,8 +60,9 @@ globalThis[WORLD] ??= {
   element: (handle) => fieldOf(peek(handle)),
   noteListeners: (elements, events) => elements.forEach((el, i) => listening.set(el, events[i])),
 
-  async call(milliseconds, expectedID, name, args) {
+  async call(milliseconds, expectedID, name, args, showEntries) {
     forgetSights();
+    followEntrySwitch(showEntries);
     try {
       if (expectedID !== documentID) throw new Refusal('gone');
       return JSON.stringify({ value: await withinBounds(milliseconds, () => operations[name](...args)), secrets: secretValues(), ...takeSigns() });

@@ -118,7 +118,7 @@ const isMixed = (el) => (isInput(el, 'checkbox') && el.indeterminate) || ariaOf(
 
 // What a field holds: a string, a list for several choices, or undefined for anything else.
 function valueOf(el) {
-  if (isSecret(el)) return el.value ? SECRET : '';
+  if (isSecret(el)) return fieldText(el) ? SECRET : '';
   const drawn = editorValue(el);
   if (drawn) return drawn.text;
   if (el instanceof HTMLSelectElement) return el.multiple ? [...el.selectedOptions].map((option) => option.value) : el.value;

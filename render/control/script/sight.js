@@ -131,7 +131,7 @@ function looksLegible(node) {
   sight.inked ??= hasInk(el, sight.style);
   if (!sight.inked) return false;
   const box = rangeOver(node).getBoundingClientRect();
-  return box.width > 0 && box.height >= TINY && !isOffScreen(el, box, sight) && !spellsSecret(node, box);
+  return box.width > 0 && box.height >= TINY && !isOffScreen(el, box, sight) && !showsSecret(node, box);
 }
 
 function hasInk(el, style) {

@@ -26,7 +26,7 @@ function element(el, attributes, inner) {
   return VOID_TAGS.has(el.localName) ? start : `${start}${inner()}</${el.localName}>`;
 }
 
-const holdsTypedText = (el) => el instanceof HTMLTextAreaElement || (secretFields.has(el) && el.isContentEditable);
+const holdsTypedText = (el) => el instanceof HTMLTextAreaElement || (el.isContentEditable && isSecret(el));
 const typedText = (el) => (el.isContentEditable ? SECRET : escapeText(valueOf(el)));
 
 // The markup as it stands. Text that cannot be seen is marked, and hidden fields' values are masked.

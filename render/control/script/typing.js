@@ -84,6 +84,7 @@ function beginTyping(handle, text, append) {
   if (kind === 'rich' || kind === 'keyed') getSelection().selectAllChildren(el);
   if (append && (kind === 'rich' || kind === 'keyed')) caretToEnd(el);
   watchEntry(el);
+  if (!append) agentTexts.set(el, text);
   const boxed = el.maxLength > 0 && el.maxLength <= BOX_CHARS && text.length > el.maxLength && inputsFrom(el)[1]?.maxLength > 0;
   return { kind, length: lengthOf(el), whole: el === host || kind === 'editor', boxed, apple: navigator.platform.startsWith('Mac') };
 }

@@ -287,6 +287,7 @@ class Envelope(TypedDict):
     truncated: bool
     context: NotRequired[str]
     sampled: NotRequired[bool]
+    masked: NotRequired[bool]
 
 
 class _ScrapeFacts(TypedDict):

@@ -2,6 +2,7 @@ package owner
 
 import (
 	"archive/zip"
+	"io"
 	"io/fs"
 	"net/http"
 	"strings"
@@ -60,4 +61,50 @@ func TestReplayFollowsItsSwitchAndShowsNothingThatTheOwnerTyped(t *testing.T) {
 	assert.Equal(t, http.StatusOK, exported())
 	private.Close()
 	assert.Equal(t, http.StatusNotFound, exported())
+}
+
+func TestTheConsoleSaysWhatIsRecordedAndAReplayIsInOrder(t *testing.T) {
+	server := serve(t)
+	site := rendertest.Serve(t, map[string]string{"/": `<body bgcolor=red><a href=/lime>Next</a>`, "/lime": `<body bgcolor=lime><p>Done</p>`})
+	agent, console := server.Agent(), openConsole(t, server)
+	agent.Call("tabs", args{"action": "list"})
+	route := newestAgent(t, server)
+	console.visit(route, "recording is off")
+	console.clickOn(".heading a", "Settings")
+	console.clickOn(`[aria-label="Record replays"]`, "")
+	console.visit(route, "recording a replay")
+
+	site.HandleFunc("/replay", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, server.Owner(http.MethodGet, "/owner/"+route+"/replay", nil).Body)
+	})
+	var replay *window
+	// steps gives each action's verb, and the colour of each run of like pictures. A page is white until it is drawn.
+	steps := func() string {
+		replay = openWindow(t, site.URL+"/replay")
+		return ask[string](replay, `() => [...document.querySelectorAll('li img, li p')].map((step) => {
+			if (!step.src) return step.textContent.split(' ')[0];
+			const pen = new OffscreenCanvas(1, 1).getContext('2d');
+			pen.drawImage(step, -300, -300);
+			const [red, green] = pen.getImageData(0, 0, 1, 1).data;
+			return green < 99 ? 'red' : red < 99 ? 'lime' : '';
+		}).filter(Boolean).filter((step, i, all) => step !== all[i - 1]).join(' ')`)
+	}
+	agent.Call("open", args{"url": site.URL})
+	rig.Await(t, "the first page", func() bool { return strings.Contains(steps(), "red") })
+	agent.Call("click", args{"ref": "a"})
+	rig.Await(t, "the second page", func() bool { return strings.Contains(steps(), "lime") })
+	assert.Regexp(t, `^open red click (red )?lime$`, steps())
+	assert.IsNonDecreasing(t, ask[[]string](replay, `() => [...document.querySelectorAll('time')].map((time) => time.dateTime)`))
+
+	console.click("Take over")
+	console.awaitText("recording is paused")
+	console.click("End session")
+	console.awaitText("Its replay is deleted too")
+	console.click("Go back")
+	console.click("Hand back")
+	console.awaitText("recording a replay")
+	agent.UseSpace("kept")
+	console.awaitText("in the space")
+	console.click("End session")
+	console.awaitText("Its replay stays")
 }
