@@ -25,6 +25,12 @@ const SKIPS = {
   unsafe: 'that may act on the site',
 };
 
+/** @type {Outline} */
+const NO_OUTLINE = { fields: [], markdown: true, teachable: false };
+
+/** For a part that the page can do without, so that a job whose arguments are damaged can still be read and deleted. @param {string} route */
+const getOrRefusal = (route) => get(route).catch((error) => (error instanceof Refusal ? error : Promise.reject(error)));
+
 /** @param {View} view @param {string} id */
 export function jobPage(view, id) {
   const route = path`jobs/${id}`;
@@ -35,15 +41,15 @@ export function jobPage(view, id) {
   let outline;
   if (query().size) onceDrawn(view, scrollToRows);
 
-  /** A review that is refused leaves the rest of the page as it is. @param {Job} job */
-  const loadReview = (job) => recallReview(id, `${job.visited} ${job.first_offset} ${job.state}`, !isActive(job),
-    () => get(`${route}/review`).catch((error) => (error instanceof Refusal ? error : Promise.reject(error))));
+  /** @param {Job} job */
+  const loadReview = (job) => recallReview(id, `${job.visited} ${job.first_offset} ${job.state}`, !isActive(job), () => getOrRefusal(`${route}/review`));
 
   return poll(view, async () => {
-    /** @type {[Job, { samples: Sample[] }, Outline]} */
-    const [job, { samples }, known] = await Promise.all([get(route), get(`${route}/progress`), outline ?? get(`${route}/outline`)]);
-    outline = known;
-    const [shown, review] = await Promise.all([loadRows(job), known.fields.length > 0 && loadReview(job)]);
+    /** @type {[Job, { samples: Sample[] }, Outline | Refusal]} */
+    const [job, { samples }, outlined] = await Promise.all([get(route), get(`${route}/progress`), outline ?? getOrRefusal(`${route}/outline`)]);
+    if (!(outlined instanceof Refusal)) outline = outlined;
+    const known = outline ?? NO_OUTLINE;
+    const [shown, review] = await Promise.all([loadRows(job), outlined instanceof Refusal ? outlined : known.fields.length > 0 && loadReview(job)]);
     return [
       header(job, route),
       notices(job),
