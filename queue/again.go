@@ -64,8 +64,14 @@ func (s *jobStore) recall(ctx context.Context, a Agent, id string) (job ledger.J
 	if job.State.Active() {
 		return job, spec, errcode.Errorf(errcode.InvalidArguments, "job: %s is still %s; wait for it with status, or pause or cancel it", id, job.State)
 	}
+	spec, err = s.specWithPast(ctx, job)
+	return job, spec, err
+}
+
+func (s *jobStore) specWithPast(ctx context.Context, job ledger.Job) (spec crawl.Spec, err error) {
+	id := job.ID
 	if recorded(job) {
-		return job, spec, errcode.Errorf(errcode.InvalidArguments, "job: %s was read by your model within one call, and has no pages to go back to; make that call again", id)
+		return spec, errcode.Errorf(errcode.InvalidArguments, "job: %s was read by your model within one call, and has no pages to go back to; make that call again", id)
 	}
 	jobs := s.ledgerOf(job)
 	err = dbretry.BrieflyDo(ctx, func() (err error) {
@@ -81,10 +87,10 @@ func (s *jobStore) recall(ctx context.Context, a Agent, id string) (job ledger.J
 		return err
 	})
 	if err != nil {
-		return job, spec, s.process.explain(id, err)
+		return spec, s.process.explain(id, err)
 	}
 	spec.Past.Job, spec.FollowUnsafe, spec.Page.MaxAge = id, false, 0
-	return job, spec, nil
+	return spec, nil
 }
 
 func (s *jobStore) eachRow(ctx context.Context, job ledger.Job, yield func(crawl.Row)) error {

@@ -73,10 +73,7 @@ func (r *Reader) wrap(data any, sources map[string]Source, truncated bool) (Enve
 
 // writeOrdered writes v with each object's keys in the schema's order, then any others by name.
 func writeOrdered(out *bytes.Buffer, encoder *json.Encoder, f *shape.Field, v any) error {
-	item := f.Item
-	if item == nil {
-		item = &shape.Field{}
-	}
+	item := f.ItemOrAny()
 	switch v := v.(type) {
 	case []any:
 		out.WriteByte('[')
@@ -91,7 +88,7 @@ func writeOrdered(out *bytes.Buffer, encoder *json.Encoder, f *shape.Field, v an
 		return out.WriteByte(']')
 	case map[string]any:
 		out.WriteByte('{')
-		for i, child := range fieldsIn(v, f.Fields, item) {
+		for i, child := range f.Members(v) {
 			if i > 0 {
 				out.WriteByte(',')
 			}
@@ -110,22 +107,6 @@ func writeOrdered(out *bytes.Buffer, encoder *json.Encoder, f *shape.Field, v an
 	}
 	out.Truncate(out.Len() - len("\n"))
 	return nil
-}
-
-// fieldsIn returns a field for each key of object: the known ones, then copies of other.
-func fieldsIn(object map[string]any, known []*shape.Field, other *shape.Field) []*shape.Field {
-	fields := slices.DeleteFunc(slices.Clone(known), func(f *shape.Field) bool { _, ok := object[f.Name]; return !ok })
-	if len(fields) == len(object) {
-		return fields
-	}
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		if !slices.ContainsFunc(known, func(f *shape.Field) bool { return f.Name == name }) {
-			extra := *other
-			extra.Name = name
-			fields = append(fields, &extra)
-		}
-	}
-	return fields
 }
 
 // missing appends the pointers of the properties of f that v lacks.

@@ -13,7 +13,7 @@ import (
 )
 
 func (r *Reader) extract(doc *dom.Document, contextChars int) (Output, error) {
-	scoped, err := r.scope.of(withFallback(doc))
+	scoped, err := r.Scoped(doc)
 	if err != nil {
 		return Output{}, err
 	}

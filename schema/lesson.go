@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/net/html"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/evidence"
@@ -18,6 +19,9 @@ import (
 
 // MaxExamples is how many labelled pages may be learnt from.
 const MaxExamples = 5
+
+// KindTaught is the kind of source whose values a learnt rule gave. Its At describes the rule.
+const KindTaught = "example"
 
 // An Example is a page together with its right values.
 type Example struct {
@@ -79,7 +83,7 @@ func (r *Reader) label(ctx context.Context, e Example) (learn.Example, error) {
 	if err := checkExample(r.root, "data", data); err != nil {
 		return learn.Example{}, err
 	}
-	doc, err := r.scope.of(withFallback(e.Doc))
+	doc, err := r.Scoped(e.Doc)
 	if err != nil {
 		return learn.Example{}, err
 	}
@@ -193,5 +197,13 @@ func (x *extraction) recall(f *shape.Field, at string) (v any, settled bool) {
 	if answer.Value == nil {
 		return nil, answer.Settled
 	}
-	return x.keep(f, at, evidence.Answer{Value: answer.Value, Source: Source{Kind: "example", At: answer.Rule}, Signs: answer.Signs.With("sure.taught")}), true
+	return x.keep(f, at, evidence.Answer{Value: answer.Value, Source: Source{Kind: KindTaught, At: answer.Rule}, Signs: answer.Signs.With("sure.taught")}), true
+}
+
+// TaughtPlaces gives, for a Scoped page, the elements at which a source of KindTaught reads its field.
+func (r *Reader) TaughtPlaces(doc *dom.Document) func(f *shape.Field, pointer, rule string) []*html.Node {
+	if r.rules == nil {
+		return func(*shape.Field, string, string) []*html.Node { return nil }
+	}
+	return r.rules.Read(doc).Places
 }

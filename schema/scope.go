@@ -28,6 +28,11 @@ func compileScope(o Options) (s scope, err error) {
 	return s, err
 }
 
+// Scoped returns the part of a page that values are read from.
+func (r *Reader) Scoped(doc *dom.Document) (*dom.Document, error) {
+	return r.scope.of(withFallback(doc))
+}
+
 // of returns a copy of doc with only the chosen elements and their ancestors.
 func (s scope) of(doc *dom.Document) (*dom.Document, error) {
 	if s.include == nil && s.exclude == nil {

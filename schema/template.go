@@ -57,7 +57,7 @@ func distinct(docs []*dom.Document) (samples []*dom.Document, wordings []site.Wo
 func (r *Reader) studyValues(ctx context.Context, docs []*dom.Document, layout site.Layout) (*site.Template, error) {
 	var scoped []*dom.Document
 	for _, doc := range docs {
-		if part, err := r.scope.of(withFallback(doc)); err == nil { // the selector may leave nothing of it
+		if part, err := r.Scoped(doc); err == nil { // the selector may leave nothing of it
 			scoped = append(scoped, part)
 		}
 	}

@@ -63,6 +63,7 @@ func (o *Console) Mount(public, owner gin.IRouter) {
 	o.mountTakeover(owner)
 	o.mountCollect(owner)
 	o.mountJobs(owner)
+	o.mountRow(owner)
 	o.mountMonitors(owner)
 	o.mountArchive(owner)
 	o.mountSpaces(owner)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/weigh"
@@ -42,6 +44,28 @@ func (r *Reading) Find(f *shape.Field, pointer string) Answer {
 	signs := weigh.Of().If(!r.sameKind, "sure.other-kind").If(learnt.Inferred, "sure.inferred").If(learnt.Inexact, "sure.inexact").
 		If(len(learnt.Rules) > 1 && rule != learnt.Rules[0].String(), "sure.fallback")
 	return Answer{v, rule, v != nil || !r.sameKind || !learnt.Inferred, signs}
+}
+
+// Places returns the elements that one of a field's rules matches, or a list's first record. Embedded data has none.
+func (r *Reading) Places(f *shape.Field, pointer, rule string) (nodes []*html.Node) {
+	learnt := r.rules.Fields[pointer]
+	if learnt == nil {
+		return nil
+	}
+	if learnt.Items != nil {
+		if _, first := r.page.fillRecords(f, learnt, 1); len(first) > 0 && first[0].root != nil {
+			return []*html.Node{first[0].root}
+		}
+	}
+	if i := slices.IndexFunc(learnt.Rules, func(other Rule) bool { return other.String() == rule && other.JSON == "" }); i >= 0 {
+		for at := range r.page.placed(&learnt.Rules[i].Place) {
+			if at.texts.from < at.texts.to && learnt.Rules[i].Attribute == "" {
+				at.node, _ = r.page.around(at.texts, at.texts.from)
+			}
+			nodes = append(nodes, at.node)
+		}
+	}
+	return nodes
 }
 
 // fill returns the value that the first applicable rule gives, or nil.

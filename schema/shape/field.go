@@ -4,6 +4,7 @@ package shape
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -103,4 +104,28 @@ func (f *Field) eachAnswered(at string, yield func(string, *Field) bool) bool {
 		return yield(at, f)
 	}
 	return !slices.ContainsFunc(f.Fields, func(child *Field) bool { return !child.eachAnswered(Pointer(at, child.Name), yield) })
+}
+
+// ItemOrAny returns Item, or a field that takes any value.
+func (f *Field) ItemOrAny() *Field {
+	if f.Item == nil {
+		return &Field{}
+	}
+	return f.Item
+}
+
+// Members returns a field for each key of object: the known ones in the schema's order, and then the others by name.
+func (f *Field) Members(object map[string]any) []*Field {
+	fields := slices.DeleteFunc(slices.Clone(f.Fields), func(known *Field) bool { _, ok := object[known.Name]; return !ok })
+	if len(fields) == len(object) {
+		return fields
+	}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		if !slices.ContainsFunc(f.Fields, func(known *Field) bool { return known.Name == name }) {
+			extra := *f.ItemOrAny()
+			extra.Name = name
+			fields = append(fields, &extra)
+		}
+	}
+	return fields
 }

@@ -1,0 +1,22 @@
+// A row beside its kept page, and what the owner teaches there.
+
+interface PageNode {
+  tag?: string; children?: PageNode[]; columns?: number; rows?: number; hidden?: boolean;
+  text?: string; run?: number; link?: string; picture?: string; machine?: boolean;
+}
+interface Datum extends PageNode { group: string; name: string }
+interface Mark { pointer: string; first: number; last: number; part?: string; echo?: boolean }
+interface Marking { marks: Mark[]; data: Datum[]; data_left?: number }
+interface Slot {
+  pointer: string; name: string; kind: string; required?: boolean; value: unknown;
+  source?: { kind: string; at: string; confidence?: number }; alternatives?: unknown[]; count?: number; records?: Slot[][];
+}
+interface KeptPage extends Marking { body: PageNode; slots: Slot[]; teachable: boolean; examples: string[] }
+interface Pointed { text: string; link?: string; picture?: string; machine?: boolean; typed?: boolean }
+
+interface Lesson { corrections: Record<number, Record<string, unknown>>; forget: string[] }
+interface TriedPage {
+  index: number; url: string; unmet?: string[]; change_count: number; lost: number;
+  changes: { pointer: string; field: string; old: unknown; new: unknown }[];
+}
+interface Trial extends Marking { learnt?: Record<string, { learnt: boolean; rule?: string; problem?: string }>; pages: TriedPage[] }

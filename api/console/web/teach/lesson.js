@@ -1,0 +1,44 @@
+// What the owner has corrected of a job. It lasts as long as the tab, so that it can take in several rows.
+
+import { parse } from '../json.js';
+
+/** @param {string} job */
+export function lessonOf(job) {
+  const key = `swarmtab-lesson-${job}`;
+  /** @type {Lesson} */
+  const lesson = parse(sessionStorage.getItem(key) ?? '{"corrections": {}, "forget": []}');
+  const save = () => sessionStorage.setItem(key, JSON.stringify(lesson));
+  return {
+    body: lesson,
+    isEmpty: () => !Object.keys(lesson.corrections).length && !lesson.forget.length,
+    /** A row's right values, by pointer. @param {number} row */
+    of: (row) => lesson.corrections[row] ?? {},
+    /** Corrects a value, and drops the corrections within it. With no value it only drops. @param {number} row @param {string} pointer @param {unknown} [value] */
+    set(row, pointer, value) {
+      const others = Object.entries(this.of(row)).filter(([other]) => !isWithin(other, pointer));
+      lesson.corrections[row] = Object.fromEntries(value === undefined ? others : [...others, [pointer, value]]);
+      if (!others.length && value === undefined) delete lesson.corrections[row];
+      save();
+    },
+    /** Leaves one of the job's examples out, or takes it back. @param {string} url */
+    toggleExample(url) {
+      lesson.forget = lesson.forget.includes(url) ? lesson.forget.filter((other) => other !== url) : [...lesson.forget, url];
+      save();
+    },
+    clear() {
+      Object.assign(lesson, { corrections: {}, forget: [] });
+      sessionStorage.removeItem(key);
+    },
+  };
+}
+
+/** Whether a JSON pointer is outer, or names a part of it. @param {string} pointer @param {string} outer */
+export const isWithin = (pointer, outer) => `${pointer}/`.startsWith(`${outer}/`);
+
+/** A pointer with "*" for each record. @param {string} pointer */
+export const fieldOf = (pointer) => pointer.replace(/\/\d+(?=\/)/g, '/*');
+
+/** A JSON pointer for people, as in "items[2].name". Records count from 1. @param {string} pointer */
+export const nameOf = (pointer) => pointer.split('/').slice(1)
+  .map((step) => (step === '*' ? '[]' : /^\d+$/.test(step) ? `[${Number(step) + 1}]` : `.${step.replaceAll('~1', '/').replaceAll('~0', '~')}`))
+  .join('').replace(/^\./, '') || 'The list';

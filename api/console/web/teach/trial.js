@@ -1,0 +1,62 @@
+// What the corrections would change, and the way to apply them.
+
+import { path } from '../api.js';
+import { h } from '../dom.js';
+import { count, plural, shortURL } from '../format.js';
+import { notice } from '../parts/layout.js';
+import { fieldOf, nameOf } from './lesson.js';
+import { shownValue } from './slots.js';
+
+/** @param {TriedPage[]} pages @param {Job} job */
+export function trialSummary(pages, job) {
+  const changed = pages.filter((page) => page.change_count > 0).length;
+  const losing = pages.filter((page) => page.lost > 0).length;
+  const all = job.row_count - job.first_offset - job.failed - (job.changes?.removed ?? 0);
+  return [
+    h('strong', {}, `Changes ${count(changed)} of ${pages.length < all ? `${plural(pages.length, 'page')} tried` : plural(all, 'page')}. `),
+    losing > 0 && h('span.warn', {}, `${count(losing)} would lose a value. `),
+  ];
+}
+
+const SHOWN_ELSEWHERE = 4;
+
+/** A field's first new values on other pages. @param {TriedPage[]} pages @param {string} pointer @param {string} job @param {number} shown the index of the open row */
+export function changesElsewhere(pages, pointer, job, shown) {
+  const changed = pages.flatMap((page) => {
+    const change = page.changes.find(({ field }) => field === fieldOf(pointer));
+    return change && page.index !== shown ? { page, value: change.new } : [];
+  });
+  return changed.length > 0 && h('div.elsewhere', { key: 'elsewhere' }, h('small', {}, 'Other pages would get:'),
+    changed.slice(0, SHOWN_ELSEWHERE).map(({ page, value }) => [rowLink(job, page), h(value === null ? 'span.warn' : 'ins.clip', {}, excerpt(value))]));
+}
+
+/** @param {Trial} trial @param {Lesson} lesson @param {string} job @param {number} shown the index of the open row */
+export function trialDetails({ learnt = {}, pages }, lesson, job, shown) {
+  const taught = new Set(Object.values(lesson.corrections).flatMap(Object.keys).map(fieldOf));
+  const others = pages.filter(({ index, unmet }) => index !== shown && unmet);
+  const unchanged = pages.filter((page) => !page.change_count);
+  return [
+    others.map((page) => notice('bad', rowLink(job, page), ` would not get what you gave for ${page.unmet?.map(nameOf).join(', ')}.`)),
+    h('ul.rules', { key: 'rules' }, Object.entries(learnt).filter(([pointer, { rule }]) => taught.has(pointer) || rule).map(([pointer, { rule, problem }]) => h('li', {},
+      h('strong', {}, nameOf(pointer)), ' ', rule && h('code', {}, rule), ' ', problem && h('span.warn', {}, problem)))),
+    pages.filter((page) => page.change_count > 0).toSorted((a, b) => Number(b.lost > 0) - Number(a.lost > 0)).map((page) => h('article.change', { key: page.index },
+      h('header', {}, rowLink(job, page), h('span.clip.faint', {}, shortURL(page.url))),
+      h('dl', {}, page.changes.map((change) => [
+        h('dt', {}, nameOf(change.pointer)),
+        h('dd', {}, h(change.old === null ? 'span.faint' : 'del', {}, excerpt(change.old)), ' → ', h(change.new === null ? 'span.warn' : 'ins.new', {}, excerpt(change.new))),
+      ])),
+      page.change_count > page.changes.length && h('small', {}, `and ${plural(page.change_count - page.changes.length, 'more change')}`))),
+    unchanged.length > 0 && h('p.about', { key: 'unchanged' }, 'The same as before: ', unchanged.toSorted((a, b) => a.index - b.index).map((page, i) => [i > 0 && ', ', rowLink(job, page)]), '.'),
+  ];
+}
+
+/** @param {string} job @param {{ index: number }} page */
+export const rowLink = (job, { index }) => h('a.row-link', { href: path`#/jobs/${job}/${index + 1}` }, `Row ${count(index + 1)}`);
+
+const SHOWN_CHARS = 300;
+
+/** @param {unknown} value */
+function excerpt(value) {
+  const text = value === null ? 'not found' : shownValue(value);
+  return text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS / 2)} … ${text.slice(-SHOWN_CHARS / 2)}` : text;
+}
