@@ -102,7 +102,7 @@ func (s *Sheet) reads(f *shape.Field, v any, text string, machine bool) bool {
 	if machine {
 		values = values.Machine()
 	}
-	got, ok := values.Read(f, dom.Collapse(text))
+	got, ok := values.ReadAs(f, termOf(f), dom.Collapse(text))
 	return ok && same(got, v)
 }
 

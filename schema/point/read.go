@@ -72,8 +72,16 @@ func itemsIn(text string, item *shape.Field) []string {
 	return items
 }
 
+// termOf gives a term with no meaning for a CSS field, and for one that the schema does not name.
+func termOf(f *shape.Field) *vocab.Term {
+	if f.Term == nil {
+		return vocab.NewTerm("")
+	}
+	return f.Term
+}
+
 func wantsAddress(f *shape.Field) bool {
-	return f.Type <= shape.String && (strings.HasPrefix(f.Format, "ur") || strings.HasPrefix(f.Format, "iri") || f.Term.Kind == vocab.Link || f.Term.Kind == vocab.Image)
+	return f.Type <= shape.String && (strings.HasPrefix(f.Format, "ur") || strings.HasPrefix(f.Format, "iri") || termOf(f).Kind == vocab.Link || termOf(f).Kind == vocab.Image)
 }
 
 func (p Pointed) read(values value.Reader, f *shape.Field) (any, error) {
@@ -83,7 +91,7 @@ func (p Pointed) read(values value.Reader, f *shape.Field) (any, error) {
 		if f.Term.Kind == vocab.Image {
 			address = cmp.Or(p.Picture, p.Link)
 		}
-		if address == "" && !p.Machine && !p.Typed && !dom.IsAddress(text) {
+		if address == "" && !p.Machine && !p.Typed && !strings.Contains(text, "://") {
 			return nil, errcode.Errorf(errcode.InvalidArguments, "“%.60s” is no link or picture, and %s takes an address.", text, f.Name)
 		}
 		text = cmp.Or(address, text)

@@ -108,7 +108,7 @@ export function teachingDesk(root, job, index, page) {
         }),
         button('Re-extract', reextract, { class: 'primary', disabled: !result || isActive(job), title: 'Make a new job from the kept pages. This one stays as it is.' })),
     ]);
-    patch(outcome, result && card('What it changes', { about: 'Open a row that is still wrong, and correct it too.' }, trialDetails(result, lesson.body, job.job, index)), examples());
+    patch(outcome, examples(), result && card('What it changes', { about: 'Open a row that is still wrong, and correct it too.' }, trialDetails(result, lesson.body, job.job, index)));
   }
 
   function examples() {

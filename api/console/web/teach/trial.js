@@ -39,7 +39,7 @@ export function trialDetails({ learnt = {}, pages }, lesson, job, shown) {
     others.map((page) => notice('bad', rowLink(job, page), ` would not get what you gave for ${page.unmet?.map(nameOf).join(', ')}.`)),
     h('ul.rules', { key: 'rules' }, Object.entries(learnt).filter(([pointer, { rule }]) => taught.has(pointer) || rule).map(([pointer, { rule, problem }]) => h('li', {},
       h('strong', {}, nameOf(pointer)), ' ', rule && h('code', {}, rule), ' ', problem && h('span.warn', {}, problem)))),
-    pages.filter((page) => page.change_count > 0).toSorted((a, b) => Number(b.lost > 0) - Number(a.lost > 0)).map((page) => h('article.change', { key: page.index },
+    pages.filter((page) => page.change_count > 0).toSorted((a, b) => Number(b.lost > 0) - Number(a.lost > 0) || a.index - b.index).map((page) => h('article.change', { key: page.index },
       h('header', {}, rowLink(job, page), h('span.clip.faint', {}, shortURL(page.url))),
       h('dl', {}, page.changes.map((change) => [
         h('dt', {}, nameOf(change.pointer)),

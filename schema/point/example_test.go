@@ -1,0 +1,91 @@
+package point
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestWhatIsPointedAtIsReadAsItsField(t *testing.T) {
+	root, doc := compile(t, lampSchema).Shape(), parse(t, `<html lang=de>`)
+	for want, pointed := range map[string]Pointed{
+		`1299.5`:                          {Pointer: "/offer/price", Text: "Preis: 1.299,50 €"},
+		`1.299`:                           {Pointer: "/offer/price", Text: "1.299", Typed: true},
+		`9007199254740993`:                {Pointer: "/offer/price", Text: "9007199254740993", Machine: true},
+		`"2026-10-17"`:                    {Pointer: "/released", Text: "am 17. Oktober 2026"},
+		`"Lux\n\nGmbH"`:                   {Pointer: "/maker", Text: " Lux\u00a0\r\n\n\n GmbH\n", Link: "https://shop.example/lux"},
+		`"N/A"`:                           {Pointer: "/maker", Text: "N/A"},
+		`"https://shop.example/i.jpg"`:    {Pointer: "/image", Text: "Lamp", Link: "https://shop.example/zoom", Picture: "https://shop.example/i.jpg"},
+		`["iron","desk"]`:                 {Pointer: "/tags", Text: "iron, desk,"},
+		`["iron, cast","desk"]`:           {Pointer: "/tags", Text: "iron, cast\ndesk"},
+		`"https://shop.example/data.jpg"`: {Pointer: "/image", Text: "/data.jpg", Machine: true},
+	} {
+		v, err := Read(root, doc, pointed)
+		require.NoError(t, err, want)
+		got, err := json.Marshal(v)
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got))
+	}
+	for want, pointed := range map[string]Pointed{
+		"gives no number":       {Pointer: "/offer/price", Text: "Lux"},
+		"gives no text":         {Pointer: "/maker", Text: " "},
+		"is no link or picture": {Pointer: "/image", Text: "Lamp"},
+		"is no field":           {Pointer: "/colour", Text: "red"},
+		"is no value or list":   {Pointer: "/offer", Text: "3"},
+	} {
+		_, err := Read(root, doc, pointed)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func lessonOf(t *testing.T, schema string, pages ...string) (Lesson, []Correction) {
+	corrections := make([]Correction, len(pages))
+	for i, page := range pages {
+		require.NoError(t, json.Unmarshal([]byte(page), &corrections[i]))
+	}
+	lesson, err := NewLesson(compile(t, schema).Shape(), corrections)
+	require.NoError(t, err)
+	return lesson, corrections
+}
+
+func TestAnExampleStatesOnlyWhatWasTaught(t *testing.T) {
+	lesson, pages := lessonOf(t, lampSchema, `{"/offer/price": 9007199254740993, "/maker": null}`)
+	example := lesson.Example(pages[0], json.RawMessage(`{"maker": "Lux", "tags": ["iron"]}`), json.RawMessage(`{"name": "Unchecked", "maker": "Wrong"}`))
+	assert.Equal(t, `{"maker":null,"offer":{"price":9007199254740993},"tags":["iron"]}`, string(example))
+}
+
+const foundLamps = `{"lamps": [{"name": "A", "price": 1}, {"name": "B", "price": 2}, {"price": 3}, {"name": "D", "price": 4}]}`
+
+func TestAListsExampleKeepsItsRecordsButForTheFieldsInDoubt(t *testing.T) {
+	lesson, pages := lessonOf(t, listSchema, `{"/lamps/1/price": 20}`, `{"/lamps/0/url": "https://shop.example/a"}`)
+	assert.JSONEq(t, `{"lamps": [{"name": "A"}, {"name": "B", "price": 20}]}`, string(lesson.Example(pages[0], nil, json.RawMessage(foundLamps))))
+	assert.JSONEq(t, `{"lamps": [{"name": "A", "url": "https://shop.example/a"}, {"name": "B"}]}`, string(lesson.Example(pages[1], nil, json.RawMessage(foundLamps))))
+}
+
+func TestTheWrongListLeavesNothingInItsExample(t *testing.T) {
+	lesson, pages := lessonOf(t, listSchema, `{"/lamps": [], "/lamps/1/name": "Oak"}`)
+	assert.JSONEq(t, `{"lamps": [{"name": "Oak"}]}`, string(lesson.Example(pages[0], nil, json.RawMessage(foundLamps))))
+}
+
+func TestACorrectionOutsideTheSchemaIsRefused(t *testing.T) {
+	for _, correction := range []Correction{{"/lamps/3/name": nil}, {"/lamps/01/name": nil}, {"lamps": nil}, {"/lamps/0": nil}, {"/lamps": json.RawMessage(`[{}]`)}} {
+		_, err := NewLesson(compile(t, listSchema).Shape(), []Correction{correction})
+		assert.Error(t, err, correction)
+	}
+}
+
+func TestCorrectionsThatDoNotComeTrueAreNamed(t *testing.T) {
+	lesson, pages := lessonOf(t, listSchema, `{"/lamps/0/name": "b", "/lamps/0/price": 2.0, "/lamps/1/price": 9, "/lamps/1/name": null, "/lamps/2/name": null}`)
+	assert.Equal(t, []string{"/lamps/1/name", "/lamps/1/price"}, lesson.Unmet(pages[0], json.RawMessage(foundLamps)))
+}
+
+func TestChangesAreNamedValueByValue(t *testing.T) {
+	changes := Changes(compile(t, listSchema).Shape(), json.RawMessage(`{"lamps": [{"name": "A", "price": 1}]}`), json.RawMessage(`{"lamps": [{"name": "A"}, {"name": "B"}]}`))
+	assert.Equal(t, []Change{
+		{"/lamps", "/lamps", "1 record", "2 records"},
+		{"/lamps/0/price", "/lamps/*/price", json.Number("1"), nil},
+		{"/lamps/1/name", "/lamps/*/name", nil, "B"},
+	}, changes)
+}
