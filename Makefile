@@ -63,7 +63,7 @@ SLOW = ./cmd/swarmtab/e2e/... ./queue
 BROWSER = ./render ./api/catalog/browsertest
 without_browser = -parallel $(AT_ONCE) $$(go list $(1) | grep -vxF "$$(go list $(BROWSER))")
 test: build $(NODE22) $(OUTSIDE_CLIENTS) $(OLDEST_POSTGRES)
-	@deploy/install.sh postgres headless-shell chromium xvfb nginx wget ps python3 pip flit
+	@deploy/install.sh postgres headless-shell chromium xvfb certutil nginx wget ps python3 pip flit
 	@touch bin/swarmtab
 	TEST_SWARMTAB="$(CURDIR)/bin/swarmtab" $(GO_TEST) $(call without_browser,$(SLOW) ./...)
 	$(GO_TEST) $(BROWSER)

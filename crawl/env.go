@@ -15,6 +15,8 @@ type Env struct {
 	Window int
 	// NoLookAhead keeps a row from waiting for later pages, so that the rows before such a page are saved. Rows may then differ.
 	NoLookAhead bool
+	// Unresumable says that nobody can resume the run, so a failure of the space's proxy is its error and not a pause.
+	Unresumable bool
 	// Keeping is asked at each checkpoint whether pages are still to be kept. With nil, none is.
 	Keeping func() bool
 	// OnChange, if set, is told of each changed page. Many goroutines call it.

@@ -1,12 +1,14 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/swarmtab/swarmtab/crawl/egress"
 	"github.com/swarmtab/swarmtab/crawl/fetch"
 	"github.com/swarmtab/swarmtab/crawl/frontier"
 	"github.com/swarmtab/swarmtab/crawl/load"
@@ -46,10 +48,10 @@ func (j *job) visitThroughOutage(ctx context.Context, t task) *outcome {
 			return out
 		}
 		if j.isStart(t) && !j.startWorked {
-			return out
+			return j.haltingForProxy(out)
 		}
 		if cause := j.siteDown(ctx, time.Now()); cause != nil {
-			out.halt = pauseFor(cause)
+			out.halt = cmp.Or[error](j.haltForProxy(cause), pauseFor(cause))
 			return out
 		}
 		if j.outage.recoveries.Load() == recoveries {
@@ -67,6 +69,26 @@ func pauseFor(cause error) pauseError {
 		return pauseError{"The site asked for a long pause in requests (Retry-After). No page was lost; resume when that is over.", fetch.ClosedUntil(cause)}
 	}
 	return pauseError{note: "The site is down (" + cause.Error() + "). No page was lost; resume when it is back."}
+}
+
+// haltingForProxy ends the run before a page that failed because the space's proxy serves no site.
+func (j *job) haltingForProxy(out *outcome) *outcome {
+	if egress.ProxyUnusable(out.trouble) {
+		out.halt = j.haltForProxy(out.trouble)
+	}
+	return out
+}
+
+// haltForProxy returns what ends the run if cause is a failure of the space's proxy, and otherwise nil.
+func (j *job) haltForProxy(cause error) error {
+	failure, ok := errors.AsType[*egress.ProxyError](cause)
+	switch {
+	case !ok:
+		return nil
+	case j.env.Unresumable:
+		return failure
+	}
+	return pauseError{note: "The job cannot go on because " + failure.Error() + ". No page was lost; resume when that is put right."}
 }
 
 // probeAfterRest looks at the site before a page that it turned away is asked for again. The rest that follows such a

@@ -78,6 +78,9 @@ func (j *job) homeForbids(u scope.URL) bool {
 // rereadRobots gives a resumed run the home origin's rules before any visit.
 func (j *job) rereadRobots(ctx context.Context) error {
 	_, err := j.rulesFor(ctx, j.home)
+	if halt := j.haltForProxy(err); halt != nil {
+		return halt
+	}
 	if closed, ok := errors.AsType[*robotsError](err); ok {
 		return pauseError{closed.Error() + ". Resume when the site is back.", fetch.ClosedUntil(closed)}
 	}

@@ -83,6 +83,8 @@ func (j *job) visit(ctx context.Context, t task) (out *outcome) {
 		return j.visitForMap(ctx, t)
 	case j.spec.Kind == KindCrawl:
 		return j.visitThroughOutage(ctx, t)
+	case j.spec.Kind == KindBatch:
+		return j.haltingForProxy(j.visitPage(ctx, t))
 	}
 	return j.visitPage(ctx, t)
 }

@@ -33,6 +33,7 @@ installed() {
 	python-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
 	nginx) on_path nginx || any_executable /usr/sbin/nginx ;;
 	xvfb) on_path Xvfb || [ "$(uname)" = Darwin ] ;; # a Mac has its own display
+	certutil) on_path certutil || [ "$(uname)" = Darwin ] ;; # Chromium on a Mac uses the keychain
 	dokuwiki) on_path php && [ -d /usr/share/dokuwiki ] ;;
 	doc-sites) [ -d /usr/share/doc/openjdk-17-doc/api ] && [ -d /usr/share/doc/python3.11/html ] ;;
 	*) on_path "$1" ;;
@@ -49,6 +50,7 @@ apt_packages() {
 	curl) echo curl ca-certificates ;;
 	python-venv) echo python3-venv ;;
 	nginx) echo nginx-light ;;
+	certutil) echo libnss3-tools ;;
 	scrapy) echo python3-scrapy ;;
 	dokuwiki) echo dokuwiki php-cli ;;
 	doc-sites) echo openjdk-17-doc python3.11-doc ;;

@@ -71,6 +71,7 @@ func (c *crawler) run(ctx context.Context, plan *crawl.Plan, env crawl.Env, log 
 			err = fmt.Errorf("a fault in Swarmtab: %v", cause)
 		}
 	}()
+	_, env.Unresumable = log.(*scratchLog)
 	return crawl.Run(ctx, plan, env, log)
 }
 

@@ -117,13 +117,13 @@ func (p *Pool) open(ctx context.Context, opts ContextOptions, use use) (*Context
 }
 
 func (c *Context) create(ctx context.Context) (err error) {
-	if c.proxy, err = c.opts.Route.ListenProxy(); err != nil {
+	if c.proxy, err = c.opts.Route.ListenProxyWith(c.opts.Identity.Headers, c.instance.proxyKey); err != nil {
 		return err
 	}
 	c.atClose(c.proxy.Close)
 	// A cancelled call would leak the context, since its ID would never arrive.
 	created, err := cdp.Call(context.WithoutCancel(ctx), c.Browser(), target.CreateBrowserContext,
-		target.CreateBrowserContextParams{ProxyServer: c.proxy.Addr(), ProxyBypassList: chrome.ProxyLoopback})
+		target.CreateBrowserContextParams{ProxyServer: c.proxy.URL(), ProxyBypassList: chrome.ProxyLoopback})
 	if err != nil {
 		return fmt.Errorf("open a browser context: %w", err)
 	}

@@ -18,6 +18,8 @@ const pingInterval = 2 * time.Second
 // kind says which contexts may share a browser.
 type kind struct {
 	headed bool
+	// Only a browser whose contexts have headers accepts a proxy's key.
+	headers bool
 	// Extensions are browser-wide, so a browser that has any serves only one route.
 	extensions string
 	route      *egress.Route
@@ -30,7 +32,9 @@ type instance struct {
 	ready   chan struct{}
 	browser *chrome.Browser
 	err     error
-	stop    context.CancelFunc
+	// proxyKey is nil unless the kind has headers.
+	proxyKey *egress.ProxyKey
+	stop     context.CancelFunc
 
 	users int
 	idle  *time.Timer
@@ -38,7 +42,7 @@ type instance struct {
 
 // acquire returns a running browser that suits opts, which the caller must release.
 func (p *Pool) acquire(ctx context.Context, opts ContextOptions, headed bool) (*instance, error) {
-	k := kind{headed: headed}
+	k := kind{headed: headed, headers: len(opts.Identity.Headers) > 0}
 	if folders := opts.Identity.Extensions; len(folders) > 0 {
 		k.extensions, k.route = strings.Join(folders, "\x00"), opts.Route
 	}
@@ -118,7 +122,7 @@ func (p *Pool) run(life context.Context, in *instance, extensions []string) {
 		defer p.mu.Unlock()
 		p.retire(in)
 	}()
-	in.browser, in.err = p.launch(life, in.kind, extensions)
+	in.browser, in.err = p.launch(life, in, extensions)
 	close(in.ready)
 	if in.err != nil {
 		return
@@ -148,8 +152,8 @@ func (p *Pool) watch(life context.Context, b *chrome.Browser) error {
 	}
 }
 
-func (p *Pool) launch(life context.Context, k kind, extensions []string) (*chrome.Browser, error) {
-	find := chrome.Find
+func (p *Pool) launch(life context.Context, in *instance, extensions []string) (*chrome.Browser, error) {
+	k, find := in.kind, chrome.Find
 	if k.headed || len(extensions) > 0 {
 		find = chrome.FindFull
 	}
@@ -158,6 +162,12 @@ func (p *Pool) launch(life context.Context, k kind, extensions []string) (*chrom
 		return nil, err
 	}
 	opts := chrome.Options{ExecPath: path, ProfileDir: p.config.ProfileDir, Headed: k.headed, NoSandbox: p.config.NoSandbox, Extensions: extensions}
+	if k.headers {
+		if in.proxyKey, err = egress.NewProxyKey(chrome.ProxyDomain); err != nil {
+			return nil, err
+		}
+		opts.ProxyPin = in.proxyKey.Pin
+	}
 	if k.route != nil {
 		proxy, err := k.route.ListenProxy()
 		if err != nil {

@@ -2,14 +2,12 @@ package render
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
-	"github.com/swarmtab/swarmtab/crawl/identity"
 	"github.com/swarmtab/swarmtab/render/chrome"
 )
 
@@ -35,14 +33,9 @@ const dropSpeculation = `{
 
 func (c *Context) guardsLogin() bool { return c.use != forAgent && len(c.opts.Identity.Hosts()) > 0 }
 
-// intercept pauses only those requests of t that get the identity's headers, are blocked, or may be forbidden.
+// intercept pauses only those requests of t that are blocked or may be forbidden.
 func (c *Context) intercept(t *chrome.Target) {
 	var patterns []*fetch.RequestPattern
-	for _, header := range c.opts.Identity.Headers {
-		for _, host := range header.Hosts {
-			patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*" + strings.ToLower(host) + "*"})
-		}
-	}
 	blocked := c.use.blockedTypes()
 	for _, kind := range blocked {
 		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
@@ -59,8 +52,7 @@ func (c *Context) intercept(t *chrome.Target) {
 			// An aborted navigation leaves the page as it is, where any other failure shows an error page.
 			chrome.Send(t, fetch.FailRequest, fetch.FailRequestParams{RequestID: ev.RequestID, ErrorReason: network.ErrorReasonAborted})
 		case !slices.Contains(blocked, ev.ResourceType):
-			// Chromium pauses each hop of a redirect and carries none of these headers over.
-			chrome.Send(t, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: ev.RequestID, Headers: withHeaders(ev.Request, c.opts.Identity.Headers)})
+			chrome.Send(t, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: ev.RequestID})
 		case ev.ResourceType == network.ResourceTypeImage:
 			chrome.Send(t, fetch.FulfillRequest, fetch.FulfillRequestParams{
 				RequestID: ev.RequestID, ResponseCode: 200, Body: []byte(clearPixel),
@@ -82,34 +74,4 @@ func (c *Context) isForbidden(t *chrome.Target, ev fetch.EventRequestPaused) boo
 	topFrame := t.Info.Type == "page" && string(ev.FrameID) == string(t.Info.TargetID)
 	return strings.HasPrefix(fmt.Sprint(ev.Request.Headers["Sec-Purpose"]), "prefetch") || ev.Request.Headers["Purpose"] == "prefetch" ||
 		ev.ResourceType == network.ResourceTypeDocument && (*forbids)(ev.Request.URL, topFrame)
-}
-
-// withHeaders returns the request's headers with those meant for its host, or nil if none is.
-func withHeaders(request *network.Request, extra []identity.Header) []*fetch.HeaderEntry {
-	address, err := url.Parse(originOf(request.URL))
-	if err != nil {
-		return nil
-	}
-	var headers []*fetch.HeaderEntry
-	for _, header := range extra {
-		if header.GoesTo(address.Hostname()) {
-			headers = append(headers, &fetch.HeaderEntry{Name: header.Name, Value: header.Value})
-		}
-	}
-	if headers == nil {
-		return nil
-	}
-	for name, value := range request.Headers {
-		if !slices.ContainsFunc(headers, func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, name) }) {
-			headers = append(headers, &fetch.HeaderEntry{Name: name, Value: fmt.Sprint(value)})
-		}
-	}
-	return headers
-}
-
-// originOf cuts the path from a URL that Chromium wrote, since net/url refuses some paths that browsers send.
-func originOf(rawURL string) string {
-	scheme, rest, _ := strings.Cut(rawURL, "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	return scheme + "://" + authority
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"strings"
@@ -26,7 +27,11 @@ var ErrDownload = errors.New("the address is a download, not a page")
 type NetworkError struct {
 	URL    string
 	Reason string
+	// cause is what the context's proxy met, if that is the reason.
+	cause error
 }
+
+func (e *NetworkError) Unwrap() error { return e.cause }
 
 func (e *NetworkError) Error() string { return fmt.Sprintf("could not load %s: %s", e.URL, e.Reason) }
 
@@ -100,7 +105,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 	case reply.IsDownload:
 		return ErrDownload
 	case reply.ErrorText == "net::ERR_ABORTED":
-		return &NetworkError{url, "it sent no page to show, or the navigation was cancelled"}
+		return &NetworkError{URL: url, Reason: "it sent no page to show, or the navigation was cancelled"}
 	}
 	if err := t.Settle(ctx, mark); err != nil {
 		return err
@@ -118,13 +123,16 @@ func (t *Tab) LoadError() error {
 	if _, denied := errors.AsType[*egress.DeniedError](cause); denied {
 		return cause
 	}
-	if cause != nil {
-		return &NetworkError{document.URL, cause.Error()}
+	const untrusted = "the site's certificate is not trusted: "
+	reason := document.Failure
+	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](cause); ok {
+		reason = untrusted + invalid.Err.Error()
+	} else if cause != nil {
+		reason = cause.Error()
+	} else if strings.HasPrefix(reason, "net::ERR_CERT_") {
+		reason = untrusted + reason
 	}
-	if strings.HasPrefix(document.Failure, "net::ERR_CERT_") {
-		return &NetworkError{document.URL, "the site's certificate is not trusted: " + document.Failure}
-	}
-	return &NetworkError{document.URL, document.Failure}
+	return &NetworkError{URL: document.URL, Reason: reason, cause: cause}
 }
 
 // Close closes the tab, even if it is stuck or has a leave-page prompt, and waits until it has gone.

@@ -23,7 +23,7 @@ func (l escapingListener) Accept() (net.Conn, error) {
 	return &escapingConn{Conn: conn, in: bufio.NewReader(conn)}, nil
 }
 
-// unframed is the body length of a tunnel or a chunked request: the rest of the connection.
+// unframed is the body length of a tunnel, a WebSocket or a chunked request: the rest of the connection.
 const unframed = math.MaxInt64
 
 // escapingConn follows just enough of HTTP/1.1 to know where each request line is.
@@ -81,7 +81,7 @@ func (c *escapingConn) follow(line []byte) []byte {
 	case "content-length":
 		length, _ := strconv.ParseInt(strings.TrimSpace(value), 10, 64) // the server refuses a bad one
 		c.bodyLeft = max(c.bodyLeft, length)
-	case "transfer-encoding":
+	case "transfer-encoding", "upgrade":
 		c.bodyLeft = unframed
 	}
 	return line

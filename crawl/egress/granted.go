@@ -22,7 +22,7 @@ func (c *grantedConn) Write(data []byte) (int, error) {
 	return c.Conn.Write(data)
 }
 
-// grantedBody does the same for a local origin's reply that comes through the upstream proxy, whose connections
+// grantedBody does the same for a local origin's reply that the upstream proxy forwards, whose connections
 // serve every origin.
 type grantedBody struct {
 	io.ReadCloser

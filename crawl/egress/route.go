@@ -34,8 +34,10 @@ const (
 type Route struct {
 	guard     *Guard
 	grants    func() Grants
-	upstream  *url.URL
+	upstream  *upstream
 	transport *http.Transport
+	// forwarder sends plain http requests to an HTTP proxy, which need not allow a tunnel to their port. It may be nil.
+	forwarder *http.Transport
 
 	mu        sync.Mutex
 	locals    map[string]bool // host:port that was dialled under a grant
@@ -50,9 +52,31 @@ func (g *Guard) Route(grants func() Grants, upstreamProxy string) (*Route, error
 		grants = func() Grants { return Grants{} }
 	}
 	r := &Route{guard: g, grants: grants, locals: map[string]bool{}}
-	r.transport = &http.Transport{
-		Proxy:                  r.beforeAttempt,
-		DialContext:            r.DialContext,
+	r.transport = newTransport(r.DialContext, nil)
+	if upstreamProxy == "" {
+		return r, nil
+	}
+	address, err := ParseProxy(upstreamProxy)
+	if err != nil {
+		return nil, err
+	}
+	if r.upstream = (&upstream{address}); !r.upstream.isSOCKS() {
+		// The dial does any TLS with the proxy.
+		r.forwarder = newTransport(r.upstream.DialContext, &url.URL{Scheme: "http", User: address.User, Host: r.upstream.address()})
+	}
+	return r, nil
+}
+
+func newTransport(dial func(context.Context, string, string) (net.Conn, error), proxy *url.URL) *http.Transport {
+	return &http.Transport{
+		// This is the one hook that can stop a repeat.
+		Proxy: func(req *http.Request) (*url.URL, error) {
+			if sent, ok := req.Context().Value(sentKey{}).(*atomic.Bool); ok && sent.Load() {
+				return nil, io.ErrUnexpectedEOF
+			}
+			return proxy, nil
+		},
+		DialContext:            dial,
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
 		MaxIdleConns:           idleTotal,
@@ -61,15 +85,6 @@ func (g *Guard) Route(grants func() Grants, upstreamProxy string) (*Route, error
 		TLSHandshakeTimeout:    dialTimeout,
 		MaxResponseHeaderBytes: maxHeaderBytes,
 	}
-	if upstreamProxy != "" {
-		upstream, err := ParseProxy(upstreamProxy)
-		if err != nil {
-			return nil, err
-		}
-		r.upstream = upstream
-		r.transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
-	}
-	return r, nil
 }
 
 type (
@@ -85,13 +100,8 @@ func SendOnce(ctx context.Context) context.Context {
 	return context.WithValue(ctx, sentKey{}, sent)
 }
 
-// beforeAttempt is the transport's Proxy function, the one hook that can stop a repeat.
-func (r *Route) beforeAttempt(req *http.Request) (*url.URL, error) {
-	if sent, ok := req.Context().Value(sentKey{}).(*atomic.Bool); ok && sent.Load() {
-		return nil, io.ErrUnexpectedEOF
-	}
-	return r.upstream, nil
-}
+// Forwards reports whether the upstream proxy reads the requests of a scheme, so that a reply may be its own.
+func (r *Route) Forwards(scheme string) bool { return r.forwarder != nil && scheme == "http" }
 
 // RoundTrip sends one request. It does not follow redirects or decompress.
 func (r *Route) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -101,9 +111,25 @@ func (r *Route) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	resp, err := r.transport.RoundTrip(req.WithContext(context.WithValue(req.Context(), schemeKey{}, req.URL.Scheme)))
-	if err != nil || r.upstream == nil || resp.StatusCode == http.StatusSwitchingProtocols {
-		return resp, err
+	if r.forwards(req) {
+		return r.forward(req)
+	}
+	return r.transport.RoundTrip(req.WithContext(context.WithValue(req.Context(), schemeKey{}, req.URL.Scheme)))
+}
+
+// forwards leaves out a WebSocket's handshake, which proxies pass only in a tunnel.
+func (r *Route) forwards(req *http.Request) bool {
+	return r.Forwards(req.URL.Scheme) && req.Header.Get("Upgrade") == ""
+}
+
+func (r *Route) forward(req *http.Request) (*http.Response, error) {
+	resp, err := r.forwarder.RoundTrip(req)
+	if err != nil {
+		return nil, r.upstream.unforwarded(err)
+	}
+	if resp.StatusCode == http.StatusProxyAuthRequired {
+		resp.Body.Close()
+		return nil, r.upstream.refusal(resp.StatusCode)
 	}
 	if to, err := parseTarget(req.URL.Scheme + "://" + req.URL.Host); err == nil && r.isLocal(to) {
 		resp.Body = grantedBody{resp.Body, func() error { return r.checkGrant(to) }}
@@ -164,7 +190,7 @@ func (r *Route) DialContext(ctx context.Context, _, address string) (net.Conn, e
 	}
 	var conn net.Conn
 	if r.upstream != nil {
-		conn, err = tunnel(ctx, r.upstream, to.hostPort())
+		conn, err = r.upstream.tunnel(ctx, to.hostPort())
 	} else {
 		conn, err = dialFirst(ctx, addrs, to.port)
 	}
@@ -239,7 +265,12 @@ func (r *Route) TakeRefused() []string {
 }
 
 // Close drops the pooled connections.
-func (r *Route) Close() { r.transport.CloseIdleConnections() }
+func (r *Route) Close() {
+	r.transport.CloseIdleConnections()
+	if r.forwarder != nil {
+		r.forwarder.CloseIdleConnections()
+	}
+}
 
 // dialFirst connects to whichever address answers first. net.Dialer would do
 // this given a name, but it would resolve the name again, after the judgement.

@@ -8,9 +8,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strconv"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -31,12 +29,13 @@ type Client struct {
 	Jar      *Jar
 	route    http.RoundTripper
 	identity identity.Identity
+	extra    identity.Headers
 	base     *colly.Collector
 }
 
 // NewClient starts with the identity's login cookies.
 func NewClient(route http.RoundTripper, id identity.Identity) *Client {
-	c := &Client{Jar: NewJar(id.Login.Cookies), route: route, identity: id, base: &colly.Collector{}}
+	c := &Client{Jar: NewJar(id.Login.Cookies), route: route, identity: id, extra: identity.NewHeaders(id.Headers), base: &colly.Collector{}}
 	c.base.Init() // NewCollector would also read COLLY_* from the environment
 	c.base.AllowURLRevisit = true
 	c.base.ParseHTTPErrorResponse = true
@@ -127,7 +126,7 @@ func (c *Client) send(ctx context.Context, call *exchange) (Response, error) {
 	case timed.Err() != nil:
 		err = context.DeadlineExceeded
 	}
-	return call.Response, explain(err, call.Status != 0)
+	return call.Response, c.explain(err, call.Status != 0)
 }
 
 func (c *Client) headers(request Request) http.Header {
@@ -139,12 +138,6 @@ func (c *Client) headers(request Request) http.Header {
 	for name, values := range request.Header {
 		header[name] = values
 	}
-	for _, extra := range c.identity.Headers {
-		// Browsers allow a bare % in a path, and net/url does not.
-		if u, err := url.Parse(strings.ReplaceAll(request.URL, "%", "%25")); err == nil && extra.GoesTo(u.Hostname()) {
-			header.Set(extra.Name, extra.Value)
-		}
-	}
 	return header
 }
 
@@ -155,6 +148,7 @@ type transport struct{ client *Client }
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	call := req.Context().Value(exchangeKey{}).(*exchange)
 	t.client.Jar.send(req)
+	t.client.extra.AddTo(req)
 	resp, err := t.client.route.RoundTrip(req)
 	if err != nil {
 		return nil, err

@@ -49,17 +49,22 @@ func tooLarge(maxBytes int64) *Error {
 }
 
 // explain turns a transport's error into one for people. answered says that headers had arrived.
-func explain(err error, answered bool) error {
+func (c *Client) explain(err error, answered bool) error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
 	if denied, ok := errors.AsType[*egress.DeniedError](err); ok {
 		return denied
 	}
+	if failed, ok := errors.AsType[*egress.ProxyError](err); ok {
+		return &Error{Cause: failed, Connection: true}
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		message := "the site did not answer in time"
 		if answered {
 			message = "the body did not end in time"
+		} else if c.identity.Proxy != "" {
+			message = "the site or the space's proxy did not answer in time"
 		}
 		return &Error{Cause: errcode.New(errcode.Timeout, message+"; the owner can raise page_seconds"), Connection: true}
 	}
@@ -84,8 +89,6 @@ func connectionFault(err error) string {
 	}
 	op, isOp := errors.AsType[*net.OpError](err)
 	switch {
-	case isOp && op.Op == "proxyconnect":
-		return "the space's proxy could not be reached"
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return "the connection was refused"
 	case isOp && op.Op == "dial":

@@ -58,7 +58,7 @@ func NewJar(login []identity.Cookie) *Jar {
 
 // send passes names and values as they are, as a browser does.
 func (j *Jar) send(req *http.Request) {
-	pairs := req.Header["Cookie"]
+	var pairs []string
 	for _, cookie := range j.jar.Cookies(req.URL) {
 		pairs = append(pairs, cookie.Name+"="+cookie.Value)
 	}

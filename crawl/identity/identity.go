@@ -31,7 +31,7 @@ func (id Identity) Hosts() []string {
 			hosts = append(hosts, u.Hostname())
 		}
 	}
-	for _, header := range id.Headers {
+	for _, header := range NewHeaders(id.Headers).list {
 		for _, host := range header.Hosts {
 			hosts = append(hosts, strings.TrimPrefix(host, "*."))
 		}
@@ -68,25 +68,4 @@ type Storage struct {
 	Local map[string]string `json:"local,omitempty"`
 	// IndexedDB is a dump that only the browser side reads.
 	IndexedDB json.RawMessage `json:"indexed_db,omitempty"`
-}
-
-// Header is an extra request header and the only hosts that may receive it.
-type Header struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-	// Hosts are exact host names, or "*.example.com" for a domain's subdomains.
-	Hosts []string `json:"hosts"`
-}
-
-// GoesTo reports whether the owner named hostname for this header.
-func (h Header) GoesTo(hostname string) bool {
-	hostname = strings.ToLower(hostname)
-	for _, named := range h.Hosts {
-		named = strings.ToLower(named)
-		domain, wildcard := strings.CutPrefix(named, "*.")
-		if hostname == named || wildcard && strings.HasSuffix(hostname, "."+domain) {
-			return true
-		}
-	}
-	return false
 }

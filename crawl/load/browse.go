@@ -48,7 +48,7 @@ func (l *Loader) browse(ctx context.Context, c *Content, r Request) error {
 	l.client.Jar.Import(result.Cookies)
 	*c = Content{Page: Page{URL: final, Response: result.reply(), Rendered: true, Screenshot: result.Screenshot}, acted: result.Acted}
 	c.DataFailed, c.Truncated, c.Unsettled = result.DataFailed, result.Truncated, result.Unsettled
-	c.Body = []byte(result.HTML)
+	c.Body, c.forwarded = []byte(result.HTML), l.env.Route.Forwards(final.Scheme)
 	return nil
 }
 

@@ -81,6 +81,7 @@ func (l *Loader) request(ctx context.Context, c *Content, r Request, timeout tim
 	defer release()
 	began := time.Now()
 	c.Response, err = l.getIfChanged(ctx, request, r)
+	c.forwarded = l.env.Route.Forwards(u.Scheme)
 	l.restHost(u, c.Response)
 	return time.Since(began), err
 }

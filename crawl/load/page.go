@@ -28,6 +28,8 @@ type Page struct {
 	DataFailed bool
 	// Truncated says that there is more of the page than was read, and Unsettled that it was still changing.
 	Truncated, Unsettled bool
+	// forwarded says that the reply came in plain http from the space's proxy, which may have written it.
+	forwarded bool
 }
 
 // Content is a Page with its body decoded. It takes up memory that all jobs

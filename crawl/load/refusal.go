@@ -36,7 +36,19 @@ func (p Page) statedError() error {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		code = errcode.Denied
 	}
-	return errcode.New(code, "the site answered "+p.StatusLine())
+	return errcode.New(code, p.answerer()+" answered "+p.StatusLine())
+}
+
+// answerer names who gave the page's status. A proxy's refusal of a plain http request looks just like a site's.
+func (p Page) answerer() string {
+	switch p.Status {
+	case http.StatusBadRequest, http.StatusForbidden, http.StatusInternalServerError,
+		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		if p.forwarded {
+			return "the space's proxy or the site"
+		}
+	}
+	return "the site"
 }
 
 func (p Page) botCheckError() error {

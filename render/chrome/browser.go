@@ -31,6 +31,9 @@ type Options struct {
 	// Proxy is the host:port that carries traffic from outside any browser context, such as an extension's. If it is
 	// empty, that traffic is blocked.
 	Proxy string
+	// ProxyPin, if set, is the SHA-256 in base64 of a key that the browser accepts for any host. It is for a proxy, named
+	// under ProxyDomain, that checks the sites' certificates itself.
+	ProxyPin string
 }
 
 // Browser is a running Chromium. Its Target takes the browser-wide commands,

@@ -12,6 +12,9 @@ const deadEnd = "no-network.invalid:1"
 // ProxyLoopback is the bypass list that sends loopback through a proxy too.
 const ProxyLoopback = "<-loopback>"
 
+// ProxyDomain has the only names that the browser resolves, all to 127.0.0.1.
+const ProxyDomain = "proxy.invalid"
+
 func (o Options) flags(profile string) []string {
 	flags := []string{
 		"--remote-debugging-pipe",
@@ -22,10 +25,10 @@ func (o Options) flags(profile string) []string {
 		"--password-store=basic",
 		"--use-mock-keychain",
 
-		// Chromium resolves no name and sends no UDP, so proxies are its only way out.
+		// Chromium looks up no name and sends no UDP, so proxies are its only way out.
 		"--proxy-server=" + cmp.Or(o.Proxy, deadEnd),
 		"--proxy-bypass-list=" + ProxyLoopback,
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--host-resolver-rules=MAP *." + ProxyDomain + " 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 		"--disable-quic",
 		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -58,6 +61,9 @@ func (o Options) flags(profile string) []string {
 		"--force-color-profile=srgb",
 		"--enable-features=NetworkServiceInProcess2",
 		"--disable-features=" + strings.Join(disabledFeatures(), ","),
+	}
+	if o.ProxyPin != "" {
+		flags = append(flags, "--ignore-certificate-errors-spki-list="+o.ProxyPin)
 	}
 	if !o.Headed {
 		flags = append(flags, "--headless", "--hide-scrollbars", "--mute-audio")
