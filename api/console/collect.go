@@ -15,6 +15,7 @@ import (
 
 func (o *Console) mountCollect(owner gin.IRouter) {
 	owner.POST("/scrape", answer(withBody(o.scrape)))
+	owner.POST("/outline", answer(withBody(outlinePage)))
 	owner.POST("/crawl", answer(withBody(o.crawl)))
 	owner.GET("/jobs/:job/request", answer(o.showRequest))
 	o.mountAgain(owner)
@@ -31,6 +32,10 @@ func (o *Console) scrape(c *gin.Context, body pageBody) (any, error) {
 		return nil, err
 	}
 	return o.Queue.Calls.Scrape(c.Request.Context(), visitor, spec)
+}
+
+func outlinePage(_ *gin.Context, body pageBody) (any, error) {
+	return queue.OutlineOf(body.spec().Page)
 }
 
 func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {

@@ -9,7 +9,7 @@ interface Mark { pointer: string; first: number; last: number; part?: string; ec
 interface Marking { marks: Mark[]; data: Datum[]; data_left?: number }
 interface Slot {
   pointer: string; name: string; kind: string; required?: boolean; value: unknown;
-  source?: { kind: string; at: string; confidence?: number }; alternatives?: unknown[]; count?: number; records?: Slot[][];
+  source?: Source; alternatives?: unknown[]; count?: number; records?: Slot[][];
 }
 interface KeptPage extends Marking { body: PageNode; slots: Slot[]; teachable: boolean; examples: string[] }
 interface Pointed { text: string; link?: string; picture?: string; machine?: boolean; typed?: boolean }

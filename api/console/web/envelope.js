@@ -21,6 +21,15 @@ const stepsOf = (pointer) => pointer.split('/').slice(1).map((step) => step.repl
 /** A pointer as the owner reads it, such as product.price or items[].name. @param {string} pointer */
 export const fieldName = (pointer) => (pointer ? stepsOf(pointer.replace(/^\/\*(?=\/)/, '')).join('.').replaceAll('.*.', '[].') : 'All data');
 
+/** A pointer into one row's data as the owner reads it, such as items[2].name. Records count from 1. @param {string} pointer */
+export const placeName = (pointer) => stepsOf(pointer).map((step) => (/^\d+$/.test(step) ? `[${Number(step) + 1}]` : `.${step}`)).join('').replace(/^\./, '') || 'The list';
+
+/** A pointer into one row's data, with "*" for each record. @param {string} pointer */
+export const fieldOf = (pointer) => pointer.replace(/\/\d+(?=\/)/g, '/*');
+
+/** Whether a pointer is outer, or names a part of it. @param {string} pointer @param {string} outer */
+export const isWithin = (pointer, outer) => `${pointer}/`.startsWith(`${outer}/`);
+
 /** The value at a pointer with no "*", or undefined. @param {unknown} data @param {string} pointer @returns {any} */
 export const valueAt = (data, pointer) => stepsOf(pointer).reduce((value, step) => (isRecord(value) && Object.hasOwn(value, step) ? value[step] : undefined), data) ?? undefined;
 

@@ -4,11 +4,12 @@ import { query } from '../address.js';
 import { get, path, send } from '../api.js';
 import { h, patch } from '../dom.js';
 import { draftOf, dropDraft, newDraft, saveDraft, savedDraft } from '../draft.js';
+import { envelopeOf } from '../envelope.js';
 import { lines } from '../format.js';
 import { button, field, form, riskyButton, select, toast } from '../parts/actions.js';
 import { badge, card, heading, notice } from '../parts/layout.js';
 import { optionList, PAGE_OPTIONS } from '../parts/request.js';
-import { pageResult } from '../parts/rows.js';
+import { pageResult } from '../parts/result.js';
 import { chosenSchema, schemaEditor } from '../parts/schemaeditor.js';
 
 /** @param {View} view */
@@ -42,8 +43,9 @@ export async function crawlPage(view) {
     const asked = { body: pageBody(draft) };
     tried = asked;
     const row = await send('POST', 'scrape', new Blob([asked.body]));
+    const { fields } = await send('POST', 'outline', new Blob([asked.body]));
     if (tried !== asked) return;
-    patch(result, outcome(row));
+    patch(result, outcome(row, fields));
     result.scrollIntoView({ block: 'nearest' });
   }
 
@@ -159,9 +161,8 @@ function stillAsks(draft, sent) {
   }
 }
 
-/** @param {Row} row */
-function outcome(row) {
-  const extracted = row.format === 'json' && !row.error;
-  const verdict = extracted && (JSON.parse(row.text).complete ? badge('Complete', 'good') : badge('Incomplete', 'warn'));
-  return card('Result', { actions: verdict }, pageResult(row));
+/** @param {Row} row @param {Field[]} fields */
+function outcome(row, fields) {
+  const envelope = envelopeOf(row);
+  return card('Result', { actions: envelope && (envelope.complete ? badge('Complete', 'good') : badge('Incomplete', 'warn')) }, pageResult(row, fields));
 }

@@ -4,6 +4,7 @@ import { query, setQuery } from '../address.js';
 import { get, path } from '../api.js';
 import { h } from '../dom.js';
 import { count, duration, shortURL, valueText } from '../format.js';
+import { checkButton } from '../parts/again.js';
 import { changeBadge } from '../parts/change.js';
 import { card, empty, figures, heading, notice, outsideLink, pager, time } from '../parts/layout.js';
 import { cancelButton, monitorBadge, monitorHealth } from '../parts/monitor.js';
@@ -61,7 +62,7 @@ const noChanges = (failing) => (failing
 const header = (monitor) => heading([h('span.clip', { title: monitor.url }, shortURL(monitor.url)), monitorBadge(monitor)], {
   parent: ['Monitors', '#/monitors'],
   about: `${monitor.monitor} · in the space “${monitor.space}” · every ${duration(monitor.every)}`,
-  actions: monitor.state !== 'cancelled' && cancelButton(monitor),
+  actions: monitor.state !== 'cancelled' && [cancelButton(monitor), checkButton(monitor)],
 });
 
 /** @param {Change} change @param {number} offset */

@@ -9,8 +9,6 @@ import { outsideLink, table } from './layout.js';
 import { REMOVED } from './result.js';
 import { notFound, requiredMark, sourceLine } from './value.js';
 
-export { pageResult } from './result.js';
-
 /** The most records shown of a row that is not unfolded. */
 const FOLDED_RECORDS = 5;
 const SHOWN_CHARS = 300;

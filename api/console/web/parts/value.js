@@ -15,7 +15,7 @@ export function wholeValue(value) {
 /** @param {Field} field */
 export const notFound = ({ required }) => h('span', { class: required ? 'warn' : 'faint' }, 'not found');
 
-/** @param {Field} field */
+/** @param {{ required?: boolean }} field */
 export const requiredMark = ({ required }) => required && [' ', h('small.required', {}, 'required')];
 
 /** Where a value was found, and how sure that is. @param {Source | undefined} source */

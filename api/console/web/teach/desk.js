@@ -3,11 +3,12 @@
 import { query, setQuery } from '../address.js';
 import { path, send } from '../api.js';
 import { h, patch } from '../dom.js';
+import { isWithin, placeName } from '../envelope.js';
 import { plural, shortURL } from '../format.js';
 import { attempt, button } from '../parts/actions.js';
 import { isActive } from '../parts/job.js';
 import { card } from '../parts/layout.js';
-import { isWithin, lessonOf, nameOf } from './lesson.js';
+import { lessonOf } from './lesson.js';
 import { sheet } from './sheet.js';
 import { slotList } from './slots.js';
 import { changesElsewhere, rowLink, trialDetails, trialSummary } from './trial.js';
@@ -78,7 +79,7 @@ export function teachingDesk(root, job, index, page) {
     const result = lesson.isEmpty() ? null : await send('POST', `${route}/trial`, lesson.body).catch((error) => error);
     if (turn !== trials) return;
     [trial, marking] = [result, result && !(result instanceof Error) ? result : page];
-    kept.mark(marking, (pointer) => nameOf(pointer).replace(/^.*\]\.|\[\d+\]$/g, ''));
+    kept.mark(marking, (pointer) => placeName(pointer).replace(/^.*\]\.|\[\d+\]$/g, ''));
     showChosen(false);
     draw();
   }
@@ -123,7 +124,7 @@ export function teachingDesk(root, job, index, page) {
         h(lesson.body.forget.includes(url) ? 'del.clip' : 'span.clip', { title: url }, shortURL(url)),
         button(lesson.body.forget.includes(url) ? 'Keep' : 'Leave out', thenTry(() => lesson.toggleExample(url))))),
       rows.map((row) => h('div', { key: row },
-        h('span.clip', {}, rowLink(job.job, { index: row }), `: ${Object.keys(lesson.of(row)).map(nameOf).join(', ')}`),
+        h('span.clip', {}, rowLink(job.job, { index: row }), `: ${Object.keys(lesson.of(row)).map(placeName).join(', ')}`),
         button('Leave out', thenTry(() => lesson.set(row, '')))))));
   }
 

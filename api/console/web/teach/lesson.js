@@ -1,5 +1,6 @@
 // What the owner has corrected of a job. It lasts as long as the tab, so that it can take in several rows.
 
+import { isWithin } from '../envelope.js';
 import { parse } from '../json.js';
 
 /** @param {string} job */
@@ -31,14 +32,3 @@ export function lessonOf(job) {
     },
   };
 }
-
-/** Whether a JSON pointer is outer, or names a part of it. @param {string} pointer @param {string} outer */
-export const isWithin = (pointer, outer) => `${pointer}/`.startsWith(`${outer}/`);
-
-/** A pointer with "*" for each record. @param {string} pointer */
-export const fieldOf = (pointer) => pointer.replace(/\/\d+(?=\/)/g, '/*');
-
-/** A JSON pointer for people, as in "items[2].name". Records count from 1. @param {string} pointer */
-export const nameOf = (pointer) => pointer.split('/').slice(1)
-  .map((step) => (step === '*' ? '[]' : /^\d+$/.test(step) ? `[${Number(step) + 1}]` : `.${step.replaceAll('~1', '/').replaceAll('~0', '~')}`))
-  .join('').replace(/^\./, '') || 'The list';

@@ -1,9 +1,10 @@
 // A row's fields, of which one at a time is open to be corrected.
 
 import { h } from '../dom.js';
+import { isWithin } from '../envelope.js';
 import { plural, valueText } from '../format.js';
 import { button, form } from '../parts/actions.js';
-import { isWithin } from './lesson.js';
+import { requiredMark, sourceLine } from '../parts/value.js';
 
 /**
  * @typedef {object} Teacher
@@ -20,20 +21,11 @@ import { isWithin } from './lesson.js';
  * @property {() => unknown} widen
  */
 
-/** @param {unknown} value */
-export const shownValue = (value) => (Array.isArray(value) ? value.map(valueText).join(' · ') : valueText(value));
-
 /** @param {Slot[]} slots @param {Teacher} teacher @param {boolean} [afresh] the list that holds them is begun again @returns {Child} */
 export const slotList = (slots, teacher, afresh) => slots.map((slot) => (slot.records ? listSlot(slot, slot.records, teacher, afresh) : valueSlot(afresh ? { ...slot, value: null } : slot, teacher)));
 
 /** @param {Slot} slot */
-const title = ({ name, required }) => h('span.slot-name', {}, name || 'The list', required && h('small', {}, 'required'));
-
-/** @param {Slot} slot */
-function origin({ source }) {
-  const percent = Math.round(100 * (source?.confidence ?? 0));
-  return source && h('small.origin', {}, percent > 0 && h('b', { class: percent < 90 && 'warn' }, `${percent}% sure · `), source.kind === 'example' ? 'taught' : source.kind, ' ', h('bdi', {}, source.at));
-}
+const title = (slot) => h('span.slot-name', {}, slot.name || 'The list', requiredMark(slot));
 
 /** @param {Slot} slot @param {Teacher} teacher */
 function valueSlot(slot, teacher) {
@@ -44,9 +36,9 @@ function valueSlot(slot, teacher) {
   return h('div.slot', { key: pointer, class: open && 'open' },
     h('button.slot-head', { type: 'button', name: pointer, 'aria-expanded': String(open), onclick: () => teacher.choose(open ? null : pointer) },
       title(slot),
-      value === null ? right === undefined && h('span.faint', {}, 'not found') : h(right === undefined || same ? 'span.value' : 'del.value', {}, shownValue(value)),
-      right !== undefined && h('ins.value', {}, right === null ? 'none on this page' : same ? 'confirmed' : shownValue(right)),
-      right === undefined && origin(slot)),
+      value === null ? right === undefined && h('span.faint', {}, 'not found') : h(right === undefined || same ? 'span.value' : 'del.value', {}, valueText(value)),
+      right !== undefined && h('ins.value', {}, right === null ? 'none on this page' : same ? 'confirmed' : valueText(right)),
+      right === undefined && sourceLine(slot.source)),
     teacher.unmet.includes(pointer) && h('small.bad', {}, right === null
       ? 'This page would still get a value. Point at the field on a page that has it, too.'
       : 'No rule was found that gives this value here. Point at just the value, or at another place that has it.'),
@@ -66,7 +58,7 @@ function editor(slot, right, teacher) {
   return h('div.editor', { key: 'editor' },
     h('p', {}, kind === 'list' ? 'Click its first items on the page, one by one.' : kind === 'address' ? 'Click the right link or picture on the page.' : 'Click the right text on the page, or select it.'),
     alternatives.length > 0 && h('div.alternatives', { key: 'alternatives', role: 'group', 'aria-label': 'Alternatives' }, h('small', {}, 'Or pick what else the page offers:'),
-      alternatives.map((other) => button(shownValue(other), () => teacher.correct(pointer, other), { title: shownValue(other) }))),
+      alternatives.map((other) => button(valueText(other), () => teacher.correct(pointer, other), { title: valueText(other) }))),
     form({ class: 'actions', key: 'typed' }, async ({ typed }, element) => {
       await teacher.read(slot, { text: typed, typed: true });
       element.reset();
@@ -85,7 +77,7 @@ function listSlot(slot, records, teacher, inFresh) {
   /** @param {number} i */
   const isInUse = (i) => [teacher.chosen ?? '', ...Object.keys(teacher.corrections)].some((pointer) => isWithin(pointer, `${slot.pointer}/${i}`));
   return h('div.slot.list', { key: slot.pointer },
-    h('div.slot-head', {}, title(slot), h(afresh ? 'del' : 'span', { class: !slot.count && 'faint' }, slot.count ? plural(slot.count, 'record') : 'not found'), origin(slot)),
+    h('div.slot-head', {}, title(slot), h(afresh ? 'del' : 'span', { class: !slot.count && 'faint' }, slot.count ? plural(slot.count, 'record') : 'not found'), sourceLine(slot.source)),
     teacher.teachable && Boolean(slot.count) && !inFresh && h('div.actions', {}, afresh
       ? button('Back to the list that was found', () => teacher.correct(slot.pointer))
       : button('It is the wrong list', () => teacher.correct(slot.pointer, []), { title: 'Empty these records, to point at those of the right list' })),

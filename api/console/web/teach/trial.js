@@ -1,11 +1,11 @@
 // What the corrections would change, and the way to apply them.
 
-import { path } from '../api.js';
+import { query } from '../address.js';
 import { h } from '../dom.js';
-import { count, plural, shortURL } from '../format.js';
+import { fieldName, fieldOf, placeName } from '../envelope.js';
+import { count, plural, shortURL, valueText } from '../format.js';
 import { notice } from '../parts/layout.js';
-import { fieldOf, nameOf } from './lesson.js';
-import { shownValue } from './slots.js';
+import { rowAddress } from '../parts/rows.js';
 
 /** @param {TriedPage[]} pages @param {Job} job */
 export function trialSummary(pages, job) {
@@ -36,13 +36,13 @@ export function trialDetails({ learnt = {}, pages }, lesson, job, shown) {
   const others = pages.filter(({ index, unmet }) => index !== shown && unmet);
   const unchanged = pages.filter((page) => !page.change_count);
   return [
-    others.map((page) => notice('bad', rowLink(job, page), ` would not get what you gave for ${page.unmet?.map(nameOf).join(', ')}.`)),
+    others.map((page) => notice('bad', rowLink(job, page), ` would not get what you gave for ${page.unmet?.map(placeName).join(', ')}.`)),
     h('ul.rules', { key: 'rules' }, Object.entries(learnt).filter(([pointer, { rule }]) => taught.has(pointer) || rule).map(([pointer, { rule, problem }]) => h('li', {},
-      h('strong', {}, nameOf(pointer)), ' ', rule && h('code', {}, rule), ' ', problem && h('span.warn', {}, problem)))),
+      h('strong', {}, fieldName(pointer)), ' ', rule && h('code', {}, rule), ' ', problem && h('span.warn', {}, problem)))),
     pages.filter((page) => page.change_count > 0).toSorted((a, b) => Number(b.lost > 0) - Number(a.lost > 0) || a.index - b.index).map((page) => h('article.change', { key: page.index },
       h('header', {}, rowLink(job, page), h('span.clip.faint', {}, shortURL(page.url))),
       h('dl', {}, page.changes.map((change) => [
-        h('dt', {}, nameOf(change.pointer)),
+        h('dt', {}, placeName(change.pointer)),
         h('dd', {}, h(change.old === null ? 'span.faint' : 'del', {}, excerpt(change.old)), ' → ', h(change.new === null ? 'span.warn' : 'ins.new', {}, excerpt(change.new))),
       ])),
       page.change_count > page.changes.length && h('small', {}, `and ${plural(page.change_count - page.changes.length, 'more change')}`))),
@@ -51,12 +51,12 @@ export function trialDetails({ learnt = {}, pages }, lesson, job, shown) {
 }
 
 /** @param {string} job @param {{ index: number }} page */
-export const rowLink = (job, { index }) => h('a.row-link', { href: path`#/jobs/${job}/${index + 1}` }, `Row ${count(index + 1)}`);
+export const rowLink = (job, { index }) => h('a.row-link', { href: rowAddress(job, index, query().get('field') ?? '') }, `Row ${count(index + 1)}`);
 
 const SHOWN_CHARS = 300;
 
 /** @param {unknown} value */
 function excerpt(value) {
-  const text = value === null ? 'not found' : shownValue(value);
+  const text = value === null ? 'not found' : valueText(value);
   return text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS / 2)} … ${text.slice(-SHOWN_CHARS / 2)}` : text;
 }

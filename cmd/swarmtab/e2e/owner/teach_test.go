@@ -81,7 +81,7 @@ func TestAWrongFieldIsPutRightByPointingWithNoRequest(t *testing.T) {
 	assert.Equal(t, smithies, makers)
 
 	// A second lesson adds to the first, and outlasts a move to another row.
-	console.visit("jobs/"+taught+"/3", "Row 3 of 6", "taught")
+	console.visit("jobs/"+taught+"/3", "Row 3 of 6", "example")
 	console.chooseField("/price")
 	console.clickOn(".run", "Ember")
 	console.awaitText("“Ember” gives no number")
