@@ -127,11 +127,12 @@ func (r *Route) forward(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, r.upstream.unforwarded(err)
 	}
-	if resp.StatusCode == http.StatusProxyAuthRequired {
+	to, _ := parseTarget(req.URL.Scheme + "://" + req.URL.Host) // checkRequest has parsed it
+	if r.upstream.meansLoginRefused(req.Context(), resp.StatusCode, to.hostPort()) {
 		resp.Body.Close()
 		return nil, r.upstream.refusal(resp.StatusCode)
 	}
-	if to, err := parseTarget(req.URL.Scheme + "://" + req.URL.Host); err == nil && r.isLocal(to) {
+	if r.isLocal(to) {
 		resp.Body = grantedBody{resp.Body, func() error { return r.checkGrant(to) }}
 	}
 	return resp, nil

@@ -84,6 +84,20 @@ func (u upstream) tunnel(ctx context.Context, address string) (net.Conn, error) 
 	return nil, u.brokenHandshake(cmp.Or(ctx.Err(), err))
 }
 
+// meansLoginRefused reports whether the status of a forwarded request to address is the proxy's refusal of its login. Some
+// proxies, such as Tinyproxy, say that with a site's 401, so it then asks for a tunnel, which only the proxy can refuse.
+func (u upstream) meansLoginRefused(ctx context.Context, status int, address string) bool {
+	if status != http.StatusUnauthorized || u.User == nil {
+		return status == http.StatusProxyAuthRequired
+	}
+	conn, err := u.tunnel(ctx, address)
+	if err == nil {
+		conn.Close()
+	}
+	failure, ok := errors.AsType[*ProxyError](err)
+	return ok && *failure == *u.refusal(status)
+}
+
 func (u upstream) connectBySOCKS(ctx context.Context, address string) (net.Conn, error) {
 	socks, err := proxy.FromURL(u.URL, u)
 	if err != nil {

@@ -55,7 +55,7 @@ func newProbeSite() *probeSite {
 		if err != nil {
 			return
 		}
-		defer socket.CloseNow()
+		defer func() { _ = socket.CloseNow() }()
 		_ = socket.Write(r.Context(), websocket.MessageText, []byte("/echoed/"+r.PathValue("who")))
 		if _, echo, err := socket.Read(r.Context()); err == nil {
 			s.note(r, string(echo))
