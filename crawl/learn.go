@@ -62,7 +62,7 @@ func (j *job) loadExample(ctx context.Context, example Example) (schema.Example,
 		return schema.Example{}, err
 	}
 	doc, err := p.Document()
-	return schema.Example{Doc: doc, Data: example.Data}, err
+	return schema.Example{Doc: doc, Data: example.Data, Pointed: example.Pointed}, err
 }
 
 func (j *job) applyRules(rules json.RawMessage) (err error) {

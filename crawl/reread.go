@@ -89,7 +89,7 @@ func (r *Rereader) Teach(ctx context.Context, examples []Example) (report json.R
 	var pages []schema.Example
 	for _, example := range pinned(examples, r.job.spec.Page.Examples) {
 		err := r.open(ctx, &pageVisit{aside: true, pinned: example.Pinned}, example.URL, func(_ *load.Content, doc *dom.Document) error {
-			pages = append(pages, schema.Example{Doc: doc, Data: example.Data})
+			pages = append(pages, schema.Example{Doc: doc, Data: example.Data, Pointed: example.Pointed})
 			return nil
 		})
 		if err != nil {

@@ -80,6 +80,8 @@ func (o PageOptions) expands() bool { return o.Expand != nil && *o.Expand }
 type Example struct {
 	URL  string          `json:"url"`
 	Data json.RawMessage `json:"data"`
+	// Pointed is set if the owner gave the values by pointing.
+	Pointed schema.Pointed `json:"pointed,omitempty"`
 	// Pinned says that the values were given to an earlier job, for the page as that job read it.
 	Pinned bool `json:"pinned,omitempty"`
 }

@@ -27,7 +27,12 @@ const KindTaught = "example"
 type Example struct {
 	Doc  *dom.Document
 	Data json.RawMessage
+	// Pointed may be nil. It counts the elements of the Scoped page.
+	Pointed Pointed
 }
+
+// Pointed says where a person pointed at an example's values.
+type Pointed = learn.Pointed
 
 // A Lesson is what examples taught about a site.
 type Lesson struct {
@@ -89,7 +94,7 @@ func (r *Reader) label(ctx context.Context, e Example) (learn.Example, error) {
 	}
 	x := r.newExtraction(doc, evidence.Knowledge{})
 	x.stop = ctx.Done()
-	return learn.Example{Doc: doc, Data: data, Inferred: x.root(r.root)}, nil
+	return learn.Example{Doc: doc, Data: data, Inferred: x.root(r.root), Pointed: e.Pointed}, nil
 }
 
 // checkExample refuses values that the schema has no place for. An example may leave any out.

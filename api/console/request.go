@@ -63,7 +63,7 @@ func fitted(examples []crawl.Example, to json.RawMessage) []crawl.Example {
 	examples = slices.Clone(examples)
 	for i, example := range examples {
 		if data := reader.FitExample(example.Data); data != nil {
-			examples[i] = crawl.Example{URL: example.URL, Data: data}
+			examples[i].Data = data
 		}
 	}
 	return examples

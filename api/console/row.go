@@ -125,7 +125,7 @@ func (o *Console) pageOf(ctx context.Context, job string, row keptRow) (*shownPa
 	})
 }
 
-func (o *Console) readPointed(c *gin.Context, pointed point.Pointed) (any, error) {
+func (o *Console) readPointed(c *gin.Context, pointed point.Choice) (any, error) {
 	row, err := o.askedRow(c)
 	if err != nil {
 		return nil, err

@@ -52,6 +52,7 @@ func (o *Console) examplesOf(ctx context.Context, job string, pages *crawl.Rerea
 		if i < 0 {
 			i, examples = len(examples), append(examples, crawl.Example{URL: row.URL})
 		}
+		examples[i].Pointed = lesson.Pointed(body.Corrections[index], examples[i].Pointed)
 		examples[i].Data = lesson.Example(body.Corrections[index], examples[i].Data, row.envelope.Data)
 	}
 	if len(examples) > schema.MaxExamples {

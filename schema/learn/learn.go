@@ -12,6 +12,7 @@ import (
 type Example struct {
 	Doc            *dom.Document
 	Data, Inferred any
+	Pointed        Pointed
 }
 
 // A Finding says what was learnt for one field.
@@ -36,6 +37,7 @@ func From(ctx context.Context, root *shape.Field, examples []Example) (*Rules, [
 			return nil, nil, ctx.Err()
 		}
 		pages = append(pages, newPage(e.Doc, func() bool { return ctx.Err() != nil }))
+		pages[i].pointed = e.Pointed.byField(root, "", map[*shape.Field][]int{})
 		if isBlank(e.Data) {
 			e.Data = nil
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/shape"
 	"github.com/swarmtab/swarmtab/schema/value"
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
@@ -32,6 +33,9 @@ type page struct {
 	positions map[*html.Node]int
 	joins     map[bool]joined  // by whether lines are kept
 	opens     map[string][]int // by extent
+
+	// pointed has an example's Pointed places. It is empty for any other page.
+	pointed map[*shape.Field][]int
 
 	// stopped reports that the results are no longer wanted. Every search of the page then ends early.
 	stopped func() bool

@@ -104,8 +104,8 @@ func isISODate(text string) bool {
 	return len(text) == len("2006-01-02") && text[4] == '-' && text[7] == '-' && value.HasDigit(text[:1])
 }
 
-// sightings finds a plain value in the scope's texts, attributes and embedded JSON.
-func (s scope) sightings(f *shape.Field, want any) (inTexts, inAttributes, inJSON []sighting) {
+// everySighting finds a plain value in the scope's texts, attributes and embedded JSON.
+func (s scope) everySighting(f *shape.Field, want any) (inTexts, inAttributes, inJSON []sighting) {
 	if s.stopped() {
 		return nil, nil, nil
 	}

@@ -73,6 +73,9 @@ func learnValue(f *shape.Field, samples []sample) (kept []verdict, seen []bool) 
 func areWhole(samples []sample) bool {
 	lengths := map[int]bool{}
 	for _, s := range samples {
+		if len(s.pointed) > 0 {
+			return false
+		}
 		if list, ok := s.want.([]any); ok {
 			lengths[len(list)] = true
 		}
@@ -176,7 +179,7 @@ func (t trial) judge(p proposal, seen []bool) verdict {
 			v.right[i], v.least = true, min(v.least, quality)
 			v.hits++
 		case got != nil && s.unstated:
-			v.features = v.features.If(s.root != nil || !v.Named || v.Under == "", "rule.unstated")
+			v.features = v.features.If(len(s.pointed) == 0 && (s.root != nil || !v.Named || v.Under == ""), "rule.unstated")
 		case got != nil && (seen[i] || s.want == nil):
 			v.wrong++
 		}

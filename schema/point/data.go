@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/swarmtab/swarmtab/schema/dom"
+	"github.com/swarmtab/swarmtab/schema/learn"
 	"github.com/swarmtab/swarmtab/schema/state"
 )
 
@@ -28,18 +29,18 @@ type Datum struct {
 }
 
 func (s *Sheet) addData() {
-	s.addDatum("url", "address", s.doc.URL)
-	s.addDatum("title", "title", s.doc.Title())
-	s.addDatum("meta", "lang", s.doc.Lang())
+	s.addDatum("url", "address", s.doc.URL, 0)
+	s.addDatum("title", "title", s.doc.Title(), s.places[dom.Find(s.doc.Root, atom.Title)])
+	s.addDatum("meta", "lang", s.doc.Lang(), 0)
 	var scripts []*html.Node
 	for n := range dom.Elements(s.doc.Root) {
 		switch {
 		case n.DataAtom == atom.Script:
 			scripts = append(scripts, n)
 		case n.DataAtom == atom.Meta:
-			s.addDatum("meta", cmp.Or(dom.Attr(n, "property"), dom.Attr(n, "name"), dom.Attr(n, "itemprop")), dom.Attr(n, "content"))
+			s.addDatum("meta", cmp.Or(dom.Attr(n, "property"), dom.Attr(n, "name"), dom.Attr(n, "itemprop")), dom.Attr(n, "content"), s.places[n])
 		case n.DataAtom == atom.Link && dom.HasToken(n, "rel", "canonical"):
-			s.addDatum("meta", "canonical", dom.Attr(n, "href"))
+			s.addDatum("meta", "canonical", dom.Attr(n, "href"), s.places[n])
 		}
 	}
 	embedded := state.Read(s.doc.Root)
@@ -53,7 +54,7 @@ func (s *Sheet) addData() {
 
 func (s *Sheet) addJSON(group, name string, v gjson.Result, depth int) {
 	if v.Type != gjson.JSON {
-		s.addDatum(group, name, html.UnescapeString(v.String()))
+		s.addDatum(group, name, html.UnescapeString(v.String()), learn.InData)
 		return
 	}
 	if kind := v.Get(`\@type`); v.IsObject() && kind.Type == gjson.String && strings.Trim(name, ".0123456789") == "" {
@@ -73,8 +74,8 @@ func (s *Sheet) addJSON(group, name string, v gjson.Result, depth int) {
 	})
 }
 
-func (s *Sheet) addDatum(group, name, text string) {
-	if name != "" && s.add(&Node{Text: text, Machine: true}).Run > 0 {
+func (s *Sheet) addDatum(group, name, text string, place int) {
+	if name != "" && s.add(&Node{Text: text, Place: place, Machine: true}).Run > 0 {
 		last := &s.runs[len(s.runs)-1]
 		last.group, last.name = group, name
 	}

@@ -7,13 +7,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/swarmtab/swarmtab/schema"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 	"github.com/swarmtab/swarmtab/schema/shape"
 )
 
-// A Correction is one page's right values by JSON pointer. null says that the page has none. An empty list in place of a
-// list of records says that the wrong list was read, so that only the records that are given count.
-type Correction map[string]json.RawMessage
+// maxRecordsKept is how many of the records that were found go into an example, so that their right fields stay as they are.
+const maxRecordsKept = 30
+
+// A Correction is one page's right values by JSON pointer.
+type Correction map[string]Right
+
+// A Right is a right value. null says that the page has none. An empty list in place of a list of records says that the wrong
+// list was read, so that only the records that are given count.
+type Right struct {
+	Value json.RawMessage `json:"value"`
+	// Place is that of the Node that was pointed at, or zero.
+	Place int `json:"place"`
+}
 
 // A Lesson turns the corrections of some pages into their examples.
 type Lesson struct {
@@ -26,7 +37,8 @@ type Lesson struct {
 func NewLesson(root *shape.Field, corrections []Correction) (Lesson, error) {
 	lesson := Lesson{root, map[string]bool{}}
 	for _, correction := range corrections {
-		for pointer, v := range correction {
+		for pointer, right := range correction {
+			v := right.Value
 			f, column, err := fieldAt(root, pointer)
 			if err != nil {
 				return lesson, err
@@ -49,17 +61,30 @@ func (l Lesson) Example(correction Correction, earlier, found json.RawMessage) j
 	return example
 }
 
+// Pointed returns the places of a page's earlier example, which may be nil, with those of its correction.
+func (l Lesson) Pointed(correction Correction, earlier schema.Pointed) schema.Pointed {
+	now := schema.Pointed{}
+	for _, pointer := range slices.Sorted(maps.Keys(correction)) {
+		_, column, _ := fieldAt(l.root, pointer) // NewLesson has checked it
+		now[column] = append(now[column], correction[pointer].Place)
+	}
+	pointed := schema.Pointed{}
+	maps.Copy(pointed, earlier)
+	maps.Copy(pointed, now)
+	return pointed
+}
+
 func (l Lesson) build(f *shape.Field, pointer, column string, correction Correction, kept, found any) any {
 	if !correction.touches(pointer + "/") {
-		if v, given := correction[pointer]; given {
-			return decode(v)
+		if right, given := correction[pointer]; given {
+			return decode(right.Value)
 		}
 		return kept
 	}
 	if f.IsRecords() {
 		found, _ := l.trusted(f, column, found).([]any)
 		records := []any{}
-		for i := range MaxRecords {
+		for i := range max(MaxRecords, len(found)) {
 			at := "/" + strconv.Itoa(i)
 			if record, _ := l.build(f.Item, pointer+at, column+"/*", correction, valueAt(found, at), valueAt(found, at)).(map[string]any); len(record) > 0 {
 				records = append(records, record)
@@ -86,7 +111,7 @@ func (l Lesson) trusted(f *shape.Field, column string, v any) any {
 		return nil
 	}
 	if records, isList := v.([]any); isList && f.IsRecords() {
-		records = slices.Clone(records[:min(len(records), MaxRecords)])
+		records = slices.Clone(records[:min(len(records), maxRecordsKept)])
 		for i := range records {
 			records[i] = l.trusted(f.Item, column+"/*", records[i])
 		}
@@ -119,7 +144,7 @@ func (l Lesson) Unmet(correction Correction, data json.RawMessage) (unmet []stri
 	values := Changes(l.root, nil, data)
 	for _, pointer := range slices.Sorted(maps.Keys(correction)) {
 		f, column, _ := fieldAt(l.root, pointer) // NewLesson has checked it
-		want, got := decode(correction[pointer]), valueAt(decode(data), pointer)
+		want, got := decode(correction[pointer].Value), valueAt(decode(data), pointer)
 		var met bool
 		switch records, _ := got.([]any); {
 		case want == nil:

@@ -2,15 +2,20 @@ package point
 
 import (
 	"encoding/json"
+	"fmt"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/swarmtab/swarmtab/schema"
 )
 
 func TestWhatIsPointedAtIsReadAsItsField(t *testing.T) {
 	root, doc := compile(t, lampSchema).Shape(), parse(t, `<html lang=de>`)
-	for want, pointed := range map[string]Pointed{
+	for want, pointed := range map[string]Choice{
 		`1299.5`:                          {Pointer: "/offer/price", Text: "Preis: 1.299,50 €"},
 		`1.299`:                           {Pointer: "/offer/price", Text: "1.299", Typed: true},
 		`9007199254740993`:                {Pointer: "/offer/price", Text: "9007199254740993", Machine: true},
@@ -28,7 +33,7 @@ func TestWhatIsPointedAtIsReadAsItsField(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, string(got))
 	}
-	for want, pointed := range map[string]Pointed{
+	for want, pointed := range map[string]Choice{
 		"gives no number":       {Pointer: "/offer/price", Text: "Lux"},
 		"gives no text":         {Pointer: "/maker", Text: " "},
 		"is no link or picture": {Pointer: "/image", Text: "Lamp"},
@@ -40,12 +45,15 @@ func TestWhatIsPointedAtIsReadAsItsField(t *testing.T) {
 	}
 }
 
-func lessonOf(t *testing.T, schema string, pages ...string) (Lesson, []Correction) {
+func lessonOf(t *testing.T, source string, pages ...string) (Lesson, []Correction) {
 	corrections := make([]Correction, len(pages))
 	for i, page := range pages {
-		require.NoError(t, json.Unmarshal([]byte(page), &corrections[i]))
+		corrections[i] = Correction{}
+		for pointer, v := range gjson.Parse(page).Map() {
+			corrections[i][pointer] = Right{Value: json.RawMessage(v.Raw)}
+		}
 	}
-	lesson, err := NewLesson(compile(t, schema).Shape(), corrections)
+	lesson, err := NewLesson(compile(t, source).Shape(), corrections)
 	require.NoError(t, err)
 	return lesson, corrections
 }
@@ -60,8 +68,8 @@ const foundLamps = `{"lamps": [{"name": "A", "price": 1}, {"name": "B", "price":
 
 func TestAListsExampleKeepsItsRecordsButForTheFieldsInDoubt(t *testing.T) {
 	lesson, pages := lessonOf(t, listSchema, `{"/lamps/1/price": 20}`, `{"/lamps/0/url": "https://shop.example/a"}`)
-	assert.JSONEq(t, `{"lamps": [{"name": "A"}, {"name": "B", "price": 20}]}`, string(lesson.Example(pages[0], nil, json.RawMessage(foundLamps))))
-	assert.JSONEq(t, `{"lamps": [{"name": "A", "url": "https://shop.example/a"}, {"name": "B"}]}`, string(lesson.Example(pages[1], nil, json.RawMessage(foundLamps))))
+	assert.JSONEq(t, `{"lamps": [{"name": "A"}, {"name": "B", "price": 20}, {"name": "D"}]}`, string(lesson.Example(pages[0], nil, json.RawMessage(foundLamps))))
+	assert.JSONEq(t, `{"lamps": [{"name": "A", "url": "https://shop.example/a"}, {"name": "B"}, {"name": "D"}]}`, string(lesson.Example(pages[1], nil, json.RawMessage(foundLamps))))
 }
 
 func TestTheWrongListLeavesNothingInItsExample(t *testing.T) {
@@ -70,7 +78,7 @@ func TestTheWrongListLeavesNothingInItsExample(t *testing.T) {
 }
 
 func TestACorrectionOutsideTheSchemaIsRefused(t *testing.T) {
-	for _, correction := range []Correction{{"/lamps/3/name": nil}, {"/lamps/01/name": nil}, {"lamps": nil}, {"/lamps/0": nil}, {"/lamps": json.RawMessage(`[{}]`)}} {
+	for _, correction := range []Correction{{"/lamps/3/name": {}}, {"/lamps/01/name": {}}, {"lamps": {}}, {"/lamps/0": {}}, {"/lamps": {Value: json.RawMessage(`[{}]`)}}} {
 		_, err := NewLesson(compile(t, listSchema).Shape(), []Correction{correction})
 		assert.Error(t, err, correction)
 	}
@@ -88,4 +96,44 @@ func TestChangesAreNamedValueByValue(t *testing.T) {
 		{"/lamps/0/price", "/lamps/*/price", json.Number("1"), nil},
 		{"/lamps/1/name", "/lamps/*/name", nil, "B"},
 	}, changes)
+}
+
+// taughtBy learns from a page on which the last run with each text was pointed at, and reads another page.
+func taughtBy(t *testing.T, source, page string, texts map[string]string, other string) string {
+	reader, doc, correction := compile(t, source), parse(t, page), Correction{}
+	sheet, err := NewSheet(doc)
+	require.NoError(t, err)
+	for pointer, text := range texts {
+		for _, r := range sheet.runs[:sheet.shown.to] {
+			if r.Text == text {
+				correction[pointer] = Right{json.RawMessage(strconv.Quote(text)), r.Place}
+			}
+		}
+	}
+	lesson, err := NewLesson(reader.Shape(), []Correction{correction})
+	require.NoError(t, err)
+	found, err := reader.Read(doc, 0)
+	require.NoError(t, err)
+	learnt, err := reader.LearnContext(t.Context(), []schema.Example{{Doc: doc, Data: lesson.Example(correction, nil, found.Envelope.Data), Pointed: lesson.Pointed(correction, nil)}})
+	require.NoError(t, err)
+	reader, err = reader.Taught(learnt.Rules)
+	require.NoError(t, err)
+	out, err := reader.Read(parse(t, other), 0)
+	require.NoError(t, err)
+	return string(out.Envelope.Data)
+}
+
+func TestARuleReadsThePlaceThatWasPointedAtThoughAnotherHasTheValue(t *testing.T) {
+	page := `<h1>Lamp</h1><dl><dt>Sold by:<dd>%s</dl><p class=mark>%s</p>`
+	assert.JSONEq(t, `{"smithy": "Ember"}`, taughtBy(t, `{"type": "object", "properties": {"smithy": {"type": "string"}}}`,
+		fmt.Sprintf(page, "Northfold", "Northfold"), map[string]string{"/smithy": "Northfold"}, fmt.Sprintf(page, "Lux", "Ember")))
+}
+
+func TestOneRecordTeachesAFieldOfAll(t *testing.T) {
+	card := `<li class=card><h3>%s</h3><div><p>%s</p><p>%s</p></div>`
+	page := `<h1>Lamps</h1><ul>` + fmt.Sprintf(card, "Iron", "Cast in one piece", "Ships slowly") + fmt.Sprintf(card, "Oak", "Turned by hand", "Oiled twice") +
+		fmt.Sprintf(card, "Tin", "Light to carry", "Dents easily")
+	got := taughtBy(t, `{"type": "array", "items": {"type": "object", "properties": {"name": {"type": "string"}, "remark": {"type": "string"}}}}`,
+		page, map[string]string{"/0/remark": "Cast in one piece"}, page)
+	assert.Equal(t, `["Cast in one piece","Turned by hand","Light to carry"]`, gjson.Get(got, "#.remark").Raw)
 }

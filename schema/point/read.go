@@ -11,8 +11,8 @@ import (
 	"github.com/swarmtab/swarmtab/schema/vocab"
 )
 
-// Pointed is what a person has clicked, selected or typed for the field at a JSON pointer.
-type Pointed struct {
+// A Choice is what a person has clicked, selected or typed for the field at a JSON pointer.
+type Choice struct {
 	Pointer string `json:"pointer"`
 	Text    string `json:"text"`
 	// Link, Picture and Machine are those of its first Node.
@@ -24,7 +24,7 @@ type Pointed struct {
 }
 
 // Read gives what was pointed at as its field's value, by the page's locale. For a list of plain values it gives a list.
-func Read(root *shape.Field, doc *dom.Document, p Pointed) (any, error) {
+func Read(root *shape.Field, doc *dom.Document, p Choice) (any, error) {
 	f, _, err := fieldAt(root, p.Pointer)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func wantsAddress(f *shape.Field) bool {
 	return f.Type <= shape.String && (strings.HasPrefix(f.Format, "ur") || strings.HasPrefix(f.Format, "iri") || termOf(f).Kind == vocab.Link || termOf(f).Kind == vocab.Image)
 }
 
-func (p Pointed) read(values value.Reader, f *shape.Field) (any, error) {
+func (p Choice) read(values value.Reader, f *shape.Field) (any, error) {
 	text := tidy(p.Text)
 	if wantsAddress(f) {
 		address := cmp.Or(p.Link, p.Picture)

@@ -33,6 +33,8 @@ type Node struct {
 	Text string `json:"text,omitempty"`
 	// Run numbers, from 1, a text that is more than white space.
 	Run int `json:"run,omitempty"`
+	// Place is where a run is, as schema.Pointed counts.
+	Place int `json:"place,omitempty"`
 	// Link and Picture are addresses to read as values, and never to load.
 	Link    string `json:"link,omitempty"`
 	Picture string `json:"picture,omitempty"`
@@ -51,6 +53,8 @@ type Sheet struct {
 	// shown is the runs of the body, and spans those of each element.
 	shown span
 	spans map[*html.Node]span
+	// places numbers the elements.
+	places map[*html.Node]int
 	// letters holds every run's key, one after another.
 	letters strings.Builder
 }
@@ -68,7 +72,10 @@ type span struct{ from, to int }
 
 // NewSheet fails for a page of more than MaxNodes.
 func NewSheet(doc *dom.Document) (*Sheet, error) {
-	s := &Sheet{doc: doc, values: value.NewReader(doc), spans: map[*html.Node]span{}}
+	s := &Sheet{doc: doc, values: value.NewReader(doc), spans: map[*html.Node]span{}, places: map[*html.Node]int{}}
+	for n := range dom.Elements(doc.Root) {
+		s.places[n] = len(s.places) + 1
+	}
 	s.Body = &Node{Tag: "div", Children: s.children(doc.Body(), "")}
 	if s.nodes > MaxNodes {
 		return nil, errcode.Errorf(errcode.TooLarge, "The page has more than %d elements and texts, which is too many to show.", MaxNodes)
@@ -83,7 +90,7 @@ func (s *Sheet) children(parent *html.Node, link string) (nodes []*Node) {
 	for n := parent.FirstChild; n != nil && s.nodes <= MaxNodes; n = n.NextSibling {
 		switch n.Type {
 		case html.TextNode:
-			nodes = append(nodes, s.add(&Node{Text: dom.Spelling(n), Link: link}))
+			nodes = append(nodes, s.add(&Node{Text: dom.Spelling(n), Place: s.places[parent], Link: link}))
 		case html.ElementNode:
 			from := len(s.runs)
 			nodes = append(nodes, s.element(n, link)...)
@@ -125,7 +132,7 @@ func (s *Sheet) element(n *html.Node, link string) []*Node {
 
 // standIn gives an element that has no text a run for its picture, its link or its value.
 func (s *Sheet) standIn(n *html.Node, link string) []*Node {
-	text := &Node{Link: link}
+	text := &Node{Place: s.places[n], Link: link}
 	switch {
 	case n.DataAtom == atom.Img:
 		if text.Picture = s.address(dom.ImageRef(n)); text.Picture != "" {

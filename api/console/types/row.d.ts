@@ -2,7 +2,7 @@
 
 interface PageNode {
   tag?: string; children?: PageNode[]; columns?: number; rows?: number; hidden?: boolean;
-  text?: string; run?: number; link?: string; picture?: string; machine?: boolean;
+  text?: string; run?: number; place?: number; link?: string; picture?: string; machine?: boolean;
 }
 interface Datum extends PageNode { group: string; name: string }
 interface Mark { pointer: string; first: number; last: number; part?: string; echo?: boolean }
@@ -12,9 +12,9 @@ interface Slot {
   source?: Source; alternatives?: unknown[]; count?: number; records?: Slot[][];
 }
 interface KeptPage extends Marking { body: PageNode; slots: Slot[]; teachable: boolean; examples: string[] }
-interface Pointed { text: string; link?: string; picture?: string; machine?: boolean; typed?: boolean }
+interface Pointed { text: string; place?: number; link?: string; picture?: string; machine?: boolean; typed?: boolean }
 
-interface Lesson { corrections: Record<number, Record<string, unknown>>; forget: string[] }
+interface Lesson { corrections: Record<number, Record<string, { value: unknown; place?: number }>>; forget: string[] }
 interface TriedPage {
   index: number; url: string; unmet?: string[]; change_count: number; lost: number;
   changes: { pointer: string; field: string; old: unknown; new: unknown }[];

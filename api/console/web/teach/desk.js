@@ -59,16 +59,17 @@ export function teachingDesk(root, job, index, page) {
   const chosenMarks = () => marking.marks.filter(({ pointer }) => chosen && isWithin(pointer, chosen.pointer));
 
   /** @param {Slot} slot @param {Pointed} pointed */
-  async function read(slot, pointed) {
+  async function read(slot, { place, ...pointed }) {
     const { value } = await send('POST', `${route}/value`, { ...pointed, pointer: slot.pointer });
     const before = lesson.of(index)[slot.pointer];
     canWiden = !pointed.typed && slot === chosen && slot.kind !== 'address';
-    correct(slot.pointer, Array.isArray(before) ? [...new Set([...before, ...value])] : value);
+    if (Array.isArray(before)) correct(slot.pointer, [...new Set([...before, ...value])], lesson.body.corrections[index][slot.pointer].place);
+    else correct(slot.pointer, value, place);
   }
 
-  /** @param {string} pointer @param {unknown} [value] */
-  function correct(pointer, value) {
-    lesson.set(index, pointer, value);
+  /** @param {string} pointer @param {unknown} [value] @param {number} [place] */
+  function correct(pointer, value, place) {
+    lesson.set(index, pointer, value, place);
     tryLesson();
   }
 

@@ -13,11 +13,14 @@ export function lessonOf(job) {
     body: lesson,
     isEmpty: () => !Object.keys(lesson.corrections).length && !lesson.forget.length,
     /** A row's right values, by pointer. @param {number} row */
-    of: (row) => lesson.corrections[row] ?? {},
-    /** Corrects a value, and drops the corrections within it. With no value it only drops. @param {number} row @param {string} pointer @param {unknown} [value] */
-    set(row, pointer, value) {
-      const others = Object.entries(this.of(row)).filter(([other]) => !isWithin(other, pointer));
-      lesson.corrections[row] = Object.fromEntries(value === undefined ? others : [...others, [pointer, value]]);
+    of: (row) => Object.fromEntries(Object.entries(lesson.corrections[row] ?? {}).map(([pointer, { value }]) => [pointer, value])),
+    /**
+     * Corrects a value, and drops the corrections within it. With no value it only drops.
+     * @param {number} row @param {string} pointer @param {unknown} [value] @param {number} [place] where it was pointed at
+     */
+    set(row, pointer, value, place) {
+      const others = Object.entries(lesson.corrections[row] ?? {}).filter(([other]) => !isWithin(other, pointer));
+      lesson.corrections[row] = Object.fromEntries(value === undefined ? others : [...others, [pointer, { value, place }]]);
       if (!others.length && value === undefined) delete lesson.corrections[row];
       save();
     },

@@ -30,13 +30,13 @@ export function sheet(body, onPoint) {
   /** @param {Mark} mark */
   const runsOf = ({ first, last }) => Array.from({ length: last - first + 1 }, (_, i) => runs.get(first + i) ?? []).flat();
 
-  /** @param {Element} part @param {string} text */
-  function point(part, text) {
-    const within = [part, ...part.querySelectorAll('.run')].flatMap((run) => texts.get(run) ?? []);
+  /** @param {Element} part @param {string} text @param {Selection} [selection] narrows the part */
+  function point(part, text, selection) {
+    const within = [part, ...part.querySelectorAll('.run')].filter((run) => selection?.containsNode(run, true) ?? true).flatMap((run) => texts.get(run) ?? []);
     if (!within.length) return;
     pointed = part;
     const [link, picture] = [within.find((node) => node.link)?.link, within.find((node) => node.picture)?.picture];
-    onPoint({ text, link, picture, machine: within[0].machine }, /** @type {HTMLElement} */ (part).dataset.pointer);
+    onPoint({ text, link, picture, machine: within[0].machine, place: within[0].place }, /** @type {HTMLElement} */ (part).dataset.pointer);
   }
 
   /** The words of a part, without the names of its pictures unless it has no others. @param {Element} part */
@@ -52,7 +52,7 @@ export function sheet(body, onPoint) {
     const selection = getSelection();
     const holder = selection?.rangeCount ? selection.getRangeAt(0).commonAncestorContainer : null;
     if (!selection || !holder || !selection.toString().trim() || !element.contains(holder)) return false;
-    point(holder instanceof Element ? holder : /** @type {Element} */ (holder.parentElement), selection.toString());
+    point(holder instanceof Element ? holder : /** @type {Element} */ (holder.parentElement), selection.toString(), selection);
     return true;
   }
 
