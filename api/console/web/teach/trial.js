@@ -20,14 +20,17 @@ export function trialSummary(pages, job) {
 
 const SHOWN_ELSEWHERE = 4;
 
-/** A field's first new values on other pages. @param {TriedPage[]} pages @param {string} pointer @param {string} job @param {number} shown the index of the open row */
-export function changesElsewhere(pages, pointer, job, shown) {
+/** A field's first new values on other pages. @param {TriedPage[]} pages @param {string} pointer @param {string} job @param {number} open the index of the open row */
+export function changesElsewhere(pages, pointer, job, open) {
   const changed = pages.flatMap((page) => {
     const change = page.changes.find(({ field }) => field === fieldOf(pointer));
-    return change && page.index !== shown ? { page, value: change.new } : [];
+    return change && page.index !== open ? { page, value: change.new } : [];
   });
+  const [kept, lost] = [changed.filter(({ value }) => value !== null), changed.filter(({ value }) => value === null)];
+  const shown = [...kept.slice(0, SHOWN_ELSEWHERE - Math.min(lost.length, 2)), ...lost].slice(0, SHOWN_ELSEWHERE);
   return changed.length > 0 && h('div.elsewhere', { key: 'elsewhere' }, h('small', {}, 'Other pages would get:'),
-    changed.slice(0, SHOWN_ELSEWHERE).map(({ page, value }) => [rowLink(job, page), h(value === null ? 'span.warn' : 'ins.clip', {}, excerpt(value))]));
+    shown.map(({ page, value }) => [rowLink(job, page), h(value === null ? 'span.warn' : 'ins.clip', {}, excerpt(value))]),
+    lost.length > 0 && h('small', {}, 'If a page would lose a value that it has, open it and point there too.'));
 }
 
 /** @param {Trial} trial @param {Lesson} lesson @param {string} job @param {number} shown the index of the open row */
