@@ -40,7 +40,7 @@ func inBrowser[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 		if len(news) > 0 {
 			notes += "\nMeanwhile:\n" + tool.Untrusted(strings.Join(news, "\n"))
 		}
-		refused := browser.TakeRefused()
+		refused := slices.DeleteFunc(browser.TakeRefused(), call.Session.Permits.Network().Allows) // the owner may have allowed one since
 		if len(refused) > 0 {
 			notes += "\nRefused for lack of an allow_local grant: " + strings.Join(refused, ", ") + ". Opening such an address asks the owner for it."
 		}

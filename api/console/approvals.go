@@ -31,7 +31,7 @@ func (o *Console) decide(c *gin.Context, body decisionBody) (any, error) {
 		return nil, err
 	}
 	if asker := o.Sessions.Named(approval.Agent); asker != nil && approval.Gate == policy.AskHuman {
-		asker.HandBack(c.Request.Context(), body.Decision)
+		err = endTakeover(c.Request.Context(), asker, body.Decision)
 	} else {
 		err = o.Policy.Decide(c.Request.Context(), approval.ID, body.Decision)
 	}

@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/swarmtab/swarmtab/api/session"
 	"github.com/swarmtab/swarmtab/api/token"
 	"github.com/swarmtab/swarmtab/api/tool"
+	"github.com/swarmtab/swarmtab/queue/settings"
 	"github.com/swarmtab/swarmtab/render/live"
 )
 
@@ -23,6 +26,20 @@ const (
 	// writePatience bounds a write, so that the stream ends if its watcher stops reading.
 	writePatience = 30 * time.Second
 )
+
+// liveState is what the page of one agent shows.
+type liveState struct {
+	agentState
+	// Refused are the local origins that the active tab asked for, and that the agent still has no grant for.
+	Refused []string `json:"refused,omitempty"`
+	// LocalDenied says that the owner's setting rules out such a grant.
+	LocalDenied bool `json:"local_denied,omitempty"`
+}
+
+func (o *Console) liveStateOf(ctx context.Context, s *session.Session) liveState {
+	refused := slices.DeleteFunc(s.Browser.Refused(), s.Permits.Network().Allows)
+	return liveState{stateOf(ctx, s), refused, o.Settings.Get().Gate(settings.GateAllowLocal) == settings.Deny}
+}
 
 // streamLive sends server-sent events, state and frame, until the session ends or the window token changes.
 func (o *Console) streamLive(c *gin.Context) (any, error) {
@@ -48,14 +65,14 @@ func (o *Console) streamLive(c *gin.Context) (any, error) {
 	c.Header("X-Accel-Buffering", "no")
 	ticker := time.NewTicker(stateInterval)
 	defer ticker.Stop()
-	sent, sentAt := stateOf(ctx, s), time.Now()
+	sent, sentAt := o.liveStateOf(ctx, s), time.Now()
 	err = sendEvent(c, "state", sent)
 	for err == nil && o.Tokens.Matches(token.Window, strings.TrimSpace(presented)) {
 		select {
 		case frame := <-frames:
 			err = sendEvent(c, "frame", gin.H{"jpeg": frame.JPEG, "width": frame.Width, "height": frame.Height})
 		case now := <-ticker.C:
-			if state := stateOf(ctx, s); !reflect.DeepEqual(state, sent) || now.Sub(sentAt) > heartbeat {
+			if state := o.liveStateOf(ctx, s); !reflect.DeepEqual(state, sent) || now.Sub(sentAt) > heartbeat {
 				sent, sentAt, err = state, now, sendEvent(c, "state", state)
 			}
 		case <-ctx.Done():

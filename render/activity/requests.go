@@ -35,6 +35,8 @@ type request struct {
 	stream   bool
 	// fetchesData marks a request that a script may be waiting for, unlike one for an image or a frame.
 	fetchesData bool
+	// submits marks a request that sends something to the site, until it is answered.
+	submits bool
 }
 
 // requests are a tab's unfinished requests, and how often each has succeeded before.
@@ -60,7 +62,7 @@ func (r *requests) begin(from *chrome.Target, ev network.EventRequestWillBeSent)
 		return r.beginStream(from, ev.RequestID, ev.Request.URL)
 	}
 	data := ev.Type == network.ResourceTypeFetch || ev.Type == network.ResourceTypeXHR || ev.Type == network.ResourceTypeScript
-	return r.add(ev.RequestID, &request{from: from, key: requestKey(ev.Request), patience: requestPatience, fetchesData: data})
+	return r.add(ev.RequestID, &request{from: from, key: requestKey(ev.Request), patience: requestPatience, fetchesData: data, submits: ev.Request.Method != http.MethodGet})
 }
 
 func (r *requests) beginStream(from *chrome.Target, id network.RequestID, url string) bool {
@@ -82,6 +84,7 @@ func (r *requests) answer(id network.RequestID, response *network.Response) {
 	if req == nil {
 		return
 	}
+	req.submits = false
 	if len(r.succeeded) >= rememberedRequests {
 		clear(r.succeeded)
 	}

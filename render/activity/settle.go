@@ -92,6 +92,18 @@ func (t *Tracker) SettleFully(ctx context.Context, since Mark) error {
 	}
 }
 
+// AwaitsReply reports whether the site has yet to answer something that the page has sent it since, such as a form.
+func (t *Tracker) AwaitsReply(since Mark) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, req := range t.requests.open {
+		if req.submits && !req.started.Before(since.at) {
+			return true
+		}
+	}
+	return false
+}
+
 // Unsettled reports whether the page was still at work when the last Settle ended, or still waits for data.
 func (t *Tracker) Unsettled() bool {
 	t.mu.Lock()

@@ -16,13 +16,15 @@ import (
 // dialogChars is as much of a dialog's message as is reported.
 const dialogChars = 2000
 
+const alertType = string(page.DialogTypeAlert)
+
 // Dialog is an alert, confirm, prompt or beforeunload dialog.
 type Dialog struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
 	// Default is the text that a prompt offers.
 	Default string `json:"default,omitempty"`
-	// Open is false for an alert, which is dismissed as it appears.
+	// Open is false for an alert, which is dismissed as it appears unless the owner has the browser.
 	Open bool `json:"open"`
 }
 
@@ -53,20 +55,25 @@ func (d *Driver) dialogError(holder *tab) *DialogError {
 }
 
 func (d *Driver) masked(dialog Dialog) *Dialog {
-	dialog.Message, dialog.Default = fmt.Sprintf("%.*s", dialogChars, d.secrets.Hide(dialog.Message)), fmt.Sprintf("%.*s", dialogChars, d.secrets.Hide(dialog.Default))
+	dialog.Message, dialog.Default = d.secrets.Hide(dialog.Message), d.secrets.Hide(dialog.Default)
+	return clipped(dialog)
+}
+
+func clipped(dialog Dialog) *Dialog {
+	dialog.Message, dialog.Default = fmt.Sprintf("%.*s", dialogChars, dialog.Message), fmt.Sprintf("%.*s", dialogChars, dialog.Default)
 	return &dialog
 }
 
-// followDialogs dismisses alerts. Any other dialog interrupts the calls that it would block.
+// followDialogs dismisses the alerts that the owner is not there to read. Any other dialog interrupts the calls that
+// it would block.
 func (d *Driver) followDialogs(t *tab) {
 	chrome.On(t.Target, page.JavascriptDialogOpening, func(ev page.EventJavascriptDialogOpening) {
-		dialog := &Dialog{Type: string(ev.Type), Message: ev.Message, Default: ev.DefaultPrompt, Open: ev.Type != page.DialogTypeAlert}
-		if !dialog.Open {
-			chrome.Send(t.Target, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
-			d.update(func() { d.report(event{alert: dialog}) })
-			return
-		}
+		dialog := &Dialog{Type: string(ev.Type), Message: ev.Message, Default: ev.DefaultPrompt, Open: true}
 		d.update(func() {
+			if dialog.Type == alertType && !d.ownerAnswers() {
+				d.dismissAlert(t, *dialog)
+				return
+			}
 			t.dialog, t.interrupted = dialog, nil
 			for _, other := range d.tabs {
 				if other.interrupt != nil && d.dialogHolding(other) == t {
@@ -78,6 +85,39 @@ func (d *Driver) followDialogs(t *tab) {
 	chrome.On(t.Target, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) {
 		d.update(func() { t.dialog = nil })
 	})
+}
+
+// dismissAlert closes an alert, and keeps its words for the agent. The caller holds d.mu.
+func (d *Driver) dismissAlert(t *tab, alert Dialog) {
+	chrome.Send(t.Target, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+	t.dialog, alert.Open = nil, false
+	d.report(event{alert: &alert})
+}
+
+var errDialog = errcode.New(errcode.DialogOpen, "The page is waiting for your answer to its dialog.")
+
+// untilDialog returns a context that ends with errDialog once a dialog blocks t, at once if one does already.
+func (d *Driver) untilDialog(ctx context.Context, t *tab) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	look := func() <-chan struct{} {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		if d.dialogHolding(t) != nil {
+			cancel(errDialog)
+		}
+		return d.changed
+	}
+	changed := look()
+	go func() {
+		for ctx.Err() == nil {
+			select {
+			case <-changed:
+				changed = look()
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 // dialogHolding returns the tab whose dialog blocks t, if any. A popup shares a

@@ -23,7 +23,7 @@ type Config struct {
 	Context func(context.Context) (render.ContextOptions, error)
 	// PageTimeout bounds one operation on a page.
 	PageTimeout func() time.Duration
-	// StagingDir holds downloads while they arrive. It is made when needed.
+	// StagingDir holds downloads while they arrive, and the files that the owner chose for a page. It is made when needed.
 	StagingDir string
 	// Keep stores a finished download among the agent's files, and returns its name there.
 	Keep func(suggested string, content io.Reader) (name string, err error)
@@ -53,6 +53,7 @@ type Driver struct {
 	downloads []*Download
 	// expected counts the tabs and downloads that pages have asked for.
 	expected   tally
+	refused    []string
 	takeover   *Takeover
 	ownerTyped bool
 	scripted   bool
@@ -94,6 +95,7 @@ func (d *Driver) ensureContext(ctx context.Context) (*render.Context, error) {
 		return nil, err
 	}
 	opts.DownloadDir, opts.OnTab, opts.OnDownload = d.config.StagingDir, d.adopt, d.followDownload
+	opts.Route.OnRefusal(d.noteRefusal)
 	opened, err := d.config.Pool.Open(ctx, opts)
 	if err != nil {
 		opts.Route.Close()

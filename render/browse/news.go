@@ -120,15 +120,4 @@ func (d *Driver) followExpected(t *tab) {
 			}
 		}
 	})
-
-	interceptChoosers := func(in *chrome.Target) {
-		if in.HasDocument() {
-			chrome.Send(in, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-		}
-	}
-	interceptChoosers(t.Target)
-	t.OnStart(interceptChoosers)
-	chrome.OnTree(t.Target, page.FileChooserOpened, func(*chrome.Target, page.EventFileChooserOpened) {
-		d.update(func() { d.report(event{chooser: true}) })
-	})
 }

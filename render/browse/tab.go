@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/swarmtab/swarmtab/render"
@@ -32,6 +33,12 @@ type tab struct {
 	interrupted *actionStart
 	// interrupt ends the call that holds turn.
 	interrupt context.CancelCauseFunc
+	// ownerUsed says that the owner has acted in the tab during this takeover.
+	ownerUsed  bool
+	chooser    *Chooser
+	challenges []Challenge
+	// answered is the request whose challenge the owner answered last.
+	answered fetch.RequestID
 }
 
 // adopt registers a tab or popup before it runs any script.
@@ -60,6 +67,9 @@ func (d *Driver) adopt(opened *render.Tab) {
 	t.history.follow(t.Target)
 	d.followDialogs(t)
 	d.followExpected(t)
+	d.followChoosers(t)
+	d.followChallenges(t)
+	d.followDepartures(t)
 	t.OnEnd(func(ended *chrome.Target) {
 		if ended == t.Target {
 			d.update(func() { d.forget(t) })

@@ -2,11 +2,15 @@ package browse
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/swarmtab/swarmtab/crawl/egress"
+	"github.com/swarmtab/swarmtab/render/activity"
 	"github.com/swarmtab/swarmtab/render/chrome"
 	"github.com/swarmtab/swarmtab/render/live"
 	"github.com/swarmtab/swarmtab/schema/errcode"
@@ -28,8 +32,10 @@ func (d *Driver) agentsTurn() error {
 type Takeover struct {
 	driver *Driver
 	// held ends when the browser is given back. That cancels any input that a dialog or a stuck page is blocking.
-	held context.Context
-	end  context.CancelFunc
+	held  context.Context
+	end   context.CancelFunc
+	began activity.Mark
+	progress
 
 	mu     sync.Mutex
 	typing typing
@@ -38,14 +44,20 @@ type Takeover struct {
 // TakeOver gives the browser to the owner, ending any call that is using it.
 // If the owner has it already, it returns that same Takeover.
 func (d *Driver) TakeOver(ctx context.Context) (takeover *Takeover, err error) {
-	if _, err := d.current(ctx); err != nil {
+	active, err := d.current(ctx)
+	if err != nil {
 		return nil, err
 	}
+	var fresh bool
+	began := active.Mark()
 	d.update(func() {
-		if d.takeover == nil {
-			d.takeover = &Takeover{driver: d, typing: typing{driver: d}}
+		if fresh = d.takeover == nil; fresh {
+			d.takeover = &Takeover{driver: d, began: began, typing: typing{driver: d}}
 			d.takeover.held, d.takeover.end = context.WithCancel(context.Background())
 			d.journal.Withhold(true)
+			for _, t := range d.tabs {
+				t.hearChallenges(true)
+			}
 		}
 		takeover = d.takeover
 		for _, t := range d.tabs {
@@ -54,6 +66,9 @@ func (d *Driver) TakeOver(ctx context.Context) (takeover *Takeover, err error) {
 			}
 		}
 	})
+	if fresh {
+		active.repeatChallenge(ctx)
+	}
 	return takeover, nil
 }
 
@@ -68,6 +83,7 @@ func (d *Driver) Takeover() *Takeover {
 func (o *Takeover) Release(ctx context.Context) {
 	d := o.driver
 	o.end()
+	d.update(o.stopAsking)
 	o.mu.Lock()
 	o.typing.finish(ctx)
 	o.mu.Unlock()
@@ -75,31 +91,68 @@ func (o *Takeover) Release(ctx context.Context) {
 		if d.takeover == o {
 			d.takeover = nil
 			d.journal.Withhold(false)
+			for _, t := range d.tabs {
+				t.ownerUsed = false
+				t.hearChallenges(false)
+			}
 		}
 	})
 }
 
-// Send passes one of the owner's mouse, key or paste events to the active tab.
-// Send them one at a time; one that opens a dialog returns when that is answered.
-func (o *Takeover) Send(ctx context.Context, in live.Input) error {
-	if err := in.Check(); err != nil {
+// Send passes the owner's mouse, key and paste events to the active tab, in order. It stops at one that does not
+// arrive, as when an earlier one has opened a dialog.
+func (o *Takeover) Send(ctx context.Context, events ...live.Input) error {
+	if slices.ContainsFunc(events, live.Input.Acts) {
+		defer o.begin()()
+	}
+	for i, in := range events {
+		err := in.Check()
+		if err == nil {
+			err = o.on(ctx, func(ctx context.Context, t *tab) error { return o.send(ctx, t, in) })
+		}
+		if err == nil {
+			continue
+		}
+		if slices.ContainsFunc(events[i:], live.Input.Acts) {
+			o.driver.update(func() { o.lost = true })
+		}
 		return err
 	}
-	return o.on(ctx, func(ctx context.Context, t *tab) error {
+	return nil
+}
+
+// send returns as soon as the event opens a dialog. Chromium would not answer until that is closed.
+func (o *Takeover) send(ctx context.Context, t *tab, in live.Input) error {
+	ctx, stop := o.driver.untilDialog(ctx, t)
+	defer stop()
+	if ctx.Err() == nil {
 		o.typing.noteInput(ctx, t, in)
-		if in.Type == "mousedown" {
-			brief, cancel := context.WithTimeout(ctx, concealPatience)
-			defer cancel()
-			_ = t.Screen.BringListIntoPicture(brief, in.X, in.Y) // on failure, keys still operate the hidden list
-		}
-		return t.Screen.Send(ctx, in)
-	})
+	}
+	if in.Type == "mousedown" {
+		brief, cancel := context.WithTimeout(ctx, concealPatience)
+		defer cancel()
+		_ = t.Screen.BringListIntoPicture(brief, in.X, in.Y) // on failure, keys still operate the hidden list
+	}
+	var err error
+	if ctx.Err() == nil {
+		err = t.Screen.Send(ctx, in)
+	} else if in.Acts() && in.Type != "mouseup" { // a dialog that a press opens takes its release
+		return context.Cause(ctx)
+	}
+	if errors.Is(context.Cause(ctx), errDialog) {
+		return nil
+	}
+	return err
 }
 
 // Open starts to load url, such as a sign-in link from the owner's mail. The agent's network grants apply.
 func (o *Takeover) Open(ctx context.Context, url string) error {
+	defer o.begin()()
 	return o.on(ctx, func(ctx context.Context, t *tab) error {
 		if err := o.driver.currentRoute().Check(ctx, url); err != nil {
+			if denied, ok := errors.AsType[*egress.DeniedError](err); ok && denied.Grantable {
+				return errcode.Errorf(errcode.Denied, "%s is a local address that this agent has no grant for. Allow it, then open the link again.", denied.Origin)
+			}
 			return err
 		}
 		o.typing.endEntry(ctx, t)
@@ -111,6 +164,7 @@ func (o *Takeover) Open(ctx context.Context, url string) error {
 
 // Go starts a step through the active tab's history.
 func (o *Takeover) Go(ctx context.Context, step Step) error {
+	defer o.begin()()
 	return o.on(ctx, func(ctx context.Context, t *tab) error {
 		o.typing.endEntry(ctx, t)
 		entry, _, err := t.history.plan(ctx, t, step)
@@ -130,6 +184,7 @@ func (o *Takeover) SwitchTab(id string) error { return o.driver.activate(id) }
 
 // AnswerDialog accepts or dismisses the open dialog. text answers a prompt, and is then a secret too.
 func (o *Takeover) AnswerDialog(ctx context.Context, accept bool, text *string) error {
+	defer o.begin()()
 	if text != nil && *text != "" {
 		o.typing.noteAnswer(*text)
 	}
@@ -137,20 +192,30 @@ func (o *Takeover) AnswerDialog(ctx context.Context, accept bool, text *string) 
 	return err
 }
 
+var errGivenBack = errcode.New(errcode.NotFound, "the browser has been given back to the agent")
+
 // on sends one input to the active tab, after any earlier input has finished.
 func (o *Takeover) on(ctx context.Context, send func(context.Context, *tab) error) error {
+	if o.held.Err() != nil {
+		return errGivenBack
+	}
+	t, err := o.driver.current(ctx)
+	if err != nil {
+		return err
+	}
+	return o.onTab(ctx, t, send)
+}
+
+func (o *Takeover) onTab(ctx context.Context, t *tab, send func(context.Context, *tab) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(o.held, cancel)()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.held.Err() != nil {
-		return errcode.Errorf(errcode.NotFound, "the browser has been given back to the agent")
+		return errGivenBack
 	}
-	t, err := o.driver.current(ctx)
-	if err != nil {
-		return err
-	}
+	o.driver.update(func() { t.ownerUsed = t.ownerUsed || o.underWay > 0 })
 	select {
 	case t.turn <- struct{}{}:
 		defer func() { <-t.turn }()

@@ -8,12 +8,17 @@ import (
 	"github.com/swarmtab/swarmtab/render/live"
 )
 
-// View is the state of a session's browser, for the owner. Its addresses are not masked, since the owner needs them to
-// see where a password would go.
+// View is the state of a session's browser, for the owner. Nothing in it is masked, since the owner needs to see where
+// a password would go.
 type View struct {
 	Tabs []TabInfo `json:"tabs"`
 	// Dialog is the dialog that blocks the active tab, or nil.
 	Dialog *Dialog `json:"dialog"`
+	// Challenge and Chooser are what the active tab asks of the owner, if anything.
+	Challenge *Challenge `json:"challenge,omitempty"`
+	Chooser   *Chooser   `json:"chooser,omitempty"`
+	// Failure says why the active tab's page did not load.
+	Failure string `json:"failure,omitempty"`
 	// TakenOver says that the owner has the browser.
 	TakenOver bool `json:"taken_over"`
 	// Scripted says that the agent has run a script in this browser. Such a script could record keystrokes.
@@ -25,13 +30,20 @@ type View struct {
 func (d *Driver) View(ctx context.Context) View {
 	d.mu.Lock()
 	view := View{Tabs: []TabInfo{}, TakenOver: d.takeover != nil, Scripted: d.scripted}
-	if d.active != nil {
-		if holder := d.dialogHolding(d.active); holder != nil {
-			view.Dialog = d.masked(*holder.dialog)
+	active, tabs := d.active, d.tabs
+	if active != nil {
+		if holder := d.dialogHolding(active); holder != nil {
+			view.Dialog = clipped(*holder.dialog)
 		}
+		if len(active.challenges) > 0 {
+			view.Challenge = new(active.challenges[0])
+		}
+		view.Chooser = active.chooser
 	}
-	tabs := d.tabs
 	d.mu.Unlock()
+	if active != nil {
+		view.Failure = active.failure()
+	}
 	for _, t := range tabs {
 		view.Tabs = append(view.Tabs, d.describePlainly(ctx, t))
 	}

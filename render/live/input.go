@@ -56,6 +56,11 @@ func (in Input) Typed() string {
 	return ""
 }
 
+// Acts reports whether the event's loss would change what the page holds, unlike that of a move, a scroll or a key's release.
+func (in Input) Acts() bool {
+	return in.Type != "mousemove" && in.Type != "wheel" && in.Type != "keyup"
+}
+
 // isShortcut leaves out Control with Alt, which is how Windows reports AltGr.
 func (in Input) isShortcut() bool { return in.MetaKey || in.CtrlKey && !in.AltKey }
 

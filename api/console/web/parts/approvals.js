@@ -6,6 +6,7 @@ import { unmasked } from '../format.js';
 import { GATES } from '../gates.js';
 import { poll } from '../refresh.js';
 import { button, form } from './actions.js';
+import { inputSent, inputSettled } from './input.js';
 import { time } from './layout.js';
 import { notify, withdrawNotification } from './notify.js';
 
@@ -32,8 +33,9 @@ export function showApprovals(view) {
 }
 
 /** @param {Approval} approval @param {{ approve: boolean, always?: boolean, answer?: string }} decision */
-function decide({ id }, decision) {
+async function decide({ id, gate, agent }, decision) {
   if (performance.now() - movedAt < SETTLE_MS) throw new Error('The requests have just changed. Check this one, then answer again.');
+  if (gate === 'ask_human') await (decision.approve ? inputSettled(agent) : inputSent(agent));
   return send('POST', path`approvals/${id}`, decision);
 }
 

@@ -4,12 +4,14 @@ import { path, send } from '../api.js';
 import { h } from '../dom.js';
 import { unmasked } from '../format.js';
 import { button, form } from './actions.js';
+import { afterInput } from './input.js';
+import { prompts } from './prompts.js';
 
 /** @param {Agent} agent @param {Tab} tab */
-export const toolbar = (agent, tab) => [tabStrip(agent), addressBar(agent, tab), agent.dialog && pageDialog(agent, agent.dialog)];
+export const toolbar = (agent, tab) => [tabStrip(agent), addressBar(agent, tab), prompts(agent)];
 
 /** @param {Agent} agent @param {object} target */
-const navigate = ({ agent }, target) => send('POST', path`agents/${agent}/navigate`, target);
+const navigate = ({ agent }, target) => afterInput(agent, () => send('POST', path`agents/${agent}/navigate`, target));
 
 /** @param {Agent} agent */
 const tabStrip = (agent) => h('div.tabs', { key: 'tabs' }, agent.tabs.map((tab) => button(tab.title || tab.id, () => navigate(agent, { tab: tab.id }),
@@ -29,15 +31,4 @@ function addressBar(agent, tab) {
   step('back', '←'), step('forward', '→'), step('reload', '↻'),
   h('p.location', { title: tab.url }, origin === 'null' ? h('span', {}, unmasked(tab.url)) : [h('strong', {}, origin), h('span', {}, pathname, search)]),
   !disabled && h('input', { name: 'url', type: 'url', required: true, placeholder: 'Paste a sign-in link', 'aria-label': 'Open an address in this tab' }));
-}
-
-/** @param {Agent} agent @param {PageDialog} dialog */
-function pageDialog({ agent, taken_over }, dialog) {
-  return form({ class: 'page-dialog', key: 'dialog' }, ({ text, pressed }) => send('POST', path`agents/${agent}/dialog`, { accept: pressed !== 'cancel', text }),
-    h('p', {}, h('strong', {}, 'The page asks: '), dialog.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : dialog.message),
-    taken_over && [
-      dialog.type === 'prompt' && h('input', { name: 'text', value: dialog.default, 'aria-label': 'Your answer to the page' }),
-      h('button.primary', {}, 'OK'),
-      h('button', { name: 'pressed', value: 'cancel' }, 'Cancel'),
-    ]);
 }
