@@ -62,6 +62,7 @@ func (v *visit) takeover() {
 	v.liveEvents(agent + "/live")
 	v.owner("POST /owner/agents/:agent/takeover", agent+"/takeover", nil)
 	v.owner("POST /owner/agents/:agent/input", agent+"/input", args{"events": []args{{"type": "mousemove", "x": 1, "y": 1}}})
+	v.prompts(agent)
 	for _, step := range []args{{"tab": "t1"}, {"action": "reload"}, {"url": v.site + "/form"}} {
 		v.owner("POST /owner/agents/:agent/navigate", agent+"/navigate", step)
 	}

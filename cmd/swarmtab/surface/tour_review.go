@@ -24,6 +24,7 @@ func (v *visit) reviews() {
 	require.NotEmpty(v.t, v.action("site status warnings", args{"job": job}).Get("warnings").Array())
 	v.agent.Wait(v.agent.Site("reextract", args{"job": job, "examples": v.action("site review", args{"job": job}).Get("check").Value()}).Data("job").Str)
 	v.owner("GET /owner/jobs/:job/review", "/owner/jobs/"+job+"/review", nil)
+	v.consoleJobs(job)
 	monitor := v.agent.Site("monitor", args{"job": job, "every": 3600}).Data("monitor").Str
 
 	home.MustRun(append([]string{"batch", "--space", "reviewed", "--schema", v.schemaFile()}, lamps...)...)

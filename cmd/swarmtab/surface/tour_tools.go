@@ -84,6 +84,7 @@ func (v *visit) browser() {
 
 func (v *visit) files() {
 	v.owner("POST /owner/files/:box/:name", "/owner/files/inbox/note.txt", "a note")
+	v.owner("PUT /owner/files/:box/:name?replace", "/owner/files/inbox/note.txt?replace=true", "a note")
 	v.action("files inbox", args{})
 	v.action("files upload", args{"ref": "#file", "from": "inbox", "name": "note.txt"})
 	pdf := v.action("files pdf", args{}).Get("name").Str
@@ -106,5 +107,7 @@ func (v *visit) spaces() {
 	v.owner("POST /owner/spaces", "", args{"name": "other"})
 	v.owner("PUT /owner/space?name", "/owner/space?name=other", args{"proxy": v.site, "headers": []args{{"name": "X-Team", "value": "a", "hosts": []string{"shop.example"}}}})
 	v.owner("GET /owner/space?name", "/owner/space?name=other", nil)
+	versions := v.owner("GET /owner/space/config?name", "/owner/space/config?name=other", nil).Get("versions").Value()
+	v.owner("PATCH /owner/space/config?name", "/owner/space/config?name=other", args{"proxy": args{"user": "ann", "password": "a#b"}, "if_versions": versions})
 	v.owner("DELETE /owner/space?name", "/owner/space?name=other", nil)
 }
