@@ -113,5 +113,5 @@ func (o *Console) allowLocal(c *gin.Context, body allowBody) (any, error) {
 	if !local {
 		return nil, tool.Invalid("origin", "is not a loopback or private address, so it needs no grant")
 	}
-	return gin.H{"origin": origin}, s.Permits.Approve(c.Request.Context(), policy.Grant{Gate: policy.AllowLocal, Target: origin})
+	return gin.H{"origin": origin}, s.Permits.Approve(policy.Grant{Gate: policy.AllowLocal, Target: origin})
 }

@@ -204,7 +204,7 @@ func (m *marker) mark(f *shape.Field, pointer string, v any, in span) (first int
 		if m.echo {
 			find = m.whole
 		}
-		if at, ok := find(f, v, in); ok && !(m.echo && isVague(v)) {
+		if at, ok := find(f, v, in); ok && (!m.echo || !isVague(v)) {
 			m.add(pointer, v, at)
 			return at.from, true
 		}

@@ -97,7 +97,7 @@ func (p Choice) read(values value.Reader, f *shape.Field) (any, error) {
 		text = cmp.Or(address, text)
 	}
 	asWritten := text != "" && f.Type <= shape.String && f.Format == "" && f.Accepts(text)
-	if v, ok := values.Read(f, text); ok && !(asWritten && p.Typed) {
+	if v, ok := values.Read(f, text); ok && (!asWritten || !p.Typed) {
 		return v, nil
 	}
 	if asWritten {
