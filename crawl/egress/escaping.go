@@ -20,7 +20,13 @@ func (l escapingListener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &escapingConn{Conn: conn, in: bufio.NewReader(conn)}, nil
+	return newEscapingConn(conn), nil
+}
+
+// escapePath escapes each "%" that comes before the query.
+func escapePath(target []byte) []byte {
+	path, _, _ := bytes.Cut(target, []byte("?"))
+	return append(bytes.ReplaceAll(path, []byte("%"), []byte("%25")), target[len(path):]...)
 }
 
 // unframed is the body length of a tunnel, a WebSocket or a chunked request: the rest of the connection.
@@ -36,6 +42,10 @@ type escapingConn struct {
 	ready    []byte
 	inHeader bool
 	bodyLeft int64
+}
+
+func newEscapingConn(conn net.Conn) net.Conn {
+	return &escapingConn{Conn: conn, in: bufio.NewReader(conn)}
 }
 
 func (c *escapingConn) Read(p []byte) (int, error) {
@@ -71,11 +81,7 @@ func (c *escapingConn) follow(line []byte) []byte {
 			c.bodyLeft = unframed
 			return line
 		}
-		path, query, hasQuery := bytes.Cut(line, []byte("?"))
-		if line = bytes.ReplaceAll(path, []byte("%"), []byte("%25")); hasQuery {
-			line = append(append(line, '?'), query...)
-		}
-		return line
+		return escapePath(line)
 	}
 	switch name, value, _ := strings.Cut(string(line), ":"); strings.ToLower(name) {
 	case "content-length":

@@ -7,8 +7,11 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/net/http2"
 )
 
 // tlsHandshake is the first byte that a TLS client sends.
@@ -27,19 +30,47 @@ func (p *Proxy) serveInside(ctx context.Context, near net.Conn, in *bufio.Reader
 	if err != nil {
 		return
 	}
-	conn, scheme := net.Conn(bufferedConn{near, in}), "http"
+	conn, scheme, escaping := net.Conn(bufferedConn{near, in}), "http", newEscapingConn
 	if first[0] == tlsHandshake {
-		if host, _, _ := net.SplitHostPort(address); strings.HasSuffix(host, ".") {
-			p.record("https://"+address, errFinalDot)
+		secure, err := p.endTLS(ctx, conn, address)
+		if err != nil {
 			return
 		}
-		conn, scheme = tls.Server(conn, p.key.config), "https"
+		conn, scheme = secure, "https"
+		if secure.ConnectionState().NegotiatedProtocol == http2.NextProtoTLS {
+			escaping = newEscapingHTTP2Conn
+		}
 	}
 	server := newServer(ctx, func(w http.ResponseWriter, req *http.Request) {
 		req.URL.Scheme, req.URL.Host = scheme, address
 		p.pass(w, req)
 	})
-	_ = server.Serve(escapingListener{newOneConnListener(conn)}) // it always ends with ErrClosed
+	server.Protocols = new(http.Protocols)
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetUnencryptedHTTP2(true)           // the server does not see the TLS
+	_ = server.Serve(newOneConnListener(escaping(conn))) // it always ends with ErrClosed
+}
+
+// endTLS answers the browser's handshake in the site's place. It offers HTTP/2 only if the site does, so that the browser
+// keeps as many requests open as it would with the site itself.
+func (p *Proxy) endTLS(ctx context.Context, conn net.Conn, address string) (*tls.Conn, error) {
+	if host, _, _ := net.SplitHostPort(address); strings.HasSuffix(host, ".") {
+		p.record("https://"+address, errFinalDot)
+		return nil, errFinalDot
+	}
+	secure := tls.Server(conn, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+		config := p.key.config.Clone()
+		if !slices.Contains(hello.SupportedProtos, http2.NextProtoTLS) { // as for a WebSocket
+			return config, nil
+		}
+		speaks, err := p.route.speaksHTTP2(ctx, address)
+		p.record("https://"+address, err)
+		if speaks {
+			config.NextProtos = []string{http2.NextProtoTLS}
+		}
+		return config, err
+	}})
+	return secure, secure.HandshakeContext(ctx)
 }
 
 // bufferedConn is a connection whose first bytes may be in a buffer.

@@ -58,7 +58,6 @@ func (r *Route) ListenProxyWith(headers []identity.Header, key *ProxyKey) (*Prox
 		Rewrite: func(req *httputil.ProxyRequest) {
 			p.restoreTarget(req)
 			restoreForwarding(req)
-			endBodyAtItsLength(req.Out)
 			p.headers.AddTo(req.Out)
 		},
 		Transport:     r,
@@ -168,17 +167,6 @@ func restoreForwarding(req *httputil.ProxyRequest) {
 	}
 }
 
-// endBodyAtItsLength keeps the transport from reading past a body's end. The server closes the body when the reply
-// starts, so after a quick reply that read would fail and cut the reply off.
-func endBodyAtItsLength(out *http.Request) {
-	if out.ContentLength > 0 {
-		out.Body = struct {
-			io.Reader
-			io.Closer
-		}{io.LimitReader(out.Body, out.ContentLength), out.Body}
-	}
-}
-
 func (p *Proxy) serve(w http.ResponseWriter, req *http.Request) {
 	switch {
 	case req.Method == http.MethodConnect && p.headers.GoTo(req.URL.Hostname()):
@@ -194,12 +182,18 @@ func (p *Proxy) serve(w http.ResponseWriter, req *http.Request) {
 
 // pass sends a request on to its site.
 func (p *Proxy) pass(w http.ResponseWriter, req *http.Request) {
-	if req.ContentLength < 0 {
+	if req.ContentLength < 0 && req.ProtoMajor == 1 {
 		w.Header().Set("Connection", "close") // the listener cannot find the request after a chunked one
 	}
 	// Leave the type of an unlabelled reply for the browser to work out.
 	w.Header()["Content-Type"] = nil
+	// A site may answer before it has read the body. The server would then drop the connection, and the browser would
+	// send the request again on each of its others.
+	_ = http.NewResponseController(w).EnableFullDuplex() // both protocols have it
 	p.forward.ServeHTTP(w, req)
+	if req.ProtoMajor == 1 {
+		_, _ = io.Copy(io.Discard, req.Body)
+	}
 }
 
 // tunnel passes bytes to and from a site without reading them.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"net/textproto"
 	"strconv"
 	"strings"
@@ -64,5 +65,31 @@ func TestTheProxyPassesOnATargetAsItWasWritten(t *testing.T) {
 				assert.Equal(t, target+body, strings.TrimPrefix(string(seen), origin))
 			}
 		}
+	}
+}
+
+// A browser writes the whole body before it reads, and repeats a request whose connection breaks meanwhile.
+func TestAnUploadThatIsRefusedEarlyKeepsItsConnection(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		controller := http.NewResponseController(w)
+		_ = controller.EnableFullDuplex()
+		w.Header().Set("Content-Length", "0")
+		w.WriteHeader(http.StatusRequestEntityTooLarge)
+		_ = controller.Flush()
+		_, _ = io.Copy(io.Discard, r.Body)
+	}))
+	defer site.Close()
+	conn, err := net.Dial("tcp", newProxy(t, newRoute(t, NewGuard(), &Grants{Loopback: true}, "")).Addr())
+	require.NoError(t, err)
+	defer conn.Close()
+	require.NoError(t, conn.SetDeadline(time.Now().Add(time.Minute)))
+	replies, body := bufio.NewReader(conn), strings.Repeat("x", 16<<20)
+	for range 2 {
+		_, err := fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: site\r\nContent-Length: %d\r\n\r\n%s", site.URL, len(body), body)
+		require.NoError(t, err)
+		resp, err := http.ReadResponse(replies, nil)
+		require.NoError(t, err)
+		resp.Body.Close()
+		assert.Equal(t, http.StatusRequestEntityTooLarge, resp.StatusCode)
 	}
 }

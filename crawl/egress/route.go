@@ -77,6 +77,7 @@ func newTransport(dial func(context.Context, string, string) (net.Conn, error), 
 			return proxy, nil
 		},
 		DialContext:            dial,
+		TLSClientConfig:        siteTLS(),
 		ForceAttemptHTTP2:      true,
 		DisableCompression:     true,
 		MaxIdleConns:           idleTotal,

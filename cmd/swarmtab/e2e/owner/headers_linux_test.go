@@ -2,6 +2,7 @@ package owner
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -157,4 +158,28 @@ func TestASpacesCookieHeaderJoinsTheLoginsCookies(t *testing.T) {
 		agent.Call("open", args{"url": origin + "/go?to=" + onHost(origin, "other.localhost") + "/echo"})
 		assert.Contains(t, agent.Call("read", args{"format": "text"}).Text(), "Got () ()")
 	})
+}
+
+func TestASiteWithAHeaderKeepsManyStreamsOpenOverHTTP2(t *testing.T) {
+	server, authority := serveTrusting(t)
+	pages := http.NewServeMux()
+	pages.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><p>Streams</p><script>
+			const heard = [...Array(20).keys()].map((n) => new Promise((hear) => new EventSource('/events?' + n).onmessage = ({ data }) => hear(data)));
+			Promise.all(heard).then((all) => fetch('/heard', { method: 'POST', duplex: 'half', body: new Blob(all).stream() }))</script>`)
+	})
+	pages.HandleFunc("/events", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprintf(w, "data: %s\n\n", r.Header.Get("X-Team"))
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	heard := make(chan []byte, 1)
+	pages.HandleFunc("/heard", func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		heard <- body
+	})
+	agentIn(t, server, "team", args{"headers": teamHeader("127.0.0.1")}).Call("open", args{"url": authority.Site(pages)})
+	rig.Await(t, "every stream's event", func() bool { return len(heard) > 0 })
+	assert.Equal(t, strings.Repeat("blue", 20), string(<-heard))
 }
