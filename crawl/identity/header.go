@@ -28,15 +28,22 @@ func NewHeaders(headers []Header) Headers {
 	for i, header := range headers {
 		list[i] = Header{Name: header.Name, Value: header.Value}
 		for _, named := range header.Hosts {
-			domain, wildcard := strings.CutPrefix(named, "*.")
-			if host := canonicalHost(domain); host != "" && wildcard {
-				list[i].Hosts = append(list[i].Hosts, "*."+host)
-			} else if host != "" {
+			if host, ok := HostPattern(named); ok {
 				list[i].Hosts = append(list[i].Hosts, host)
 			}
 		}
 	}
 	return Headers{list}
+}
+
+// HostPattern returns the canonical form of one of a Header's Hosts. It fails for one that no address can match.
+func HostPattern(named string) (pattern string, ok bool) {
+	domain, wildcard := strings.CutPrefix(named, "*.")
+	host := canonicalHost(domain)
+	if wildcard {
+		return "*." + host, host != ""
+	}
+	return host, host != ""
 }
 
 // GoTo reports whether any header is meant for hostname.

@@ -99,8 +99,7 @@ func checkHeader(h identity.Header) error {
 		return invalid("headers: name from 1 to %d hosts that may receive %s", maxListed, h.Name)
 	}
 	for _, host := range h.Hosts {
-		bare := strings.TrimPrefix(host, "*.")
-		if bare == "" || strings.ContainsAny(bare, "/*@ ") || strings.Count(bare, ":") == 1 {
+		if _, ok := identity.HostPattern(host); !ok {
 			return invalid("headers: %.100q is not a host name such as example.com or *.example.com (no scheme or port)", host)
 		}
 	}

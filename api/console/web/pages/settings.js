@@ -152,6 +152,7 @@ async function saveSearch({ search: { provider, key, base_url }, if_versions }) 
   const keyless = provider === 'searxng';
   if (keyless && !base_url) throw new Error('Enter the address of your SearXNG as the base URL.');
   if (!provider && key) throw new Error('Choose the provider that this key is for.');
+  if (!provider && base_url && base_url !== stored.base_url) throw new Error('Choose the provider that this base URL is for.');
   if (provider && provider !== stored.provider && !keyless && stored.configured && !key) {
     throw new Error(stored.provider === 'searxng' ? 'Enter this provider’s key.' : 'The saved key belongs to the other provider. Enter this one’s key.');
   }

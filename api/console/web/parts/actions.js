@@ -5,12 +5,13 @@ import { refresh } from '../refresh.js';
 
 const TOAST_MS = { good: 3000, bad: 12_000 };
 
-// Some phones do not count taps, so a press this soon after another and this near it is also a double click.
-const DOUBLE = { ms: 400, px: 16 };
+// Some phones do not count taps, so a tap this soon after another and this near it is also a double click.
+const DOUBLE_TAP = { ms: 400, px: 16 };
 
 /** The last press that counted, if it was on a control. @type {MouseEvent | null} */
 let firstPress = null;
 let repeating = false;
+let byMouse = true;
 
 /**
  * Drops the rest of a double click on a control, since by then the opposite action or another row's may be under the pointer.
@@ -20,8 +21,8 @@ let repeating = false;
 function dropRepeatedPress(event) {
   const target = /** @type {Element} */ (event.target);
   if (event.type === 'mousedown') {
-    repeating = firstPress !== null && (event.detail > 1 || closeTo(firstPress, event)) && !(target === firstPress.target && target.closest('.pager'));
-    if (!repeating) firstPress = target.closest('button, a, summary, .button, [type=checkbox], label:has([type=checkbox]), #toasts') && event;
+    repeating = firstPress !== null && (event.detail > 1 || (!byMouse && closeTo(firstPress, event))) && !(target === firstPress.target && target.closest('.pager'));
+    if (!repeating) firstPress = target.closest('button, a, summary, .button, #toasts') && event;
   }
   if (!repeating || (event.type === 'click' && event.detail === 0)) return; // a key's click has no count
   event.preventDefault();
@@ -29,8 +30,9 @@ function dropRepeatedPress(event) {
 }
 
 /** @param {MouseEvent} first @param {MouseEvent} second */
-const closeTo = (first, second) => second.timeStamp - first.timeStamp < DOUBLE.ms && Math.hypot(second.x - first.x, second.y - first.y) < DOUBLE.px;
+const closeTo = (first, second) => second.timeStamp - first.timeStamp < DOUBLE_TAP.ms && Math.hypot(second.x - first.x, second.y - first.y) < DOUBLE_TAP.px;
 
+addEventListener('pointerdown', ({ pointerType }) => { byMouse = pointerType === 'mouse'; }, { capture: true });
 for (const type of /** @type {const} */ (['mousedown', 'mouseup', 'click', 'dblclick'])) addEventListener(type, dropRepeatedPress, { capture: true });
 
 /** @param {string} message @param {'good' | 'bad'} [tone] */

@@ -23,6 +23,9 @@ export function editor({ load, save, saved }, parts, layout, saveProps = {}) {
   const conflict = h('div', { role: 'alert' });
   const element = /** @type {HTMLFormElement} */ (form({ class: 'stack', hidden: true }, submit,
     layout(...slots.map((slot) => slot.element)), conflict, h('div.actions', {}, h('button', saveProps, 'Save'))));
+  // The form starts nothing while it saves, so a press of Save in that time is acted on afterwards.
+  let pressed = false;
+  element.addEventListener('submit', () => { pressed = true; }, { capture: true });
 
   /** @typedef {typeof slots[number]} Slot */
   /** @param {Slot} slot */
@@ -46,7 +49,9 @@ export function editor({ load, save, saved }, parts, layout, saveProps = {}) {
     element.hidden = false;
   }
 
+  /** @returns {Promise<void>} */
   async function submit() {
+    pressed = false;
     const edited = slots.filter(isEdited);
     patch(conflict);
     if (!edited.length) return toast('Nothing has changed.');
@@ -58,11 +63,11 @@ export function editor({ load, save, saved }, parts, layout, saveProps = {}) {
         if (JSON.stringify(valueOf(slot)) === sent) redraw(slot, stored);
         else Object.assign(slot, { untouched: sent, version: stored.versions[slot.name] }); // the owner has typed on
       }
-      toast(saved);
     } catch (error) {
       if (!(error instanceof Refusal && error.code === 'stale')) throw error;
-      offerChoice(edited, await load());
+      return offerChoice(edited, await load());
     }
+    return pressed && slots.some(isEdited) ? submit() : toast(saved);
   }
 
   /** @param {Slot[]} edited @param {T} stored */

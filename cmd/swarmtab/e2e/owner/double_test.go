@@ -68,3 +68,54 @@ func TestADoubleClickActsOnce(t *testing.T) {
 		return ownerGets(t, server, "settings").Get("[replay,standing_grants]").Raw == "[false,{}]"
 	})
 }
+
+func TestQuickPressesThatAreNoDoubleClickAllCount(t *testing.T) {
+	server := serve(t)
+	ownerCalls(t, server, http.MethodPost, "spaces", args{"name": "team"})
+	ownerCalls(t, server, http.MethodPut, spaceRoute("team"), args{"proxy": "http://ada:pw@127.0.0.1:1"})
+	console := openConsole(t, server)
+	changes := console.noteChanges()
+	corner := func(selector string) (x, y float64) {
+		rig.Await(t, selector, func() bool {
+			return ask[bool](console, `(s) => !!document.querySelector(s)?.checkVisibility()`, selector)
+		})
+		at := ask[[]float64](console, `(s) => {
+			const el = document.querySelector(s);
+			el.scrollIntoView({ block: 'center' });
+			return [el.getBoundingClientRect().x, el.getBoundingClientRect().y];
+		}`, selector)
+		return at[0], at[1]
+	}
+	press := func(x, y float64, count int64) []live.Input {
+		return []live.Input{{Type: "mousedown", X: x, Y: y, Buttons: 1, Detail: count}, {Type: "mouseup", X: x, Y: y, Detail: count}}
+	}
+
+	console.visit("settings")
+	x, y := corner(`[aria-label=Cookies] .deny`)
+	console.send(append(press(x-7, y+10, 1), press(x+7, y+10, 1)...)...)
+	assert.Equal(t, []string{`PATCH settings?versions=true {"gates":{"cookies":"allow"}}`, `PATCH settings?versions=true {"gates":{"cookies":"deny"}}`}, changes())
+
+	console.visit("spaces/team")
+	x, y = corner(`[name=no_password]`)
+	console.send(press(x+5, y+5, 1)...)
+	const ticked = `() => document.querySelector('[name=no_password]').checked`
+	assert.True(t, ask[bool](console, ticked))
+	console.send(press(x+5, y+5, 2)...)
+	assert.False(t, ask[bool](console, ticked))
+}
+
+func TestADoubleTapActsOnceOnAPhoneThatCountsNoTaps(t *testing.T) {
+	console := openConsole(t, serve(t))
+	console.visit("connect", "Show token")
+	assert.Equal(t, 1, ask[int](console, `() => {
+		const button = document.querySelector('main button');
+		let presses = 0;
+		button.addEventListener('click', () => presses++);
+		for (const clientX of [10, 14]) {
+			for (const type of ['pointerdown', 'mousedown', 'mouseup', 'click']) {
+				button.dispatchEvent(new PointerEvent(type, { pointerType: 'touch', detail: 1, clientX, bubbles: true, cancelable: true }));
+			}
+		}
+		return presses;
+	}`))
+}

@@ -160,3 +160,39 @@ func TestSettingsSaveOnlyWhatWasEditedAndRefuseAStaleSave(t *testing.T) {
 	console.saveWithEnter()
 	assert.JSONEq(t, `["http://localhost:2", "http://localhost:1"]`, stored("local_origins"))
 }
+
+func TestASaveThatIsAskedForDuringAnotherFollowsIt(t *testing.T) {
+	server := serve(t)
+	console := openConsole(t, server)
+	console.visit("settings")
+	ask[any](console, `() => {
+		const plain = fetch, held = new Promise((release) => { window.release = release });
+		window.fetch = async (url, options) => {
+			if (options.method === 'PATCH') await held;
+			return plain(url, options);
+		};
+	}`)
+	for _, limit := range []string{"max_agents", "page_seconds"} {
+		console.fill(limit, "12")
+		console.send(keys("\r")...)
+	}
+	ask[any](console, `() => release()`)
+	console.awaitText("Saved.")
+	assert.Equal(t, "[12,12]", ownerGets(t, server, "settings").Get("[max_agents,page_seconds]").Raw)
+}
+
+func TestAnEntryThatCouldHaveNoEffectIsRefused(t *testing.T) {
+	server := serve(t)
+	ownerCalls(t, server, http.MethodPost, "spaces", args{"name": "team"})
+	ownerCalls(t, server, http.MethodPut, spaceRoute("team"), args{"headers": []args{{"name": "X-Team", "value": "blue", "hosts": []string{"localhost"}}}})
+	console := openConsole(t, server)
+	console.visit("settings")
+	console.fill("base_url", "http://localhost:1")
+	console.send(keys("\r")...)
+	console.awaitText("Choose the provider that this base URL is for.")
+
+	console.visit("spaces/team")
+	console.fill("hosts", "localhost?a=1")
+	console.send(keys("\r")...)
+	console.awaitText(`"localhost?a=1" is not a host name`)
+}
