@@ -126,11 +126,7 @@ func (p *Plan) compileURLs() error {
 	}
 	p.spec.URLs = nil
 	for i, url := range typed {
-		arg := "url"
-		if batch {
-			arg = fmt.Sprintf("urls[%d]", i)
-		}
-		canonical, err := NormalizeURL(arg, url)
+		canonical, err := NormalizeURL(p.spec.urlArg(i), url)
 		if err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ type fetchArgs struct {
 }
 
 func (c *Catalog) fetch(ctx context.Context, call *tool.Call, args fetchArgs) (tool.Result, error) {
-	url, err := crawl.NormalizeURL("url", args.URL)
+	url, err := crawl.GivenURL("url", args.URL)
 	if err != nil {
 		return tool.Result{}, err
 	}

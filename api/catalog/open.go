@@ -7,7 +7,6 @@ import (
 
 	"github.com/swarmtab/swarmtab/api/tool"
 	"github.com/swarmtab/swarmtab/crawl"
-	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
 )
 
@@ -33,8 +32,8 @@ func (c *Catalog) openTool() tool.Tool {
 // scheme. One that has a scheme is loaded exactly as given.
 func (c *Catalog) admitTyped(ctx context.Context, call *tool.Call, typed string) (string, error) {
 	url := strings.TrimSpace(typed)
-	if scope.HoldsMask(url) {
-		return "", &schema.ArgError{Arg: "url", Problem: scope.ErrMasked.Error()}
+	if err := crawl.RefuseMasked("url", url); err != nil {
+		return "", err
 	}
 	if strings.IndexAny(url, "/?&#") == 0 && !strings.HasPrefix(url, "//") {
 		return "", &schema.ArgError{Arg: "url", Problem: fmt.Sprintf("%.200q is not an absolute URL; click the link's number, or write it as https://host/path", url)}

@@ -17,7 +17,7 @@ const givenLookupTime = time.Second
 // prepare checks a job's arguments before it asks for the local origins that they name, so that the owner is never
 // asked to approve invalid input.
 func (c *Catalog) prepare(ctx context.Context, call *tool.Call, spec crawl.Spec) error {
-	plan, err := crawl.Compile(spec, c.Queue.Limits())
+	plan, err := crawl.CompileGiven(spec, c.Queue.Limits())
 	if err != nil {
 		return err
 	}

@@ -62,6 +62,9 @@ func (o *Console) crawl(c *gin.Context, body crawlBody) (any, error) {
 // need no separate allow_local grant.
 func (o *Console) visitor(ctx context.Context, spec crawl.Spec) (visitor queue.Agent, err error) {
 	visitor = queue.Agent{ID: "console", Grants: o.Settings.Permissions().Initial()}
+	if _, err := crawl.CompileGiven(spec, o.Queue.Limits()); err != nil {
+		return visitor, err
+	}
 	visitor.Grants.Origins, err = o.localOrigins(ctx, spec)
 	return visitor, err
 }

@@ -62,7 +62,9 @@ func (f *Front) batch(ctx context.Context, c call) (any, error) {
 func (f *Front) judgeTyped(ctx context.Context, typed []string) []egress.Verdict {
 	urls, problems := make([]string, len(typed)), make([]error, len(typed))
 	for i, url := range typed {
-		urls[i], problems[i] = scope.Parse(url)
+		if urls[i], problems[i] = scope.Parse(url); scope.HoldsMask(url) {
+			urls[i], problems[i] = "", scope.ErrMasked
+		}
 	}
 	verdicts := f.Guard.JudgeAll(ctx, urls)
 	for i, problem := range problems {

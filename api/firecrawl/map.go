@@ -27,7 +27,7 @@ func (f *Front) mapSite(ctx context.Context, c call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	url, err := crawl.NormalizeURL("url", typed)
+	url, err := crawl.GivenURL("url", typed)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func (f *Front) scrape(ctx context.Context, c call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	url, err := crawl.NormalizeURL("url", typed)
+	url, err := crawl.GivenURL("url", typed)
 	if err != nil {
 		return nil, err
 	}

@@ -57,7 +57,7 @@ func (j *jobOptions) compile(limits crawl.Limits) (urls []string, err error) {
 	// Site evidence holds a page back until others have come, and clients expect each document at once. Only typed
 	// values gain enough from it.
 	j.spec.Page.SiteEvidence = new(j.spec.Page.Schema != nil)
-	plan, err := crawl.Compile(j.spec, limits)
+	plan, err := crawl.CompileGiven(j.spec, limits)
 	if err != nil {
 		return nil, inTheirWords(err)
 	}

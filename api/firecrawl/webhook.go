@@ -62,7 +62,7 @@ func (w *webhookOptions) take(name string, value gjson.Result) (err error) {
 		err = w.read(name, value, options{"url": text(&w.url), "headers": w.setHeaders, "metadata": w.setMetadata, "events": each(w.addEvent)})
 	}
 	if err == nil {
-		w.url, err = crawl.NormalizeURL("webhook.url", w.url)
+		w.url, err = crawl.GivenURL("webhook.url", w.url)
 	}
 	return err
 }

@@ -40,9 +40,6 @@ func Parse(typed string) (string, error) {
 	if strings.ContainsAny(typed, "\r\n") { // parsing would drop them, joining a list into one URL
 		return "", errors.New("holds a line break; give each URL by itself")
 	}
-	if HoldsMask(typed) {
-		return "", ErrMasked
-	}
 	u, err := whatwg.Parse(impliedScheme(typed) + typed)
 	switch {
 	case err != nil && strings.Contains(typed, "@"):

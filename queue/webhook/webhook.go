@@ -59,7 +59,7 @@ func checked(given *Hook, usual []string, possible ...string) (_ *Hook, err erro
 		return nil, nil
 	}
 	hook := *given
-	if hook.URL, err = crawl.NormalizeURL("webhook.url", hook.URL); err != nil {
+	if hook.URL, err = crawl.GivenURL("webhook.url", hook.URL); err != nil {
 		return nil, err
 	}
 	if hook.Dialect != "" {
