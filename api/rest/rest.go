@@ -21,8 +21,8 @@ import (
 type Front struct {
 	Tools    *tool.Dispatcher
 	Sessions *session.Manager
-	// Download opens one of a session's files.
-	Download func(s *session.Session, name string) (content io.ReadCloser, size int64, err error)
+	// Download opens one of a session's files. masked says that secrets in it were replaced.
+	Download func(s *session.Session, name string) (content io.ReadCloser, size int64, masked bool, err error)
 	Version  string
 }
 
@@ -94,11 +94,14 @@ func (f Front) download(c *gin.Context) error {
 		return err
 	}
 	defer leave()
-	content, size, err := f.Download(s, c.Param("name"))
+	content, size, masked, err := f.Download(s, c.Param("name"))
 	if err != nil {
 		return err
 	}
 	defer content.Close()
+	if masked {
+		c.Header("Swarmtab-Masked", "true")
+	}
 	c.Header("Content-Type", "application/octet-stream")
 	c.Header("Content-Length", strconv.FormatInt(size, 10))
 	_, _ = io.CopyN(c.Writer, content, size) // the client tells a reply that was cut off by its length

@@ -41,7 +41,7 @@ func (a *agent) everything() string {
 	} {
 		all.WriteString(r.whole())
 	}
-	file, _, err := catalog.Download(a.session, a.do("logs", args{"kind": "har"}).Name)
+	file, _, _, err := catalog.Download(a.session, a.do("logs", args{"kind": "har"}).Name)
 	require.NoError(a.t, err)
 	defer file.Close()
 	_, err = io.Copy(&all, file)

@@ -72,3 +72,27 @@ func TestNoToolRequestsAMaskedAddress(t *testing.T) {
 	}
 	assert.Zero(t, requests.Load())
 }
+
+func TestAFormsKeyIsNotAMask(t *testing.T) {
+	site := rendertest.Serve(t, map[string]string{"/": `<title>Lamp</title><a href="/?user[secret]=2">More</a>`}).URL
+	agent := serve(t).Agent()
+	for _, address := range []string{site + "/?user[secret]=1", site + "/?user%5Bsecret%5D=1"} {
+		agent.Call("fetch", args{"url": address})
+		agent.Site("scrape", args{"url": address})
+		agent.Call("open", args{"url": address})
+		assert.NotContains(t, agent.Call("read", args{"format": "links"}).Text(), "masked")
+	}
+}
+
+func TestADownloadSaysThatItWasMasked(t *testing.T) {
+	server := serve(t)
+	agent := server.Agent()
+	agent.Call("open", args{"url": rendertest.Serve(t, map[string]string{"/": `<input type=password>
+		<a id=with download=with.txt href="data:,It is tulip">With</a><a id=without download=without.txt href="data:,It is fine">Without</a>`}).URL})
+	agent.Call("type", args{"ref": "input", "text": "tulip"})
+	for name, want := range map[string][2]string{"with": {"It is [secret]", "true"}, "without": {"It is fine", ""}} {
+		agent.Call("click", args{"ref": "#" + name})
+		got := server.Request(http.MethodGet, "/v1/files/"+name+".txt", nil, "Authorization", "Bearer "+server.Tokens.Agent, "Swarmtab-Session-Id", agent.Session)
+		assert.Equal(t, want, [2]string{got.Body, got.Header.Get("Swarmtab-Masked")})
+	}
+}
