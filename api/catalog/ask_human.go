@@ -48,15 +48,10 @@ func (c *Catalog) askHuman(ctx context.Context, call *tool.Call, args askHumanAr
 	return tool.Result{Text: text, Data: map[string]string{"answer": answer}}, nil
 }
 
-// collectAnswer is for a browser call that has shown the agent that the browser is its own again. It takes an answer
-// that no call was waiting for, and words it for this call's reply. The owner's words and refusals outlast a mere look
-// at the page, since a program may yet repeat its call for them.
-func collectAnswer(permits *policy.Permits, acted bool) (note string) {
-	take := permits.TakeBareAnswer
-	if acted {
-		take = permits.TakeAnswer
-	}
-	decision := take()
+// collectAnswer is for a browser call, which shows that the agent has moved on. It takes an answer that no call was
+// waiting for, and words it for this call's reply.
+func collectAnswer(permits *policy.Permits) (note string) {
+	decision := permits.TakeAnswer()
 	if decision == nil {
 		return ""
 	}

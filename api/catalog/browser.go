@@ -30,12 +30,8 @@ func inBrowser[Args any](handle tool.Handler[Args]) tool.Handler[Args] {
 			return tool.Result{}, errcode.Errorf(errcode.HumanControl, "The owner has the browser until ask_human is answered. Wait for that call, or repeat it.")
 		}
 		browser := call.Session.Browser
-		actions := browser.Actions()
 		result, err := handle(ctx, call, args)
-		var notes string
-		if acted := browser.Actions() > actions; acted || err == nil {
-			notes = collectAnswer(call.Session.Permits, acted)
-		}
+		notes := collectAnswer(call.Session.Permits)
 		news := browser.TakeNews()
 		if len(news) > 0 {
 			notes += "\nMeanwhile:\n" + tool.Untrusted(strings.Join(news, "\n"))

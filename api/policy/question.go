@@ -26,11 +26,6 @@ func (p *Permits) TakeAnswer() *Decision {
 	return p.takeAnswer(func(*Approval) bool { return true })
 }
 
-// TakeBareAnswer is TakeAnswer for an answer that says only that the owner is done.
-func (p *Permits) TakeBareAnswer() *Decision {
-	return p.takeAnswer(func(a *Approval) bool { return a.decision.Approve && a.decision.Answer == "" })
-}
-
 func (p *Permits) takeAnswer(wanted func(*Approval) bool) (taken *Decision) {
 	p.policy.drop(func(a *Approval) bool {
 		if a.asker != p || a.Gate != AskHuman || a.decision == nil || !wanted(a) {

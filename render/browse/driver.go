@@ -57,7 +57,6 @@ type Driver struct {
 	takeover   *Takeover
 	ownerTyped bool
 	scripted   bool
-	actions    int
 	onAction   func() (describe func(string))
 }
 
@@ -152,13 +151,6 @@ func (d *Driver) OnAction(begin func() (describe func(string))) {
 	d.update(func() { d.onAction = begin })
 }
 
-// Actions counts the agent's actions so far. A read is none, unless it runs a script.
-func (d *Driver) Actions() int {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.actions
-}
-
 // foretell is called before an action can change the picture, and announce once it has taken place.
 func (d *Driver) foretell() (announce func(description string)) {
 	d.mu.Lock()
@@ -169,7 +161,6 @@ func (d *Driver) foretell() (announce func(description string)) {
 		describe = begin()
 	}
 	return func(description string) {
-		d.update(func() { d.actions++ })
 		describe(secret.Scrub(d.secrets.Hide(description)))
 	}
 }

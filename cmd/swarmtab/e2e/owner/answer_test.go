@@ -33,6 +33,14 @@ func TestAnUncollectedAnswerServesOnlyARepeatOfItsCall(t *testing.T) {
 	assert.Contains(t, agent.Call("read", nil).Text(), "The owner is done with your ask_human")
 	assert.NotContains(t, agent.Call("read", nil).Text(), "ask_human")
 
+	// So it does words, and a refusal.
+	for _, press := range []string{"Done", "Refuse"} {
+		ownerIsAsked()
+		console.fill("answer", "Ask me later.")
+		console.answer(press)
+		assert.Contains(t, agent.Call("read", nil).Text(), "Their answer: Ask me later.")
+	}
+
 	// An action collects any answer.
 	ownerIsAsked()
 	console.fill("answer", "Use the second account.")

@@ -80,7 +80,7 @@ func TestAnAgentCannotRewordItsQuestionOrEndATakeover(t *testing.T) {
 		requireCode(t, "human_control", agent.Try("space", action))
 	}
 	server.Home.MustRun("approvals", "approve", awaitApproval(t, server, "ask_human").Get("id").Str, "--answer", "Yes")
-	agent.Call("read", nil)
+	assert.Equal(t, "false", ownerGets(t, server, "agents").Get("agents.0.taken_over").Raw)
 
 	// The answer is collected only after the owner has taken the browser again.
 	ownerCalls(t, server, http.MethodPost, route+"/takeover", nil)
