@@ -2,7 +2,6 @@ package browse
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -14,7 +13,6 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/swarmtab/swarmtab/render/chrome"
-	"github.com/swarmtab/swarmtab/render/secret"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -27,6 +25,8 @@ type Challenge struct {
 	Realm  string `json:"realm"`
 	// Again says that the site has refused an answer.
 	Again bool `json:"again"`
+	// Overridden says that a header of the space is sent in place of any answer. Only a View sets it.
+	Overridden bool `json:"overridden,omitempty"`
 
 	from    *chrome.Target
 	request fetch.RequestID
@@ -76,7 +76,10 @@ func (d *Driver) followChallenges(t *tab) {
 	})
 	chrome.OnTree(t.Target, fetch.AuthRequired, func(from *chrome.Target, ev fetch.EventAuthRequired) {
 		d.update(func() {
-			challenge := Challenge{ev.AuthChallenge.Origin, fmt.Sprintf("%.*s", dialogChars, ev.AuthChallenge.Realm), ev.RequestID == t.answered, from, ev.RequestID}
+			challenge := Challenge{
+				Origin: ev.AuthChallenge.Origin, Realm: fmt.Sprintf("%.*s", dialogChars, ev.AuthChallenge.Realm), Again: ev.RequestID == t.answered,
+				from: from, request: ev.RequestID,
+			}
 			if !d.ownerAnswers() || ev.AuthChallenge.Source == fetch.AuthChallengeSourceProxy || len(t.challenges) >= maxChallenges {
 				challenge.reply(nil)
 				return
@@ -119,9 +122,7 @@ func (o *Takeover) AnswerChallenge(origin string, with *Credentials) (err error)
 	d := o.driver
 	if with != nil {
 		d.AssumeOwnerTyped()
-		d.secrets.Entered(secret.OrdinaryField, with.Username, origin)
-		d.secrets.Entered(secret.SecretField, with.Password, "")
-		d.secrets.Typed(base64.StdEncoding.EncodeToString([]byte(with.Username + ":" + with.Password)))
+		d.secrets.SignedIn(origin, with.Username, with.Password)
 	}
 	d.update(func() {
 		t := d.active

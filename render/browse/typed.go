@@ -64,8 +64,8 @@ func (d *Driver) inEveryTab(ctx context.Context, visit func(context.Context, *ta
 // typing records what the owner enters during a Takeover, for masking. The Takeover's lock guards it.
 type typing struct {
 	driver *Driver
-	// entry is the text typed since the focus last moved, and field the kind of place that took it.
-	entry []rune
+	// entry is the text typed since the owner last moved the focus, and field the kind of place that took it.
+	entry secret.Keys
 	field secret.Field
 	// unanswered says that the page did not tell where some of entry went.
 	unanswered bool
@@ -80,7 +80,7 @@ func (k *typing) noteInput(ctx context.Context, t *tab, in live.Input) {
 	case in.Typed() != "":
 		k.addToEntry(ctx, t, in.Typed())
 	case key && in.Key == "Backspace":
-		k.entry = k.entry[:max(0, len(k.entry)-1)]
+		k.entry.Backspace()
 	case key && (in.Key == "Enter" || in.Key == "Tab"), in.Type == "mousedown":
 		k.endEntry(ctx, t)
 	}
@@ -114,10 +114,10 @@ func (k *typing) noteAnswer(text string) {
 
 // finish records the last entry, and puts dots in every masked field.
 func (k *typing) finish(ctx context.Context) {
-	k.noteKeys()
+	keys := k.noteKeys()
 	k.driver.inEveryTab(ctx, func(ctx context.Context, t *tab) {
 		// The keys themselves are masked even if the page does not answer.
-		_ = t.controls.NoteEntries(ctx, k.before)
+		_ = t.controls.NoteEntries(ctx, keys, k.before)
 		_ = t.controls.Veil(ctx)
 	})
 }
@@ -134,32 +134,37 @@ func (k *typing) addToEntry(ctx context.Context, t *tab, text string) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, concealPatience)
 	defer cancel()
-	switch field, err := t.controls.ConcealFocused(ctx); {
+	switch focus, err := t.controls.ConcealFocused(ctx); {
 	case err != nil:
 		k.unanswered = true
 	case k.field == "":
-		k.field = field
-	case field != k.field: // the page has moved the focus
+		k.field = focus.Kind
+	case focus.Kind != k.field: // the page has moved the focus
 		k.noteKeys()
-		k.field = field
+		k.field = focus.Kind
+	case focus.Moved || focus.Emptied:
+		k.entry.Break(focus.Emptied)
 	}
-	k.entry = append(k.entry, []rune(text)...)
+	k.entry.Add(text)
 }
 
-func (k *typing) noteKeys() {
+// noteKeys records the entry, and returns it.
+func (k *typing) noteKeys() (keys string) {
 	if k.unanswered {
 		k.field = secret.SecretField
 	}
-	k.driver.secrets.Entered(k.field, string(k.entry), k.before)
-	k.entry, k.field, k.unanswered = nil, "", false
+	k.driver.secrets.Keyed(k.field, k.entry, k.before)
+	keys = k.entry.String()
+	k.entry, k.field, k.unanswered = secret.Keys{}, "", false
+	return keys
 }
 
 // endEntry records both the typed keys and the fields' resulting values. It runs before an input that may move the
 // focus or leave the page. It also runs before any typing, to see a password field before a "show" toggle changes it.
 func (k *typing) endEntry(ctx context.Context, t *tab) {
-	k.noteKeys()
+	keys := k.noteKeys()
 	ctx, cancel := context.WithTimeout(ctx, concealPatience)
 	defer cancel()
-	_ = t.controls.NoteEntries(ctx, k.before)
+	_ = t.controls.NoteEntries(ctx, keys, k.before)
 	k.typedIn = nil
 }

@@ -44,6 +44,9 @@ func (d *Driver) View(ctx context.Context) View {
 	if active != nil {
 		view.Failure = active.failure()
 	}
+	if open := d.Context(); open != nil && view.Challenge != nil {
+		view.Challenge.Overridden = open.Authorizes(view.Challenge.Origin)
+	}
 	for _, t := range tabs {
 		view.Tabs = append(view.Tabs, d.describePlainly(ctx, t))
 	}

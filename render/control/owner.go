@@ -20,24 +20,38 @@ func (c *Controller) Contents(ctx context.Context) (string, error) {
 	return strings.Join(texts, "\n"), err
 }
 
-// ConcealFocused masks the field that has the focus, which the owner is about to type in, and tells its kind.
-func (c *Controller) ConcealFocused(ctx context.Context) (secret.Field, error) {
+// Focus describes the field that the owner is about to type in.
+type Focus struct {
+	Kind secret.Field
+	// Moved says that their last key went elsewhere, and Emptied that what they typed here is gone.
+	Moved, Emptied bool
+}
+
+// ConcealFocused masks the field that has the focus, and describes it.
+func (c *Controller) ConcealFocused(ctx context.Context) (Focus, error) {
 	var field struct {
-		Kind     secret.Field
+		Focus
 		Wordings []string
+		Around   string
 	}
 	err := c.midEntry(func() error {
 		el, err := c.focused(ctx)
 		if err != nil {
 			return err
 		}
-		if err := el.frame.call(ctx, &field, "concealFocused"); err != nil || field.Kind == secret.SecretField || !secret.AsksForSecret(field.Wordings...) {
+		if err := el.frame.call(ctx, &field, "concealFocused"); err != nil || field.Kind == secret.SecretField {
 			return err
 		}
-		field.Kind = secret.SecretField
-		return el.frame.call(ctx, nil, "keepEntrySecret")
+		if secret.AsksForSecret(field.Wordings...) {
+			field.Kind = secret.SecretField
+			return el.frame.call(ctx, nil, "keepFocusedSecret")
+		}
+		if secret.SpeaksOfCode(field.Around) { // the field may also be for the address to which a code will go
+			field.Kind = secret.UnknownField
+		}
+		return nil
 	})
-	return field.Kind, err
+	return field.Focus, err
 }
 
 // midEntry runs calls while a field may be half typed: recording its value would make each prefix a secret.
@@ -47,23 +61,16 @@ func (c *Controller) midEntry(calls func() error) error {
 	return calls()
 }
 
-// NoteEntries is like NoteSecrets, and also records what the ordinary fields hold that the owner has typed in since it
-// was last called. before is the page's Contents from before that typing.
-func (c *Controller) NoteEntries(ctx context.Context, before string) error {
+// NoteEntries is like NoteSecrets, and also records what the fields hold that the owner has typed in since it was last
+// called. keys is what they typed, and before is the page's Contents until then.
+func (c *Controller) NoteEntries(ctx context.Context, keys, before string) error {
 	return c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
-		var entries []struct {
-			Handle int
-			Value  string
-		}
-		if err := f.call(ctx, &entries, "takeEntries"); err != nil {
+		var fields []secret.Filled
+		if err := f.call(ctx, &fields, "takeEntries"); err != nil {
 			return err
 		}
-		for _, entry := range entries {
-			field := secret.FieldHolding(entry.Value)
-			c.Secrets.Entered(field, entry.Value, before)
-			if field == secret.SecretField {
-				_ = f.call(ctx, nil, "keepEntrySecret", entry.Handle) // on failure, reads still mask the value
-			}
+		if secrets := c.Secrets.Filled(fields, keys, before); len(secrets) > 0 {
+			return f.call(ctx, nil, "keepEntriesSecret", secrets)
 		}
 		return nil
 	})

@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/swarmtab/swarmtab/render/input"
@@ -71,7 +72,7 @@ func (c *Controller) ForeignFrames(ctx context.Context) (all []ForeignFrame, err
 	return all, err
 }
 
-// Posed runs capture while secret fields show only dots and, with freeze, animations are stopped.
+// Posed runs capture while secret fields, and any that hold a masked value, show only dots and, with freeze, animations are stopped.
 func (c *Controller) Posed(ctx context.Context, freeze bool, capture func() error) error {
 	var posed []*frame
 	defer func() {
@@ -83,7 +84,13 @@ func (c *Controller) Posed(ctx context.Context, freeze bool, capture func() erro
 	}()
 	err := c.inEveryFrame(ctx, func(ctx context.Context, f *frame) error {
 		posed = append(posed, f)
-		return f.call(ctx, nil, "pose", freeze)
+		var texts []string
+		if !c.Secrets.Empty() {
+			if err := f.call(ctx, &texts, "fieldTexts"); err != nil {
+				return err
+			}
+		}
+		return f.call(ctx, nil, "pose", freeze, slices.DeleteFunc(texts, func(text string) bool { return c.Secrets.Hide(text) == text }))
 	})
 	if err != nil {
 		return err

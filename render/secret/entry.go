@@ -1,15 +1,14 @@
 package secret
 
 import (
+	"encoding/base64"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/swarmtab/swarmtab/schema/vocab"
+	whatwg "github.com/nlnwa/whatwg-url/url"
 )
 
 // Field is the kind of place where the owner enters text.
@@ -44,7 +43,12 @@ func (s *Set) Entered(field Field, text, before string) {
 		return (chars >= words || isCode && chars >= code) && !strings.Contains(strings.ToLower(before), strings.ToLower(text))
 	}
 	switch {
-	case field == SecretField && chars >= shortestSeen, isCardNumber(text), field == UnknownField && standsOut(longUnknownWords, longUnknownCode):
+	case isCardNumber(text):
+		s.Typed(text)
+		for _, grouped := range cardGroupings(text) {
+			s.Typed(grouped)
+		}
+	case field == SecretField && chars >= shortestSeen, field == UnknownField && standsOut(longUnknownWords, longUnknownCode):
 		s.Typed(text)
 	case field == OrdinaryField && standsOut(longOrdinaryWords, longOrdinaryCode):
 		s.mu.Lock()
@@ -53,8 +57,23 @@ func (s *Set) Entered(field Field, text, before string) {
 	}
 }
 
-// Opened adds the parts of an address from the owner that may be sign-in tokens.
+// SignedIn adds a user name and password for HTTP authentication at origin.
+func (s *Set) SignedIn(origin, username, password string) {
+	s.Entered(OrdinaryField, username, origin)
+	s.Entered(SecretField, password, "")
+	token := base64.StdEncoding.EncodeToString([]byte(username + ":" + password))
+	s.Typed(token)
+	s.Typed(strings.TrimRight(token, "="))
+}
+
+// Opened adds the parts of an address from the owner that may be a password or sign-in tokens.
 func (s *Set) Opened(address string) {
+	if parsed, err := whatwg.Parse(address); err == nil && parsed.Username()+parsed.Password() != "" {
+		s.SignedIn(parsed.Host(), unescaped(parsed.Username()), unescaped(parsed.Password()))
+		if parsed.Password() == "" { // the user name is then a token
+			s.Entered(UnknownField, unescaped(parsed.Username()), "")
+		}
+	}
 	_, rest, _ := strings.Cut(address, "//")
 	parts := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("/?&#", r) })
 	for _, part := range parts[min(1, len(parts)):] { // the first is the host
@@ -62,16 +81,20 @@ func (s *Set) Opened(address string) {
 		if !named || strings.Trim(value, "=") == "" { // base64 may end in "="
 			name, value = "", name
 		}
-		if decoded, err := url.PathUnescape(value); err == nil {
-			value = decoded
-		}
-		switch {
+		switch value = unescaped(value); {
 		case looksLikeToken(value):
 			s.Typed(value)
 		case name == "code" || Sensitive(name):
 			s.Entered(UnknownField, value, "")
 		}
 	}
+}
+
+func unescaped(text string) string {
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
 }
 
 func looksLikeToken(text string) bool {
@@ -102,44 +125,4 @@ func (s *Set) ShowsEntries() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.showEntries
-}
-
-var secretWording = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`pass ?(word|wd|code|phrase|wort)|kennwort|mot de passe|contraseña|senha|wachtwoord|пароль|密码|验证码|パスワード|비밀번호`,
-		`\b(pwd?|pin|t?otp|mfa|cvv|cvc|csc|ssn|iban|token|secret|two factor|social security|security (answer|question))\b`,
-		`\b(one time|verification|security|auth\w*|sms|login|sign in|recovery|backup|access|confirmation|digit) ?code\b`,
-		`\b(api|access|private|recovery) ?key\b|\b(card|cc) ?(number|num|no)\b|\bcredit ?card$`,
-		`^(enter )?(the |your )?(code|pass)$`,
-	}, "|"))
-})
-
-// AsksForSecret reports whether any of a field's labels and names, or a prompt's message, asks for a secret.
-func AsksForSecret(wordings ...string) bool {
-	return slices.ContainsFunc(wordings, func(wording string) bool {
-		return strings.Contains(strings.ToLower(wording), "2fa") || secretWording().MatchString(strings.Join(vocab.Split(wording), " "))
-	})
-}
-
-// FieldHolding is the kind of a field that was taken for an ordinary one, once its whole value is known.
-func FieldHolding(value string) Field {
-	if isCardNumber(value) {
-		return SecretField
-	}
-	return OrdinaryField
-}
-
-// isCardNumber reports whether text is 14 to 19 digits, perhaps in groups, that pass Luhn's check. Thirteen digits are
-// more often a barcode.
-func isCardNumber(text string) bool {
-	digits := strings.NewReplacer(" ", "", "-", "").Replace(text)
-	if len(digits) < 14 || len(digits) > 19 || strings.Trim(digits, "0123456789") != "" {
-		return false
-	}
-	sum := 0
-	for i, digit := range digits {
-		value := int(digit-'0') << ((len(digits) - 1 - i) % 2)
-		sum += value/10 + value%10
-	}
-	return sum%10 == 0
 }

@@ -66,6 +66,12 @@ func TestTheTokensOfASignInLink(t *testing.T) {
 	}
 }
 
+func TestAPasswordInASignInLink(t *testing.T) {
+	var secrets Set
+	secrets.Opened("https://admin:p%23ss-word@a.example/admin/")
+	assert.Equal(t, "https://admin:[secret]@a.example/admin/ [secret] Basic [secret]", secrets.Hide("https://admin:p%23ss-word@a.example/admin/ p#ss-word Basic YWRtaW46cCNzcy13b3Jk"))
+}
+
 func TestWordingsThatAskForASecret(t *testing.T) {
 	for _, wording := range []string{"Password", "user_pwd", "Your code?", "6-digit code", "totp", "2FA", "cvv2", "cardNumber", "API key", "Mot de passe"} {
 		assert.True(t, AsksForSecret("Field", wording), wording)

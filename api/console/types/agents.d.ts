@@ -4,7 +4,7 @@ interface Approval { id: string; gate: string; agent: string; target: string; me
 
 interface Tab { id: string; url: string; title: string; active: boolean }
 interface PageDialog { type: string; message: string; default?: string }
-interface Challenge { origin: string; realm: string; again: boolean }
+interface Challenge { origin: string; realm: string; again: boolean; overridden?: boolean }
 interface Chooser { multiple: boolean }
 interface Agent {
   agent: string; transport: 'rest' | 'mcp' | 'local' | 'firecrawl'; space?: string; started_at: string;

@@ -5,13 +5,22 @@ const SECRET = '[secret]';
 // A combobox claims to be for a new password only to turn off the browser's suggestions.
 const SECRET_FIELDS = 'input[type=password i], input[autocomplete*=password i]:not([role=combobox][autocomplete=new-password i]), input[autocomplete*=one-time-code i], input[autocomplete*=cc-csc i], input[autocomplete*=cc-number i]';
 
+// The most text that counts as being around a field, and the greatest width in pixels of one box of a code.
+const [AROUND_CHARS, BOX_WIDTH] = [300, 80];
+// As shortestSeen in ../../secret/set.go.
+const SHORTEST_SECRET = 3;
+
 const secretFields = new Set();
+// What secret fields held when they left the document. A toggle may put a plain field in the place of one.
+const formerSecrets = new Set();
 
 // The fields that the owner typed in; those not yet reported to the host; and those whose dots are ours.
 const [enteredFields, freshEntries, veiledEntries] = [new Set(), new Set(), new Set()];
 // What the agent last put in place of a field's content, which it may read back.
 const agentTexts = new WeakMap();
 let entriesShown = false;
+// The field that took the owner's last key, and the fields of the last report to the host.
+let [lastEntered, reportedFields] = [null, []];
 
 const fieldText = (el) => (el.isContentEditable ? el.textContent : el.value);
 const isSecretField = (el) => secretFields.has(el) || el.matches(SECRET_FIELDS);
@@ -23,9 +32,14 @@ new MutationObserver((changes) => {
 }).observe(document, { subtree: true, attributeFilter: ['type'], attributeOldValue: true });
 
 function noteSecretFields(roots) {
-  for (const field of queryRoots('input', roots)) {
+  const inputs = queryRoots('input', roots);
+  for (const field of inputs) {
     const showsDots = () => field.type === 'text' && !veiledEntries.has(field) && getComputedStyle(field).webkitTextSecurity !== 'none';
     if (field.matches(SECRET_FIELDS) || showsDots()) secretFields.add(field);
+  }
+  const held = new Set([...formerSecrets, ...[...secretFields].map(fieldText)]);
+  for (const field of inputs) {
+    if (field.type === 'text' && field.value.length >= SHORTEST_SECRET && held.has(field.value)) secretFields.add(field);
   }
 }
 
@@ -34,7 +48,9 @@ function secretValues() {
   const values = [];
   for (const field of secretFields) {
     values.push(field.isContentEditable ? field.innerText : field.value);
-    if (!field.isConnected) secretFields.delete(field);
+    if (field.isConnected) continue;
+    secretFields.delete(field);
+    formerSecrets.add(values.at(-1));
   }
   return values.filter((value) => typeof value === 'string' && value);
 }
@@ -60,32 +76,54 @@ function pageContents() {
   ].join('\n');
 }
 
+// The text of the largest small part of the page that has no other field, apart from the boxes of a code.
+function textAround(field) {
+  const isOther = (el) => el !== field && isTextField(el) && el.offsetWidth > BOX_WIDTH;
+  let text = '';
+  for (let part = parentOf(field); part && !queryRoots('input, textarea', [part]).some(isOther); part = parentOf(part)) {
+    const whole = part.innerText ?? '';
+    if (whole.length > AROUND_CHARS) break;
+    text = whole || text;
+  }
+  return text;
+}
+
 // Masks the field that the owner is about to type in. Gives its kind, as in ../../secret/entry.go, and what it is called.
 function concealFocused() {
   const el = focusedElement();
+  const moved = el !== lastEntered;
+  lastEntered = el;
   if (!el || !(isTextField(el) || isInput(el, 'date', 'datetime-local', 'month', 'time', 'week'))) {
-    return { kind: el?.matches('a[href], button, input, select, summary') ? 'ordinary' : 'unknown' };
+    // The focus is on such an element only as the host of a closed shadow root, whose field may be for a password.
+    if (el && el !== document.body && el.tabIndex < 0 && !el.hasAttribute('tabindex')) return { kind: 'secret', moved };
+    return { kind: el?.matches('a[href], button, input, select, summary') ? 'ordinary' : 'unknown', moved };
   }
+  const focus = { moved, emptied: freshEntries.has(el) && !fieldText(el) };
   enteredFields.add(el);
   freshEntries.add(el);
   agentTexts.delete(el);
   if (el.maxLength === 1) secretFields.add(el); // one box of a code
-  if (isSecretField(el)) return { kind: 'secret' };
+  if (isSecretField(el)) return { ...focus, kind: 'secret' };
+  const wordings = [nameOf(el), ...['name', 'id', 'placeholder'].map((name) => el.getAttribute(name) ?? '')];
   // A terminal or a remote desktop takes its keys through a field that cannot be seen.
-  return { kind: isVisible(el) ? 'ordinary' : 'unknown', wordings: [nameOf(el), ...['name', 'id', 'placeholder'].map((name) => el.getAttribute(name) ?? '')] };
+  return { ...focus, kind: isVisible(el) ? 'ordinary' : 'unknown', wordings, around: el.localName === 'input' ? textAround(el) : '' };
 }
 
-// With no handle, it is for the field that has the focus.
-function keepEntrySecret(handle) {
-  const field = handle === undefined ? focusedElement() : peek(handle);
-  if (enteredFields.has(field)) secretFields.add(field);
+function keepFocusedSecret() {
+  if (enteredFields.has(focusedElement())) secretFields.add(focusedElement());
 }
 
+// Gives the fields that the owner has just typed in, among the inputs over which the page may have spread their keys.
 function takeEntries() {
   noteSecretFields();
-  const fields = [...freshEntries].filter((field) => !isSecretField(field));
+  reportedFields = freshEntries.size ? [...new Set([...queryRoots('input').filter(isTextField), ...freshEntries])] : [];
+  const report = reportedFields.map((field) => ({ value: field.isContentEditable ? editedText(field) : field.value, fresh: freshEntries.has(field), secret: isSecretField(field) }));
   freshEntries.clear();
-  return fields.map((field) => ({ handle: handleFor(field), value: field.isContentEditable ? editedText(field) : field.value }));
+  return report;
+}
+
+function keepEntriesSecret(indexes) {
+  for (const index of indexes) secretFields.add(reportedFields[index]);
 }
 
 function followEntrySwitch(shown) {
@@ -109,11 +147,14 @@ function veil() {
 
 let undoPose = [];
 
-// Readies the page for a picture: secret fields show dots, and animations may be stopped.
-function pose(freeze) {
+const plainFields = () => queryRoots('input, textarea').filter(isTextField);
+const fieldTexts = () => plainFields().map(fieldText);
+
+// Readies the page for a picture: secret fields, and those that hold one of maskedTexts, show dots. Animations may be stopped.
+function pose(freeze, maskedTexts) {
   noteSecretFields();
   veilEntries();
-  for (const field of secretFields) {
+  for (const field of new Set([...secretFields, ...plainFields().filter((el) => maskedTexts?.includes(el.value))])) {
     if (field.type === 'password') continue;
     const before = field.style.webkitTextSecurity;
     field.style.webkitTextSecurity = 'disc';

@@ -4,8 +4,9 @@ import { path, send, stream } from '../api.js';
 import { h, patch } from '../dom.js';
 import { attempt, button, riskyButton } from '../parts/actions.js';
 import { controlBadge, replayButtons, TRANSPORTS } from '../parts/agent.js';
+import { inputSettled } from '../parts/input.js';
 import { card, empty, heading, notice, time } from '../parts/layout.js';
-import { inputSettled, liveScreen } from '../parts/screen.js';
+import { liveScreen } from '../parts/screen.js';
 import { toolbar } from '../parts/toolbar.js';
 import { showFailure } from '../refresh.js';
 

@@ -26,7 +26,7 @@ const bars = (agent) => [
   agent.failure && !agent.challenge && h('div.page-dialog.bad', { key: 'failure' }, h('p', {}, h('strong', {}, 'The page did not load: '), `${agent.failure}.`)),
   agent.refused?.map((origin) => refusal(agent, origin)),
   agent.dialog && pageDialog(agent, agent.dialog),
-  agent.challenge && challenge(agent, agent.challenge),
+  agent.challenge && (agent.challenge.overridden ? overriddenChallenge : challenge)(agent, agent.challenge),
   agent.chooser && chooser(agent, agent.chooser),
 ];
 
@@ -59,6 +59,12 @@ const challenge = (agent, { origin, realm, again }) => form({ class: 'page-dialo
   h('button.primary', {}, 'Sign in'),
   cancel());
 
+/** @param {Agent} agent @param {Challenge} challenge */
+const overriddenChallenge = (agent, { origin }) => h('div.page-dialog.bad', { key: `overridden ${origin}` },
+  h('p', {}, h('strong', {}, origin), ' did not accept the Authorization header of ', h('a', { href: path`#/spaces/${agent.space ?? ''}` }, 'this space'), '.',
+    h('small', {}, 'That header replaces any password that you could enter here. Correct or remove it; the change applies to browsers that start afterwards.')),
+  button('Cancel', () => post(agent, 'credentials', { origin, cancel: true })));
+
 /** @param {Agent} agent @param {Chooser} chooser */
 function chooser(agent, { multiple }) {
   /** @param {HTMLInputElement} input */
@@ -73,7 +79,8 @@ function chooser(agent, { multiple }) {
     toast(`The page has ${files.map(({ name }) => name).join(', ')}.`);
   }
   return h('div.page-dialog', { key: 'chooser' },
-    h('p', {}, h('strong', {}, `The page asks for ${multiple ? 'files' : 'a file'}. `), multiple ? `Up to ${MAX_FILES}, and ${MAX_MIB} MiB in all.` : `Up to ${MAX_MIB} MiB.`),
+    h('p', {}, h('strong', {}, `The page asks for ${multiple ? 'files' : 'a file'}. `), multiple ? `Up to ${MAX_FILES}, and ${MAX_MIB} MiB in all.` : `Up to ${MAX_MIB} MiB.`,
+      h('small', {}, 'The agent can read a file’s name, and whatever the page shows of it.')),
     h('label.button.primary', {}, multiple ? 'Choose files' : 'Choose a file',
       h('input.unseen', { type: 'file', multiple, onchange: ({ target }) => attempt(() => give(target), target.parentElement) })),
     button('Cancel', () => send('DELETE', path`agents/${agent.agent}/chooser`)));

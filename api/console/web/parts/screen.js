@@ -4,8 +4,6 @@ import { h } from '../dom.js';
 import { enqueue } from './input.js';
 import { keyboard } from './keyboard.js';
 
-export { inputSettled } from './input.js';
-
 const MOUSE_FIELDS = ['button', 'buttons', 'detail', 'altKey', 'ctrlKey', 'metaKey', 'shiftKey'];
 const PIXELS_PER_WHEEL_UNIT = [1, 16, 800]; // by deltaMode: pixels, lines, pages
 const TAP_PIXELS = 8; // a finger that moves less than this is tapping

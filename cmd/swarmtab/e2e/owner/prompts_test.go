@@ -111,6 +111,24 @@ func TestTheOwnerAnswersAnHTTPPasswordPrompt(t *testing.T) {
 	}
 }
 
+func TestAPasswordPromptNamesTheSpacesHeaderThatWouldReplaceItsAnswer(t *testing.T) {
+	server := serve(t)
+	site := rendertest.Serve(t, nil)
+	site.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="Staff"`)
+		http.Error(w, "Who are you?", http.StatusUnauthorized)
+	})
+	agent := server.Agent().UseSpace("team").UseSpace("other")
+	headers := args{"headers": []args{{"name": "authorization", "value": "Bearer old", "hosts": []string{"127.0.0.1"}}}}
+	require.Equal(t, http.StatusOK, server.Owner(http.MethodPut, "/owner/space?name=team", headers).Status)
+	route, helped := asksForHelp(t, server, agent.UseSpace("team"), site.URL)
+	console := openConsole(t, server)
+	console.visit(route, "did not accept the Authorization header of this space")
+	console.click("Cancel")
+	console.answer("Done")
+	assert.Empty(t, helped().Code())
+}
+
 func TestAPasswordPromptThatIsLeftOpenDoesNotHoldTheAgent(t *testing.T) {
 	server := serve(t)
 	site := rendertest.Serve(t, nil)
