@@ -131,7 +131,8 @@ func (r *refreshes) leave(url string) {
 		*r = refreshes{}
 		return
 	}
-	*r = refreshes{chainBegan: r.chainBegan, left: append(r.left[max(0, len(r.left)-rememberedHops):], withoutFragment(url))}
+	// A stop may come just too late for its navigation, and then ends the loading of the new document.
+	*r = refreshes{chainBegan: r.chainBegan, stopped: r.stopped, left: append(r.left[max(0, len(r.left)-rememberedHops):], withoutFragment(url))}
 }
 
 // isWorthWaiting reports whether the pending refresh is short, follows from what was done since, and does not go round.
