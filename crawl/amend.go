@@ -38,11 +38,11 @@ func (s *Spec) Amend(given PageOptions, keep []string) {
 	page.MaxChars, page.Render, page.MaxAge = cmp.Or(given.MaxChars, page.MaxChars), cmp.Or(given.Render, page.Render), cmp.Or(given.MaxAge, page.MaxAge)
 }
 
-// pinned marks the examples that are among the old ones, whether they are left as they were or given again.
+// pinned marks the examples that are among the old ones, whether they are left as they were or given again. A mark stays.
 func pinned(examples, old []Example) []Example {
 	examples = slices.Clone(examples)
 	for i, example := range examples {
-		examples[i].Pinned = slices.ContainsFunc(old, func(other Example) bool {
+		examples[i].Pinned = example.Pinned || slices.ContainsFunc(old, func(other Example) bool {
 			return other.URL == example.URL && bytes.Equal(canonical(other.Data), canonical(example.Data))
 		})
 	}

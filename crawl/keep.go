@@ -98,8 +98,10 @@ func (j *job) passOnAsides(ctx context.Context) {
 		urls = reader.Asides(ctx)
 	} else {
 		for _, example := range j.spec.Page.Examples {
-			u, _ := scope.Split(example.URL)
-			urls = append(urls, u.String())
+			for _, url := range example.urls() {
+				u, _ := scope.Split(url)
+				urls = append(urls, u.String())
+			}
 		}
 	}
 	for _, url := range urls {

@@ -8,6 +8,7 @@ import (
 	"github.com/swarmtab/swarmtab/crawl/load"
 	"github.com/swarmtab/swarmtab/crawl/scope"
 	"github.com/swarmtab/swarmtab/schema"
+	"github.com/swarmtab/swarmtab/schema/dom"
 	"github.com/swarmtab/swarmtab/schema/errcode"
 )
 
@@ -21,7 +22,7 @@ func (j *job) learn(ctx context.Context) (rules, report json.RawMessage, err err
 	}
 	var examples []schema.Example
 	for i, example := range j.spec.Page.Examples {
-		loaded, err := j.loadExample(ctx, example)
+		loaded, err := example.read(func(url string, pinned bool) (*dom.Document, error) { return j.loadAside(ctx, url, pinned) })
 		if ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
@@ -51,18 +52,32 @@ func (j *job) learnInTime(ctx context.Context, examples []schema.Example) (schem
 	return lesson, err
 }
 
-// loadExample keeps the tree but releases its parser slot, or the examples could deadlock waiting for slots.
-func (j *job) loadExample(ctx context.Context, example Example) (schema.Example, error) {
-	u, _ := scope.Split(example.URL)
-	v := pageVisit{aside: true, pinned: example.Pinned}
-	p, err := j.load(ctx, &v, load.Request{URL: u, Address: example.URL, Wants: load.TextBody})
-	defer j.keepPage(ctx, &v, u.String())
-	defer p.Release()
+// read gets an example's trees from open. A peer only informs the choice of rule, so one that cannot be read is left out.
+func (e Example) read(open func(url string, pinned bool) (*dom.Document, error)) (schema.Example, error) {
+	doc, err := open(e.URL, e.Pinned)
 	if err != nil {
 		return schema.Example{}, err
 	}
-	doc, err := p.Document()
-	return schema.Example{Doc: doc, Data: example.Data, Pointed: example.Pointed}, err
+	example := schema.Example{Doc: doc, Data: e.Data, Pointed: e.Pointed}
+	for _, url := range e.Peers {
+		if peer, err := open(url, false); err == nil {
+			example.Peers = append(example.Peers, peer)
+		}
+	}
+	return example, nil
+}
+
+// loadAside keeps the tree but releases its parser slot, or the examples could deadlock waiting for slots.
+func (j *job) loadAside(ctx context.Context, url string, pinned bool) (*dom.Document, error) {
+	u, _ := scope.Split(url)
+	v := pageVisit{aside: true, pinned: pinned}
+	p, err := j.load(ctx, &v, load.Request{URL: u, Address: url, Wants: load.TextBody})
+	defer j.keepPage(ctx, &v, u.String())
+	defer p.Release()
+	if err != nil {
+		return nil, err
+	}
+	return p.Document()
 }
 
 func (j *job) applyRules(rules json.RawMessage) (err error) {

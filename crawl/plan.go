@@ -70,7 +70,7 @@ func Compile(spec Spec, limits Limits) (*Plan, error) {
 func (p *Plan) URLs() []string {
 	urls := slices.Clone(p.spec.URLs)
 	for _, example := range p.spec.Page.Examples {
-		urls = append(urls, example.URL)
+		urls = append(urls, example.urls()...)
 	}
 	return urls
 }

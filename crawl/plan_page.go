@@ -121,6 +121,15 @@ func (p *Plan) compileExamples() (err error) {
 		if example.URL, err = NormalizeURL(arg+".url", example.URL); err != nil {
 			return err
 		}
+		if len(example.Peers) > maxPeers {
+			return badArg(arg+".peers", "may hold at most %d pages, not %d", maxPeers, len(example.Peers))
+		}
+		example.Peers = slices.Clone(example.Peers)
+		for n, peer := range example.Peers {
+			if example.Peers[n], err = NormalizeURL(arg+".peers", peer); err != nil {
+				return err
+			}
+		}
 		if data := bytes.TrimSpace(example.Data); !json.Valid(data) || data[0] != '{' && data[0] != '[' {
 			return badArg(arg+".data", "must hold that page's values, shaped as the schema describes")
 		}

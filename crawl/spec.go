@@ -82,9 +82,16 @@ type Example struct {
 	Data json.RawMessage `json:"data"`
 	// Pointed is set if the owner gave the values by pointing.
 	Pointed schema.Pointed `json:"pointed,omitempty"`
+	// Peers are the addresses of up to maxPeers pages like this one, on which a rule should find something too.
+	Peers []string `json:"peers,omitempty"`
 	// Pinned says that the values were given to an earlier job, for the page as that job read it.
 	Pinned bool `json:"pinned,omitempty"`
 }
+
+const maxPeers = 3
+
+// urls lists the pages that are read to learn from an example.
+func (e Example) urls() []string { return append([]string{e.URL}, e.Peers...) }
 
 // Limits are the owner's bounds on a job. A zero field means the default.
 type Limits struct {

@@ -26,7 +26,8 @@ type Review struct {
 	// Note says what the review lacks.
 	Note string `json:"note,omitempty"`
 
-	caveat string
+	caveat  string
+	unrated bool
 }
 
 // Review reviews a job as of its last checkpoint.
@@ -58,7 +59,8 @@ func (js *Jobs) Review(ctx context.Context, a Agent, id string) (Review, error) 
 	}
 	var notes []string
 	head := job.Head
-	if head.Review == nil || head.Review.Pages < rows.Tally.Pages {
+	unrated := head.Review == nil || head.Review.Pages < rows.Tally.Pages
+	if unrated {
 		if head.Review = &rows.Tally; rows.Tally.Pages > 0 {
 			notes = append(notes, "These rows were stored without confidences or alternatives; a reextract gives those.")
 		}
@@ -67,7 +69,7 @@ func (js *Jobs) Review(ctx context.Context, a Agent, id string) (Review, error) 
 	if rows.Tally.Pages < r.Pages {
 		notes = append(notes, fmt.Sprintf("Only %d of these pages have a retained row, so distinct may be too low.", rows.Tally.Pages))
 	}
-	r.caveat = strings.Join(notes, " ")
+	r.caveat, r.unrated = strings.Join(notes, " "), unrated
 	if spec.Page.Schema == nil {
 		notes = append(notes, "This job has CSS fields, which take no examples: correct the selectors, and reextract with those.")
 	}

@@ -18,6 +18,8 @@ type PlacedReview struct {
 	Doubted map[string]int `json:"doubted"`
 	// Caveat is the part of the note that concerns the counts.
 	Caveat string `json:"caveat,omitempty"`
+	// Unrated says that the rows were stored without confidences, so that none counts as sure.
+	Unrated bool `json:"unrated,omitempty"`
 }
 
 // PlaceReview reviews a job, and finds the rows of its pages to check.
@@ -30,7 +32,7 @@ func (js *Jobs) PlaceReview(ctx context.Context, a Agent, id string) (PlacedRevi
 	if err != nil {
 		return PlacedReview{}, err
 	}
-	placed := PlacedReview{reviewed, map[string]int{}, map[string]int{}, reviewed.caveat}
+	placed := PlacedReview{reviewed, map[string]int{}, map[string]int{}, reviewed.caveat, reviewed.unrated}
 	err = dbretry.BrieflyDo(ctx, func() error {
 		_, err := js.store.ledgerOf(job).Rows(ctx, id, FirstRetained, job.Rows, func(row []byte) bool {
 			placed.add(query.ParseRow(row))

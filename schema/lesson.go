@@ -29,6 +29,8 @@ type Example struct {
 	Data json.RawMessage
 	// Pointed may be nil. It counts the elements of the Scoped page.
 	Pointed Pointed
+	// Peers are other pages of its kind. A rule that finds nothing on them is less likely to be chosen.
+	Peers []*dom.Document
 }
 
 // Pointed says where a person pointed at an example's values.
@@ -94,7 +96,13 @@ func (r *Reader) label(ctx context.Context, e Example) (learn.Example, error) {
 	}
 	x := r.newExtraction(doc, evidence.Knowledge{})
 	x.stop = ctx.Done()
-	return learn.Example{Doc: doc, Data: data, Inferred: x.root(r.root), Pointed: e.Pointed}, nil
+	example := learn.Example{Doc: doc, Data: data, Inferred: x.root(r.root), Pointed: e.Pointed}
+	for _, peer := range e.Peers {
+		if scoped, err := r.Scoped(peer); err == nil { // a page that lacks the selected part says nothing
+			example.Peers = append(example.Peers, scoped)
+		}
+	}
+	return example, nil
 }
 
 // checkExample refuses values that the schema has no place for. An example may leave any out.

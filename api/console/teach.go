@@ -40,6 +40,9 @@ func (o *Console) examplesOf(ctx context.Context, job string, pages *crawl.Rerea
 		return nil, lesson, err
 	}
 	examples = slices.DeleteFunc(append([]crawl.Example{}, pages.Options().Examples...), func(e crawl.Example) bool { return slices.Contains(body.Forget, e.URL) })
+	for i, earlier := range examples {
+		examples[i].Data, examples[i].Pinned = lesson.Undoubted(earlier.Data, earlier.Pointed), true
+	}
 	for _, index := range slices.Sorted(maps.Keys(body.Corrections)) {
 		row, err := o.rowAt(ctx, job, index)
 		if err != nil {
@@ -51,7 +54,10 @@ func (o *Console) examplesOf(ctx context.Context, job string, pages *crawl.Rerea
 		i := slices.IndexFunc(examples, func(e crawl.Example) bool { return e.URL == row.URL })
 		if i < 0 {
 			i, examples = len(examples), append(examples, crawl.Example{URL: row.URL})
+		} else if pages.Outdated(ctx, row.URL) {
+			examples[i].Data = lesson.Renewed(examples[i].Data, row.envelope.Data)
 		}
+		examples[i].Peers, examples[i].Pinned = pages.Peers(ctx, row.URL), false
 		examples[i].Pointed = lesson.Pointed(body.Corrections[index], examples[i].Pointed)
 		examples[i].Data = lesson.Example(body.Corrections[index], examples[i].Data, row.envelope.Data)
 	}

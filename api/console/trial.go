@@ -26,8 +26,9 @@ const (
 
 // A trial says what a reextract would give, for the corrected pages and a sample of the others.
 type trial struct {
-	// The marking is that of the row in the address.
+	// The marking and the values are those of the row in the address.
 	marking
+	Values json.RawMessage `json:"values,omitempty"`
 	Learnt json.RawMessage `json:"learnt,omitempty"`
 	Pages  []triedPage     `json:"pages"`
 }
@@ -37,6 +38,8 @@ type triedPage struct {
 	URL   string `json:"url"`
 	// Unmet has the page's corrections that would not come true.
 	Unmet []string `json:"unmet,omitempty"`
+	// Found has the corrected fields that the page would have a value for.
+	Found []string `json:"found"`
 	// Changes are the first of ChangeCount. Lost counts the values that the page would no longer have.
 	Changes     []point.Change `json:"changes"`
 	ChangeCount int            `json:"change_count"`
@@ -74,8 +77,9 @@ func (o *Console) tryLesson(c *gin.Context, body lessonBody) (any, error) {
 		tried[index] = true
 		err := o.tryPage(ctx, job, pages, index, func(row keptRow, doc *dom.Document, reader *schema.Reader, now *schema.Envelope) (err error) {
 			page := compare(row, reader, now)
-			page.Unmet = lesson.Unmet(body.Corrections[index], now.Data)
+			page.Unmet, page.Found = lesson.Unmet(body.Corrections[index], now.Data), lesson.Found(now.Data)
 			if result.Pages = append(result.Pages, page); index == shown.Index {
+				result.Values = now.Data
 				_, result.marking, err = markPage(doc, reader, now)
 			}
 			return err

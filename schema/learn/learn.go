@@ -13,6 +13,8 @@ type Example struct {
 	Doc            *dom.Document
 	Data, Inferred any
 	Pointed        Pointed
+	// Peers are other pages of its kind, whose values are not known.
+	Peers []*dom.Document
 }
 
 // A Finding says what was learnt for one field.
@@ -38,6 +40,9 @@ func From(ctx context.Context, root *shape.Field, examples []Example) (*Rules, [
 		}
 		pages = append(pages, newPage(e.Doc, func() bool { return ctx.Err() != nil }))
 		pages[i].pointed = e.Pointed.byField(root, "", map[*shape.Field][]int{})
+		for _, doc := range e.Peers {
+			pages[i].peers = append(pages[i].peers, sample{scope: newPage(doc, pages[i].stopped).whole()})
+		}
 		if isBlank(e.Data) {
 			e.Data = nil
 		}

@@ -99,6 +99,7 @@ func (d *division) try(samples []sample, clues [][][]clue) bool {
 		}
 	}
 	d.features = d.features.And(sharing(d.features, hits)).If(hasStrayID(d.items.CSS, samples), "rule.stray-id").If(!several && !d.items.Named && !d.features.Has("rule.record-tag"), "rule.lone-record")
+	d.features = d.features.If(hits == 1 && d.fitsNoPeer(samples), "rule.no-peer")
 	if !several {
 		d.features = d.features.By("rule.lone-wrapper", d.blocks, 1)
 	}

@@ -36,6 +36,8 @@ type page struct {
 
 	// pointed has an example's Pointed places. It is empty for any other page.
 	pointed map[*shape.Field][]int
+	// peers are an example's Peers.
+	peers []sample
 
 	// stopped reports that the results are no longer wanted. Every search of the page then ends early.
 	stopped func() bool

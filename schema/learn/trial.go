@@ -39,7 +39,7 @@ type verdict struct {
 // learnValue returns the rules for a plain value or a list of them, and which samples show their value at all.
 func learnValue(f *shape.Field, samples []sample) (kept []verdict, seen []bool) {
 	seen = make([]bool, len(samples))
-	t := trial{field: f, samples: samples, found: map[finding][]string{}, whole: areWhole(samples)}
+	t := trial{field: f, samples: samples, found: map[finding][]string{}, foundOnPeers: map[finding][]string{}, whole: areWhole(samples)}
 	var proposals []proposal
 	for i, s := range samples {
 		if s.want != nil {
@@ -138,7 +138,8 @@ type trial struct {
 	whole   bool // see areWhole
 	field   *shape.Field
 	samples []sample
-	found   map[finding][]string // many rules share a place
+	// Many rules share a place.
+	found, foundOnPeers map[finding][]string
 }
 
 type finding struct {
@@ -184,14 +185,18 @@ func (t trial) judge(p proposal, seen []bool) verdict {
 			v.wrong++
 		}
 	}
-	v.features = v.features.And(fitness(v.least, t.whole)).And(sharing(v.features, v.hits)).If(hasStrayID(v.CSS, t.samples), "rule.stray-id")
+	v.features = v.features.And(t.fitness(v.least)).And(sharing(v.features, v.hits)).If(hasStrayID(v.CSS, t.samples), "rule.stray-id")
+	v.features = v.features.If(v.hits == 1 && t.fitsNoPeer(v), "rule.no-peer")
 	v.score = v.features.Score()
 	return v
 }
 
-func fitness(least quality, whole bool) weigh.Features {
+func (t trial) fitness(least quality) weigh.Features {
+	if least == longer && slices.ContainsFunc(t.samples, func(s sample) bool { return s.pointed[t.field.Item] != nil }) {
+		return weigh.Of("rule.longer-pointed")
+	}
 	return weigh.Features{}.If(least == nearly, "rule.inexact").If(least == longer, "rule.longer").
-		If(least == longer && whole, "rule.overlong").If(least == mostly, "rule.mostly")
+		If(least == longer && t.whole, "rule.overlong").If(least == mostly, "rule.mostly")
 }
 
 // sharing marks words that stood by the value more than once, and so are part of the site's template.

@@ -61,6 +61,46 @@ func (l Lesson) Example(correction Correction, earlier, found json.RawMessage) j
 	return example
 }
 
+// Undoubted returns an earlier example without what it only took over from the records that were found, where that is now in doubt.
+// It is the same data if there is nothing such.
+func (l Lesson) Undoubted(earlier json.RawMessage, pointed schema.Pointed) json.RawMessage {
+	takenOver := Lesson{l.root, map[string]bool{}}
+	for column := range l.doubted {
+		list, _, inList := strings.Cut(column, "/*")
+		_, taught := pointed[column]
+		for other := range pointed {
+			if inList && !taught && strings.HasPrefix(other, list+"/*") {
+				takenOver.doubted[column] = true
+			}
+		}
+	}
+	if len(takenOver.doubted) == 0 {
+		return earlier
+	}
+	example, _ := json.Marshal(takenOver.trusted(l.root, "", decode(earlier))) // it came from JSON
+	return example
+}
+
+// Renewed returns an example whose page has changed, with the values that were found on the new page in place of its own.
+func (l Lesson) Renewed(earlier, found json.RawMessage) json.RawMessage {
+	example, _ := json.Marshal(l.trusted(l.root, "", renewed(decode(earlier), decode(found)))) // it came from JSON
+	return example
+}
+
+func renewed(earlier, found any) any {
+	switch earlier := earlier.(type) {
+	case nil:
+		return nil
+	case map[string]any:
+		now, _ := found.(map[string]any)
+		for name, member := range earlier {
+			earlier[name] = renewed(member, now[name])
+		}
+		return earlier
+	}
+	return found
+}
+
 // Pointed returns the places of a page's earlier example, which may be nil, with those of its correction.
 func (l Lesson) Pointed(correction Correction, earlier schema.Pointed) schema.Pointed {
 	now := schema.Pointed{}
@@ -123,8 +163,9 @@ func (l Lesson) trusted(f *shape.Field, column string, v any) any {
 	}
 	kept := map[string]any{}
 	for _, child := range f.Fields {
-		if member := l.trusted(child, shape.Pointer(column, child.Name), object[child.Name]); member != nil {
-			kept[child.Name] = member
+		at := shape.Pointer(column, child.Name)
+		if member, given := object[child.Name]; given && !l.doubted[at] {
+			kept[child.Name] = l.trusted(child, at, member)
 		}
 	}
 	return kept
@@ -137,6 +178,17 @@ func (c Correction) touches(prefix string) bool {
 		}
 	}
 	return false
+}
+
+// Found returns the corrected fields that a page's data has a value for.
+func (l Lesson) Found(data json.RawMessage) []string {
+	found := []string{}
+	for _, v := range Changes(l.root, nil, data) {
+		if l.doubted[v.Field] && !slices.Contains(found, v.Field) {
+			found = append(found, v.Field)
+		}
+	}
+	return found
 }
 
 // Unmet returns the pointers of the corrections that a page's data does not bear out. A record may have moved.

@@ -24,6 +24,7 @@ func TestWhatIsPointedAtIsReadAsItsField(t *testing.T) {
 		`"N/A"`:                           {Pointer: "/maker", Text: "N/A"},
 		`"https://shop.example/i.jpg"`:    {Pointer: "/image", Text: "Lamp", Link: "https://shop.example/zoom", Picture: "https://shop.example/i.jpg"},
 		`["iron","desk"]`:                 {Pointer: "/tags", Text: "iron, desk,"},
+		`["iron","oak","tin"]`:            {Pointer: "/tags", Text: "iron, oak and tin"},
 		`["iron, cast","desk"]`:           {Pointer: "/tags", Text: "iron, cast\ndesk"},
 		`"https://shop.example/data.jpg"`: {Pointer: "/image", Text: "/data.jpg", Machine: true},
 	} {
@@ -75,6 +76,19 @@ func TestAListsExampleKeepsItsRecordsButForTheFieldsInDoubt(t *testing.T) {
 func TestTheWrongListLeavesNothingInItsExample(t *testing.T) {
 	lesson, pages := lessonOf(t, listSchema, `{"/lamps": [], "/lamps/1/name": "Oak"}`)
 	assert.JSONEq(t, `{"lamps": [{"name": "Oak"}]}`, string(lesson.Example(pages[0], nil, json.RawMessage(foundLamps))))
+}
+
+func TestAnEarlierExampleGivesUpWhatItOnlyTookOverOnceThatIsInDoubt(t *testing.T) {
+	lesson, _ := lessonOf(t, listSchema, `{"/lamps/0/price": 20, "/lamps/0/name": "Oak"}`)
+	earlier := json.RawMessage(`{"lamps": [{"name": "A", "price": 1, "url": null}]}`)
+	assert.JSONEq(t, `{"lamps": [{"name": "A", "url": null}]}`, string(lesson.Undoubted(earlier, schema.Pointed{"/lamps/*/name": {7}})))
+	assert.Equal(t, earlier, lesson.Undoubted(earlier, nil), "an agent gave every value")
+}
+
+func TestAnExampleOfAChangedPageTakesItsNewValues(t *testing.T) {
+	lesson, _ := lessonOf(t, lampSchema, `{"/tags": ["iron"]}`)
+	example := lesson.Renewed(json.RawMessage(`{"offer": {"price": 1}, "maker": null}`), json.RawMessage(`{"name": "Unchecked", "offer": {"price": 2}, "maker": "Wrong"}`))
+	assert.JSONEq(t, `{"offer": {"price": 2}, "maker": null}`, string(example))
 }
 
 func TestACorrectionOutsideTheSchemaIsRefused(t *testing.T) {

@@ -59,6 +59,9 @@ func itemsIn(text string, item *shape.Field) []string {
 		if len(text) > longestItem*len(parts) {
 			parts = nil
 		}
+		if last := len(parts) - 1; last > 0 { // as in "a, b and c"
+			parts = append(parts[:last], strings.SplitN(parts[last], " and ", 2)...)
+		}
 	}
 	if len(parts) < 2 || wantsAddress(item) {
 		return []string{text}

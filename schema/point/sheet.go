@@ -57,6 +57,8 @@ type Sheet struct {
 	places map[*html.Node]int
 	// letters holds every run's key, one after another.
 	letters strings.Builder
+	// line is the end of the text so far, since a block began.
+	line string
 }
 
 type run struct {
@@ -90,8 +92,11 @@ func (s *Sheet) children(parent *html.Node, link string) (nodes []*Node) {
 	for n := parent.FirstChild; n != nil && s.nodes <= MaxNodes; n = n.NextSibling {
 		switch n.Type {
 		case html.TextNode:
-			nodes = append(nodes, s.add(&Node{Text: dom.Spelling(n), Place: s.places[parent], Link: link}))
+			nodes = append(nodes, s.add(&Node{Text: s.spell(n), Place: s.places[parent], Link: link}))
 		case html.ElementNode:
+			if dom.IsBlock(n) || n.DataAtom == atom.Br {
+				s.line = ""
+			}
 			from := len(s.runs)
 			nodes = append(nodes, s.element(n, link)...)
 			s.spans[n] = span{from, len(s.runs)}
@@ -99,6 +104,18 @@ func (s *Sheet) children(parent *html.Node, link string) (nodes []*Node) {
 		}
 	}
 	return nodes
+}
+
+// spell gives a text as extraction reads it, so that raised cents do not join the number before them.
+func (s *Sheet) spell(n *html.Node) string {
+	const lineKept = 64
+	text, before := dom.Spelling(n), strings.TrimRightFunc(s.line, unicode.IsSpace)
+	if raised, ok := dom.Raised(before, n, before != s.line || text != strings.TrimLeftFunc(text, unicode.IsSpace)); ok {
+		text = raised + text[len(strings.TrimRightFunc(text, unicode.IsSpace)):]
+	}
+	s.line += text
+	s.line = s.line[max(0, len(s.line)-lineKept):]
+	return text
 }
 
 // element gives no node for an element with nothing to read, and only the children of one that adds no structure.

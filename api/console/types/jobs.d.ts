@@ -20,7 +20,7 @@ interface Field { pointer: string; kind: 'value' | 'object' | 'records'; require
 interface Outline { fields: Field[]; list?: string; markdown: boolean; teachable: boolean }
 interface FieldReport { filled: number; of: number; distinct: number; sure: number; samples: unknown[]; warnings: Warning[] }
 interface Review {
-  pages: number; fields: Record<string, FieldReport>; check: { url: string }[]; caveat?: string;
+  pages: number; fields: Record<string, FieldReport>; check: { url: string }[]; caveat?: string; unrated?: boolean;
   rows: Record<string, number>; doubted: Record<string, number>;
 }
 interface Sample { at: string; visited: number }

@@ -31,7 +31,7 @@ export const fieldOf = (pointer) => pointer.replace(/\/\d+(?=\/)/g, '/*');
 export const isWithin = (pointer, outer) => `${pointer}/`.startsWith(`${outer}/`);
 
 /** The value at a pointer with no "*", or undefined. @param {unknown} data @param {string} pointer @returns {any} */
-export const valueAt = (data, pointer) => stepsOf(pointer).reduce((value, step) => (isRecord(value) && Object.hasOwn(value, step) ? value[step] : undefined), data) ?? undefined;
+export const valueAt = (data, pointer) => stepsOf(pointer).reduce((value, step) => ((isRecord(value) || Array.isArray(value)) && Object.hasOwn(value, step) ? Reflect.get(value, step) : undefined), data) ?? undefined;
 
 /** The items of the list at a pointer. @param {unknown} data @param {string} pointer @returns {unknown[]} */
 export function itemsAt(data, pointer) {

@@ -1,7 +1,7 @@
 // One row in full, beside the page that it was read from.
 
 import { query } from '../address.js';
-import { get, path } from '../api.js';
+import { get, path, Refusal } from '../api.js';
 import { h } from '../dom.js';
 import { count, shortURL } from '../format.js';
 import { card, heading, notice, outsideLink } from '../parts/layout.js';
@@ -20,12 +20,13 @@ addEventListener('hashchange', ({ oldURL }) => {
 /** @param {View} view @param {string} id @param {number} number counted from 1 */
 export async function rowPage({ root, signal }, id, number) {
   const route = path`jobs/${id}`;
-  /** @type {[Job, Outline, { row: Row, page?: KeptPage, note?: string }]} */
-  const [job, { fields }, { row, page, note }] = await Promise.all([get(route), get(`${route}/outline`), get(`${route}/rows/${number - 1}`)]);
+  const outline = get(`${route}/outline`).catch((error) => (error instanceof Refusal ? {} : Promise.reject(error))); // a row outlasts damage to its job's arguments
+  /** @type {[Job, Partial<Outline>, { row: Row, page?: KeptPage, note?: string }]} */
+  const [job, { fields }, { row, page, note }] = await Promise.all([get(route), outline, get(`${route}/rows/${number - 1}`)]);
   const top = h('div.stack');
   root.append(top);
   root.classList.toggle('broad', Boolean(page));
-  const follow = page && teachingDesk(root, job, row.index, page);
+  const follow = page && teachingDesk({ root, signal }, job, row.index, page);
   root.append(card(page ? 'The row as it is stored' : 'Result', {}, pageResult(row, fields)));
 
   await poll({ root: top, signal }, async () => {

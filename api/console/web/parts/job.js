@@ -34,7 +34,7 @@ export const failedPages = (job) => job.failed + (job.skipped.keep_failed ?? 0);
 export const incompleteRows = (job) => job.row_count - job.complete - job.failed - (job.changes?.removed ?? 0);
 
 /** The pages that gave content. A refresh may make no row for one that is the same. @param {Job} job */
-const pagesRead = ({ changes, row_count: rows, failed }) => (changes ? changes.new + changes.changed + changes.same : rows - failed);
+export const pagesRead = ({ changes, row_count: rows, failed }) => (changes ? changes.new + changes.changed + changes.same : rows - failed);
 
 /** @param {Job} job */
 function whyNothingWasRead(job) {

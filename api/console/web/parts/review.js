@@ -17,13 +17,13 @@ export function reviewCard(job, outline, review) {
   /** @param {Reviewed} field */
   function correctLink({ pointer }) {
     const index = review.doubted[pointer] ?? review.rows[checks[0]?.url] ?? job.first_offset;
-    return outline.teachable && index < job.row_count && h('a', { href: rowAddress(job.job, index, pointer), 'aria-label': `Correct ${fieldName(pointer)}` }, 'Correct');
+    return outline.teachable && index < job.row_count && h('a', { href: rowAddress(job.job, index, pointer), 'aria-label': `Correct ${fieldName(pointer)}` }, 'Correct it');
   }
   return h('div.review', { key: 'review' }, card('Fields', { about: [`Of ${plural(review.pages, 'page')} read. A value is sure from a confidence of 90%. `, review.caveat] },
     table('Fields', fields, ({ pointer }) => pointer, [
       { title: 'Field', class: 'named', cell: (field) => h('div', {}, h('span.name', {}, fieldName(field.pointer)), requiredMark(field), warningCodes(field)) },
       { title: 'Filled', class: 'share filled', cell: (field) => share(field, field.filled, field.of, 'missing') },
-      { title: 'Sure', class: 'share sure', cell: (field) => share(field, field.sure, field.filled, 'unsure') },
+      { title: 'Sure', class: 'share sure', cell: (field) => share(field, field.sure, review.unrated ? 0 : field.filled, 'unsure') },
       { title: 'Samples', class: 'wide', cell: samples },
       { title: 'Correct', class: 'buttons', cell: correctLink },
     ]),

@@ -5,7 +5,7 @@ import { path, send } from '../api.js';
 import { h, patch } from '../dom.js';
 import { isWithin, placeName } from '../envelope.js';
 import { plural, shortURL } from '../format.js';
-import { attempt, button } from '../parts/actions.js';
+import { button } from '../parts/actions.js';
 import { isActive } from '../parts/job.js';
 import { card } from '../parts/layout.js';
 import { lessonOf } from './lesson.js';
@@ -18,33 +18,38 @@ const valueSlots = (slots) => slots.flatMap((slot) => (slot.records ? valueSlots
 
 /**
  * Draws into root, and returns a function that takes the job's later states.
- * @param {HTMLElement} root @param {Job} job @param {number} index @param {KeptPage} page
+ * @param {View} view @param {Job} job @param {number} index @param {KeptPage} page
  */
-export function teachingDesk(root, job, index, page) {
+export function teachingDesk({ root, signal }, job, index, page) {
   const route = path`jobs/${job.job}/rows/${index}`;
   const lesson = lessonOf(job.job);
   const slots = valueSlots(page.slots);
-  const kept = sheet(page.body, (pointed, marked) => {
+  const kept = sheet(page.body, (pointed, { marked, again }) => {
     const slot = chosen;
-    if (slot && page.teachable) reading = reading.then(() => attempt(() => read(slot, pointed)));
+    if (slot && page.teachable) reading = reading.then(() => read(slot, pointed, again));
     else if (marked) choose(slots.find(({ pointer }) => isWithin(marked, pointer))?.pointer ?? null);
-  });
+  }, signal);
   const [fields, bar, outcome] = [h('div.slots'), h('div.teach-bar'), h('div.stack')];
   root.append(h('div.desk', {}, fields, kept.element), bar, outcome);
 
   const asked = query().get('field')?.replaceAll('/*', '/0');
   let chosen = slots.find(({ pointer }) => asked !== undefined && isWithin(pointer, asked)) ?? null;
   let canWiden = false;
+  /** Why what was last pointed at or typed gave no value. */
+  let refusal = '';
+  /** @type {unknown} The open field's correction before the last pointing, which a second click or a wider choice replaces. */
+  let beforeLast;
   /** @type {Marking} */
   let marking = page;
   /** @type {Trial | Error | null} The outcome of the lesson as it is, or null while that is not known. */
   let trial = null;
   let trials = 0;
-  let reading = Promise.resolve(); // so that clicks count in their order
+  /** @type {Promise<unknown>} So that clicks count in their order. */
+  let reading = Promise.resolve();
 
   /** @param {string | null} pointer */
   function choose(pointer) {
-    [chosen, canWiden] = [slots.find((slot) => slot.pointer === pointer) ?? null, false];
+    [chosen, canWiden, refusal] = [slots.find((slot) => slot.pointer === pointer) ?? null, false, ''];
     setQuery({ field: pointer ?? '' });
     showChosen(true);
     draw();
@@ -58,18 +63,25 @@ export function teachingDesk(root, job, index, page) {
 
   const chosenMarks = () => marking.marks.filter(({ pointer }) => chosen && isWithin(pointer, chosen.pointer));
 
-  /** @param {Slot} slot @param {Pointed} pointed */
-  async function read(slot, { place, ...pointed }) {
-    const { value } = await send('POST', `${route}/value`, { ...pointed, pointer: slot.pointer });
-    const before = lesson.of(index)[slot.pointer];
+  /** Reports whether it gave a value. @param {Slot} slot @param {Pointed} pointed @param {boolean} [again] */
+  async function read(slot, { place, ...pointed }, again) {
+    const { value, message } = await send('POST', `${route}/value`, { ...pointed, pointer: slot.pointer }).catch((error) => error);
+    const given = lesson.body.corrections[index]?.[slot.pointer];
+    if (!again) beforeLast = given?.value;
     canWiden = !pointed.typed && slot === chosen && slot.kind !== 'address';
-    if (Array.isArray(before)) correct(slot.pointer, [...new Set([...before, ...value])], lesson.body.corrections[index][slot.pointer].place);
+    if (message) {
+      refusal = message;
+      draw();
+    } else if (Array.isArray(beforeLast)) correct(slot.pointer, [...new Set([...beforeLast, ...value])], given?.place);
     else correct(slot.pointer, value, place);
+    return !message;
   }
 
   /** @param {string} pointer @param {unknown} [value] @param {number} [place] */
   function correct(pointer, value, place) {
     lesson.set(index, pointer, value, place);
+    refusal = '';
+    canWiden &&= place !== undefined;
     tryLesson();
   }
 
@@ -96,12 +108,12 @@ export function teachingDesk(root, job, index, page) {
     patch(fields,
       h('p.about', {}, page.teachable ? 'Choose a field to see where it was found, and to correct it.' : 'This job has CSS fields, which cannot be taught.'),
       slotList(page.slots, {
-        chosen: chosen?.pointer ?? null, corrections: lesson.of(index), teachable: page.teachable, canWiden, choose, correct, read, widen: kept.widen,
-        unmet: result?.pages.find((tried) => tried.index === index)?.unmet ?? [],
+        chosen: chosen?.pointer ?? null, corrections: lesson.of(index), teachable: page.teachable, canWiden, refusal, choose, correct, read, widen: kept.widen,
+        unmet: result?.pages.find((tried) => tried.index === index)?.unmet ?? [], values: result?.values,
         marks: chosenMarks(), elsewhere: result && chosen && changesElsewhere(result.pages, chosen.pointer, job.job, index),
       }));
     patch(bar, !lesson.isEmpty() && [
-      h('p', { role: 'status' }, result ? trialSummary(result.pages, job) : trial instanceof Error ? h('span.bad', {}, trial.message) : 'Trying it on other pages…', hindrance(job)),
+      h('p', { role: 'status' }, result ? trialSummary(result.pages, job, lesson.body) : trial instanceof Error ? h('span.bad', {}, trial.message) : 'Trying it on other pages…', hindrance(job)),
       h('div.actions', {},
         result && button('See the changes', () => outcome.scrollIntoView()),
         button('Discard', () => {

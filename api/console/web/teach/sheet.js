@@ -6,8 +6,8 @@ import { count } from '../format.js';
 /** @type {Record<string, string>} */
 const GROUPS = { url: 'Address', title: 'Title', meta: 'Meta tags', 'json-ld': 'JSON-LD', state: 'Data in scripts' };
 
-/** @param {PageNode} body @param {(pointed: Pointed, marked?: string) => void} onPoint marked is the pointer of the value that is marked there */
-export function sheet(body, onPoint) {
+/** @param {PageNode} body @param {OnPoint} onPoint @param {AbortSignal} signal */
+export function sheet(body, onPoint, signal) {
   /** @type {Map<number, HTMLElement>} */
   const runs = new Map();
   /** @type {WeakMap<Element, PageNode>} */
@@ -30,40 +30,50 @@ export function sheet(body, onPoint) {
   /** @param {Mark} mark */
   const runsOf = ({ first, last }) => Array.from({ length: last - first + 1 }, (_, i) => runs.get(first + i) ?? []).flat();
 
-  /** @param {Element} part @param {string} text @param {Selection} [selection] narrows the part */
-  function point(part, text, selection) {
-    const within = [part, ...part.querySelectorAll('.run')].filter((run) => selection?.containsNode(run, true) ?? true).flatMap((run) => texts.get(run) ?? []);
+  /** @param {Element} part @param {string} text @param {boolean} again @param {Range} [range] narrows the part */
+  function point(part, text, again, range) {
+    const within = [part, ...part.querySelectorAll('.run')].filter((run) => range?.intersectsNode(run) ?? true).flatMap((run) => texts.get(run) ?? []);
     if (!within.length) return;
     pointed = part;
     const [link, picture] = [within.find((node) => node.link)?.link, within.find((node) => node.picture)?.picture];
-    onPoint({ text, link, picture, machine: within[0].machine, place: within[0].place }, /** @type {HTMLElement} */ (part).dataset.pointer);
+    onPoint({ text, link, picture, machine: within[0].machine, place: within[0].place }, { marked: /** @type {HTMLElement} */ (part).dataset.pointer, again });
   }
 
   /** The words of a part, without the names of its pictures unless it has no others. @param {Element} part */
   function wordsOf(part) {
-    element.classList.add('words-only');
+    part.classList.add('words-only');
     const words = /** @type {HTMLElement} */ (part).innerText;
-    element.classList.remove('words-only');
+    part.classList.remove('words-only');
     return words.trim() ? words : part.textContent ?? '';
   }
 
-  /** Takes the selected text, if it is in the sheet. */
-  function takeSelection() {
+  /** The range that is selected in the sheet, if it has text. */
+  function selected() {
     const selection = getSelection();
-    const holder = selection?.rangeCount ? selection.getRangeAt(0).commonAncestorContainer : null;
-    if (!selection || !holder || !selection.toString().trim() || !element.contains(holder)) return false;
-    point(holder instanceof Element ? holder : /** @type {Element} */ (holder.parentElement), selection.toString(), selection);
-    return true;
+    const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
+    return range?.toString().trim() && element.contains(range.commonAncestorContainer) ? range : null;
   }
+
+  /** @param {Range} range @param {boolean} again */
+  function take(range, again) {
+    const holder = range.commonAncestorContainer;
+    point(holder instanceof Element ? holder : /** @type {Element} */ (holder.parentElement), String(getSelection()), again, range);
+    getSelection()?.removeAllRanges();
+  }
+
+  // A selection that a finger or the keyboard makes ends with no click. Pressing this must not end it.
+  const taker = h('button.primary', { type: 'button', hidden: true, onmousedown: (event) => event.preventDefault() }, 'Use the selection');
+  document.addEventListener('selectionchange', () => taker.toggleAttribute('hidden', !selected()), { signal });
 
   const data = h('div.page-data');
   const element = h('div.sheet', {
     tabindex: 0, role: 'region', 'aria-label': 'The kept page',
-    onclick({ target }) {
-      const run = target.closest('.run');
-      if (!takeSelection() && run) point(run, wordsOf(run));
+    onclick({ target, detail: clicks }) {
+      const [run, range] = [target.closest('.run'), selected()];
+      if (range && element.classList.contains('pointing')) take(range, clicks > 1);
+      else if (run && !range) point(run, wordsOf(run), clicks > 1);
     },
-  }, h('div', { dir: 'auto' }, draw(body)), data);
+  }, h('div.taker', {}, taker), h('div', { dir: 'auto' }, draw(body)), data);
 
   return {
     element,
@@ -71,7 +81,7 @@ export function sheet(body, onPoint) {
     widen() {
       let wider = pointed;
       while (wider && element.contains(wider.parentElement) && wider.textContent?.trim() === pointed?.textContent?.trim()) wider = wider.parentElement ?? undefined;
-      if (wider) point(wider, wordsOf(wider));
+      if (wider) point(wider, wordsOf(wider), true);
     },
     /** @param {Marking} marking @param {(pointer: string) => string} label */
     mark({ marks, data: values, data_left: left }, label) {
@@ -100,7 +110,9 @@ export function sheet(body, onPoint) {
       const chosen = marks.toSorted((a, b) => a.first - b.first).flatMap(runsOf);
       for (const run of chosen) run.classList.add('chosen');
       CSS.highlights?.set('part', new Highlight(...marks.flatMap((mark) => (mark.part ? rangeOf(mark.part, runsOf(mark)[0]) : []))));
-      if (scroll && chosen.length) element.scrollTop += chosen[0].getBoundingClientRect().top - element.getBoundingClientRect().top - element.clientHeight / 3;
+      if (!scroll || !chosen.length) return;
+      const [mark, frame] = [chosen[0].getBoundingClientRect(), element.getBoundingClientRect()];
+      element.scrollBy(mark.left < frame.left || mark.right > frame.right ? mark.left - frame.left - 16 : 0, mark.top - frame.top - element.clientHeight / 3);
     },
   };
 }

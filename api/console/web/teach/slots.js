@@ -1,7 +1,7 @@
 // A row's fields, of which one at a time is open to be corrected.
 
 import { h } from '../dom.js';
-import { isWithin } from '../envelope.js';
+import { isWithin, valueAt } from '../envelope.js';
 import { plural, valueText } from '../format.js';
 import { button, form } from '../parts/actions.js';
 import { requiredMark, sourceLine } from '../parts/value.js';
@@ -11,6 +11,8 @@ import { requiredMark, sourceLine } from '../parts/value.js';
  * @property {string | null} chosen the pointer of the open field
  * @property {Record<string, unknown>} corrections
  * @property {string[]} unmet
+ * @property {unknown} values the row's data as the corrections would make it, if that is known
+ * @property {string} refusal why what was last given for the open field is no value
  * @property {Mark[]} marks those of the open field
  * @property {Child} elsewhere what the open field would become on other pages
  * @property {boolean} teachable
@@ -39,12 +41,17 @@ function valueSlot(slot, teacher) {
       value === null ? right === undefined && h('span.faint', {}, 'not found') : h(right === undefined || same ? 'span.value' : 'del.value', {}, valueText(value)),
       right !== undefined && h('ins.value', {}, right === null ? 'none on this page' : same ? 'confirmed' : valueText(right)),
       right === undefined && sourceLine(slot.source)),
+    furtherItems(right, valueAt(teacher.values, pointer)),
     teacher.unmet.includes(pointer) && h('small.bad', {}, right === null
       ? 'This page would still get a value. Point at the field on a page that has it, too.'
       : 'No rule was found that gives this value here. Point at just the value, or at another place that has it.'),
     open && right === undefined && value !== null && markNote(teacher.marks),
     open && teacher.teachable && (slot.kind === 'other' ? h('small', {}, 'A field of this kind cannot be taught.') : editor(slot, right, teacher)));
 }
+
+/** A list is taught by its first items, and may go on. @param {unknown} right @param {unknown} got */
+const furtherItems = (right, got) => Array.isArray(right) && Array.isArray(got) && got.length > right.length
+  && h('small', { key: 'further' }, h('span.value', {}, `This page would get ${plural(got.length, 'item')}: ${valueText(got)}`));
 
 /** @param {Mark[]} marks */
 function markNote(marks) {
@@ -57,11 +64,11 @@ function editor(slot, right, teacher) {
   const { pointer, kind, value, alternatives = [] } = slot;
   return h('div.editor', { key: 'editor' },
     h('p', {}, kind === 'list' ? 'Click its first items on the page, one by one.' : kind === 'address' ? 'Click the right link or picture on the page.' : 'Click the right text on the page, or select it.'),
+    teacher.refusal && h('small.bad', { key: 'refusal', role: 'alert' }, teacher.refusal),
     alternatives.length > 0 && h('div.alternatives', { key: 'alternatives', role: 'group', 'aria-label': 'Alternatives' }, h('small', {}, 'Or pick what else the page offers:'),
       alternatives.map((other) => button(valueText(other), () => teacher.correct(pointer, other), { title: valueText(other) }))),
     form({ class: 'actions', key: 'typed' }, async ({ typed }, element) => {
-      await teacher.read(slot, { text: typed, typed: true });
-      element.reset();
+      if (await teacher.read(slot, { text: typed, typed: true })) element.reset();
     }, h('input', { name: 'typed', required: true, placeholder: `Or type the ${kind === 'list' ? 'next item' : kind}`, 'aria-label': 'The right value' }), h('button', {}, 'Use')),
     h('div.actions', { key: 'choices' },
       teacher.canWiden && button('Take more', teacher.widen, { title: 'Take the whole element around what you clicked' }),
@@ -81,6 +88,7 @@ function listSlot(slot, records, teacher, inFresh) {
     teacher.teachable && Boolean(slot.count) && !inFresh && h('div.actions', {}, afresh
       ? button('Back to the list that was found', () => teacher.correct(slot.pointer))
       : button('It is the wrong list', () => teacher.correct(slot.pointer, []), { title: 'Empty these records, to point at those of the right list' })),
+    afresh && !inFresh && h('small', {}, 'Choose each field of the first record, and click its value in the right list.'),
     records.map((record, i) => (teacher.teachable || i < (slot.count ?? 0)) && h('details', { key: i, open: i === 0 || isInUse(i) || undefined },
       h('summary', {}, `Record ${i + 1}`), slotList(record, teacher, afresh))));
 }

@@ -74,6 +74,8 @@ func TestAMonitorSaysWhenItsChecksFail(t *testing.T) {
 			console.awaitBadge(c.badge, c.tone)
 		}
 	}
+	ask[bool](console, `() => { const { now } = Date; Date.now = () => now() + 2 * 3600e3; return true; }`)
+	console.awaitBadge("Check overdue", "warn")
 }
 
 func TestAMonitorsChangesAreExactAndKeepTheirPlace(t *testing.T) {

@@ -112,7 +112,7 @@ func TestEachLeafHasItsOwnValueSourceAndReview(t *testing.T) {
 func (w *window) wholeRow(row, outline string) string {
 	w.t.Helper()
 	return ask[string](w, `async (row, outline) => {
-		const { pageResult } = await import('./parts/rows.js');
+		const { pageResult } = await import('./parts/result.js');
 		const shown = document.body.appendChild(pageResult(JSON.parse(row), JSON.parse(outline).fields));
 		const text = shown.innerText.replace(/\s+/g, ' ');
 		shown.remove();

@@ -143,6 +143,101 @@ func TestAListIsTaughtByItsFirstRecords(t *testing.T) {
 	assert.Equal(t, `{"name":"Bulb 5-2","price":3.25}`, last[5])
 }
 
+func TestASecondRoundCorrectsAColumnThatTheFirstLeftAsItWas(t *testing.T) {
+	server := serve(t)
+	job, _ := lampJob(t, server, args{"schema": args{"type": "array", "items": lampFields}}, func(i int) string {
+		page := "<h1>Lamps</h1><table><tr><th>Name<th>Forge<th>Price<th>Trade"
+		for n := range 5 {
+			page += fmt.Sprintf("<tr><td>Lamp %d-%d<td>%s<td>$%d.00<td>$%d.50", i, n, smithies[n], 50+n, 10*i+n)
+		}
+		return page
+	})
+	console := openConsole(t, server)
+	console.visit("jobs/"+job+"/1?field=/*/maker", "Click the right text")
+	console.clickOn(".run", "Lux")
+	console.awaitText("Changes 6 of 6 pages.")
+	job, _ = console.reextract(server, job, "0")
+	console.visit("jobs/"+job+"/2?field=/*/price", "Click the right text")
+	console.clickOn(".run", "$10.50")
+	console.awaitText("Changes 6 of 6 pages.")
+	_, second := console.reextract(server, job, "1")
+	assert.Equal(t, `{"maker":"Northfold","name":"Lamp 5-1","price":51.5}`, second[5])
+}
+
+func TestCorrectingAnExampleThatHasChangedKeepsWhatItTaught(t *testing.T) {
+	var edition atomic.Int32
+	server := serve(t)
+	job, _ := lampJob(t, server, args{"schema": lampFields}, func(i int) string { return lampPage((i + int(edition.Load())) % len(smithies)) })
+	console := openConsole(t, server)
+	console.visit("jobs/"+job+"/1?field=/maker", "Click the right text")
+	console.clickOn(".run", "Lux")
+	console.awaitText("Changes 6 of 6 pages.")
+	job, _ = console.reextract(server, job, "maker")
+
+	edition.Store(1)
+	job = gjson.Get(server.Owner(http.MethodPost, "/owner/jobs/"+job+"/refresh", args{}).Body, "job").Str
+	rig.Await(t, "the refresh", func() bool { return ownerGets(t, server, "jobs/"+job).Get("state").Str == "done" })
+	console.visit("jobs/"+job+"/1?field=/price", "Click the right text")
+	console.clickOn(".run", "$11.50")
+	console.awaitText("Changes 6 of 6 pages.")
+	_, both := console.reextract(server, job, "[maker,price]")
+	assert.Equal(t, `["Corvo",15.5]`, both[4])
+}
+
+func TestARuleThatFitsOnePageIsPassedOverOrNamed(t *testing.T) {
+	server := serve(t)
+	job, requests := lampJob(t, server, args{"schema": objectOf(args{"a": textField, "b": textField})}, func(i int) string {
+		page := fmt.Sprintf(`<h1>Lamp</h1><div class=entry id=of-%s><p class=lead>Lamps</p><div><p>Turned in shop %c</p></div></div>`, smithies[i], 'A'+i)
+		if i == 2 {
+			page += "<p>Gift: <b>A spare wick</b>"
+		}
+		return page
+	})
+	ownerCalls(t, server, http.MethodPatch, "settings", args{"gates": args{"allow_local": "deny"}}) // no kept page needs it
+	console := openConsole(t, server)
+	console.visit("jobs/"+job+"/3?field=/a", "Click the right text")
+	console.clickOn(".run", "Turned in shop C")
+	console.awaitText("Changes 6 of 6 pages.")
+	assert.NotContains(t, console.text(), "is found on")
+	console.chooseField("/b")
+	console.clickOn(".run", "A spare wick")
+	console.awaitText("b is found on only 1 of them.", "If such a page has the value")
+	_, values := console.reextract(server, job, "a")
+	assert.Equal(t, "Turned in shop F", values[5])
+	assert.Zero(t, requests.Load())
+}
+
+func TestAFirstItemASelectionAndRaisedCentsTeachTheWholeValue(t *testing.T) {
+	server := serve(t)
+	schema := objectOf(args{"a": args{"type": "array", "items": textField}, "b": numberField, "c": textField})
+	job, _ := lampJob(t, server, args{"schema": schema}, func(i int) string {
+		return fmt.Sprintf(`<h1>Lamp</h1><ul class=parts><li>Iron foot %d<li>Oak stem %[1]d<li>Tin shade %[1]d</ul>
+			<div class=tag><span>$2%[1]d</span><sup>99</sup></div><p class=story>Forged at %s in winter.</p>`, i, smithies[i])
+	})
+	console := openConsole(t, server)
+	console.visit("jobs/"+job+"/1?field=/a", "Click its first items")
+	console.clickOn(".run", "Iron foot 0")
+	console.awaitText("This page would get 3 items")
+	console.click("Take more") // in place of the item, not after it
+	console.awaitText("Iron foot 0 · Oak stem 0 · Tin shade 0")
+
+	console.chooseField("/b")
+	console.clickOn(".run", "$20")
+	console.click("Take more")
+	console.awaitText("25.99")
+
+	console.chooseField("/c")
+	ask[bool](console, `() => { // as a finger selects, with no click
+		const text = [...document.querySelectorAll('.run')].find((run) => run.textContent.includes('Lux')).firstChild;
+		getSelection().setBaseAndExtent(text, 10, text, 13);
+		return true;
+	}`)
+	console.click("Use the selection")
+	console.awaitText("Corvo")
+	_, values := console.reextract(server, job, "[a,b,c]")
+	assert.Equal(t, `[["Iron foot 5","Oak stem 5","Tin shade 5"],25.99,"Corvo"]`, values[5])
+}
+
 func TestAKeptPageRunsNoScriptAndMakesNoRequest(t *testing.T) {
 	server := serve(t)
 	job, requests := lampJob(t, server, args{"schema": lampFields}, func(i int) string {
