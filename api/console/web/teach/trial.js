@@ -19,7 +19,7 @@ export function trialSummary(pages, job, lesson) {
   return [
     h('strong', {}, `Changes ${count(changed)} of ${pages.length < all ? `${plural(pages.length, 'page')} tried, out of ${count(all)}` : plural(all, 'page')}. `),
     losing > 0 && h('span.warn', {}, `${count(losing)} would lose a value. `),
-    rare.map(({ field, on }) => h('span.warn', {}, `${fieldName(field)} is found on ${on ? `only ${count(on)}` : 'none'} of them. `)),
+    rare.map(({ field, on }) => h('span.warn', {}, `${fieldName(field)} is found on ${on ? `only ${count(on)}` : 'none'} of the ${count(pages.length)}. `)),
   ];
 }
 

@@ -201,7 +201,7 @@ func TestARuleThatFitsOnePageIsPassedOverOrNamed(t *testing.T) {
 	assert.NotContains(t, console.text(), "is found on")
 	console.chooseField("/b")
 	console.clickOn(".run", "A spare wick")
-	console.awaitText("b is found on only 1 of them.", "If such a page has the value")
+	console.awaitText("b is found on only 1 of the 6.", "If such a page has the value")
 	_, values := console.reextract(server, job, "a")
 	assert.Equal(t, "Turned in shop F", values[5])
 	assert.Zero(t, requests.Load())
