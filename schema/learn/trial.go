@@ -120,7 +120,10 @@ func (t trial) propose(sample int) []proposal {
 			} else {
 				texts = t.find(p.Place, sample, maxSightings)
 			}
-			proposals = append(proposals, s.rulesAt(f, p, texts, s.want)...)
+			for _, p := range s.rulesAt(f, p, texts, s.want) {
+				p.features = p.features.If(s.pointed[f] != nil && at.excess <= 0 && p.Cut != Cut{}, "rule.cut-pointed")
+				proposals = append(proposals, p)
+			}
 		}
 	}
 	return proposals

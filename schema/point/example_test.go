@@ -151,3 +151,9 @@ func TestOneRecordTeachesAFieldOfAll(t *testing.T) {
 		page, map[string]string{"/0/remark": "Cast in one piece"}, page)
 	assert.Equal(t, `["Cast in one piece","Turned by hand","Light to carry"]`, gjson.Get(got, "#.remark").Raw)
 }
+
+func TestARuleTakesTheElementThatWasPointedAtRatherThanCutItsText(t *testing.T) {
+	page := `<main><h1><a href=#top><code class=ref>%s</code></a>%s</h1><p>Beside <a href=/tin><code class=ref>tin</code></a>.</p></main>`
+	assert.JSONEq(t, `{"handle": "oak"}`, taughtBy(t, `{"type": "object", "properties": {"handle": {"type": "string"}}}`,
+		fmt.Sprintf(page, "iron", " — The heavy one"), map[string]string{"/handle": "iron"}, fmt.Sprintf(page, "oak", ": Turned by hand")))
+}

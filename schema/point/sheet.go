@@ -200,6 +200,9 @@ func keyOf(text string) string {
 }
 
 func tagOf(n *html.Node) string {
+	if dom.HasToken(n, "role", "navigation") {
+		return "aside"
+	}
 	switch n.DataAtom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.P, atom.Pre, atom.Blockquote, atom.Br, atom.Hr,
 		atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt, atom.Dd,
